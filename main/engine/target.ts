@@ -23,7 +23,10 @@ export interface Overrides extends StepOverrides {
 
 type Source = Pick<PassRequest, 'source' | 'file'>;
 
-const fileSource = async (path: string): Promise<Source> => ({ source: await readText(path), file: resolve(path) });
+export const fileSource = async (path: string): Promise<Source> => ({
+  source: await readText(path),
+  file: resolve(path),
+});
 
 export function librarySource(name: string): Required<Source> {
   const { source, file } =

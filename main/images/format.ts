@@ -19,7 +19,7 @@ export interface Reader {
 }
 
 const MAX_PIXELS = 400e6;
-export const MAX_SAMPLE_BYTES = 2 ** 31;
+const MAX_SAMPLE_BYTES = 2 ** 31;
 
 export function checkShape({ width, height, channels, type }: PictureShape): void {
   const size = `${width} × ${height}`;
@@ -38,6 +38,14 @@ export function checkShape({ width, height, channels, type }: PictureShape): voi
 export function checkPage(page: number, pages: number): void {
   if (Number.isInteger(page) && page >= 0 && page < pages) return;
   refuse('page-missing', `it has no page ${page} (pages count from 0, and its last is ${pages - 1})`);
+}
+
+/** Whether a picture that a program has made holds the samples that its shape says. */
+export function isWellFormed({ width, height, channels, type, data }: Picture): boolean {
+  const array = Object.hasOwn(SAMPLE_ARRAYS, type) ? SAMPLE_ARRAYS[type] : undefined;
+  // By name, since an array of another realm is no instance.
+  const isOfType = ArrayBuffer.isView(data) && data[Symbol.toStringTag] === array?.name;
+  return isOfType && [width, height, channels].every(Number.isInteger) && data.length === width * height * channels;
 }
 
 export function blankPicture(shape: PictureShape): Picture {

@@ -3,18 +3,17 @@ import { extname } from 'node:path';
 import { WRITABLE_FORMATS, type ResultKind, type WritableFormat } from '../../common/file-formats.js';
 import { fail } from '../../common/findings/failure.js';
 import type { Finding } from '../../common/findings/finding.js';
-import { SAMPLE_ARRAYS, type Picture, type Table } from '../../common/picture.js';
+import type { Picture, Table } from '../../common/picture.js';
 import type { Stored } from '../../common/run/host-protocol.js';
 import type { ReadOptions } from './decode.js';
 import type { Encoded, WriteOptions } from './encode.js';
-import type { Page } from './format.js';
+import { isWellFormed, type Page } from './format.js';
 import { pictureAsNpy } from './npy.js';
 import { inThread } from './pool.js';
 import { naming, refuse } from './refusal.js';
 import { replaceFile } from './replace-file.js';
 import { pictureAsTiff } from './tiff/write.js';
 
-export { meansUnreadableInput } from '../../common/findings/codes/files.js';
 export type { ReadOptions } from './decode.js';
 export type { WriteOptions } from './encode.js';
 export type { Page } from './format.js';
@@ -52,8 +51,8 @@ export function writeImage(path: string, picture: Picture, options: WriteOptions
   return save(path, () => {
     const format = checkWritable(path, 'picture');
     const { width, height, channels, type, data } = picture;
-    if (data[Symbol.toStringTag] !== SAMPLE_ARRAYS[type].name || data.length !== width * height * channels) {
-      const given = `${data[Symbol.toStringTag]}(${data.length})`;
+    if (!isWellFormed(picture)) {
+      const given = `${data.constructor.name}(${data.length})`;
       refuse('format-unwritable', `${given} is not ${width} × ${height} × ${channels} samples of ${type}`);
     }
     // With nothing to encode, a thread would only cost a copy.

@@ -3,7 +3,8 @@ import { readFileSync, truncateSync, writeFileSync } from 'node:fs';
 import { crc32 } from 'node:zlib';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { decodeImage, meansUnreadableInput, readImage, writeImage } from '../../main/images/index.js';
+import { meansUnreadableInput } from '../../common/findings/codes/files.js';
+import { decodeImage, readImage, writeImage } from '../../main/images/index.js';
 import { bmp, exr, greyTags, npy, SAMPLES, tiff } from './samples.js';
 import { refusalOf, scratchPaths } from './scratch.js';
 

@@ -133,6 +133,9 @@ describe('a refusal', () => {
     ['jpg', row('u8', [1]), { quality: 0 }, 'from 1 to 100'],
     ['jpg', row('u8', new Uint8Array(70_000)), {}, 'encoder'],
     ['npy', { ...row('u8', [1]), width: 2 }, {}, 'Uint8Array(1) is not 2 × 1 × 1'],
+    ['npy', { ...row('u8', [1]), type: 'uint8' }, {}, 'samples of uint8'],
+    ['npy', { ...row('u8', [1]), data: [1] }, {}, 'Array(1) is not'],
+    ['npy', { ...row('u8', [1]), width: 0.5, height: 2 }, {}, 'is not 0.5 × 2'],
   ])('leaves the old .%s', async (ending, picture, options, cause) => {
     writeFileSync(at(`old.${ending}`), 'old');
     expect((await refusalOf(writeImage(at(`old.${ending}`), picture, options))).message).toContain(cause);

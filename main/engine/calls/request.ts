@@ -1,12 +1,11 @@
 /** What a program passes to `run`, `check` and the others, and the request that it comes to. */
-import { resolve } from 'node:path';
 import type { ZodType } from 'zod';
 import { fail } from '../../../common/findings/failure.js';
-import { SAMPLE_ARRAYS, type Picture, type RawLayout, type Rect } from '../../../common/picture.js';
+import type { Picture, RawLayout, Rect } from '../../../common/picture.js';
 import type { StepOverrides } from '../../../common/project/overrides.js';
 import { runRequestSchema, type PassRequest, type Rounding, type RunRequest } from '../../../common/run/request.js';
-import { librarySource, targetRequest } from '../target.js';
-import { readText } from '../text-files.js';
+import { isWellFormed } from '../../images/format.js';
+import { fileSource, librarySource, targetRequest } from '../target.js';
 
 /** Text in the binding language, or a number or list that stands for itself. */
 export type BindingValue = string | number | bigint | boolean | ArrayLike<BindingValue>;
@@ -79,7 +78,7 @@ function settingsOf(settings: StepSettings): StepOverrides {
 
 async function sourceOf(step: Step): Promise<Pick<PassRequest, 'source' | 'file'>> {
   if ('source' in step) return { source: step.source };
-  return 'file' in step ? { source: await readText(step.file), file: resolve(step.file) } : librarySource(step.library);
+  return 'file' in step ? fileSource(step.file) : librarySource(step.library);
 }
 
 async function stepsOf(target: Target): Promise<string | PassRequest[]> {
@@ -93,10 +92,9 @@ async function stepsOf(target: Target): Promise<string | PassRequest[]> {
   return Promise.all([target].flat().map(requestOfStep));
 }
 
-export function checkPicture({ width, height, channels, type, data }: Picture): void {
-  const isShaped = [width, height, channels].every((size) => Number.isInteger(size) && size > 0);
-  const array = Object.hasOwn(SAMPLE_ARRAYS, type) ? SAMPLE_ARRAYS[type] : undefined;
-  if (isShaped && array && data instanceof array && data.length === width * height * channels) return;
+export function checkPicture(picture: Picture): void {
+  const { width, height, channels, type } = picture;
+  if (isWellFormed(picture) && Math.min(width, height, channels) > 0) return;
   fail('usage', {
     message: `The picture's data is not ${width} × ${height} × ${channels} samples of ${type}.`,
     fix: 'Pass a path, or { width, height, channels, type, data } with data a typed array of that type and length.',
