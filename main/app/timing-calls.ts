@@ -1,10 +1,8 @@
 /** Profile and Tune for the page. The last of each stays here, for a report. */
-import { attempt, fail } from '../../common/findings/failure.js';
+import { attempt, fail, Failure } from '../../common/findings/failure.js';
 import type { Study } from '../../common/profile/study.js';
 import type { DeviceManager } from '../engine/device-manager.js';
-import { studyOfTuning, withPreviews } from '../engine/studies.js';
-import { writeText } from '../engine/text-files.js';
-import { reportFormatOf, reportText } from '../export/report/index.js';
+import { writeReports } from '../engine/reports.js';
 import type { ChosenPaths } from './chosen-paths.js';
 import type { Handlers } from './gate.js';
 import type { WorkbenchWindow } from './window.js';
@@ -34,10 +32,10 @@ export function timingHandlers(
     },
     writeReport: (path) =>
       attempt(async () => {
-        const [file, format] = [chosen.admit(path), reportFormatOf(path)];
-        let study = last ?? fail('usage', { message: 'There is nothing to report.', fix: 'Profile or tune first.' });
-        if (!study.profiled && study.tuned) study = await studyOfTuning(engine, study.request, study.tuned, true);
-        await writeText(file, reportText(format === 'html' ? await withPreviews(engine, study) : study, format));
+        const file = chosen.admit(path);
+        const study = last ?? fail('usage', { message: 'There is nothing to report.', fix: 'Profile or tune first.' });
+        const { failures } = await writeReports(engine, study, [file]);
+        if (failures.length) throw new Failure(failures);
       }),
   };
 }

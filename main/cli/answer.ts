@@ -5,6 +5,7 @@ import { meansUnreadableInput } from '../../common/findings/codes/files.js';
 import type { Finding } from '../../common/findings/finding.js';
 import type { RunReport } from '../../common/run/report.js';
 import type { DeviceManager } from '../engine/device-manager.js';
+import { failingOf } from '../engine/verdict.js';
 
 export interface Answer {
   findings: Finding[];
@@ -13,7 +14,7 @@ export interface Answer {
   /** The JSON object's other members. */
   details: object;
   /** Warnings fail the command too. */
-  strict?: boolean;
+  isCheck?: boolean;
   /** Those of the findings that were printed as they came. */
   shown?: Set<Finding>;
 }
@@ -43,8 +44,8 @@ export function detailsOf(report: RunReport): object {
   };
 }
 
-export function exitStatus({ findings, strict }: Answer): number {
-  const failing = findings.filter(({ severity }) => severity === 'error' || (strict && severity === 'warning'));
+export function exitStatus({ findings, isCheck }: Answer): number {
+  const failing = failingOf(findings, { isCheck });
   if (failing.some(({ code }) => code === 'usage' || code === 'format-unwritable' || meansUnreadableInput(code)))
     return 2;
   return failing.length ? 1 : 0;

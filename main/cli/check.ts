@@ -11,9 +11,10 @@ export function addCheck(program: Command, respond: Respond): void {
   addProbe(addOutputs(addTarget(command))).action(
     (target: string, options: TargetOptions & OutputOptions & ProbeOptions) =>
       respond(async (engine) => {
-        refuseOverwriting(options);
-        const report = await engine.check(withProbe(await requestOf(target, options), options), expectationOf(options));
-        return { ...(await deliver(engine, report, options)), strict: true };
+        const request = withProbe(await requestOf(target, options), options);
+        refuseOverwriting(request, options);
+        const report = await engine.check(request, expectationOf(options));
+        return { ...(await deliver(engine, report, options)), isCheck: true };
       }),
   );
 }

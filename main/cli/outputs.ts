@@ -3,11 +3,11 @@ import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import { attempt, unwrap } from '../../common/findings/failure.js';
 import { findOutput, type OutputReport, type RunReport } from '../../common/run/report.js';
-import type { CheckOptions } from '../../common/run/request.js';
-import { checkDestinations } from '../engine/destinations.js';
+import type { CheckOptions, RunRequest } from '../../common/run/request.js';
+import { checkDestinations, filesOf } from '../engine/destinations.js';
 import type { DeviceManager } from '../engine/device-manager.js';
 import { columns, detailsOf, type Answer } from './answer.js';
-import { each, numberIn, wholeNumber, type TargetOptions } from './target.js';
+import { each, numberIn, wholeNumber } from './target.js';
 
 export interface Destination {
   /** By default the result. */
@@ -39,10 +39,10 @@ export function addOutputs(command: Command): Command {
     .option('--border <pixels>', 'leave a border out of the comparison', wholeNumber);
 }
 
-export function refuseOverwriting({ output = [], input, expect }: OutputOptions & TargetOptions): void {
+export function refuseOverwriting(request: RunRequest, { output = [], expect }: OutputOptions): void {
   checkDestinations(
     output.map(({ path }) => path),
-    [input, expect?.path].filter((path) => path !== undefined),
+    [...filesOf(request), ...(expect ? [expect.path] : [])],
   );
 }
 

@@ -19,10 +19,11 @@ import {
   sweepTable,
   timesTable,
 } from '../../common/profile/tables.js';
+import { checkReportPaths, wantsPreviews, writeReports } from '../engine/reports.js';
 import { readText } from '../engine/text-files.js';
 import { parseBaseline } from '../export/report/index.js';
 import { columns, type Respond } from './answer.js';
-import { addReports, deliverReports, refuseReports, wantsPreviews, type ReportOptions } from './reports.js';
+import { addReports, answerOf, type ReportOptions } from './reports.js';
 import { addTarget, numberIn, refuseOption, requestOf, type TargetOptions } from './target.js';
 import { showTable } from './text-table.js';
 
@@ -80,15 +81,15 @@ export function addProfile(program: Command, respond: Respond): void {
     )
     .action((target: string, options: Options) =>
       respond(async (engine) => {
-        const { seconds, allDevices, sweep, maxSlowdown, baseline: path } = options;
+        const { seconds, allDevices, sweep, maxSlowdown, baseline: path, report = [] } = options;
         if (maxSlowdown !== undefined && path === undefined)
           fail('usage', { message: '--max-slowdown has nothing to compare with.', fix: 'Add --baseline FILE.' });
         const request = await requestOf(target, options);
-        refuseReports(options, request, path === undefined ? [target] : [target, path]);
+        checkReportPaths(report, request, path === undefined ? [target] : [target, path]);
         const baseline = path === undefined ? undefined : parseBaseline(await readText(path), path);
-        const previews = wantsPreviews(options);
+        const previews = wantsPreviews(report);
         const profiled = await engine.profile(request, { seconds, allDevices, sweep, baseline, maxSlowdown, previews });
-        return deliverReports({ request, profiled }, options, showProfile(profiled));
+        return answerOf(await writeReports(engine, { request, profiled }, report), showProfile(profiled));
       }),
     );
 }

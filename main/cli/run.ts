@@ -14,8 +14,8 @@ export function addRun(program: Command, respond: Respond): void {
       const inputs = [...(given.input ?? []), ...more];
       if (await isBatch(inputs, given)) return runBatch(engine, target, inputs, given);
       const options = { ...given, input: inputs[0], page: given.page === 'all' ? undefined : given.page };
-      refuseOverwriting(options);
       const request = withProbe(await requestOf(target, options), options);
+      refuseOverwriting(request, options);
       return deliver(engine, await engine.run(request, expectationOf(options)), options);
     }),
   );

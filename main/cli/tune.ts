@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { splitDefinition } from '../../common/bindings/build-options.js';
-import { fail } from '../../common/findings/failure.js';
+import { attempt, fail } from '../../common/findings/failure.js';
 import { isProjectPath } from '../../common/project/schema.js';
 import { keepTuning } from '../../common/project/tuning.js';
 import { tuningOf } from '../../common/tune/configuration.js';
@@ -14,9 +14,9 @@ import {
   type TuneResult,
 } from '../../common/tune/tune.js';
 import { readProject, writeProject } from '../engine/project-file.js';
-import { studyOfTuning } from '../engine/studies.js';
+import { checkReportPaths, writeReports } from '../engine/reports.js';
 import type { Respond } from './answer.js';
-import { addReports, deliverReports, refuseReports, wantsPreviews, type ReportOptions } from './reports.js';
+import { addReports, answerOf, type ReportOptions } from './reports.js';
 import { addTarget, each, numberIn, refuseOption, requestOf, wholeNumber, type TargetOptions } from './target.js';
 import { showTable } from './text-table.js';
 
@@ -101,27 +101,28 @@ export function addTune(program: Command, respond: Respond): void {
             fix: 'Leave it out, or tune a project.',
           });
         const request = await requestOf(target, options);
-        refuseReports(options, request, [target]);
+        const { report = [] } = options;
+        checkReportPaths(report, request, [target]);
         const { budget: budgetSeconds, tryLocal: localSizes, exhaustive, require, tolerance, seed } = options;
         const values = Object.fromEntries(options.try ?? []);
         // The first Ctrl+C ends the search and keeps what it has found.
         const stop = () => void engine.stop();
         process.once('SIGINT', stop);
-        const report = await engine.tune(
+        const tuned = await engine.tune(
           request,
           { budgetSeconds, exhaustive, values, localSizes, require, tolerance, seed },
           (soFar) => showStatus(`${showProgress(soFar)} ${showBest(soFar)}`),
         );
         process.off('SIGINT', stop);
         showStatus('');
-        const { tuning, device } = report;
+        const { tuning, device } = tuned;
         let text = tuning && device ? showTuning(tuning, device.name) : '';
         if (options.apply && tuning?.best && device) {
-          await apply(target, tuning, device.name);
-          text += `Stored in ${target} for ${device.name}.\n`;
+          const stored = await attempt(() => apply(target, tuning, device.name));
+          if (stored.ok) text += `Stored in ${target} for ${device.name}.\n`;
+          else tuned.findings.push(...stored.findings);
         } else if (tuning) text += showOptions(tuning, request.passes.length);
-        const study = options.report && (await studyOfTuning(engine, request, report, wantsPreviews(options)));
-        return deliverReports(study ?? { request, tuned: report }, options, text);
+        return answerOf(await writeReports(engine, { request, tuned }, report), text);
       }),
     );
 }

@@ -2,6 +2,7 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { fail } from '../../common/findings/failure.js';
+import type { RunRequest } from '../../common/run/request.js';
 import { checkWritable } from '../images/index.js';
 
 const IGNORES_CASE = process.platform === 'darwin' || process.platform === 'win32';
@@ -13,6 +14,12 @@ export function identityOf(path: string): string {
   const real = isKnown ? realpathSync.native(whole) : join(identityOf(dirname(whole)), basename(whole));
   return IGNORES_CASE ? real.toLowerCase() : real;
 }
+
+/** The request's sources and its input. */
+export const filesOf = ({ passes, input }: RunRequest): string[] => [
+  ...passes.flatMap(({ file }) => file ?? []),
+  ...(input?.kind === 'file' ? [input.path] : []),
+];
 
 export function checkDestinations(
   outputs: readonly string[],

@@ -22,6 +22,8 @@ kernel void scale(global const uchar *src, global uchar *dst, global uint *count
   if (atomic_inc(count) == 0) printf("<group of %d>\\033[2J\\n", (int)get_local_size(0));
 }`,
   );
+  const project = { version: 1, input: { file: 'in.npy' }, steps: [{ name: 'a', library: 'threshold' }] };
+  write('own.kernelscope.json', JSON.stringify(project));
   write('broken.cl', 'kernel void broken(global int *out) {\n  *out = 1\n}');
 });
 
@@ -88,6 +90,7 @@ test.each([
   ['run two.cl --timeout 0', 2, 'usage'],
   ['run two.cl --round up', 2, 'usage'],
   ['run two.cl -i in.npy -o in.npy', 2, 'usage'],
+  ['run own.kernelscope.json -o in.npy', 2, 'usage'],
   ['run two.cl -i in.npy -o out.doc', 2, 'format-unwritable'],
   ['run absent.cl -i in.npy', 2, 'file-unreadable'],
   ['run in.npy', 2, 'file-unreadable'],

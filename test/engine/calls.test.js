@@ -79,6 +79,19 @@ test('a mistake or a crash rejects one call', async () => {
   expect((await engine.run(SOURCE, input, add(2))).picture().data[0]).toBe(2);
 });
 
+test('a wrong option is named before anything runs', async () => {
+  const expectation = { picture: input, border: 0.5 };
+  await expect(engine.run(SOURCE, input, { ...add(1), expect: expectation })).rejects.toThrow('expect.border: ');
+  await expect(engine.exportHostCode(SOURCE, input, { to: 'rust', folder })).rejects.toThrow(/^to: .*pyopencl/);
+  await expect(engine.exportHostCode(SOURCE, input, { to: 'c' })).rejects.toThrow('folder: ');
+});
+
+test.each(['profile', 'tune'])("%s's report does not replace the project", async (call) => {
+  const steps = [{ name: 'a', library: 'threshold' }];
+  const project = write('own.kernelscope.json', JSON.stringify({ version: 1, steps }));
+  await expect(engine[call](project, input, { report: project })).rejects.toThrow('would overwrite an input');
+});
+
 test('check gives its findings, and compares with a reference', async () => {
   const { ok, findings } = await engine.check(SOURCE, input, { ...add(1), expect: { picture: input } });
   expect(ok).toBe(false);
@@ -101,8 +114,11 @@ test('a profile serves as the baseline of the next, and is written as a report',
   expect(await codesOf(engine.profile(SOURCE, input, { ...add(1), seconds: -1 }))).toEqual(['usage']);
 });
 
-test('tune tries what it is given', async () => {
-  const { tuning } = await engine.tune(SOURCE, input, { ...add(1), local: [1, 1], localSizes: [[2, 1]] });
+test('tune tries what it is given, and gives what its report holds', async () => {
+  const report = join(folder, 'tuning.json');
+  const options = { ...add(1), local: [1, 1], localSizes: [[2, 1]], report };
+  const { tuning, timing, profile } = await engine.tune(SOURCE, input, options);
+  expect(JSON.parse(readFileSync(report, 'utf8'))).toMatchObject({ timing, profile: { digest: profile.digest } });
   expect(tuning.trials.map(({ configuration, status }) => [configuration.local_width, status])).toEqual([
     ['1', 'ok'],
     ['2', 'ok'],

@@ -1,13 +1,15 @@
 /** The engine as programs call it. Kernels run in a child process, so a crash or a hang costs one rejected call. */
 import { resolve } from 'node:path';
+import { z } from 'zod';
 import { fail, Failure, unwrap } from '../../../common/findings/failure.js';
 import type { HeldRef, PictureRef } from '../../../common/references.js';
 import type { Stored } from '../../../common/run/host-protocol.js';
 import { hostCodeTargetSchema, type Exported, type HostCodeTarget } from '../../../common/run/recording.js';
 import type { RunReport } from '../../../common/run/report.js';
-import type { CheckOptions, RunRequest } from '../../../common/run/request.js';
+import { checkOptionsSchema, type CheckOptions, type RunRequest } from '../../../common/run/request.js';
 import { DeviceManager } from '../device-manager.js';
 import { backgroundLauncher } from '../fork-launcher.js';
+import { failingOf } from '../verdict.js';
 import {
   profileCall,
   tuneCall,
@@ -16,7 +18,15 @@ import {
   type TuneCallOptions,
   type TuneOutcome,
 } from './measuring.js';
-import { checkPicture, requestOf, type CallOptions, type Input, type Inspecting, type Target } from './request.js';
+import {
+  checkPicture,
+  requestOf,
+  validated,
+  type CallOptions,
+  type Input,
+  type Inspecting,
+  type Target,
+} from './request.js';
 import { Result } from './result.js';
 
 export interface RunCallOptions extends CallOptions, Inspecting {
@@ -36,9 +46,13 @@ type Refer = (input: Input) => PictureRef;
 
 const LONGEST_INTERVAL = 2 ** 31 - 1;
 
-const checkOptionsOf = ({ expect }: RunCallOptions, refer: Refer): CheckOptions => ({
-  expect: expect && { ...expect, picture: refer(expect.picture) },
-});
+const exportOptionsSchema = z.object({ to: hostCodeTargetSchema, folder: z.string().min(1) });
+
+function checkOptionsOf({ expect }: RunCallOptions, refer: Refer): CheckOptions {
+  if (!expect) return {};
+  const { picture, output, tolerance, border } = expect;
+  return validated(checkOptionsSchema, { expect: { picture: refer(picture), output, tolerance, border } });
+}
 
 /** Its calls are carried out one at a time. An idle engine does not keep the program from ending. */
 export class Engine {
@@ -59,18 +73,19 @@ export class Engine {
   check(target: Target, input?: Input, options: RunCallOptions = {}): Promise<Result> {
     return this.#call(target, input, options, async (request, refer) => {
       const report = await this.#manager.check(request, checkOptionsOf(options, refer));
-      return this.#resultOf({ ...report, ok: report.findings.every(({ severity }) => severity === 'note') }, options);
+      const ok = !failingOf(report.findings, { isCheck: true }).length;
+      return this.#resultOf({ ...report, ok }, options);
     });
   }
 
   /** Rejects if nothing could be timed. A slowdown past `maxSlowdown` is a finding, and makes `ok` false. */
   profile(target: Target, input?: Input, options: ProfileCallOptions = {}): Promise<ProfileOutcome> {
-    return this.#call(target, input, options, (request) => profileCall(this.#manager, request, options));
+    return this.#call(target, input, options, (request) => profileCall(this.#manager, target, request, options));
   }
 
-  /** Rejects if the starting configuration fails. */
+  /** Rejects if the starting configuration fails, or if there is nothing to try. */
   tune(target: Target, input?: Input, options: TuneCallOptions = {}): Promise<TuneOutcome> {
-    return this.#call(target, input, options, (request) => tuneCall(this.#manager, request, options));
+    return this.#call(target, input, options, (request) => tuneCall(this.#manager, target, request, options));
   }
 
   /** Builds and binds without running. What is unbound or wrong is in the result's findings, and is no rejection. */
@@ -86,14 +101,8 @@ export class Engine {
   /** Runs it, and writes a stand-alone program that does the same. Rejects with a `Failure` as `run` does. */
   exportHostCode(target: Target, input: Input | undefined, options: ExportCallOptions): Promise<Exported> {
     return this.#call(target, input, options, async (request) => {
-      const to = hostCodeTargetSchema.safeParse(options.to).data;
-      if (!to || !options.folder) {
-        fail('usage', {
-          message: 'The options to and folder are needed.',
-          fix: `Give a folder, and as to one of ${hostCodeTargetSchema.options.join(', ')}.`,
-        });
-      }
-      const { exported, findings } = await this.#manager.exportHostCode(request, to, resolve(options.folder));
+      const { to, folder } = validated(exportOptionsSchema, options);
+      const { exported, findings } = await this.#manager.exportHostCode(request, to, resolve(folder));
       if (!exported) throw new Failure(findings);
       return exported;
     });

@@ -2,13 +2,14 @@
 import { Failure } from '../../../common/findings/failure.js';
 import { profileOptionsSchema, type ProfileOptions } from '../../../common/profile/profile.js';
 import type { Study } from '../../../common/profile/study.js';
+import { isProjectPath } from '../../../common/project/schema.js';
 import type { RunRequest } from '../../../common/run/request.js';
 import { tuneOptionsSchema, type TuneOptions } from '../../../common/tune/tune.js';
-import { parseBaseline, reportFormatOf, reportObject, reportText } from '../../export/report/index.js';
+import { parseBaseline, reportObject } from '../../export/report/index.js';
 import type { DeviceManager } from '../device-manager.js';
-import { studyOfTuning } from '../studies.js';
-import { readText, writeText } from '../text-files.js';
-import { validated, type CallOptions } from './request.js';
+import { checkReportPaths, wantsPreviews, writeReports } from '../reports.js';
+import { readText } from '../text-files.js';
+import { validated, type CallOptions, type Target } from './request.js';
 
 type Report = ReturnType<typeof reportObject>;
 type Having<Key extends keyof Report> = Report & { [Each in Key]: NonNullable<Report[Each]> };
@@ -28,28 +29,36 @@ export interface ProfileCallOptions extends CallOptions, Reporting, Omit<Profile
 
 export interface TuneCallOptions extends CallOptions, Reporting, TuneOptions {}
 
-async function writeReport(study: Study, path: string | undefined): Promise<void> {
-  if (path !== undefined) await writeText(path, reportText(study, reportFormatOf(path)));
+function reportPathsOf(target: Target, request: RunRequest, { report }: Reporting): string[] {
+  const paths = report === undefined ? [] : [report];
+  checkReportPaths(paths, request, typeof target === 'string' && isProjectPath(target) ? [target] : []);
+  return paths;
 }
 
-export async function profileCall(manager: DeviceManager, request: RunRequest, options: ProfileCallOptions) {
-  const { baseline: earlier, report } = options;
+async function outcomeOf(manager: DeviceManager, given: Study, paths: string[]): Promise<Report> {
+  const { study, failures } = await writeReports(manager, given, paths);
+  if (failures.length) throw new Failure(failures);
+  return reportObject(study);
+}
+
+export async function profileCall(
+  manager: DeviceManager,
+  target: Target,
+  request: RunRequest,
+  options: ProfileCallOptions,
+) {
+  const paths = reportPathsOf(target, request, options);
+  const { baseline: earlier } = options;
   const baseline = typeof earlier === 'string' ? parseBaseline(await readText(earlier), earlier) : earlier;
-  const previews = report !== undefined && reportFormatOf(report) === 'html';
-  const asked = validated(profileOptionsSchema.strip(), { ...options, baseline, previews });
-  const study = { request, profiled: await manager.profile(request, asked) };
-  if (!study.profiled.profile) throw new Failure(study.profiled.findings);
-  await writeReport(study, report);
-  return reportObject(study) as ProfileOutcome;
+  const asked = validated(profileOptionsSchema.strip(), { ...options, baseline, previews: wantsPreviews(paths) });
+  const profiled = await manager.profile(request, asked);
+  if (!profiled.profile) throw new Failure(profiled.findings);
+  return (await outcomeOf(manager, { request, profiled }, paths)) as ProfileOutcome;
 }
 
-export async function tuneCall(manager: DeviceManager, request: RunRequest, options: TuneCallOptions) {
-  // A wrong ending is refused before the search, not after it.
-  if (options.report !== undefined) reportFormatOf(options.report);
-  const study = { request, tuned: await manager.tune(request, validated(tuneOptionsSchema.strip(), options)) };
-  if (!study.tuned.tuning) throw new Failure(study.tuned.findings);
-  const { report } = options;
-  if (report !== undefined)
-    await writeReport(await studyOfTuning(manager, request, study.tuned, reportFormatOf(report) === 'html'), report);
-  return reportObject(study) as TuneOutcome;
+export async function tuneCall(manager: DeviceManager, target: Target, request: RunRequest, options: TuneCallOptions) {
+  const paths = reportPathsOf(target, request, options);
+  const tuned = await manager.tune(request, validated(tuneOptionsSchema.strip(), options));
+  if (!tuned.tuning) throw new Failure(tuned.findings);
+  return (await outcomeOf(manager, { request, tuned }, paths)) as TuneOutcome;
 }
