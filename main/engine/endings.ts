@@ -26,11 +26,11 @@ export function explainEnding(ending: Ending, stage: Stage): Finding {
     return stage === 'building'
       ? error('build-timeout', {
           message: `The driver's compiler had not finished after ${ending.seconds} s, and was ended.`,
-          fix: 'Unroll less, or raise the deadline (--timeout) above that.',
+          fix: 'Unroll less, or raise the deadline above that (--timeout on the command line).',
         })
       : error('kernel-timeout', {
           message: `The kernel was still running after ${ending.seconds} s, and was ended.`,
-          fix: 'Look for a loop that cannot end: Check gives its line. If the kernel is only slow, raise the deadline (--timeout).',
+          fix: 'Look for a loop that cannot end: Check gives its line. If the kernel is only slow, raise the deadline (--timeout on the command line).',
         });
   }
   const { cause, lastWords } = ending;

@@ -16,7 +16,10 @@ export async function readText(path: string): Promise<string> {
   if (status.size > MAX_SOURCE_LENGTH) refuse(`it has ${status.size} bytes, and may have ${MAX_SOURCE_LENGTH}`);
   const text = new TextDecoder().decode(await readFile(path).catch(unreadable));
   return text.includes('\0')
-    ? refuse('it is not UTF-8 text', 'If this is a kernel or a project, save it as UTF-8. A picture goes after -i.')
+    ? refuse(
+        'it is not UTF-8 text',
+        'If this is a kernel or a project, save it as UTF-8. A picture is the input (-i on the command line).',
+      )
     : text;
 }
 

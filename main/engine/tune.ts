@@ -106,7 +106,7 @@ class Tuner {
     if (!trial) fail('run-stopped', { message: 'Tuning was stopped.', fix: 'Tune again when you are ready.' });
     fail('tune-output-unsteady', {
       message: `The starting configuration does not repeat its own result, so no other can be checked. ${trial.reason ?? ''}`,
-      fix: 'Check looks for the race or the uninitialised read. If such differences are harmless, allow them with --tolerance.',
+      fix: 'Check looks for the race or the uninitialised read. If such differences are harmless, allow them with a tolerance (--tolerance on the command line).',
     });
   }
 

@@ -131,7 +131,7 @@ export class Layout {
     if (victim) {
       fail('usage', {
         message: `${destination.path} would overwrite ${victim}.`,
-        fix: 'Write into another folder. If an earlier batch made that file, resuming (--resume) leaves it alone.',
+        fix: 'Write into another folder. If an earlier batch made that file, resuming (--resume on the command line) leaves it alone.',
       });
     }
     const rival = this.written.get(identity) ?? { input, destination };

@@ -126,7 +126,7 @@ export class Outputs {
       if (output.info.kind === 'table') continue;
       fail('usage', {
         message: `${output.name} is a picture, and only tables can be gathered into ${path}.`,
-        fix: "Put {name} in the output's name, or name a table, as in -o counts=all.csv.",
+        fix: "Put {name} in the output's name, or gather an output that is a table (-o counts=all.csv on the command line).",
       });
     }
   }
