@@ -51,7 +51,7 @@ export const addInputs = (command: Command): Command =>
     .option('--page <number|all>', 'the page of a stack, from 0, or each in turn', (text) =>
       text === 'all' ? text : wholeNumber(text),
     )
-    .option('--resume', 'skip the inputs whose outputs are finished')
+    .option('--resume', 'skip the inputs whose outputs are finished, even if the kernel or a setting has changed')
     .option('--watch', 'go on with files as they are written, until Ctrl+C')
     .option('--shard <i/n>', 'take part I, from 1, of N equal parts of the inputs', parseShard)
     .addHelpText('after', BATCH_HELP);
