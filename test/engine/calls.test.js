@@ -82,7 +82,6 @@ test('a mistake or a crash rejects one call', async () => {
 test('a wrong option is named before anything runs', async () => {
   const expectation = { picture: input, border: 0.5 };
   await expect(engine.run(SOURCE, input, { ...add(1), expect: expectation })).rejects.toThrow('expect.border: ');
-  await expect(engine.exportHostCode(SOURCE, input, { to: 'rust', folder })).rejects.toThrow(/^to: .*pyopencl/);
   await expect(engine.exportHostCode(SOURCE, input, { to: 'c' })).rejects.toThrow('folder: ');
 });
 

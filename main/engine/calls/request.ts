@@ -71,7 +71,11 @@ const sizesOf = (sizes: Sizes | undefined) => (sizes === undefined ? undefined :
 function settingsOf(settings: StepSettings): StepOverrides {
   const { kernel, args, defines, includeFolders, buildOptions, global, local, offset, round, repeat } = settings;
   return {
-    ...{ kernel, includeFolders, buildOptions, bindings: textsOf(args), defines: textsOf(defines) },
+    kernel,
+    includeFolders,
+    buildOptions,
+    bindings: textsOf(args),
+    defines: textsOf(defines),
     launch: { global: sizesOf(global), local: sizesOf(local), offset: sizesOf(offset), round, repeat: sizesOf(repeat) },
   };
 }
@@ -102,7 +106,9 @@ export function checkPicture(picture: Picture): void {
 }
 
 export function validated<T>(schema: ZodType<T>, options: unknown): T {
-  const { success, data, error } = schema.safeParse(options);
+  const { success, data, error } = schema.safeParse(options, {
+    error: (issue) => (issue.code === 'invalid_value' ? `It must be one of ${issue.values.join(', ')}` : undefined),
+  });
   if (success) return data;
   const said = error.issues.map(({ path, message }) => `${path.join('.')}: ${message}.`);
   return fail('usage', { message: said.join(' '), fix: 'Correct that option.' });
@@ -117,7 +123,12 @@ export async function requestOf(
   const { device, timeoutSeconds, page, raw, region, probe, printAt } = options;
   const request = await targetRequest(await stepsOf(target), {
     ...settingsOf(options),
-    ...{ input: path, device: device?.toString(), timeoutSeconds, page, raw, region },
+    input: path,
+    device: device?.toString(),
+    timeoutSeconds,
+    page,
+    raw,
+    region,
   });
   return validated(runRequestSchema, { ...request, probe, printAt });
 }
