@@ -14,6 +14,9 @@ import { addProfile } from './profile.js';
 import { addRun } from './run.js';
 import { addTune } from './tune.js';
 
+// A reader such as `head` may close the pipe early, even in the middle of a batch.
+for (const stream of [process.stdout, process.stderr]) stream.on('error', () => undefined);
+
 const engine = new DeviceManager();
 let answer: Answer | undefined;
 const respond: Respond = async (work) => void (answer = await work(engine));
@@ -44,8 +47,6 @@ try {
 }
 
 if (answer) {
-  // A reader such as `head` may close the pipe early.
-  process.stdout.on('error', () => undefined);
   printAnswer(answer, process.argv.includes('--json'));
   process.exitCode = exitStatus(answer);
 }
