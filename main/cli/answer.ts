@@ -85,17 +85,3 @@ export function printAnswer(answer: Answer, asJson: boolean): void {
       .join(''),
   );
 }
-
-/** Rows as lines with their columns aligned. */
-export function columns(rows: string[][]): string {
-  const width = (column: number) => Math.max(...rows.map((row) => row[column]?.length ?? 0));
-  return rows
-    .map(
-      (row) =>
-        `${row
-          .map((cell, column) => cell.padEnd(width(column)))
-          .join('  ')
-          .trimEnd()}\n`,
-    )
-    .join('');
-}

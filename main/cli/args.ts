@@ -1,7 +1,8 @@
 import type { Command } from 'commander';
 import type { ArgumentRow, LaunchReport, PassReport } from '../../common/run/report.js';
-import { columns, detailsOf, type Respond } from './answer.js';
+import { detailsOf, type Respond } from './answer.js';
 import { addTarget, requestOf, type TargetOptions } from './target.js';
+import { columns } from './text-table.js';
 
 const LONGEST_BINDING = 48;
 

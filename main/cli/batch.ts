@@ -13,9 +13,10 @@ import {
 import { needsBatch } from '../engine/batch/inputs.js';
 import type { DeviceManager } from '../engine/device-manager.js';
 import { failed, printAnswer, type Answer } from './answer.js';
+import { each, refuseOption, wholeNumber } from './option-values.js';
 import { expectationOf, type OutputOptions } from './outputs.js';
 import { withProbe, type ProbeOptions } from './probe.js';
-import { each, refuseOption, requestOf, wholeNumber, type TargetOptions } from './target.js';
+import { requestOf, type TargetOptions } from './target.js';
 
 export interface BatchOptions
   extends

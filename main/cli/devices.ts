@@ -2,7 +2,8 @@ import type { Command } from 'commander';
 import { showBytes, showSizes } from '../../common/checks/subject.js';
 import type { DeviceInfo, ImageFormat } from '../../common/device.js';
 import { unwrap } from '../../common/findings/failure.js';
-import { columns, type Respond } from './answer.js';
+import type { Respond } from './answer.js';
+import { columns } from './text-table.js';
 
 function formatRows(label: string, formats: ImageFormat[]): string[][] {
   const orders = [...new Set(formats.map(({ order }) => order))];

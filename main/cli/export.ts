@@ -1,8 +1,9 @@
 import { join, resolve } from 'node:path';
 import { Option, type Command } from 'commander';
 import { HOST_CODE_TARGETS, type HostCodeTarget } from '../../common/run/recording.js';
-import { columns, detailsOf, type Respond } from './answer.js';
+import { detailsOf, type Respond } from './answer.js';
 import { addTarget, requestOf, type TargetOptions } from './target.js';
+import { columns } from './text-table.js';
 
 interface ExportOptions extends TargetOptions {
   to: HostCodeTarget;

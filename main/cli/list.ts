@@ -1,7 +1,8 @@
 import type { Command } from 'commander';
 import { searchLibrary } from '../../common/library.js';
 import { listLibrary } from '../engine/library.js';
-import { columns, type Answer, type Respond } from './answer.js';
+import type { Answer, Respond } from './answer.js';
+import { columns } from './text-table.js';
 
 function list(query: string): Answer {
   const found = searchLibrary(listLibrary(), query);

@@ -6,8 +6,9 @@ import { findOutput, type OutputReport, type RunReport } from '../../common/run/
 import type { CheckOptions, RunRequest } from '../../common/run/request.js';
 import { checkDestinations, filesOf } from '../engine/destinations.js';
 import type { DeviceManager } from '../engine/device-manager.js';
-import { columns, detailsOf, type Answer } from './answer.js';
-import { each, numberIn, wholeNumber } from './target.js';
+import { detailsOf, type Answer } from './answer.js';
+import { each, numberIn, wholeNumber } from './option-values.js';
+import { columns } from './text-table.js';
 
 export interface Destination {
   /** By default the result. */

@@ -2,7 +2,7 @@
 import type { Command } from 'commander';
 import { fail } from '../../common/findings/failure.js';
 import { probeSchema, runRequestSchema, type Probe, type RunRequest } from '../../common/run/request.js';
-import { refuseOption } from './target.js';
+import { refuseOption } from './option-values.js';
 
 export interface ProbeOptions extends Pick<RunRequest, 'printAt'> {
   probe?: Probe & { stepName?: string };

@@ -22,10 +22,11 @@ import {
 import { checkReportPaths, wantsPreviews, writeReports } from '../engine/reports.js';
 import { readText } from '../engine/text-files.js';
 import { parseBaseline } from '../export/report/index.js';
-import { columns, type Respond } from './answer.js';
+import type { Respond } from './answer.js';
+import { numberIn, refuseOption } from './option-values.js';
 import { addReports, answerOf, type ReportOptions } from './reports.js';
-import { addTarget, numberIn, refuseOption, requestOf, type TargetOptions } from './target.js';
-import { showTable } from './text-table.js';
+import { addTarget, requestOf, type TargetOptions } from './target.js';
+import { columns, showTable } from './text-table.js';
 
 interface Options
   extends TargetOptions, ReportOptions, Pick<ProfileOptions, 'seconds' | 'allDevices' | 'sweep' | 'maxSlowdown'> {

@@ -4,7 +4,7 @@ import { basicsOf } from '../../common/profile/study.js';
 import type { Reported } from '../engine/reports.js';
 import { reportObject } from '../export/report/index.js';
 import type { Answer } from './answer.js';
-import { each } from './target.js';
+import { each } from './option-values.js';
 
 export interface ReportOptions {
   report?: string[];

@@ -1,5 +1,5 @@
-/** The options that say what to run, which every command but `devices` shares, and the request that they make. */
-import { InvalidArgumentError, Option, type Command } from 'commander';
+/** The options that say what to run, which most commands share, and the request that they make. */
+import { Option, type Command } from 'commander';
 import { splitDefinition } from '../../common/bindings/build-options.js';
 import type { RawLayout, Rect } from '../../common/picture.js';
 import { rawLayoutSchema, rectSchema } from '../../common/references.js';
@@ -11,6 +11,7 @@ import {
   type RunRequest,
 } from '../../common/run/request.js';
 import { targetRequest } from '../engine/target.js';
+import { each, numberIn, refuseOption, wholeNumber } from './option-values.js';
 
 export interface TargetOptions extends LaunchRequest {
   input?: string;
@@ -25,20 +26,6 @@ export interface TargetOptions extends LaunchRequest {
   device?: string;
   timeout?: number;
 }
-
-export function refuseOption(wanted: string): never {
-  throw new InvalidArgumentError(`It must be ${wanted}.`);
-}
-
-/** For an option that may be given many times. */
-export const each =
-  <T>(parse: (text: string) => T) =>
-  (text: string, earlier: T[] = []): T[] => [...earlier, parse(text)];
-
-export const numberIn = (wanted: string, accepts: (value: number) => boolean) => (text: string) =>
-  text.trim() && accepts(Number(text)) ? Number(text) : refuseOption(wanted);
-
-export const wholeNumber = numberIn('a whole number from 0', (value) => Number.isSafeInteger(value) && value >= 0);
 
 function parseArg(text: string): [string, string] {
   const [, name, binding] = /^\s*([^\s=]+)\s*=\s*(\S.*)$/s.exec(text) ?? [];
@@ -110,7 +97,13 @@ export function addTarget(command: Command, addInput = addOneInput): Command {
 export function requestOf(target: string, options: TargetOptions): Promise<RunRequest> {
   const { input, page, raw, region, kernel, buildOptions, device, global, local, offset, round } = options;
   return targetRequest(target, {
-    ...{ input, page, raw, region, kernel, buildOptions, device },
+    input,
+    page,
+    raw,
+    region,
+    kernel,
+    buildOptions,
+    device,
     bindings: Object.fromEntries(options.arg ?? []),
     defines: Object.fromEntries(options.define ?? []),
     includeFolders: options.include,

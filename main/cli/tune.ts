@@ -16,8 +16,9 @@ import {
 import { readProject, writeProject } from '../engine/project-file.js';
 import { checkReportPaths, writeReports } from '../engine/reports.js';
 import type { Respond } from './answer.js';
+import { each, numberIn, refuseOption, wholeNumber } from './option-values.js';
 import { addReports, answerOf, type ReportOptions } from './reports.js';
-import { addTarget, each, numberIn, refuseOption, requestOf, wholeNumber, type TargetOptions } from './target.js';
+import { addTarget, requestOf, type TargetOptions } from './target.js';
 import { showTable } from './text-table.js';
 
 interface Options
