@@ -37,6 +37,8 @@ const PAUSE_AFTER_GPU_HANG_MS = 15_000;
 
 const msOf = ({ kernelMs }: Trial): number => kernelMs?.median ?? Infinity;
 
+const fastestOf = (trials: Trial[]): Trial => trials.reduce((a, b) => (msOf(b) < msOf(a) ? b : a));
+
 /** The starting configuration's run. */
 interface Start {
   report: RunReport;
@@ -147,7 +149,7 @@ class Tuner {
         else if (i) Object.assign(trial, { status: again.status, reason: again.reason, kernelMs: undefined });
       }
     }
-    return finalists.reduce((a, b) => (msOf(b) < msOf(a) ? b : a));
+    return fastestOf(finalists);
   }
 
   /** Undefined if it was stopped, or breaks a constraint that only the host can work out. */
@@ -176,12 +178,7 @@ class Tuner {
 
   private keep(trial: Trial): void {
     this.trials.push(trial);
-    this.onProgress?.(
-      this.result(
-        'running',
-        this.trials.reduce((a, b) => (msOf(b) < msOf(a) ? b : a)),
-      ),
-    );
+    this.onProgress?.(this.result('running', fastestOf(this.trials)));
   }
 
   private result(state: TuneResult['state'], best: Trial): TuneResult {

@@ -8,10 +8,22 @@ import type { RunRequest } from '../../../common/run/request.js';
 import { readSource } from '../../../common/source/read.js';
 
 const OF_THE_REQUEST = new Set<FindingCode>([
-  ...(['usage', 'output-unknown', 'pass-unknown', 'kernel-not-chosen', 'directive-syntax'] as const),
-  ...(['binding-syntax', 'binding-unknown-name', 'binding-cycle'] as const),
-  ...(['argument-unbound', 'argument-unknown', 'argument-unsupported'] as const),
-  ...(['addon-missing', 'opencl-missing', 'no-device', 'device-not-found', 'device-unavailable'] as const),
+  'usage',
+  'output-unknown',
+  'pass-unknown',
+  'kernel-not-chosen',
+  'directive-syntax',
+  'binding-syntax',
+  'binding-unknown-name',
+  'binding-cycle',
+  'argument-unbound',
+  'argument-unknown',
+  'argument-unsupported',
+  'addon-missing',
+  'opencl-missing',
+  'no-device',
+  'device-not-found',
+  'device-unavailable',
 ]);
 
 /** A `// @param` line that is more than numbers can follow the picture, and then so can a build's errors. */

@@ -38,7 +38,10 @@ export class Result {
       pass.arguments
         .filter(({ role }) => role === 'parameter')
         .map(({ name, type, binding, origin }) => ({
-          ...{ pass: pass.name, name, type, binding },
+          pass: pass.name,
+          name,
+          type,
+          binding,
           inferred: origin === 'inferred',
         })),
     );

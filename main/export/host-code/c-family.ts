@@ -2,13 +2,12 @@
 import { sampleBytes, type Sample } from '../../../common/plan/layout.js';
 import type { Formula, Recast } from '../../../common/run/recording.js';
 import type { SamplerSettings } from '../../../common/source/facts.js';
-import { indented, inRows, listed, recastLanes, type Dialect, type Elements } from './dialect.js';
+import { indented, inLines, listed, recastLanes, type Dialect, type Elements, type FieldValue } from './dialect.js';
 import { isUnsigned64, type FormulaPrinter } from './formula.js';
 import type { Field, Saved } from './layouts.js';
 import { cString } from './names.js';
 
 export const INDENT = '  ';
-const NUMBERS_PER_LINE = 12;
 
 /** A half is its bits. */
 export function typeOf(sample: Sample): string {
@@ -57,10 +56,11 @@ function struct(name: string, fields: Field[], size: number, paddingStart: strin
   ];
 }
 
-function elements(name: string, { layout, struct: type, elements: all, perRow }: Elements, printer: FormulaPrinter) {
-  const numbersOf = ({ field, numbers }: Elements['elements'][0][0]) =>
+function elements(name: string, given: Elements, printer: FormulaPrinter) {
+  const { layout, struct: type, elements: all, perRow } = given;
+  const numbersOf = ({ field, numbers }: FieldValue) =>
     numbers.map((each) => narrowed(each, typeOf(field.sample), printer));
-  const member = (each: Elements['elements'][0][0]) => {
+  const member = (each: FieldValue) => {
     const numbers = numbersOf(each).join(', ');
     return `.${each.field.name} = ${each.field.count > 1 ? `{${numbers}}` : numbers}`;
   };
@@ -73,9 +73,7 @@ function elements(name: string, { layout, struct: type, elements: all, perRow }:
   const numbers = all.flat().flatMap(numbersOf);
   // A 3-vector has the room of four.
   const head = `const ${typeOf(sample)} ${name}[${(all.length * layout.size) / sampleBytes(sample)}] = {`;
-  const isGrid = perRow !== undefined && perRow < all.length;
-  const rows = inRows(numbers, isGrid ? (numbers.length / all.length) * perRow : NUMBERS_PER_LINE);
-  const lines = rows.map((row) => row.join(', '));
+  const { lines, isGrid } = inLines(numbers, given);
   return isGrid
     ? [head, ...indented(lines, INDENT).map((line) => `${line},`), '};']
     : listed(head, lines, '};', INDENT);

@@ -23,12 +23,17 @@ export interface Shape {
   struct?: string;
 }
 
+export interface FieldValue {
+  field: Field;
+  numbers: Formula[];
+}
+
 /** One value, or a list of them in rows. */
 export interface Elements {
   layout: Layout;
   struct?: string;
-  /** For each element, its fields with their numbers. */
-  elements: { field: Field; numbers: Formula[] }[][];
+  /** The fields of each element. */
+  elements: FieldValue[][];
   /** Set for a list. */
   perRow?: number;
 }
@@ -91,6 +96,7 @@ export interface Dialect {
 }
 
 const WIDTH = 116;
+const NUMBERS_PER_LINE = 12;
 
 export const indented = (lines: string[], indent: string): string[] => lines.map((line) => line && indent + line);
 
@@ -108,6 +114,13 @@ export function inRows<T>(items: T[], length: number): T[][] {
   return Array.from({ length: Math.ceil(items.length / length) }, (_, row) =>
     items.slice(row * length, (row + 1) * length),
   );
+}
+
+/** A list of several rows is a grid, and keeps them as its lines. */
+export function inLines(numbers: string[], { elements, perRow }: Elements): { lines: string[]; isGrid: boolean } {
+  const isGrid = perRow !== undefined && perRow < elements.length;
+  const rows = inRows(numbers, isGrid ? (numbers.length / elements.length) * perRow : NUMBERS_PER_LINE);
+  return { lines: rows.map((row) => row.join(', ')), isGrid };
 }
 
 /** The value of each sample of a converted pixel. `sample` reads one of the source's, as a double if `isWide`. */

@@ -1,4 +1,4 @@
-/** Host-code export: runs a request, and writes what the run did as a stand-alone program. */
+/** Host-code export: writes what a recorded run did as a stand-alone program. */
 import { attempt } from '../../../common/findings/failure.js';
 import type { ExportReport, HostCodeTarget, RecordedReport } from '../../../common/run/recording.js';
 import { c } from './c.js';

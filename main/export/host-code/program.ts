@@ -17,13 +17,13 @@ export interface HostProgram {
 
 export const RUN_SCRIPT = 'run.sh';
 
-const names = (code: string, word: string): boolean => new RegExp(`\\b(${word})\\b`).test(code);
+const mentions = (code: string, word: string): boolean => new RegExp(`\\b(${word})\\b`).test(code);
 
 /** Only the parts that the program uses, or that those use. */
 function supportFor({ support: { head, parts } }: Dialect, main: string): string {
   let code = '';
   for (const [word, part] of Object.entries(parts).reverse()) {
-    if (names(main, word) || names(code, word)) code = part + code;
+    if (mentions(main, word) || mentions(code, word)) code = part + code;
   }
   return head + code;
 }

@@ -1,13 +1,21 @@
 /** Python on PyOpenCL and NumPy. */
 import { sampleBytes, type Sample } from '../../../common/plan/layout.js';
 import type { PixelFormat } from '../../../common/plan/plan.js';
-import { indented, inRows, listed, recastLanes, type Dialect, type Elements, type KernelArgument } from './dialect.js';
-import type { Shape } from './dialect.js';
+import {
+  indented,
+  inLines,
+  listed,
+  recastLanes,
+  type Dialect,
+  type Elements,
+  type FieldValue,
+  type KernelArgument,
+  type Shape,
+} from './dialect.js';
 import type { FormulaPrinter } from './formula.js';
 import { PYOPENCL_SUPPORT } from './pyopencl-support.js';
 
 const INDENT = '    ';
-const NUMBERS_PER_LINE = 12;
 
 /** JSON's escapes mean the same in Python. */
 const string = (text: string): string => JSON.stringify(text);
@@ -29,23 +37,21 @@ const lanes = ({ stride }: PixelFormat): string[] => (stride > 1 ? [`${stride}`]
 const axesOf = ({ memory, width, height, struct }: Shape): string =>
   tuple([height, width, ...(struct ? [] : lanes(memory.format))]);
 
-function elements(name: string, { layout, struct, elements: all, perRow }: Elements, printer: FormulaPrinter) {
-  const numbersOf = ({ numbers }: Elements['elements'][0][0]) => numbers.map((each) => printer.print(each));
+function elements(name: string, given: Elements, printer: FormulaPrinter) {
+  const { layout, struct, elements: all } = given;
+  const numbersOf = ({ numbers }: FieldValue) => numbers.map((each) => printer.print(each));
   if (struct) {
-    const fieldOf = (each: Elements['elements'][0][0]) =>
-      each.field.count > 1 ? tuple(numbersOf(each)) : numbersOf(each)[0]!;
+    const fieldOf = (each: FieldValue) => (each.field.count > 1 ? tuple(numbersOf(each)) : numbersOf(each)[0]!);
     const records = all.map((fields) => tuple(fields.map(fieldOf)));
     return listed(`${name} = records(${struct}, [`, records, '])', INDENT);
   }
   const { sample } = all[0]![0]!.field;
-  const given = all.flat().flatMap(numbersOf);
+  const stated = all.flat().flatMap(numbersOf);
   // A 3-vector has the room of four.
-  const numbers = Array.from({ length: (all.length * layout.size) / sampleBytes(sample) }, (_, i) => given[i] ?? '0');
-  const isGrid = perRow !== undefined && perRow < all.length;
-  const rows = inRows(numbers, isGrid ? (numbers.length / all.length) * perRow : NUMBERS_PER_LINE);
-  const lines = rows.map((row) => (isGrid ? `[${row.join(', ')}]` : row.join(', ')));
+  const numbers = Array.from({ length: (all.length * layout.size) / sampleBytes(sample) }, (_, i) => stated[i] ?? '0');
+  const { lines, isGrid } = inLines(numbers, given);
   const ending = `], ${writtenType(sample)})${sample === 'f16' ? '.view(np.float16)' : ''}`;
-  return listed(`${name} = np.array([`, lines, ending, INDENT);
+  return listed(`${name} = np.array([`, isGrid ? lines.map((line) => `[${line}]`) : lines, ending, INDENT);
 }
 
 function valueOf(argument: KernelArgument, printer: FormulaPrinter): string {
@@ -86,20 +92,12 @@ export const pyopencl: Dialect = {
     const formats = fields.map(({ sample, count }) =>
       count > 1 ? `(${writtenType(sample)}, ${count})` : writtenType(sample),
     );
+    const names = fields.map((field) => string(field.name));
+    const offsets = fields.map(({ offset }) => `${offset}`);
     const members = [
-      ...listed(
-        '"names": [',
-        fields.map((field) => string(field.name)),
-        '],',
-        INDENT,
-      ),
+      ...listed('"names": [', names, '],', INDENT),
       ...listed('"formats": [', formats, '],', INDENT),
-      ...listed(
-        '"offsets": [',
-        fields.map(({ offset }) => `${offset}`),
-        '],',
-        INDENT,
-      ),
+      ...listed('"offsets": [', offsets, '],', INDENT),
       `"itemsize": ${size},`,
     ];
     return [
@@ -199,7 +197,11 @@ export const pyopencl: Dialect = {
     );
     return [
       ...(/\bmath\./.test(text) ? ['import math'] : []),
-      ...['import sys', '', 'import numpy as np', 'import pyopencl as cl', ''],
+      'import sys',
+      '',
+      'import numpy as np',
+      'import pyopencl as cl',
+      '',
       ...listed('from support import (', used.sort(), ')', INDENT),
       ...code,
     ];

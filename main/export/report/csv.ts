@@ -8,8 +8,20 @@ import { ranked } from '../../../common/tune/tables.js';
 type Row = Record<string, string | number | undefined>;
 
 const COLUMNS = [
-  ...['kind', 'name', 'device', 'median_ms', 'min_ms', 'spread', 'samples'],
-  ...['megapixels_per_s', 'gigabytes_per_s', 'share_of_copy', 'global', 'local', 'status', 'reason'],
+  'kind',
+  'name',
+  'device',
+  'median_ms',
+  'min_ms',
+  'spread',
+  'samples',
+  'megapixels_per_s',
+  'gigabytes_per_s',
+  'share_of_copy',
+  'global',
+  'local',
+  'status',
+  'reason',
 ];
 
 const timesOf = (times: Summary | undefined): Row => ({
@@ -31,8 +43,12 @@ function profileRows({ profiled }: Study): Row[] {
   const { passes, copy, comparison, devices = [], sweep = [] } = profile;
   return [
     ...passes.map((pass) => ({
-      ...{ kind: 'pass', name: passes.length > 1 ? pass.name : pass.kernel },
-      ...{ ...timesOf(pass.kernelMs), ...speedOf(pass), global: pass.global.join('x'), local: pass.local?.join('x') },
+      kind: 'pass',
+      name: passes.length > 1 ? pass.name : pass.kernel,
+      ...timesOf(pass.kernelMs),
+      ...speedOf(pass),
+      global: pass.global.join('x'),
+      local: pass.local?.join('x'),
     })),
     { kind: 'total', ...timesOf(timing.kernelMs), ...speedOf(profile), status: comparison?.verdict },
     ...(comparison ? [{ kind: 'baseline', median_ms: comparison.baselineMs }] : []),
@@ -41,12 +57,17 @@ function profileRows({ profiled }: Study): Row[] {
     { kind: 'download', median_ms: timing.downloadMs },
     { kind: 'copy', gigabytes_per_s: copy.gigabytesPerSecond },
     ...devices.map((row) => ({
-      ...{ kind: 'device', device: row.device.name, ...timesOf(row.kernelMs), ...speedOf(row) },
+      kind: 'device',
+      device: row.device.name,
+      ...timesOf(row.kernelMs),
+      ...speedOf(row),
       reason: row.failure?.message ?? (row.difference?.detail && `${row.difference.output} ${row.difference.detail}`),
     })),
     ...sweep.map(({ width, height, kernelMs, failure }) => ({
-      ...{ kind: 'size', name: `${width}x${height}` },
-      ...{ ...timesOf(kernelMs), reason: failure?.message },
+      kind: 'size',
+      name: `${width}x${height}`,
+      ...timesOf(kernelMs),
+      reason: failure?.message,
     })),
   ];
 }
@@ -57,7 +78,9 @@ export function csvReport(study: Study): string {
   const trials = (tuning ? ranked(tuning) : []).map((trial, rank) => ({
     kind: 'trial',
     name: rank === 0 ? 'best' : trial === tuning?.trials[0] ? 'start' : '',
-    ...{ ...timesOf(trial.kernelMs), status: trial.status, reason: trial.reason },
+    ...timesOf(trial.kernelMs),
+    status: trial.status,
+    reason: trial.reason,
     ...Object.fromEntries(Object.entries(trial.configuration).map(([name, value]) => [`axis ${name}`, value])),
   }));
   const device = basicsOf(study).device?.name;

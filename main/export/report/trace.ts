@@ -13,8 +13,13 @@ export function traceReport(study: Study): string {
     args: { name },
   });
   const slice = (name: string, cat: string, tid: number, fromMs: number, toMs: number) => ({
-    ...{ ph: 'X', name, cat, pid: PROCESS, tid },
-    ...{ ts: 1000 * fromMs, dur: 1000 * Math.max(0, toMs - fromMs) },
+    ph: 'X',
+    name,
+    cat,
+    pid: PROCESS,
+    tid,
+    ts: 1000 * fromMs,
+    dur: 1000 * Math.max(0, toMs - fromMs),
   });
   const traceEvents = [
     named('process_name', basicsOf(study).device?.name ?? '', DEVICE_THREAD),

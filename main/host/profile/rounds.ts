@@ -18,6 +18,9 @@ const BATCH_MS = 10;
 const MOST_IN_BATCH = 50;
 const LEAST_SAMPLES = 3;
 const MOST_SAMPLES = 1000;
+/** Shares of the time allowed: for warming up, and for sampling even if the figures settle at once. */
+const WARM_UP_SHARE = 1 / 20;
+const LEAST_SHARE = 1 / 8;
 
 /** Each device's first reading. The longer ago it is, the better a later one tells the clock's pace. */
 const firstReadings = new WeakMap<Bench, ClockReading>();
@@ -79,14 +82,14 @@ export class Rounds {
     return (await this.batch(1))[0]!;
   }
 
-  /** Warms up for a twentieth of `seconds`, and samples for an eighth at least. */
   async sample(seconds: number, giveUpAboveMs = Infinity): Promise<Sampled> {
     let warmUps = 0;
-    const warm = performance.now() + 50 * seconds;
+    const warm = performance.now() + 1000 * WARM_UP_SHARE * seconds;
     do warmUps += (await this.batch()).length;
     while (performance.now() < warm);
 
-    const [rounds, totals]: [number[][], number[]] = [[], []];
+    const rounds: number[][] = [];
+    const totals: number[] = [];
     const start = performance.now();
     for (;;) {
       for (const round of await this.batch()) {
@@ -97,7 +100,7 @@ export class Rounds {
       const spent = (performance.now() - start) / 1000 / seconds;
       const settled = hasSettled(totals);
       const isHopeless = Math.min(...totals) * this.clockScale > giveUpAboveMs;
-      if (spent >= 1 || (settled && spent >= 1 / 8) || totals.length >= MOST_SAMPLES || isHopeless) {
+      if (spent >= 1 || (settled && spent >= LEAST_SHARE) || totals.length >= MOST_SAMPLES || isHopeless) {
         if (Number.isFinite(this.clockScale)) return { rounds, warmUps, settled };
         fail('nothing-to-time', { message: "This driver's events carry no times.", fix: 'Use another device.' });
       }

@@ -64,7 +64,8 @@ export async function timeTransfers(rounds: Rounds, finals: Replay[]): Promise<T
   const run = (some: Transfer[], direction: 'read' | 'write') => Promise.all(some.map((each) => each.run(direction)));
 
   await run([...uploads, ...downloads], 'read');
-  const [up, down]: [number[], number[]] = [[], []];
+  const up: number[] = [];
+  const down: number[] = [];
   for (let i = 0; i < TRIES; i++) {
     up.push(msOf(await run(uploads, 'write')));
     down.push(msOf(await run(downloads, 'read')));

@@ -28,19 +28,27 @@ const halfOf = (ordered: number): number => (ordered & 0x8000 ? ordered & 0x7fff
 export function decodeB44({ bytes, columns, rows }: Block, { channels }: Part, target: Buffer): void {
   const pitch = target.length / rows;
   let [from, start] = [0, 0];
+
+  function pasteSquare(left: number, top: number): void {
+    for (let i = 0; i < 16; i++) {
+      const x = left + (i % 4);
+      const y = top + (i >> 2);
+      if (x < columns && y < rows) target.writeUInt16LE(halfOf(square[i]!), start + y * pitch + 2 * x);
+    }
+  }
+
   for (const { type, isLinear } of channels) {
     if (isLinear) unsupported("OpenEXR's B44 compression of perceptually linear channels");
     const length = columns * storedBytes(type);
-    for (let top = 0; top < rows; top += type === 'f16' ? 4 : 1) {
-      if (type !== 'f16') bytes.copy(target, start + top * pitch, from, (from += length));
-      for (let left = 0; type === 'f16' && left < columns; left += 4) {
-        from += unpackSquare(bytes, from);
-        for (let i = 0; i < 16; i++) {
-          const x = left + (i % 4);
-          const y = top + (i >> 2);
-          if (x < columns && y < rows) target.writeUInt16LE(halfOf(square[i]!), start + y * pitch + 2 * x);
+    if (type === 'f16') {
+      for (let top = 0; top < rows; top += 4) {
+        for (let left = 0; left < columns; left += 4) {
+          from += unpackSquare(bytes, from);
+          pasteSquare(left, top);
         }
       }
+    } else {
+      for (let y = 0; y < rows; y++, from += length) bytes.copy(target, start + y * pitch, from, from + length);
     }
     start += length;
   }

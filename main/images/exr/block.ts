@@ -15,8 +15,16 @@ export interface Block {
 }
 
 export const ROWS_PER_BLOCK: Record<Part['compression'], number> = {
-  ...{ none: 1, RLE: 1, ZIPS: 1, ZIP: 16, PIZ: 32 },
-  ...{ PXR24: 16, B44: 32, B44A: 32, DWAA: 32, DWAB: 256 },
+  none: 1,
+  RLE: 1,
+  ZIPS: 1,
+  ZIP: 16,
+  PIZ: 32,
+  PXR24: 16,
+  B44: 32,
+  B44A: 32,
+  DWAA: 32,
+  DWAB: 256,
 };
 
 /** PXR24 holds each row of a channel as planes of bytes of differences, high first. Floats lose their low byte. */

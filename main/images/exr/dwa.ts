@@ -6,7 +6,7 @@ import { bytesOf, storedBytes } from '../samples.js';
 import type { Block } from './block.js';
 import { decodeRuns, undoByteDifferences } from './bytes.js';
 import { Coefficients, toLinear } from './dct.js';
-import { PIXEL_TYPES, type Channel, type Part } from './header.js';
+import { layerOf, PIXEL_TYPES, type Channel, type Part } from './header.js';
 import { decodeHuffman } from './huffman.js';
 
 const SIZES = [
@@ -25,8 +25,9 @@ const SIZES = [
 const Scheme = { plain: 0, lossy: 1, runs: 2 };
 
 /** `colour` is 0, 1 or 2 for one of a layer's red, green and blue. */
-function classify(rules: Buffer, { name, type }: Channel) {
-  const layer = name.slice(0, name.lastIndexOf('.') + 1);
+function classify(rules: Buffer, channel: Channel) {
+  const { name, type } = channel;
+  const layer = layerOf(channel);
   let found = { layer, scheme: Scheme.plain, colour: -1 };
   for (const [, suffix = '', flagByte = '', typeByte = ''] of rules.toString('latin1').matchAll(/([^\0]*)\0(.)(.)/gs)) {
     const flags = flagByte.charCodeAt(0);

@@ -4,7 +4,7 @@ import { damaged, truncated, unsupported } from '../refusal.js';
 
 export const EXR_MAGIC = 'v/1\x01';
 export const PIXEL_TYPES = ['u32', 'f16', 'f32'] as const;
-export const COMPRESSIONS = ['none', 'RLE', 'ZIPS', 'ZIP', 'PIZ', 'PXR24', 'B44', 'B44A', 'DWAA', 'DWAB'] as const;
+const COMPRESSIONS = ['none', 'RLE', 'ZIPS', 'ZIP', 'PIZ', 'PXR24', 'B44', 'B44A', 'DWAA', 'DWAB'] as const;
 
 export interface Channel {
   name: string;
@@ -12,6 +12,9 @@ export interface Channel {
   /** Set where lossy compression treated the values as perceptually linear. */
   isLinear: boolean;
 }
+
+/** With its dot, as in `diffuse.` of `diffuse.R`. */
+export const layerOf = ({ name }: Channel): string => name.slice(0, name.lastIndexOf('.') + 1);
 
 export interface Part {
   /** In the order that they are stored in. */

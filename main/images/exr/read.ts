@@ -5,13 +5,12 @@ import type { Input } from '../input.js';
 import { damaged } from '../refusal.js';
 import { storedBytes, toSamples } from '../samples.js';
 import { decompressBlock, ROWS_PER_BLOCK } from './block.js';
-import { EXR_MAGIC, readParts, type Channel, type Part } from './header.js';
+import { EXR_MAGIC, layerOf, readParts, type Channel, type Part } from './header.js';
 
 const USUAL_ORDER = ['R', 'G', 'B', 'Y', 'A'];
 
 /** Files list channels alphabetically. A picture has them layer by layer, with colour before alpha and the rest. */
 function pictureOrder(channels: Channel[]): Channel[] {
-  const layerOf = ({ name }: Channel) => name.slice(0, name.lastIndexOf('.') + 1);
   const rank = (channel: Channel) => {
     const index = USUAL_ORDER.indexOf(channel.name.slice(layerOf(channel).length).toUpperCase());
     return index < 0 ? USUAL_ORDER.length : index;

@@ -6,8 +6,22 @@ import { Tag, type TagName } from './tags.js';
 
 /** By field type. A rational is two of its integers. */
 const FIELD_TYPES: Record<number, StoredType> = {
-  ...{ 1: 'u8', 2: 'u8', 3: 'u16', 4: 'u32', 5: 'u32', 6: 'i8', 7: 'u8', 8: 'i16', 9: 'i32', 10: 'i32' },
-  ...{ 11: 'f32', 12: 'f64', 13: 'u32', 16: 'u64', 17: 'i64', 18: 'u64' },
+  1: 'u8',
+  2: 'u8',
+  3: 'u16',
+  4: 'u32',
+  5: 'u32',
+  6: 'i8',
+  7: 'u8',
+  8: 'i16',
+  9: 'i32',
+  10: 'i32',
+  11: 'f32',
+  12: 'f64',
+  13: 'u32',
+  16: 'u64',
+  17: 'i64',
+  18: 'u64',
 };
 const RATIONALS = [5, 10];
 
