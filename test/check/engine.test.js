@@ -1,7 +1,7 @@
 import { describe, expect, test, vi } from 'vitest';
 import { unwrap } from '../../common/findings/failure.ts';
 import { picture, startEngine } from '../engine/engine.js';
-import { bytes, grouped } from './mistakes.js';
+import { bytes, grouped } from './sources.js';
 
 const { engine, check, plan, requestOf } = startEngine();
 const find = ({ findings }, wanted) => findings.find(({ code }) => code === wanted);

@@ -3,7 +3,7 @@ import { resolve } from 'node:path';
 import { afterAll, describe, expect, test } from 'vitest';
 import { scratchFolder } from '../engine/engine.js';
 import { alarmsIn, judge, startChecker } from './checker.js';
-import { MISTAKES } from './mistakes.js';
+import { MISTAKES } from './mistakes/index.js';
 import { UNUSUAL } from './unusual.js';
 
 const { folder } = scratchFolder();

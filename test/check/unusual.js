@@ -1,7 +1,6 @@
 // Correct kernels that look as if they might not be. None may draw a warning.
-import { bytes, colours, floats, grouped, GROUPS, images, RGBA, unguarded, XY } from './mistakes.js';
+import { BARRIER, bytes, colours, floats, grouped, GROUPS, images, RGBA, unguarded, XY } from './sources.js';
 
-const BARRIER = 'barrier(CLK_LOCAL_MEM_FENCE);';
 const FLAG = { bindings: { flag: 'output(1)' } };
 
 export const UNUSUAL = [
