@@ -1,4 +1,5 @@
 /** `// @require CONDITION "why"`: what a source's settings must meet. */
+import { showNumber } from '../digits.js';
 import { fail } from '../findings/failure.js';
 import { evaluate, type Scope } from './evaluate.js';
 import { namesIn, parseExpression } from './expression.js';
@@ -19,7 +20,7 @@ export function checkRequirement(
   const watching: Scope = {
     value(name) {
       const value = scope.value(name);
-      if (value !== undefined) used.set(name, String(typeof value === 'bigint' ? value : Number(value.toPrecision(7))));
+      if (value !== undefined) used.set(name, showNumber(value));
       return value;
     },
     measure(measure, name) {

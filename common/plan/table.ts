@@ -1,6 +1,7 @@
 /** The rows of the argument table, each with the control that fits it. */
 import type { NamedDirective } from '../bindings/directives.js';
 import type { Value } from '../bindings/expression.js';
+import { showNumber } from '../digits.js';
 import type { ArgumentRow, Control } from '../run/report.js';
 import type { Parameter } from '../source/facts.js';
 import { templateOf } from './encode.js';
@@ -15,8 +16,6 @@ const MAX_FIELDS = 24;
 const MAX_GRID_SIDE = 15;
 
 const isLiteral = (text: string): boolean => /^[-+]?[\d.]+(e[-+]?\d+)?[fu]?$/i.test(text);
-
-const showNumber = (value: Value): string => String(typeof value === 'bigint' ? value : Number(value.toPrecision(7)));
 
 export function describeMemory({ dimensions, width, height, format, records }: Memory): string {
   if (records) return `${width} × ${format.stride} bytes`;

@@ -73,6 +73,28 @@ describe('a reference', () => {
     const report = await compare(options, reference);
     expect([report.ok, report.findings.at(-1).message]).toEqual([ok, expect.stringMatching(message)]);
   });
+
+  test.each([
+    { x: 2, y: 1, width: 3, height: 2 },
+    { x: 0, y: 3, width: 6, height: 2 },
+    { x: 4, y: 0, width: 2, height: 5 },
+  ])('of the whole picture is cut to the region %j', async (region) => {
+    const request = requestOf(bytes('dst[i] = src[i];'), { input, region });
+    const report = await engine.run(request, { expect: { picture: engine.holdPixels(input) } });
+    expect(report.findings.at(-1).message).toMatch(`All ${region.width * region.height} pixels of dst match`);
+  });
+
+  test.each([
+    ['uint', 'u32', '123456789', 123456788, '123456789 instead of 123456788'],
+    ['float', 'f32', '1.0000001f', 1, '1.0000001192092896 instead of 1'],
+    ['float', 'f32', '0.1f', 0.2, '0.1 instead of 0.2'],
+  ])('gives enough digits to tell a %s %s of %s from %d', async (name, type, value, wanted, words) => {
+    const constant = `kernel void k(global ${name} *dst, ${name} value) { dst[get_global_id(0)] = value; }`;
+    const reference = engine.holdPixels(picture(6, 5, { type, valueAt: () => wanted }));
+    const request = requestOf(constant, { input, bindings: { value } });
+    const report = await engine.run(request, { expect: { picture: reference } });
+    expect(find(report, 'expectation-failed').message).toContain(`: ${words}.`);
+  });
 });
 
 describe('the probe', () => {

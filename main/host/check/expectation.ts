@@ -1,7 +1,8 @@
 /** Compares a result with a reference picture. */
+import { showApart, showNumber } from '../../../common/digits.js';
 import { fail } from '../../../common/findings/failure.js';
 import { error, note, type Finding } from '../../../common/findings/finding.js';
-import { SAMPLE_RANGES, type Picture } from '../../../common/picture.js';
+import { SAMPLE_RANGES, type Picture, type PictureShape } from '../../../common/picture.js';
 import type { CheckOptions } from '../../../common/run/request.js';
 import { crop } from '../pixels/crop.js';
 import { asNumbers } from '../pixels/samples.js';
@@ -66,7 +67,8 @@ function compare(
 
 const showShape = ({ width, height, channels }: Picture): string =>
   `${width}×${height} with ${channels} channel${channels === 1 ? '' : 's'}`;
-const short = (value: number): number => Number(value.toPrecision(7));
+
+const isSameSize = (a: PictureShape, b: PictureShape): boolean => a.width === b.width && a.height === b.height;
 
 export async function checkExpectation(
   pass: PreparedPass,
@@ -83,15 +85,14 @@ export async function checkExpectation(
     });
   const got = asPicture(result.stored);
   const whole = asPicture(await work.store.get(expectation.picture));
-  const want =
-    whole.width === work.report.input?.info.width && whole.width !== got.width
-      ? crop(whole, work.job.request.region)
-      : whole;
+  const { input } = work.report;
+  const isCut = input && isSameSize(whole, input.info) && !isSameSize(whole, got);
+  const want = isCut ? crop(whole, work.job.request.region) : whole;
   const place = placeOf(pass, result);
   // An image widens RGB to RGBA, and the added alpha is no difference.
   const hasChannels = got.channels === want.channels || (got.channels === 4 && want.channels === 3);
   const compared = Math.max(0, got.width - 2 * border) * Math.max(0, got.height - 2 * border);
-  if (got.width !== want.width || got.height !== want.height || !hasChannels || !compared) {
+  if (!isSameSize(got, want) || !hasChannels || !compared) {
     return error('expectation-failed', {
       message: `${result.name} is ${showShape(got)}, and ${compared ? `the reference is ${showShape(want)}` : `a border of ${border} leaves nothing to compare`}.`,
       fix: compared
@@ -105,7 +106,7 @@ export async function checkExpectation(
   work.publish('difference', { kind: 'picture', picture: { ...shape, type: 'f32', data: difference }, pages: 1 });
   if (!count) {
     return note('expectation-met', {
-      message: `All ${compared} pixels of ${result.name} match the reference; the largest difference is ${short(worst.size)}.`,
+      message: `All ${compared} pixels of ${result.name} match the reference; the largest difference is ${showNumber(worst.size)}.`,
       fix: 'Nothing.',
       argument: result.name,
     });
@@ -113,7 +114,7 @@ export async function checkExpectation(
   return error('expectation-failed', {
     message:
       `${count} of ${compared} pixels of ${result.name} differ from the reference by more than ${tolerance}. The worst is at ` +
-      `(${worst.x}, ${worst.y})${got.channels > 1 ? `, channel ${worst.channel}` : ''}: ${short(worst.got)} instead of ${short(worst.want)}.`,
+      `(${worst.x}, ${worst.y})${got.channels > 1 ? `, channel ${worst.channel}` : ''}: ${showApart(worst.got, worst.want).join(' instead of ')}.`,
     fix: 'Look at the output named difference for a pattern, and probe the values that lead to the worst pixel.',
     ...place,
     count,

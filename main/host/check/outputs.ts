@@ -1,4 +1,5 @@
 /** The results that look like a failure. Each scan stops at the first value that clears it, so a sound run pays nothing. */
+import { showNumber } from '../../../common/digits.js';
 import { note, warning, type Finding } from '../../../common/findings/finding.js';
 import type { Column, Picture } from '../../../common/picture.js';
 import { sampleBytes } from '../../../common/plan/layout.js';
@@ -115,7 +116,7 @@ async function explainValues(pass: PreparedPass, result: Result): Promise<Findin
   }
   if (isConstant(picture)) {
     return note('output-constant', {
-      message: `Every pixel of ${name} is ${Array.from(picture.data.subarray(0, picture.channels), (value) => Number(value.toPrecision(7))).join(', ')}.`,
+      message: `Every pixel of ${name} is ${Array.from(picture.data.subarray(0, picture.channels), showNumber).join(', ')}.`,
       fix: 'If that is not meant, look for values that saturate, a threshold on the wrong scale, or coordinates that do not vary.',
       ...place,
     });

@@ -1,6 +1,7 @@
 /** Sees inside a kernel: one value of every work-item as a picture, and printf for one pixel alone. */
 import { product } from '../../../common/checks/subject.js';
 import { WorkItemGrid } from '../../../common/checks/work-items.js';
+import { showApart, showNumber } from '../../../common/digits.js';
 import { Failure } from '../../../common/findings/failure.js';
 import { note } from '../../../common/findings/finding.js';
 import { isFloat, SAMPLE_ARRAYS, type Samples } from '../../../common/picture.js';
@@ -68,9 +69,8 @@ function describe({ expression, components, values, visits, isRecorded }: Record
     }
   }
   if (!reached) return `No work-item computes ${expression}${turns ? ` more than ${turns} times` : ''}.`;
-  const short = (value: number): number => (Number.isInteger(value) ? value : Number(value.toPrecision(7)));
-  const range =
-    least > most ? 'is NaN' : least === most ? `is ${short(least)}` : `runs from ${short(least)} to ${short(most)}`;
+  const span = least === most ? `is ${showNumber(least)}` : `runs from ${showApart(least, most).join(' to ')}`;
+  const range = least > most ? 'is NaN' : span;
   const share = reached === visits.length ? 'all' : `${reached} of`;
   const which =
     turns > 1 ? ` It is computed up to ${turns} times, and this is ${visit ? `time ${visit}` : 'the last'}.` : '';
