@@ -34,8 +34,9 @@ function route(steps: PassRequest[], key: string): [PassRequest[], string] {
 
 export function overrideSteps(steps: PassRequest[], overrides: StepOverrides): PassRequest[] {
   const { kernel, bindings = {}, defines, includeFolders = [], buildOptions } = overrides;
-  const launch = Object.entries<string | undefined>(overrides.launch ?? {}).filter(([, text]) => text !== undefined);
-  if (steps.length > 1 && (kernel !== undefined || launch.length)) {
+  const stated = Object.entries<string | undefined>(overrides.launch ?? {}).filter(([, text]) => text !== undefined);
+  const launch = Object.fromEntries(stated);
+  if (steps.length > 1 && (kernel !== undefined || stated.length)) {
     fail('usage', {
       message: `A kernel or a launch is stated for one step, and the project has ${steps.length}.`,
       fix: 'State it in the project file.',
@@ -52,6 +53,8 @@ export function overrideSteps(steps: PassRequest[], overrides: StepOverrides): P
     const kept = Object.entries(step.bindings ?? {}).filter(
       ([key]) => !own.some(([, name]) => key.endsWith(`.${name}`)),
     );
+    // Likewise, a launch is stated for every pass.
+    const launches = Object.entries(step.launches ?? {}).map(([pass, own]) => [pass, { ...own, ...launch }] as const);
     return {
       ...step,
       kernel: kernel ?? step.kernel,
@@ -59,7 +62,8 @@ export function overrideSteps(steps: PassRequest[], overrides: StepOverrides): P
       defines: { ...step.defines, ...defines },
       includeFolders: [...includeFolders, ...(step.includeFolders ?? [])],
       buildOptions: [step.buildOptions, buildOptions].filter(Boolean).join(' '),
-      launch: { ...step.launch, ...Object.fromEntries(launch) },
+      launch: { ...step.launch, ...launch },
+      launches: step.launches && Object.fromEntries(launches),
     };
   });
 }

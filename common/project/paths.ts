@@ -1,3 +1,4 @@
+import { pictureIn } from '../bindings/binding.js';
 import { quote, tokenize, unquote } from '../bindings/tokens.js';
 import { peekBinding } from '../plan/infer.js';
 import type { Project } from './schema.js';
@@ -5,7 +6,7 @@ import type { Project } from './schema.js';
 type Move = (path: string) => string;
 
 function moveBinding(text: string, move: Move): string {
-  if (peekBinding(text)?.kind !== 'file') return text;
+  if (pictureIn(peekBinding(text))?.kind !== 'file') return text;
   const literal = tokenize(text).find(({ kind }) => kind === 'string')!;
   const path = unquote(literal.text);
   // A pattern such as {name}_mask.tif names a file beside each input.

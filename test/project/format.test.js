@@ -3,10 +3,14 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { afterAll, describe, expect, test } from 'vitest';
+import { requestOfPass } from '../../common/pipeline/passes.ts';
+import { overrideSteps } from '../../common/project/overrides.ts';
+import { movePaths } from '../../common/project/paths.ts';
 import { PROJECT_VERSION, projectJsonSchema } from '../../common/project/schema.ts';
 import { settleStep } from '../../common/project/settle.ts';
 import { freeStepName, isStepName, renameStepIn } from '../../common/project/step-names.ts';
 import { parseProject, printProject } from '../../common/project/text.ts';
+import { readSource } from '../../common/source/read.ts';
 import { run } from '../../dist/index.js';
 import { readProject, writeProject } from '../../main/engine/project-file.ts';
 
@@ -46,6 +50,14 @@ describe('saving', () => {
     expect(await readProject(copy)).toEqual(project);
     expect(readFileSync(copy, 'utf8')).not.toMatch(/"\//);
   });
+
+  test.each(['file("a.png", grey)', 'copy(file("a.png"))', 'previous(dst, file("a.png"))'])(
+    'moves the path in %s',
+    (src) => {
+      const moved = movePaths({ steps: [{ bindings: { src } }] }, (path) => `../${path}`);
+      expect(moved.steps[0].bindings.src).toBe(src.replace('a.png', '../a.png'));
+    },
+  );
 
   test('keeps any binding and definition as typed', () => {
     const texts = fc.dictionary(
@@ -119,6 +131,13 @@ describe('steps', () => {
   test('renaming changes references to it, and nothing that only looks like one', () => {
     const text = 'blur.sum[0] / blur2.sum[0] + other.blur.sum[0] * blur + width(file("blur.png")) - blur.sum[1]';
     expect(renameStepIn(text, 'blur', 'soft')).toBe(text.replace(/(?<=^| )blur(?=\.)/g, 'soft'));
+  });
+
+  test('a size that the caller states wins over that of a single pass, which keeps its others', () => {
+    const saved = { source: '', launches: { rows: { local: '8, 8', global: '64, 64' } } };
+    const [step] = overrideSteps([saved], { launch: { local: '4, 4', global: undefined } });
+    const { launch } = requestOfPass(step, { name: 'rows', kernel: 'k', line: 1 }, readSource({ text: '' }));
+    expect(launch).toEqual({ local: '4, 4', global: '64, 64' });
   });
 
   test('settling keeps the bindings of a pass that was skipped', () => {
