@@ -34,9 +34,10 @@ export function settingValue(text: string, directive: NamedDirective | undefined
 
 /** As C reads it. Whole results stay integers, so that `ceil(3 * sigma)` can size an array. */
 function literal(value: Value): string {
-  const text =
-    typeof value === 'bigint' || Number.isInteger(value) ? BigInt(value).toString() : `${value.toExponential()}f`;
-  return value < 0 ? `(${text})` : text;
+  if (value < 0) return `(-${literal(-value)})`;
+  if (typeof value === 'bigint' || Number.isInteger(value)) return BigInt(value).toString();
+  if (Number.isNaN(value)) return 'NAN';
+  return value === Infinity ? 'INFINITY' : `${value.toExponential()}f`;
 }
 
 /** What is known of a pass before its source is built. */

@@ -57,6 +57,15 @@ describe('defaults in comments', () => {
     expect(findings).toMatchObject([{ code, line: 8 }]);
   });
 
+  test('define what is not finite by the names that OpenCL C has for it', async () => {
+    const source = `// @let zero = 0.0
+      // @param UP = 1 / zero
+      // @param DOWN = -1 / zero
+      // @param NEITHER = zero / zero
+      kernel void k(global float *out) { out[0] = UP; out[1] = DOWN; out[2] = NEITHER; }`;
+    expect(await (await run(source, { bindings: { out: 'output(3)' } })).values()).toEqual([Infinity, -Infinity, NaN]);
+  });
+
   test('leave Doxygen comments alone', async () => {
     const source = SCALE.replace('// @local 2', '// @param src the picture, where 0 = black');
     expect(await (await run(source, { input })).values()).toEqual(SCALED);
