@@ -4,6 +4,7 @@ import { highestDimension } from '../plan/infer.js';
 import { roundUp } from '../plan/launch.js';
 import { memoriesOf, type PassPlan } from '../plan/plan.js';
 import { usualLocalSize } from '../plan/refusals.js';
+import { idCallFor } from '../source/analysis/indexing.js';
 import { product, showSizes, type Subject } from './subject.js';
 
 const AXES = ['x', 'y', 'z'];
@@ -164,6 +165,19 @@ function noteRounding({ plan: { launch }, directives }: Subject): Finding | unde
   });
 }
 
+/** One plane may be all there is, and nothing says how many there would be otherwise. */
+function noteMissingDepth({ plan: { launch }, kernel, source }: Subject): Finding | undefined {
+  const reach = source.syntax.reaches.get(kernel.name);
+  const call = reach && launch.global.length === 2 && idCallFor(reach, 2);
+  if (!call) return undefined;
+  return note('launch-dimensions', {
+    message: `The launch has two dimensions (${showSizes(launch.global)}), so ${call.name}(2) is always 0.`,
+    fix: 'Give the global size a third dimension, as in width, height, 3 for three planes or channels. Write 1 if one is meant.',
+    launch: 'global',
+    ...reach.place(call),
+  });
+}
+
 function noteFreeLocalSize({ plan, kernel }: Subject): Finding | undefined {
   if (plan.launch.local || !kernel.dimensions.localId || !kernel.builtins.barrier) return undefined;
   const value = usualLocalSize(kernel);
@@ -180,5 +194,6 @@ export function checkLaunch(subject: Subject): Finding[] {
     checkRequiredSize(subject) ?? checkGroupLimits(subject) ?? checkDivision(subject) ?? checkCount(subject);
   if (refusal) return [refusal];
   const misfit = checkDimensions(subject) ?? checkOffset(subject) ?? checkOverhang(subject);
-  return [misfit, noteRounding(subject), noteFreeLocalSize(subject)].filter((finding) => finding !== undefined);
+  const notes = [noteMissingDepth(subject), noteRounding(subject), noteFreeLocalSize(subject)];
+  return [misfit, ...notes].filter((finding) => finding !== undefined);
 }

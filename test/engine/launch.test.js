@@ -16,6 +16,11 @@ const SOURCE = `#define XY int x = get_global_id(0), y = get_global_id(1)
   kernel void flat(global const uchar *src, global uchar *dst) { dst[get_global_id(0)] = src[get_global_id(0)]; }
   kernel void guarded(global const uchar *src, global uchar *dst, int w, int h) { XY; if (x < w && y < h) dst[y * w + x] = src[y * w + x]; }
   kernel void sized_by_launch(global const uchar *src, global uchar *dst) { XY; int i = y * get_global_size(0) + x; dst[i] = src[i]; }
+  kernel void planes(global const uchar *src, global uchar *dst, int w, int h) { XY;
+    int i = (get_global_id(2) * h + y) * w + x; dst[i] = src[i] + 1; }
+  kernel void linear(global const uchar *src, global uchar *dst) {
+    size_t i = 0; for (int d = 2; d >= 0; d--) i = i * get_global_size(d) + get_global_id(d);
+    dst[i] = src[i] + 1; }
   kernel __attribute__((reqd_work_group_size(8, 4, 1)))
   void tiled(global const uchar *src, global uchar *dst, int w, int h) { XY; if (x < w && y < h) dst[y * w + x] = src[y * w + x]; }`;
 
@@ -54,6 +59,22 @@ describe('an inferred global size', () => {
   test('is not rounded for a kernel that takes the size from its launch', async () => {
     const launch = await launchOf('sized_by_launch', { local: '4, 4' });
     expect(launch).toMatchObject({ global: [10, 6], codes: ['local-size-does-not-divide'] });
+  });
+});
+
+describe('a kernel that asks for its id in dimension 2', () => {
+  test.each([undefined, 'width, height'])('runs in two dimensions with a note, given the size %s', async (global) => {
+    const report = await run(SOURCE, { kernel: 'planes', input, launch: { global } });
+    expect(await report.values()).toEqual([...input.data].map((value) => value + 1));
+    expect(report.findings).toMatchObject([
+      { severity: 'note', code: 'launch-dimensions', launch: 'global', line: 13 },
+    ]);
+    expect(report.findings[0].message).toBe('The launch has two dimensions (10×6), so get_global_id(2) is always 0.');
+  });
+
+  test('gets no note with a third size, or where it only loops over all dimensions', async () => {
+    expect(await launchOf('planes', { global: 'width, height, 1' })).toMatchObject({ codes: [], notes: [] });
+    expect(await launchOf('linear')).toMatchObject({ global: [10, 6], codes: [], notes: [] });
   });
 });
 

@@ -5,6 +5,7 @@ import {
   isExpression,
   receiverOf,
   variableOf,
+  type Call,
   type Expression,
   type Variable,
 } from '../syntax/tree.js';
@@ -55,6 +56,13 @@ export function guardsOf(reach: Reach): Guards {
     followId(call, dimension === undefined ? [0, 1, 2] : [Number(dimension)], reach, guards);
   }
   return guards;
+}
+
+/** A call that asks for an id in this very dimension. A loop over all dimensions suits any launch, and is none. */
+export function idCallFor(reach: Reach, dimension: number): Call | undefined {
+  return ['get_global_id', 'get_group_id', 'get_local_id']
+    .flatMap((name) => reach.callsOf(name))
+    .find(({ operands: [asked] }) => asked && definitionOf(asked).value === BigInt(dimension));
 }
 
 /** An address with its variables written out and its base left out, so that `src[i]` and `dst[y * w + x]` can match. */
