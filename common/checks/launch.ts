@@ -61,7 +61,7 @@ function checkDivision({ plan: { launch }, kernel }: Subject): Finding | undefin
   return error('local-size-does-not-divide', {
     message: `The global size ${showSizes(global)} is not a multiple of the local size ${showSizes(local)}.`,
     fix: isGuarded
-      ? `Round the global size up to ${rounded} (--round local): the kernel stops the extra work-items.`
+      ? `Round the global size up to ${rounded} (--round local on the command line): the kernel stops the extra work-items.`
       : `Choose a local size that divides it; or pass the picture's size as arguments, return early past it, and round up to ${rounded}.`,
     launch: 'local',
     remedy: isGuarded ? setLaunch(`Round up to ${rounded}`, 'round', 'local') : undefined,

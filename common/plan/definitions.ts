@@ -21,7 +21,7 @@ const isInputWord = (name: string): boolean => INPUT_WORDS.some((word) => word =
 export function missingInput(): never {
   return fail('input-missing', {
     message: 'There is no input picture.',
-    fix: 'Open or drop a picture, or give one with -i. A kernel that reads none can state its size: output(640, 480).',
+    fix: 'Open a picture (-i on the command line). A kernel that reads none can state its size: output(640, 480).',
   });
 }
 

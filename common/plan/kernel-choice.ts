@@ -37,7 +37,9 @@ export function refuseKernel(kernels: readonly KernelFacts[], name: string | und
   }
   return fail('kernel-not-chosen', {
     message: `The source has ${name === undefined ? `${names.length} kernels` : `no kernel named ${name}, only`}: ${names.join(', ')}.`,
-    fix: line ? `Name one of them, as in // @pass first ${names[0]}` : `Choose one, as with --kernel ${names[0]}.`,
+    fix: line
+      ? `Name one of them, as in // @pass first ${names[0]}`
+      : `Choose one (--kernel ${names[0]} on the command line).`,
     line,
   });
 }

@@ -19,7 +19,7 @@ export function unbound(parameter: Parameter): never {
   const binding = suggestionsFor(parameter)[0] ?? '0';
   return fail('argument-unbound', {
     message: `${name} (${spelling}) ${whyUnbound(parameter)}.`,
-    fix: `Bind it, for example to ${binding}: in the argument table, with --arg "${name}=…", or with a line // @arg ${name} = … in the source.`,
+    fix: `Bind it, for example to ${binding}: in the argument table (--arg "${name}=…" on the command line), or with a line // @arg ${name} = … in the source.`,
     remedy: { label: `Bind ${name} to ${binding}`, kind: 'bind', argument: name, binding },
   });
 }

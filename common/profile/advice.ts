@@ -84,7 +84,7 @@ function tooSmall(pass: PassProfile, { device, profile: { copy } }: Evidence): F
   if (!message) return undefined;
   return note('too-small-to-fill-device', {
     message,
-    fix: 'Profile a larger picture (--sweep shows how the time grows), or spread the work over more work-items.',
+    fix: 'Profile a larger picture, or spread the work over more work-items. Profiling at other sizes (--sweep on the command line) shows how the time grows.',
     launch: 'global',
   });
 }
@@ -121,7 +121,7 @@ export function adviseOnWhole({ device, timing, profile }: Evidence): Finding[] 
     !settled &&
       note('times-unsettled', {
         message: `The median had not settled after ${kernelMs.count} samples, whose middle half spans ${showShare(kernelMs.spread)} of it.`,
-        fix: 'Close what else uses the device, or sample for longer (--seconds).',
+        fix: 'Close what else uses the device, and profile again. On the command line, --seconds allows longer sampling.',
       }),
     clockScale !== 1 &&
       warning('device-clock-corrected', {

@@ -28,7 +28,7 @@ function route(steps: PassRequest[], key: string): [PassRequest[], string] {
   if (knowing.length) return [knowing, key];
   fail('usage', {
     message: `No step has ${key}. The steps are ${steps.map(({ name }) => name).join(', ')}.`,
-    fix: 'Name the step and its argument, as in --arg blur.sigma=2. kernelscope args lists them.',
+    fix: 'Name the step and its argument, as in blur.sigma. On the command line, kernelscope args lists them.',
   });
 }
 

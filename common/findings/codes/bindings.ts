@@ -27,7 +27,7 @@ export const bindingCodes = {
   },
   'argument-unbound': {
     meaning: 'The signature does not make plain what a parameter should get.',
-    fix: 'Bind it in the argument table, with --arg, or with a // @arg line.',
+    fix: 'Bind it in the argument table (--arg on the command line), or with a // @arg line.',
   },
   'argument-guessed': {
     meaning: 'The window previews with a value that it made up.',
@@ -47,7 +47,7 @@ export const bindingCodes = {
   },
   'input-missing': {
     meaning: 'A binding needs the input picture, and there is none.',
-    fix: 'Open a picture or give -i, or state the sizes.',
+    fix: 'Open a picture (-i on the command line), or state the sizes.',
   },
   'region-outside-picture': {
     meaning: 'The region to run on does not lie within the input.',
@@ -61,7 +61,7 @@ export const bindingCodes = {
   'definition-invalid': { meaning: 'A -D or -I option is malformed.', fix: 'Write it as in -D RADIUS=3.' },
   'kernel-not-chosen': {
     meaning: 'The source has no kernel, several, or none of the name given.',
-    fix: 'Name one with --kernel.',
+    fix: 'Choose one (--kernel on the command line).',
   },
   'output-unknown': {
     meaning: 'The output to save, show or compare does not exist.',

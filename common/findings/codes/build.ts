@@ -1,7 +1,7 @@
 export const buildCodes = {
   'include-not-found': {
     meaning: 'A file named by #include is neither beside the source nor in an include folder.',
-    fix: 'Add its folder with -I, or remove the line if the header is for host programs.',
+    fix: 'Add its folder to the include folders (-I), or remove the line if the header is for host programs.',
   },
   'include-cycle': {
     meaning: 'Files include each other without end.',

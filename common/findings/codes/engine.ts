@@ -20,7 +20,10 @@ export const engineCodes = {
     meaning: 'A result or frame is no longer held, since newer ones replaced it or a kernel crashed.',
     fix: 'Run again.',
   },
-  usage: { meaning: 'The command line, or a request to the library, is malformed.', fix: 'See --help.' },
+  usage: {
+    meaning: 'The command line, or a request to the library, is malformed.',
+    fix: 'Correct it as the message says. On the command line, --help lists the options.',
+  },
   'internal-error': {
     meaning: 'Kernelscope failed in a way that it does not expect.',
     fix: 'Try again, and report it if it repeats.',

@@ -26,7 +26,7 @@ export const speedCodes = {
   },
   'times-unsettled': {
     meaning: 'The median was still uncertain by over 2% when sampling ended.',
-    fix: 'Close what else uses the device, or sample for longer.',
+    fix: 'Close what else uses the device, and profile again.',
   },
   'device-clock-corrected': {
     meaning: "The driver's event times disagree with the wall clock, and were scaled to fit it.",
