@@ -1,8 +1,8 @@
 /** The samples, the timeline and the sweep, as SVG. */
-import { showSizes } from '../checks/subject.js';
 import { showMs } from '../profile/figures.js';
 import type { Span, SweepRow } from '../profile/profile.js';
 import { summarise } from '../profile/statistics.js';
+import { showSizes } from '../sizes.js';
 import { CHARACTER_WIDTH, chart, INK, label, linear, rule, shortened, ticks, tip } from './frame.js';
 import { element, type Markup } from './markup.js';
 

@@ -4,8 +4,9 @@ import { highestDimension } from '../plan/infer.js';
 import { roundUp } from '../plan/launch.js';
 import { memoriesOf, type PassPlan } from '../plan/plan.js';
 import { usualLocalSize } from '../plan/refusals.js';
+import { product, showSizes } from '../sizes.js';
 import { idCallFor } from '../source/analysis/indexing.js';
-import { product, showSizes, type Subject } from './subject.js';
+import type { Subject } from './subject.js';
 
 const AXES = ['x', 'y', 'z'];
 const MAX_WORK_GROUPS = 2 ** 32 - 1;

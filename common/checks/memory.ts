@@ -5,9 +5,10 @@ import { C_NAMES } from '../plan/layout.js';
 import { memoriesOf, type MemoryArgument } from '../plan/plan.js';
 import { isBytePointer, isWritten, kindOf } from '../plan/signature.js';
 import { describeMemory } from '../plan/table.js';
+import { showBytes } from '../sizes.js';
 import { elementsOf } from '../source/analysis/indexing.js';
 import type { Parameter } from '../source/facts.js';
-import { showBytes, type Subject } from './subject.js';
+import type { Subject } from './subject.js';
 
 const parameterOf = ({ kernel }: Subject, name: string): Parameter =>
   kernel.parameters.find((each) => each.name === name)!;

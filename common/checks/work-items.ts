@@ -1,7 +1,7 @@
 /** Which pixels a work-item stands for, as far as the launch's sizes tell. */
 import type { Picture } from '../picture.js';
 import { inputOf, memoryOf, type PassPlan } from '../plan/plan.js';
-import { product } from './subject.js';
+import { product } from '../sizes.js';
 
 /** Pixels for each work-item along one axis. A launch that is far too short to tell has none. */
 function strideOf(pixels: number, workItems: number): number | undefined {

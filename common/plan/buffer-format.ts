@@ -1,6 +1,7 @@
 /** How pixels lie in a buffer, from the type that the kernel indexes it by. */
 import { CHANNEL_COUNTS, type ChannelWord, type StatedFormat } from '../bindings/binding.js';
 import { fail } from '../findings/failure.js';
+import { product } from '../sizes.js';
 import { leavesOf, sampleBytes, type Layout, type Sample } from './layout.js';
 import type { Memory, PixelFormat } from './plan.js';
 
@@ -68,9 +69,8 @@ export function listBuffer(size: readonly number[], element: Layout): Memory {
     const { sample, count: channels, room: stride } = lanes;
     return bufferOf(size, { sample, order: orderOf(channels), channels, stride, normalized: false }, element);
   }
-  const count = size.reduce((a, b) => a * b);
   const format = { sample: 'u8', channels: element.size, stride: element.size, normalized: false } as const;
-  return { ...bufferOf([count], format, element), records: true };
+  return { ...bufferOf([product(size)], format, element), records: true };
 }
 
 /** A picture has as many elements a pixel as the input buffer, where there is one. */

@@ -1,7 +1,7 @@
 /** What to change, said only where the figures show that it would help. */
-import { product, showBytes, showSizes } from '../checks/subject.js';
 import { note, warning, type Finding } from '../findings/finding.js';
 import { roundUp } from '../plan/launch.js';
+import { product, showBytes, showSizes } from '../sizes.js';
 import type { KernelFacts } from '../source/facts.js';
 import { showMs, showRate, showShare } from './figures.js';
 import type { DeviceSummary, PassProfile, Profile, ProfileTiming } from './profile.js';

@@ -1,5 +1,5 @@
 /** A profile in words and tables, which the terminal, the window and the report all show. */
-import { showBytes, showSizes } from '../checks/subject.js';
+import { showBytes, showSizes } from '../sizes.js';
 import { shortText } from '../view/numbers.js';
 import type { Change } from './baseline.js';
 import { showChange, showMs, showRate, showShare } from './figures.js';

@@ -1,6 +1,6 @@
 /** The local sizes that are worth trying for a launch. */
-import { product } from '../checks/subject.js';
 import type { Freedom } from '../profile/measurement.js';
+import { product } from '../sizes.js';
 
 /** No device gains from larger groups, though CPU drivers allow them. */
 const MOST_ITEMS = 1024;

@@ -1,5 +1,5 @@
 /** Chooses what to try next, so that a part of the configurations is enough to come close to the best. */
-import { product } from '../checks/subject.js';
+import { product } from '../sizes.js';
 import { Surrogate, type Point } from './surrogate.js';
 
 export type { Point };

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { showBytes, showSizes } from '../../common/checks/subject.js';
+import { showBytes, showSizes } from '../../common/sizes.js';
 import type { DeviceInfo, ImageFormat } from '../../common/device.js';
 import { unwrap } from '../../common/findings/failure.js';
 import type { Respond } from './answer.js';

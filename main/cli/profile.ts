@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { showSizes } from '../../common/checks/subject.js';
+import { showSizes } from '../../common/sizes.js';
 import { fail } from '../../common/findings/failure.js';
 import {
   DEFAULT_PROFILE_SECONDS,

@@ -1,5 +1,6 @@
 /** Words what an instrumented kernel has logged. */
 import type { Finding } from '../../findings/finding.js';
+import { product } from '../../sizes.js';
 import type { InstrumentedKernel } from './instrument.js';
 import { FIRST_RECORD, MARK, RECORD, type Fault, type Region, type Site } from './log.js';
 
@@ -191,7 +192,7 @@ export function faultsIn(
   log: Uint32Array,
   global: readonly number[],
 ): LoggedFault[] {
-  const workItems = global.reduce((product, size) => product * size, 1);
+  const workItems = product(global);
   const faults = sites.flatMap((site, index): LoggedFault[] => {
     const record = log.subarray(FIRST_RECORD + index * RECORD.words).subarray(0, RECORD.words);
     const count = record[RECORD.count] ?? 0;

@@ -4,7 +4,7 @@ import { heatMap, usualPairs } from '../../../common/charts/heat-map.js';
 import { element, type Content } from '../../../common/charts/markup.js';
 import { samplesChart, sweepChart, timelineChart } from '../../../common/charts/profile-charts.js';
 import { tableMarkup } from '../../../common/charts/table.js';
-import { showBytes, showSizes } from '../../../common/checks/subject.js';
+import { showBytes, showSizes } from '../../../common/sizes.js';
 import type { Finding } from '../../../common/findings/finding.js';
 import type { DeviceSummary, Preview, Profile, ProfileTiming } from '../../../common/profile/profile.js';
 import { basicsOf, type Study } from '../../../common/profile/study.js';

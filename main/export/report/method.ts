@@ -1,5 +1,5 @@
 /** How the figures of a report came about, for a reader who does not have Kernelscope. */
-import { showBytes } from '../../../common/checks/subject.js';
+import { showBytes } from '../../../common/sizes.js';
 import { FLOAT_TOLERANCE } from '../../../common/profile/difference.js';
 import { showShare } from '../../../common/profile/figures.js';
 import type { Profile } from '../../../common/profile/profile.js';

@@ -1,8 +1,8 @@
 /** Says which parts of an output were never written, and whether the launch or the kernel is to blame. */
-import { showSizes } from '../../../common/checks/subject.js';
 import { note, warning, type Finding } from '../../../common/findings/finding.js';
 import { pixelBytes } from '../../../common/plan/buffer-format.js';
 import { highestDimension } from '../../../common/plan/infer.js';
+import { showSizes } from '../../../common/sizes.js';
 import type { Parameter } from '../../../common/source/facts.js';
 import type { PreparedPass } from '../run/prepare.js';
 import type { Result } from '../run/results.js';

@@ -1,8 +1,8 @@
 /** Runs the copy of a kernel that reports its own faults, on the real device and over the whole launch. */
-import { product } from '../../../common/checks/subject.js';
 import { Failure } from '../../../common/findings/failure.js';
 import { note, type Finding } from '../../../common/findings/finding.js';
 import { memoryOf } from '../../../common/plan/plan.js';
+import { product } from '../../../common/sizes.js';
 import { faultsIn, type LoggedFault } from '../../../common/source/variants/faults.js';
 import { instrumentKernel } from '../../../common/source/variants/instrument.js';
 import { DriverError } from '../../opencl/index.js';

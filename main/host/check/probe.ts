@@ -1,5 +1,4 @@
 /** Sees inside a kernel: one value of every work-item as a picture, and printf for one pixel alone. */
-import { product } from '../../../common/checks/subject.js';
 import { WorkItemGrid } from '../../../common/checks/work-items.js';
 import { showApart, showNumber } from '../../../common/digits.js';
 import { Failure } from '../../../common/findings/failure.js';
@@ -7,6 +6,7 @@ import { note } from '../../../common/findings/finding.js';
 import { isFloat, SAMPLE_ARRAYS, type Samples } from '../../../common/picture.js';
 import { sampleOf } from '../../../common/plan/layout.js';
 import { PROBE_OUTPUT, type Probe } from '../../../common/run/request.js';
+import { product } from '../../../common/sizes.js';
 import { limitPrintf } from '../../../common/source/variants/limit-printf.js';
 import { probeKernel, reachesLine, selectionOf, type ProbedKernel } from '../../../common/source/variants/probe.js';
 import { DriverError } from '../../opencl/index.js';

@@ -1,9 +1,9 @@
 /** A job for the simulator: the whole request on a crop of its picture, so that each pass gets what the one before made. */
-import { product } from '../../../common/checks/subject.js';
 import { note, type Finding } from '../../../common/findings/finding.js';
 import type { Picture, PictureShape, Rect } from '../../../common/picture.js';
 import type { JobReply } from '../../../common/run/host-protocol.js';
 import type { RunReport } from '../../../common/run/report.js';
+import { product } from '../../../common/sizes.js';
 import type { Benches } from '../run/bench.js';
 import { perform } from '../run/perform.js';
 import type { Work } from '../run/work.js';

@@ -2,9 +2,9 @@
 import { createReadStream } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import { text } from 'node:stream/consumers';
-import { product, showBytes, showSizes } from '../../../common/checks/subject.js';
 import type { Finding } from '../../../common/findings/finding.js';
 import { memoriesOf, type Launch } from '../../../common/plan/plan.js';
+import { product, showBytes, showSizes } from '../../../common/sizes.js';
 import { launchPass, type Launched } from '../run/launch.js';
 import type { PreparedPass } from '../run/prepare.js';
 import { offer, residentsOf } from '../run/results.js';

@@ -1,6 +1,6 @@
 /** What a profile has besides the kernels' times: transfers, speeds against the limit, resources and advice. */
 import { createHash } from 'node:crypto';
-import { product } from '../../../common/checks/subject.js';
+import { product } from '../../../common/sizes.js';
 import { memoriesOf } from '../../../common/plan/plan.js';
 import { adviseOnPass, adviseOnWhole } from '../../../common/profile/advice.js';
 import { arraysOf, shapeOf } from '../../../common/profile/difference.js';
