@@ -1,4 +1,5 @@
 /** The syntax of bindings and launch sizes: C's expressions, with lists, strings and named arguments. */
+import { PRECEDENCE } from '../source/syntax/operators.js';
 import { syntaxError, tokenize, unquote, type Token } from './tokens.js';
 
 /** Integers are bigints and the rest are numbers, which gives C's two kinds of division and exact 64-bit values. */
@@ -21,11 +22,6 @@ export type Expression =
   | { kind: 'conditional'; operands: [Expression, Expression, Expression] };
 
 const MAX_DEPTH = 200;
-const PRECEDENCE = new Map(
-  ['||', '&&', '|', '^', '&', '== !=', '< <= > >=', '<< >>', '+ -', '* / %'].flatMap((level, rank) =>
-    level.split(' ').map((operator) => [operator, rank + 1] as const),
-  ),
-);
 const TYPE_NAME = /^(?<scalar>half|float|double|u?(?:char|short|int|long))(?<length>2|3|4|8|16)?$/;
 
 function numberOf(text: string): Value | undefined {

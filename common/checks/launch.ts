@@ -2,7 +2,7 @@
 import { error, note, warning, type Finding, type LaunchField, type Remedy } from '../findings/finding.js';
 import { highestDimension } from '../plan/infer.js';
 import { roundUp } from '../plan/launch.js';
-import { memoriesOf, type PassPlan } from '../plan/plan.js';
+import { memoriesOf, memoryOf, type Memory, type PassPlan } from '../plan/plan.js';
 import { usualLocalSize } from '../plan/refusals.js';
 import { product, showSizes } from '../sizes.js';
 import { idCallFor } from '../source/analysis/indexing.js';
@@ -89,13 +89,16 @@ function extentOf(plan: PassPlan, isFlat: boolean): number[] {
     : [];
 }
 
+const outputsOf = (plan: PassPlan): Memory[] =>
+  plan.outputs.flatMap(({ argument }) => memoryOf(plan, argument)?.memory ?? []);
+
 function checkDimensions({ plan, kernel }: Subject): Finding | undefined {
   const { global } = plan.launch;
   const [, height = 1] = extentOf(plan, false);
   const asksRow = kernel.dimensions.globalId?.includes(1) ?? false;
+  const makesPicture = outputsOf(plan).some(({ dimensions }) => dimensions === 2);
+  if (global.length > 1 || !asksRow || height === 1 || !makesPicture) return undefined;
   // A loop that strides by the global size covers the picture from any launch.
-  if (global.length > 1 || !asksRow || height === 1 || !plan.outputs.some(({ argument }) => isPicture(plan, argument)))
-    return undefined;
   if (kernel.dimensions.globalSize?.includes(1) && kernel.guardedDimensions.includes(1)) return undefined;
   return warning('launch-dimensions', {
     message: `The launch has one dimension (${global[0]}), so get_global_id(1) is always 0 and only the first of ${height} rows is processed.`,
@@ -104,9 +107,6 @@ function checkDimensions({ plan, kernel }: Subject): Finding | undefined {
     remedy: setLaunch('Launch over width, height', 'global', 'width, height'),
   });
 }
-
-const isPicture = (plan: PassPlan, name: string): boolean =>
-  memoriesOf(plan).some((each) => each.name === name && each.memory.dimensions === 2);
 
 function checkOffset({ plan, kernel }: Subject): Finding | undefined {
   const { asked, offset } = plan.launch;
@@ -138,13 +138,9 @@ function checkOverhang({ plan, kernel }: Subject): Finding | undefined {
   const axis = extent.findIndex(
     (size, i) => isLoose(i) && (global[i] ?? 1) > size && (i > 0 || global[0] !== size * lanes),
   );
-  if (
-    axis < 0 ||
-    plan.outputs.some(
-      ({ argument }) => !isFlat && !isPicture(plan, argument) && outputLength(plan, argument) >= product(global),
-    )
-  )
-    return undefined;
+  // A table with a row for each work-item has room for the extra ones.
+  const holdsAll = ({ dimensions, width }: Memory) => dimensions === 1 && width >= product(global);
+  if (axis < 0 || (!isFlat && outputsOf(plan).some(holdsAll))) return undefined;
   return warning('launch-past-picture', {
     message: `get_global_id(${axis}) runs to ${global[axis]! - 1} on a size of ${extent[axis]}, and the kernel never compares it with anything.`,
     fix: `Start the kernel with a guard such as \`if (${isFlat ? 'i >= n' : 'x >= w || y >= h'}) return;\`, or launch exactly ${showSizes(extent)}.`,
@@ -152,9 +148,6 @@ function checkOverhang({ plan, kernel }: Subject): Finding | undefined {
     line: kernel.builtins.get_global_id?.line,
   });
 }
-
-const outputLength = (plan: PassPlan, name: string): number =>
-  memoriesOf(plan).find((each) => each.name === name)?.memory.width ?? 0;
 
 function noteRounding({ plan: { launch }, directives }: Subject): Finding | undefined {
   const { asked, global, written } = launch;
@@ -186,7 +179,7 @@ function noteFreeLocalSize({ plan, kernel }: Subject): Finding | undefined {
     message: 'The kernel shares local memory within a work-group, but the size of the group is left to the driver.',
     fix: 'State the local size that its tiles are made for.',
     launch: 'local',
-    remedy: { label: `Set the local size to ${value}`, kind: 'launch', field: 'local', value },
+    remedy: setLaunch(`Set the local size to ${value}`, 'local', value),
   });
 }
 

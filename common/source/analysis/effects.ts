@@ -53,7 +53,7 @@ export function barrierCalls(reach: Reach): NodeOf<'call'>[] {
     BARRIERS.has(name) || /^(async_work_group_|work_group_|wait_group_events)/.test(name);
   const calls = new Set(reach.calls.filter(({ name }) => waits(name)));
   for (const call of calls) {
-    const owner = reach.functions.find((each) => contains(each, call));
+    const owner = reach.ownerOf(call);
     for (const outer of reach.callsOf(owner?.name ?? '')) calls.add(outer);
   }
   return [...calls];

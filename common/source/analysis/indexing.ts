@@ -1,4 +1,5 @@
 /** How a kernel gets from its global id to the elements that it touches. */
+import { COMPARISONS } from '../syntax/constants.js';
 import {
   bare,
   childrenOf,
@@ -12,7 +13,6 @@ import {
 import { definitionOf, modeOf } from './accesses.js';
 import type { Reach } from './reach.js';
 
-const COMPARISONS = new Set(['<', '<=', '>', '>=', '==', '!=']);
 const LIMITERS = new Set(['min', 'clamp', 'fmin', 'select', 'step']);
 const MAX_SPELLING = 400;
 

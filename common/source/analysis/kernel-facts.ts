@@ -1,7 +1,6 @@
-import type { KernelFacts, LanguageVersion } from '../facts.js';
+import type { CType, KernelFacts, LanguageVersion } from '../facts.js';
 import { WORK_ITEM_FUNCTIONS } from '../syntax/builtins.js';
 import { isExpression, tokenAt, type Expression, type Unit, type Variable } from '../syntax/tree.js';
-import type { CType } from '../facts.js';
 import { isArithmetic, targetOf } from '../syntax/types.js';
 import { definitionOf } from './accesses.js';
 import { guardsOf } from './indexing.js';

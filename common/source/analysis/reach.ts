@@ -5,6 +5,7 @@ import { joinTokens, placeOf } from '../syntax/tokens.js';
 import {
   bare,
   bracketed,
+  contains,
   tokenAt,
   type Call,
   type Expression,
@@ -76,6 +77,11 @@ export class Reach {
 
   callees(name: string): FunctionNode[] {
     return this.unit.functions.get(name) ?? [];
+  }
+
+  /** The function that a node stands in. */
+  ownerOf(node: Extent): FunctionNode | undefined {
+    return this.functions.find((each) => contains(each, node));
   }
 
   callsOf(name: string): Call[] {

@@ -51,7 +51,7 @@ function namesOtherComponents(pixel: Expression, reach: Reach): boolean {
     const { parent } = value;
     follow(receiverOf(value));
     if (parent?.kind === 'return') {
-      const owner = reach.functions.find(({ first, last }) => first <= parent.first && parent.last <= last);
+      const owner = reach.ownerOf(parent);
       for (const call of reach.callsOf(owner?.name ?? '')) values.add(call);
     }
     if (!parent || !isExpression(parent)) continue;

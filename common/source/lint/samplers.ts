@@ -1,9 +1,10 @@
+import { samplerBinding } from '../../bindings/binding.js';
 import { warning, type Finding } from '../../findings/finding.js';
 import type { ImageCall, SamplerSettings } from '../facts.js';
 
 export interface SamplerConflict {
   message: string;
-  /** The change that resolves it, where one does. */
+  /** The change that resolves it. */
   change: Partial<SamplerSettings>;
   /** The other way out. */
   otherwise: string;
@@ -47,8 +48,7 @@ export function samplerConflict(
 export function checkBoundSampler(call: ImageCall, settings: SamplerSettings, argument: string): Finding | undefined {
   const conflict = samplerConflict(call, settings);
   if (!conflict) return undefined;
-  const { filter, addressing, normalized } = { ...settings, ...conflict.change };
-  const binding = `sampler(${filter}, ${addressing}${normalized ? ', normalized' : ''})`;
+  const binding = samplerBinding({ ...settings, ...conflict.change });
   return warning('sampler-contradicts-call', {
     ...call.place,
     argument,

@@ -4,17 +4,12 @@ import { convertConstant, foldUnary, numberLiteral } from './constants.js';
 import { SYNTAX_ERROR, type Cursor } from './cursor.js';
 import { completed, isTypeWord, parseTypeName, pointerTo, STATEMENT_WORDS } from './declarators.js';
 import { BUILTIN_CONSTANTS } from './language.js';
-import { binaryResult, conditionalResult, memberType, spaceOf } from './operators.js';
+import { binaryResult, conditionalResult, memberType, PRECEDENCE, spaceOf } from './operators.js';
 import { parseStatement } from './parse.js';
 import { unescape } from './tokens.js';
 import type { Expression } from './tree.js';
 import { bytesOf, INT, lengthOf, promoted, scalar, targetOf, truthType, UNKNOWN } from './types.js';
 
-const PRECEDENCE = new Map(
-  ['||', '&&', '|', '^', '&', '== !=', '< > <= >=', '<< >>', '+ -', '* / %'].flatMap((level, index) =>
-    level.split(' ').map((operator) => [operator, index + 1] as const),
-  ),
-);
 const ASSIGNMENTS = new Set(['=', '+=', '-=', '*=', '/=', '%=', '&=', '|=', '^=', '<<=', '>>=']);
 const PREFIXES = new Set(['+', '-', '!', '~', '*', '&', '++', '--']);
 const SIZE_OPERATORS = new Set(['sizeof', 'vec_step', '__alignof__', '__alignof', '_Alignof']);

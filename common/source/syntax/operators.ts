@@ -1,4 +1,4 @@
-/** The types and values that operators give. */
+/** How tightly operators bind, and the types and values that they give. */
 import type { AddressSpace, CType } from '../facts.js';
 import { COMPARISONS, convertConstant, foldBinary } from './constants.js';
 import { bare, type Constant, type Expression } from './tree.js';
@@ -14,6 +14,13 @@ import {
   truthType,
   UNKNOWN,
 } from './types.js';
+
+/** Of C's binary operators. The higher binds tighter, and the lowest is 1. */
+export const PRECEDENCE = new Map(
+  ['||', '&&', '|', '^', '&', '== !=', '< > <= >=', '<< >>', '+ -', '* / %'].flatMap((level, index) =>
+    level.split(' ').map((operator) => [operator, index + 1] as const),
+  ),
+);
 
 interface Result {
   type: CType;

@@ -65,16 +65,12 @@ export function reachesLine({ syntax: { reaches, unit, files } }: Source, kernel
   });
 }
 
-function selectedTokens({ unit, functions }: Reach, file: string | undefined, range: Selection): number[] {
+function selectedTokens(reach: Reach, file: string | undefined, range: Selection): number[] {
+  const { unit } = reach;
   const where = (test: (token: Token) => boolean): number[] =>
     [...unit.tokens.keys()].filter((at) => {
       const token = tokenAt(unit, at);
-      return (
-        token.file === file &&
-        token.text !== ';' &&
-        test(token) &&
-        functions.some((each) => contains(each, { first: at, last: at }))
-      );
+      return token.file === file && token.text !== ';' && test(token) && reach.ownerOf({ first: at, last: at });
     });
   const inside = where(
     (token) =>

@@ -235,7 +235,7 @@ function checkDestinations(checks: Checks, node: Node): void {
   else if (node.kind === 'vector')
     for (const operand of node.operands) checkConversion(checks, operand, { type: node.type }, operand);
   else if (node.kind === 'return') {
-    const owner = checks.reach.functions.find(({ first, last }) => first <= node.first && node.last <= last);
+    const owner = checks.reach.ownerOf(node);
     if (owner) checkConversion(checks, node.operand, { type: owner.returns }, node.operand ?? node);
   } else if (node.kind === 'assign' && node.operator === '=') {
     const stored = spaceOf(node.left) === 'global';

@@ -1,14 +1,12 @@
 /** Runs the copy of a kernel that reports its own faults, on the real device and over the whole launch. */
-import { Failure } from '../../../common/findings/failure.js';
 import { note, type Finding } from '../../../common/findings/finding.js';
 import { memoryOf } from '../../../common/plan/plan.js';
 import { product } from '../../../common/sizes.js';
 import { faultsIn, type LoggedFault } from '../../../common/source/variants/faults.js';
 import { instrumentKernel } from '../../../common/source/variants/instrument.js';
-import { DriverError } from '../../opencl/index.js';
 import { launchPass, type Variation } from '../run/launch.js';
 import type { PreparedPass } from '../run/prepare.js';
-import { buildVariant, keepMask, readWords, scratchBuffer } from './variant.js';
+import { buildVariant, isSurvivable, keepMask, readWords, scratchBuffer } from './variant.js';
 
 /** Each mask is as large as the picture. */
 const MAX_MASKS = 12;
@@ -57,7 +55,7 @@ export async function findFaults(pass: PreparedPass): Promise<Variation | undefi
     const { faults, variation } = await launchInstrumented(pass);
     return faults.some(({ isHazard }) => isHazard) ? variation : undefined;
   } catch (thrown) {
-    if (!(thrown instanceof Failure) || (thrown instanceof DriverError && thrown.contextLost)) throw thrown;
+    if (!isSurvivable(thrown)) throw thrown;
     pass.work.tell([
       note('check-coverage', {
         message: `Bounds, NaN, wrap-around and endless loops were not looked for in ${pass.kernel.name}. ${thrown.findings[0]?.message}`,

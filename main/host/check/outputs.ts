@@ -4,6 +4,7 @@ import { note, warning, type Finding } from '../../../common/findings/finding.js
 import type { Column, Picture } from '../../../common/picture.js';
 import { sampleBytes } from '../../../common/plan/layout.js';
 import { inputOf } from '../../../common/plan/plan.js';
+import { arraysOf } from '../../../common/profile/difference.js';
 import { asBytes } from '../pixels/samples.js';
 import type { PreparedPass } from '../run/prepare.js';
 import type { Result } from '../run/results.js';
@@ -71,7 +72,7 @@ function explainOverrun(pass: PreparedPass, result: Result, overrun: number): Fi
 async function explainValues(pass: PreparedPass, result: Result): Promise<Finding | undefined> {
   const { name, stored, memory } = result;
   const place = placeOf(pass, result);
-  const arrays = stored.kind === 'picture' ? [stored.picture.data] : stored.table.columns.map(({ data }) => data);
+  const arrays = arraysOf(stored);
   if (arrays.every(isAllNan)) {
     return warning('output-all-nan', {
       message: `Every value of ${name} is NaN.`,

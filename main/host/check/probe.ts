@@ -1,7 +1,6 @@
 /** Sees inside a kernel: one value of every work-item as a picture, and printf for one pixel alone. */
 import { WorkItemGrid } from '../../../common/checks/work-items.js';
 import { showApart, showNumber } from '../../../common/digits.js';
-import { Failure } from '../../../common/findings/failure.js';
 import { note } from '../../../common/findings/finding.js';
 import { isFloat, SAMPLE_ARRAYS, type Samples } from '../../../common/picture.js';
 import { sampleOf } from '../../../common/plan/layout.js';
@@ -9,13 +8,12 @@ import { PROBE_OUTPUT, type Probe } from '../../../common/run/request.js';
 import { product } from '../../../common/sizes.js';
 import { limitPrintf } from '../../../common/source/variants/limit-printf.js';
 import { probeKernel, reachesLine, selectionOf, type ProbedKernel } from '../../../common/source/variants/probe.js';
-import { DriverError } from '../../opencl/index.js';
 import { tableFrom } from '../pixels/from-device.js';
 import { asNumbers, carrierOf, viewOf } from '../pixels/samples.js';
 import { launchPass, type Variation } from '../run/launch.js';
 import type { PreparedPass } from '../run/prepare.js';
 import type { Stored } from '../store.js';
-import { buildVariant, keepMask, readWords, scratchBuffer } from './variant.js';
+import { buildVariant, isSurvivable, keepMask, readWords, scratchBuffer } from './variant.js';
 
 interface Recording extends ProbedKernel {
   bytes: Uint8Array;
@@ -113,7 +111,7 @@ export async function probePass(pass: PreparedPass): Promise<void> {
   try {
     await record(pass, probe);
   } catch (thrown) {
-    if (!(thrown instanceof Failure) || (thrown instanceof DriverError && thrown.contextLost)) throw thrown;
+    if (!isSurvivable(thrown)) throw thrown;
     const isNew = (message: string) => !work.report.findings.some((each) => each.message === message);
     work.tell(thrown.findings.flatMap((each) => (isNew(each.message) ? { ...each, severity: 'warning' } : [])));
   }

@@ -1,9 +1,9 @@
 /** What every rewritten copy of a kernel needs on the device: its build, buffers of its own, and masks of work-items. */
 import { WorkItemGrid } from '../../../common/checks/work-items.js';
-import { fail } from '../../../common/findings/failure.js';
+import { fail, Failure } from '../../../common/findings/failure.js';
 import type { Memory } from '../../../common/plan/plan.js';
 import type { OutputRef } from '../../../common/references.js';
-import type { Kernel } from '../../opencl/index.js';
+import { DriverError, type Kernel } from '../../opencl/index.js';
 import type { Allocation } from '../run/allocation.js';
 import { slotOf } from '../run/bench.js';
 import { buildFor, type PreparedPass } from '../run/prepare.js';
@@ -21,6 +21,10 @@ export async function buildVariant(pass: PreparedPass, text: string): Promise<Ke
     fix: 'Use a smaller tile.',
   });
 }
+
+/** Whether the pass can go on after a copy has failed in this way. */
+export const isSurvivable = (thrown: unknown): thrown is Failure =>
+  thrown instanceof Failure && !(thrown instanceof DriverError && thrown.contextLost);
 
 /** A buffer of zeros, which lasts as long as the pass's own. */
 export async function scratchBuffer({ bench, report }: PreparedPass, name: string, bytes: number): Promise<Allocation> {
