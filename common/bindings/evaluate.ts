@@ -2,7 +2,7 @@
 import { fail } from '../findings/failure.js';
 import { isOutputName, type Expression, type Value } from './expression.js';
 
-export const MEASURES = ['width', 'height', 'channels', 'step', 'count'] as const;
+const MEASURES = ['width', 'height', 'channels', 'step', 'count'] as const;
 export type Measure = (typeof MEASURES)[number];
 
 export interface Scope {

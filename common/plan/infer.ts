@@ -8,7 +8,7 @@ import type { Origin } from '../run/report.js';
 import type { KernelFacts, Parameter } from '../source/facts.js';
 import { matrixParts } from './matrices.js';
 import { namesInput, namesOutput, namesPicture, namesTally, sizeNamedBy, wordsOf, type SizeName } from './names.js';
-import { isBytePointer, isInteger, isMemory, isOutput, kindOf } from './signature.js';
+import { isBytePointer, isIntegerScalar, isMemory, isOutput, kindOf } from './signature.js';
 import { guessFor } from './suggestions.js';
 
 export interface ChosenBinding {
@@ -103,7 +103,8 @@ class Inference {
     });
     if (sizes.some((each) => each.kind === kind && !each.isTerse)) return false;
     // A lone `float h` is a strength or a spacing.
-    if (!isInteger(type) && !sizes.some((each) => each.kind !== kind && !isInteger(each.type))) return false;
+    if (!isIntegerScalar(type) && !sizes.some((each) => each.kind !== kind && !isIntegerScalar(each.type)))
+      return false;
     const indexesPicture = this.input ? kindOf(this.input) === 'buffer' : true;
     return boundsGlobalId || indexesPicture || owner.length > 0 || name.length <= 2;
   }
@@ -131,7 +132,7 @@ class Inference {
         return memory && `channels(${memory.name})`;
       case 'step': {
         // Only for bytes is it the same whether a pitch counts bytes or elements, and a bare `step` may be anything.
-        const isPlain = !/^(step|stride)$/i.test(name) && isInteger(type);
+        const isPlain = !/^(step|stride)$/i.test(name) && isIntegerScalar(type);
         return memory && isPlain && isBytePointer(memory) ? `step(${memory.name})` : undefined;
       }
       case 'size':
@@ -148,7 +149,7 @@ class Inference {
 
   /** The `n` of a 1-D kernel's `if (i >= n) return`. */
   private bound(parameter: Parameter): string | undefined {
-    if (!isInteger(parameter.type) || highestDimension(this.kernel) !== 0) return undefined;
+    if (!isIntegerScalar(parameter.type) || highestDimension(this.kernel) !== 0) return undefined;
     const isCount = /^(n|num|count|size|len|length|total)$/.test(wordsOf(parameter.name).at(-1) ?? '');
     return isCount && parameter.boundsGlobalId ? 'width * height' : undefined;
   }

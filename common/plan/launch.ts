@@ -23,8 +23,8 @@ export const OPENCV_MULTIPLES = [[64], [256, 8], [8, 4, 4]];
 
 export const roundUp = (size: number, multiple: number): number => Math.ceil(size / multiple) * multiple;
 
-/** The arguments through which the kernel is told a size, by the names that their bindings use. */
-export function tellsSize(kernel: KernelFacts, bindings: ChosenBindings): boolean {
+/** Whether the kernel learns a picture's size from an image or an argument, so that it can stop extra work-items. */
+function tellsSize(kernel: KernelFacts, bindings: ChosenBindings): boolean {
   return kernel.parameters.some((parameter) => {
     const { name, usage } = parameter;
     const text = bindings.get(name)?.text ?? '';
@@ -109,7 +109,7 @@ export function evaluateSizes(field: LaunchField, text: string, scope: Scope): n
   );
 }
 
-export const MAX_REPEATS = 1_000_000;
+const MAX_REPEATS = 1_000_000;
 
 /** `10`, `10 while changed` or `while changed`. */
 export function splitRepeat(text: string): { times: string; flag?: string } {

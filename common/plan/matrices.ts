@@ -2,7 +2,7 @@
 import type { CType, KernelFacts, Parameter, ScalarName } from '../source/facts.js';
 import { C_NAMES } from './layout.js';
 import { namesInput, namesOutput, wordsOf } from './names.js';
-import { isBytePointer, isInteger, isWritten, kindOf } from './signature.js';
+import { isBytePointer, isIntegerScalar, isWritten, kindOf } from './signature.js';
 
 export type MatrixPart = 'step' | 'offset' | 'rows' | 'cols';
 
@@ -18,7 +18,7 @@ const FORMS = ['step offset offset', 'step offset'].flatMap((head) =>
 /** Gives each integer that describes a matrix its pointer and its part. */
 export function matrixParts({ parameters }: KernelFacts): Parts {
   const plays = (part: MatrixPart, parameter?: Parameter) =>
-    parameter && isInteger(parameter.type) && wordsOf(parameter.name).some((word) => WORDS[part].test(word));
+    parameter && isIntegerScalar(parameter.type) && wordsOf(parameter.name).some((word) => WORDS[part].test(word));
   const groups = parameters.flatMap((pointer, at) => {
     // A bare `rows` that follows a mask or a table is still the picture's.
     const isAside = at > 0 && !isWritten(pointer) && !namesInput(pointer.name) && !namesOutput(pointer.name);
@@ -50,7 +50,7 @@ export interface MatrixType {
 }
 
 /** The definitions that tell of each side's type, the most telling first. */
-export const TYPE_NAMES = {
+const TYPE_NAMES = {
   source: { types: ['srcT', 'T'], depths: ['srcDepth', 'depth'], counts: ['scn', 'cn', 'CN'] },
   destination: { types: ['dstT', 'DT'], depths: ['dstDepth', 'ddepth'], counts: ['dcn'] },
 };

@@ -18,7 +18,7 @@ export function isWritable({ type }: Parameter): boolean {
 
 export const isWritten = (parameter: Parameter): boolean => isMemory(parameter) && parameter.usage.writes.length > 0;
 
-export const isInteger = (type: CType): boolean =>
+export const isIntegerScalar = (type: CType): boolean =>
   type.kind === 'scalar' && !['half', 'float', 'double'].includes(type.scalar);
 
 export function isBytePointer({ type }: Parameter): boolean {
@@ -36,7 +36,7 @@ export function elementTypeOf(parameter: Parameter): CType {
   // Bytes read four at a time as a uint are still bytes.
   const isWider =
     !cast.scalar.endsWith('char') &&
-    (type.target.kind === 'void' || !isInteger({ kind: 'scalar', scalar: cast.scalar }));
+    (type.target.kind === 'void' || !isIntegerScalar({ kind: 'scalar', scalar: cast.scalar }));
   return isWider ? cast : type.target;
 }
 

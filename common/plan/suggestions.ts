@@ -1,7 +1,7 @@
 /** Bindings that would fit a parameter, for menus, fixes and previews. */
 import type { Parameter } from '../source/facts.js';
 import { namesTable, namesWeights } from './names.js';
-import { elementTypeOf, isInteger, isOutput, isWritable, kindOf } from './signature.js';
+import { elementTypeOf, isIntegerScalar, isOutput, isWritable, kindOf } from './signature.js';
 
 const IDENTITY = '[[0, 0, 0], [0, 1, 0], [0, 0, 0]]';
 
@@ -41,7 +41,7 @@ export function guessFor(parameter: Parameter): string | undefined {
   const { name, type } = parameter;
   const kind = kindOf(parameter);
   if (kind === 'local') return undefined;
-  if (type.kind === 'scalar' && /thresh|cutoff/i.test(name)) return isInteger(type) ? '127' : '0.5';
+  if (type.kind === 'scalar' && /thresh|cutoff/i.test(name)) return isIntegerScalar(type) ? '127' : '0.5';
   if (type.kind === 'scalar' && /pitch|stride/i.test(name)) return 'width';
   const holdsNumbers = kind !== 'buffer' || elementTypeOf(parameter).kind === 'scalar';
   if (!holdsNumbers && !isOutput(parameter) && (namesTable(name) || namesWeights(name))) return '[0]';

@@ -9,7 +9,7 @@ import { peekBinding, type ChosenBinding } from './infer.js';
 import { leavesOf, type Layout } from './layout.js';
 import type { Memory } from './plan.js';
 import type { Resolved } from './resolver.js';
-import { isInteger, isWritable, kindOf } from './signature.js';
+import { isIntegerScalar, isWritable, kindOf } from './signature.js';
 import { suggestionsFor } from './suggestions.js';
 
 const MAX_FIELDS = 24;
@@ -72,7 +72,7 @@ function valueControl({ parameter, chosen, directive, resolved, layout }: RowFac
   const contents = resolved?.contents;
   if (type.kind === 'enum') return choicesOf(Object.keys(type.members));
   if (type.kind === 'scalar') {
-    return numberControl(chosen.text, isInteger(type), directive, Array.isArray(contents) ? undefined : contents);
+    return numberControl(chosen.text, isIntegerScalar(type), directive, Array.isArray(contents) ? undefined : contents);
   }
   const labels = layout ? leavesOf(layout).map((leaf) => leaf.name) : [];
   if (!layout || labels.length > MAX_FIELDS) return { kind: 'text', suggestions: suggestionsFor(parameter) };

@@ -17,7 +17,7 @@ export interface TextTable {
 export const showVerdict = ({ verdict, ratio }: Change): string =>
   verdict === 'within noise' ? verdict : showChange(ratio);
 
-export const showLocal = (local: readonly number[] | undefined): string => (local ? showSizes(local) : 'by the driver');
+const showLocal = (local: readonly number[] | undefined): string => (local ? showSizes(local) : 'by the driver');
 
 const TIME_HEAD = ['Median', 'Minimum', 'Spread'];
 const timeCells = (times: Summary | undefined): string[] =>

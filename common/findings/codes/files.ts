@@ -1,7 +1,7 @@
 import { projectCodes } from './projects.js';
 
 /** The codes that mean an input could not be read, for which the command line exits with status 2. */
-export const unreadableCodes = {
+const unreadableCodes = {
   'file-unreadable': {
     meaning: 'A path cannot be opened: it is missing, a folder, or not yours to read.',
     fix: 'Check the path and its permissions.',

@@ -1,27 +1,13 @@
 /** What to do about each of the compiler's errors. */
-import { insertAfter, insertBefore, replace, type Edit } from '../edits.js';
+import { insertAfter, insertBefore, replace } from '../edits.js';
 import { askForOneOf, namesWantedAt } from '../open-names.js';
 import { ADDRESS_SPACES } from '../syntax/language.js';
 import type { Token } from '../syntax/tokens.js';
 import { adviseOnName } from './names.js';
 import type { Advice, Scene } from './scene.js';
 import { adviseOnCall, adviseOnDoubleOperand, adviseOnMismatch, singlePrecisionEdits } from './type-errors.js';
+import { adviseOnTypography } from './typography.js';
 
-const LOOKALIKES: [RegExp, string][] = [
-  [/[\u00a0\u2000-\u200a\u202f\u205f\u3000]/g, ' '],
-  [/[\u00ad\u200b\u2060\ufeff]/g, ''],
-  [/[\u2010-\u2015\u2212]/g, '-'],
-  [/[\u201c-\u201e]/g, '"'],
-  [/[\u2018\u2019]/g, "'"],
-  [/[\u00d7\u2217]/g, '*'],
-  [/[\u037e\uff1b]/g, ';'],
-  [/\uff0c/g, ','],
-  [/\uff08/g, '('],
-  [/\uff09/g, ')'],
-  [/\u2264/g, '<='],
-  [/\u2265/g, '>='],
-  [/\u2260/g, '!='],
-];
 const RESERVED = new Set([
   'half',
   'kernel',
@@ -34,33 +20,6 @@ const RESERVED = new Set([
   'uchar',
   'uint',
 ]);
-
-/** Characters that a web page or a word processor put in place of plain ones, on the line in question. */
-export function adviseOnTypography({ source, entry: { place, text: complaint } }: Scene): Advice | undefined {
-  const { text = '', file, tokens = [] } = source.syntax.files.find((each) => each.file === place?.file) ?? {};
-  const lines = text.split('\n');
-  const codeEnd = new Map(tokens.map(({ endLine, endColumn }) => [endLine, endColumn]));
-  const edits: NonNullable<Edit>[] = [];
-  for (const [line, end] of codeEnd)
-    for (const [pattern, plain] of LOOKALIKES)
-      for (const { index } of lines[line - 1]?.slice(0, end - 1).matchAll(pattern) ?? [])
-        edits.push({ file, line, column: index + 1, endLine: line, endColumn: index + 2, text: plain });
-  const isQuoted = ({ line, column }: NonNullable<Edit>): boolean =>
-    tokens.some(
-      (token) => token.kind === 'string' && token.line === line && token.column < column && column < token.endColumn,
-    );
-  const outside = edits.slice(0, 2000).filter((edit) => !isQuoted(edit));
-  // clang takes an odd space as a space, so one is the cause only where the compiler says so.
-  const isCause = ({ line, text }: NonNullable<Edit>): boolean =>
-    line === place?.line && (text !== ' ' || /unicode|ascii|token/i.test(complaint));
-  if (!outside.some(isCause)) return undefined;
-  return {
-    code: 'typographic-characters',
-    message: 'The code has typographic quotes, dashes or spaces, as web pages and word processors write them.',
-    fix: 'Replace them with the plain characters.',
-    repair: { label: 'Replace with plain characters', edits: outside },
-  };
-}
 
 function adviseOnFp64({ source }: Scene): Advice {
   return {
@@ -117,9 +76,6 @@ function adviseOnReserved(scene: Scene): Advice | undefined {
   );
 }
 
-type Rule = [RegExp, string | ((scene: Scene, first: string) => Advice | undefined)];
-
-/** The first rule that matches and gives advice wins. */
 function adviseOnLocalMemory({ entry: { text }, source }: Scene): Advice {
   const [, name, needed, limit] = /'(\w+)'.*\((0x\w+) bytes, (0x\w+) max/.exec(text) ?? [];
   const kernel = source.kernels.find((each) => each.name === name);
@@ -133,6 +89,9 @@ function adviseOnLocalMemory({ entry: { text }, source }: Scene): Advice {
   };
 }
 
+type Rule = [RegExp, string | ((scene: Scene, first: string) => Advice | undefined)];
+
+/** The first rule that matches and gives advice wins. */
 const RULES: Rule[] = [
   [/too much shared data|local memory limit/, adviseOnLocalMemory],
   [/too much local data/, () => ({ fix: 'Make the private arrays smaller, or keep their contents in a buffer.' })],

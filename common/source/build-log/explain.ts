@@ -5,8 +5,9 @@ import { lintKernel } from '../lint/lint.js';
 import type { Source } from '../read.js';
 import { looksQuoted, unquoteSource } from '../unquote.js';
 import { readLog, type Entry } from './entries.js';
-import { adviseOnError, adviseOnTypography } from './errors.js';
+import { adviseOnError } from './errors.js';
 import { Scene, type Advice } from './scene.js';
+import { adviseOnTypography } from './typography.js';
 
 const MAX_ENTRIES = 100;
 

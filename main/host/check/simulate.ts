@@ -1,6 +1,6 @@
 /** A job for the simulator: the whole request on a crop of its picture, so that each pass gets what the one before made. */
 import { note, type Finding } from '../../../common/findings/finding.js';
-import type { Picture, PictureShape, Rect } from '../../../common/picture.js';
+import type { Picture, Rect } from '../../../common/picture.js';
 import type { JobReply } from '../../../common/run/host-protocol.js';
 import type { RunReport } from '../../../common/run/report.js';
 import { product } from '../../../common/sizes.js';
@@ -37,7 +37,7 @@ async function chooseCrop(work: Work, benches: Benches): Promise<{ whole: Rect; 
     (await perform(work.again({ kind: 'plan', request: { ...request, region } }), benches)).report;
   const planned = await planOn(request.region);
   if (!planned.input) return undefined;
-  const { width, height }: PictureShape = planned.input.info;
+  const { width, height } = planned.input.info;
   const whole = request.region ?? { x: 0, y: 0, width, height };
   const crop = cropOf(whole, planned.passes.length > 1 ? PIPELINE_CROP_SIDE : CROP_SIDE);
   const isSmaller = crop.width * crop.height < whole.width * whole.height;

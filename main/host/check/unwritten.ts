@@ -70,7 +70,7 @@ function compare({ bytes, fill, memory }: FilledResult, again: Uint8Array): Comp
   }
   return {
     unwritten: areaOf(unwritten, width, height),
-    channels: [...channels].sort(),
+    channels: [...channels].sort((a, b) => a - b),
     changed: areaOf(changed, width, height),
   };
 }
