@@ -5,6 +5,9 @@ export const STEP_NAME_RULE = 'letters, digits and _, with no digit first, and n
 /** A step's name is part of bindings such as `blur.dst`, so it is an identifier, and not a word for the input. */
 export const isStepName = (name: string): boolean => /^(?!(?:input|original)$)[\p{L}_][\p{L}\d_]*$/u.test(name);
 
+/** What a step goes by. One that a caller left without a name is called after its place. */
+export const nameOfStep = ({ name }: { name?: string }, index: number): string => name ?? `pass${index + 1}`;
+
 /** A valid name that is close to `wanted`, which may be a file's name, and is none of `taken`. */
 export function freeStepName(wanted: string, taken: readonly string[]): string {
   const word = wanted

@@ -2,6 +2,7 @@
 import { namesIn, parseExpression } from '../bindings/expression.js';
 import { fail } from '../findings/failure.js';
 import type { Freedom, Measurement } from '../profile/measurement.js';
+import { nameOfStep } from '../project/step-names.js';
 import type { ArgumentRow, PassReport } from '../run/report.js';
 import type { RunRequest } from '../run/request.js';
 import { Constraints, LOCAL_WORDS } from './constraints.js';
@@ -93,7 +94,7 @@ class SpaceBuilder {
     const unused = new Set(listed.keys());
     for (const pass of this.passes) {
       const step = request.passes[pass.step]!;
-      const prefix = request.passes.length > 1 ? `${step.name ?? `pass${pass.step + 1}`}.` : '';
+      const prefix = request.passes.length > 1 ? `${nameOfStep(step, pass.step)}.` : '';
       const rows = pass.arguments.filter(({ role }) => role === 'definition');
       const starting = new Map([
         ...Object.entries(step.defines ?? {}),

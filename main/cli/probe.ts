@@ -1,6 +1,7 @@
 /** The options that look inside a kernel. */
 import type { Command } from 'commander';
 import { fail } from '../../common/findings/failure.js';
+import { nameOfStep } from '../../common/project/step-names.js';
 import { probeSchema, runRequestSchema, type Probe, type RunRequest } from '../../common/run/request.js';
 import { refuseOption } from './option-values.js';
 
@@ -30,7 +31,7 @@ export function addProbe(command: Command): Command {
 export function withProbe(request: RunRequest, { probe: given, printAt }: ProbeOptions): RunRequest {
   if (!given) return { ...request, printAt };
   const { stepName, ...probe } = given;
-  const names = request.passes.map(({ name }, index) => name ?? `pass${index + 1}`);
+  const names = request.passes.map(nameOfStep);
   const step = stepName === undefined ? undefined : names.indexOf(stepName);
   if (step === -1)
     fail('usage', { message: `--probe names ${stepName}, which is no step.`, fix: `Name one of ${names.join(', ')}.` });
