@@ -51,24 +51,15 @@ function entriesOf(items: MenuItem[], execute: (id: string) => void): Entry[] {
 /** The menu that is up, without its ticks and greyed items. */
 let shownOutline = '';
 
-let shownShape = '';
-
-/** Building the menu holds up this process, and with it runs, so a change of state alone is made in place. */
+/**
+ * A change of state alone, such as every run's enabling of Stop, is made in place. Building a menu holds up this
+ * process, and Electron never frees all of one that is replaced.
+ */
 export function showMenu(items: MenuItem[], execute: (id: string) => void): void {
-  const shape = JSON.stringify(items.map(({ enabled, checked, ...rest }) => rest));
-  if (shape === shownShape) {
-    for (const { id, enabled, checked } of items) {
-      const item = Menu.getApplicationMenu()?.getMenuItemById(id);
-      if (item) Object.assign(item, { enabled }, checked !== undefined && { checked });
-    }
-    return;
-  }
-  shownShape = shape;
   const outline = JSON.stringify(
     items.map((item) => ({ ...item, enabled: true, checked: item.checked !== undefined })),
   );
   const shown = Menu.getApplicationMenu();
-  // Electron never frees all of a menu that is replaced, and every run enables Stop.
   if (shown && outline === shownOutline) {
     for (const { id, enabled, checked = false } of items)
       Object.assign(shown.getMenuItemById(id)!, { enabled, checked });
