@@ -27,17 +27,19 @@ export function batchHandlers(
           if (progress) window.send({ kind: 'batch-progress', progress, failures: failures.splice(0) });
           progress = undefined;
         }, TELLING_MS);
-        const report = await engine.batch(
-          { ...request, within },
-          {
-            signal: running.signal,
-            onProgress: (latest) => (progress = latest),
-            onFailure: (failure) => failures.push(failure),
-          },
-        );
-        clearInterval(timer);
-        running = undefined;
-        return report;
+        try {
+          return await engine.batch(
+            { ...request, within },
+            {
+              signal: running.signal,
+              onProgress: (latest) => (progress = latest),
+              onFailure: (failure) => failures.push(failure),
+            },
+          );
+        } finally {
+          clearInterval(timer);
+          running = undefined;
+        }
       }),
     cancelBatch: () => running?.abort(),
   };
