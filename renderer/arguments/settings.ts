@@ -25,9 +25,11 @@ function statedKey(state: Workbench, row: Named): string | undefined {
 
 export function bind(row: Named, binding: string): void {
   const state = useWorkbench.getState();
-  const key = (binding ? undefined : statedKey(state, row)) ?? bindingKey(row, shownInner(state));
-  // What is stated for the whole step takes the place of what its passes had.
-  const kept = Object.entries(selectedStep(state)[groupOf(row)] ?? {}).filter(([own]) => !own.endsWith(`.${key}`));
+  const inner = shownInner(state);
+  const key = (binding ? undefined : statedKey(state, row)) ?? bindingKey(row, inner);
+  // What is stated, or reset, for the whole step takes the place of what its passes had.
+  const isReplaced = (own: string) => inner === undefined && own.endsWith(`.${key}`);
+  const kept = Object.entries(selectedStep(state)[groupOf(row)] ?? {}).filter(([own]) => !isReplaced(own));
   changeSettings({ [groupOf(row)]: withText(Object.fromEntries(kept), key, binding) }, key);
 }
 

@@ -129,6 +129,10 @@ describe('passes', () => {
     await app.bind('amount', '2');
     await pass('Whole pipeline').click();
     await shown('after').toEqual([16, 20, 30]);
+
+    await pass('second').click();
+    await button('Reset amount').click();
+    await shown('after').toEqual([13, 20, 30]);
   });
 
   test('a buffer of structs shows as a table with named columns', async () => {
