@@ -8,6 +8,7 @@ import { bridge } from '../bridge.js';
 import { changeDocument, showDocument } from '../editor/documents.js';
 import { showFindings, showNotice, valueOrShow } from '../notices.js';
 import { renameStep } from '../passes/steps.js';
+import { commitTypedField } from '../run/commands.js';
 import { askedSteps, currentRequest, workFolder } from '../run/request.js';
 import {
   activeDocument,
@@ -57,7 +58,7 @@ export async function saveKernelAs(id: number): Promise<boolean> {
   return true;
 }
 
-export function saveKernel(id: number): Promise<boolean> {
+function saveKernel(id: number): Promise<boolean> {
   const { path } = documentWithId(getState(), id);
   return path ? writeTo(id, path) : saveKernelAs(id);
 }
@@ -93,6 +94,7 @@ async function settleSteps(folder: string | undefined): Promise<void> {
 }
 
 async function writeProjectTo(path: string): Promise<boolean> {
+  commitTypedField();
   const folder = path === getState().project?.path ? undefined : workFolder(getState());
   await settleSteps(folder);
   for (const step of getState().steps) if (!(await saveSource(step, path))) return false;

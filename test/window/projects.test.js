@@ -132,10 +132,11 @@ test('a project opens without its picture, device or kernel, and others can be c
   await shown('after').toEqual([4, 2, 3]);
   expect(await app.page.getByRole('alert').filter({ hasText: /\S/ }).count()).toBe(0);
 
-  await app.command('file.save');
+  await app.page.getByLabel('Offset size').fill('0, 0');
+  await app.page.keyboard.press('ControlOrMeta+S');
   await eventually(() => json('far.json').input).toEqual({ file: 'found.npy' });
   const saved = json('far.json');
-  expect(saved.steps).toEqual([{ ...steps[0], file: 'here.cl' }]);
+  expect(saved.steps).toEqual([{ ...steps[0], file: 'here.cl', launch: { offset: '0, 0' } }]);
   expect(saved.device).toBe(await button('Device').innerText());
   expect(existsSync(app.path('moved.cl'))).toBe(false);
 
