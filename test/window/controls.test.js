@@ -1,8 +1,10 @@
+import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { gridBinding, MASK_PRESETS, resized, sumOf } from '../../renderer/arguments/masks.ts';
 import { numberText, rangeAround, stepOf } from '../../renderer/arguments/slider-range.ts';
 import { FUNCTIONS } from '../../renderer/editor/opencl/functions.ts';
+import { ANNOTATIONS } from '../../renderer/editor/opencl/words.ts';
 
 test.each([
   [3, true, 0, 16],
@@ -50,4 +52,9 @@ test('the built-ins include each family’s generated names, and none that the l
   const present = 'convert_uchar4_sat_rte as_float16 vload3 vstorea_half4_rtz native_recip atomic_cmpxchg read_imageui';
   expect(present.split(' ').filter((name) => !FUNCTIONS.has(name))).toEqual([]);
   expect(['convert_float_sat', 'vload1', 'vloada_half'].filter((name) => FUNCTIONS.has(name))).toEqual([]);
+});
+
+test('the editor knows every // @ line that the manual describes', () => {
+  const described = readFileSync('docs/bindings.md', 'utf8').match(/(?<=`(\/\/ )?@)\w+/g);
+  expect(new Set(ANNOTATIONS.keys())).toEqual(new Set(described));
 });
