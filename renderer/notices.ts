@@ -3,7 +3,7 @@ import { create } from 'zustand';
 import type { Outcome } from '../common/findings/failure.js';
 import type { Finding, Severity } from '../common/findings/finding.js';
 
-export interface Notice {
+interface Notice {
   id: number;
   severity: Severity;
   message: string;

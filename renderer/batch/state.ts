@@ -13,7 +13,7 @@ import { bridge } from '../bridge.js';
 import { trustSteps } from '../editor/documents.js';
 import { currentRequest } from '../run/request.js';
 
-export interface BatchFields {
+interface BatchFields {
   folder: string;
   /** A name with `*` and `?`, or empty for every picture. */
   only: string;

@@ -3,6 +3,7 @@ import { useState } from 'react';
 import type { Finding } from '../../common/findings/finding.js';
 import { SAMPLE_ARRAYS, type RawLayout, type SampleType } from '../../common/picture.js';
 import { DialogForm, showDialog } from '../ui/Dialog.js';
+import { Prose } from '../ui/Prose.js';
 import { nameOf, tryInput } from './input.js';
 
 let last = { width: '', height: '', channels: '1', type: 'u8', pitch: '', offset: '', order: 'little' };
@@ -74,7 +75,7 @@ function RawForm({ path, onOpened }: { path: string; onOpened: () => void }) {
       </label>
       {findings.map(({ message, fix }) => (
         <p key={message} className="error" role="alert">
-          {message} {fix}
+          <Prose text={`${message} ${fix}`} />
         </p>
       ))}
     </DialogForm>

@@ -1,4 +1,4 @@
-import { changeDocument, dropDocuments, replaceText } from '../editor/documents.js';
+import { changeDocument, createDocument, dropDocuments, replaceText } from '../editor/documents.js';
 import { isInHistory } from '../passes/history.js';
 import { isHeader, selectDocument } from '../passes/selection.js';
 import { documentWithId, isInSteps, isPipeline, useWorkbench } from '../store.js';
@@ -36,7 +36,6 @@ export async function closeTab(id: number): Promise<void> {
 
 export async function closeAll(): Promise<void> {
   if (!(await mayDiscardAll())) return;
-  const blank = newDocument(BLANK_KERNEL, 'untitled.cl');
+  const blank = createDocument(BLANK_KERNEL, { name: 'untitled.cl', trusted: true });
   await replaceWork({ work: { version: 1, steps: [{ name: 'untitled' }] }, sources: [blank] });
-  changeDocument(blank.id, { name: 'untitled.cl' });
 }

@@ -1,7 +1,8 @@
 import type { Example } from '../../common/examples.js';
 import { bridge } from '../bridge.js';
 import { openCamera } from '../camera/feed.js';
-import { libraryDocument, newDocument } from '../files/kernel.js';
+import { createDocument } from '../editor/documents.js';
+import { libraryDocument } from '../files/kernel.js';
 import { mayDiscardAll } from '../files/saving.js';
 import { replaceWork } from '../files/work.js';
 import { valueOrShow } from '../notices.js';
@@ -12,12 +13,10 @@ export async function openExample({ name, camera }: Example): Promise<void> {
   if (!copy || !(await mayDiscardAll())) return;
   const { project } = copy;
   const sources = project.steps.map(({ file, library }, index) =>
-    file ? newDocument(copy.sources[index]!, file) : libraryDocument(entries.find((entry) => entry.name === library)!),
+    file
+      ? createDocument(copy.sources[index]!, { name: file, trusted: true })
+      : libraryDocument(entries.find((entry) => entry.name === library)!),
   );
-  const work = {
-    ...project,
-    steps: project.steps.map((step, index) => ({ ...step, file: step.file && sources[index]!.name })),
-  };
-  await replaceWork({ work, sources, project: { saved: work } });
+  await replaceWork({ work: project, sources, project: { saved: project } });
   if (camera) await openCamera();
 }

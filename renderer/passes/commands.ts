@@ -2,11 +2,12 @@ import { BookOpen, FileCode, FilePlus, FolderOpen, LayoutGrid, ListOrdered, Plus
 import { flushSync } from 'react-dom';
 import { create } from 'zustand';
 import { bridge } from '../bridge.js';
-import { allCommands, execute, type Command } from '../commands/registry.js';
+import { execute, type Command } from '../commands/registry.js';
 import { BLANK_KERNEL } from '../files/examples.js';
 import { addLibraryPass, chooseKernel, fileDocument, newDocument } from '../files/kernel.js';
 import { arePassesShown, showPasses } from '../layout/remembered.js';
-import { selectedStep, useWorkbench, type Step } from '../store.js';
+import { libraryCommands } from '../library/commands.js';
+import { documentWithId, selectedStep, useWorkbench, type Step } from '../store.js';
 import { pick, type Choice } from '../ui/Picker.js';
 import { focusPass, focusWhole, isHeader } from './selection.js';
 import { addStep, changeStep, moveStep, removeStep } from './steps.js';
@@ -23,12 +24,11 @@ async function addFromFile(): Promise<void> {
 }
 
 async function choosePass(): Promise<void> {
-  const gallery = allCommands().filter(({ id }) => id === 'library.add');
   const tabs = getState().documents.filter(({ open, library, name }) => open && !library && !isHeader(name));
   const choices: Choice[] = [
     { title: 'New kernel', icon: FilePlus, run: () => addStep(newDocument(BLANK_KERNEL, 'untitled.cl')) },
     { title: 'Kernel file…', icon: FolderOpen, run: addFromFile },
-    ...gallery.map((command) => ({ title: 'Browse the library…', icon: LayoutGrid, run: () => execute(command) })),
+    { title: 'Browse the library…', icon: LayoutGrid, run: () => execute(libraryCommands.add) },
     ...tabs.map((tab) => ({ title: tab.name, icon: FileCode, hint: 'Open tab', run: () => addStep(tab) })),
     ...(await bridge.library()).map((entry) => {
       const { title, group, name, about } = entry;
@@ -81,10 +81,7 @@ export const passCommands = {
     menu: { name: 'Passes', group: 1 },
     run() {
       const step = selectedStep(getState());
-      addStep(
-        getState().documents.find(({ id }) => id === step.document)!,
-        step,
-      );
+      addStep(documentWithId(getState(), step.document), step);
     },
   },
   remove: {
