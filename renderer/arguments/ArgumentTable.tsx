@@ -1,5 +1,6 @@
 import { ChevronDown, ChevronRight, RotateCcw } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
+import { useShallow } from 'zustand/react/shallow';
 import type { ArgumentRow, Origin } from '../../common/run/report.js';
 import { tuningHere } from '../profiler/tuning.js';
 import { currentFindings, selectedPass, selectedStep, useWorkbench } from '../store.js';
@@ -101,7 +102,7 @@ function RowGroup({ row, parts }: { row: ArgumentRow; parts: ArgumentRow[] }) {
 }
 
 export function ArgumentTable() {
-  const rows = useWorkbench((state) => overviewOf(state) ?? selectedPass(state)?.arguments);
+  const rows = useWorkbench(useShallow((state) => overviewOf(state) ?? selectedPass(state)?.arguments));
   const isOff = useWorkbench((state) => selectedStep(state).enabled === false);
   if (!rows && isOff) return <p className="empty">This pass is off. Switch it on to see its parameters.</p>;
   if (!rows) return <p className="empty">The kernel’s parameters appear here once it builds.</p>;

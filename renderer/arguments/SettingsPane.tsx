@@ -1,4 +1,5 @@
 import { Tabs } from 'radix-ui';
+import { useShallow } from 'zustand/react/shallow';
 import type { PassReport } from '../../common/run/report.js';
 import { selectPass } from '../passes/selection.js';
 import { selectedPass, selectedStep, useWorkbench, type Workbench } from '../store.js';
@@ -9,15 +10,17 @@ import { LaunchFields } from './LaunchFields.js';
 import { adjustableRows, overviewOf, shownInner } from './overview.js';
 import { changeSettings } from './settings.js';
 
-function PassChooser({ passes }: { passes: PassReport[] }) {
+function PassChooser() {
   const { id } = useWorkbench(selectedStep);
+  const inners = useWorkbench(useShallow(({ signatures }) => signatures[id]?.map(({ inner }) => inner) ?? []));
+  const hasOverview = useWorkbench(({ signatures }) => signatures[id] && adjustableRows(signatures[id]).length > 0);
   const chosen = useWorkbench(shownInner) ?? '';
   return (
     <label className="inline muted">
       Pass
       <select value={chosen} onChange={({ target }) => selectPass(id, target.value || undefined)}>
-        {adjustableRows(passes).length > 0 && <option value="">All: settings</option>}
-        {passes.map(({ inner }) => (
+        {hasOverview && <option value="">All: settings</option>}
+        {inners.map((inner) => (
           <option key={inner}>{inner}</option>
         ))}
       </select>
@@ -25,22 +28,26 @@ function PassChooser({ passes }: { passes: PassReport[] }) {
   );
 }
 
+/** The newest report names a source's kernels even where the chosen one has no signature. */
+function namingPass(state: Workbench): PassReport | undefined {
+  const newest = state.report?.passes.find(({ step }) => state.reportSteps[step]?.id === selectedStep(state).id);
+  return newest?.kernels.length && !newest.inner ? newest : selectedPass(state);
+}
+
 function KernelChooser() {
-  const { id, kernel: stated } = useWorkbench(selectedStep);
-  const passes = useWorkbench(({ signatures }) => signatures[id]);
-  const pass = useWorkbench((state) => {
-    const newest = state.report?.passes.find(({ step }) => state.reportSteps[step]?.id === id);
-    return newest?.kernels.length && !newest.inner ? newest : selectedPass(state);
-  });
-  if (!pass) return null;
-  if (pass.inner && passes) return <PassChooser passes={passes} />;
-  const chosen = pass.kernels.find((name) => name === stated) ?? pass.kernel;
-  if (pass.kernels.length < 2) return <code className="muted ellipsis kernel-name">{chosen}</code>;
+  const { kernel: stated } = useWorkbench(selectedStep);
+  const kernels = useWorkbench(useShallow((state) => namingPass(state)?.kernels));
+  const used = useWorkbench((state) => namingPass(state)?.kernel);
+  const hasInners = useWorkbench((state) => namingPass(state)?.inner !== undefined);
+  if (!kernels) return null;
+  if (hasInners) return <PassChooser />;
+  const chosen = kernels.find((name) => name === stated) ?? used;
+  if (kernels.length < 2) return <code className="muted ellipsis kernel-name">{chosen}</code>;
   return (
     <label className="inline muted">
       Kernel
       <select className="mono" value={chosen} onChange={({ target }) => changeSettings({ kernel: target.value })}>
-        {pass.kernels.map((name) => (
+        {kernels.map((name) => (
           <option key={name}>{name}</option>
         ))}
       </select>
@@ -57,7 +64,7 @@ function BuildCount() {
 export function SettingsPane() {
   const pane = useWorkbench((state) => state.settingsPane);
   const passKey = useWorkbench((state) => `${selectedStep(state).id} ${shownInner(state)}`);
-  const isOverview = useWorkbench(overviewOf) !== undefined;
+  const isOverview = useWorkbench((state) => overviewOf(state) !== undefined);
   const show = (value: string) => useWorkbench.setState({ settingsPane: value as Workbench['settingsPane'] });
   return (
     <Tabs.Root className="pane" value={pane} onValueChange={show}>

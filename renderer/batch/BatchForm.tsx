@@ -1,7 +1,8 @@
 import { Fragment } from 'react';
+import { useShallow } from 'zustand/react/shallow';
 import type { OutputReport } from '../../common/run/report.js';
 import { bridge } from '../bridge.js';
-import { useWorkbench } from '../store.js';
+import { useWorkbench, type Workbench } from '../store.js';
 import { DialogForm } from '../ui/Dialog.js';
 import { FindingList } from './FindingList.js';
 import { changeFields, startBatch, useBatch } from './state.js';
@@ -18,6 +19,12 @@ function usualPattern({ name, info }: OutputReport, isResult: boolean): string {
   const fitsPng = (info.type === 'u8' || info.type === 'u16') && info.channels <= 4;
   return `{name}${isResult ? '' : `_${name}`}.${fitsPng ? 'png' : 'tif'}`;
 }
+
+const usualPatterns = ({ result }: Workbench) =>
+  result &&
+  Object.fromEntries(
+    result.outputs.map((output) => [output.name, usualPattern(output, output.name === result.result)]),
+  );
 
 function FolderField({ label, field }: { label: string; field: 'folder' | 'destination' }) {
   const path = useBatch(({ fields }) => fields[field]);
@@ -42,11 +49,11 @@ function FolderField({ label, field }: { label: string; field: 'folder' | 'desti
 
 export function BatchForm() {
   const { fields, refusals } = useBatch();
-  const report = useWorkbench(({ result }) => result);
-  const usual = report?.outputs.map((output) => {
-    const isResult = output.name === report.result;
-    return { name: output.name, key: output.name, isResult, pattern: usualPattern(output, isResult) };
-  }) ?? [{ name: undefined, key: 'result', isResult: true, pattern: '{name}.tif' }];
+  const patterns = useWorkbench(useShallow(usualPatterns));
+  const resultName = useWorkbench(({ result }) => result?.result);
+  const usual = patterns
+    ? Object.entries(patterns).map(([name, pattern]) => ({ name, key: name, isResult: name === resultName, pattern }))
+    : [{ name: undefined, key: 'result', isResult: true, pattern: '{name}.tif' }];
   const rows = usual
     .map((row) => ({
       ...row,

@@ -1,3 +1,4 @@
+import { shallow } from 'zustand/shallow';
 import type { MenuItem } from '../../common/ipc.js';
 import { bridge } from '../bridge.js';
 import { allCommands, execute, isEnabled, onCommandsChanged, type Command } from './registry.js';
@@ -14,13 +15,13 @@ function itemsOf(command: Command): MenuItem[] {
 
 /** Keeps the system's menu bar in step with the commands, and runs the one that is chosen there. */
 export function syncMenuBar(): void {
-  let shown = '';
+  let shown: unknown[] = [];
   let timer: number | undefined;
   const update = () => {
     timer = undefined;
-    const items = allCommands().flatMap(itemsOf);
-    const wanted = JSON.stringify(items);
-    if (wanted !== shown) void bridge.setMenu(items);
+    const commands = allCommands();
+    const wanted = commands.flatMap((command) => [command, isEnabled(command), command.checked?.()]);
+    if (!shallow(wanted, shown)) void bridge.setMenu(commands.flatMap(itemsOf));
     shown = wanted;
   };
   const updateSoon = () => (timer ??= setTimeout(update, SETTLE_MS));
@@ -31,7 +32,7 @@ export function syncMenuBar(): void {
     const command = event.kind === 'command' && allCommands().find(({ id }) => id === event.id);
     if (!command) return;
     // The system has flipped the item's tick, whatever the command makes of it.
-    shown = '';
+    shown = [];
     updateSoon();
     void execute(command);
   });

@@ -1,4 +1,5 @@
 /** The kernel files and headers that are open. */
+import { follow } from '../follow.js';
 import { activeDocument, documentWithId, useWorkbench, type KernelDocument, type Workbench } from '../store.js';
 import { editor, Uri } from './monaco.js';
 import { registerOpenCl } from './opencl/language.js';
@@ -84,7 +85,10 @@ export function trustSteps(): void {
   for (const { id } of untrusted(getState())) changeDocument(id, { trusted: true });
 }
 
-useWorkbench.subscribe(() => {
-  const trusted = untrusted(getState()).length === 0;
-  if (trusted !== getState().trusted) setState({ trusted });
-});
+follow(
+  ({ steps, documents }) => [steps, documents],
+  (state) => {
+    const trusted = untrusted(state).length === 0;
+    if (trusted !== state.trusted) setState({ trusted });
+  },
+);

@@ -1,8 +1,9 @@
 /** Findings as squiggles, and their remedies as quick fixes. */
 import type { Finding } from '../../common/findings/finding.js';
+import { follow } from '../follow.js';
 import { documentOfFinding } from '../passes/selection.js';
 import { applyRemedy, canApply } from '../problems/remedy.js';
-import { currentFindings, useWorkbench } from '../store.js';
+import { currentFindings, useWorkbench, type Workbench } from '../store.js';
 import { isReported, LANGUAGE } from './documents.js';
 import { editor, languages, MarkerSeverity, type IRange } from './monaco.js';
 
@@ -49,19 +50,20 @@ function quickFixes(model: editor.ITextModel, range: IRange): languages.CodeActi
   return { actions, dispose: () => undefined };
 }
 
+const shown = new WeakMap<editor.ITextModel, string>();
+
+function showMarkers({ documents, report }: Workbench): void {
+  // Old squiggles move with the text, so they are better placed than those of a report on an older text.
+  for (const { model } of documents.filter((document) => !report || isReported(document))) {
+    const markers = findingsIn(model).map((finding) => markerOf(finding, model));
+    const wanted = JSON.stringify([model.getVersionId(), markers]);
+    if (wanted !== shown.get(model)) editor.setModelMarkers(model, 'findings', markers);
+    shown.set(model, wanted);
+  }
+}
+
 export function markFindings(): void {
   editor.registerCommand(REMEDY_COMMAND, (_, finding: Finding) => applyRemedy(finding));
   languages.registerCodeActionProvider(LANGUAGE, { provideCodeActions: quickFixes });
-
-  const shown = new WeakMap<editor.ITextModel, string>();
-  useWorkbench.subscribe((state, before) => {
-    if (state.report === before.report && state.documents.length === before.documents.length) return;
-    // Old squiggles move with the text, so they are better placed than those of a report on an older text.
-    for (const { model } of state.documents.filter((document) => !state.report || isReported(document))) {
-      const markers = findingsIn(model).map((finding) => markerOf(finding, model));
-      const wanted = JSON.stringify([model.getVersionId(), markers]);
-      if (wanted !== shown.get(model)) editor.setModelMarkers(model, 'findings', markers);
-      shown.set(model, wanted);
-    }
-  });
+  follow((state) => [currentFindings(state), state.reportSteps, state.documents.length], showMarkers);
 }

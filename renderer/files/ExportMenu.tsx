@@ -9,11 +9,12 @@ import { exportOutput } from './export.js';
 import { hostCodeCommands } from './host-code.js';
 
 function Formats() {
-  const output = useWorkbench(shownOutput);
+  const output = useWorkbench((state) => shownOutput(state)?.name);
+  const kind = useWorkbench((state) => shownOutput(state)?.info.kind ?? 'picture');
   return (
     <>
-      <MenuHeading>{output ? `Save ${output.name} as` : 'Run a kernel first'}</MenuHeading>
-      {WRITABLE_FORMATS[output?.info.kind ?? 'picture'].map(({ name, endings: [ending = ''] }) => (
+      <MenuHeading>{output ? `Save ${output} as` : 'Run a kernel first'}</MenuHeading>
+      {WRITABLE_FORMATS[kind].map(({ name, endings: [ending = ''] }) => (
         <MenuItem key={name} hint={`.${ending}`} disabled={!output} onSelect={() => void exportOutput(ending)}>
           {name}…
         </MenuItem>

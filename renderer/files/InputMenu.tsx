@@ -29,11 +29,12 @@ function PageSlider({ pages, shown }: { pages: number; shown: number }) {
 }
 
 export function InputMenu() {
-  const input = useWorkbench((state) => state.input);
+  const name = useWorkbench(({ input }) => input?.name);
+  const stack = useWorkbench(({ input }) => (input && input.info.pages > 1 ? input : undefined));
   const face = (
     <>
       <Image />
-      <span className="ellipsis">{input?.name ?? 'No picture'}</span>
+      <span className="ellipsis">{name ?? 'No picture'}</span>
     </>
   );
   return (
@@ -45,8 +46,8 @@ export function InputMenu() {
         <MenuSeparator />
         <CommandItem command={fileCommands.openSample} />
       </Menu>
-      {input?.ref.kind === 'file' && input.info.pages > 1 && (
-        <PageSlider key={input.ref.path} pages={input.info.pages} shown={input.ref.page ?? 0} />
+      {stack?.ref.kind === 'file' && (
+        <PageSlider key={stack.ref.path} pages={stack.info.pages} shown={stack.ref.page ?? 0} />
       )}
     </>
   );

@@ -1,14 +1,14 @@
 /** Follows what other programs do to the open kernels and project. Unsaved edits are never replaced unasked. */
-import { shallow } from 'zustand/shallow';
 import { printProject } from '../../common/project/text.js';
 import { bridge } from '../bridge.js';
 import { asInModel, changeDocument, replaceText } from '../editor/documents.js';
+import { follow } from '../follow.js';
 import { valueOrShow } from '../notices.js';
 import { noteChange } from '../run/controller.js';
 import { isInSteps, useWorkbench, type Workbench } from '../store.js';
 import { takeProject } from './project.js';
 import { mayDiscard } from './saving.js';
-import { isProjectUnsaved } from './work.js';
+import { isAnyUnsaved } from './work.js';
 
 const { getState, setState } = useWorkbench;
 
@@ -45,23 +45,23 @@ export async function keepOwnText(id: number): Promise<void> {
 
 export async function reloadProject({ force = false } = {}): Promise<void> {
   const path = getState().project?.path;
-  const work = path === undefined ? undefined : valueOrShow(await bridge.readProject(path));
+  if (path === undefined) return;
+  const work = valueOrShow(await bridge.readProject(path));
   const { project, documents } = getState();
   if (!work || !project || project.path !== path) return;
   const text = printProject(work);
   if (!force && (text === project.diskText || text === printProject(project.saved))) return;
-  if (!force && (isProjectUnsaved(getState()) || documents.some(({ unsaved }) => unsaved))) {
+  if (!force && isAnyUnsaved(getState())) {
     setState({ project: { ...project, saved: work, diskText: text, changedOnDisk: true } });
-  } else if (await mayDiscard(documents)) await takeProject(work, { path });
+  } else if (await mayDiscard(documents)) await takeProject(work, path);
 }
 
 const pathsOf = ({ documents, project }: Workbench) => [project, ...documents].flatMap((each) => each?.path ?? []);
 
 export function followDisk(): void {
-  void bridge.watchFiles(pathsOf(getState()));
-  useWorkbench.subscribe((state, before) => {
-    if (!shallow(pathsOf(state), pathsOf(before))) void bridge.watchFiles(pathsOf(state));
-  });
+  const watch = () => void bridge.watchFiles(pathsOf(getState()));
+  watch();
+  follow(({ documents, project }) => [project?.path, ...documents.map(({ path }) => path)], watch);
   window.kernelscope.onEvent((event) => {
     if (event.kind !== 'file-changed') return;
     const { project, documents } = getState();

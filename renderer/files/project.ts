@@ -25,28 +25,17 @@ async function sourceOf(step: ProjectStep, entries: LibraryEntry[]): Promise<[st
   return [entry?.source ?? '', { name: `${name}.cl`, library, disk: entry ? undefined : 'missing' }];
 }
 
-interface Source {
-  /** Without one it opens as an untitled copy. */
-  path?: string;
-  /** Only for a project of our own: definitions and options are code too. */
-  trusted?: boolean;
-}
-
 /** Opens a project whose paths are absolute, without asking about what is open. */
-export async function takeProject(work: Project, { path, trusted = false }: Source): Promise<void> {
+export async function takeProject(work: Project, path: string): Promise<void> {
   const entries = work.steps.some(({ library }) => library) ? await bridge.library() : [];
   const read = await Promise.all(work.steps.map((step) => sourceOf(step, entries)));
   const made = new Map<string | undefined, KernelDocument>();
   const sources = read.map(([text, origin]) => {
     const key = origin.path ?? origin.library?.name;
-    if (!made.has(key)) made.set(key, createDocument(text, { ...origin, trusted }));
+    if (!made.has(key)) made.set(key, createDocument(text, { ...origin, trusted: false }));
     return made.get(key)!;
   });
   await replaceWork({ work, sources, project: { path, saved: work, diskText: printProject(work) } });
-}
-
-export async function loadProject(work: Project, source: Source): Promise<void> {
-  if (await mayDiscardAll()) await takeProject(work, source);
 }
 
 export async function openProject(path: string): Promise<void> {
@@ -55,5 +44,5 @@ export async function openProject(path: string): Promise<void> {
   const work = valueOrShow(await bridge.readProject(path));
   if (!work) return;
   noteRecent(path);
-  await takeProject(work, { path });
+  await takeProject(work, path);
 }

@@ -1,23 +1,20 @@
 /** Opens what was open the last time, and keeps a copy of unsaved work for after a kill or a power cut. */
-import { shallow } from 'zustand/shallow';
 import type { Recovery, Session } from '../../common/session.js';
 import { bridge } from '../bridge.js';
 import { changeDocument, createDocument, dropDocuments, onTextChanged, replaceText } from '../editor/documents.js';
 import { showFindings, showNotice } from '../notices.js';
 import { selectDocument } from '../passes/selection.js';
-import { activeDocument, isInSteps, isPipeline, useWorkbench, type Workbench } from '../store.js';
+import { activeDocument, isInSteps, useWorkbench, type Workbench } from '../store.js';
 import { openPaths } from './open.js';
 import { reloadDocument, reloadProject } from './outside-changes.js';
 import { useRecent } from './recent.js';
 import { mayDiscardAll } from './saving.js';
-import { isProjectUnsaved, projectName, projectOf, replaceWork } from './work.js';
+import { isAnyUnsaved, onWorkChanged, projectOf, replaceWork } from './work.js';
 
 /** The most typing that a kill can cost. */
 const KEEP_AFTER_MS = 500;
 
 const { getState } = useWorkbench;
-
-const isUnsaved = (state: Workbench) => state.documents.some(({ unsaved }) => unsaved) || isProjectUnsaved(state);
 
 function recoveryOf(state: Workbench): Recovery {
   const { documents, steps, project } = state;
@@ -81,7 +78,7 @@ function keepSoon(): void {
   if (!isKept) return;
   timer ??= setTimeout(() => {
     timer = undefined;
-    if (isKept) void write(isUnsaved(getState()) ? recoveryOf(getState()) : undefined);
+    if (isKept) void write(isAnyUnsaved(getState()) ? recoveryOf(getState()) : undefined);
   }, KEEP_AFTER_MS);
 }
 
@@ -107,29 +104,8 @@ async function close(): Promise<void> {
   await write(undefined).finally(() => bridge.close());
 }
 
-function showTitle(): void {
-  const state = getState();
-  const names = [activeDocument(state).name, ...(isPipeline(state) ? [projectName(state)] : []), 'Kernelscope'];
-  document.title = `${isUnsaved(state) ? '● ' : ''}${names.join(' — ')}`;
-}
-
-const partsOfSession = (state: Workbench) => [
-  state.project,
-  state.documents,
-  state.document,
-  state.steps,
-  state.streaming || state.input,
-  state.wantedDevice,
-  state.timeoutSeconds,
-];
-
 export function guardUnsavedWork(): void {
-  showTitle();
-  useWorkbench.subscribe((state, before) => {
-    if (shallow(partsOfSession(state), partsOfSession(before))) return;
-    showTitle();
-    keepSoon();
-  });
+  onWorkChanged(keepSoon);
   onTextChanged(keepSoon);
   useRecent.subscribe(keepSoon);
   window.kernelscope.onEvent((event) => {

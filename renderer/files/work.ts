@@ -4,6 +4,7 @@ import { printProject } from '../../common/project/text.js';
 import { DEFAULT_TIMEOUT_SECONDS } from '../../common/run/request.js';
 import { bridge } from '../bridge.js';
 import { dropDocuments, showDocument } from '../editor/documents.js';
+import { follow } from '../follow.js';
 import { newStep, replaceSteps } from '../passes/steps.js';
 import { settingsOf } from '../run/request.js';
 import { documentWithId, useWorkbench, type KernelDocument, type OpenProject, type Workbench } from '../store.js';
@@ -35,9 +36,25 @@ export function projectOf(state: Workbench): Project {
   };
 }
 
+const partsOfWork = (state: Workbench) => [
+  state.project,
+  state.documents,
+  state.document,
+  state.steps,
+  state.input?.ref.kind === 'file' && state.input.ref,
+  state.wantedDevice,
+  state.timeoutSeconds,
+];
+
+/** For all that a project or a session keeps, but the texts. */
+export const onWorkChanged = (listener: () => void): (() => void) => follow(partsOfWork, listener);
+
 /** The bindings of a lone kernel are not worth a question. A pipeline is. */
 export const isProjectUnsaved = (state: Workbench): boolean =>
   state.project ? printProject(projectOf(state)) !== printProject(state.project.saved) : state.steps.length > 1;
+
+export const isAnyUnsaved = (state: Workbench): boolean =>
+  state.documents.some(({ unsaved }) => unsaved) || isProjectUnsaved(state);
 
 export const projectName = ({ project }: Workbench): string =>
   project?.path ? nameOf(project.path).replace(/(\.kernelscope)?\.json$/i, '') : 'Untitled project';

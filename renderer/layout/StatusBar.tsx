@@ -1,16 +1,19 @@
 import { useEffect, useState } from 'react';
+import { showMs } from '../../common/profile/figures.js';
 import type { PictureInfo, TableInfo } from '../../common/references.js';
+import { formatText } from '../../common/view/numbers.js';
 import { BatchStatus } from '../batch/BatchDialog.js';
 import { CameraStatus } from '../camera/CameraStatus.js';
+import { follow } from '../follow.js';
+import { useTimes } from '../passes/times.js';
 import { shownOutput, useWorkbench, type Workbench } from '../store.js';
 import { CursorReadout } from '../viewer/Cursor.js';
 
 const NOTICEABLE_MS = 200;
-const CHANNELS = ['grey', 'grey+alpha', 'RGB', 'RGBA'];
 
 function describe(info: PictureInfo | TableInfo): string {
   if (info.kind === 'table') return `${info.rows} ${info.rows === 1 ? 'row' : 'rows'}`;
-  return `${info.width} × ${info.height} ${CHANNELS[info.channels - 1] ?? `${info.channels} channels`} ${info.type}`;
+  return formatText(info);
 }
 
 function shapes(state: Workbench): string {
@@ -42,9 +45,7 @@ function useSlowness(): boolean {
       if (running) timer = window.setTimeout(() => setSlow(true), NOTICEABLE_MS);
       else setSlow(false);
     };
-    const unsubscribe = useWorkbench.subscribe((state, before) => {
-      if (state.running !== before.running || state.report !== before.report) restart(state);
-    });
+    const unsubscribe = follow(({ running, report }) => [running, running && report], restart);
     return () => {
       clearTimeout(timer);
       unsubscribe();
@@ -53,14 +54,12 @@ function useSlowness(): boolean {
   return isSlow;
 }
 
-const inMs = (ms: number) => `${ms < 100 ? ms.toPrecision(3) : Math.round(ms)} ms`;
-
 function Timing() {
-  const timing = useWorkbench(({ result }) => result?.timing);
+  const timing = useTimes(({ result }) => result?.timing);
   if (!timing) return null;
   return (
-    <span className="timing" title={`Build ${inMs(timing.buildMs)}, whole run ${inMs(timing.totalMs)}`}>
-      Kernel <b>{inMs(timing.kernelMs.median)}</b>
+    <span className="timing" title={`Build ${showMs(timing.buildMs)}, whole run ${showMs(timing.totalMs)}`}>
+      Kernel <b>{showMs(timing.kernelMs.median)}</b>
     </span>
   );
 }

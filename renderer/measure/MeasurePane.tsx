@@ -1,7 +1,6 @@
 import { Download, X } from 'lucide-react';
-import { useEffect, useState } from 'react';
+import { memo, useEffect, useState } from 'react';
 import { CommandButton } from '../commands/CommandButton.js';
-import { useWorkbench } from '../store.js';
 import { Menu, MenuItem } from '../ui/Menu.js';
 import { clearMarksCommand } from '../viewer/commands.js';
 import { useViewer } from '../viewer/state.js';
@@ -47,17 +46,16 @@ function ExportMenu({ sides, ready }: { sides: Measurement[]; ready: boolean }) 
   );
 }
 
-export function MeasurePane() {
-  const sides = [useMeasurement('before'), useMeasurement('after')].filter((side) => side !== undefined);
+const Figures = memo(function Figures({ before, after }: { before?: Measurement; after?: Measurement }) {
+  const sides = [before, after].filter((side) => side !== undefined);
   const line = useViewer((viewer) => viewer.line);
   const marked = useViewer((viewer) => Boolean(viewer.selection ?? viewer.line));
-  const streaming = useWorkbench((work) => work.streaming);
   const [profiling, setProfiling] = useState(false);
   const [log, setLog] = useState(false);
   useEffect(() => setProfiling(line !== undefined), [line]);
 
   if (sides.length === 0) return <p className="empty">Open a picture to measure it.</p>;
-  const ready = streaming || sides.every((side) => side.current || side.problem);
+  const ready = sides.every((side) => side.current || side.problem);
   function chooseProfile(): void {
     setProfiling(true);
     if (!line) useViewer.setState({ tool: 'line' });
@@ -105,4 +103,8 @@ export function MeasurePane() {
       </div>
     </section>
   );
+});
+
+export function MeasurePane() {
+  return <Figures before={useMeasurement('before')} after={useMeasurement('after')} />;
 }

@@ -1,8 +1,10 @@
 /** The figures of both sides, for the whole picture or the dragged region, and along the dragged line. */
 import { useMemo } from 'react';
+import { useShallow } from 'zustand/react/shallow';
 import { channelNames } from '../../common/view/channels.js';
 import type { Profile, Statistics } from '../../common/view/protocol.js';
 import { lineIn, pixelsIn } from '../../common/view/viewport.js';
+import { useWorkbench } from '../store.js';
 import { useScene } from '../viewer/scene.js';
 import { useViewer } from '../viewer/state.js';
 import { useAnswer } from '../viewer/use-answer.js';
@@ -18,16 +20,18 @@ export interface Measurement {
   single: boolean;
   statistics?: Statistics;
   profile?: Profile;
-  /** The figures are those of the present picture and region. */
+  /** The figures are those of the present picture and region, or of a stream's recent frame. */
   current: boolean;
   /** Why there are no statistics. */
   problem?: string;
 }
 
+/** It stays the same object while the figures do, whatever frames go by. */
 export function useMeasurement(side: 'before' | 'after'): Measurement | undefined {
   const subject = useScene((scene) => scene[side]);
   const selection = useViewer((viewer) => viewer.selection);
   const line = useViewer((viewer) => viewer.line);
+  const streaming = useWorkbench((work) => work.streaming);
   const rect = subject && selection && pixelsIn(subject.placement, selection);
   const outside = Boolean(selection && !rect);
   const ends = subject && line && lineIn(subject.placement, line.from, line.to);
@@ -40,16 +44,17 @@ export function useMeasurement(side: 'before' | 'after'): Measurement | undefine
   const count = subject?.info.channels ?? 0;
   const type = subject?.info.type ?? 'u8';
   const channels = useMemo(() => channelNames({ channels: count, type }), [count, type]);
-  return (
+  const steady = useShallow((measurement?: Measurement) => measurement);
+  return steady(
     subject && {
       title: subject.title,
       channels,
       single: type === 'f32',
       statistics: statistics.value?.channels.length === count ? statistics.value : undefined,
       profile: profile?.channels.length === count ? profile : undefined,
-      current: statistics.current,
+      current: statistics.current || streaming,
       problem: outside ? 'The region lies outside this picture.' : statistics.problem,
-    }
+    },
   );
 }
 

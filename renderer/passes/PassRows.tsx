@@ -3,7 +3,6 @@ import { ChevronDown, ChevronRight, CornerDownRight, EllipsisVertical, Repeat } 
 import { useState, type DragEvent, type KeyboardEvent } from 'react';
 import { flushSync } from 'react-dom';
 import { useShallow } from 'zustand/react/shallow';
-import type { PassReport } from '../../common/run/report.js';
 import { execute } from '../commands/registry.js';
 import { worstFirst } from '../problems/order.js';
 import { currentFindings, documentWithId, selectedStep, useWorkbench, type Step } from '../store.js';
@@ -12,6 +11,7 @@ import { SeverityIcon } from '../ui/SeverityIcon.js';
 import { passCommands, switchStep, useRenaming } from './commands.js';
 import { focusPass, isOfPass } from './selection.js';
 import { changeStep, moveStep, renameStep } from './steps.js';
+import { useTimes } from './times.js';
 
 const DRAGGED_STEP = 'application/x-kernelscope-step';
 
@@ -26,7 +26,7 @@ export function Time({ ms, reused }: { ms?: number; reused?: boolean }) {
 
 /** What the newest report says of a step, or of one pass of it. */
 function Outcome({ id, inner }: { id: number; inner?: string }) {
-  const passes = useWorkbench(
+  const passes = useTimes(
     useShallow(({ report, reportSteps }) =>
       (report?.passes ?? []).filter(
         (pass) => reportSteps[pass.step]?.id === id && (inner ?? pass.inner) === pass.inner,
@@ -68,7 +68,8 @@ function useRow(id: number, inner?: string) {
   };
 }
 
-function InnerRow({ id, pass: { inner, kernel } }: { id: number; pass: PassReport }) {
+function InnerRow({ id, inner }: { id: number; inner: string }) {
+  const kernel = useWorkbench(({ signatures }) => signatures[id]?.find((pass) => pass.inner === inner)?.kernel);
   return (
     <div className="pass inner" aria-label={inner} title={`Kernel ${kernel}`} {...useRow(id, inner)}>
       <span className="ellipsis spacer">{inner}</span>
@@ -135,13 +136,14 @@ function StepMenu({ step, index }: { step: Step; index: number }) {
 export function StepRows({ step, index }: { step: Step; index: number }) {
   const { id, name, input, enabled = true } = step;
   const source = useWorkbench((state) => documentWithId(state, step.document));
-  const passes = useWorkbench(({ signatures }) => signatures[id]);
+  const inners = useWorkbench(
+    useShallow(({ signatures }) => (enabled ? (signatures[id] ?? []) : []).flatMap(({ inner }) => inner ?? [])),
+  );
   const isRenamed = useRenaming((renaming) => renaming.step === id);
   const [isTarget, setTarget] = useState(false);
   // The library's passes are its own business, until the user goes into one.
   const [isOpened, setOpened] = useState(source.library === undefined);
   const isInside = useWorkbench(({ selection }) => selection.step === id && selection.inner !== undefined);
-  const inners = enabled ? (passes ?? []).filter(({ inner }) => inner !== undefined) : [];
   const isOpen = isOpened || isInside;
   const Twisty = isOpen ? ChevronDown : ChevronRight;
 
@@ -216,7 +218,7 @@ export function StepRows({ step, index }: { step: Step; index: number }) {
           <CornerDownRight /> <span className="ellipsis">works on {input}</span>
         </div>
       )}
-      {isOpen && inners.map((pass) => <InnerRow key={pass.inner} id={id} pass={pass} />)}
+      {isOpen && inners.map((inner) => <InnerRow key={inner} id={id} inner={inner} />)}
     </>
   );
 }

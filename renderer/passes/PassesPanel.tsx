@@ -1,15 +1,16 @@
 import { Workflow } from 'lucide-react';
-import type { KeyboardEvent } from 'react';
+import { useSyncExternalStore, type KeyboardEvent } from 'react';
 import { CommandButton } from '../commands/CommandButton.js';
 import { UnsavedMark } from '../editor/DocumentTabs.js';
 import { fileCommands } from '../files/commands.js';
-import { isProjectUnsaved, projectName } from '../files/work.js';
+import { isProjectUnsaved, onWorkChanged, projectName } from '../files/work.js';
 import { arePassesShown, useLayout } from '../layout/remembered.js';
 import { useWorkbench } from '../store.js';
 import { passCommands } from './commands.js';
 import './passes.css';
 import { StepRows, Time } from './PassRows.js';
 import { focusWhole } from './selection.js';
+import { useTimes } from './times.js';
 
 /** The arrow keys go from row to row, and the selection follows. */
 function onKeyDown(event: KeyboardEvent<HTMLElement>): void {
@@ -24,7 +25,7 @@ function onKeyDown(event: KeyboardEvent<HTMLElement>): void {
 
 function WholeRow() {
   const focused = useWorkbench((state) => state.focused);
-  const ms = useWorkbench(({ report }) => (report?.ok ? report : undefined)?.timing?.kernelMs.median);
+  const ms = useTimes(({ report }) => (report?.ok ? report.timing?.kernelMs.median : undefined));
   return (
     <div
       role="treeitem"
@@ -45,7 +46,7 @@ function WholeRow() {
 function Heading() {
   const name = useWorkbench((state) => (state.project?.path ? projectName(state) : 'Passes'));
   const path = useWorkbench(({ project }) => project?.path);
-  const unsaved = useWorkbench(isProjectUnsaved);
+  const unsaved = useSyncExternalStore(onWorkChanged, () => isProjectUnsaved(useWorkbench.getState()));
   return (
     <div className="bar">
       <h2 className="ellipsis" title={path}>

@@ -4,6 +4,7 @@ import type { ProfileOptions } from '../../common/profile/profile.js';
 import { REPORT_FORMATS, type ReportFormat } from '../../common/profile/study.js';
 import { bridge } from '../bridge.js';
 import { nameOf } from '../files/input.js';
+import { follow } from '../follow.js';
 import { showFindings, showNotice } from '../notices.js';
 import { useWorkbench } from '../store.js';
 import { currentSubject, timedRequest, useProfiler } from './state.js';
@@ -60,11 +61,13 @@ function catchUp(): void {
 }
 
 export function followEdits(): void {
-  useWorkbench.subscribe((state, before) => {
-    if (state.report === before.report && state.timing === before.timing) return;
-    clearTimeout(timer);
-    timer = setTimeout(catchUp, PAUSE_MS);
-  });
+  follow(
+    ({ streaming, report, timing }) => [streaming || report, timing],
+    () => {
+      clearTimeout(timer);
+      timer = setTimeout(catchUp, PAUSE_MS);
+    },
+  );
   useProfiler.subscribe((state, before) => state.profiled !== before.profiled && catchUp());
 }
 
