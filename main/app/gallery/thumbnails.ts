@@ -1,9 +1,7 @@
 /** Makes the gallery's pictures by running what they show, in a host of their own, and keeps them on disk. */
 import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { writeFile } from 'atomically';
 import { app, nativeImage } from 'electron';
 import { EXAMPLES } from '../../../common/examples.js';
 import { Failure, unwrap } from '../../../common/findings/failure.js';
@@ -14,6 +12,7 @@ import { DeviceManager } from '../../engine/device-manager.js';
 import type { Launcher } from '../../engine/launcher.js';
 import { libraryEntry } from '../../engine/library.js';
 import { librarySource, targetRequest } from '../../engine/target.js';
+import { readText, writeText } from '../../engine/text-files.js';
 import { examplePath } from './examples.js';
 import { SAMPLES } from './samples.js';
 import { sketch } from './sketch.js';
@@ -52,13 +51,8 @@ export class Thumbnails {
   async of(name: string): Promise<string> {
     const subject = await subjectNamed(name);
     const recipe = JSON.stringify([app.getVersion(), subject]);
-    const file = join(
-      app.getPath('userData'),
-      'thumbnails',
-      `${createHash('sha256').update(recipe).digest('hex')}.png`,
-    );
-    const png = existsSync(file) ? await readFile(file) : await this.inTurn(() => this.make(subject, file));
-    return `data:image/png;base64,${png.toString('base64')}`;
+    const file = join(app.getPath('userData'), 'thumbnails', createHash('sha256').update(recipe).digest('hex'));
+    return existsSync(file) ? readText(file) : this.inTurn(() => this.make(subject, file));
   }
 
   /** A run takes away the outputs of the one before. */
@@ -68,7 +62,7 @@ export class Thumbnails {
     return done;
   }
 
-  private async make({ request, sample, pictured }: Subject, file: string): Promise<Buffer> {
+  private async make({ request, sample, pictured }: Subject, file: string): Promise<string> {
     const { engine, samples } = (this.studio ??= {
       engine: new DeviceManager({ launcher: (options) => this.launch({ ...options, role: 'aside' }) }),
       samples: {},
@@ -78,10 +72,10 @@ export class Thumbnails {
     const output = outputs.find(({ name }) => name === (pictured ?? result));
     if (!output) throw new Failure(findings);
     const { width, height, data } = sketch(unwrap(await engine.read(input)), unwrap(await engine.read(output.ref)));
-    const png = nativeImage.createFromBitmap(Buffer.from(data.buffer), { width, height }).toPNG();
+    const url = nativeImage.createFromBitmap(Buffer.from(data.buffer), { width, height }).toDataURL();
     // One that cannot be kept is made again next time.
-    await writeFile(file, png).catch(() => undefined);
-    return png;
+    await writeText(file, url).catch(() => undefined);
+    return url;
   }
 
   private rest(): void {
