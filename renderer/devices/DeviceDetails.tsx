@@ -1,15 +1,11 @@
 import { Tabs } from 'radix-ui';
 import { Fragment } from 'react';
 import type { DeviceInfo, ImageFormat } from '../../common/device.js';
+import { showBytes } from '../../common/sizes.js';
 import type { Command } from '../commands/registry.js';
 import { useWorkbench } from '../store.js';
 import { showDialog } from '../ui/Dialog.js';
 import './devices.css';
-
-function inBytes(count: number): string {
-  const power = Math.min(Math.floor(Math.log2(count || 1) / 10), 3);
-  return `${Number((count / 1024 ** power).toFixed(1))} ${['bytes', 'KiB', 'MiB', 'GiB'][power] ?? ''}`;
-}
 
 const factsOf = ({ limits, platform, ...device }: DeviceInfo) => ({
   Kind: `${device.type.toUpperCase()}, by ${device.vendor}`,
@@ -18,11 +14,11 @@ const factsOf = ({ limits, platform, ...device }: DeviceInfo) => ({
   Driver: device.driverVersion,
   Language: device.languageVersion,
   'Compute units': `${limits.computeUnits} at ${limits.clockMHz} MHz`,
-  'Global memory': `${inBytes(limits.globalMemoryBytes)}${device.unifiedMemory ? ', shared with the computer' : ''}`,
-  'Largest buffer': inBytes(limits.allocationBytes),
-  'Local memory': inBytes(limits.localMemoryBytes),
-  'Constant memory': `${inBytes(limits.constantMemoryBytes)}, in up to ${limits.constantArguments} arguments`,
-  'Arguments by value': inBytes(limits.parameterBytes),
+  'Global memory': `${showBytes(limits.globalMemoryBytes)}${device.unifiedMemory ? ', shared with the computer' : ''}`,
+  'Largest buffer': showBytes(limits.allocationBytes),
+  'Local memory': showBytes(limits.localMemoryBytes),
+  'Constant memory': `${showBytes(limits.constantMemoryBytes)}, in up to ${limits.constantArguments} arguments`,
+  'Arguments by value': showBytes(limits.parameterBytes),
   'Work-group': `${limits.workGroupSize} work-items, within ${limits.workItemSizes.join(' × ')}`,
   'Largest image': limits.imageWidth ? `${limits.imageWidth} × ${limits.imageHeight}` : 'It has no images.',
   Extensions: device.extensions.join(' '),
