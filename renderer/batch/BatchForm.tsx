@@ -116,6 +116,7 @@ export function BatchForm() {
           </label>
         </p>
       ))}
+      {fields.resume && <p className="muted">A finished output is kept even if the kernel has changed since.</p>}
       <FindingList findings={refusals} />
     </DialogForm>
   );

@@ -1,4 +1,4 @@
-import { useState, type KeyboardEvent, type MouseEvent } from 'react';
+import { useEffect, useRef, useState, type KeyboardEvent, type MouseEvent } from 'react';
 import { heatMap, usualPairs } from '../../common/charts/heat-map.js';
 import { ranked, showBest, showProgress, trialsTable } from '../../common/tune/tables.js';
 import { MAX_BUDGET_SECONDS, type TuneResult } from '../../common/tune/tune.js';
@@ -50,7 +50,7 @@ function Settings() {
         Require
         <Field
           label="Constraint"
-          placeholder="local_width >= 16"
+          placeholder="such as local_width >= 16"
           value={constraint}
           onCommit={(text) => useTuner.setState({ constraint: text })}
         />
@@ -72,12 +72,19 @@ function HeatMap({ tuning, selected }: { tuning: TuneResult; selected: number })
   const { axes } = tuning;
   const [usual = []] = usualPairs(tuning);
   const [across, down] = [0, 1].map((side) => axes.find(({ name }) => name === names[side]) ?? usual[side]);
+  const figure = useRef<HTMLElement>(null);
+  // The map can be wider than its place.
+  useEffect(() => {
+    figure.current
+      ?.querySelector(`[data-trial="${selected}"]`)
+      ?.scrollIntoView({ block: 'nearest', inline: 'nearest' });
+  }, [selected, across?.name, down?.name]);
   const pick = (side: number, name: string) => {
     const now = [across!.name, down!.name];
     setNames(name === now[1 - side] ? now.toReversed() : now.with(side, name));
   };
   return (
-    <figure onClick={selectClicked}>
+    <figure ref={figure} onClick={selectClicked}>
       {axes.length > 2 && (
         <figcaption>
           {['Across', 'Down'].map((title, side) => (
