@@ -3,6 +3,7 @@
     {
       "target_name": "opencl",
       "sources": ["native/addon.cc", "native/loader.cc"],
+      "dependencies": ["pixel-loops"],
       "include_dirs": ["<!(node -p \"require('node-addon-api').include_dir\")"],
       "defines": ["NAPI_VERSION=8", "NAPI_CPP_EXCEPTIONS", "NODE_ADDON_API_DISABLE_DEPRECATED"],
       "cflags!": ["-fno-exceptions", "-O3"],
@@ -11,6 +12,12 @@
       "conditions": [["OS=='linux'", { "libraries": ["-ldl"] }]],
       "xcode_settings": { "GCC_ENABLE_CPP_EXCEPTIONS": "YES", "GCC_SYMBOLS_PRIVATE_EXTERN": "YES" },
       "msvs_settings": { "VCCLCompilerTool": { "ExceptionHandling": 1 } }
+    },
+    {
+      "target_name": "pixel-loops",
+      "type": "static_library",
+      "sources": ["native/pixel-loops.cc"],
+      "cflags_cc": ["-O3", "-fPIC", "-ffp-contract=off", "-fvisibility=hidden"]
     }
   ]
 }

@@ -6,6 +6,7 @@
 #include "image.h"
 #include "kernel.h"
 #include "pin.h"
+#include "pixels.h"
 #include "process.h"
 #include "program.h"
 #include "queue.h"
@@ -73,6 +74,11 @@ Napi::Object Initialise(Napi::Env env, Napi::Object exports) {
   Export<CreateQueue>(exports, "createQueue");
   Export<Submit>(exports, "submit");
   Export<YieldCore>(exports, "yieldCore");
+
+  Export<YuvToRgb>(exports, "yuvToRgb");
+  Export<Luma>(exports, "luma");
+  Export<Relay>(exports, "relay");
+  Export<Pick>(exports, "pick");
 
   Export<DieWithParent>(exports, "dieWithParent");
   Export<FlushOutput>(exports, "flushOutput");

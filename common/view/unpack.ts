@@ -20,3 +20,8 @@ export function unpackTile(pixels: TilePixels, words: Uint32Array<ArrayBuffer>):
   if (alpha) for (let i = 0; i < alpha.length; i++) bytes[4 * i + 3] = alpha[i]!;
   return bytes;
 }
+
+/** The arrays that have an entry for each pixel. */
+export function arraysOf(pixels: TilePixels): ArrayBufferView[] {
+  return [pixels.format === 'levels' ? pixels.levels : pixels.rgb, ...(pixels.alpha ? [pixels.alpha] : [])];
+}

@@ -2,6 +2,7 @@
 import { createRequire } from 'node:module';
 import { fail } from '../../common/findings/failure.js';
 import { DriverError } from './errors.js';
+import type { PixelLoops } from './pixel-loops.js';
 
 declare const opaque: unique symbol;
 /** A share in an OpenCL object. */
@@ -20,7 +21,7 @@ export interface BatchResult {
   errors: (DriverError | undefined)[];
 }
 
-interface Addon {
+interface Addon extends PixelLoops {
   setErrorFactory(create: (routine: string, status: number, argument: number) => Error): void;
   share(handle: Handle): Handle;
   release(handle: Handle): void;

@@ -1,6 +1,8 @@
 /** Keeps the scene's layers fetched: drafts at once and together, then fine tiles when things come to rest. */
 import { create } from 'zustand';
+import { freeNow } from '../../common/view/free-now.js';
 import type { Layer, Tile, TileFacts } from '../../common/view/protocol.js';
+import { arraysOf } from '../../common/view/unpack.js';
 import { encloses, visibleTile, type TileShape } from '../../common/view/viewport.js';
 import { toCanvas, unpack } from './bitmap.js';
 import { askHost, useConnection } from './connection.js';
@@ -67,6 +69,7 @@ function fulfils(made: Wish | undefined, { key, shape, values }: Wish): boolean 
 function draw(wish: Wish, shape: TileShape, { pixels, values, ...facts }: Tile, old?: Drawn): Drawn {
   const wider = [old?.backdrop, old].find((it) => it?.wish.key === wish.key && areaOf(it) > areaOf(shape));
   const image = unpack(pixels, shape);
+  arraysOf(pixels).forEach(freeNow);
   return {
     ...facts,
     ...shape,

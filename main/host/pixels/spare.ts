@@ -5,7 +5,7 @@
 
 /** Smaller arrays cost little, and larger ones are too much to keep idle. */
 const [LEAST_BYTES, MOST_BYTES] = [1 << 16, 1 << 26];
-const KEPT = 4;
+const [KEPT, KEPT_BYTES] = [12, 1 << 28];
 
 const lent = new WeakSet<ArrayBufferLike>();
 const idle: ArrayBuffer[] = [];
@@ -20,7 +20,8 @@ export function borrow(byteLength: number): ArrayBuffer {
 
 /** For an array that nothing will read again. One that was not borrowed is left alone. */
 export function giveBack({ buffer }: ArrayBufferView): void {
-  if (lent.delete(buffer) && idle.push(buffer as ArrayBuffer) > KEPT) idle.shift();
+  if (lent.delete(buffer)) idle.push(buffer as ArrayBuffer);
+  while (idle.length > KEPT || idle.reduce((sum, { byteLength }) => sum + byteLength, 0) > KEPT_BYTES) idle.shift();
 }
 
 /** For an array that may still be read after its owner has given it back. */

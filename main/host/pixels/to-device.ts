@@ -4,8 +4,9 @@ import { isFloat, SAMPLE_ARRAYS, SAMPLE_RANGES, type Picture, type Samples } fro
 import { C_NAMES, isFloatSample, type Sample } from '../../../common/plan/layout.js';
 import { fullScale } from '../../../common/plan/memory.js';
 import type { Conversion, PixelFormat } from '../../../common/plan/plan.js';
+import { pixelLoops } from '../../opencl/pixel-loops.js';
 import { asBytes, carrierOf, storedBytes } from './samples.js';
-import { borrow } from './spare.js';
+import { borrow, giveBack } from './spare.js';
 
 /** Where a stored sample comes from: a channel of the picture, or one of these. */
 type Origin = number | 'luma' | 'opaque' | 'zero';
@@ -71,19 +72,33 @@ function checkFit(
   });
 }
 
-/** ITU-R BT.601, in thousandths so that a grey pixel keeps its exact value. */
-function byteLuma(from: Uint8Array, step: number, to: Uint8Array): void {
-  for (let i = 0, at = 0; i < to.length; i++, at += step) {
-    to[i] = ((299 * from[at]! + 587 * from[at + 1]! + 114 * from[at + 2]! + 500) / 1000) | 0;
-  }
-}
-
 function copyLane(from: Samples, start: number, step: number, to: Samples, lane: number, stride: number): void {
   for (let i = lane, at = start; i < to.length; i += stride, at += step) to[i] = from[at]!;
 }
 
 function fillLane(to: Samples, lane: number, stride: number, value: number): void {
   for (let i = lane; i < to.length; i += stride) to[i] = value;
+}
+
+/** The short cut from bytes to bytes, which every camera frame takes. */
+function relayBytes(
+  from: Uint8Array,
+  channels: number,
+  origins: Origin[],
+  constants: Record<'zero' | 'opaque', number>,
+  to: Uint8Array,
+): void {
+  const lanes = Int32Array.from(origins, (origin) =>
+    origin === 'luma' ? 0 : typeof origin === 'number' ? origin : ~constants[origin],
+  );
+  if (!origins.includes('luma')) pixelLoops().relay(from, channels, lanes, to);
+  else if (origins.length === 1) pixelLoops().luma(from, channels, to);
+  else {
+    const grey = new Uint8Array(borrow(from.length / channels));
+    pixelLoops().luma(from, channels, grey);
+    pixelLoops().relay(grey, 1, lanes, to);
+    giveBack(grey);
+  }
 }
 
 function converted(picture: Picture, format: PixelFormat, conversion: Conversion): Samples {
@@ -97,15 +112,17 @@ function converted(picture: Picture, format: PixelFormat, conversion: Conversion
   const store = isFloatSample(sample)
     ? (value: number) => (value - offset) / scale
     : (value: number) => Math.min(high, Math.max(low, Math.round((value - offset) / scale) || 0));
-  originsOf(format, channels).forEach((origin, lane) => {
-    if (origin === 'zero') fillLane(to, lane, stride, 0);
-    else if (origin === 'opaque')
-      fillLane(to, lane, stride, isScaled ? fullScale(sample) : store(fullScale(picture.type)));
+  const origins = originsOf(format, channels);
+  const constants = { zero: 0, opaque: isScaled ? fullScale(sample) : store(fullScale(picture.type)) };
+  if (data instanceof Uint8Array && to instanceof Uint8Array && !isScaled && Math.max(channels, stride) <= 4) {
+    relayBytes(data, channels, origins, constants, to);
+    return to;
+  }
+  origins.forEach((origin, lane) => {
+    if (origin === 'zero' || origin === 'opaque') fillLane(to, lane, stride, constants[origin]);
     else if (origin !== 'luma' && !isScaled && !conversion.lossy) copyLane(data, origin, channels, to, lane, stride);
     else if (origin !== 'luma')
       for (let i = lane, at = origin; i < to.length; i += stride, at += channels) to[i] = store(data[at]!);
-    else if (data instanceof Uint8Array && to instanceof Uint8Array && stride === 1 && !isScaled)
-      byteLuma(data, channels, to);
     else {
       for (let i = lane, at = 0; i < to.length; i += stride, at += channels) {
         to[i] = store((299 * data[at]! + 587 * data[at + 1]! + 114 * data[at + 2]!) / 1000);

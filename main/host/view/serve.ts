@@ -2,6 +2,7 @@
 import { createBirpc } from 'birpc';
 import { z } from 'zod';
 import { attempt, fail } from '../../../common/findings/failure.js';
+import { freeNow } from '../../../common/view/free-now.js';
 import {
   viewRequestSchemas,
   type ViewMethod,
@@ -9,6 +10,8 @@ import {
   type ViewRequest,
 } from '../../../common/view/protocol.js';
 import type { ViewService } from '../../../common/view/service.js';
+import { arraysOf } from '../../../common/view/unpack.js';
+import { giveBack } from '../pixels/spare.js';
 import type { PictureStore } from '../store.js';
 import { frameToPicture } from './frames.js';
 import { boundsOf, rasterOf } from './raster.js';
@@ -29,7 +32,12 @@ export interface ViewPort {
 const ANSWERS: {
   [M in ViewMethod]: (request: ViewRequest<M>, reading: Reading) => ViewReplies[M] | Promise<ViewReplies[M]>;
 } = {
-  tile: renderTile,
+  async tile(request, reading) {
+    const tile = await renderTile(request, reading);
+    // By then the reply has been copied into its message.
+    setImmediate(() => arraysOf(tile.pixels).forEach(giveBack));
+    return tile;
+  },
   values: async ({ ref, rect }, reading) => readValues(rasterOf((await reading.picture(ref)).picture), rect),
   async statistics({ ref, rect }, reading) {
     const { picture } = await reading.picture(ref);
@@ -40,6 +48,7 @@ const ANSWERS: {
   plot: async (request, reading) => reading.inSlices(plotPoints(await reading.table(request.ref), request)),
   frame(frame, { store }) {
     store.putFrame(frame.number, frameToPicture(frame));
+    freeNow(frame.data);
     return undefined;
   },
 };
