@@ -73,6 +73,8 @@ export interface PassReport {
   arguments: ArgumentRow[];
   launch?: LaunchReport;
   buildLog: string;
+  /** The paths of the files that its source includes. */
+  includes?: string[];
   /** All of its launches together. */
   kernelMs?: number;
   /** The picture that it works on. */

@@ -1,4 +1,4 @@
-/** Starts hosts as utility processes, and joins the workbench host to the page with a port of their own. */
+/** Starts hosts as utility processes, and joins the workbench host to the page with ports of their own. */
 import { constants } from 'node:os';
 import type { Readable } from 'node:stream';
 import { MessageChannelMain, utilityProcess, type UtilityProcess, type WebContents } from 'electron';
@@ -55,8 +55,8 @@ export class UtilityHosts {
 
   private join(): void {
     if (!this.workbench || !this.page || this.page.isDestroyed()) return;
-    const { port1, port2 } = new MessageChannelMain();
-    this.workbench.postMessage({ kind: 'view-port' }, [port1]);
-    this.page.postMessage(VIEW_PORT_CHANNEL, null, [port2]);
+    const [questions, replies] = [new MessageChannelMain(), new MessageChannelMain()];
+    this.workbench.postMessage({ kind: 'view-ports' }, [questions.port1, replies.port1]);
+    this.page.postMessage(VIEW_PORT_CHANNEL, null, [questions.port2, replies.port2]);
   }
 }

@@ -24,7 +24,8 @@ function utilityChannel(parent: ParentPort): Channel {
   return {
     post: (message) => parent.postMessage(message),
     on: (receive) =>
-      parent.on('message', ({ data, ports: [port] }) => (port ? serveViews(port, store) : receive(data))),
+      parent.on('message', ({ data, ports: [questions, replies] }) =>
+ questions && replies ? serveViews(questions, replies, store) : receive(data)),
   };
 }
 

@@ -4,6 +4,7 @@ import type { FindingCode } from '../../common/findings/catalogue.js';
 import type { PictureRef } from '../../common/references.js';
 import type { RunReport } from '../../common/run/report.js';
 import type { CheckOptions, RunRequest } from '../../common/run/request.js';
+import { keepUnchanged } from '../../common/unchanged.js';
 import { bridge } from '../bridge.js';
 import { onTextChanged, trustSteps } from '../editor/documents.js';
 import { showNotice } from '../notices.js';
@@ -59,17 +60,20 @@ function isWorthShowing({ ok, passes, outputs }: RunReport, steps: AskedStep[]):
   return outputs.some(({ name }) => name === last?.result);
 }
 
-function publish(report: RunReport, request: RunRequest, steps: AskedStep[]): void {
+/** What has not changed keeps its identity, so that a stream of reports redraws nothing but the pictures. */
+function publish(fresh: RunReport, request: RunRequest, asked: AskedStep[]): RunReport {
+  const { report: last, reportSteps, result, signatures, selectedFinding: selected } = getState();
+  const [report, steps] = [{ ...keepUnchanged(last, fresh) }, keepUnchanged(reportSteps, asked)];
   const made = isWorthShowing(report, steps);
-  const { result, selectedFinding: selected } = getState();
   setState({
     report,
     reportSteps: steps,
     stale: !made && result !== undefined,
     selectedFinding: report.findings.find(({ code, line }) => code === selected?.code && line === selected.line),
     ...(made && { result: report, resultSteps: steps, resultRegion: request.region }),
-    signatures: signaturesAfter(report, steps),
+    signatures: keepUnchanged(signatures, signaturesAfter(report, steps)),
   });
+  return report;
 }
 
 function showChecked({ findings }: RunReport): void {
@@ -87,8 +91,9 @@ async function perform(wanted: Job): Promise<void> {
   const report = await (job.kind === 'check' ? bridge.check(request, job.options) : bridge[job.kind](request));
   if (job.kind !== 'plan') pauseAfterGpuHang(report);
   // An overtaken result is still shown, or a dragged slider would show none. An overtaken error is not.
-  if (asked === workNumber && (!waiting || report.outputs.length > 0)) publish(report, request, steps);
-  if (job.kind === 'check' && getState().report === report) showChecked(report);
+  if (asked !== workNumber || (waiting && report.outputs.length === 0)) return;
+  const shown = publish(report, request, steps);
+  if (job.kind === 'check') showChecked(shown);
 }
 
 async function enqueue(job: Job): Promise<void> {

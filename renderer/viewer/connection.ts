@@ -1,9 +1,10 @@
-/** The page's end of the port to the host, which is replaced whenever the host is. */
+/** The page's end of the ports to the host, which are replaced whenever the host is. */
 import { createBirpc, type BirpcReturn } from 'birpc';
 import { create } from 'zustand';
 import type { Outcome } from '../../common/findings/failure.js';
 import { error } from '../../common/findings/finding.js';
 import { VIEW_PORT_CHANNEL } from '../../common/ipc-channels.js';
+import { inParts } from '../../common/view/parts.js';
 import type { ViewMethod, ViewReplies, ViewRequest } from '../../common/view/protocol.js';
 import type { ViewService } from '../../common/view/service.js';
 
@@ -12,25 +13,29 @@ let nextQuestion = 0;
 
 const LOST = error('view-interrupted', { message: 'The process that held the pixels has ended.', fix: 'Run again.' });
 
-function connectViews(port: MessagePort): void {
+function connectViews(questions: MessagePort, replies: MessagePort, inbox: Worker): void {
   useConnection.getState().host?.$close();
+  const { port1: relayed, port2 } = new MessageChannel();
+  inbox.postMessage(null, [replies, port2]);
   const host = createBirpc<ViewService>(
     {},
     {
-      post: (message) => port.postMessage(message),
-      on: (receive) => (port.onmessage = ({ data }) => receive(data)),
-      off: () => port.close(),
+      post: inParts((message) => questions.postMessage(message)),
+      on: (receive) => void (relayed.onmessage = ({ data }) => receive(data)),
+      off: () => [questions, relayed].forEach((port) => port.close()),
       timeout: -1,
     },
   );
-  port.addEventListener('close', () => host.$close());
+  questions.addEventListener('close', () => host.$close());
+  questions.start();
   useConnection.setState({ host });
 }
 
-/** The preload script posts each new host's port to the window. */
+/** The preload script posts each new host's ports to the window. */
 export function acceptViewPorts(): void {
-  addEventListener('message', ({ source, data, ports: [port] }) => {
-    if (source === window && data === VIEW_PORT_CHANNEL && port) connectViews(port);
+  const inbox = new Worker('inbox.worker.js');
+  addEventListener('message', ({ source, data, ports: [questions, replies] }) => {
+    if (source === window && data === VIEW_PORT_CHANNEL && questions && replies) connectViews(questions, replies, inbox);
   });
 }
 

@@ -39,6 +39,7 @@ function bundles() {
       define: { 'process.env.NODE_ENV': '"production"' },
       loader: { '.html': 'copy', '.ttf': 'file', '.woff2': 'file', '.png': 'dataurl', '.svg': 'dataurl' },
     },
+    'inbox-worker': { ...browser, entryPoints: ['renderer/viewer/inbox.worker.ts'], format: 'iife' },
     'editor-worker': {
       ...browser,
       entryPoints: ['node_modules/monaco-editor/esm/vs/editor/editor.worker.js'],

@@ -4,6 +4,7 @@ import { createBirpc } from 'birpc';
 import { onTestFinished } from 'vitest';
 import { fail, unwrap } from '../../common/findings/failure.ts';
 import { SAMPLE_ARRAYS } from '../../common/picture.ts';
+import { inParts, joinParts } from '../../common/view/parts.ts';
 import { serveViews } from '../../main/host/view/serve.ts';
 
 export const SEED = { seed: 20_260_131 };
@@ -31,12 +32,12 @@ export function startHost() {
   const frames = new Map();
   const { port1, port2 } = new MessageChannel();
   onTestFinished(() => port2.close());
-  serveViews(
-    {
+  const port = {
       on: (event, listener) => port1.addEventListener(event, listener),
       postMessage: (message) => port1.postMessage(message),
       start: () => port1.start(),
-    },
+    };
+  serveViews(port, port,
     {
       get: async ({ id }) => stored.get(id) ?? fail('view-interrupted', { message: 'Gone.', fix: '' }),
       putFrame: (number, frame) => frames.set(number, frame),
@@ -44,7 +45,7 @@ export function startHost() {
   );
   const service = createBirpc(
     {},
-    { post: (message) => port2.postMessage(message), on: (it) => port2.on('message', it) },
+    { post: inParts((message) => port2.postMessage(message)), on: (it) => port2.on('message', joinParts(it, (bytes) => new ArrayBuffer(bytes))) },
   );
   let question = 0;
   const ask = async (method, request) => unwrap(await service.ask(question++, method, request));

@@ -145,6 +145,7 @@ export async function buildFor({ work, bench }: Pass, request: BuildRequest): Pr
 }
 
 async function buildSource(pass: Pass, source: Source, request: BuildRequest): Promise<Build> {
+  pass.report.includes = source.includes.map(({ file }) => file);
   if (hasErrors(source.findings)) throw new Failure(source.findings);
   const build = await buildFor(pass, request);
   pass.report.buildLog = build.log;

@@ -1,8 +1,8 @@
-/** Answers the window's questions about pixels, over a port of its own. */
+/** Answers the window's questions about pixels, over ports of its own. */
 import { createBirpc } from 'birpc';
 import { z } from 'zod';
 import { attempt, fail } from '../../../common/findings/failure.js';
-import { freeNow } from '../../../common/view/free-now.js';
+import { inParts, joinParts } from '../../../common/view/parts.js';
 import {
   viewRequestSchemas,
   type ViewMethod,
@@ -11,7 +11,7 @@ import {
 } from '../../../common/view/protocol.js';
 import type { ViewService } from '../../../common/view/service.js';
 import { arraysOf } from '../../../common/view/unpack.js';
-import { giveBack } from '../pixels/spare.js';
+import { borrow, giveBack } from '../pixels/spare.js';
 import type { PictureStore } from '../store.js';
 import { frameToPicture } from './frames.js';
 import { boundsOf, rasterOf } from './raster.js';
@@ -48,7 +48,7 @@ const ANSWERS: {
   plot: async (request, reading) => reading.inSlices(plotPoints(await reading.table(request.ref), request)),
   frame(frame, { store }) {
     store.putFrame(frame.number, frameToPicture(frame));
-    freeNow(frame.data);
+    giveBack(frame.data);
     return undefined;
   },
 };
@@ -71,7 +71,7 @@ function checkRequest(method: ViewMethod, request: unknown): void {
   });
 }
 
-export function serveViews(port: ViewPort, store: PictureStore): void {
+export function serveViews(questions: ViewPort, replies: ViewPort, store: PictureStore): void {
   const open = new Map<number, Reading>();
   const service: ViewService = {
     async ask(question, method, request) {
@@ -90,12 +90,12 @@ export function serveViews(port: ViewPort, store: PictureStore): void {
     },
   };
   createBirpc(service, {
-    post: (message) => port.postMessage(message),
-    on: (receive) =>
-      port.on('message', ({ data }) => {
-        if (callSchema.safeParse(data).success) receive(data);
-      }),
+    post: inParts((message) => replies.postMessage(message)),
+    on(receive) {
+      const join = joinParts((call) => callSchema.safeParse(call).success && receive(call), borrow);
+      questions.on('message', ({ data }) => join(data));
+    },
   });
-  port.on('close', () => open.forEach((_, question) => service.withdraw(question)));
-  port.start();
+  questions.on('close', () => open.forEach((_, question) => service.withdraw(question)));
+  questions.start();
 }
