@@ -12,7 +12,7 @@ export interface YuvFormat {
 
 const planar = (shiftX: number, shiftY: number, bits = 8): YuvFormat => ({ shiftX, shiftY, bits });
 
-export const YUV_FORMATS = {
+const YUV_FORMATS = {
   NV12: { ...planar(1, 1), interleaved: true },
   I420: planar(1, 1),
   I420A: planar(1, 1),
@@ -32,7 +32,7 @@ export const frameFormatSchema = z.enum([
 ]);
 
 /** The shares of red and of blue in luma. */
-export const MATRICES = {
+const MATRICES = {
   bt601: { red: 0.299, blue: 0.114 },
   bt709: { red: 0.2126, blue: 0.0722 },
   bt2020: { red: 0.2627, blue: 0.0593 },
@@ -53,3 +53,29 @@ export const frameSchema = z.strictObject({
   data: z.instanceof(Uint8Array),
 });
 export type Frame = z.infer<typeof frameSchema>;
+
+export function yuvFormatOf({ format }: Frame): YuvFormat | undefined {
+  const formats: Partial<Record<Frame['format'], YuvFormat>> = YUV_FORMATS;
+  return formats[format];
+}
+
+/** Red is `(Y - black) * luma + (V - grey) * redV`, and so on. */
+export type YuvMatrix = Record<'black' | 'grey' | 'luma' | 'redV' | 'greenU' | 'greenV' | 'blueU', number>;
+
+/** From codes of so many bits to values up to `top`. */
+export function yuvMatrixOf({ matrix, fullRange }: Frame, bits: number, top: number): YuvMatrix {
+  const { red, blue } = MATRICES[matrix];
+  const green = 1 - red - blue;
+  const [codes, step] = [2 ** bits, 2 ** (bits - 8)];
+  const chroma = (2 * top) / (fullRange ? codes - 1 : 224 * step);
+  return {
+    black: fullRange ? 0 : 16 * step,
+    grey: codes / 2,
+    luma: top / (fullRange ? codes - 1 : 219 * step),
+    redV: (1 - red) * chroma,
+    greenU: ((-blue * (1 - blue)) / green) * chroma,
+    greenV: ((-red * (1 - red)) / green) * chroma,
+    blueU: (1 - blue) * chroma,
+  };
+}
+

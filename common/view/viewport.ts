@@ -197,3 +197,12 @@ export function lineIn(placement: Placement, from: WorldPoint, to: WorldPoint): 
     }) as Pixel;
   return enter <= leave ? { from: at(enter), to: at(leave) } : undefined;
 }
+
+export const isReduced = ({ rect, width, height }: TileShape): boolean => width < rect.width || height < rect.height;
+
+/** `count` positions spread over `length` pixels from `start`; `phase`, from 0 to 1, places each in its share. */
+export function spread(start: number, length: number, count: number, phase = 0.5): Int32Array {
+  const positions = new Int32Array(count);
+  for (let i = 0; i < count; i++) positions[i] = start + Math.floor(((i + phase) * length) / count);
+  return positions;
+}

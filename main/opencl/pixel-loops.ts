@@ -1,12 +1,9 @@
 /** The addon's loops over pixels. They trust their arguments: whatever they read or write must lie in its array. */
 import type { Picture } from '../../common/picture.js';
-import type { Frame, YuvFormat } from '../../common/view/frame.js';
+import type { Frame, YuvFormat, YuvMatrix } from '../../common/view/frame.js';
 import { addon } from './addon.js';
 
 type Planes = Record<'y' | 'u' | 'v', Frame['planes'][number]>;
-
-/** Red is `(Y - black) * luma + (V - grey) * redV`, and so on. */
-export type YuvMatrix = Record<'black' | 'grey' | 'luma' | 'redV' | 'greenU' | 'greenV' | 'blueU', number>;
 
 export interface PixelLoops {
   /** Samples of more than 8 bits become 16-bit ones. */

@@ -8,6 +8,7 @@ import { showFindings } from '../notices.js';
 import { runFrame } from '../run/controller.js';
 import { useWorkbench } from '../store.js';
 import { askHost } from '../viewer/connection.js';
+import { keepAtHand } from '../viewer/frames-at-hand.js';
 import { tilesCaughtUp } from '../viewer/tiles.js';
 import { frameBytes } from './frame-bytes.js';
 import { useFeed } from './state.js';
@@ -118,7 +119,9 @@ export class Pipeline {
 
   private async run(ref: PictureRef, frame: Frame): Promise<RunReport | undefined> {
     const wanted = () => this.open && frame.number > (this.last?.number ?? -1);
-    const report = wanted() ? await runFrame(ref) : undefined;
+    if (!wanted()) return undefined;
+    keepAtHand(frame);
+    const report = await runFrame(ref);
     if (!wanted()) return undefined;
     this.spare = this.last?.data;
     this.last = frame;

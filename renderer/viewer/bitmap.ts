@@ -1,14 +1,22 @@
 /** Unpacks a tile's bytes onto a canvas. */
-import type { TilePixels } from '../../common/view/protocol.js';
-import { unpackTile } from '../../common/view/unpack.js';
+import { freeNow } from '../../common/view/free-now.js';
+import type { Tile } from '../../common/view/protocol.js';
+import { arraysOf, unpackTile } from '../../common/view/unpack.js';
 import type { Size } from '../../common/view/viewport.js';
+
+export interface Unpacked extends Omit<Tile, 'pixels'> {
+  image: ImageData;
+  translucent: boolean;
+}
 
 let scratch = new Uint32Array(0);
 
-/** Valid until the next call. */
-export function unpack(pixels: TilePixels, { width, height }: Size): ImageData {
+/** Uses the tile up. The image is valid until the next call. */
+export function unpack({ pixels, ...facts }: Tile, { width, height }: Size): Unpacked {
   if (scratch.length < width * height) scratch = new Uint32Array(width * height);
-  return new ImageData(unpackTile(pixels, scratch.subarray(0, width * height)), width, height);
+  const image = new ImageData(unpackTile(pixels, scratch.subarray(0, width * height)), width, height);
+  arraysOf(pixels).forEach(freeNow);
+  return { ...facts, image, translucent: pixels.alpha !== undefined };
 }
 
 /** A stream would otherwise leave a canvas for the collector with every frame. */

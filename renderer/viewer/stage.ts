@@ -7,6 +7,13 @@ import { useScene } from './scene.js';
 import { useViewer } from './state.js';
 import { useTiles } from './tiles.js';
 
+function paintRing(context: CanvasRenderingContext2D): void {
+  const { width, height, ratio } = useViewer.getState().canvas;
+  // Half of the line lies outside.
+  Object.assign(context, { strokeStyle: useInk.getState().accent, lineWidth: 4 * ratio });
+  context.strokeRect(0, 0, width, height);
+}
+
 /** Returns the function that unties it. */
 export function attachStage(canvas: HTMLCanvasElement): () => void {
   const context = canvas.getContext('2d', { alpha: false })!;
@@ -15,6 +22,7 @@ export function attachStage(canvas: HTMLCanvasElement): () => void {
     cancelAnimationFrame(pending);
     pending = 0;
     paintScene(context);
+    if (canvas.matches(':focus-visible')) paintRing(context);
   }
   const invalidate = () => void (pending ||= requestAnimationFrame(paint));
 
@@ -26,6 +34,7 @@ export function attachStage(canvas: HTMLCanvasElement): () => void {
   resizes.observe(canvas, { box: 'device-pixel-content-box' });
   const gestures = new AbortController();
   listenForGestures(canvas, gestures.signal);
+  for (const type of ['focus', 'blur', 'keydown']) canvas.addEventListener(type, invalidate, { signal: gestures.signal });
 
   const subscriptions = [
     useViewer.subscribe(invalidate),

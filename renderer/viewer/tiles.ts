@@ -1,11 +1,11 @@
 /** Keeps the scene's layers fetched: drafts at once and together, then fine tiles when things come to rest. */
 import { create } from 'zustand';
-import { freeNow } from '../../common/view/free-now.js';
+import type { Outcome } from '../../common/findings/failure.js';
 import type { Layer, Tile, TileFacts } from '../../common/view/protocol.js';
-import { arraysOf } from '../../common/view/unpack.js';
-import { encloses, visibleTile, type TileShape } from '../../common/view/viewport.js';
-import { toCanvas, unpack } from './bitmap.js';
+import { encloses, isReduced, visibleTile, type TileShape } from '../../common/view/viewport.js';
+import { toCanvas, unpack, type Unpacked } from './bitmap.js';
 import { askHost, useConnection } from './connection.js';
+import { draftAtHand } from './frames-at-hand.js';
 import { useScene, type Scene, type Slot } from './scene.js';
 import { useViewer, type Subject } from './state.js';
 
@@ -57,28 +57,32 @@ function wishesOf({ layers, panels }: Scene): Map<Slot, Wish> {
   return wishes;
 }
 
-const isWhole = ({ rect, width, height }: TileShape) => width === rect.width && height === rect.height;
 const areaOf = ({ rect }: TileShape) => rect.width * rect.height;
 
 function fulfils(made: Wish | undefined, { key, shape, values }: Wish): boolean {
   if (made?.key !== key || (values && !made.values)) return false;
-  if (made.shape && shape && isWhole(made.shape) && isWhole(shape)) return encloses(made.shape.rect, shape.rect);
+  if (made.shape && shape && !isReduced(made.shape) && !isReduced(shape)) return encloses(made.shape.rect, shape.rect);
   return !shape || JSON.stringify(made.shape) === JSON.stringify(shape);
 }
 
-function draw(wish: Wish, shape: TileShape, { pixels, values, ...facts }: Tile, old?: Drawn): Drawn {
+function draw(wish: Wish, shape: TileShape, tile: Tile | Unpacked, old?: Drawn): Drawn {
+  const { image, values, ...facts } = 'image' in tile ? tile : unpack(tile, shape);
   const wider = [old?.backdrop, old].find((it) => it?.wish.key === wish.key && areaOf(it) > areaOf(shape));
-  const image = unpack(pixels, shape);
-  arraysOf(pixels).forEach(freeNow);
   return {
     ...facts,
     ...shape,
     wish,
     canvas: toCanvas(image, wider === old ? undefined : old?.canvas),
-    translucent: pixels.alpha !== undefined,
     values: values && { samples: values, rgba: image.data.slice() },
     backdrop: wider,
   };
+}
+
+async function fetchDraft({ layer, shape, values }: Wish): Promise<Outcome<Tile | Unpacked> | undefined> {
+  if (!shape) return undefined;
+  const request = { layer, ...shape, values, quality: 'draft' } as const;
+  const value = draftAtHand(request);
+  return value ? { ok: true, value } : askHost('tile', request);
 }
 
 class TileFetcher {
@@ -128,11 +132,7 @@ class TileFetcher {
   }
 
   private async fetchDrafts(wishes: [Slot, Wish][], gone: Slot[]): Promise<void> {
-    const outcomes = await Promise.all(
-      wishes.map(
-        async ([, { layer, shape, values }]) => shape && askHost('tile', { layer, ...shape, values, quality: 'draft' }),
-      ),
-    );
+    const outcomes = await Promise.all(wishes.map(([, wish]) => fetchDraft(wish)));
     const old = useTiles.getState();
     const drawn = new Map(Object.entries(old.drawn));
     const problems = new Map(Object.entries(old.problems));

@@ -69,11 +69,16 @@ test('Tab goes through every part of the window, and each stop shows a ring', as
   do {
     await page.keyboard.press('Tab');
     stops.push(
-      await page.evaluate(() => {
+      await page.evaluate(async () => {
         const focused = document.activeElement;
         const { outlineStyle, boxShadow } = getComputedStyle(focused);
         const hasCaret = focused.closest('.monaco-editor') !== null || focused === document.body;
         const name = focused.ariaLabel ?? focused.textContent.trim().slice(0, 30);
+        if (focused instanceof HTMLCanvasElement) {
+          await new Promise(requestAnimationFrame);
+          const [edge, inside] = [0, 3].map((x) => focused.getContext('2d').getImageData(x, 40, 1, 1).data.join());
+          return { name, isMarked: edge !== inside };
+        }
         return { name, isMarked: hasCaret || outlineStyle !== 'none' || boxShadow !== 'none' };
       }),
     );

@@ -1,8 +1,8 @@
 /** Camera and video frames to RGB: `u8`, or `u16` from a video of more than 8 bits. */
 import { fail } from '../../../common/findings/failure.js';
 import type { Picture } from '../../../common/picture.js';
-import { MATRICES, YUV_FORMATS, type Frame, type YuvFormat } from '../../../common/view/frame.js';
-import { pixelLoops, type YuvMatrix } from '../../opencl/pixel-loops.js';
+import { yuvFormatOf, yuvMatrixOf, type Frame, type YuvFormat } from '../../../common/view/frame.js';
+import { pixelLoops } from '../../opencl/pixel-loops.js';
 import { borrow } from '../pixels/spare.js';
 
 /** A plane's place, which must hold `rows` of `bytes`. */
@@ -16,23 +16,6 @@ function planeOf(frame: Frame, index: number, rows: number, bytes: number): Fram
   });
 }
 
-/** From codes of so many bits to values up to `top`. */
-function matrixOf({ matrix, fullRange }: Frame, bits: number, top: number): YuvMatrix {
-  const { red, blue } = MATRICES[matrix];
-  const green = 1 - red - blue;
-  const [codes, step] = [2 ** bits, 2 ** (bits - 8)];
-  const chroma = (2 * top) / (fullRange ? codes - 1 : 224 * step);
-  return {
-    black: fullRange ? 0 : 16 * step,
-    grey: codes / 2,
-    luma: top / (fullRange ? codes - 1 : 219 * step),
-    redV: (1 - red) * chroma,
-    greenU: ((-blue * (1 - blue)) / green) * chroma,
-    greenV: ((-red * (1 - red)) / green) * chroma,
-    blueU: (1 - blue) * chroma,
-  };
-}
-
 function fromYuv(frame: Frame, format: YuvFormat): Picture {
   const { width, height } = frame;
   const { shiftX, shiftY, bits, interleaved } = format;
@@ -43,7 +26,7 @@ function fromYuv(frame: Frame, format: YuvFormat): Picture {
   const u = planeOf(frame, 1, chromaRows, chromaBytes);
   const v = interleaved ? { ...u, offset: u.offset + size } : planeOf(frame, 2, chromaRows, chromaBytes);
   const rgb = new Uint8Array(borrow(3 * width * height * size));
-  pixelLoops().yuvToRgb({ ...frame, ...format, y, u, v }, matrixOf(frame, bits, 256 ** size - 1), rgb);
+  pixelLoops().yuvToRgb({ ...frame, ...format, y, u, v }, yuvMatrixOf(frame, bits, 256 ** size - 1), rgb);
   return size === 1
     ? { width, height, channels: 3, type: 'u8', data: rgb }
     : { width, height, channels: 3, type: 'u16', data: new Uint16Array(rgb.buffer) };
@@ -62,7 +45,6 @@ function fromPacked(frame: Frame): Picture {
 }
 
 export function frameToPicture(frame: Frame): Picture {
-  const formats: Partial<Record<Frame['format'], YuvFormat>> = YUV_FORMATS;
-  const yuv = formats[frame.format];
+  const yuv = yuvFormatOf(frame);
   return yuv ? fromYuv(frame, yuv) : fromPacked(frame);
 }

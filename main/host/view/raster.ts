@@ -90,10 +90,3 @@ export function deriveRaster(from: Raster, derive: (row: Float64Array, derived: 
     },
   };
 }
-
-/** `count` positions spread over `length` pixels from `start`; `phase`, from 0 to 1, places each in its share. */
-export function spread(start: number, length: number, count: number, phase = 0.5): Int32Array {
-  const positions = new Int32Array(count);
-  for (let i = 0; i < count; i++) positions[i] = start + Math.floor(((i + phase) * length) / count);
-  return positions;
-}

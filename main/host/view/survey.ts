@@ -1,6 +1,7 @@
 /** What must be known of a whole picture to show any part of it. */
+import { spread } from '../../../common/view/viewport.js';
 import type { Shown } from './channels.js';
-import { boundsOf, spread, type RowReader } from './raster.js';
+import { boundsOf, type RowReader } from './raster.js';
 import { finish, type Work } from './work.js';
 
 export interface Extent {

@@ -7,12 +7,13 @@ import {
   type Tile,
   type TileRequest,
 } from '../../../common/view/protocol.js';
+import { isReduced } from '../../../common/view/viewport.js';
 import type { StoredPicture } from '../store.js';
 import { toneBytes } from './bytes.js';
 import { showChannel, showDifference, showMarks, type Shown } from './channels.js';
 import { aroundZero, byteRange, extentRange, inheritedRange, opaqueAlpha, robustRange } from './range.js';
 import { boundsOf, requireInside } from './raster.js';
-import { isReduced, meanRows, nearestRows, peakRows } from './resample.js';
+import { meanRows, nearestRows, peakRows } from './resample.js';
 import { Survey, type Extent } from './survey.js';
 import { toneMarks, tonePicture } from './tones.js';
 import { readValues } from './values.js';
