@@ -8,7 +8,7 @@
       "defines": ["NAPI_VERSION=8", "NAPI_CPP_EXCEPTIONS", "NODE_ADDON_API_DISABLE_DEPRECATED"],
       "cflags!": ["-fno-exceptions", "-O3"],
       "cflags_cc!": ["-fno-exceptions"],
-      "cflags_cc": ["-O1", "-fvisibility=hidden"],
+      "cflags_cc": ["-O2", "-fvisibility=hidden"],
       "conditions": [["OS=='linux'", { "libraries": ["-ldl"] }]],
       "xcode_settings": { "GCC_ENABLE_CPP_EXCEPTIONS": "YES", "GCC_SYMBOLS_PRIVATE_EXTERN": "YES" },
       "msvs_settings": { "VCCLCompilerTool": { "ExceptionHandling": 1 } }

@@ -155,6 +155,7 @@ DECLARE(CreateSampler, Creator<Id, uint32_t, uint32_t, uint32_t>);
 DECLARE(ReleaseSampler, Routine<Id>);
 
 DECLARE(CreateCommandQueue, Creator<Id, Id, uint64_t>);
+DECLARE(Flush, Routine<Id>);
 DECLARE(Finish, Routine<Id>);
 DECLARE(ReleaseCommandQueue, Routine<Id>);
 

@@ -1,81 +1,22 @@
 // A command queue with a thread of its own, since even enqueueing blocks on some drivers.
 // JavaScript records commands and submits them as a batch, which costs one hop to that thread and one back.
+// Only launches that are over sooner than those hops would be are waited for on the spot.
 #pragma once
 
 #include <atomic>
-#include <chrono>
 #include <condition_variable>
 #include <cstdlib>
 #include <deque>
-#include <functional>
 #include <mutex>
-#include <optional>
 #include <thread>
 
+#include "batch.h"
 #include "context.h"
-#include "values.h"
 
-struct Command {
-  // Returns the command's event. What it captures lives until the command has ended.
-  std::function<cl::Id(cl::Id queue)> enqueue;
-  cl::Id event = nullptr;
-  // Queued, submitted, started and ended, in nanoseconds.
-  std::array<uint64_t, 4> times{};
-  std::optional<cl::Status> failure{};
-};
-
-class Batch {
- public:
-  Batch(Napi::Env env, std::vector<Command> commands) : deferred(env), commands_(std::move(commands)) {}
-
-  void Run(cl::Id queue) {
-    for (Command& command : commands_) Attempt(command, [&] { command.event = command.enqueue(queue); });
-    const int32_t finished = cl::Finish.Try(queue);
-    for (Command& command : commands_) {
-      // A kernel's fault shows here, and explains whatever the commands after it reported.
-      if (finished != 0) command.failure = cl::Status{cl::Finish.name, finished};
-      if (!command.failure) Attempt(command, [&] { ReadEvent(command); });
-      if (command.event) cl::ReleaseEvent.Try(command.event);
-      command.enqueue = nullptr;
-    }
-  }
-
-  // Resolves to four times for each command, and a sparse array of errors.
-  void Settle(Napi::Env env) {
-    auto times = Napi::BigUint64Array::New(env, 4 * commands_.size());
-    auto errors = Napi::Array::New(env);
-    for (uint32_t i = 0; i < commands_.size(); i++) {
-      std::copy_n(commands_[i].times.begin(), 4, times.Data() + 4 * i);
-      if (commands_[i].failure) errors[i] = ToJs(env, *commands_[i].failure);
-    }
-    auto result = Napi::Object::New(env);
-    result["times"] = times;
-    result["errors"] = errors;
-    deferred.Resolve(result);
-  }
-
-  const Napi::Promise::Deferred deferred;
-
- private:
-  template <class Step>
-  static void Attempt(Command& command, Step step) {
-    try {
-      step();
-    } catch (const cl::Status& status) {
-      command.failure = status;
-    }
-  }
-
-  static void ReadEvent(Command& command) {
-    constexpr uint32_t kExecutionStatus = 0x11D3, kTimeQueued = 0x1280;
-    const auto status = cl::GetEventInfo.As<int32_t>(command.event, kExecutionStatus);
-    if (status < 0) throw cl::Status{cl::Finish.name, status};
-    for (uint32_t i = 0; i < command.times.size(); i++) {
-      command.times[i] = cl::GetEventProfilingInfo.As<uint64_t>(command.event, kTimeQueued + i);
-    }
-  }
-
-  std::vector<Command> commands_;
+// A batch that the queue's thread is to see to its end.
+struct Errand {
+  Batch batch;
+  Napi::Promise::Deferred deferred;
 };
 
 // Runs batches in order. It lives until it is closed and they are all settled, or until Node shuts down.
@@ -88,16 +29,25 @@ class QueueThread {
       self->thread_.join();
     }, static_cast<void*>(nullptr));
     self->replies_.Unref(env);
+    self->id_ = queue->id;
     self->thread_ = std::thread(&QueueThread::Serve, self.get(), std::move(queue), device);
     return self;
   }
 
-  Napi::Promise Submit(Napi::Env env, std::vector<Command> commands) {
-    auto batch = std::make_unique<Batch>(env, std::move(commands));
-    const Napi::Promise promise = batch->deferred.Promise();
+  // Gives the batch's result if it has ended within `patience`, and otherwise a promise of that.
+  Napi::Value Submit(Napi::Env env, Batch batch, Clock::duration patience) {
+    if (patience.count() > 0 && unsettled_ == 0 && runsApart_ && batch.IsLight()) {
+      batch.Enqueue(id_);
+      if (batch.EndsWithin(patience)) {
+        batch.Collect(0);
+        return batch.Result(env);
+      }
+    }
+    auto errand = std::make_unique<Errand>(Errand{std::move(batch), Napi::Promise::Deferred(env)});
+    const Napi::Promise promise = errand->deferred.Promise();
     // Only a queue with work under way keeps the process alive.
     if (unsettled_++ == 0) replies_.Ref(env);
-    Change([&] { waiting_.push_back(std::move(batch)); });
+    Change([&] { waiting_.push_back(std::move(errand)); });
     return promise;
   }
 
@@ -106,17 +56,17 @@ class QueueThread {
   }
 
  private:
-  static void Reply(Napi::Env env, Napi::Function, QueueThread* self, Batch* done) {
-    const std::unique_ptr<Batch> batch(done);
+  static void Reply(Napi::Env env, Napi::Function, QueueThread* self, Errand* done) {
+    const std::unique_ptr<Errand> errand(done);
     if (!env) return;
     if (--self->unsettled_ == 0) self->replies_.Unref(env);
     try {
-      batch->Settle(env);
+      errand->deferred.Resolve(errand->batch.Result(env));
     } catch (const Napi::Error&) {
       // The worker thread that owns this queue is being terminated, so nobody waits for the batch.
     }
   }
-  using Replies = Napi::TypedThreadSafeFunction<QueueThread, Batch, Reply>;
+  using Replies = Napi::TypedThreadSafeFunction<QueueThread, Errand, Reply>;
 
   template <class Edit>
   void Change(Edit edit) {
@@ -128,37 +78,43 @@ class QueueThread {
     changed_.notify_one();
   }
 
-  std::unique_ptr<Batch> Next() {
+  std::unique_ptr<Errand> Next() {
     // In a loop of launches the next batch comes sooner than a sleeping thread would wake.
-    const auto lingerUntil = std::chrono::steady_clock::now() + std::chrono::microseconds(100);
-    while (!hasWork_ && std::chrono::steady_clock::now() < lingerUntil) std::this_thread::yield();
+    const auto lingerUntil = Clock::now() + std::chrono::microseconds(100);
+    while (!hasWork_ && Clock::now() < lingerUntil) std::this_thread::yield();
     std::unique_lock lock(mutex_);
     changed_.wait(lock, [&] { return hasWork_.load(); });
     if (waiting_.empty()) return nullptr;
-    auto batch = std::move(waiting_.front());
+    auto errand = std::move(waiting_.front());
     waiting_.pop_front();
     hasWork_ = closed_ || !waiting_.empty();
-    return batch;
+    return errand;
   }
 
   void Serve(Shared queue, cl::Id device) {
     // Oclgrind's check for uninitialised values crashes on a thread that has made no context of its own.
     const Shared own = std::getenv("OCLGRIND_UNINITIALIZED") ? NewContext(device) : nullptr;
-    while (auto batch = Next()) {
-      batch->Run(queue->id);
-      if (replies_.NonBlockingCall(batch.get()) != napi_ok) return;
-      batch.release();
+    while (auto errand = Next()) {
+      Batch& batch = errand->batch;
+      batch.Enqueue(id_);
+      if (!runsApart_ && batch.IsLight() && batch.IsUnderWay()) runsApart_ = true;
+      batch.Collect(cl::Finish.Try(id_));
+      if (replies_.NonBlockingCall(errand.get()) != napi_ok) return;
+      errand.release();
     }
     queue.reset();
     replies_.Release();
   }
 
+  cl::Id id_ = nullptr;
+  // A flush has been seen to return ahead of its kernel. Some drivers run kernels in the caller's thread instead.
+  std::atomic<bool> runsApart_{false};
   Replies replies_;
   std::thread thread_;
   size_t unsettled_ = 0;
   std::mutex mutex_;
   std::condition_variable changed_;
-  std::deque<std::unique_ptr<Batch>> waiting_;
+  std::deque<std::unique_ptr<Errand>> waiting_;
   bool closed_ = false;
   // Written under the mutex, and polled without it.
   std::atomic<bool> hasWork_{false};
@@ -174,8 +130,8 @@ struct Queue {
 };
 
 // The queue is the first argument of every call that records a command.
-inline void Record(Call call, std::function<cl::Id(cl::Id queue)> enqueue) {
-  Held<Queue>(call[0])->recorded.push_back({std::move(enqueue)});
+inline void Record(Call call, std::function<cl::Id(cl::Id queue)> enqueue, bool isLight = false) {
+  Held<Queue>(call[0])->recorded.push_back({std::move(enqueue), isLight});
 }
 
 inline Napi::Value CreateQueue(Call call) {
@@ -192,5 +148,7 @@ inline void YieldCore(Call) { std::this_thread::yield(); }
 
 inline Napi::Value Submit(Call call) {
   const auto queue = Held<Queue>(call[0]);
-  return queue->thread->Submit(call.Env(), std::exchange(queue->recorded, {}));
+  const std::chrono::duration<double, std::milli> patience(call[1].As<Napi::Number>().DoubleValue());
+  return queue->thread->Submit(call.Env(), Batch(std::exchange(queue->recorded, {})),
+                               std::chrono::duration_cast<Clock::duration>(patience));
 }

@@ -10,15 +10,14 @@ export interface Handle {
   readonly [opaque]: true;
 }
 
-/** An object, a size of local memory in bytes, or bytes that are passed by value. */
-export type NativeArgument = Handle | number | Uint8Array;
 export type NativeRect = [x: number, y: number, width: number, height: number];
-type Sizes = readonly number[];
 
 export interface BatchResult {
   /** Queued, submitted, started and ended, for each command. */
   times: BigUint64Array;
   errors: (DriverError | undefined)[];
+  /** From the first enqueue to the last end, by the wall clock. */
+  ms: number;
 }
 
 interface Addon extends PixelLoops {
@@ -52,7 +51,7 @@ interface Addon extends PixelLoops {
   createQueue(context: Handle, device: Handle): Handle;
 
   // These only record a command. The memory given to a read or write must live until `submit` has resolved.
-  launch(queue: Handle, kernel: Handle, args: NativeArgument[], global: Sizes, local?: Sizes, offset?: Sizes): void;
+  launch(queue: Handle, kernel: Handle, sheet: Float64Array, ...objects: Handle[]): void;
   writeBuffer(queue: Handle, buffer: Handle, offset: number, from: Uint8Array): void;
   readBuffer(queue: Handle, buffer: Handle, offset: number, into: Uint8Array): void;
   fillBuffer(queue: Handle, buffer: Handle, offset: number, bytes: number, pattern: Uint8Array): void;
@@ -65,7 +64,8 @@ interface Addon extends PixelLoops {
   copyImage(queue: Handle, from: Handle, to: Handle, source: NativeRect, target: NativeRect): void;
   copyImageToBuffer(queue: Handle, image: Handle, buffer: Handle, rect: NativeRect): void;
   copyBufferToImage(queue: Handle, buffer: Handle, image: Handle, rect: NativeRect): void;
-  submit(queue: Handle): Promise<BatchResult>;
+  /** A few launches that end within `patienceMs` may be waited for on the spot. */
+  submit(queue: Handle, patienceMs: number): BatchResult | Promise<BatchResult>;
   /** Lets another thread that is ready run on this core first. */
   yieldCore(): void;
 

@@ -1,5 +1,4 @@
 /** Checks JavaScript values against a kernel's signature, and converts them to what the driver takes. */
-import { Buffer as NodeBuffer } from 'node:buffer';
 import type { Contents } from '../../common/bindings/contents.js';
 import { Failure } from '../../common/findings/failure.js';
 import { SAMPLE_ARRAYS } from '../../common/picture.js';
@@ -79,8 +78,7 @@ function plainScalarBytes(value: number, sample: string): Uint8Array | undefined
   if (!view) return undefined;
   view[0] = value;
   if (sample === 'f32' ? !Number.isFinite(view[0]) : view[0] !== value) return undefined;
-  // Node's pooled buffers lie outside V8's heap, so the addon gets their address without a move.
-  const bytes = NodeBuffer.allocUnsafe(view.BYTES_PER_ELEMENT);
+  const bytes = new Uint8Array(view.BYTES_PER_ELEMENT);
   for (let i = 0; i < bytes.length; i++) bytes[i] = scratch[i]!;
   return bytes;
 }

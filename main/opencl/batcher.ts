@@ -1,4 +1,5 @@
 import { addon, type BatchResult, type Handle } from './addon.js';
+import type { DriverError } from './errors.js';
 
 /** When a command reached each stage, in nanoseconds of the device's clock. */
 export interface EventTimes {
@@ -12,15 +13,23 @@ export interface EventTimes {
 
 /** For batches this quick, waking a sleeping thread is a large part of the cost. A CPU driver needs the core itself. */
 const QUICK_MS = { cpu: 0.3, other: 2 };
+/** Launches are waited for on the spot for this long, where the last ones took no longer. */
+const PATIENCE_MS = 0.25;
+/** A loop of such launches lets the event loop turn this often. */
+const TURN_MS = 1;
 
 /** So that the device starts on a long run of commands while the rest are being recorded. */
 const LONGEST_BATCH = 256;
+
+/** Gives what to reject with in place of the driver's own error. */
+export type Explain = (error: DriverError) => unknown;
 
 interface Waiter {
   resolve: (times: EventTimes) => void;
   reject: (error: unknown) => void;
   /** Held so that the garbage collector leaves it alone while the driver uses it. */
   memory: Uint8Array | undefined;
+  explain: Explain | undefined;
 }
 
 /** Submits all the commands that were recorded in one run of JavaScript together. */
@@ -29,6 +38,8 @@ export class Batcher {
   #underWay = 0;
   #lastMs = 0;
   #nextTurn: NodeJS.Immediate | undefined;
+  /** When the first batch of this turn of the event loop was waited for on the spot. */
+  #heldSince: number | undefined;
 
   constructor(
     private readonly queue: Handle,
@@ -36,29 +47,42 @@ export class Batcher {
   ) {}
 
   /** Stands for the command that has just been recorded. */
-  completion(memory?: Uint8Array): Promise<EventTimes> {
+  completion(memory?: Uint8Array, explain?: Explain): Promise<EventTimes> {
     if (this.#waiters.length === 0) void Promise.resolve().then(this.submitRecorded);
-    const ended = new Promise<EventTimes>((resolve, reject) => this.#waiters.push({ resolve, reject, memory }));
-    if (this.#waiters.length === LONGEST_BATCH) this.submitRecorded();
+    const ended = new Promise<EventTimes>((resolve, reject) => this.#waiters.push({ resolve, reject, memory, explain }));
+    if (this.#waiters.length === LONGEST_BATCH) void this.submit(this.queue);
     return ended;
   }
 
   readonly submitRecorded = (): void => {
-    if (this.#waiters.length > 0) void this.submit(this.queue);
+    if (this.#waiters.length > 0) void this.submit(this.queue, this.#lastMs < PATIENCE_MS ? PATIENCE_MS : 0);
   };
 
   /** Resolves once everything recorded so far has ended, in success or not. */
-  async submit(queue: Handle): Promise<void> {
+  async submit(queue: Handle, patienceMs = 0): Promise<void> {
     const waiters = this.#waiters;
     this.#waiters = [];
-    const submitted = addon().submit(queue);
     const start = performance.now();
+    const submitted = addon().submit(queue, patienceMs);
+    const result = submitted instanceof Promise ? await this.#fromThread(submitted, start) : submitted;
+    const end = performance.now();
+    // A batch that was slow only for the way to the thread and back must not keep the next ones on that way.
+    this.#lastMs = result.ms;
+    if (result === submitted && this.#holdsEventLoop(end)) await new Promise(setImmediate);
+    waiters.forEach((waiter, index) => settle(waiter, index, result));
+  }
+
+  async #fromThread(submitted: Promise<BatchResult>, start: number): Promise<BatchResult> {
     const quick = this.isCpu ? QUICK_MS.cpu : QUICK_MS.other;
     if (this.#underWay++ === 0 && this.#lastMs < quick) this.#stayAwake(start + quick);
     const result = await submitted;
     this.#underWay--;
-    this.#lastMs = performance.now() - start;
-    waiters.forEach((waiter, index) => settle(waiter, index, result));
+    return result;
+  }
+
+  #holdsEventLoop(now: number): boolean {
+    if (this.#heldSince === undefined) setImmediate(() => (this.#heldSince = undefined));
+    return now - (this.#heldSince ??= now) > TURN_MS;
   }
 
   /** Keeps the event loop turning, and so free for other work, instead of letting it sleep. */
@@ -71,12 +95,14 @@ export class Batcher {
   }
 }
 
-function settle(waiter: Waiter, index: number, { times, errors }: BatchResult): void {
-  if (errors[index]) {
-    waiter.reject(errors[index]);
+function settle({ resolve, reject, explain }: Waiter, index: number, { times, errors }: BatchResult): void {
+  const error = errors[index];
+  if (error) {
+    reject(explain ? explain(error) : error);
     return;
   }
   const at = 4 * index;
-  const [started, ended] = [times[at + 2]!, times[at + 3]!];
-  waiter.resolve({ queued: times[at]!, submitted: times[at + 1]!, started, ended, ms: Number(ended - started) / 1e6 });
+  const started = times[at + 2]!;
+  const ended = times[at + 3]!;
+  resolve({ queued: times[at]!, submitted: times[at + 1]!, started, ended, ms: Number(ended - started) / 1e6 });
 }

@@ -5,7 +5,7 @@ import { asNumber, asSizes } from './answers.js';
 import { convert, spanOf, type Argument } from './arguments.js';
 import type { EventTimes } from './batcher.js';
 import type { Context } from './context.js';
-import { DriverError } from './errors.js';
+import type { DriverError } from './errors.js';
 import { checkArgumentCount, refuseArgument, type RawArgument } from './launch.js';
 import { parametersOf, type ParameterInfo } from './parameters.js';
 import type { Queue } from './queue.js';
@@ -94,17 +94,18 @@ export class Kernel extends Resource {
   }
 
   /** Enqueues the kernel at once, and resolves to its times when it has ended. */
-  async run(global: number | readonly number[], options: RunOptions = {}): Promise<EventTimes> {
-    const { local, offset, round = 'exact', queue = this.context.queue } = options;
-    this.assertAlive();
-    const unset = this.parameters[this.#values.indexOf(undefined)];
-    if (unset) refuseArgument(this, unset, 'has not been set', 'Set every argument before the run.');
-    const range = roundedRange(this, { global: typeof global === 'number' ? [global] : global, local, offset }, round);
+  run(global: number | readonly number[], options: RunOptions = {}): Promise<EventTimes> {
+    // An async function's frame and promise, kept for each of thousands of queued launches, would double their cost.
     try {
-      return await queue.launch(this, this.#values as RawArgument[], range);
-    } catch (error) {
-      if (error instanceof DriverError && error.findings[0]?.launch === 'local') explainLocalSize(this, range);
-      throw error;
+      const { local, offset, round = 'exact', queue = this.context.queue } = options;
+      this.assertAlive();
+      const unset = this.#values.indexOf(undefined);
+      if (unset >= 0) refuseArgument(this, this.parameters[unset]!, 'has not been set', 'Set every argument before the run.');
+      const range = roundedRange(this, { global: typeof global === 'number' ? [global] : global, local, offset }, round);
+      const explain = range.local && ((error: DriverError) => explainLocalSize(this, range, error));
+      return queue.record(this, this.#values as RawArgument[], range, explain);
+    } catch (refusal) {
+      return Promise.reject(refusal as Error);
     }
   }
 

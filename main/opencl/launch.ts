@@ -1,7 +1,7 @@
 /** Refuses the launches that would crash a driver or get only a bare status from it. */
 import { fail } from '../../common/findings/failure.js';
 import type { LaunchField } from '../../common/findings/finding.js';
-import type { NativeArgument } from './addon.js';
+import type { Handle } from './addon.js';
 import { SIZE_T_BYTES } from './answers.js';
 import { Buffer } from './buffer.js';
 import { Image2D } from './image.js';
@@ -13,6 +13,9 @@ import { Sampler } from './sampler.js';
 
 /** A view's bytes are passed by value. `null` is a null `global` or `constant` pointer. */
 export type RawArgument = Buffer | Image2D | Sampler | LocalMemory | ArrayBufferView | null;
+
+/** An object, a size of local memory in bytes, or bytes that are passed by value. */
+export type NativeArgument = Handle | number | Uint8Array;
 
 /** One to three dimensions, the same number in each. */
 export interface Range {

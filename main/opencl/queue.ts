@@ -1,11 +1,12 @@
 import { fail } from '../../common/findings/failure.js';
 import type { Rect } from '../../common/picture.js';
 import { addon, type Handle, type NativeRect } from './addon.js';
-import { Batcher, type EventTimes } from './batcher.js';
+import { Batcher, type EventTimes, type Explain } from './batcher.js';
 import type { Buffer } from './buffer.js';
 import type { Context } from './context.js';
 import type { Image2D } from './image.js';
 import type { Kernel } from './kernel.js';
+import { fillSheet } from './launch-sheet.js';
 import { checkRange, nativeArguments, type Range, type RawArgument } from './launch.js';
 import { bytesOf, isCount } from './memory.js';
 import { Resource } from './resource.js';
@@ -32,10 +33,15 @@ export class Queue extends Resource {
 
   /** Sets all of a kernel's arguments and enqueues it, as one step. */
   async launch(kernel: Kernel, args: readonly RawArgument[], range: Range): Promise<EventTimes> {
+    return this.record(kernel, args, range);
+  }
+
+  /** @internal As `launch`, but it throws a refusal, and makes one promise where that makes two. */
+  record(kernel: Kernel, args: readonly RawArgument[], range: Range, explain?: Explain): Promise<EventTimes> {
     checkRange(range);
     const handle = this.#own(kernel);
-    addon().launch(this.handle, handle, nativeArguments(kernel, args), range.global, range.local, range.offset);
-    return this.#batcher.completion();
+    addon().launch(this.handle, handle, ...fillSheet(nativeArguments(kernel, args), range));
+    return this.#batcher.completion(undefined, explain);
   }
 
   async write(buffer: Buffer, data: ArrayBufferView, offset = 0): Promise<EventTimes> {

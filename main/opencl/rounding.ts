@@ -1,4 +1,5 @@
-import { fail } from '../../common/findings/failure.js';
+import { Failure } from '../../common/findings/failure.js';
+import { error } from '../../common/findings/finding.js';
 import { OPENCV_MULTIPLES, roundUp } from '../../common/plan/launch.js';
 import type { Rounding } from '../../common/run/request.js';
 import type { Kernel } from './kernel.js';
@@ -16,18 +17,19 @@ export function roundedRange(kernel: Kernel, range: Range, rounding: Rounding): 
 }
 
 /** Says with the numbers why a driver refused a local size, where they show it. */
-export function explainLocalSize(kernel: Kernel, { global, local }: Range): void {
-  if (!local) return;
+export function explainLocalSize(kernel: Kernel, { global, local }: Range, refusal: Failure): Failure {
+  if (!local || refusal.findings[0]?.launch !== 'local') return refusal;
   const refuse = (problem: string, fix: string) =>
-    fail('driver-refused-launch', { message: `The local size ${local.join(' × ')} ${problem}.`, fix, launch: 'local' });
+    new Failure([error('driver-refused-launch', { message: `The local size ${local.join(' × ')} ${problem}.`, fix, launch: 'local' })]);
   const { name, workGroupSize, compileWorkGroupSize: required } = kernel;
   if (required?.some((size, i) => size !== (local[i] ?? 1))) {
-    refuse(`is not the ${required.join(' × ')} that ${name} requires`, 'Leave it out, in as many dimensions as that.');
+    return refuse(`is not the ${required.join(' × ')} that ${name} requires`, 'Leave it out, in as many dimensions as that.');
   }
   if (local.reduce((product, size) => product * size) > workGroupSize) {
-    refuse(`has more than the ${workGroupSize} work-items that ${name} can have`, 'Use a smaller one.');
+    return refuse(`has more than the ${workGroupSize} work-items that ${name} can have`, 'Use a smaller one.');
   }
   if (local.some((size, i) => global[i]! % size !== 0)) {
-    refuse(`does not divide the global size ${global.join(' × ')}`, "Pass round: 'local', and guard the kernel.");
+    return refuse(`does not divide the global size ${global.join(' × ')}`, "Pass round: 'local', and guard the kernel.");
   }
+  return refusal;
 }

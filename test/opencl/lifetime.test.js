@@ -67,6 +67,21 @@ describe('the process', () => {
     expect(runScript(script).stdout).toBe('turning');
   });
 
+  it('turns its event loop during a loop of quick launches, and when one of them never ends', () => {
+    const script = `${PRELUDE}
+      const source = 'kernel void spin(global volatile int *a, int stuck) { while (stuck && !*a); }';
+      const spin = (await library.Program.fromSource(source, { on: program })).createKernel('spin');
+      const launch = (stuck) => spin.setArgs(buffer, stuck).runTask();
+      for (let i = 0; i < 200; i++) await launch(0);
+      for (let turns = 0; turns < 20; ) {
+        const timer = setImmediate(() => turns++);
+        while (timer.hasRef()) await launch(0);
+      }
+      launch(1);
+      setTimeout(() => process.stdout.write('turning', () => process.kill(process.pid, 'SIGKILL')), 100);`;
+    expect(runScript(script).stdout).toBe('turning');
+  });
+
   it('survives a worker thread that is terminated in the middle of a kernel', () => {
     const inWorker = `import('kernelscope').then(async (library) => { ${PRELUDE}
       kernel.setArgs(buffer, 2e8).runTask();

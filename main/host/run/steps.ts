@@ -48,7 +48,7 @@ export class Steps {
   async run(): Promise<void> {
     const { work } = this;
     const passes = work.job.request.passes.map((step) => withTuning(step, this.bench.device.name));
-    const names = passes.map(({ name }, index) => name ?? `pass${index + 1}`);
+    const names = passes.map(nameOfStep);
     const twice = names.find((name, index) => names.indexOf(name) < index);
     if (twice) fail('pass-unknown', { message: `Two steps are named ${twice}.`, fix: 'Give each a name of its own.' });
     let picture = this.original;
