@@ -78,4 +78,3 @@ export function yuvMatrixOf({ matrix, fullRange }: Frame, bits: number, top: num
     blueU: (1 - blue) * chroma,
   };
 }
-

@@ -198,7 +198,12 @@ export function lineIn(placement: Placement, from: WorldPoint, to: WorldPoint): 
   return enter <= leave ? { from: at(enter), to: at(leave) } : undefined;
 }
 
-export const isReduced = ({ rect, width, height }: TileShape): boolean => width < rect.width || height < rect.height;
+/** A part of a picture, and the size that it is shrunk to. */
+export interface Reduction extends Size {
+  rect: Rect;
+}
+
+export const isReduced = ({ rect, width, height }: Reduction): boolean => width < rect.width || height < rect.height;
 
 /** `count` positions spread over `length` pixels from `start`; `phase`, from 0 to 1, places each in its share. */
 export function spread(start: number, length: number, count: number, phase = 0.5): Int32Array {

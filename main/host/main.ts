@@ -25,7 +25,8 @@ function utilityChannel(parent: ParentPort): Channel {
     post: (message) => parent.postMessage(message),
     on: (receive) =>
       parent.on('message', ({ data, ports: [questions, replies] }) =>
- questions && replies ? serveViews(questions, replies, store) : receive(data)),
+        questions && replies ? serveViews(questions, replies, store) : receive(data),
+      ),
   };
 }
 

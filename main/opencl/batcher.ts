@@ -49,7 +49,9 @@ export class Batcher {
   /** Stands for the command that has just been recorded. */
   completion(memory?: Uint8Array, explain?: Explain): Promise<EventTimes> {
     if (this.#waiters.length === 0) void Promise.resolve().then(this.submitRecorded);
-    const ended = new Promise<EventTimes>((resolve, reject) => this.#waiters.push({ resolve, reject, memory, explain }));
+    const ended = new Promise<EventTimes>((resolve, reject) =>
+      this.#waiters.push({ resolve, reject, memory, explain }),
+    );
     if (this.#waiters.length === LONGEST_BATCH) void this.submit(this.queue);
     return ended;
   }

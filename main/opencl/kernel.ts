@@ -100,8 +100,13 @@ export class Kernel extends Resource {
       const { local, offset, round = 'exact', queue = this.context.queue } = options;
       this.assertAlive();
       const unset = this.#values.indexOf(undefined);
-      if (unset >= 0) refuseArgument(this, this.parameters[unset]!, 'has not been set', 'Set every argument before the run.');
-      const range = roundedRange(this, { global: typeof global === 'number' ? [global] : global, local, offset }, round);
+      if (unset >= 0)
+        refuseArgument(this, this.parameters[unset]!, 'has not been set', 'Set every argument before the run.');
+      const range = roundedRange(
+        this,
+        { global: typeof global === 'number' ? [global] : global, local, offset },
+        round,
+      );
       const explain = range.local && ((error: DriverError) => explainLocalSize(this, range, error));
       return queue.record(this, this.#values as RawArgument[], range, explain);
     } catch (refusal) {

@@ -20,7 +20,10 @@ function makeRoom(length: number): void {
 }
 
 /** Each argument is its kind, its size, and any bytes in whole words. The sheet is valid until the next call. */
-export function fillSheet(args: readonly NativeArgument[], { global, local, offset }: Range): [Float64Array, ...Handle[]] {
+export function fillSheet(
+  args: readonly NativeArgument[],
+  { global, local, offset }: Range,
+): [Float64Array, ...Handle[]] {
   const filled: [Float64Array, ...Handle[]] = [words];
   words[0] = global.length;
   for (let i = 0; i < 3; i++) {

@@ -20,16 +20,28 @@ export function roundedRange(kernel: Kernel, range: Range, rounding: Rounding): 
 export function explainLocalSize(kernel: Kernel, { global, local }: Range, refusal: Failure): Failure {
   if (!local || refusal.findings[0]?.launch !== 'local') return refusal;
   const refuse = (problem: string, fix: string) =>
-    new Failure([error('driver-refused-launch', { message: `The local size ${local.join(' × ')} ${problem}.`, fix, launch: 'local' })]);
+    new Failure([
+      error('driver-refused-launch', {
+        message: `The local size ${local.join(' × ')} ${problem}.`,
+        fix,
+        launch: 'local',
+      }),
+    ]);
   const { name, workGroupSize, compileWorkGroupSize: required } = kernel;
   if (required?.some((size, i) => size !== (local[i] ?? 1))) {
-    return refuse(`is not the ${required.join(' × ')} that ${name} requires`, 'Leave it out, in as many dimensions as that.');
+    return refuse(
+      `is not the ${required.join(' × ')} that ${name} requires`,
+      'Leave it out, in as many dimensions as that.',
+    );
   }
   if (local.reduce((product, size) => product * size) > workGroupSize) {
     return refuse(`has more than the ${workGroupSize} work-items that ${name} can have`, 'Use a smaller one.');
   }
   if (local.some((size, i) => global[i]! % size !== 0)) {
-    return refuse(`does not divide the global size ${global.join(' × ')}`, "Pass round: 'local', and guard the kernel.");
+    return refuse(
+      `does not divide the global size ${global.join(' × ')}`,
+      "Pass round: 'local', and guard the kernel.",
+    );
   }
   return refusal;
 }

@@ -82,7 +82,7 @@ export class Video {
 
   /** The frame that shows at a time. */
   async seek(seconds: number): Promise<VideoFrame> {
-    const presented = new Promise((resolve) => this.element.requestVideoFrameCallback(resolve));
+    const presented = this.anotherFrame();
     this.element.currentTime = Math.max(seconds, 0);
     await this.event('seeked');
     await Promise.race([presented, new Promise((resolve) => setTimeout(resolve, PRESENT_WAIT_MS))]);
@@ -119,6 +119,16 @@ export class Video {
     };
     element.addEventListener('error', broken, closing);
     this.watch();
+  }
+
+  /** The frame that is already taken may be announced late, as if the next seek had brought it. */
+  private async anotherFrame(): Promise<void> {
+    const { time } = this;
+    const next = () =>
+      new Promise<number>((resolve) =>
+        this.element.requestVideoFrameCallback((_, { mediaTime }) => resolve(mediaTime)),
+      );
+    if (Math.abs((await next()) - time) < TICK / 2) await next();
   }
 
   private watch(presented?: number): void {

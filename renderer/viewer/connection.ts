@@ -35,7 +35,8 @@ function connectViews(questions: MessagePort, replies: MessagePort, inbox: Worke
 export function acceptViewPorts(): void {
   const inbox = new Worker('inbox.worker.js');
   addEventListener('message', ({ source, data, ports: [questions, replies] }) => {
-    if (source === window && data === VIEW_PORT_CHANNEL && questions && replies) connectViews(questions, replies, inbox);
+    if (source === window && data === VIEW_PORT_CHANNEL && questions && replies)
+      connectViews(questions, replies, inbox);
   });
 }
 

@@ -34,7 +34,8 @@ export function attachStage(canvas: HTMLCanvasElement): () => void {
   resizes.observe(canvas, { box: 'device-pixel-content-box' });
   const gestures = new AbortController();
   listenForGestures(canvas, gestures.signal);
-  for (const type of ['focus', 'blur', 'keydown']) canvas.addEventListener(type, invalidate, { signal: gestures.signal });
+  for (const type of ['focus', 'blur', 'keydown'])
+    canvas.addEventListener(type, invalidate, { signal: gestures.signal });
 
   const subscriptions = [
     useViewer.subscribe(invalidate),

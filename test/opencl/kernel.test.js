@@ -16,6 +16,8 @@ const program = await Program.fromSource(
      double all[] = { byte, big % 1000, gain, v.z, on, tone.flag, tone.tint.z, tone.taps[1], tight.count };
      for (int i = 0; i < 9; i++) out[i] = all[i];
    }
+   typedef struct { int all[301]; } Long;
+   kernel void ends(Long first, global int *out, char last) { out[0] = first.all[0]; out[1] = first.all[300]; out[2] = last; }
    kernel void sizes(global int *out) {
      out[0] = get_work_dim();
      for (int d = 0; d < 3; d++) out[1 + d] = get_global_size(d);
@@ -225,4 +227,12 @@ describe('programs', () => {
     expect((await thrownBy(() => build({ options: '' }))).findings).toMatchObject([{ line: 2 }]);
     await expectRefusal(() => Program.fromFile('nonesuch.cl'), 'file-unreadable', /nonesuch\.cl/);
   });
+});
+
+it('passes a struct of over a kilobyte, and what follows it, to the bit', async () => {
+  // Taken two at a time, these are signalling NaNs.
+  const all = Array(301).fill(0x7ff00001);
+  const out = await context.createBuffer('w', 12);
+  await program.createKernel('ends').setArgs({ all }, out, -7).runTask();
+  expect([...(await out.read(Int32Array))]).toEqual([0x7ff00001, 0x7ff00001, -7]);
 });

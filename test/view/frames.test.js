@@ -1,5 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { drawFrame } from '../../common/view/draw-frame.ts';
+import { yuvFormatOf } from '../../common/view/frame.ts';
 import { SEED, startHost } from './host.js';
 
 /** The standards' own rounded coefficients: red from V, green from U and V, blue from U. */
@@ -62,6 +64,34 @@ test("YUV frames of any size convert with the frame's own matrix and range", asy
       ).flat(2);
       expect(data).toHaveLength(expected.length);
       expected.forEach((value, i) => expect(Math.abs(data[i] - value * (bits > 8 ? 65535 : 255))).toBeLessThan(0.55));
+    }),
+    SEED,
+  );
+});
+
+test("the page's own view of a frame is the host's, to within rounding", async () => {
+  const { ask, frames, tile } = startHost();
+  const described = fc.record({
+    width: fc.integer({ min: 5, max: 70 }),
+    height: fc.integer({ min: 5, max: 9 }),
+    format: fc.constantFrom('I420', 'NV12', 'I422', 'I444'),
+    matrix: fc.constantFrom(...Object.keys(COEFFICIENTS)),
+    fullRange: fc.boolean(),
+  });
+  await fc.assert(
+    fc.asyncProperty(described, fc.nat(2), async (described, less) => {
+      const { width, height } = described;
+      const planes = [1, 2, 3].map((k) => grid(width + 1, height, (x, y) => (97 * k * x + 59 * y + 31 * k) % 256));
+      const frame = { number: 1, ...described, ...pack(planes, 1) };
+      const rect = { x: 1, y: 1, width: width - 2, height: height - 1 };
+      const shape = { rect, width: rect.width - less, height: rect.height - less };
+      await ask('frame', frame);
+      const { rgba } = await tile(frames.get(1), {}, { ...shape, quality: 'draft' });
+      const words = new Uint32Array(rgba.length);
+      drawFrame(frame, yuvFormatOf(frame), shape, words);
+      const differences = rgba.flat().map((value, i) => Math.abs(value - new Uint8Array(words.buffer)[i]));
+      expect(Math.max(...differences)).toBeLessThanOrEqual(1);
+      expect(differences.filter(Boolean).length).toBeLessThan(1 + differences.length / 200);
     }),
     SEED,
   );

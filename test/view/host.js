@@ -33,19 +33,24 @@ export function startHost() {
   const { port1, port2 } = new MessageChannel();
   onTestFinished(() => port2.close());
   const port = {
-      on: (event, listener) => port1.addEventListener(event, listener),
-      postMessage: (message) => port1.postMessage(message),
-      start: () => port1.start(),
-    };
-  serveViews(port, port,
-    {
-      get: async ({ id }) => stored.get(id) ?? fail('view-interrupted', { message: 'Gone.', fix: '' }),
-      putFrame: (number, frame) => frames.set(number, frame),
-    },
-  );
+    on: (event, listener) => port1.addEventListener(event, listener),
+    postMessage: (message) => port1.postMessage(message),
+    start: () => port1.start(),
+  };
+  serveViews(port, port, {
+    get: async ({ id }) => stored.get(id) ?? fail('view-interrupted', { message: 'Gone.', fix: '' }),
+    putFrame: (number, frame) => frames.set(number, frame),
+  });
   const service = createBirpc(
     {},
-    { post: inParts((message) => port2.postMessage(message)), on: (it) => port2.on('message', joinParts(it, (bytes) => new ArrayBuffer(bytes))) },
+    {
+      post: inParts((message) => port2.postMessage(message)),
+      on: (it) =>
+        port2.on(
+          'message',
+          joinParts(it, (bytes) => new ArrayBuffer(bytes)),
+        ),
+    },
   );
   let question = 0;
   const ask = async (method, request) => unwrap(await service.ask(question++, method, request));

@@ -10,6 +10,7 @@ import {
   type PassLine,
 } from '../../../common/pipeline/passes.js';
 import { carriesOver, type PictureSource } from '../../../common/plan/plan.js';
+import { nameOfStep } from '../../../common/project/step-names.js';
 import { withTuning } from '../../../common/project/tuning.js';
 import type { PassReport } from '../../../common/run/report.js';
 import type { PassRequest } from '../../../common/run/request.js';

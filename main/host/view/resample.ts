@@ -1,12 +1,12 @@
 /** Shrinks a rectangle of a raster to a tile, a row at a time. A reader's `y` is a row of the tile. */
-import { spread, type TileShape } from '../../../common/view/viewport.js';
+import { spread, type Reduction } from '../../../common/view/viewport.js';
 import type { Raster, RowReader } from './raster.js';
 
 /** Along each axis. Up to this reduction every pixel counts; beyond it the cost still follows the tile. */
 const MAX_TAPS = 4;
 const GOLDEN = 0.6180339887;
 
-export function nearestRows(raster: Raster, { rect, width, height }: TileShape): RowReader {
+export function nearestRows(raster: Raster, { rect, width, height }: Reduction): RowReader {
   const read = raster.reader(width === rect.width ? rect : spread(rect.x, rect.width, width));
   const rows = spread(rect.y, rect.height, height);
   return (y) => read(rows[y]!);
@@ -33,7 +33,7 @@ function accumulate(row: Float64Array, sums: Float64Array, channels: number, acr
   }
 }
 
-export function meanRows(raster: Raster, { rect, width, height }: TileShape): RowReader {
+export function meanRows(raster: Raster, { rect, width, height }: Reduction): RowReader {
   const rows = taps(rect.y, rect.height, height, 0);
   const down = rows.length / height;
   const columns = Array.from({ length: down }, (_, tap) => taps(rect.x, rect.width, width, 1 + tap * 977));
@@ -59,7 +59,7 @@ function keepPeaks(row: Float64Array, peaks: Float64Array, targets: Int32Array):
 }
 
 /** Of one channel, the value farthest from zero among all pixels, so that a lone one shows at any zoom. */
-export function peakRows(raster: Raster, { rect, width, height }: TileShape): RowReader {
+export function peakRows(raster: Raster, { rect, width, height }: Reduction): RowReader {
   const read = raster.reader(rect);
   const targets = spread(0, width, rect.width);
   const firstRow = (y: number) => rect.y + Math.round((y * rect.height) / height);

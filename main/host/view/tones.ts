@@ -10,7 +10,7 @@ import {
   type ColourMapName,
 } from '../../../common/view/colour-maps.js';
 import type { DisplayRange, TilePixels } from '../../../common/view/protocol.js';
-import type { TileShape } from '../../../common/view/viewport.js';
+import type { Reduction } from '../../../common/view/viewport.js';
 import type { Shown } from './channels.js';
 import type { RowReader } from './raster.js';
 import type { Work } from './work.js';
@@ -96,7 +96,7 @@ function toneAlpha(row: Float64Array, { channels }: Shown, opaque: number, alpha
 export function* tonePicture(
   read: RowReader,
   shown: Shown,
-  { width, height }: TileShape,
+  { width, height }: Reduction,
   { range, colourMap, opaque }: Tones,
 ): Work<{ pixels: TilePixels; nonFinite: boolean }> {
   const toned = shown.colours === 1 ? new Uint16Array(width * height) : new Uint8Array(3 * width * height);
@@ -129,7 +129,7 @@ function toneMarkRow(row: Float64Array, colours: number, levels: Uint8Array): vo
 
 export function* toneMarks(
   read: RowReader,
-  { width, height }: TileShape,
+  { width, height }: Reduction,
   kind: keyof typeof MARK_PALETTES,
 ): Work<TilePixels> {
   const palette = MARK_PALETTES[kind];
