@@ -9,6 +9,7 @@ import type { ChosenPaths } from './chosen-paths.js';
 import { holdClipboard } from './clipboard.js';
 import { commandLineFiles } from './command-line.js';
 import { Dialogs } from './dialogs.js';
+import { watchHeaders } from './file-watch.js';
 import { copyExample } from './gallery/examples.js';
 import { Thumbnails } from './gallery/thumbnails.js';
 import type { Handlers } from './gate.js';
@@ -31,13 +32,14 @@ export function windowApi({ engine, hosts, window, chosen }: Parts): Handlers {
   const thumbnails = new Thumbnails(hosts.launch);
   const save = (picture: PictureRef, path: string) =>
     attempt(async () => unwrap(await engine.save(picture, chosen.admit(path))));
+  const watched = watchHeaders(window);
   let sample: HeldRef | undefined;
 
   return {
     devices: () => engine.devices(),
-    plan: (request) => engine.plan(request),
-    run: (request) => engine.run(request),
-    check: (request, options) => engine.check(request, options),
+    plan: (request) => engine.plan(request).then(watched),
+    run: (request) => engine.run(request).then(watched),
+    check: (request, options) => engine.check(request, options).then(watched),
     stop: () => engine.stop(),
     open: (picture) => engine.open(picture),
     hold: (picture) => engine.hold(picture),

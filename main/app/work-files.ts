@@ -1,19 +1,17 @@
 /** The page's calls for kernels, projects and its session. */
-import { existsSync, unwatchFile, watchFile } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { attempt } from '../../common/findings/failure.js';
 import { readProject, writeProject } from '../engine/project-file.js';
 import { readText, writeText } from '../engine/text-files.js';
 import type { ChosenPaths } from './chosen-paths.js';
+import { FileWatch } from './file-watch.js';
 import type { Handlers } from './gate.js';
 import { readSession, writeSession } from './session-file.js';
 import type { WorkbenchWindow } from './window.js';
 
-/** Polling also sees a file that is replaced by renaming, or that lies on a network share. */
-const WATCH = { interval: 500, persistent: false };
-
 export function workFileHandlers(window: WorkbenchWindow, chosen: ChosenPaths) {
-  let watched: string[] = [];
+  const watch = new FileWatch(window);
 
   async function openProject(path: string) {
     const project = await readProject(chosen.admit(path));
@@ -42,14 +40,7 @@ export function workFileHandlers(window: WorkbenchWindow, chosen: ChosenPaths) {
         chosen.add(path);
         return path;
       }),
-    watchFiles(paths) {
-      const wanted = [...new Set(paths)].filter((path) => chosen.has(path));
-      for (const path of watched) if (!wanted.includes(path)) unwatchFile(path);
-      for (const path of wanted) {
-        if (!watched.includes(path)) watchFile(path, WATCH, () => window.send({ kind: 'file-changed', path }));
-      }
-      watched = wanted;
-    },
+    watchFiles: (paths) => watch.replace(paths.filter((path) => chosen.has(path))),
     readSession: () => readSession(chosen),
     writeSession: (session) => attempt(() => writeSession(session, chosen)),
   } satisfies Partial<Handlers>;

@@ -1,4 +1,4 @@
-/** Follows what other programs do to the open kernels and project. Unsaved edits are never replaced unasked. */
+/** Follows what other programs do to the open kernels, their headers and the project. Unsaved edits are never replaced unasked. */
 import { printProject } from '../../common/project/text.js';
 import { bridge } from '../bridge.js';
 import { asInModel, changeDocument, replaceText } from '../editor/documents.js';
@@ -67,5 +67,7 @@ export function followDisk(): void {
     const { project, documents } = getState();
     if (event.path === project?.path) void reloadProject();
     for (const { id, path } of documents) if (path === event.path) void reloadDocument(id);
+    // Any other file is a header without a tab.
+    if (!pathsOf(getState()).includes(event.path)) noteChange();
   });
 }

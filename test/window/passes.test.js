@@ -192,10 +192,16 @@ describe('tabs', () => {
     const source = (green) => `#include "red.h"\n${pointKernel(`p.x = RED; p.y = ${green};`)}`;
     saveElsewhere('outside.cl', source(1));
     saveElsewhere('red.h', '#define RED 5\n');
-    await app.drop(app.path('outside.cl'), app.path('red.h'));
-    await tab('red.h').waitFor();
+    await app.drop(app.path('outside.cl'));
     await button('Run it').click();
     await shown('after').toEqual([5, 1, 30]);
+    rmSync(app.path('red.h'));
+    await app.until('Failed');
+    saveElsewhere('red.h', '#define RED 4\n');
+    await shown('after').toEqual([4, 1, 30]);
+
+    await app.drop(app.path('red.h'));
+    await tab('red.h').waitFor();
     saveElsewhere('red.h', '#define RED 6\n');
     await shown('after').toEqual([6, 1, 30]);
     saveElsewhere('outside.cl', source(2));
