@@ -65,5 +65,9 @@ function showMarkers({ documents, report }: Workbench): void {
 export function markFindings(): void {
   editor.registerCommand(REMEDY_COMMAND, (_, finding: Finding) => applyRemedy(finding));
   languages.registerCodeActionProvider(LANGUAGE, { provideCodeActions: quickFixes });
-  follow((state) => [currentFindings(state), state.reportSteps, state.documents.length], showMarkers);
+  // The same findings need placing again after an edit that was undone, so only a stream's reports are passed over.
+  follow(
+    (state) => [state.streaming || state.report, currentFindings(state), state.reportSteps, state.documents.length],
+    showMarkers,
+  );
 }
