@@ -14,11 +14,14 @@ export const CONDA_ELECTRON = {
 
 export const condaElectronPath = join(userCache, `electron-${CONDA_ELECTRON.version}`, 'electron');
 
+/** A folder that the user has named. No other Electron stands in for it. */
+export const chosenElectron = process.env.ELECTRON_OVERRIDE_DIST_PATH;
+
 export function findElectron() {
   const require = createRequire(import.meta.url);
   // The package exports its binary's path, and throws when it has none.
-  const hasOwn = process.env.ELECTRON_OVERRIDE_DIST_PATH || existsSync(join(root, 'node_modules/electron/path.txt'));
-  const condaFits = require('electron/package.json').version === CONDA_ELECTRON.version;
+  const hasOwn = chosenElectron || existsSync(join(root, 'node_modules/electron/path.txt'));
+  const condaFits = !chosenElectron && require('electron/package.json').version === CONDA_ELECTRON.version;
   return [hasOwn && require('electron'), condaFits && condaElectronPath].find((path) => path && existsSync(path));
 }
 

@@ -1,5 +1,5 @@
 // Does whatever is missing before the app can start or the tests can run: `npm run setup [-- --tests] [STEP...]`.
-// Nothing here may import an npm package at load time, since the first step installs them.
+// Nothing here may import an npm package at load time, since a step installs them.
 import { join } from 'node:path';
 import { buildAddon } from './setup/addon.js';
 import { buildBundles } from './setup/bundles.js';
@@ -12,8 +12,9 @@ import { installSystemPackages } from './setup/system.js';
 import { writeTypes } from './setup/types.js';
 
 const STEPS = {
-  packages: installPackages,
+  // First, since it may need the user, who should not have to wait to be told.
   system: installSystemPackages,
+  packages: installPackages,
   addon: buildAddon,
   electron: installElectron,
   bundles: buildBundles,

@@ -3,6 +3,7 @@ import config from '../vitest.config.js';
 import { hasDisplay, startDisplay } from './display.js';
 import { handOver } from './setup/commands.js';
 import { root } from './setup/paths.js';
+import { recallMissingPackages } from './setup/system.js';
 
 // Windows on one display take the focus and the clipboard from each other, so each worker gets its own.
 if (!hasDisplay()) {
@@ -11,3 +12,4 @@ if (!hasDisplay()) {
 }
 const vitest = join(root, 'node_modules/vitest/vitest.mjs');
 process.exitCode = await handOver(process.execPath, [vitest, 'run', ...process.argv.slice(2)]);
+if (process.exitCode !== 0) recallMissingPackages({ forTests: true });

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { CONDA_ELECTRON, condaElectronPath, findElectron } from '../electron.js';
+import { chosenElectron, CONDA_ELECTRON, condaElectronPath, findElectron } from '../electron.js';
 import { announce, mustRun, run, SetupError } from './commands.js';
 import { withLock } from './lock.js';
 import { manifestOf } from './packages.js';
@@ -9,6 +9,8 @@ import { userCache } from './paths.js';
 
 export async function installElectron() {
   if (findElectron()) return;
+  if (chosenElectron)
+    throw new SetupError(`ELECTRON_OVERRIDE_DIST_PATH is ${chosenElectron}, which holds no Electron.`);
   await withLock(join(userCache, 'electron.lock'), () => {
     if (findElectron()) return;
     announce('downloading Electron');

@@ -7,8 +7,19 @@ const t64 = (name) => `${name}t64 | ${name}`;
 
 // Each entry is a dependency in Debian's syntax, where `a | b` is met by either.
 const COMPILER = ['g++', 'make', 'python3'];
-const OPENCL = ['ocl-icd-libopencl1 | libopencl1', 'pocl-opencl-icd', 'oclgrind'];
-const ELECTRON = [t64('libgtk-3-0'), t64('libasound2'), 'libnss3', 'libgbm1', 'libudev1', 'fonts-dejavu-core'];
+/** What the app cannot run without, so the deb depends on these too. */
+export const LIBRARIES = [
+  'ocl-icd-libopencl1 | libopencl1',
+  t64('libgtk-3-0'),
+  t64('libasound2'),
+  'libnss3',
+  'libgbm1',
+  'libudev1',
+  // Electron opens this one at run time, and dies of SIGILL without a word if it is absent.
+  'libx11-xcb1',
+];
+const DRIVERS = ['pocl-opencl-icd', 'oclgrind'];
+const FONTS = ['fonts-dejavu-core'];
 const VIRTUAL_DISPLAY = ['xvfb'];
 // What builds and runs exported host code, and the references that tests and benchmarks compare with.
 const HOST_CODE = ['opencl-c-headers', 'ocl-icd-opencl-dev | opencl-dev', 'libopencv-core-dev', 'python3-pyopencl'];
@@ -22,10 +33,6 @@ export function unmet(dependencies, listing) {
   return dependencies.filter((dependency) => !dependency.split(' | ').some((name) => names.has(name)));
 }
 
-function missing(dependencies) {
-  return unmet(dependencies, run('dpkg-query', ['-W', '-f', '${db:Status-Status},${Package},${Provides}\n']).stdout);
-}
-
 function install(dependencies) {
   announce(`installing ${dependencies.join(', ')}`);
   const env = { ...process.env, DEBIAN_FRONTEND: 'noninteractive' };
@@ -37,17 +44,29 @@ function install(dependencies) {
   return done.ok;
 }
 
-export function installSystemPackages({ forTests }) {
-  if (!existsSync('/etc/debian_version')) return;
-  const extras = [
-    ...(hasDisplay() ? [] : VIRTUAL_DISPLAY),
-    ...(forTests ? [...HOST_CODE, ...REFERENCES, ...PROCESS_TOOLS] : []),
-  ];
-  const wanted = missing([...COMPILER, ...OPENCL, ...ELECTRON, ...extras]);
+/** Empty outside Debian's family, whose names for the packages these are. */
+function missingPackages({ forTests }) {
+  if (!existsSync('/etc/debian_version')) return [];
+  const tests = [...HOST_CODE, ...REFERENCES, ...PROCESS_TOOLS, ...(hasDisplay() ? [] : VIRTUAL_DISPLAY)];
+  const listing = run('dpkg-query', ['-W', '-f', '${db:Status-Status},${Package},${Provides}\n']).stdout;
+  return unmet([...COMPILER, ...LIBRARIES, ...DRIVERS, ...FONTS, ...(forTests ? tests : [])], listing);
+}
+
+function adviceOn(dependencies) {
+  const command = `sudo apt-get update && sudo apt-get satisfy --no-install-recommends '${dependencies.join(', ')}'`;
+  return `Some system packages are missing. Install them with:\n\n  ${command}\n`;
+}
+
+export function installSystemPackages(purpose) {
+  const wanted = missingPackages(purpose);
   if (wanted.length === 0 || (isRoot && install(wanted))) return;
-  const command = `sudo apt-get update && sudo apt-get satisfy '${wanted.join(', ')}'`;
-  const advice = `Some system packages are missing. Install them with:\n\n  ${command}\n`;
   // The remaining steps need only the compiler, and much works without the rest: a GPU needs no PoCL.
-  if (wanted.some((dependency) => COMPILER.includes(dependency))) throw new SetupError(advice);
-  announce(advice);
+  if (wanted.some((dependency) => COMPILER.includes(dependency))) throw new SetupError(adviceOn(wanted));
+  announce(adviceOn(wanted));
+}
+
+/** For after a failure, by when set-up's advice has scrolled away. */
+export function recallMissingPackages(purpose) {
+  const wanted = missingPackages(purpose);
+  if (wanted.length > 0) console.error(`\n${adviceOn(wanted)}`);
 }

@@ -54,3 +54,10 @@ it('has installed an Electron that starts, and turns its sandbox off only for ro
   expect(spawnSync(electronPath(), ['--no-sandbox', '--version'], { encoding: 'utf8' }).stdout).toMatch(/^v41\./);
   expect(electronArguments().includes('--no-sandbox')).toBe(process.getuid() === 0);
 });
+
+it('takes no other Electron in place of one that the user has named', () => {
+  const script = "import('./scripts/setup/electron.js').then((step) => step.installElectron())";
+  const env = { ...process.env, ELECTRON_OVERRIDE_DIST_PATH: folder };
+  const { stderr } = spawnSync(process.execPath, ['-e', script], { env, encoding: 'utf8' });
+  expect(stderr).toContain(`ELECTRON_OVERRIDE_DIST_PATH is ${folder}, which holds no Electron.`);
+});
