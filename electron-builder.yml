@@ -69,13 +69,8 @@ linux:
       GenericName: OpenCL kernel workbench
       Keywords: OpenCL;GPU;kernel;image;profiler;
 deb:
-  depends:
-    - libgtk-3-0t64 | libgtk-3-0
-    - libasound2t64 | libasound2
-    - libnss3
-    - libgbm1
-    - libudev1
-    - ocl-icd-libopencl1 | libopencl1
+  afterInstall: packaging/after-install.sh
+  # scripts/package.js adds `depends`: the libraries that set-up installs.
   recommends:
     - pocl-opencl-icd | opencl-icd
     - oclgrind

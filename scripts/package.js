@@ -6,12 +6,13 @@ import { build, Platform } from 'electron-builder';
 import { electronPath } from './electron.js';
 import { thirdPartyLicences } from './package/licences.js';
 import { projectCache, root } from './setup/paths.js';
+import { LIBRARIES } from './setup/system.js';
 
 const { values, positionals } = parseArgs({
   options: { installers: { type: 'boolean' }, out: { type: 'string', default: 'release' } },
   allowPositionals: true,
 });
-// Given no target, electron-builder takes those of electron-builder.yml, and downloads the tools that make them.
+// An empty list stands for the targets of electron-builder.yml.
 const targets = values.installers || positionals.length ? positionals : ['dir'];
 
 writeFileSync(join(projectCache, 'THIRD-PARTY-LICENCES.txt'), thirdPartyLicences());
@@ -20,7 +21,9 @@ await build({
   targets: Platform.current().createTarget(targets),
   publish: 'never',
   config: {
+    // The folder that holds the program or, on macOS, its bundle.
     electronDist: dirname(electronPath().replace(/(?<=\.app)\/Contents\/MacOS\/[^/]+$/, '')),
+    deb: { depends: LIBRARIES },
     directories: { output: resolve(values.out) },
   },
 });

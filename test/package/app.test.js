@@ -21,13 +21,17 @@ const deb = join(folder, 'deb');
 let child, browser, app;
 let logged = '';
 
-// electron-builder downloads fpm to make a deb. This takes its place, and keeps the single files that it is given.
+// electron-builder downloads fpm to make a deb. This takes its place, and keeps the single files and the
+// dependencies that it is given.
 const FPM = `#!${process.execPath}
 const { cpSync, statSync, writeFileSync } = require('node:fs');
 const words = process.argv.slice(2);
 for (const [from, to] of words.filter((word) => word.includes('=/usr/')).map((word) => word.split('=')))
   if (statSync(from).isFile()) cpSync(from, ${JSON.stringify(deb)} + to);
-writeFileSync(words[words.indexOf('--package') + 1], '');
+const after = (flag) => words.filter((_, i) => words[i - 1] === flag).join(', ');
+cpSync(after('--after-install'), ${JSON.stringify(join(deb, 'postinst'))});
+writeFileSync(${JSON.stringify(join(deb, 'depends'))}, after('-d'));
+writeFileSync(after('--package'), '');
 `;
 
 function build() {
@@ -137,4 +141,10 @@ test('the deb gets a desktop entry, an icon, and the types of kernels and projec
   expect(entry).toMatch(/^MimeType=.*text\/x-opencl-src;.*application\/x-kernelscope-project;/m);
   expect(shared(`icons/hicolor/512x512/apps/${/^Icon=(.*)/m.exec(entry)[1]}.png`)).toMatch(/^\x89PNG/);
   expect(shared('mime/packages/kernelscope-app.xml')).toMatch(/"\*\.cl"[^]*"\*\.kernelscope\.json"/);
+});
+
+test('the deb depends on the libraries that Electron opens, and always readies the sandbox helper', () => {
+  const control = (name) => readFileSync(join(deb, name), 'utf8');
+  expect(control('depends').split(', ')).toEqual(expect.arrayContaining(['libnss3', 'libudev1', 'libx11-xcb1']));
+  expect(control('postinst')).toMatch(/^folder='\/opt\/Kernelscope'$[^]*^chmod 4755 "\$folder\/chrome-sandbox"$/m);
 });
