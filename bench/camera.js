@@ -71,7 +71,7 @@ function countPaints() {
 }
 
 async function workbench(switches) {
-  const app = await launchWorkbench({ device: options.device, args: switches, size: [1600, 800] });
+  const app = await launchWorkbench({ device: options.device, args: switches, size: [1306, 720] });
   try {
     const screen = new Screen(app);
     await app.setSource(bytewise('src[i] > 128 ? 255 : 0'));

@@ -2,46 +2,49 @@
 import { yuvMatrixOf, type Frame, type YuvFormat } from './frame.js';
 import { spread, type Reduction } from './viewport.js';
 
-const byte = (value: number) => (value < 0 ? 0 : value > 255 ? 255 : value);
 /** Fixed point, with as many bits as 8-bit samples leave in a 32-bit integer. */
 const FRACTION = 20;
 
-/** Fills `words` with the RGBA of the nearest pixels of an 8-bit frame. */
-export function drawFrame(
-  frame: Frame,
-  format: YuvFormat,
-  { rect, width, height }: Reduction,
-  words: Uint32Array,
-): void {
-  const { data, planes } = frame;
-  const { shiftX, shiftY, interleaved } = format;
-  const [ys, us] = [planes[0]!, planes[1]!];
-  const vs = interleaved ? { ...us, offset: us.offset + 1 } : planes[2]!;
-  const matrix = yuvMatrixOf(frame, 8, 255);
-  const [luma, redV, greenU, greenV, blueU] = [
-    matrix.luma,
-    matrix.redV,
-    matrix.greenU,
-    matrix.greenV,
-    matrix.blueU,
-  ].map((factor) => Math.round(factor * 2 ** FRACTION)) as [number, number, number, number, number];
-  const base = 2 ** (FRACTION - 1) - matrix.black * luma;
-  const columns = spread(rect.x, rect.width, width);
-  const chromaColumns = columns.map((x) => (x >> shiftX) << (interleaved ? 1 : 0));
+/** Where a row's pixels lie in the luma plane and in the chroma planes, and the matrix in fixed point. */
+interface Sampling {
+  columns: Int32Array;
+  chromaColumns: Int32Array;
+  factors: Int32Array;
+}
 
-  function drawRow(yAt: number, uAt: number, vAt: number, to: number): void {
-    for (let x = 0; x < columns.length; x++) {
-      const y = (Math.imul(data[yAt + columns[x]!]!, luma) + base) | 0;
-      const u = data[uAt + chromaColumns[x]!]! - 128;
-      const v = data[vAt + chromaColumns[x]!]! - 128;
-      const red = byte((y + Math.imul(v, redV)) >> FRACTION);
-      const green = byte((y + Math.imul(u, greenU) + Math.imul(v, greenV)) >> FRACTION);
-      const blue = byte((y + Math.imul(u, blueU)) >> FRACTION);
-      words[to + x] = 0xff000000 | (blue << 16) | (green << 8) | red;
-    }
+/** Without a branch, which a noisy picture would keep the processor guessing at. */
+const byte = (value: number) => ((value & ~(value >> 31)) | ((255 - value) >> 31)) & 255;
+
+function drawRow(ys: Uint8Array, us: Uint8Array, vs: Uint8Array, sampling: Sampling, words: Uint32Array): void {
+  const { columns, chromaColumns, factors } = sampling;
+  const [base, luma, redV] = [factors[0]!, factors[1]!, factors[2]!];
+  const [greenU, greenV, blueU] = [factors[3]!, factors[4]!, factors[5]!];
+  for (let x = 0; x < words.length; x++) {
+    const at = chromaColumns[x]!;
+    const y = (Math.imul(ys[columns[x]!]!, luma) + base) | 0;
+    const u = us[at]! - 128;
+    const v = vs[at]! - 128;
+    const red = byte((y + Math.imul(v, redV)) >> FRACTION);
+    const green = byte((y + Math.imul(u, greenU) + Math.imul(v, greenV)) >> FRACTION);
+    const blue = byte((y + Math.imul(u, blueU)) >> FRACTION);
+    words[x] = 0xff000000 | (blue << 16) | (green << 8) | red;
   }
-  spread(rect.y, rect.height, height).forEach((row, i) => {
-    const chroma = row >> shiftY;
-    drawRow(ys.offset + row * ys.stride, us.offset + chroma * us.stride, vs.offset + chroma * vs.stride, i * width);
+}
+
+/** Fills `words` with the RGBA of the nearest pixels of an 8-bit frame. */
+export function drawFrame(frame: Frame, format: YuvFormat, { rect, width, height }: Reduction, words: Uint32Array): void {
+  const { shiftX, shiftY, interleaved } = format;
+  const { black, luma, redV, greenU, greenV, blueU } = yuvMatrixOf(frame, 8, 255);
+  const columns = spread(rect.x, rect.width, width);
+  const sampling = {
+    columns,
+    chromaColumns: columns.map((x) => (x >> shiftX) << (interleaved ? 1 : 0)),
+    factors: Int32Array.from([0.5 - black * luma, luma, redV, greenU, greenV, blueU], (factor) => Math.round(factor * 2 ** FRACTION)),
+  };
+  const rowOf = (plane: number, y: number) => frame.data.subarray(frame.planes[plane]!.offset + y * frame.planes[plane]!.stride);
+  spread(rect.y, rect.height, height).forEach((y, i) => {
+    const us = rowOf(1, y >> shiftY);
+    const vs = interleaved ? us.subarray(1) : rowOf(2, y >> shiftY);
+    drawRow(rowOf(0, y), us, vs, sampling, words.subarray(i * width, (i + 1) * width));
   });
 }

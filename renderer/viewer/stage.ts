@@ -9,9 +9,9 @@ import { useTiles } from './tiles.js';
 
 function paintRing(context: CanvasRenderingContext2D): void {
   const { width, height, ratio } = useViewer.getState().canvas;
-  // Half of the line lies outside.
+  // Half of the line lies outside, and all of its top, where the captions are.
   Object.assign(context, { strokeStyle: useInk.getState().accent, lineWidth: 4 * ratio });
-  context.strokeRect(0, 0, width, height);
+  context.strokeRect(0, -2 * ratio, width, height + 2 * ratio);
 }
 
 /** Returns the function that unties it. */

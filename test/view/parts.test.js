@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { inParts, joinParts } from '../../common/view/parts.ts';
+import { inParts, joinParts, PART_BYTES } from '../../common/view/parts.ts';
 import { SEED } from './host.js';
 
 function wire() {
@@ -16,8 +16,8 @@ function wire() {
   return { sent, received, post, join };
 }
 
-test('arrays of any length arrive whole and in their places, in messages of under 64 KiB', () => {
-  const length = fc.oneof(fc.nat(200_000), fc.constantFrom(59_999, 60_000, 60_001, 120_000));
+test('arrays of any length arrive whole and in their places, in small messages', () => {
+  const length = fc.oneof(fc.nat(3 * PART_BYTES), fc.constantFrom(PART_BYTES, PART_BYTES + 1, 2 * PART_BYTES));
   fc.assert(
     fc.property(length, length, (...lengths) => {
       const [a, b] = lengths.map((count, k) => new Uint8Array(count).map((_, i) => (i + k) % 251));
@@ -27,7 +27,7 @@ test('arrays of any length arrive whole and in their places, in messages of unde
       expect([Buffer.compare(list[1].a, a), Buffer.compare(second, b)]).toEqual([0, 0]);
       expect(rest).toEqual({ floats: Float64Array.of(NaN), nothing: null });
       const whole = [...sent, sent.at(-1).b, sent.at(-1).list[1].a].filter((each) => each instanceof Uint8Array);
-      expect(Math.max(...whole.map((each) => each.length))).toBeLessThan(65_536);
+      expect(Math.max(...whole.map((each) => each.length))).toBeLessThanOrEqual(PART_BYTES);
     }),
     { ...SEED, numRuns: 30 },
   );
@@ -36,6 +36,6 @@ test('arrays of any length arrive whole and in their places, in messages of unde
 test('stray lengths and parts do no harm to the messages after them', () => {
   const { received, post, join } = wire();
   for (const stray of [-1, NaN, 2 ** 40, new Uint8Array(9), 1.5, new Uint8Array(9), 'text']) join(stray);
-  post({ data: new Uint8Array(70_000).fill(3) });
+  post({ data: new Uint8Array(PART_BYTES + 9).fill(3) });
   expect(received.map((message) => message.data?.at(-1) ?? message)).toEqual(['text', 3]);
 });
