@@ -8,6 +8,7 @@ import { buildSync } from 'esbuild';
 import { check } from 'kernelscope';
 import { projectCache, root } from '../scripts/setup/paths.js';
 import { newSource, stripedPicture } from './support/convolution.js';
+import { median } from './support/median.js';
 
 const ROUNDS = 200;
 const { device, library } = parseArgs({ options: { device: { type: 'string' }, library: { type: 'boolean' } } }).values;
@@ -54,7 +55,7 @@ async function round(run) {
 
 const rounds = [];
 for (let run = 0; run < ROUNDS; run++) rounds.push(await round(run));
-const median = (key) => rounds.map((each) => each[key]).sort((a, b) => a - b)[ROUNDS >> 1];
+const typical = (key) => median(rounds.map((each) => each[key]));
 const rounded = (value) => Number(value.toPrecision(3));
 
 const started = performance.now();
@@ -64,10 +65,10 @@ const checkMs = performance.now() - started;
 
 console.log(bench.device.name);
 console.table({
-  Kernel: { ms: rounded(median('kernelMs')) },
+  Kernel: { ms: rounded(typical('kernelMs')) },
   'Checks of every run': {
-    ms: rounded(median('checksMs')),
-    '% of the kernel': rounded((100 * median('checksMs')) / median('kernelMs')),
+    ms: rounded(typical('checksMs')),
+    '% of the kernel': rounded((100 * typical('checksMs')) / typical('kernelMs')),
     goal: 'under 2% on PoCL',
   },
   'The same in the first run': { ms: rounded(rounds[0].checksMs) },

@@ -4,7 +4,8 @@ import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { Buffer, Image2D, Program } from 'kernelscope';
-import { folder, median } from './support/command-line.js';
+import { folder } from './support/command-line.js';
+import { median } from './support/median.js';
 
 const SOURCE = 'kernel void add(global int *a, int n) { a[get_global_id(0)] = n; }';
 const ROUNDS = 5;

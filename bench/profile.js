@@ -3,7 +3,8 @@
 import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
-import { deviceOf, folder, kernelscope, median, writeNoise } from './support/command-line.js';
+import { deviceOf, folder, kernelscope, writeNoise } from './support/command-line.js';
+import { median } from './support/median.js';
 
 const SOURCE = join(import.meta.dirname, 'support/profile-kernels.cl');
 const KERNELS = ['invert', 'blur', 'iterate'];

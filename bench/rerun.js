@@ -5,6 +5,7 @@ import { createInterface } from 'node:readline';
 import { parseArgs } from 'node:util';
 import { HEIGHT, newSource, stripedPicture, WIDTH } from './support/convolution.js';
 import { DeviceManager } from './support/engine.js';
+import { median } from './support/median.js';
 
 const { values: options } = parseArgs({ options: { device: { type: 'string' } } });
 
@@ -37,9 +38,7 @@ async function compare(rounds, sourceOf, goal) {
   for (let round = 0; round < rounds; round++) {
     for (const [side, run] of [ours, theirs].entries()) times[side].push((await run(sourceOf(), 0.1 + round / 1e4)).ms);
   }
-  const [own, other] = times
-    .map((each) => each.slice(rounds >> 2).sort((a, b) => a - b))
-    .map((each) => each[each.length >> 1]);
+  const [own, other] = times.map((each) => median(each.slice(rounds >> 2)));
   const [Kernelscope, PyOpenCL, ratio] = [own, other, own / other].map((value) => Number(value.toFixed(2)));
   return { 'Kernelscope (ms)': Kernelscope, 'PyOpenCL (ms)': PyOpenCL, ratio, goal: `at most ${goal}` };
 }

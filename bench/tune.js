@@ -2,7 +2,8 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
-import { deviceOf, kernelscope, median, writeNoise } from './support/command-line.js';
+import { deviceOf, kernelscope, writeNoise } from './support/command-line.js';
+import { median } from './support/median.js';
 
 const SOURCE = join(import.meta.dirname, 'support/tiled-convolution.cl');
 const ROUNDS = 2;

@@ -2,6 +2,7 @@
 // Options: --channels 1|4, --repeats N, --device WHICH.
 import { parseArgs } from 'node:util';
 import { withLargePicture } from './support/large-picture.js';
+import { median } from './support/median.js';
 
 const { values: options } = parseArgs({
   options: {
@@ -38,8 +39,7 @@ async function measure(megapixels) {
     { megapixels, channels: Number(options.channels), device: options.device },
     ({ screen }) => screen.canvas.evaluate(timeRedraws, Number(options.repeats)),
   );
-  const median = (quality) => times.map((time) => time[quality]).sort((a, b) => a - b)[times.length >> 1];
-  return { draft: median('draft'), fine: median('fine') };
+  return { draft: median(times.map(({ draft }) => draft)), fine: median(times.map(({ fine }) => fine)) };
 }
 
 const [small, large] = [await measure(24), await measure(240)];

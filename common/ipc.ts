@@ -82,7 +82,7 @@ export interface WindowApi extends EngineApi {
   writeProject(path: string, project: Project): Promise<Outcome<Project>>;
   /** Writes a new `STEM.cl`, or `STEM-2.cl` and so on, in a project's folder, and gives its path. */
   writeKernelBeside(project: string, stem: string, text: string): Promise<Outcome<string>>;
-  /** From now on `file-changed` is sent for these alone. */
+  /** From now on `file-changed` is sent for these alone, and for the headers that runs include. */
   watchFiles(paths: string[]): Promise<void>;
   readSession(): Promise<Session>;
   writeSession(session: Session): Promise<Outcome<void>>;

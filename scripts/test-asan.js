@@ -12,7 +12,7 @@ const sanitized = {
   ASAN_OPTIONS: 'detect_leaks=0:use_sigaltstack=0:detect_stack_use_after_return=1:abort_on_error=1',
 };
 
-const tests = process.argv.length > 2 ? process.argv.slice(2) : ['test/opencl'];
+const tests = process.argv.length > 2 ? process.argv.slice(2) : ['test/opencl', 'test/view', 'test/engine/pictures'];
 process.exitCode =
   (await buildAddon({ CXXFLAGS: SANITIZE, LDFLAGS: SANITIZE })) ||
   (await handOver(process.execPath, ['node_modules/vitest/vitest.mjs', 'run', ...tests], sanitized));

@@ -9,11 +9,6 @@ import { root } from '../../scripts/setup/paths.js';
 export const folder = mkdtempSync(join(tmpdir(), 'kernelscope-bench-'));
 process.on('exit', () => rmSync(folder, { recursive: true }));
 
-export function median(values) {
-  const sorted = values.toSorted((a, b) => a - b);
-  return (sorted[sorted.length >> 1] + sorted[(sorted.length - 1) >> 1]) / 2;
-}
-
 /** What the command prints with `--json`. */
 export function kernelscope(words, env) {
   const { stdout } = spawnSync(process.execPath, [join(root, 'dist/cli.js'), ...words.map(String), '--json'], {

@@ -23,7 +23,7 @@ const KEPT_FRAMES = 6;
 const KEPT_FILES = 16;
 /** Past these, older files and results go, though never the newest. */
 const FILE_BYTES = 1 << 30;
-const RESULT_BYTES = 128 << 20;
+export const RESULT_BYTES = 128 << 20;
 
 function bytesOf(stored: Stored): number {
   if (stored.kind === 'picture') return stored.picture.data.byteLength;
@@ -48,7 +48,7 @@ export function describeStored(stored: Stored): PictureInfo | TableInfo {
   return { kind: 'table', rows: stored.table.rows, columns: stored.table.columns.map(({ name }) => name) };
 }
 
-type FileRef = Extract<PictureRef, { kind: 'file' }>;
+export type FileRef = Extract<PictureRef, { kind: 'file' }>;
 
 const keyOf = ({ path, page = 0, raw }: FileRef): string => JSON.stringify([path, page, raw]);
 
@@ -130,14 +130,24 @@ export class HostStore implements PictureStore {
       this.runs.delete(run);
       return;
     }
-    const isLarge = [...this.resultsOf(run).values()].reduce((sum, each) => sum + bytesOf(each), 0) > RESULT_BYTES;
     if (isGood) this.lastGood = run;
     const others = [...this.runs.keys()].filter((each) => each !== run && each !== this.lastGood);
-    for (const old of isLarge ? others : others.slice(0, -1)) {
-      this.runs.get(old)?.forEach(discard);
-      this.runs.delete(old);
-      this.onDevice.delete(old);
-    }
+    for (const old of this.isLarge(run) ? others : others.slice(0, -1)) this.drop(old);
+  }
+
+  /** Drops large results ahead of `finish`, so that they and this run's are never in memory together. */
+  makeRoomFor(run: number): void {
+    for (const old of this.runs.keys()) if (old !== run && this.isLarge(old)) this.drop(old);
+  }
+
+  private isLarge(run: number): boolean {
+    return [...this.resultsOf(run).values()].reduce((sum, each) => sum + bytesOf(each), 0) > RESULT_BYTES;
+  }
+
+  private drop(run: number): void {
+    this.runs.get(run)?.forEach(discard);
+    this.runs.delete(run);
+    this.onDevice.delete(run);
   }
 
   private async decode(ref: FileRef): Promise<Stored> {

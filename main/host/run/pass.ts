@@ -1,10 +1,12 @@
 /** Launches one prepared pass in the way that the job asks for, and looks at what came out. */
 import type { Finding } from '../../../common/findings/finding.js';
+import { memoryOf } from '../../../common/plan/plan.js';
 import { checkAllCoverage, checkSuspectCoverage } from '../check/coverage.js';
 import { findFaults } from '../check/faults.js';
 import { checkOutputs } from '../check/outputs.js';
 import { limitPrinting, probePass } from '../check/probe.js';
 import { simulatePass } from '../check/simulation.js';
+import { RESULT_BYTES } from '../store.js';
 import { launchPass, readOutputs, type Launched, type Variation } from './launch.js';
 import type { Placement } from './placement.js';
 import type { PreparedPass } from './prepare.js';
@@ -54,6 +56,19 @@ function isLookedAt({ work: { job }, report, plan }: PreparedPass): boolean {
   return isSizedByUser || report.name === job.request.focus || job.kind === 'check' || !!job.options?.expect;
 }
 
+/** The window shows only the newest result, whereas a program may still want the one before. */
+function replacesLargeView({ work: { job }, plan }: PreparedPass): boolean {
+  const bytes = plan.outputs.reduce((sum, { argument }) => sum + memoryOf(plan, argument)!.memory.bytes, 0);
+  return job.request.preview === true && job.request.input?.kind !== 'output' && bytes > RESULT_BYTES;
+}
+
+/** The last result stays on show while the kernel runs, and goes just before the new one is read. */
+async function launchInPlace(pass: PreparedPass, variation: Variation | undefined): Promise<Launched> {
+  const launched = await launchPass(pass, { ...variation, unread: true });
+  pass.work.store.makeRoomFor(pass.work.job.run);
+  return { ...launched, outputs: await readOutputs(pass, launched.placement) };
+}
+
 /**
  * A pass that nobody looks at leaves its outputs on the device. One whose outputs still hold is passed over, except
  * for the last, so that Run always runs something.
@@ -75,7 +90,7 @@ export async function runPass(pass: PreparedPass, isLast: boolean): Promise<Insp
     bench.retain(report.name);
     report.reused = true;
   } else {
-    launched = await launchPass(pass, { ...variation, unread: !isShown });
+    launched = await (isLast && replacesLargeView(pass) ? launchInPlace(pass, variation) : launchPass(pass, { ...variation, unread: !isShown }));
     run = runOf(pass, launched);
     if (causes) bench.lastRuns.set(report.name, { ...run, causes });
   }

@@ -10,7 +10,7 @@ import { checkRegion } from '../pixels/crop.js';
 import { measure } from '../profile/measure.js';
 import { withResizedInput } from '../profile/resized-input.js';
 import { record } from '../record/record.js';
-import { describePicture } from '../store.js';
+import { describePicture, type FileRef } from '../store.js';
 import type { Benches } from './bench.js';
 import { Steps } from './steps.js';
 import type { Work } from './work.js';
@@ -23,48 +23,49 @@ async function openInput(work: Work, ref: PictureRef, region?: Rect): Promise<Pi
   return { ref, region, pixelSize: info.pixelSize, shape: { width, height, channels: info.channels, type: info.type } };
 }
 
-/** Gives whether the result depends on pages that have not been run. */
-async function runSteps(work: Work, benches: Benches): Promise<boolean> {
-  const { kind, measure: measuring } = work.job;
-  if (measuring?.size) work.job.request = await withResizedInput(work.job.request, measuring.size, work.store);
-  const { request } = work.job;
+/** Gives the steps if all of them have run. */
+async function runSteps(work: Work, benches: Benches): Promise<Steps | undefined> {
+  const { kind, request } = work.job;
   const input = request.input && (await openInput(work, request.input, request.region));
   const bench = await benches.choose(request.device);
   work.report.device = { index: bench.device.index, name: bench.device.name };
   if (kind !== 'plan') work.position = bench.sequence.advance(request);
   const steps = new Steps(work, bench, input);
   await steps.run();
-  if (kind === 'plan' || hasErrors(work.report.findings)) return false;
+  if (kind === 'plan' || hasErrors(work.report.findings)) return undefined;
   benches.sweep();
-  if (steps.carriesOver && request.input?.kind === 'file' && work.position.index < (request.input.page ?? 0))
-    return true;
-  if (kind === 'measure' && measuring)
-    work.report.measurement = await measure(
-      work,
-      steps.ran.map(({ pass }) => pass),
-      measuring,
-    );
-  if (work.job.record) Object.assign(work.report, { recording: await record(work, steps.ran) });
-  return false;
+  return steps;
+}
+
+/** Adds to the report what the job wants to know of its launches, beside their results. */
+async function study(work: Work, { ran }: Steps): Promise<void> {
+  const { job, report } = work;
+  const passes = ran.map(({ pass }) => pass);
+  if (job.kind === 'measure' && job.measure) report.measurement = await measure(work, passes, job.measure);
+  if (job.record) Object.assign(report, { recording: await record(work, ran) });
 }
 
 /** A projection up to some page takes every page before it, however the user came to that page. */
-async function runFromFirstPage(work: Work, benches: Benches): Promise<void> {
-  const { input } = work.job.request;
-  if (input?.kind !== 'file') return;
+async function runFromFirstPage(work: Work, benches: Benches, input: FileRef): Promise<void> {
   for (let page = 0; page < (input.page ?? 0); page++) {
-    const earlier = work.again({
-      kind: 'run',
-      options: undefined,
-      record: false,
-      request: { ...work.job.request, input: { ...input, page } },
-    });
-    await runSteps(earlier, benches);
-    if (hasErrors(earlier.report.findings)) throw new Failure(earlier.report.findings);
+    const request = { ...work.job.request, input: { ...input, page } };
+    const earlier = work.again({ kind: 'run', options: undefined, request });
+    if (!(await runSteps(earlier, benches))) throw new Failure(earlier.report.findings);
   }
   const last = work.again({});
-  await runSteps(last, benches);
+  const steps = await runSteps(last, benches);
+  if (steps) await study(last, steps);
   Object.assign(work.report, last.report);
+}
+
+async function runJob(work: Work, benches: Benches): Promise<void> {
+  const { job } = work;
+  if (job.measure?.size) job.request = await withResizedInput(job.request, job.measure.size, work.store);
+  const steps = await runSteps(work, benches);
+  if (!steps) return;
+  const { input } = job.request;
+  const lacksPages = steps.carriesOver && input?.kind === 'file' && work.position.index < (input.page ?? 0);
+  await (lacksPages ? runFromFirstPage(work, benches, input) : study(work, steps));
 }
 
 export async function perform(work: Work, benches: Benches): Promise<JobReply> {
@@ -72,7 +73,7 @@ export async function perform(work: Work, benches: Benches): Promise<JobReply> {
   const { report } = work;
   let ruined = false;
   try {
-    if (await runSteps(work, benches)) await runFromFirstPage(work, benches);
+    await runJob(work, benches);
   } catch (thrown) {
     work.tell(findingsOf(thrown));
     ruined = thrown instanceof DriverError && thrown.contextLost;

@@ -33,14 +33,14 @@ export class Placement {
     return this.allocations.get(name)!;
   }
 
-  /** Does the slow part of loading every argument, and gives the commands that are left. */
-  async load(): Promise<Upload[]> {
+  /** Does the slow part of loading every argument, and gives the commands that are left, each to be given once unless `replayed`. */
+  async load({ replayed = false } = {}): Promise<Upload[]> {
     for (const argument of this.memories) {
       if (argument.previous && this.holdsLastResult(argument.previous)) this.swap(argument);
     }
     const uploads = [];
     for (const argument of this.memories) {
-      uploads.push(argument.previous && this.holdsLastResult(argument.name) ? NOTHING : await this.loadOne(argument));
+      uploads.push(argument.previous && this.holdsLastResult(argument.name) ? NOTHING : await this.loadOne(argument, replayed));
     }
     return uploads;
   }
@@ -110,7 +110,7 @@ export class Placement {
     return () => allocation.fill(this.fills?.get(name) ?? pattern);
   }
 
-  private async loadOne(argument: MemoryArgument): Promise<Upload> {
+  private async loadOne(argument: MemoryArgument, replayed: boolean): Promise<Upload> {
     const { name, memory, initial, previous } = argument;
     const { work } = this.pass;
     const allocation = this.of(name);
@@ -128,8 +128,7 @@ export class Placement {
     const bytes = toDevice(crop(stored.picture, source.region), memory.format, conversion, name);
     return async () => {
       await allocation.write(bytes);
-      // The profiler makes one upload many times.
-      if (work.job.kind === 'run' && bytes.buffer !== stored.picture.data.buffer) giveBack(bytes);
+      if (!replayed && bytes.buffer !== stored.picture.data.buffer) giveBack(bytes);
       if (isKept) allocation.remember(stored, recipe);
     };
   }

@@ -113,11 +113,8 @@ async function define(pass: Pass) {
   return { read, stated, options, known, defines, derived, wanted: isWanted(defines, known) };
 }
 
-export const isSkipped = async (pass: Pass): Promise<boolean> => !(await define(pass)).wanted;
-
 /** `// @param` lines can change what the preprocessor keeps, so a source that has any is read again with them. */
-async function readWithDefinitions(pass: Pass) {
-  const { read, stated, options, known, defines, derived } = await define(pass);
+function readWithDefinitions({ read, stated, options, known, defines, derived }: Awaited<ReturnType<typeof define>>) {
   checkBeforeBuild(defines, known);
   const source = read(defines);
   const build = { text: source.driverText, defines, languageVersion: source.languageVersion, options };
@@ -192,11 +189,16 @@ async function openFiles(
   return files;
 }
 
-/** Fills in the pass's report as it goes, and rejects with a `Failure` where it cannot go on. */
-export async function preparePass(pass: Pass): Promise<PreparedPass> {
+/**
+ * Fills in the pass's report as it goes, and rejects with a `Failure` where it cannot go on. It gives nothing for a
+ * pass whose `// @when` is 0.
+ */
+export async function preparePass(pass: Pass): Promise<PreparedPass | undefined> {
   const { work, bench, request, report } = pass;
   const { preview = false } = work.job.request;
-  const { source, build, rows } = await readWithDefinitions(pass);
+  const defined = await define(pass);
+  if (!defined.wanted) return undefined;
+  const { source, build, rows } = readWithDefinitions(defined);
   const found = findKernel(source.kernels, request.kernel, preview && !pass.line);
   report.kernels = source.kernels.map(({ name }) => name);
   report.kernel = found?.name ?? '';

@@ -19,7 +19,7 @@ import { DriverError } from '../../opencl/index.js';
 import { checkExpectation } from '../check/expectation.js';
 import type { Bench } from './bench.js';
 import { runPass, type Inspection } from './pass.js';
-import { isSkipped, preparePass, readStep, type Pass, type PreparedPass } from './prepare.js';
+import { preparePass, readStep, type Pass, type PreparedPass } from './prepare.js';
 import { offer, residentsOf } from './results.js';
 import type { Work } from './work.js';
 
@@ -175,11 +175,11 @@ export class Steps {
   private async runOne(unprepared: Pass, isLast: boolean): Promise<PreparedPass | undefined> {
     const { work, report } = unprepared;
     const { kind, request } = work.job;
-    if (await isSkipped(unprepared)) {
+    const pass = await preparePass(unprepared);
+    if (!pass) {
       report.skipped = true;
       return undefined;
     }
-    const pass = await preparePass(unprepared);
     work.tell(checkBeforeLaunch(pass));
     this.carriesOver ||= carriesOver(pass.plan);
     if (kind === 'plan' || this.hasFailed) {
