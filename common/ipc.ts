@@ -1,5 +1,5 @@
 /** Everything that passes between the page and the main process. The schemas guard what the page sends. */
-import { z } from 'zod';
+import * as z from 'zod';
 import { EXAMPLES, type ExampleCopy } from './examples.js';
 import type { Outcome } from './findings/failure.js';
 import type { Finding } from './findings/finding.js';

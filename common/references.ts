@@ -1,5 +1,5 @@
 /** Names for pixels that live in the host. Everything above the host passes these around instead of pixels. */
-import { z } from 'zod';
+import * as z from 'zod';
 import { SAMPLE_ARRAYS, type PictureShape, type PixelSize, type SampleType } from './picture.js';
 
 const count = z.int().nonnegative();

@@ -1,5 +1,5 @@
 /** What the window keeps from one start to the next. */
-import { z } from 'zod';
+import * as z from 'zod';
 import { projectSchema } from './project/schema.js';
 
 export const MOST_RECENT_FILES = 10;

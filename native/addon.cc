@@ -75,7 +75,7 @@ Napi::Object Initialise(Napi::Env env, Napi::Object exports) {
   Export<Submit>(exports, "submit");
   Export<YieldCore>(exports, "yieldCore");
 
-  Export<YuvToRgb>(exports, "yuvToRgb");
+  Export<FromYuv>(exports, "fromYuv");
   Export<Luma>(exports, "luma");
   Export<Relay>(exports, "relay");
   Export<Pick>(exports, "pick");

@@ -47,8 +47,9 @@ void ConvertRow(const uint8_t* __restrict ys, const float* __restrict us, const 
   }
 }
 
-template <class Sample>
-void Convert(const YuvFrame& frame, const YuvMatrix& matrix, Sample* rgb) {
+// Each row goes to `rgb + y * pitch`, and is then announced.
+template <class Sample, class Announce>
+void Convert(const YuvFrame& frame, const YuvMatrix& matrix, Sample* rgb, size_t pitch, Announce announce) {
   const size_t width = frame.width, count = (width + frame.shiftX) >> frame.shiftX;
   std::vector<float> us(width + 1), vs(width + 1);
   const auto spread = [&](Plane plane, size_t y, float* to) {
@@ -62,7 +63,8 @@ void Convert(const YuvFrame& frame, const YuvMatrix& matrix, Sample* rgb) {
       spread(frame.u, y >> frame.shiftY, us.data());
       spread(frame.v, y >> frame.shiftY, vs.data());
     }
-    ConvertRow(frame.y.data + y * frame.y.stride, us.data(), vs.data(), width, matrix, rgb + 3 * width * y);
+    ConvertRow(frame.y.data + y * frame.y.stride, us.data(), vs.data(), width, matrix, rgb + y * pitch);
+    announce(y);
   }
 }
 
@@ -116,9 +118,13 @@ bool PickFrom(const Grid& grid, const uint8_t* __restrict table, uint8_t* __rest
 
 }  // namespace
 
-VECTORISED void YuvToRgb(const YuvFrame& frame, const YuvMatrix& matrix, uint8_t* rgb) {
-  if (frame.wide) Convert(frame, matrix, reinterpret_cast<uint16_t*>(rgb));
-  else Convert(frame, matrix, rgb);
+VECTORISED void FromYuv(const YuvFrame& frame, const YuvMatrix& matrix, size_t channels, uint8_t* to) {
+  const size_t width = frame.width;
+  const auto nothing = [](size_t) {};
+  if (frame.wide) return Convert(frame, matrix, reinterpret_cast<uint16_t*>(to), 3 * width, nothing);
+  if (channels == 3) return Convert(frame, matrix, to, 3 * width, nothing);
+  std::vector<uint8_t> row(3 * width);
+  Convert(frame, matrix, row.data(), 0, [&](size_t y) { LumaOf<3>(row.data(), to + y * width, width); });
 }
 
 VECTORISED void Luma(const uint8_t* from, size_t channels, uint8_t* to, size_t count) {

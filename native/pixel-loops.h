@@ -29,7 +29,8 @@ struct YuvMatrix {
   float black, grey, luma, redV, greenU, greenV, blueU;
 };
 
-void YuvToRgb(const YuvFrame& frame, const YuvMatrix& matrix, uint8_t* rgb);
+// To three channels or, unless the frame is wide, to their luma alone.
+void FromYuv(const YuvFrame& frame, const YuvMatrix& matrix, size_t channels, uint8_t* to);
 
 // ITU-R BT.601 of pixels with 3 or 4 channels.
 void Luma(const uint8_t* from, size_t channels, uint8_t* to, size_t count);

@@ -8,15 +8,15 @@ inline pixels::Plane PlaneOf(Napi::Value data, Napi::Object place) {
   return {Span(data).data + Size(place["offset"]), Size(place["stride"])};
 }
 
-inline void YuvToRgb(Call call) {
+inline void FromYuv(Call call) {
   const auto frame = call[0].As<Napi::Object>(), matrix = call[1].As<Napi::Object>();
   const auto plane = [&](const char* name) { return PlaneOf(frame["data"], frame.Get(name).As<Napi::Object>()); };
   const auto term = [&](const char* name) { return matrix.Get(name).As<Napi::Number>().FloatValue(); };
-  pixels::YuvToRgb(
+  pixels::FromYuv(
       {Size(frame["width"]), Size(frame["height"]), plane("y"), plane("u"), plane("v"), Uint(frame["shiftX"]),
        Uint(frame["shiftY"]), frame.Get("interleaved").ToBoolean(), Uint(frame["bits"]) > 8},
       {term("black"), term("grey"), term("luma"), term("redV"), term("greenU"), term("greenV"), term("blueU")},
-      Span(call[2]).data);
+      Size(call[2]), Span(call[3]).data);
 }
 
 inline void Luma(Call call) {

@@ -1,5 +1,5 @@
 /** Holds a profile against an earlier one. */
-import { z } from 'zod';
+import * as z from 'zod';
 import { error, note, warning, type Finding } from '../findings/finding.js';
 import { showMs, showShare } from './figures.js';
 

@@ -1,5 +1,5 @@
 /** What the profiler is asked, and what it answers. Times are milliseconds, and a gigabyte is 10⁹ bytes. */
-import { z } from 'zod';
+import * as z from 'zod';
 import type { DeviceInfo } from '../device.js';
 import type { Finding } from '../findings/finding.js';
 import type { RunReport } from '../run/report.js';

@@ -1,5 +1,5 @@
 /** The project file. A file that one release saves must open in every later one, so fields are only ever added. */
-import { z } from 'zod';
+import * as z from 'zod';
 import { rawLayoutSchema } from '../references.js';
 import { MAX_TIMEOUT_SECONDS, roundingSchema } from '../run/request.js';
 import { isStepName, STEP_NAME_RULE } from './step-names.js';

@@ -1,5 +1,5 @@
 /** One request run over many pictures: what is asked, what is told on the way, and how it went. */
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Finding } from '../findings/finding.js';
 import { rawLayoutSchema } from '../references.js';
 import { checkOptionsSchema, runRequestSchema } from './request.js';

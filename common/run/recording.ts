@@ -2,7 +2,7 @@
  * A run, in the detail that it takes to write it out as a program. It is plain data and a graph: a node that several
  * others use is one object, which a structured clone preserves.
  */
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Value } from '../bindings/expression.js';
 import type { Layout, Sample } from '../plan/layout.js';
 import type { Memory, PixelFormat } from '../plan/plan.js';

@@ -1,5 +1,5 @@
 /** What a front end asks of the engine. The schemas also guard messages from the window. */
-import { z } from 'zod';
+import * as z from 'zod';
 import { pictureRefSchema, rectSchema } from '../references.js';
 
 export const DEFAULT_TIMEOUT_SECONDS = 10;

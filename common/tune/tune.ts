@@ -1,5 +1,5 @@
 /** What the tuner is asked, and what it answers. */
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Change } from '../profile/baseline.js';
 import type { DeviceSummary } from '../profile/profile.js';
 import type { Summary } from '../profile/statistics.js';

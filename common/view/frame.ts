@@ -1,5 +1,5 @@
 /** A camera or video frame, as WebCodecs lays it out. */
-import { z } from 'zod';
+import * as z from 'zod';
 
 export interface YuvFormat {
   /** Chroma is halved this many times across, and down. */

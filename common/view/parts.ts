@@ -1,11 +1,10 @@
 /**
- * Sends large byte arrays between processes in parts. A message is copied several times on its way, and the allocator
- * gives a large copy fresh pages each time, which cost more than all the work on a camera frame.
+ * Sends large byte arrays between processes in parts. Chromium gives a message of more than 64 KiB shared memory of its
+ * own and several large copies, whose fresh pages cost more than all the work on a camera frame.
  */
 import { freeNow } from './free-now.js';
 
-/** Smaller parts lose as much again in waking the other process. */
-export const PART_BYTES = 230_400;
+export const PART_BYTES = 60_000;
 /** Past this an array is rare, and goes whole. */
 const MOST_BYTES = 1 << 27;
 

@@ -1,5 +1,5 @@
 /** What the window asks of the host about pixels, and what comes back. */
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Column } from '../picture.js';
 import { pictureRefSchema, rectSchema, sampleTypeSchema } from '../references.js';
 import { COLOUR_MAP_NAMES } from './colour-maps.js';

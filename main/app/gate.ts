@@ -1,6 +1,6 @@
 /** The one place where messages from the page come in. */
 import { ipcMain, type IpcMainInvokeEvent, type WebContents } from 'electron';
-import { z } from 'zod';
+import * as z from 'zod';
 import { attempt, fail } from '../../common/findings/failure.js';
 import { CALL_CHANNEL, DROP_CHANNEL } from '../../common/ipc-channels.js';
 import { CALL_SCHEMAS, type WindowApi } from '../../common/ipc.js';

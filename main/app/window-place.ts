@@ -2,7 +2,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { app, screen, type BrowserWindow } from 'electron';
-import { z } from 'zod';
+import * as z from 'zod';
 
 const PREFERRED = { width: 1600, height: 1000 };
 

@@ -5,7 +5,7 @@ import type { Picture } from '../../common/picture.js';
 import type { OutputRef, PictureInfo, PictureRef, TableInfo } from '../../common/references.js';
 import type { Stored, StoredPicture } from '../../common/run/host-protocol.js';
 import { readImage } from '../images/index.js';
-import { giveBack } from './pixels/spare.js';
+import { giveBackPicture } from './pixels/deferred.js';
 
 export type { Stored, StoredPicture };
 
@@ -31,7 +31,7 @@ function bytesOf(stored: Stored): number {
 }
 
 function discard(stored: Stored): void {
-  if (stored.kind === 'picture') giveBack(stored.picture.data);
+  if (stored.kind === 'picture') giveBackPicture(stored.picture);
 }
 
 export function describePicture({

@@ -13,8 +13,10 @@ import { tilesCaughtUp } from '../viewer/tiles.js';
 import { frameBytes } from './frame-bytes.js';
 import { useFeed } from './state.js';
 
-/** One frame travels while the other is worked on. A third would only add delay. */
-const IN_FLIGHT = 2;
+/** One frame travels, one is run and one is drawn. */
+const IN_FLIGHT = 3;
+/** A frame that has waited this long for its run gives way to a newer one. */
+const STALE_MS = 50;
 const TALLY_MS = 1000;
 
 let nextNumber = 0;
@@ -37,7 +39,10 @@ export class Pipeline {
   private running: Promise<unknown> = Promise.resolve();
   /** Kept here, so that it can be frozen even if the host has crashed. */
   private last?: Frame;
-  private spare?: Frame['data'];
+  /** The number of the newest frame that the host has. */
+  private arrived = -1;
+  /** Buffers that no frame needs any more. New ones would soon bring on a full collection, which stalls the stream. */
+  private readonly spares: Frame['data'][] = [];
   private open = false;
   private tally = { shown: 0, dropped: 0 };
   private timer?: number;
@@ -64,6 +69,7 @@ export class Pipeline {
     this.waiting?.close();
     this.waiting = undefined;
     await this.landed();
+    this.spares.length = 0;
   }
 
   /** Resolves when the frames that are now under way have ended. */
@@ -101,15 +107,17 @@ export class Pipeline {
   }
 
   private async fly(video: VideoFrame): Promise<void> {
-    const { spare } = this;
-    this.spare = undefined;
-    const frame = await frameBytes(video, nextNumber++, spare);
+    const frame = await frameBytes(video, nextNumber++, this.spares.pop());
     const ref = await send(frame);
+    if (ref) this.arrived = Math.max(this.arrived, frame.number);
+    const since = performance.now();
+    const isStale = () => this.arrived > frame.number && performance.now() - since > STALE_MS;
     // One run at a time, so that a kernel that has just crashed is not launched again for the frame behind it.
-    const turn = this.running.then(() => ref && this.run(ref, frame));
+    const turn = this.running.then(() => (ref && !isStale() ? this.run(ref, frame) : undefined));
     this.running = turn.catch(() => undefined);
     const report = await turn;
     if (!report) {
+      this.spares.push(frame.data);
       this.tally.dropped++;
       return;
     }
@@ -123,7 +131,7 @@ export class Pipeline {
     keepAtHand(frame);
     const report = await runFrame(ref);
     if (!wanted()) return undefined;
-    this.spare = this.last?.data;
+    if (this.last) this.spares.push(this.last.data);
     this.last = frame;
     const info = infoOf(frame);
     useWorkbench.setState({ input: { ref, info, name: this.name() } });

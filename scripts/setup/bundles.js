@@ -1,4 +1,4 @@
-import { chmodSync } from 'node:fs';
+import { chmodSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { announce, SetupError } from './commands.js';
 import { manifestOf } from './packages.js';
@@ -15,7 +15,9 @@ function bundles() {
     target: 'node20',
     format: 'esm',
     sourcemap: true,
-    external: ['electron', ...Object.keys(dependencies)],
+    // Loading zod's hundred files would be a third of the time that each process takes to start.
+    external: ['electron', ...Object.keys(dependencies).filter((name) => name !== 'zod')],
+    footer: { js: `/*! Holds zod:\n${readFileSync('node_modules/zod/LICENSE', 'utf8')}*/` },
     ...options,
   });
   const browser = { platform: 'browser', target: 'chrome140', minify: true, outdir: 'dist/renderer' };
@@ -29,6 +31,7 @@ function bundles() {
     preload: node('main/app/preload.ts', 'dist/preload.cjs', {
       format: 'cjs',
       external: ['electron'],
+      footer: {},
       sourcemap: false,
     }),
     renderer: {

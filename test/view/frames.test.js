@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { drawFrame } from '../../common/view/draw-frame.ts';
 import { yuvFormatOf } from '../../common/view/frame.ts';
+import { toDevice } from '../../main/host/pixels/to-device.ts';
 import { SEED, startHost } from './host.js';
 
 /** The standards' own rounded coefficients: red from V, green from U and V, blue from U. */
@@ -56,7 +57,11 @@ test("YUV frames of any size convert with the frame's own matrix and range", asy
       const chroma = format === 'NV12' ? [us.map((row, y) => row.flatMap((u, x) => [u, vs[y][x]]))] : [us, vs];
       await ask('frame', { number: 1, ...frame, ...pack([grid(width, height, code(0)), ...chroma], bits > 8 ? 2 : 1) });
 
+      const asGrey = { order: 'grey', channels: 1, stride: 1, sample: bits > 8 ? 'u16' : 'u8' };
+      const grey = () => [...toDevice(frames.get(1), asGrey, { scale: 1, offset: 0 }, 'src')];
+      const early = grey();
       const { data, type } = frames.get(1);
+      expect(grey(), 'grey is the same whether or not RGB has been made').toEqual(early);
       expect(type).toBe(bits > 8 ? 'u16' : 'u8');
       const near = (plane, x, y) => plane[Math.floor(y / down)][Math.floor(x / across)];
       const expected = grid(width, height, (x, y) =>

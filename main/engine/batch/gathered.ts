@@ -17,7 +17,7 @@ import {
 import { basename, dirname, join, resolve } from 'node:path';
 import { createInterface } from 'node:readline';
 import { parse } from 'csv-parse';
-import { z } from 'zod';
+import * as z from 'zod';
 import { attempt, fail } from '../../../common/findings/failure.js';
 import type { Table } from '../../../common/picture.js';
 import { csvLine, tableRows, unescapeFormula } from '../../images/csv.js';

@@ -1,6 +1,6 @@
 /** The engine as programs call it. Kernels run in a child process, so a crash or a hang costs one rejected call. */
 import { resolve } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { fail, Failure, unwrap } from '../../../common/findings/failure.js';
 import type { HeldRef, PictureRef } from '../../../common/references.js';
 import type { Stored } from '../../../common/run/host-protocol.js';

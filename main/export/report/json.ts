@@ -1,5 +1,5 @@
 /** The JSON report, which also serves as a baseline. Within a version, members are only ever added. */
-import { z } from 'zod';
+import * as z from 'zod';
 import { fail } from '../../../common/findings/failure.js';
 import { hasErrors } from '../../../common/findings/finding.js';
 import { baselineSchema, type Baseline } from '../../../common/profile/baseline.js';

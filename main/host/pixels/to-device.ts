@@ -5,6 +5,7 @@ import { C_NAMES, isFloatSample, type Sample } from '../../../common/plan/layout
 import { fullScale } from '../../../common/plan/memory.js';
 import type { Conversion, PixelFormat } from '../../../common/plan/plan.js';
 import { pixelLoops } from '../../opencl/pixel-loops.js';
+import { deferredGrey } from './deferred.js';
 import { asBytes, carrierOf, storedBytes } from './samples.js';
 import { borrow, giveBack } from './spare.js';
 
@@ -132,12 +133,21 @@ function converted(picture: Picture, format: PixelFormat, conversion: Conversion
   return to;
 }
 
-/** Shares the picture's own bytes where they are right as they are. */
+const keepsValues = ({ type }: Picture, { sample }: PixelFormat, { scale, offset }: Conversion): boolean =>
+  sample === type && scale === 1 && offset === 0;
+
+/** Whether the picture's own bytes are right as they are. */
+export function isReady(picture: Picture, format: PixelFormat, conversion: Conversion): boolean {
+  const isInOrder = originsOf(format, picture.channels).every((origin, lane) => origin === lane);
+  return format.stride === picture.channels && isInOrder && keepsValues(picture, format, conversion);
+}
+
+/** Shares the bytes of a picture that is ready. */
 export function toDevice(picture: Picture, format: PixelFormat, conversion: Conversion, argument: string): Uint8Array {
-  const isInOrder =
-    format.stride === picture.channels && originsOf(format, picture.channels).every((origin, lane) => origin === lane);
-  if (isInOrder && format.sample === picture.type && conversion.scale === 1 && conversion.offset === 0)
-    return asBytes(picture.data);
+  if (isReady(picture, format, conversion)) return asBytes(picture.data);
+  const isPlainGrey = format.order === 'grey' && format.stride === 1 && keepsValues(picture, format, conversion);
+  const grey = isPlainGrey && deferredGrey(picture);
+  if (grey) return grey;
   checkFit(picture, format, conversion, argument);
   return storedBytes(converted(picture, format, conversion), format.sample);
 }

@@ -2,7 +2,7 @@
 import { memoriesOf, type MemoryArgument } from '../../../common/plan/plan.js';
 import { crop } from '../pixels/crop.js';
 import { giveBack } from '../pixels/spare.js';
-import { toDevice } from '../pixels/to-device.js';
+import { isReady, toDevice } from '../pixels/to-device.js';
 import type { Allocation } from './allocation.js';
 import { slotOf } from './bench.js';
 import type { PreparedPass } from './prepare.js';
@@ -125,10 +125,12 @@ export class Placement {
     const recipe = JSON.stringify([source.region, conversion]);
     const isKept = !previous && !isWritten(this.pass, name);
     if (isKept && allocation.holds(stored, recipe)) return NOTHING;
-    const bytes = toDevice(crop(stored.picture, source.region), memory.format, conversion, name);
+    const picture = crop(stored.picture, source.region);
+    const bytes = toDevice(picture, memory.format, conversion, name);
+    const isShared = isReady(picture, memory.format, conversion);
     return async () => {
       await allocation.write(bytes);
-      if (!replayed && bytes.buffer !== stored.picture.data.buffer) giveBack(bytes);
+      if (!replayed && !isShared) giveBack(bytes);
       if (isKept) allocation.remember(stored, recipe);
     };
   }

@@ -3,7 +3,9 @@ import { fail } from '../../../common/findings/failure.js';
 import type { Picture } from '../../../common/picture.js';
 import { yuvFormatOf, yuvMatrixOf, type Frame, type YuvFormat } from '../../../common/view/frame.js';
 import { pixelLoops } from '../../opencl/pixel-loops.js';
-import { borrow } from '../pixels/spare.js';
+import { deferredPicture } from '../pixels/deferred.js';
+import { asBytes } from '../pixels/samples.js';
+import { borrow, giveBack } from '../pixels/spare.js';
 
 /** A plane's place, which must hold `rows` of `bytes`. */
 function planeOf(frame: Frame, index: number, rows: number, bytes: number): Frame['planes'][number] {
@@ -25,11 +27,13 @@ function fromYuv(frame: Frame, format: YuvFormat): Picture {
   const y = planeOf(frame, 0, height, width * size);
   const u = planeOf(frame, 1, chromaRows, chromaBytes);
   const v = interleaved ? { ...u, offset: u.offset + size } : planeOf(frame, 2, chromaRows, chromaBytes);
-  const rgb = new Uint8Array(borrow(3 * width * height * size));
-  pixelLoops().yuvToRgb({ ...frame, ...format, y, u, v }, yuvMatrixOf(frame, bits, 256 ** size - 1), rgb);
-  return size === 1
-    ? { width, height, channels: 3, type: 'u8', data: rgb }
-    : { width, height, channels: 3, type: 'u16', data: new Uint16Array(rgb.buffer) };
+  const matrix = yuvMatrixOf(frame, bits, 256 ** size - 1);
+  const convert = (to: Uint8Array, channels: 1 | 3) => pixelLoops().fromYuv({ ...frame, ...format, y, u, v }, matrix, channels, to);
+  if (size === 1) return deferredPicture(width, height, { source: frame.data, convert });
+  const data = new Uint16Array(borrow(6 * width * height));
+  convert(asBytes(data), 3);
+  giveBack(frame.data);
+  return { width, height, channels: 3, type: 'u16', data };
 }
 
 function fromPacked(frame: Frame): Picture {
@@ -41,9 +45,11 @@ function fromPacked(frame: Frame): Picture {
     const row = data.subarray(3 * width * y, 3 * width * (y + 1));
     pixelLoops().relay(frame.data.subarray(offset + y * stride), 4, origins, row);
   }
+  giveBack(frame.data);
   return { width, height, channels: 3, type: 'u8', data };
 }
 
+/** It takes over the frame's bytes. */
 export function frameToPicture(frame: Frame): Picture {
   const yuv = yuvFormatOf(frame);
   return yuv ? fromYuv(frame, yuv) : fromPacked(frame);

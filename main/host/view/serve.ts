@@ -1,6 +1,6 @@
 /** Answers the window's questions about pixels, over ports of its own. */
 import { createBirpc } from 'birpc';
-import { z } from 'zod';
+import * as z from 'zod';
 import { attempt, fail } from '../../../common/findings/failure.js';
 import { inParts, joinParts } from '../../../common/view/parts.js';
 import {
@@ -48,7 +48,6 @@ const ANSWERS: {
   plot: async (request, reading) => reading.inSlices(plotPoints(await reading.table(request.ref), request)),
   frame(frame, { store }) {
     store.putFrame(frame.number, frameToPicture(frame));
-    giveBack(frame.data);
     return undefined;
   },
 };
