@@ -32,16 +32,24 @@ function drawRow(ys: Uint8Array, us: Uint8Array, vs: Uint8Array, sampling: Sampl
 }
 
 /** Fills `words` with the RGBA of the nearest pixels of an 8-bit frame. */
-export function drawFrame(frame: Frame, format: YuvFormat, { rect, width, height }: Reduction, words: Uint32Array): void {
+export function drawFrame(
+  frame: Frame,
+  format: YuvFormat,
+  { rect, width, height }: Reduction,
+  words: Uint32Array,
+): void {
   const { shiftX, shiftY, interleaved } = format;
   const { black, luma, redV, greenU, greenV, blueU } = yuvMatrixOf(frame, 8, 255);
   const columns = spread(rect.x, rect.width, width);
   const sampling = {
     columns,
     chromaColumns: columns.map((x) => (x >> shiftX) << (interleaved ? 1 : 0)),
-    factors: Int32Array.from([0.5 - black * luma, luma, redV, greenU, greenV, blueU], (factor) => Math.round(factor * 2 ** FRACTION)),
+    factors: Int32Array.from([0.5 - black * luma, luma, redV, greenU, greenV, blueU], (factor) =>
+      Math.round(factor * 2 ** FRACTION),
+    ),
   };
-  const rowOf = (plane: number, y: number) => frame.data.subarray(frame.planes[plane]!.offset + y * frame.planes[plane]!.stride);
+  const rowOf = (plane: number, y: number) =>
+    frame.data.subarray(frame.planes[plane]!.offset + y * frame.planes[plane]!.stride);
   spread(rect.y, rect.height, height).forEach((y, i) => {
     const us = rowOf(1, y >> shiftY);
     const vs = interleaved ? us.subarray(1) : rowOf(2, y >> shiftY);

@@ -7,7 +7,12 @@ type Planes = Record<'y' | 'u' | 'v', Frame['planes'][number]>;
 
 export interface PixelLoops {
   /** To RGB, or to the grey of 8-bit RGB. Samples of more than 8 bits become 16-bit ones. */
-  fromYuv(frame: Pick<Frame, 'width' | 'height' | 'data'> & YuvFormat & Planes, matrix: YuvMatrix, channels: 1 | 3, to: Uint8Array): void;
+  fromYuv(
+    frame: Pick<Frame, 'width' | 'height' | 'data'> & YuvFormat & Planes,
+    matrix: YuvMatrix,
+    channels: 1 | 3,
+    to: Uint8Array,
+  ): void;
   /** ITU-R BT.601, from 3 or 4 channels. */
   luma(from: Uint8Array, channels: number, to: Uint8Array): void;
   /** Each of 1 to 4 lanes takes the channel that `origins` names or, where that is negative, the constant `~origin`. */

@@ -47,7 +47,9 @@ export class Replay {
     if (plan.launch.repeat) return new Replay(pass, placement, () => repeatAgain(pass));
     // Only what the kernel both reads and changes is restored, as the user's own host code would have it.
     const traffic = trafficOf(plan, kernel);
-    const resets = (await placement.load({ replayed: true })).filter((_, i) => traffic[i]!.readBytes && traffic[i]!.writtenBytes);
+    const resets = (await placement.load({ replayed: true })).filter(
+      (_, i) => traffic[i]!.readBytes && traffic[i]!.writtenBytes,
+    );
     const values = plan.arguments.map((argument) => valueOf(pass, argument, placement));
     return new Replay(pass, placement, async () => {
       const resetting = Promise.all(resets.map(async (reset) => reset()));

@@ -90,7 +90,9 @@ export async function runPass(pass: PreparedPass, isLast: boolean): Promise<Insp
     bench.retain(report.name);
     report.reused = true;
   } else {
-    launched = await (isLast && replacesLargeView(pass) ? launchInPlace(pass, variation) : launchPass(pass, { ...variation, unread: !isShown }));
+    launched = await (isLast && replacesLargeView(pass)
+      ? launchInPlace(pass, variation)
+      : launchPass(pass, { ...variation, unread: !isShown }));
     run = runOf(pass, launched);
     if (causes) bench.lastRuns.set(report.name, { ...run, causes });
   }

@@ -40,7 +40,9 @@ export class Placement {
     }
     const uploads = [];
     for (const argument of this.memories) {
-      uploads.push(argument.previous && this.holdsLastResult(argument.name) ? NOTHING : await this.loadOne(argument, replayed));
+      uploads.push(
+        argument.previous && this.holdsLastResult(argument.name) ? NOTHING : await this.loadOne(argument, replayed),
+      );
     }
     return uploads;
   }

@@ -28,7 +28,8 @@ function fromYuv(frame: Frame, format: YuvFormat): Picture {
   const u = planeOf(frame, 1, chromaRows, chromaBytes);
   const v = interleaved ? { ...u, offset: u.offset + size } : planeOf(frame, 2, chromaRows, chromaBytes);
   const matrix = yuvMatrixOf(frame, bits, 256 ** size - 1);
-  const convert = (to: Uint8Array, channels: 1 | 3) => pixelLoops().fromYuv({ ...frame, ...format, y, u, v }, matrix, channels, to);
+  const convert = (to: Uint8Array, channels: 1 | 3) =>
+    pixelLoops().fromYuv({ ...frame, ...format, y, u, v }, matrix, channels, to);
   if (size === 1) return deferredPicture(width, height, { source: frame.data, convert });
   const data = new Uint16Array(borrow(6 * width * height));
   convert(asBytes(data), 3);
