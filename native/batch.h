@@ -25,9 +25,10 @@ class Batch {
  public:
   explicit Batch(std::vector<Command> commands) : commands_(std::move(commands)) {}
 
+  size_t Size() const { return commands_.size(); }
+
   bool IsLight() const {
-    constexpr size_t kMostCommands = 8;
-    return !commands_.empty() && commands_.size() <= kMostCommands &&
+    return !commands_.empty() &&
            std::all_of(commands_.begin(), commands_.end(), [](const Command& command) { return command.isLight; });
   }
 
@@ -42,10 +43,11 @@ class Batch {
   bool IsUnderWay() const { return LastStatus() > 0; }
 
   // Whether all of it has ended, and well, within that time from its start.
-  bool EndsWithin(Clock::duration patience) const {
+  bool EndsWithin(Clock::duration patience, bool yields) const {
     int32_t status;
-    // The driver's threads may be waiting for this very core.
-    while ((status = LastStatus()) > 0 && Clock::now() - *start_ < patience) std::this_thread::yield();
+    while ((status = LastStatus()) > 0 && Clock::now() - *start_ < patience) {
+      if (yields) std::this_thread::yield();
+    }
     return status == 0;
   }
 
@@ -61,12 +63,22 @@ class Batch {
     }
   }
 
+  double Milliseconds() const { return ms_; }
+
+  bool HasFailed() const {
+    return std::any_of(commands_.begin(), commands_.end(), [](const Command& each) { return each.failure.has_value(); });
+  }
+
+  void CopyTimes(uint64_t* to) const {
+    for (const Command& command : commands_) to = std::copy(command.times.begin(), command.times.end(), to);
+  }
+
   // Four times for each command, a sparse array of errors, and how long the driver took.
   Napi::Object Result(Napi::Env env) const {
     auto times = Napi::BigUint64Array::New(env, 4 * commands_.size());
+    CopyTimes(times.Data());
     auto errors = Napi::Array::New(env);
     for (uint32_t i = 0; i < commands_.size(); i++) {
-      std::copy_n(commands_[i].times.begin(), 4, times.Data() + 4 * i);
       if (commands_[i].failure) errors[i] = ToJs(env, *commands_[i].failure);
     }
     auto result = Napi::Object::New(env);

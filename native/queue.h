@@ -19,6 +19,15 @@ struct Errand {
   Napi::Promise::Deferred deferred;
 };
 
+// How the submitting thread may wait for a batch itself.
+struct Patience {
+  Clock::duration length;
+  // A CPU driver's threads may be waiting for this very core.
+  bool yields;
+  // For the times of as many commands as may be waited for.
+  Napi::BigUint64Array times;
+};
+
 // Runs batches in order. It lives until it is closed and they are all settled, or until Node shuts down.
 class QueueThread {
  public:
@@ -34,14 +43,12 @@ class QueueThread {
     return self;
   }
 
-  // Gives the batch's result if it has ended within `patience`, and otherwise a promise of that.
-  Napi::Value Submit(Napi::Env env, Batch batch, Clock::duration patience) {
-    if (patience.count() > 0 && unsettled_ == 0 && runsApart_ && batch.IsLight()) {
+  // Gives the milliseconds that the batch took if it has ended well on the spot, and otherwise a promise of its result.
+  Napi::Value Submit(Napi::Env env, Batch batch, Patience patience) {
+    const bool fits = 4 * batch.Size() <= patience.times.ElementLength();
+    if (patience.length.count() > 0 && fits && unsettled_ == 0 && runsApart_ && batch.IsLight()) {
       batch.Enqueue(id_);
-      if (batch.EndsWithin(patience)) {
-        batch.Collect(0);
-        return batch.Result(env);
-      }
+      if (!batch.HasFailed() && batch.EndsWithin(patience.length, patience.yields)) return OnTheSpot(env, batch, patience);
     }
     auto errand = std::make_unique<Errand>(Errand{std::move(batch), Napi::Promise::Deferred(env)});
     const Napi::Promise promise = errand->deferred.Promise();
@@ -56,6 +63,15 @@ class QueueThread {
   }
 
  private:
+  static Napi::Value OnTheSpot(Napi::Env env, Batch& batch, Patience patience) {
+    batch.Collect(0);
+    batch.CopyTimes(patience.times.Data());
+    if (!batch.HasFailed()) return Napi::Number::New(env, batch.Milliseconds());
+    const Napi::Promise::Deferred failed(env);
+    failed.Resolve(batch.Result(env));
+    return failed.Promise();
+  }
+
   static void Reply(Napi::Env env, Napi::Function, QueueThread* self, Errand* done) {
     const std::unique_ptr<Errand> errand(done);
     if (!env) return;
@@ -148,7 +164,8 @@ inline void YieldCore(Call) { std::this_thread::yield(); }
 
 inline Napi::Value Submit(Call call) {
   const auto queue = Held<Queue>(call[0]);
-  const std::chrono::duration<double, std::milli> patience(call[1].As<Napi::Number>().DoubleValue());
-  return queue->thread->Submit(call.Env(), Batch(std::exchange(queue->recorded, {})),
-                               std::chrono::duration_cast<Clock::duration>(patience));
+  const std::chrono::duration<double, std::milli> length(call[1].As<Napi::Number>().DoubleValue());
+  const Patience patience{std::chrono::duration_cast<Clock::duration>(length), call[2].As<Napi::Boolean>(),
+                          call[3].As<Napi::BigUint64Array>()};
+  return queue->thread->Submit(call.Env(), Batch(std::exchange(queue->recorded, {})), patience);
 }

@@ -64,8 +64,11 @@ interface Addon extends PixelLoops {
   copyImage(queue: Handle, from: Handle, to: Handle, source: NativeRect, target: NativeRect): void;
   copyImageToBuffer(queue: Handle, image: Handle, buffer: Handle, rect: NativeRect): void;
   copyBufferToImage(queue: Handle, buffer: Handle, image: Handle, rect: NativeRect): void;
-  /** A few launches that end within `patienceMs` may be waited for on the spot. */
-  submit(queue: Handle, patienceMs: number): BatchResult | Promise<BatchResult>;
+  /**
+   * Launches that end within `patienceMs` may be waited for on the spot, if `times` has room for them. They give the
+   * milliseconds that they took. `yields` leaves the core to other threads during that wait.
+   */
+  submit(queue: Handle, patienceMs: number, yields: boolean, times: BigUint64Array): number | Promise<BatchResult>;
   /** Lets another thread that is ready run on this core first. */
   yieldCore(): void;
 

@@ -15,6 +15,8 @@ export interface EventTimes {
 const QUICK_MS = { cpu: 0.3, other: 2 };
 /** Launches are waited for on the spot for this long, where the last ones took no longer. */
 const PATIENCE_MS = 0.25;
+/** What comes of them, for up to eight at a time. */
+const onTheSpot: BatchResult = { times: new BigUint64Array(4 * 8), errors: [], ms: 0 };
 /** A loop of such launches lets the event loop turn this often. */
 const TURN_MS = 1;
 
@@ -52,7 +54,7 @@ export class Batcher {
     const ended = new Promise<EventTimes>((resolve, reject) =>
       this.#waiters.push({ resolve, reject, memory, explain }),
     );
-    if (this.#waiters.length === LONGEST_BATCH) void this.submit(this.queue);
+    if (this.#waiters.length === LONGEST_BATCH) this.submitRecorded();
     return ended;
   }
 
@@ -60,26 +62,27 @@ export class Batcher {
     if (this.#waiters.length > 0) void this.submit(this.queue, this.#lastMs < PATIENCE_MS ? PATIENCE_MS : 0);
   };
 
-  /** Resolves once everything recorded so far has ended, in success or not. */
-  async submit(queue: Handle, patienceMs = 0): Promise<void> {
+  /** Without patience, it resolves once everything recorded so far has ended, in success or not. */
+  submit(queue: Handle, patienceMs = 0): Promise<void> | undefined {
     const waiters = this.#waiters;
     this.#waiters = [];
-    const start = performance.now();
-    const submitted = addon().submit(queue, patienceMs);
-    const result = submitted instanceof Promise ? await this.#fromThread(submitted, start) : submitted;
-    const end = performance.now();
-    // A batch that was slow only for the way to the thread and back must not keep the next ones on that way.
-    this.#lastMs = result.ms;
-    if (result === submitted && this.#holdsEventLoop(end)) await new Promise(setImmediate);
-    waiters.forEach((waiter, index) => settle(waiter, index, result));
+    const submitted = addon().submit(queue, patienceMs, this.isCpu, onTheSpot.times);
+    if (typeof submitted !== 'number') return this.#awaitThread(submitted, waiters);
+    this.#lastMs = submitted;
+    if (this.#holdsEventLoop(performance.now()))
+      setImmediate(settle, waiters, { ...onTheSpot, times: onTheSpot.times.slice() });
+    else settle(waiters, onTheSpot);
+    return undefined;
   }
 
-  async #fromThread(submitted: Promise<BatchResult>, start: number): Promise<BatchResult> {
+  async #awaitThread(submitted: Promise<BatchResult>, waiters: Waiter[]): Promise<void> {
     const quick = this.isCpu ? QUICK_MS.cpu : QUICK_MS.other;
-    if (this.#underWay++ === 0 && this.#lastMs < quick) this.#stayAwake(start + quick);
+    if (this.#underWay++ === 0 && this.#lastMs < quick) this.#stayAwake(performance.now() + quick);
     const result = await submitted;
     this.#underWay--;
-    return result;
+    // Without the way to the thread and back, which would otherwise keep the next batch on that way.
+    this.#lastMs = result.ms;
+    settle(waiters, result);
   }
 
   #holdsEventLoop(now: number): boolean {
@@ -97,14 +100,16 @@ export class Batcher {
   }
 }
 
-function settle({ resolve, reject, explain }: Waiter, index: number, { times, errors }: BatchResult): void {
-  const error = errors[index];
-  if (error) {
-    reject(explain ? explain(error) : error);
-    return;
-  }
-  const at = 4 * index;
+function timesAt(times: BigUint64Array, at: number): EventTimes {
   const started = times[at + 2]!;
   const ended = times[at + 3]!;
-  resolve({ queued: times[at]!, submitted: times[at + 1]!, started, ended, ms: Number(ended - started) / 1e6 });
+  return { queued: times[at]!, submitted: times[at + 1]!, started, ended, ms: Number(ended - started) / 1e6 };
+}
+
+function settle(waiters: Waiter[], { times, errors }: BatchResult): void {
+  waiters.forEach(({ resolve, reject, explain }, index) => {
+    const error = errors[index];
+    if (error) reject(explain ? explain(error) : error);
+    else resolve(timesAt(times, 4 * index));
+  });
 }
