@@ -120,3 +120,17 @@ test('a result that is being saved keeps its pixels while later runs reuse memor
   await saving;
   expect(new Set((await readImage(path)).data)).toEqual(new Set([1]));
 });
+
+test("the window's large result outlasts a broken source, and gives way to the next good one", async () => {
+  const source = 'kernel void mark(global uchar *dst, global uchar *copy, uchar v) { dst[0] = copy[0] = v; }';
+  const options = (v) => ({
+    bindings: { dst: 'output(12000, 12000)', copy: 'output(1)', v },
+    launch: { global: '1' },
+    preview: true,
+  });
+  const first = await run(source, options('3'));
+  expect((await run(`${source} }`, options('4'))).ok).toBe(false);
+  expect(await first.values('copy')).toEqual([3]);
+  expect(await (await run(source, options('5'))).values('copy')).toEqual([5]);
+  await expect(first.values('copy')).rejects.toThrow('no longer held');
+});
