@@ -40,5 +40,8 @@ export function deferredGrey(picture: Picture): Uint8Array | undefined {
   return recipe && made(picture, recipe, 1);
 }
 
-/** Whichever memory it holds. */
-export const giveBackPicture = (picture: Picture): void => giveBack(unmade.get(picture)?.source ?? picture.data);
+/** Whichever memory it holds, and only once: a late reader must not give back what has been lent again. */
+export function giveBackPicture(picture: Picture): void {
+  giveBack(unmade.get(picture)?.source ?? picture.data);
+  unmade.delete(picture);
+}
