@@ -61,13 +61,6 @@ inline std::string Text(Napi::Value value) { return value.As<Napi::String>(); }
 
 using Triple = std::array<size_t, 3>;
 
-inline Triple TripleOf(Napi::Value value, size_t padding) {
-  const auto array = value.As<Napi::Array>();
-  Triple triple{padding, padding, padding};
-  for (uint32_t i = 0, length = std::min(array.Length(), 3u); i < length; i++) triple[i] = Size(array[i]);
-  return triple;
-}
-
 // The memory of a Uint8Array, which the caller keeps alive for as long as it is used.
 struct Span {
   explicit Span(Napi::Value value) {

@@ -33,7 +33,10 @@ export class Placement {
     return this.allocations.get(name)!;
   }
 
-  /** Does the slow part of loading every argument, and gives the commands that are left, each to be given once unless `replayed`. */
+  /**
+   * Does the slow part of loading every argument, and gives the commands that are left. Each may be given only once,
+   * unless they are to be `replayed`.
+   */
   async load({ replayed = false } = {}): Promise<Upload[]> {
     for (const argument of this.memories) {
       if (argument.previous && this.holdsLastResult(argument.previous)) this.swap(argument);
