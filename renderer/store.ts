@@ -6,7 +6,7 @@ import type { Rect } from '../common/picture.js';
 import type { Project, ProjectStep } from '../common/project/schema.js';
 import type { PictureInfo, PictureRef } from '../common/references.js';
 import type { OutputReport, PassReport, RunReport } from '../common/run/report.js';
-import { DEFAULT_TIMEOUT_SECONDS } from '../common/run/request.js';
+import { DEFAULT_TIMEOUT_SECONDS, type RunRequest } from '../common/run/request.js';
 import type { editor } from './editor/monaco.js';
 import type { BottomPane } from './layout/bottom-panes.js';
 
@@ -47,6 +47,13 @@ export interface Step extends StepSettings {
 /** A step as a report knew it. */
 export interface AskedStep extends Step {
   source: string;
+}
+
+/** A report with what it answers. */
+export interface Result extends RunReport {
+  request: RunRequest;
+  /** By their places in the request's `passes`. */
+  steps: AskedStep[];
 }
 
 export interface OpenProject {
@@ -99,13 +106,11 @@ export interface Workbench {
   timing?: 'profile' | 'tune';
 
   /** The newest report, good or not. */
-  report?: RunReport;
+  report?: Result;
   reportSteps: AskedStep[];
   /** The newest report that has outputs. */
-  result?: RunReport;
+  result?: Result;
   resultSteps: AskedStep[];
-  /** The part of the input that `result` was made from. */
-  resultRegion?: Rect;
   /** The source or the settings are no longer those that made `result`. */
   stale: boolean;
   /** By step id, its newest passes whose signatures could be read, so that tables stay while a source is broken. */

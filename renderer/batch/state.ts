@@ -11,7 +11,7 @@ import {
 } from '../../common/run/batch.js';
 import { bridge } from '../bridge.js';
 import { trustSteps } from '../editor/documents.js';
-import { currentRequest } from '../run/request.js';
+import { currentRequest } from '../model/request.js';
 
 interface BatchFields {
   folder: string;

@@ -50,7 +50,10 @@ class Sequence {
   constructor(readonly folder: string) {}
 
   async add(report: RunReport): Promise<void> {
-    const output = shownOutput({ ...useWorkbench.getState(), result: report });
+    const output = shownOutput({
+      ...useWorkbench.getState(),
+      result: { ...useWorkbench.getState().result!, ...report },
+    });
     if (!output) return;
     const number = String(++this.numbered).padStart(5, '0');
     const path = `${this.folder}/${output.name}-${this.stamp}-${number}.${endingFor(output.info)}`;

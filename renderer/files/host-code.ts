@@ -4,7 +4,7 @@ import { bridge } from '../bridge.js';
 import type { Command } from '../commands/registry.js';
 import { showFindings, showNotice, valueOrShow } from '../notices.js';
 import { run } from '../run/controller.js';
-import { currentRequest } from '../run/request.js';
+import { currentRequest } from '../model/request.js';
 import { useWorkbench } from '../store.js';
 
 /** It gets a folder of its own, inside the one that the user chooses. */

@@ -9,7 +9,7 @@ import { changeDocument, showDocument } from '../editor/documents.js';
 import { showFindings, showNotice, valueOrShow } from '../notices.js';
 import { renameStep } from '../passes/steps.js';
 import { commitTypedField } from '../run/commands.js';
-import { askedSteps, currentRequest, workFolder } from '../run/request.js';
+import { askedSteps, currentRequest, workFolder } from '../model/request.js';
 import {
   activeDocument,
   documentWithId,

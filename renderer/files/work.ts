@@ -6,7 +6,7 @@ import { bridge } from '../bridge.js';
 import { dropDocuments, showDocument } from '../editor/documents.js';
 import { follow } from '../follow.js';
 import { newStep, replaceSteps } from '../passes/steps.js';
-import { settingsOf } from '../run/request.js';
+import { settingsOf } from '../model/request.js';
 import { documentWithId, useWorkbench, type KernelDocument, type OpenProject, type Workbench } from '../store.js';
 import { nameOf, tryInput } from './input.js';
 

@@ -5,7 +5,7 @@ import type { Baseline } from '../../common/profile/baseline.js';
 import type { ProfileReport } from '../../common/profile/profile.js';
 import type { RunRequest } from '../../common/run/request.js';
 import { DEFAULT_BUDGET_SECONDS, type TuneResult } from '../../common/tune/tune.js';
-import { currentRequest } from '../run/request.js';
+import { currentRequest } from '../model/request.js';
 
 interface Profiler {
   allDevices: boolean;

@@ -9,8 +9,9 @@ import { bridge } from '../bridge.js';
 import { onTextChanged, trustSteps } from '../editor/documents.js';
 import { showNotice } from '../notices.js';
 import { worstFirst } from '../problems/order.js';
-import { useWorkbench, type AskedStep, type Workbench } from '../store.js';
-import { askedSteps, currentRequest, partsOfRequest } from './request.js';
+import { useWorkbench, type AskedStep, type Result, type Workbench } from '../store.js';
+import { commitDraft } from '../model/draft.js';
+import { askedSteps, currentRequest, isStale, partsOfRequest } from '../model/request.js';
 
 type Job = { kind: 'plan' | 'run' } | { kind: 'check'; options?: CheckOptions };
 
@@ -61,16 +62,16 @@ function isWorthShowing({ ok, passes, outputs }: RunReport, steps: AskedStep[]):
 }
 
 /** What has not changed keeps its identity, so that a stream of reports redraws nothing but the pictures. */
-function publish(fresh: RunReport, request: RunRequest, asked: AskedStep[]): RunReport {
+function publish(fresh: RunReport, request: RunRequest, asked: AskedStep[]): Result {
   const { report: last, reportSteps, result, signatures, selectedFinding: selected } = getState();
-  const [report, steps] = [{ ...keepUnchanged(last, fresh) }, keepUnchanged(reportSteps, asked)];
+  const [report, steps] = [{ ...keepUnchanged(last, fresh), request, steps: asked }, keepUnchanged(reportSteps, asked)];
   const made = isWorthShowing(report, steps);
   setState({
     report,
     reportSteps: steps,
     stale: !made && result !== undefined,
     selectedFinding: report.findings.find(({ code, line }) => code === selected?.code && line === selected.line),
-    ...(made && { result: report, resultSteps: steps, resultRegion: request.region }),
+    ...(made && { result: report, resultSteps: steps }),
     signatures: keepUnchanged(signatures, signaturesAfter(report, steps)),
   });
   return report;
@@ -157,6 +158,16 @@ export function run(): Promise<void> {
 
 /** Runs even when Live is off, but never a file that the user has not run. */
 export const refresh = (): Promise<void> => enqueue({ kind: getState().trusted ? 'run' : 'plan' });
+
+/** The result of the work as it stands, which is run if need be. Nothing, after saying why, if there is none. */
+export async function currentResult(): Promise<Result | undefined> {
+  commitDraft();
+  if (isStale(getState())) await refresh();
+  while (busy) await new Promise((resolve) => setTimeout(resolve, 20));
+  if (getState().result && !isStale(getState())) return getState().result;
+  showNotice('The source and settings as they stand give no result. See Problems.');
+  return undefined;
+}
 
 export function check(options?: CheckOptions): Promise<void> {
   trustSteps();

@@ -1,4 +1,5 @@
-import { useState, type ComponentProps, type KeyboardEvent } from 'react';
+import { useEffect, useState, type ComponentProps, type KeyboardEvent } from 'react';
+import { holdDraft } from '../model/draft.js';
 
 interface Props extends Omit<ComponentProps<'input'>, 'value' | 'onChange'> {
   label: string;
@@ -16,6 +17,7 @@ export function Field({ label, value, onCommit, onStep, ...rest }: Props) {
     if (draft !== undefined && draft.trim() !== value) onCommit(draft.trim());
     setDraft(undefined);
   };
+  useEffect(() => (draft === undefined ? undefined : holdDraft(commit)));
 
   const onKeyDown = (event: KeyboardEvent) => {
     const direction = { ArrowUp: 1, ArrowDown: -1 }[event.key];

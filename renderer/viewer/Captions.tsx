@@ -1,6 +1,7 @@
 /** The strip above each picture, which names it and says what is special about how it shows. */
 import type { CSSProperties } from 'react';
 import { useShallow } from 'zustand/react/shallow';
+import { isStale } from '../model/request.js';
 import { useWorkbench } from '../store.js';
 import { CAPTION_HEIGHT, useScene, type Scene, type Side } from './scene.js';
 import { useViewer } from './state.js';
@@ -9,7 +10,7 @@ import { titleOf } from './titles.js';
 
 export function StaleMark() {
   return (
-    useWorkbench(({ stale }) => stale) && (
+    useWorkbench(isStale) && (
       <span className="chip warning stale" title="The source or the settings have changed since this result was made">
         Stale
       </span>

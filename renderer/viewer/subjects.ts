@@ -40,7 +40,7 @@ export function subjectsOf(work: Workbench, { pinned, overlay }: ViewerState): S
   function outputOf(report: RunReport | undefined, output?: OutputReport): Subject | undefined {
     if (output?.info.kind !== 'picture') return undefined;
     const { name, ref, info } = output;
-    const region = report === work.result ? work.resultRegion : work.region;
+    const region = report === work.result ? work.result?.request.region : work.region;
     return {
       title: 'After',
       name,

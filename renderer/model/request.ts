@@ -1,4 +1,5 @@
 import type { PassRequest, RunRequest } from '../../common/run/request.js';
+import { keepUnchanged } from '../../common/unchanged.js';
 import { currentProbe } from '../editor/probe.js';
 import {
   documentWithId,
@@ -47,8 +48,7 @@ const passOf = (state: Workbench, step: Step): PassRequest => ({
   file: fileOf(documentWithId(state, step.document)),
 });
 
-export function currentRequest(): RunRequest {
-  const state = useWorkbench.getState();
+export function currentRequest(state = useWorkbench.getState()): RunRequest {
   return {
     passes: state.steps.map((step) => passOf(state, step)),
     input: state.input?.ref,
@@ -62,3 +62,24 @@ export function currentRequest(): RunRequest {
     focus: focusedPasses(state).at(-1)?.name,
   };
 }
+
+/** What a result, a profile or a tuning was made from. */
+export interface Provenance {
+  request: RunRequest;
+  reads?: readonly { path: string; stamp: string }[];
+}
+
+/** Whether it was made from the sources, settings, picture, device and files as they are now. */
+export function isCurrent(state: Workbench, { request }: Provenance): boolean {
+  const [then, now] = [request, currentRequest(state)].map(({ passes, input, region, device, folder }) => [
+    passes,
+    state.streaming || input,
+    region,
+    device,
+    folder,
+  ]);
+  return keepUnchanged(then, now) === then;
+}
+
+/** The result on show is not that of the work as it stands. */
+export const isStale = (state: Workbench): boolean => state.result !== undefined && !isCurrent(state, state.result);

@@ -1,0 +1,1 @@
+export { currentResult } from '../run/controller.js';
