@@ -3,21 +3,6 @@ import { defineConfig, globalIgnores } from 'eslint/config';
 import reactHooks from 'eslint-plugin-react-hooks';
 import globals from 'globals';
 import typescript from 'typescript-eslint';
-import { importArrows } from './scripts/import-arrows.js';
-
-/** What each part may import besides itself and `common`. `node` stands for Node's built-in modules. */
-const ARROWS = {
-  common: [],
-  renderer: [],
-  'main/app': ['main/engine', 'main/export', 'node', 'electron'],
-  'main/cli': ['main/engine', 'main/export', 'node'],
-  'main/engine': ['main/export', 'main/images', 'node'],
-  'main/export': ['main/images', 'node'],
-  'main/host': ['main/opencl', 'main/images', 'node'],
-  'main/images': ['node'],
-  'main/opencl': ['addon', 'node'],
-  'main/index.ts': ['main/engine', 'main/images', 'main/opencl', 'node'],
-};
 
 export default defineConfig(
   globalIgnores(['dist', 'build', 'release', '.cache', 'test-results', 'test/**/*.ts']),
@@ -49,8 +34,14 @@ export default defineConfig(
     rules: { 'react-hooks/rules-of-hooks': 'error', 'react-hooks/exhaustive-deps': 'error' },
   },
   {
-    files: ['{common,main,renderer}/**/*.{js,ts,tsx}'],
-    plugins: { kernelscope: { rules: { 'import-arrows': importArrows } } },
-    rules: { 'kernelscope/import-arrows': ['error', ARROWS] },
+    // dependency-cruiser does not see what a `createRequire` loads.
+    files: ['{common,main,renderer}/**/*.{ts,tsx}'],
+    ignores: ['main/opencl/**'],
+    rules: {
+      'no-restricted-syntax': [
+        'error',
+        { selector: 'Literal[value="#addon"]', message: 'Only main/opencl loads the addon.' },
+      ],
+    },
   },
 );
