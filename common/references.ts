@@ -50,6 +50,8 @@ export interface PictureInfo extends PictureShape {
   pages: number;
   scaling?: Scaling;
   pixelSize?: PixelSize;
+  /** Of a file: it changes whenever the file does. */
+  stamp?: string;
 }
 
 export interface TableInfo {

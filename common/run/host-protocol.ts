@@ -14,6 +14,8 @@ export interface StoredPicture {
   pages: number;
   scaling?: Scaling;
   pixelSize?: PixelSize;
+  /** Of the file that it was read from. */
+  stamp?: string;
 }
 
 export type Stored = StoredPicture | { kind: 'table'; table: Table };
@@ -68,6 +70,7 @@ export interface SupervisorApi {
 export const emptyReport = (findings: Finding[] = []): RunReport => ({
   ok: false,
   findings,
+  reads: [],
   passes: [],
   outputs: [],
   printed: '',

@@ -108,12 +108,20 @@ export interface RunTiming {
   totalMs: number;
 }
 
+/** The stamp changes whenever the file does. */
+export interface FileRead {
+  path: string;
+  stamp: string;
+}
+
 export interface RunReport {
   /** No finding is an error. */
   ok: boolean;
   findings: Finding[];
   device?: { index: number; name: string };
   input?: { ref: PictureRef; info: PictureInfo };
+  /** The input, the files of `file(…)` bindings, included headers and a reference, as they were when read. */
+  reads: FileRead[];
   passes: PassReport[];
   outputs: OutputReport[];
   /** The name of the output that is shown, and saved, unless another is asked for. */

@@ -1,10 +1,10 @@
 /** The host's pixels: decoded files, held pictures, the last frames and the last results. */
-import { stat } from 'node:fs/promises';
 import { fail } from '../../common/findings/failure.js';
 import type { Picture } from '../../common/picture.js';
 import type { OutputRef, PictureInfo, PictureRef, TableInfo } from '../../common/references.js';
 import type { Stored, StoredPicture } from '../../common/run/host-protocol.js';
 import { readImage } from '../images/index.js';
+import { stateOf } from '../images/stamp.js';
 import { giveBackPicture } from './pixels/deferred.js';
 
 export type { Stored, StoredPicture };
@@ -39,8 +39,9 @@ export function describePicture({
   pages,
   scaling,
   pixelSize,
+  stamp,
 }: StoredPicture): PictureInfo {
-  return { kind: 'picture', width, height, channels, type, pages, scaling, pixelSize };
+  return { kind: 'picture', width, height, channels, type, pages, scaling, pixelSize, stamp };
 }
 
 export function describeStored(stored: Stored): PictureInfo | TableInfo {
@@ -153,18 +154,18 @@ export class HostStore implements PictureStore {
   private async decode(ref: FileRef): Promise<Stored> {
     const { path, page, raw } = ref;
     const key = keyOf(ref);
-    const status = await stat(path).catch(() => undefined);
+    const { stamp, isSettled } = stateOf(path);
     let file = this.files.get(key);
     // A file that has been moved away since it was read stays usable.
-    const version = status ? `${status.mtimeMs} ${status.size}` : (file?.version ?? '');
-    if (file?.version !== version) {
+    if (!file || (stamp && file.version !== stamp)) {
       const stored = readImage(path, { page, raw }).then(({ pages, pixelSize, ...picture }): Stored => ({
         kind: 'picture',
         picture,
         pages,
         pixelSize,
+        stamp,
       }));
-      file = { version, stored, bytes: 0 };
+      file = { version: isSettled ? stamp : '', stored, bytes: 0 };
     }
     this.files.delete(key);
     this.files.set(key, file);

@@ -18,6 +18,9 @@ import type { Work } from './work.js';
 async function openInput(work: Work, ref: PictureRef, region?: Rect): Promise<PictureSource> {
   const info = describePicture(await work.store.picture(ref));
   work.report.input = { ref, info };
+  if (ref.kind === 'file') work.noteRead(ref.path, info.stamp);
+  const reference = work.job.options?.expect?.picture;
+  if (reference?.kind === 'file') work.noteRead(reference.path);
   if (region) checkRegion(info, region);
   const { width, height } = region ?? info;
   return { ref, region, pixelSize: info.pixelSize, shape: { width, height, channels: info.channels, type: info.type } };

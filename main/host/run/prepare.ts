@@ -143,6 +143,7 @@ export async function buildFor({ work, bench }: Pass, request: BuildRequest): Pr
 
 async function buildSource(pass: Pass, source: Source, request: BuildRequest): Promise<Build> {
   pass.report.includes = source.includes.map(({ file }) => file);
+  for (const path of pass.report.includes) pass.work.noteRead(path);
   if (hasErrors(source.findings)) throw new Failure(source.findings);
   const build = await buildFor(pass, request);
   pass.report.buildLog = build.log;
@@ -177,6 +178,7 @@ async function openFiles(
     const from = origin === 'source' && request.file ? dirname(request.file) : folder;
     const opened = await attempt(async (): Promise<PictureSource> => {
       const ref = await pairedRef(work, binding.path, from);
+      if (ref.kind === 'file') work.noteRead(ref.path);
       const { width, height, channels, type } = (await work.store.picture(ref)).picture;
       // A second picture of the input's size is cut to the same region, so that their pixels still meet.
       const isCut = region && whole?.width === width && whole.height === height;

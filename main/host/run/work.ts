@@ -3,6 +3,7 @@ import type { PictureSource } from '../../../common/plan/plan.js';
 import type { OutputRef } from '../../../common/references.js';
 import { emptyReport, type Job, type Stage, type Stored } from '../../../common/run/host-protocol.js';
 import type { RunReport } from '../../../common/run/report.js';
+import { stateOf } from '../../images/stamp.js';
 import { describeStored, type HostStore } from '../store.js';
 import { Made } from './made.js';
 import { Printing } from './printing.js';
@@ -39,6 +40,10 @@ export class Work {
     for (const finding of findings) {
       this.report.findings.push({ ...(pass && { pass }), ...(file && finding.line && { file }), ...finding });
     }
+  }
+
+  noteRead(path: string, stamp = stateOf(path).stamp): void {
+    if (!this.report.reads.some((each) => each.path === path)) this.report.reads.push({ path, stamp });
   }
 
   /** A picture that a pass works on, as a report gives it: whole, even where a region of it is used. */

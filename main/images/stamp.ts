@@ -1,0 +1,22 @@
+/** Tells one state of a file from another, without reading it. */
+import { statSync } from 'node:fs';
+
+/** A file's times follow a coarse clock, so a second change within one of its ticks may leave them as they are. */
+const TICK_MS = { fine: 20, wholeSeconds: 2000 };
+
+export interface FileState {
+  /** Empty where there is no such file. Unlike the time of modification, that of change cannot be set back. */
+  stamp: string;
+  /** Any change from now on gives another stamp. */
+  isSettled: boolean;
+}
+
+export function stateOf(path: string): FileState {
+  try {
+    const { ino, size, mtimeMs, ctimeMs } = statSync(path);
+    const tick = ctimeMs % 1000 ? TICK_MS.fine : TICK_MS.wholeSeconds;
+    return { stamp: `${ino} ${size} ${mtimeMs} ${ctimeMs}`, isSettled: Math.abs(Date.now() - ctimeMs) > tick };
+  } catch {
+    return { stamp: '', isSettled: true };
+  }
+}
