@@ -51,6 +51,14 @@ export interface PixelSize {
   unit: string;
 }
 
+/** What stored values stand for: `value * slope + intercept`. */
+export interface Rescale {
+  slope: number;
+  intercept: number;
+  /** Such as `HU`. Empty where the file names none. */
+  unit: string;
+}
+
 export interface Rect {
   x: number;
   y: number;

@@ -1,6 +1,6 @@
 /** Names for pixels that live in the host. Everything above the host passes these around instead of pixels. */
 import * as z from 'zod';
-import { SAMPLE_ARRAYS, type PictureShape, type PixelSize, type SampleType } from './picture.js';
+import { SAMPLE_ARRAYS, type PictureShape, type PixelSize, type Rescale, type SampleType } from './picture.js';
 
 const count = z.int().nonnegative();
 const size = z.int().positive();
@@ -50,6 +50,8 @@ export interface PictureInfo extends PictureShape {
   pages: number;
   scaling?: Scaling;
   pixelSize?: PixelSize;
+  rescale?: Rescale;
+  minIsWhite?: boolean;
   /** Of a file: it changes whenever the file does. */
   stamp?: string;
 }

@@ -30,6 +30,8 @@ export type PictureBinding = (
   /** The picture keeps the channels that it has, one after another, even for a pointer to scalars. */
   packed?: boolean;
   range?: StatedRange;
+  /** The file's rescale is applied first. */
+  rescaled?: boolean;
 };
 
 export interface OutputBinding {
@@ -37,6 +39,8 @@ export interface OutputBinding {
   size: Expression[];
   format: StatedFormat;
   fill?: Expression;
+  /** Its values are in the units that the kernel got its input in, or in those of the input's rescale. */
+  units?: 'stored' | 'rescaled';
 }
 
 export type Binding =
@@ -92,10 +96,14 @@ function refuseRest(name: string, [stray]: Expression[], words: readonly string[
   });
 }
 
-function takePictureOptions(name: string, operands: Expression[]): Pick<PictureBinding, 'format' | 'range' | 'packed'> {
+function takePictureOptions(
+  name: string,
+  operands: Expression[],
+): Pick<PictureBinding, 'format' | 'range' | 'packed' | 'rescaled'> {
   const channels = takeWord(operands, [...CHANNEL_WORDS, 'packed'] as const);
   const packed = channels === 'packed';
   const format = { channels: packed ? undefined : channels, sample: takeWord(operands, SAMPLE_WORDS) };
+  const rescaled = takeWord(operands, ['rescaled']) && true;
   let range: StatedRange | undefined = takeWord(operands, ['unit'] as const);
   const [first] = operands;
   if (!range && first?.kind === 'call' && first.name === 'range') {
@@ -103,18 +111,19 @@ function takePictureOptions(name: string, operands: Expression[]): Pick<PictureB
     range = low && high && !extra ? [low, high] : misuse('range() takes two bounds.', `${name}(range(0, 4095))`);
     operands.shift();
   }
-  refuseRest(name, operands, [...CHANNEL_WORDS, 'packed', ...SAMPLE_WORDS, 'and unit or range(low, high)']);
-  return { format, range, packed };
+  refuseRest(name, operands, [...CHANNEL_WORDS, 'packed', ...SAMPLE_WORDS, 'rescaled', 'and unit or range(low, high)']);
+  return { format, range, packed, rescaled };
 }
 
 function output(operands: Expression[]): OutputBinding {
   const format = takeFormat(operands);
+  const units = takeWord(operands, ['stored', 'rescaled'] as const);
   const fill = operands.find((operand) => operand.kind === 'named' && operand.name === 'fill');
   const size = operands.filter((operand) => operand !== fill);
   if (size.length > 2) {
     misuse(`output() takes one or two sizes, not ${size.length}.`, 'output(256) or output(width, height * 3, f32)');
   }
-  return { kind: 'output', size, format, fill: fill?.kind === 'named' ? fill.operand : undefined };
+  return { kind: 'output', size, format, units, fill: fill?.kind === 'named' ? fill.operand : undefined };
 }
 
 function sampler(operands: Expression[]): Binding {

@@ -2,7 +2,7 @@
 import { fail } from '../findings/failure.js';
 import { isOutputName, type Expression, type Value } from './expression.js';
 
-const MEASURES = ['width', 'height', 'channels', 'step', 'count'] as const;
+const MEASURES = ['width', 'height', 'channels', 'step', 'count', 'slope', 'intercept'] as const;
 export type Measure = (typeof MEASURES)[number];
 
 export interface Scope {

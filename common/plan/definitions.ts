@@ -13,6 +13,7 @@ import { peekBinding, type ChosenBindings } from './infer.js';
 import { Lazy } from './lazy.js';
 import { gridSize } from './memory.js';
 import type { PictureSource } from './plan.js';
+import { NO_RESCALE } from './rescale.js';
 
 export const INPUT_WORDS = ['width', 'height', 'channels'] as const;
 
@@ -52,6 +53,8 @@ export interface BeforeBuild extends Surroundings {
 /** A list's or a picture's size does not depend on the parameter's type, as its step and its count of elements do. */
 function measureBeforeBuild({ given, files, upstream }: BeforeBuild, scope: Scope, measure: Measure, name: string) {
   const text = given.get(name)?.text ?? (isOutputName(name) ? name : undefined);
+  const isOfRescale = measure === 'slope' || measure === 'intercept';
+  if (isOfRescale && text === 'input') return (upstream.fed?.rescale ?? NO_RESCALE)[measure];
   const binding = text && (measure === 'width' || measure === 'height') ? parseBinding(text) : undefined;
   const pick = ({ width, height }: { width: number; height: number }) => BigInt(measure === 'width' ? width : height);
   switch (binding?.kind) {

@@ -22,7 +22,7 @@ const describeLayout = (layout: Layout): string =>
  */
 export function takeAsItIs(element: Layout, binding: PictureBinding, source: PictureSource): Memory | undefined {
   const made = source.made!;
-  const isAsked = binding.format.channels ?? binding.format.sample ?? binding.range;
+  const isAsked = binding.format.channels ?? binding.format.sample ?? binding.range ?? binding.rescaled;
   if (isAsked || !made.element || (made.dimensions === 2 && !source.isSibling)) return undefined;
   if (describeLayout(made.element) === describeLayout(element)) return { ...made, element };
   const lanes = lanesOf(element);

@@ -13,6 +13,7 @@ import { encode, encodeElements, spread } from './encode.js';
 import { inputImage, listImage, outputImage } from './image-format.js';
 import { isFloatSample, sampleBytes, scalarLayout, type Layout, type Sample } from './layout.js';
 import type { Conversion, Memory, PictureSource, PixelFormat, PlannedMemory } from './plan.js';
+import { afterRescale } from './rescale.js';
 
 export interface MemoryWish {
   parameter: Parameter;
@@ -69,14 +70,15 @@ export function planPicture(wish: MemoryWish, binding: PictureBinding, source: P
   const stated = binding.packed ? { ...binding.format, channels: orderOf(shape.channels) } : formatOf(wish, binding);
   const memory = element
     ? bufferOf(size, inputBufferFormat(element, stated, shape.channels), element)
-    : inputImage({ ...wish, size, stated }, shape, Array.isArray(binding.range));
+    : inputImage({ ...wish, size, stated }, shape, Array.isArray(binding.range) || !!binding.rescaled);
   if (shape.channels > 4 && memory.format.channels !== shape.channels) {
     fail('picture-does-not-fit', {
       message: `The picture has ${shape.channels} channels, which are no colours that could become ${memory.format.order}.`,
       fix: 'Bind it to a pointer to scalars without a channel word, and it arrives whole.',
     });
   }
-  const conversion = conversionOf(binding, shape.type, memory.format, wish.scope);
+  const asked = conversionOf(binding, shape.type, memory.format, wish.scope);
+  const conversion = binding.rescaled ? afterRescale(asked, memory.format, source.rescale) : asked;
   const isUnchanged = made && conversion.scale === 1 && conversion.offset === 0 && isAlike(made.format, memory.format);
   const initial = isUnchanged
     ? ({ kind: 'earlier', source, isInput } as const)

@@ -4,6 +4,7 @@ import { note, type Finding } from '../findings/finding.js';
 import { isFloat } from '../picture.js';
 import type { Scaling } from '../references.js';
 import type { ArgumentRow, LaunchReport } from '../run/report.js';
+import { peekBinding } from './infer.js';
 import { planLaunch } from './launch.js';
 import { isFloatSample } from './layout.js';
 import { matrixParts } from './matrices.js';
@@ -16,6 +17,7 @@ import {
   type PlannedArgument,
   type PlannedOutput,
 } from './plan.js';
+import { rescaleOfOutput } from './rescale.js';
 import { Resolver, type PassFacts } from './resolver.js';
 import { isWritten, kindOf } from './signature.js';
 import { parameterRow, settingRow } from './table.js';
@@ -46,15 +48,18 @@ function scalingOf(plan: PassPlan): Scaling | undefined {
 
 function outputsOf({ kernel }: PassFacts, plan: PassPlan): PlannedOutput[] {
   const scaling = scalingOf(plan);
+  const input = inputOf(plan);
   const outputs = kernel.parameters.flatMap((parameter) => {
     const { name } = parameter;
     const owner = memoryOf(plan, name);
     const isDeclared = owner?.name === name && owner.initial.kind === 'fill' && !owner.previous;
     if (!owner || !(isDeclared || isWritten(parameter))) return [];
+    const binding = peekBinding(owner.binding);
     const output = {
       name,
       argument: owner.name,
       scaling: isFloatSample(owner.memory.format.sample) ? scaling : undefined,
+      rescale: input && binding?.kind === 'output' ? rescaleOfOutput(binding, input) : undefined,
     };
     return [{ output, isDeclared }];
   });
@@ -74,6 +79,13 @@ function guessNotes({ kernel, bindings }: PassFacts): Finding[] {
     });
   });
 }
+
+const unrescaledNote = ({ upstream }: PassFacts, name: string): Finding =>
+  note('values-not-rescaled', {
+    message: `${name} is an earlier result that is not in the input's units, so its figures are not ${upstream.original?.rescale?.unit || 'rescaled'}.`,
+    fix: `To measure the input, bind ${name} to original. If that kernel keeps the units, bind its result to output(stored).`,
+    argument: name,
+  });
 
 export function planPass(facts: PassFacts): PlannedPass {
   const { kernel, bindings, directives } = facts;
@@ -111,7 +123,11 @@ export function planPass(facts: PassFacts): PlannedPass {
     input,
     rows: [...rows, ...settings],
     launch: launch?.written ?? facts.launch,
-    findings: [...lazy.findings, ...guessNotes(facts)],
+    findings: [
+      ...lazy.findings,
+      ...guessNotes(facts),
+      ...[...resolver.unrescaled].map((name) => unrescaledNote(facts, name)),
+    ],
   };
   if (!launch || lazy.findings.length) return result;
   const plan: PassPlan = { kernel: kernel.name, arguments: planned, outputs: [], launch };

@@ -1,7 +1,7 @@
 /** The launch plan: everything that one launch needs, as plain data, with each expression beside its value. */
 import type { ChannelWord } from '../bindings/binding.js';
 import type { ImageFormat } from '../device.js';
-import type { PictureShape, PixelSize, Rect } from '../picture.js';
+import type { PictureShape, PixelSize, Rect, Rescale } from '../picture.js';
 import type { PictureRef, Scaling } from '../references.js';
 import type { LaunchReport, Origin } from '../run/report.js';
 import type { SamplerSettings } from '../source/facts.js';
@@ -39,6 +39,7 @@ export interface PictureSource {
   /** The part that is used; `shape` is that of the part. */
   region?: Rect;
   pixelSize?: PixelSize;
+  rescale?: Rescale;
   /** Set for an earlier pass's output, which may be a table too: how it lies on the device. */
   made?: Memory;
   scaling?: Scaling;
@@ -85,6 +86,7 @@ export interface PlannedOutput {
   /** The argument that owns the memory: another than `name` for `same(…)`. */
   argument: string;
   scaling?: Scaling;
+  rescale?: Rescale;
 }
 
 export interface Repeat {

@@ -8,6 +8,7 @@ import { NUMBER_WORDS } from '../bindings/words.js';
 import type { DeviceInfo } from '../device.js';
 import { fail, unwrap, type Outcome } from '../findings/failure.js';
 import type { LaunchField } from '../findings/finding.js';
+import type { Rescale } from '../picture.js';
 import type { Feed } from '../pipeline/feed.js';
 import type { Upstream } from '../pipeline/upstream.js';
 import type { LaunchReport } from '../run/report.js';
@@ -24,6 +25,7 @@ import { planList, planOutput, planPicture, type MemoryWish } from './memory.js'
 import type { Memory, PictureSource, PlannedMemory, PlannedValue, Repeat } from './plan.js';
 import { planPrevious, type Start } from './previous.js';
 import { mismatch, needsLocalSize, unbound } from './refusals.js';
+import { NO_RESCALE, rescaleSeen } from './rescale.js';
 import { elementTypeOf, isMemory, kindOf } from './signature.js';
 
 export interface PassFacts {
@@ -49,6 +51,8 @@ export type Resolved = PlannedValue & { contents?: Contents };
 
 export class Resolver implements Scope {
   readonly lazy = new Lazy();
+  /** Parameters whose rescale was asked for, and that an earlier pass has left without the original's. */
+  readonly unrescaled = new Set<string>();
 
   constructor(private readonly facts: PassFacts) {}
 
@@ -102,6 +106,7 @@ export class Resolver implements Scope {
   }
 
   measure(measure: Measure, name: string): Value {
+    if (measure === 'slope' || measure === 'intercept') return this.rescale(name)[measure];
     const made = isOutputName(name) ? this.facts.upstream.output(name).made : undefined;
     const { width, height, format, bytes, element } = made ?? this.memory(name).memory;
     const count = element ? bytes / element.size : width * height;
@@ -118,6 +123,14 @@ export class Resolver implements Scope {
     const parameter = this.parameter(feed.parameter ?? '');
     const source = parameter && this.startOf(parameter)?.source;
     return source && source.made?.dimensions !== 1 ? source : upstream.fed;
+  }
+
+  private rescale(name: string): Rescale {
+    const planned = this.memory(name);
+    const rescale = rescaleSeen(planned);
+    const isEarlier = 'source' in planned.initial && planned.initial.source.made;
+    if (!rescale && isEarlier && this.facts.upstream.original?.rescale) this.unrescaled.add(name);
+    return rescale ?? NO_RESCALE;
   }
 
   /** What outputs take their channels from. It leaves `previous` aside, which in turn follows an output. */

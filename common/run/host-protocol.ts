@@ -1,7 +1,7 @@
 /** What passes between the device manager and a host. */
 import type { Outcome } from '../findings/failure.js';
 import type { Finding } from '../findings/finding.js';
-import type { Picture, PixelSize, Table } from '../picture.js';
+import type { Picture, PixelSize, Rescale, Table } from '../picture.js';
 import type { MeasureOptions } from '../profile/measurement.js';
 import type { PictureInfo, PictureRef, Scaling } from '../references.js';
 import type { DeviceList } from './engine-api.js';
@@ -14,6 +14,8 @@ export interface StoredPicture {
   pages: number;
   scaling?: Scaling;
   pixelSize?: PixelSize;
+  rescale?: Rescale;
+  minIsWhite?: boolean;
   /** Of the file that it was read from. */
   stamp?: string;
 }

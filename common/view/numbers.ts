@@ -1,5 +1,6 @@
 /** Sample values as text. */
 import type { Column, PictureShape } from '../picture.js';
+import type { PictureInfo } from '../references.js';
 
 /** The fewest digits that read back as the same sample. */
 export function exactText(value: number | bigint, single: boolean): string {
@@ -19,6 +20,10 @@ export function shortText(value: number, digits = 4): string {
   if (size >= 1e-3 && size < 1e10) return String(Number(value.toPrecision(digits)));
   return value.toExponential(digits - 2).replace(/\.?0*e\+?/, 'e');
 }
+
+/** Where the input has a rescale, every value says whether it is rescaled. */
+export const unitText = ({ rescale }: Pick<PictureInfo, 'rescale'>, input?: Pick<PictureInfo, 'rescale'>): string =>
+  rescale ? rescale.unit || 'rescaled' : input?.rescale ? 'stored' : '';
 
 const CHANNEL_WORDS = ['grey', '2 channels', 'RGB', 'RGBA'];
 

@@ -39,9 +39,11 @@ export function describePicture({
   pages,
   scaling,
   pixelSize,
+  rescale,
+  minIsWhite,
   stamp,
 }: StoredPicture): PictureInfo {
-  return { kind: 'picture', width, height, channels, type, pages, scaling, pixelSize, stamp };
+  return { kind: 'picture', width, height, channels, type, pages, scaling, pixelSize, rescale, minIsWhite, stamp };
 }
 
 export function describeStored(stored: Stored): PictureInfo | TableInfo {
@@ -158,13 +160,17 @@ export class HostStore implements PictureStore {
     let file = this.files.get(key);
     // A file that has been moved away since it was read stays usable.
     if (!file || (stamp && file.version !== stamp)) {
-      const stored = readImage(path, { page, raw }).then(({ pages, pixelSize, ...picture }): Stored => ({
-        kind: 'picture',
-        picture,
-        pages,
-        pixelSize,
-        stamp,
-      }));
+      const stored = readImage(path, { page, raw }).then(
+        ({ pages, pixelSize, rescale, minIsWhite, ...picture }): Stored => ({
+          kind: 'picture',
+          picture,
+          pages,
+          pixelSize,
+          rescale,
+          minIsWhite,
+          stamp,
+        }),
+      );
       file = { version: isSettled ? stamp : '', stored, bytes: 0 };
     }
     this.files.delete(key);

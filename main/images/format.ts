@@ -1,5 +1,5 @@
 /** What every reader provides, and the limits that all of them keep. */
-import { SAMPLE_ARRAYS, type Picture, type PictureShape, type PixelSize } from '../../common/picture.js';
+import { SAMPLE_ARRAYS, type Picture, type PictureShape, type PixelSize, type Rescale } from '../../common/picture.js';
 import type { Input } from './input.js';
 import { damaged, refuse } from './refusal.js';
 
@@ -9,6 +9,10 @@ export interface Page extends Picture {
   pages: number;
   /** The physical size of a pixel, where the file states one. */
   pixelSize?: PixelSize;
+  /** What the values stand for, where the file says. It is not applied to `data`. */
+  rescale?: Rescale;
+  /** The file asks for its least value to be shown as white. */
+  minIsWhite?: boolean;
 }
 
 export interface Reader {

@@ -1,8 +1,9 @@
 /** Reads and writes pictures and tables. Every failure is a `Failure` that names the file and the cause. */
 import { extname } from 'node:path';
 import { WRITABLE_FORMATS, type ResultKind, type WritableFormat } from '../../common/file-formats.js';
+import { fileCodes } from '../../common/findings/codes/files.js';
 import { fail } from '../../common/findings/failure.js';
-import type { Finding } from '../../common/findings/finding.js';
+import { note, type Finding } from '../../common/findings/finding.js';
 import type { Picture, Table } from '../../common/picture.js';
 import type { Stored } from '../../common/run/host-protocol.js';
 import type { ReadOptions } from './decode.js';
@@ -73,7 +74,15 @@ export function writeTable(path: string, table: Table): Promise<Finding[]> {
 }
 
 /** Writes a run's output, whose values go back to the input's units in a format that has only integers. */
-export const writeStored = (path: string, stored: Stored): Promise<Finding[]> =>
-  stored.kind === 'table'
-    ? writeTable(path, stored.table)
-    : writeImage(path, stored.picture, { scaling: stored.scaling });
+export async function writeStored(path: string, stored: Stored): Promise<Finding[]> {
+  if (stored.kind === 'table') return writeTable(path, stored.table);
+  const findings = await writeImage(path, stored.picture, { scaling: stored.scaling });
+  if (!stored.rescale) return findings;
+  const isFitted = ['png', 'jpeg'].includes(checkWritable(path, 'picture'));
+  const { scale = 1, offset = 0 } = (isFitted && stored.scaling) || {};
+  const slope = stored.rescale.slope / scale;
+  const intercept = stored.rescale.intercept - offset * slope;
+  if (slope === 1 && intercept === 0) return findings;
+  const message = `${path} has stored values: ${stored.rescale.unit || 'rescaled'} = value × ${slope} + ${intercept}.`;
+  return [...findings, note('values-not-rescaled', { message, fix: fileCodes['values-not-rescaled'].fix })];
+}

@@ -1,16 +1,38 @@
 /** The bytes of a file or of the clipboard, read by range so that one page of a stack costs one page. */
 import { closeSync, openSync, readSync, statSync } from 'node:fs';
+import { LRUCache } from 'lru-cache';
 import { refuse, systemCause, truncated } from './refusal.js';
+import { stateOf } from './stamp.js';
 
 /** One read takes less than 2 GiB. */
 const READ_BYTES = 2 ** 30;
 
+/** What takes fewer reads than this to find is not worth keeping. */
+const READS_WORTH_KEEPING = 16;
+
+const indexes = new LRUCache<string, object>({ max: 64 });
+
 export abstract class Input {
-  constructor(readonly size: number) {}
+  private reads = 0;
+
+  /** `version` tells a file's contents from all others, and from its own after a change. */
+  constructor(
+    readonly size: number,
+    readonly version?: string,
+  ) {}
 
   protected abstract copy(target: Uint8Array, offset: number): void;
 
   close(): void {}
+
+  /** Finds something once for all pages of a file. The result outlives this input, so it must not hold on to it. */
+  index<T extends object>(name: string, find: () => T): T {
+    const key = `${this.version} ${name}`;
+    const before = this.reads;
+    const found = (indexes.get(key) as T | undefined) ?? find();
+    if (this.version && this.reads - before > READS_WORTH_KEEPING) indexes.set(key, found);
+    return found;
+  }
 
   /** Call it before allocating what a header claims. */
   require(offset: number, length: number): void {
@@ -19,6 +41,7 @@ export abstract class Input {
 
   readInto(target: Uint8Array, offset: number): void {
     this.require(offset, target.length);
+    this.reads++;
     this.copy(target, offset);
   }
 
@@ -26,7 +49,7 @@ export abstract class Input {
   read(offset = 0, length = this.size - offset): Buffer<ArrayBuffer> {
     this.require(offset, length);
     const bytes = Buffer.alloc(length);
-    this.copy(bytes, offset);
+    this.readInto(bytes, offset);
     return bytes;
   }
 
@@ -60,7 +83,8 @@ export class FileInput extends Input {
     const stats = accessing(() => statSync(path));
     // Opening a named pipe would wait for ever.
     if (!stats.isFile()) refuse('file-unreadable', stats.isDirectory() ? 'it is a folder' : 'it is not a regular file');
-    super(stats.size);
+    const { stamp, isSettled } = stateOf(path);
+    super(stats.size, isSettled ? `${path} ${stamp}` : undefined);
     this.descriptor = accessing(() => openSync(path, 'r'));
   }
 

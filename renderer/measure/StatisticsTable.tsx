@@ -2,13 +2,14 @@ import { exactText, shortText } from '../../common/view/numbers.js';
 import type { Measurement } from './measurements.js';
 
 function SideRows({ side, nonFinite }: { side: Measurement; nonFinite: boolean }) {
-  const { title, channels, single, statistics, problem } = side;
+  const { title, channels, unit, single, statistics, problem } = side;
   return (
     <tbody data-side={title}>
       {statistics?.channels.map(({ count, min, max, mean, deviation, nan, infinite }, channel) => (
         <tr key={channel}>
           <th data-channel={channels[channel]}>
             {channel === 0 && <strong>{title}</strong>} <i>{channels[channel]}</i>
+            {unit && <i> {unit}</i>}
           </th>
           <td>{count.toLocaleString('en')}</td>
           {[min, max, mean, deviation].map((value, i) => (

@@ -48,12 +48,17 @@ export type SheetName = keyof typeof SHEETS;
 
 export async function exportSheet(name: SheetName, measurements: Measurement[]): Promise<void> {
   const sheet: Sheet = SHEETS[name];
+  // A unit comes from the file, and the table quotes nothing.
+  const unitOf = ({ unit }: Measurement) => (unit ? [unit.replace(/^\W+|[^\w/%{} -]/g, '')] : []);
+  const hasUnit = measurements.some(({ unit }) => unit);
   const rows = measurements.flatMap((side) =>
     side.channels.flatMap((channel, index) =>
-      sheet.rows(side, index).map((row) => [side.title.toLowerCase(), channel, ...row]),
+      sheet.rows(side, index).map((row) => [side.title.toLowerCase(), channel, ...row, ...unitOf(side)]),
     ),
   );
-  const text = [['side', 'channel', ...sheet.header], ...rows].map((row) => `${row.join()}\n`).join('');
+  const text = [['side', 'channel', ...sheet.header, ...(hasUnit ? ['unit'] : [])], ...rows]
+    .map((row) => `${row.join()}\n`)
+    .join('');
   const filters = [{ name: 'CSV', extensions: ['csv'] }];
   const path = await bridge.chooseSavePath({ title: `Export the ${name}`, name: `${name}.csv`, filters });
   if (!path) return;

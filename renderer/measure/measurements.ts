@@ -2,6 +2,7 @@
 import { useMemo } from 'react';
 import { useShallow } from 'zustand/react/shallow';
 import { channelNames } from '../../common/view/channels.js';
+import { unitText } from '../../common/view/numbers.js';
 import type { Profile, Statistics } from '../../common/view/protocol.js';
 import { lineIn, pixelsIn } from '../../common/view/viewport.js';
 import { useWorkbench } from '../store.js';
@@ -16,6 +17,8 @@ const PROFILE_PAUSE_MS = 50;
 export interface Measurement {
   title: string;
   channels: string[];
+  /** Empty unless the input has a rescale. */
+  unit: string;
   /** The samples have single precision. */
   single: boolean;
   statistics?: Statistics;
@@ -29,6 +32,7 @@ export interface Measurement {
 /** It stays the same object while the figures do, whatever frames go by. */
 export function useMeasurement(side: 'before' | 'after'): Measurement | undefined {
   const subject = useScene((scene) => scene[side]);
+  const unit = useScene((scene) => unitText(scene[side]?.info ?? {}, scene.input?.info));
   const selection = useViewer((viewer) => viewer.selection);
   const line = useViewer((viewer) => viewer.line);
   const streaming = useWorkbench((work) => work.streaming);
@@ -49,7 +53,8 @@ export function useMeasurement(side: 'before' | 'after'): Measurement | undefine
     subject && {
       title: subject.title,
       channels,
-      single: type === 'f32',
+      unit,
+      single: type === 'f32' && !subject.info.rescale,
       statistics: statistics.value?.channels.length === count ? statistics.value : undefined,
       profile: profile?.channels.length === count ? profile : undefined,
       current: statistics.current || streaming,

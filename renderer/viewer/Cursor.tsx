@@ -1,7 +1,7 @@
 /** Where the mouse is, on both sides, and the exact values there. */
 import { useShallow } from 'zustand/react/shallow';
 import { channelNames } from '../../common/view/channels.js';
-import { exactText } from '../../common/view/numbers.js';
+import { exactText, shortText, unitText } from '../../common/view/numbers.js';
 import { areaOf, contains, pixelAt, rectOnScreen } from '../../common/view/viewport.js';
 import { useScene } from './scene.js';
 import { useCursor, useViewer, type Subject } from './state.js';
@@ -29,12 +29,15 @@ export function CursorBoxes() {
   });
 }
 
-function SideValues({ subject }: { subject?: Subject }) {
+function SideValues({ subject, input }: { subject?: Subject; input?: Subject }) {
   const at = useCursor((cursor) => cursor.at);
   const pixel = at && subject && pixelAt(subject.placement, at);
   const { value } = useAnswer('values', pixel && { ref: subject.ref, rect: { ...pixel, width: 1, height: 1 } });
   if (!pixel || value?.length !== subject.info.channels) return null;
   const names = channelNames(subject.info);
+  const { rescale, type } = subject.info;
+  const unit = unitText(subject.info, input?.info);
+  const stored = rescale && (value[0]! - rescale.intercept) / rescale.slope;
   const elsewhere = pixel.x !== Math.floor(at.x) || pixel.y !== Math.floor(at.y);
   return (
     <span data-side={subject.title}>
@@ -46,9 +49,11 @@ function SideValues({ subject }: { subject?: Subject }) {
         <span key={name} className="sample" data-channel={name}>
           {' '}
           {names.length > 1 && <i>{name} </i>}
-          {exactText(value[channel]!, subject.info.type === 'f32')}
+          {rescale ? shortText(value[channel]!, 7) : exactText(value[channel]!, type === 'f32')}
         </span>
       ))}
+      {unit && <i> {unit}</i>}
+      {stored !== undefined && stored !== value[0] && <i> (stored {shortText(stored, 7)})</i>}
     </span>
   );
 }
@@ -64,8 +69,8 @@ export function CursorReadout() {
           <i>x</i> {Math.floor(at.x)} <i>y</i> {Math.floor(at.y)}
         </span>
       )}
-      <SideValues subject={scene?.before} />
-      <SideValues subject={scene?.after} />
+      <SideValues subject={scene?.before} input={scene?.input} />
+      <SideValues subject={scene?.after} input={scene?.input} />
     </output>
   );
 }

@@ -83,7 +83,10 @@ function layersOf(mode: Scene['mode'], subjects: Subjects, viewer: ViewerState):
   function addPicture(side: Side, subject: Subject): void {
     const { scaling } = subject.info;
     const like = scaling && scaling.type !== 'u8' ? input?.ref : undefined;
-    add(side, subject, { kind: 'picture', source: sourceOf(subject), like, channel, look: looks[side] });
+    const isLikeInput = input?.info.type === (scaling ?? subject.info).type && subject.info.channels === 1;
+    const isInverted = looks[side].colourMap === 'grey' && isLikeInput && input.info.minIsWhite;
+    const look = isInverted ? { ...looks[side], colourMap: 'inverted' as const } : looks[side];
+    add(side, subject, { kind: 'picture', source: sourceOf(subject), like, channel, look });
   }
 
   if (mode === 'difference' && before && after) {

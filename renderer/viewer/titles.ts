@@ -1,4 +1,4 @@
-import { formatText } from '../../common/view/numbers.js';
+import { formatText, unitText } from '../../common/view/numbers.js';
 import type { Scene, Side } from './scene.js';
 
 /** What a side is called. */
@@ -10,6 +10,8 @@ export function titleOf(side: Side, scene: Scene): { title: string; name: string
   return {
     title: subject?.title ?? 'After',
     name: subject?.name ?? '',
-    format: subject ? formatText(subject.info) : '',
+    format: subject
+      ? [formatText(subject.info), unitText(subject.info, scene.input?.info)].filter(Boolean).join(' · ')
+      : '',
   };
 }

@@ -48,6 +48,11 @@ export const fileCodes = {
     meaning: 'Some values do not fit the type that they were saved in.',
     fix: 'Save as .npy or TIFF to keep every value.',
   },
+  'values-not-rescaled': {
+    meaning:
+      "Figures or saved values are stored ones, not in the units of the input's rescale, such as Hounsfield units.",
+    fix: 'Measure in the same pipeline as the input, or save what the entry `rescale` makes of it.',
+  },
   'alpha-dropped': {
     meaning: 'A picture with alpha was saved in a format that has none.',
     fix: 'Save as PNG to keep alpha.',

@@ -46,15 +46,24 @@ function survey(data: Samples): { least: number; most: number; whole: boolean } 
 function checkFit(
   { data, type }: Picture,
   { sample, normalized }: PixelFormat,
-  { scale, lossy }: Conversion,
+  { scale, offset, lossy }: Conversion,
   argument: string,
 ): void {
-  const [low, high] = rangeOf(sample).map((bound) => bound * scale) as [number, number];
+  const [low, high] = rangeOf(sample)
+    .map((bound) => bound * scale + offset)
+    .sort((a, b) => a - b) as [number, number];
   const needsWhole = !isFloatSample(sample) && !normalized;
   const [typeLow, typeHigh] = SAMPLE_RANGES[type];
   if (lossy || (typeLow >= low && typeHigh <= high * (1 + 1e-12))) return;
   const { least, most, whole } = survey(data);
   if (least >= low && most <= high * (1 + 1e-12) && (whole || !needsWhole)) return;
+  if (offset !== 0 || scale < 0) {
+    fail('picture-does-not-fit', {
+      message: `The picture's rescaled values go from ${(least - offset) / scale} to ${(most - offset) / scale}, which ${argument} (${C_NAMES[sample]}) cannot hold.`,
+      fix: `Declare ${argument} with float, or add range(low, high).`,
+      argument,
+    });
+  }
   const [from, to] = [least, most].map((value) => Number(value.toPrecision(isFloat(type) ? 6 : 10))) as [
     number,
     number,

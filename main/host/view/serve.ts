@@ -15,6 +15,7 @@ import { borrow, giveBack } from '../pixels/spare.js';
 import type { PictureStore } from '../store.js';
 import { frameToPicture } from './frames.js';
 import { boundsOf, rasterOf } from './raster.js';
+import { rescaled } from './rescaled.js';
 import { measure } from './statistics.js';
 import { plotPoints, readRows } from './table.js';
 import { renderTile } from './tile.js';
@@ -38,12 +39,12 @@ const ANSWERS: {
     setImmediate(() => arraysOf(tile.pixels).forEach(giveBack));
     return tile;
   },
-  values: async ({ ref, rect }, reading) => readValues(rasterOf((await reading.picture(ref)).picture), rect),
+  values: async ({ ref, rect }, reading) => readValues(rasterOf(rescaled(await reading.picture(ref)).picture), rect),
   async statistics({ ref, rect }, reading) {
-    const { picture } = await reading.picture(ref);
+    const { picture } = rescaled(await reading.picture(ref));
     return reading.inSlices(measure(picture, rect ?? boundsOf(picture)));
   },
-  profile: async (request, reading) => readProfile((await reading.picture(request.ref)).picture, request),
+  profile: async (request, reading) => readProfile(rescaled(await reading.picture(request.ref)).picture, request),
   rows: async (request, reading) => readRows(await reading.table(request.ref), request),
   plot: async (request, reading) => reading.inSlices(plotPoints(await reading.table(request.ref), request)),
   frame(frame, { store }) {

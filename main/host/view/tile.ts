@@ -4,6 +4,7 @@ import {
   MAX_VALUE_PIXELS,
   type DisplayRange,
   type Layer,
+  type Source,
   type Tile,
   type TileRequest,
 } from '../../../common/view/protocol.js';
@@ -14,6 +15,7 @@ import { showChannel, showDifference, showMarks, type Shown } from './channels.j
 import { aroundZero, byteRange, extentRange, inheritedRange, opaqueAlpha, robustRange } from './range.js';
 import { boundsOf, requireInside } from './raster.js';
 import { meanRows, nearestRows, peakRows } from './resample.js';
+import { rescaled } from './rescaled.js';
 import { Survey, type Extent } from './survey.js';
 import { toneMarks, tonePicture } from './tones.js';
 import { readValues } from './values.js';
@@ -64,12 +66,10 @@ class TileRenderer {
     const { request } = this;
     const { source, minus, at, channel, look } = layer;
     requireInside({ ...boundsOf(after.picture), ...at }, before.picture);
-    const shown = showDifference(
-      { ...source, picture: after.picture },
-      { ...minus, picture: before.picture },
-      at,
-      channel,
-    );
+    const isRescaled = after.rescale && before.rescale;
+    const operand = ({ scaling }: Source, stored: StoredPicture) =>
+      isRescaled ? { picture: rescaled(stored).picture } : { picture: stored.picture, scaling };
+    const shown = showDifference(operand(source, after), operand(minus, before), at, channel);
     const survey = surveyOf(after, JSON.stringify([minus, at, channel]), shown);
     const extent = yield* this.extent(survey);
     // Rounding to single precision is not worth the whole colour map where the input's unit is 1.
@@ -96,7 +96,7 @@ class TileRenderer {
   private *range(layer: LayerOf<'picture'>, stored: StoredPicture, survey: Survey, input?: StoredPicture) {
     const { range, colourMap } = layer.look;
     if (typeof range === 'object') return range;
-    const { scaling } = layer.source;
+    const scaling = stored.rescale ? undefined : layer.source.scaling;
     let chosen: DisplayRange | undefined;
     if (range === 'robust') chosen = robustRange(survey);
     if (range === 'auto' && colourMap !== 'diverging') {
@@ -130,7 +130,7 @@ export async function renderTile(request: TileRequest, reading: Reading): Promis
   const renderer = new TileRenderer(request);
   const work =
     layer.kind === 'picture'
-      ? renderer.picture(layer, stored, like)
+      ? renderer.picture(layer, rescaled(stored), like)
       : layer.kind === 'difference'
         ? renderer.difference(layer, stored, minus!)
         : renderer.marks(layer, stored);

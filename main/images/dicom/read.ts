@@ -1,11 +1,11 @@
-/** Uncompressed and run-length DICOM: the stored values, without rescaling or windowing. */
-import type { Picture, PictureShape } from '../../../common/picture.js';
+/** Uncompressed and run-length DICOM: the stored values, and what they stand for. */
+import type { Picture, PictureShape, Rescale } from '../../../common/picture.js';
 import { unpackBits } from '../compression.js';
 import { checkPage, checkShape, type Page, type Reader } from '../format.js';
 import { gather } from '../rearrange.js';
 import { damaged, unsupported } from '../refusal.js';
 import { isStoredType, readsAs, storedBytes, toSamples, type StoredType } from '../samples.js';
-import { DataSet, PREAMBLE_BYTES } from './elements.js';
+import { openDicom, PREAMBLE_BYTES, type DataSet } from './elements.js';
 
 /** A frame has one segment for each byte of each channel, high byte first. */
 function decodeRuns(frame: Buffer, { width, height, channels }: PictureShape, size: number): Buffer {
@@ -22,9 +22,15 @@ function decodeRuns(frame: Buffer, { width, height, channels }: PictureShape, si
   return bytes;
 }
 
-function readFrame(set: DataSet, shape: PictureShape, stored: StoredType, page: number, pages: number): Picture {
+function readFrame(
+  { set, pixels }: ReturnType<typeof openDicom>,
+  shape: PictureShape,
+  stored: StoredType,
+  page: number,
+  pages: number,
+): Picture {
   const { width, height, channels } = shape;
-  const { input, pixels, syntax } = set;
+  const { input, syntax } = set;
   const size = storedBytes(stored);
   if (syntax.runLength) return { ...shape, data: toSamples(decodeRuns(set.frame(page), shape, size), stored) };
 
@@ -49,10 +55,24 @@ function keepStoredBits({ data }: Picture, bits: number, isSigned: boolean): voi
     data[i] = isSigned ? (data[i]! << shift) >> shift : (data[i]! << shift) >>> shift;
 }
 
+/** CT is in Hounsfield units unless it says otherwise, and `US` means unspecified. */
+function rescaleOf(set: DataSet, page: number): Rescale | undefined {
+  const group = set.functionalGroup('PixelValueTransformation', page);
+  const dose = set.text('DoseGridScaling');
+  const texts = dose ? [dose, ''] : [group.text('RescaleSlope'), group.text('RescaleIntercept')];
+  if (!texts.some(Boolean)) return undefined;
+  const [slope, intercept] = [Number(texts[0] || 1), Number(texts[1])];
+  if (!slope || !Number.isFinite(slope + intercept)) return undefined;
+  const named = [set.text('DoseUnits'), set.text('Units'), group.text('RescaleType')].find(Boolean);
+  const unit = (named ?? (set.text('Modality') === 'CT' ? 'HU' : '')).replace(/^US$/, '');
+  return slope === 1 && intercept === 0 && !unit ? undefined : { slope, intercept, unit };
+}
+
 export const dicom: Reader = {
   recognises: (head) => head.startsWith('DICM', PREAMBLE_BYTES),
   read(input, page): Page {
-    const set = new DataSet(input);
+    const file = openDicom(input);
+    const { set } = file;
     const photometric = set.text('PhotometricInterpretation');
     if (!/^(MONOCHROME[12]|RGB)$/.test(photometric)) unsupported(`DICOM in ${JSON.stringify(photometric)} colour`);
     const allocated = set.short('BitsAllocated');
@@ -65,10 +85,17 @@ export const dicom: Reader = {
     const pages = parseInt(set.text('NumberOfFrames')) || 1;
     checkPage(page, pages);
 
-    const picture = readFrame(set, shape, stored, page, pages);
+    const picture = readFrame(file, shape, stored, page, pages);
     const bits = set.short('BitsStored', allocated);
     if (bits > 0 && bits < allocated) keepStoredBits(picture, bits, isSigned);
-    const [y = 0, x = 0] = set.text('PixelSpacing').split('\\').map(Number);
-    return { ...picture, pages, ...(x > 0 && y > 0 && { pixelSize: { x, y, unit: 'mm' } }) };
+    const [y = 0, x = 0] = set.functionalGroup('PixelMeasures', page).text('PixelSpacing').split('\\').map(Number);
+    const rescale = shape.channels === 1 && rescaleOf(set, page);
+    return {
+      ...picture,
+      pages,
+      ...(x > 0 && y > 0 && { pixelSize: { x, y, unit: 'mm' } }),
+      ...(rescale && { rescale }),
+      ...(photometric === 'MONOCHROME1' && { minIsWhite: true }),
+    };
   },
 };

@@ -118,6 +118,8 @@ export const tiff: Reader = {
       hasDecompressor(compression) && !(photometric === Photometric.yCbCr && isSubsampled(directory))
         ? decodeByHand(directory, layout, isImageJ)
         : await decodeWithVips(directory, layout, page);
-    return orient({ ...picture, pages, ...(pixelSize && { pixelSize }) }, directory.integer('Orientation', 1));
+    const minIsWhite = photometric === Photometric.minIsWhite && layout.bits >= 8;
+    const described = { ...picture, pages, ...(pixelSize && { pixelSize }), ...(minIsWhite && { minIsWhite }) };
+    return orient(described, directory.integer('Orientation', 1));
   },
 };
