@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { attempt } from '../../common/findings/failure.js';
 import { readProject, writeProject } from '../engine/project-file.js';
-import { readText, writeText } from '../engine/text-files.js';
+import { readSourceFile, writeSourceFile } from '../engine/text-files.js';
 import type { ChosenPaths } from './chosen-paths.js';
 import { FileWatch } from './file-watch.js';
 import type { Handlers } from './gate.js';
@@ -20,8 +20,8 @@ export function workFileHandlers(window: WorkbenchWindow, chosen: ChosenPaths) {
   }
 
   return {
-    readKernel: (path) => attempt(() => readText(chosen.admit(path))),
-    writeText: (path, text) => attempt(() => writeText(chosen.admit(path), text)),
+    readKernel: (path) => attempt(() => readSourceFile(chosen.admit(path))),
+    writeText: (path, text) => attempt(() => writeSourceFile(chosen.admit(path), text)),
     readProject: (path) => attempt(() => openProject(path)),
     writeProject: (path, project) =>
       attempt(async () => {
@@ -36,7 +36,7 @@ export function workFileHandlers(window: WorkbenchWindow, chosen: ChosenPaths) {
         let number = 1;
         while (existsSync(named(number))) number++;
         const path = named(number);
-        await writeText(path, text);
+        await writeSourceFile(path, text);
         chosen.add(path);
         return path;
       }),

@@ -9,7 +9,7 @@ import type { PictureRef } from '../../common/references.js';
 import type { PassRequest, RunRequest } from '../../common/run/request.js';
 import { libraryEntry } from './library.js';
 import { readProject } from './project-file.js';
-import { readText } from './text-files.js';
+import { readSourceFile } from './text-files.js';
 
 /** What wins over the target's own settings. Paths start from the working folder. */
 export interface Overrides extends StepOverrides {
@@ -24,7 +24,7 @@ export interface Overrides extends StepOverrides {
 type Source = Pick<PassRequest, 'source' | 'file'>;
 
 export const fileSource = async (path: string): Promise<Source> => ({
-  source: await readText(path),
+  source: await readSourceFile(path),
   file: resolve(path),
 });
 

@@ -1,4 +1,5 @@
 /** Reads the build logs of PoCL, NVIDIA, Intel, AMD, Apple and Oclgrind into one shape. */
+import { decodeSource, encodeSource } from '../encoding.js';
 import type { Place } from '../facts.js';
 import type { Source } from '../read.js';
 
@@ -24,10 +25,10 @@ const NOT_THE_USERS = /\.h$|^<(?:command line|built-in|scratch space)>$/;
 const CHATTER =
   /^too many errors|^Ptx assembly aborted|is a kernel, so overriding noinline|^(?:front end|frontend) compiler failed/i;
 
-/** clang counts columns in UTF-8 bytes. */
+/** clang counts columns in bytes. */
 function columnOf(text: string, line: number, bytes: number): number {
-  const encoded = new TextEncoder().encode(text.split('\n', line)[line - 1]);
-  return new TextDecoder().decode(encoded.subarray(0, bytes - 1)).length + 1;
+  const encoded = encodeSource(text.split('\n', line)[line - 1] ?? '');
+  return decodeSource(encoded.subarray(0, bytes - 1)).length + 1;
 }
 
 /**

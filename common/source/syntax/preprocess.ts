@@ -1,4 +1,5 @@
 import { error, type Finding } from '../../findings/finding.js';
+import { isText, NOT_TEXT } from '../encoding.js';
 import type { Annotation, Place, SourceFile, SourceInput } from '../facts.js';
 import { Inclusion, labelFor, PREAMBLE } from './driver-text.js';
 import { BUILTIN_CONSTANTS } from './language.js';
@@ -267,6 +268,11 @@ export class Preprocessor {
     const found = this.input.readInclude?.(name, hash.file);
     if (!found) {
       if (active) this.findings.push(missingInclude(name, hash, endLine));
+      return;
+    }
+    if (!isText(found.text)) {
+      const message = `Cannot read ${found.file}: ${NOT_TEXT}.`;
+      if (active) this.findings.push(error('file-unreadable', { ...placeOf(hash), message, fix: 'Save it as UTF-8.' }));
       return;
     }
     const file = this.load(found);

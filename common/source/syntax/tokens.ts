@@ -1,3 +1,4 @@
+import { endComments } from '../encoding.js';
 import type { Place } from '../facts.js';
 
 export type TokenKind = 'name' | 'number' | 'string' | 'character' | 'punctuator' | 'stray' | 'end';
@@ -38,7 +39,7 @@ const PATTERNS = [
   ['stray', /./suy],
 ] as const;
 
-export const normalizeText = (text: string): string => text.replace(/^\ufeff/, '').replace(/\r\n?/g, '\n');
+export const normalizeText = (text: string): string => endComments(text.replace(/^\ufeff/, '').replace(/\r\n?/g, '\n'));
 
 export function placeOf({ file, line, column }: Token): Place {
   return file === undefined ? { line, column } : { file, line, column };

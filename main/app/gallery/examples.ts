@@ -6,7 +6,7 @@ import { app } from 'electron';
 import type { ExampleCopy } from '../../../common/examples.js';
 import { PROJECT_ENDING } from '../../../common/project/schema.js';
 import { readProject } from '../../engine/project-file.js';
-import { readText } from '../../engine/text-files.js';
+import { readSourceFile } from '../../engine/text-files.js';
 
 const folder = join(createRequire(import.meta.url).resolve('kernelscope/package.json'), '../examples/projects');
 
@@ -27,6 +27,6 @@ export async function copyExample(name: string): Promise<ExampleCopy> {
       input: project.input && { file: await copyOut(project.input.file) },
       steps: project.steps.map((step) => ({ ...step, file: step.file && basename(step.file) })),
     },
-    sources: await Promise.all(project.steps.map(async ({ file }) => file && readText(file))),
+    sources: await Promise.all(project.steps.map(async ({ file }) => file && readSourceFile(file))),
   };
 }

@@ -2,6 +2,7 @@
 import type { Layout } from '../../../common/plan/layout.js';
 import { describeMemory } from '../../../common/plan/table.js';
 import type { Given, Recast, RecordedPass, Recording, Resource } from '../../../common/run/recording.js';
+import { encodeSource } from '../../../common/source/encoding.js';
 import type { Dialect, Held } from './dialect.js';
 import { literal } from './formula.js';
 import { fieldsOf, inputFile, savedAs } from './layouts.js';
@@ -87,7 +88,7 @@ class ProgramWriter implements Surroundings {
   sourceFile({ name, text }: RecordedPass['source']): string {
     return this.once(text, () => {
       const file = this.fileNames.claim(name.replace(/\.cl$/i, ''), '.cl');
-      this.files.set(file, text);
+      this.files.set(file, encodeSource(text));
       return file;
     });
   }

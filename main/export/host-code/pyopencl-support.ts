@@ -39,7 +39,7 @@ def open_device(wanted, usual):
 @functools.lru_cache
 def build_program(context, text, options):
     try:
-        return cl.Program(context, text).build(options)
+        return cl.Program(context, text).build(options, cache_dir=False)  # PyOpenCL's cache takes no bytes.
     except cl.Error as failure:
         sys.exit(f"The build failed: {failure}")  # Its text holds the build log.
 
@@ -54,8 +54,8 @@ def defined_as(value):
 def create_kernel(queue, path, name, definitions, options):
     """Definitions go before the source, since drivers split a -D option at its spaces."""
     lines = [f"#define {key} {defined_as(value)}" for key, value in definitions.items()]
-    with open(path, encoding="utf-8") as file:
-        text = "\n".join([*lines, f'#line 1 "{path}"', file.read()])
+    with open(path, "rb") as file:
+        text = "\n".join([*lines, f'#line 1 "{path}"', ""]).encode() + file.read()
     return cl.Kernel(build_program(queue.context, text, options), name)
 `;
 

@@ -4,6 +4,7 @@ import { createRequire } from 'node:module';
 import { dirname, resolve } from 'node:path';
 import { macrosOf, type DeviceInfo } from '../../../common/device.js';
 import { MAX_SOURCE_LENGTH } from '../../../common/run/request.js';
+import { decodeSource } from '../../../common/source/encoding.js';
 import { readSource, type Source } from '../../../common/source/read.js';
 import { Recent } from './recent.js';
 
@@ -42,7 +43,7 @@ function read({ text, file, defines, includeFolders, device }: SourceRequest): R
     const folders = [from, file].flatMap((each) => (each ? dirname(each) : []));
     for (const path of [...folders, ...includeFolders, LIBRARY_FOLDER].map((folder) => resolve(folder, name))) {
       versions.set(path, versionOf(path));
-      if (versions.get(path)) return { file: path, text: readFileSync(path, 'utf8') };
+      if (versions.get(path)) return { file: path, text: decodeSource(readFileSync(path)) };
     }
     return undefined;
   };
