@@ -15,6 +15,7 @@ function bundles() {
     target: 'node20',
     format: 'esm',
     sourcemap: true,
+    loader: { '.h': 'text', '.hpp': 'text', '.py': 'text' },
     // Loading zod's hundred files would be a third of the time that each process takes to start.
     external: ['electron', ...Object.keys(dependencies).filter((name) => name !== 'zod')],
     footer: { js: `/*! Holds zod:\n${readFileSync('node_modules/zod/LICENSE', 'utf8')}*/` },
@@ -57,7 +58,11 @@ async function bundle(name, options) {
   const { metafile } = await build({ ...options, bundle: true, metafile: true, logLevel: 'warning' });
   if (options.banner?.js.startsWith('#!')) chmodSync(options.outfile, 0o755);
   return {
-    inputs: [...Object.keys(metafile.inputs), 'tsconfig.json', 'package-lock.json'],
+    inputs: [
+      ...Object.keys(metafile.inputs).map((file) => file.replace(/\?raw$/, '')),
+      'tsconfig.json',
+      'package-lock.json',
+    ],
     outputs: Object.keys(metafile.outputs),
   };
 }

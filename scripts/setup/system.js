@@ -23,6 +23,7 @@ const FONTS = ['fonts-dejavu-core'];
 const VIRTUAL_DISPLAY = ['xvfb'];
 // What builds and runs exported host code, and the references that tests and benchmarks compare with.
 const HOST_CODE = ['opencl-c-headers', 'ocl-icd-opencl-dev | opencl-dev', 'libopencv-core-dev', 'python3-pyopencl'];
+const LINTERS = ['python3-pyflakes'];
 const PROCESS_TOOLS = ['procps', 'util-linux'];
 const REFERENCES = ['python3-numpy', 'python3-opencv', 'python3-skimage'];
 
@@ -47,7 +48,7 @@ function install(dependencies) {
 /** Empty outside Debian's family, whose names for the packages these are. */
 function missingPackages({ forTests }) {
   if (!existsSync('/etc/debian_version')) return [];
-  const tests = [...HOST_CODE, ...REFERENCES, ...PROCESS_TOOLS, ...(hasDisplay() ? [] : VIRTUAL_DISPLAY)];
+  const tests = [...HOST_CODE, ...LINTERS, ...REFERENCES, ...PROCESS_TOOLS, ...(hasDisplay() ? [] : VIRTUAL_DISPLAY)];
   const listing = run('dpkg-query', ['-W', '-f', '${db:Status-Status},${Package},${Provides}\n']).stdout;
   return unmet([...COMPILER, ...LIBRARIES, ...DRIVERS, ...FONTS, ...(forTests ? tests : [])], listing);
 }

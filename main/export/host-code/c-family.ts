@@ -124,16 +124,6 @@ export function cFamily(language: 'c' | 'c++') {
   } satisfies Partial<Dialect>;
 }
 
-/** Parts of the support file that are the same in both. */
-export const ARITHMETIC = {
-  'cl_half_(to|from)_float': '\n#include <CL/cl_half.h>\n',
-  round_up: `
-static inline int64_t round_up(double value, double multiple) { return (int64_t)(ceil(value / multiple) * multiple); }
-`,
-  saturate: `
-// The nearest whole number within the bounds.
-static inline double saturate(double value, double least, double most) {
-  return isnan(value) ? 0 : fmin(most, fmax(least, floor(value + 0.5)));
-}
-`,
-};
+/** Not every system has this header, so only a program with halves asks for it. */
+export const halfHeader = (lines: string[]): string[] =>
+  lines.some((line) => line.includes('cl_half_')) ? ['#include <CL/cl_half.h>'] : [];

@@ -4,6 +4,7 @@ import {
   block,
   cFamily,
   cFunction,
+  halfHeader,
   INDENT,
   numberType,
   recastLoop,
@@ -11,11 +12,11 @@ import {
   save,
   typeOf,
 } from './c-family.js';
-import { C_SUPPORT } from './c-support.js';
 import { listed, type Declared, type Dialect, type KernelArgument, type Shape } from './dialect.js';
 import type { FormulaPrinter } from './formula.js';
 import { descrOf } from './layouts.js';
 import { cString, remark } from './names.js';
+import { C_SUPPORT } from './runtime.js';
 
 const call = (name: string, ...operands: string[]): string => `${name}(${['device', ...operands].join(', ')})`;
 
@@ -49,7 +50,7 @@ export const c: Dialect = {
     '${CC:-cc} -std=c99 -O2 $CFLAGS main.c -o program $LDFLAGS $opencl -lm',
     'exec ./program "$@"',
   ],
-  support: C_SUPPORT,
+  support: () => C_SUPPORT,
   isOpenCv: false,
   call,
   shape,
@@ -136,6 +137,7 @@ export const c: Dialect = {
 
   program: ({ definitions, settings, body, deviceName }) => [
     '#include "support.h"',
+    ...halfHeader([...definitions.flat(), ...body]),
     ...definitions.flatMap((lines) => ['', ...lines]),
     '',
     ...block('int main(int argc, char **argv)', [

@@ -58,8 +58,8 @@ export interface Dialect {
   files: { main: string; support: string };
   /** Shell lines that build and run it, given the text of the support file. */
   commands(support: string): string[];
-  /** The support file: its head, and its parts by a pattern for the word that shows a need for each. A part uses only earlier ones. */
-  support: { head: string; parts: Record<string, string> };
+  /** The text of the support file, given that of the main file. */
+  support(main: string): string;
   /** It passes an OpenCV matrix as one argument, and rounds as OpenCV does. */
   isOpenCv: boolean;
   /** Ends a statement. */

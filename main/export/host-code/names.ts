@@ -10,9 +10,8 @@ const RESERVED = new Set(
   typename typeof union unsigned using virtual void volatile while xor xor_eq
   False None True as assert async await def del elif except finally from global import in is lambda nonlocal pass raise
   with yield abs min max range len math np cl sys cv std main argc argv
-  ceil floor round exp log sqrt sin cos pow fabs llabs free errno stdin stdout stderr linux unix i386
-  NULL BUFSIZ INFINITY NAN MIN MAX CHECK Array Device Memory Definition Image Span KernelArg Build ORIGIN FAIL
-  open_device close_device use_device create_kernel create_image upload_image
+  ceil floor round exp log sqrt sin cos pow fabs fmin fmax llabs free errno stdin stdout stderr linux unix i386
+  NULL BUFSIZ INFINITY NAN KernelArg
   device queue kernel definitions global_size local_size global_offset repeat i`.split(/\s+/),
 );
 

@@ -5,6 +5,7 @@ import {
   block,
   cFamily,
   cFunction,
+  halfHeader,
   INDENT,
   numberType,
   recastLoop,
@@ -24,7 +25,7 @@ import {
 import type { FormulaPrinter } from './formula.js';
 import { descrOf } from './layouts.js';
 import { cString } from './names.js';
-import { OPENCV_SUPPORT } from './opencv-support.js';
+import { OPENCV_SUPPORT, OPENCV_SUPPORT_WITH_IMAGES } from './runtime.js';
 
 const MOST_CHANNELS = 512;
 const DEPTHS = { u8: '8U', i8: '8S', u16: '16U', i16: '16S', i32: '32S', f32: '32F', f64: '64F' };
@@ -80,7 +81,8 @@ export const opencv: Dialect = {
     `\${CXX:-c++} -std=c++17 -O2 $CXXFLAGS main.cpp -o program $opencv $LDFLAGS -lopencv_core${support.includes('<CL/cl.h>') ? ' -lOpenCL' : ''}`,
     'exec ./program "$@"',
   ],
-  support: OPENCV_SUPPORT,
+  support: (main) =>
+    /\b(Image|create_sampler|run_with_offset)\b/.test(main) ? OPENCV_SUPPORT_WITH_IMAGES : OPENCV_SUPPORT,
   isOpenCv: true,
   call,
   shape,
@@ -163,6 +165,7 @@ export const opencv: Dialect = {
 
   program: ({ definitions, settings, body, deviceName }) => [
     '#include "support.hpp"',
+    ...halfHeader([...definitions.flat(), ...body]),
     '',
     'using cv::ocl::KernelArg;',
     ...definitions.flatMap((lines) => ['', ...lines]),

@@ -8,6 +8,7 @@ import { literal } from './formula.js';
 import { fieldsOf, inputFile, savedAs } from './layouts.js';
 import { FileNames, Names, remark } from './names.js';
 import { PassWriter, uploaded, type Surroundings } from './pass.js';
+import { SUPPORT_NAMES } from './runtime.js';
 
 export interface HostProgram {
   /** By their paths in the folder, with `/` in them. */
@@ -17,17 +18,6 @@ export interface HostProgram {
 }
 
 export const RUN_SCRIPT = 'run.sh';
-
-const mentions = (code: string, word: string): boolean => new RegExp(`\\b(${word})\\b`).test(code);
-
-/** Only the parts that the program uses, or that those use. */
-function supportFor({ support: { head, parts } }: Dialect, main: string): string {
-  let code = '';
-  for (const [word, part] of Object.entries(parts).reverse()) {
-    if (mentions(main, word) || mentions(code, word)) code = part + code;
-  }
-  return head + code;
-}
 
 class ProgramWriter implements Surroundings {
   readonly names: Names;
@@ -44,7 +34,7 @@ class ProgramWriter implements Surroundings {
   private readonly body: string[] = [];
 
   constructor(readonly dialect: Dialect) {
-    this.names = new Names((name) => Object.hasOwn(dialect.support.parts, name));
+    this.names = new Names((name) => SUPPORT_NAMES.has(name));
     this.locals = this.names.enter();
   }
 
@@ -61,7 +51,7 @@ class ProgramWriter implements Surroundings {
     body.push(...dialect.release([...this.held.values()]));
 
     const code = dialect.program({ definitions, settings, body, deviceName }).join('\n');
-    const support = supportFor(dialect, code);
+    const support = dialect.support(code);
     const commands = dialect.commands(support);
     const opening = [
       `Exported by Kernelscope. To run it in its folder: sh ${RUN_SCRIPT} [part of a device's name]`,

@@ -13,7 +13,7 @@ import {
   type Shape,
 } from './dialect.js';
 import type { FormulaPrinter } from './formula.js';
-import { PYOPENCL_SUPPORT } from './pyopencl-support.js';
+import { PYOPENCL_SUPPORT, PYTHON_NAMES } from './runtime.js';
 
 const INDENT = '    ';
 
@@ -71,7 +71,7 @@ export const pyopencl: Dialect = {
   notation: 'python',
   files: { main: 'main.py', support: 'support.py' },
   commands: () => ['exec "${PYTHON:-python3}" main.py "$@"'],
-  support: PYOPENCL_SUPPORT,
+  support: () => PYOPENCL_SUPPORT,
   isOpenCv: false,
   end: '',
   comment: (text) => `# ${text}`,
@@ -192,9 +192,7 @@ export const pyopencl: Dialect = {
       ...lines,
     ]);
     const text = code.join('\n');
-    const used = ['open_device', 'create_kernel', ...Object.keys(PYOPENCL_SUPPORT.parts)].filter((word) =>
-      new RegExp(`\\b${word}\\(`).test(text),
-    );
+    const used = PYTHON_NAMES.filter((word) => new RegExp(`\\b${word}\\(`).test(text));
     return [
       ...(/\bmath\./.test(text) ? ['import math'] : []),
       'import sys',

@@ -1,6 +1,4 @@
-/** The PyOpenCL program's support.py. */
-
-const head = String.raw`"""The plumbing under main.py: the device, memory, the build and .npy files. PyOpenCL raises on every failed call."""
+"""The plumbing under main.py: the device, memory, the build and .npy files. PyOpenCL raises on every failed call."""
 import functools
 import math
 import sys
@@ -47,6 +45,8 @@ def build_program(context, text, options):
 def defined_as(value):
     if isinstance(value, str):
         return value
+    if not math.isfinite(value):
+        return "NAN" if math.isnan(value) else "(-INFINITY)" if value < 0 else "INFINITY"
     text = str(int(value)) if value == int(value) else f"{value:.17e}f"
     return f"({text})" if value < 0 else text
 
@@ -57,71 +57,78 @@ def create_kernel(queue, path, name, definitions, options):
     with open(path, "rb") as file:
         text = "\n".join([*lines, f'#line 1 "{path}"', ""]).encode() + file.read()
     return cl.Kernel(build_program(queue.context, text, options), name)
-`;
 
-const parts = {
-  c_div: `
 
 def c_div(a, b):
     """Integer division as in C, which rounds towards zero."""
     return abs(a) // abs(b) * (1 if (a < 0) == (b < 0) else -1)
-`,
-  c_mod: `
+
 
 def c_mod(a, b):
     return a - c_div(a, b) * b
-`,
-  c_round: `
+
 
 def c_round(value):
     """Rounds halves away from zero, as C does."""
-    return math.floor(abs(value) + 0.5) * (-1 if value < 0 else 1)
-`,
-  round_up: `
+    fraction, whole = math.modf(value)
+    return math.copysign(abs(whole) + (abs(fraction) >= 0.5), value)
+
+
+def c_cast(value, dtype):
+    """A float loses digits, and an integer wraps around."""
+    if np.issubdtype(dtype, np.floating):
+        return c_math(dtype, float(value))
+    limits = np.iinfo(dtype)
+    return (int(value) - limits.min) % 2**limits.bits + limits.min
+
+
+def c_math(function, *operands):
+    """Gives infinity or NaN, as C does, where Python's own functions would raise."""
+    with np.errstate(all="ignore"):
+        return float(function(*map(float, operands)))
+
+
+def require(holds, refusal):
+    if not holds:
+        sys.exit(refusal)
+
 
 def round_up(value, multiple):
     return int(math.ceil(value / multiple) * multiple)
-`,
-  saturate: `
+
 
 def saturate(values, least, most):
     """The nearest whole numbers within the bounds."""
     return np.clip(np.floor(np.nan_to_num(values) + 0.5), least, most)
-`,
-  gaussian: `
+
 
 def gaussian(sigma, radius):
     """2 * radius + 1 floats that sum to 1."""
     weights = np.array([math.exp(-0.5 * (i / sigma) ** 2) for i in range(-radius, radius + 1)])
     return np.array([weights / sum(weights)], np.float32)
-`,
-  records: `
+
 
 def records(dtype, items):
     """Structs whose padding is zero."""
     array = np.zeros(len(items), dtype)
     array[:] = items
     return array
-`,
-  create_buffer: `
+
 
 def create_buffer(queue, shape, dtype):
     """The size is rounded up: a buffer cannot be empty, and a wide vector may reach past the last pixel."""
     size = round_up(max(1, Memory(None, shape, dtype).nbytes), 128)
     return Memory(cl.Buffer(queue.context, cl.mem_flags.READ_WRITE, size), shape, dtype)
-`,
-  format_of: `
+
 
 def format_of(order, channel_type):
     return cl.ImageFormat(getattr(cl.channel_order, order), getattr(cl.channel_type, channel_type))
-`,
-  create_image: `
+
 
 def create_image(queue, shape, dtype, image_format):
     create = getattr(cl, "create_image", cl.Image)  # Newer releases of PyOpenCL have the first.
     return Memory(create(queue.context, cl.mem_flags.READ_WRITE, image_format, (shape[1], shape[0])), shape, dtype)
-`,
-  write_memory: `
+
 
 def write_memory(queue, memory, array):
     if memory.is_image:
@@ -129,18 +136,15 @@ def write_memory(queue, memory, array):
     elif memory.nbytes:
         cl.enqueue_copy(queue, memory.handle, array)
     return memory
-`,
-  upload_buffer: `
+
 
 def upload_buffer(queue, array):
     return write_memory(queue, create_buffer(queue, array.shape, array.dtype), np.ascontiguousarray(array))
-`,
-  upload_image: `
+
 
 def upload_image(queue, array, image_format):
     return write_memory(queue, create_image(queue, array.shape, array.dtype, image_format), np.ascontiguousarray(array))
-`,
-  download: `
+
 
 def download(queue, memory):
     array = np.empty(memory.shape, memory.dtype)
@@ -149,8 +153,7 @@ def download(queue, memory):
     elif memory.nbytes:
         cl.enqueue_copy(queue, array, memory.handle)
     return array
-`,
-  copy_to_buffer: `
+
 
 def copy_to_buffer(queue, source):
     copy = create_buffer(queue, source.shape, source.dtype)
@@ -159,62 +162,50 @@ def copy_to_buffer(queue, source):
     elif source.nbytes:
         cl.enqueue_copy(queue, copy.handle, source.handle, byte_count=source.nbytes)
     return copy
-`,
-  copy_to_image: `
+
 
 def copy_to_image(queue, source, image_format):
     copy = create_image(queue, source.shape, source.dtype, image_format)
     place = dict(src_origin=(0, 0), dest_origin=(0, 0)) if source.is_image else dict(offset=0, origin=(0, 0))
     cl.enqueue_copy(queue, copy.handle, source.handle, region=copy.region, **place)
     return copy
-`,
-  fill_memory: `
+
 
 def fill_memory(queue, memory, pixel):
     write_memory(queue, memory, pixel.tobytes() * (memory.width * memory.height))
-`,
-  clear_memory: `
+
 
 def clear_memory(queue, memory):
     if memory.is_image:
         cl.enqueue_fill_image(queue, memory.handle, np.zeros(4, np.uint32), (0, 0), memory.region)
     else:
         cl.enqueue_fill_buffer(queue, memory.handle, np.zeros(128, np.uint8), 0, memory.handle.size)
-`,
-  is_set: `
+
 
 def is_set(queue, flag):
     """Whether any byte is other than 0."""
     return any(download(queue, flag).tobytes())
-`,
-  value_at: `
+
 
 def value_at(array, offset, dtype):
     """The offset counts bytes."""
     return np.frombuffer(array.tobytes(), dtype, 1, offset).item()
-`,
-  pack_records: `
+
 
 def pack_records(array, spans, dtype):
     """Keeps only these (offset, size) bytes of each struct, and so drops its padding."""
     rows = array.view(np.uint8).reshape(array.shape[1], math.prod(array.shape[2:]) * array.itemsize)
     packed = np.hstack([rows[:, offset : offset + size] for offset, size in spans])
     return np.frombuffer(packed.tobytes(), np.dtype(dtype))
-`,
-  load_npy: `
+
 
 def load_npy(path, dtype, channels):
     array = np.load(path)
     if array.dtype != dtype or array.ndim < 2 or math.prod(array.shape[2:]) != channels:
         sys.exit(f"{path} must hold rows of pixels of {channels} x {np.dtype(dtype)}")
     return array
-`,
-  save_npy: `
+
 
 def save_npy(path, array):
     np.save(path, array)
     print(f"Wrote {path}")
-`,
-};
-
-export const PYOPENCL_SUPPORT = { head, parts };

@@ -1,7 +1,4 @@
-/** The C program's support.h. */
-import { ARITHMETIC } from './c-family.js';
-
-const head = String.raw`// The plumbing under main.c: the device, memory, the build and .npy files. A function that takes an Array frees it.
+// The plumbing under main.c: the device, memory, the build and .npy files. A function that takes an Array frees it.
 #pragma once
 #define CL_TARGET_OPENCL_VERSION 120
 #ifdef __APPLE__
@@ -9,17 +6,20 @@ const head = String.raw`// The plumbing under main.c: the device, memory, the bu
 #else
 #include <CL/cl.h>
 #endif
-#include <math.h>
-#include <stdint.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+#include "common.h"
 
 #define FAIL(...) (fprintf(stderr, __VA_ARGS__), fputc('\n', stderr), exit(1))
 #define CHECK(...) check_status((__VA_ARGS__), #__VA_ARGS__)
 
 static inline void check_status(cl_int status, const char *call) {
   if (status != CL_SUCCESS) FAIL("OpenCL error %d from %s", status, call);
+}
+
+static inline void require(int holds, const char *refusal) {
+  if (!holds) FAIL("%s", refusal);
 }
 
 static inline void *allocate_bytes(size_t size) {
@@ -128,14 +128,11 @@ typedef struct {
 static inline char *read_source(const char *path, const Definition *definitions) {
   size_t size;
   char *source = read_file(path, &size);
-  for (const Definition *d = definitions; d && d->name; d++) size += strlen(d->name) + (d->text ? strlen(d->text) : 320) + 16;
-  char *text = allocate_bytes(size + strlen(path) + 16), *end = text;
-  for (const Definition *d = definitions; d && d->name; d++) {
-    end += sprintf(end, "#define %s ", d->name);
-    if (d->text) end += sprintf(end, "%s\n", d->text);
-    else if (d->number != floor(d->number)) end += sprintf(end, "(%.17ef)\n", d->number);
-    else end += sprintf(end, d->number < 0 ? "(%.0f)\n" : "%.0f\n", d->number);
-  }
+  for (const Definition *d = definitions; d && d->name; d++)
+    size += strlen(d->name) + (d->text ? strlen(d->text) : NUMBER_LENGTH) + 16;
+  char *text = allocate_bytes(size + strlen(path) + 16), *end = text, number[NUMBER_LENGTH];
+  for (const Definition *d = definitions; d && d->name; d++)
+    end += sprintf(end, "#define %s %s\n", d->name, d->text ? d->text : number_text(number, d->number));
   sprintf(end, "#line 1 \"%s\"\n%s", path, source);
   free(source);
   return text;
@@ -170,25 +167,17 @@ static inline cl_kernel create_kernel(Device *device, const char *path, const ch
   check_status(status, "clCreateKernel");
   return kernel;
 }
-`;
 
-const parts = {
-  ...ARITHMETIC,
-  MIN: '\n#define MIN(a, b) ((a) < (b) ? (a) : (b))\n',
-  MAX: '\n#define MAX(a, b) ((a) > (b) ? (a) : (b))\n',
-  create_array: `
 static inline Array create_array(int64_t width, int64_t height, size_t pixel_bytes) {
   return (Array){allocate_bytes(width * height * pixel_bytes), width, height, pixel_bytes};
 }
-`,
-  copy_array: `
+
 static inline Array copy_array(const void *data, int64_t width, int64_t height, size_t pixel_bytes) {
   Array array = create_array(width, height, pixel_bytes);
   memcpy(array.data, data, BYTES_OF(array));
   return array;
 }
-`,
-  gaussian: `
+
 // 2 * radius + 1 floats that sum to 1.
 static inline Array gaussian(double sigma, int64_t radius) {
   Array array = create_array(2 * radius + 1, 1, sizeof(float));
@@ -197,8 +186,7 @@ static inline Array gaussian(double sigma, int64_t radius) {
   for (int64_t i = -radius; i <= radius; i++) ((float *)array.data)[i + radius] = exp(-0.5 * pow(i / sigma, 2)) / sum;
   return array;
 }
-`,
-  create_buffer: `
+
 // The size is rounded up: a buffer cannot be empty, and a wide vector may reach past the last pixel.
 static inline Memory create_buffer(Device *device, int64_t width, int64_t height, size_t pixel_bytes) {
   Memory memory = {NULL, width, height, pixel_bytes, 0};
@@ -208,8 +196,7 @@ static inline Memory create_buffer(Device *device, int64_t width, int64_t height
   check_status(status, "clCreateBuffer");
   return memory;
 }
-`,
-  create_image: `
+
 static inline Memory create_image(Device *device, int64_t width, int64_t height, size_t pixel_bytes, cl_image_format format) {
   cl_image_desc description = {.image_type = CL_MEM_OBJECT_IMAGE2D, .image_width = width, .image_height = height};
   cl_int status;
@@ -217,16 +204,14 @@ static inline Memory create_image(Device *device, int64_t width, int64_t height,
   check_status(status, "clCreateImage");
   return (Memory){handle, width, height, pixel_bytes, 1};
 }
-`,
-  create_sampler: `
+
 static inline cl_sampler create_sampler(Device *device, cl_bool normalized, cl_addressing_mode addressing, cl_filter_mode filter) {
   cl_int status;
   cl_sampler sampler = clCreateSampler(device->context, normalized, addressing, filter, &status);
   check_status(status, "clCreateSampler");
   return sampler;
 }
-`,
-  write_memory: `
+
 static inline Memory write_memory(Device *device, Memory to, Array from) {
   if (to.is_image)
     CHECK(clEnqueueWriteImage(device->queue, to.handle, CL_TRUE, ORIGIN, REGION_OF(to), 0, 0, from.data, 0, NULL, NULL));
@@ -235,18 +220,15 @@ static inline Memory write_memory(Device *device, Memory to, Array from) {
   free(from.data);
   return to;
 }
-`,
-  upload_buffer: `
+
 static inline Memory upload_buffer(Device *device, Array array) {
   return write_memory(device, create_buffer(device, array.width, array.height, array.pixel_bytes), array);
 }
-`,
-  upload_image: `
+
 static inline Memory upload_image(Device *device, Array array, cl_image_format format) {
   return write_memory(device, create_image(device, array.width, array.height, array.pixel_bytes, format), array);
 }
-`,
-  download: `
+
 static inline Array download(Device *device, Memory from) {
   Array to = create_array(from.width, from.height, from.pixel_bytes);
   if (from.is_image)
@@ -255,8 +237,7 @@ static inline Array download(Device *device, Memory from) {
     CHECK(clEnqueueReadBuffer(device->queue, from.handle, CL_TRUE, 0, BYTES_OF(to), to.data, 0, NULL, NULL));
   return to;
 }
-`,
-  copy_to_buffer: `
+
 static inline Memory copy_to_buffer(Device *device, Memory from) {
   Memory to = create_buffer(device, from.width, from.height, from.pixel_bytes);
   if (from.is_image)
@@ -265,8 +246,7 @@ static inline Memory copy_to_buffer(Device *device, Memory from) {
     CHECK(clEnqueueCopyBuffer(device->queue, from.handle, to.handle, 0, 0, BYTES_OF(to), 0, NULL, NULL));
   return to;
 }
-`,
-  copy_to_image: `
+
 static inline Memory copy_to_image(Device *device, Memory from, cl_image_format format) {
   Memory to = create_image(device, from.width, from.height, from.pixel_bytes, format);
   if (from.is_image)
@@ -275,15 +255,13 @@ static inline Memory copy_to_image(Device *device, Memory from, cl_image_format 
     CHECK(clEnqueueCopyBufferToImage(device->queue, from.handle, to.handle, 0, ORIGIN, REGION_OF(to), 0, NULL, NULL));
   return to;
 }
-`,
-  fill_memory: `
+
 static inline void fill_memory(Device *device, Memory memory, const void *pixel) {
   Array array = create_array(memory.width, memory.height, memory.pixel_bytes);
   for (size_t at = 0; at < BYTES_OF(array); at += array.pixel_bytes) memcpy((char *)array.data + at, pixel, array.pixel_bytes);
   write_memory(device, memory, array);
 }
-`,
-  clear_memory: `
+
 static inline void clear_memory(Device *device, Memory memory) {
   static const char zeros[128];
   size_t size = (BYTES_OF(memory) + 127) / 128 * 128;
@@ -292,15 +270,13 @@ static inline void clear_memory(Device *device, Memory memory) {
   else if (size)
     CHECK(clEnqueueFillBuffer(device->queue, memory.handle, zeros, sizeof zeros, 0, size, 0, NULL, NULL));
 }
-`,
-  swap_memory: `
+
 static inline void swap_memory(Memory *a, Memory *b) {
   Memory kept = *a;
   *a = *b;
   *b = kept;
 }
-`,
-  is_set: `
+
 // Whether any byte is other than 0.
 static inline int is_set(Device *device, Memory flag) {
   Array array = download(device, flag);
@@ -309,8 +285,7 @@ static inline int is_set(Device *device, Memory flag) {
   free(array.data);
   return found;
 }
-`,
-  read_bytes: `
+
 static inline void *read_bytes(Device *device, Memory from, size_t offset, size_t size, void *to) {
   Array array = download(device, from);
   if (offset + size > BYTES_OF(array)) FAIL("There is no value at byte %zu of %zu", offset, BYTES_OF(array));
@@ -318,8 +293,7 @@ static inline void *read_bytes(Device *device, Memory from, size_t offset, size_
   free(array.data);
   return to;
 }
-`,
-  pack_records: `
+
 typedef struct {
   size_t offset, size;
 } Span;
@@ -332,8 +306,7 @@ static inline Array pack_records(Array array, int count, const Span *spans) {
   array.pixel_bytes = array.width ? (end - data) / array.width : 0;
   return array;
 }
-`,
-  load_npy: String.raw`
+
 // Reads an array of the shape (height, width), or (height, width, channels). "descr" is NumPy's name of its type.
 static inline Array load_npy(const char *path, const char *descr, int channels) {
   size_t size;
@@ -350,8 +323,7 @@ static inline Array load_npy(const char *path, const char *descr, int channels) 
   memmove(bytes, bytes + start, BYTES_OF(array));
   return array;
 }
-`,
-  save_npy: String.raw`
+
 static inline void save_npy(const char *path, const char *descr, const char *shape, Array array) {
   const char *quote = descr[0] == '[' ? "" : "'";
   char *header = allocate_bytes(strlen(descr) + strlen(shape) + 64);
@@ -365,23 +337,17 @@ static inline void save_npy(const char *path, const char *descr, const char *sha
   free(header);
   free(array.data);
 }
-`,
-  save_picture: `
+
 static inline void save_picture(const char *path, const char *descr, int channels, Array array) {
   char shape[64];
   int used = sprintf(shape, "%lld, %lld", (long long)array.height, (long long)array.width);
   if (channels > 1) sprintf(shape + used, ", %d", channels);
   save_npy(path, descr, shape, array);
 }
-`,
-  save_table: `
+
 static inline void save_table(const char *path, const char *descr, int columns, Array array) {
   char shape[64];
   int used = sprintf(shape, "%lld,", (long long)array.width);
   if (columns > 1) sprintf(shape + used, " %d", columns);
   save_npy(path, descr, shape, array);
 }
-`,
-};
-
-export const C_SUPPORT = { head, parts };
