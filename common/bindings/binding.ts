@@ -4,7 +4,7 @@ import type { SamplerSettings } from '../source/facts.js';
 import { isOutputName, parseExpression, type Expression } from './expression.js';
 import { quote } from './tokens.js';
 
-export const CHANNEL_COUNTS = { grey: 1, rg: 2, rgb: 3, rgba: 4, bgra: 4 } as const;
+export const CHANNEL_COUNTS = { grey: 1, rg: 2, rgb: 3, bgr: 3, rgba: 4, bgra: 4 } as const;
 export type ChannelWord = keyof typeof CHANNEL_COUNTS;
 const CHANNEL_WORDS = Object.keys(CHANNEL_COUNTS) as ChannelWord[];
 
@@ -18,6 +18,8 @@ export const DEFAULT_SAMPLER: SamplerSettings = { filter: 'nearest', addressing:
 export interface StatedFormat {
   channels?: ChannelWord;
   sample?: SampleWord;
+  /** Each channel is a whole plane, and the planes follow each other. */
+  planar?: boolean;
 }
 
 /** `unit` takes the picture's type to 0..1; a pair of bounds takes those to the full range of the memory's type. */
@@ -84,8 +86,8 @@ function takeWord<W extends string>(operands: Expression[], words: readonly W[])
   return wordOf(found[0]) as W;
 }
 
-function takeFormat(operands: Expression[]): StatedFormat {
-  return { channels: takeWord(operands, CHANNEL_WORDS), sample: takeWord(operands, SAMPLE_WORDS) };
+function takeFormat(operands: Expression[], channels = takeWord(operands, CHANNEL_WORDS)): StatedFormat {
+  return { channels, sample: takeWord(operands, SAMPLE_WORDS), planar: takeWord(operands, ['planar']) && true };
 }
 
 function refuseRest(name: string, [stray]: Expression[], words: readonly string[]): void {
@@ -101,8 +103,8 @@ function takePictureOptions(
   operands: Expression[],
 ): Pick<PictureBinding, 'format' | 'range' | 'packed' | 'rescaled'> {
   const channels = takeWord(operands, [...CHANNEL_WORDS, 'packed'] as const);
-  const packed = channels === 'packed';
-  const format = { channels: packed ? undefined : channels, sample: takeWord(operands, SAMPLE_WORDS) };
+  const format = takeFormat(operands, channels === 'packed' ? undefined : channels);
+  const packed = channels === 'packed' || (!channels && !!format.planar);
   const rescaled = takeWord(operands, ['rescaled']) && true;
   let range: StatedRange | undefined = takeWord(operands, ['unit'] as const);
   const [first] = operands;
@@ -111,7 +113,14 @@ function takePictureOptions(
     range = low && high && !extra ? [low, high] : misuse('range() takes two bounds.', `${name}(range(0, 4095))`);
     operands.shift();
   }
-  refuseRest(name, operands, [...CHANNEL_WORDS, 'packed', ...SAMPLE_WORDS, 'rescaled', 'and unit or range(low, high)']);
+  refuseRest(name, operands, [
+    ...CHANNEL_WORDS,
+    'packed',
+    'planar',
+    ...SAMPLE_WORDS,
+    'rescaled',
+    'and unit or range(low, high)',
+  ]);
   return { format, range, packed, rescaled };
 }
 

@@ -10,6 +10,15 @@ export const orderOf = (channels: number): ChannelWord | undefined =>
 
 export const pixelBytes = (format: PixelFormat): number => format.stride * sampleBytes(format.sample);
 
+/** Where a pixel keeps a channel. */
+export const laneOf = ({ order }: PixelFormat, channel: number): number =>
+  order?.startsWith('bgr') && channel < 3 ? 2 - channel : channel;
+
+/** The samples from one pixel to the next, and from one lane of a pixel to the next. */
+export function stepsOf({ width, height, format }: Pick<Memory, 'width' | 'height' | 'format'>) {
+  return format.planar ? { pixel: 1, lane: width * height } : { pixel: format.stride, lane: 1 };
+}
+
 interface Lanes {
   sample: Sample;
   /** The numbers in an element, and the room that it has for them. */
@@ -34,12 +43,23 @@ function statedSample({ sample }: StatedFormat): Sample | undefined {
   });
 }
 
+export function refusePlanes(what: string): never {
+  return fail('binding-mismatch', {
+    message: `The channels of ${what} cannot lie in planes.`,
+    fix: 'Leave planar out, or use a pointer to scalars.',
+  });
+}
+
 function formatOf(lanes: Lanes, stated: StatedFormat, channels: number): PixelFormat {
   const sample = statedSample(stated) ?? lanes.sample;
   const count = stated.channels ? CHANNEL_COUNTS[stated.channels] : channels;
   const isPadded = sample === lanes.sample && (lanes.count === 3 || (lanes.count === 4 && count === 3));
   const stride = isPadded ? Math.max(lanes.room, count) : count;
-  return { sample, order: stated.channels ?? orderOf(count), channels: count, stride, normalized: false };
+  const format = { sample, order: stated.channels ?? orderOf(count), channels: count, stride, normalized: false };
+  if (!stated.planar || count === 1) return format;
+  return lanes.count === 3 || lanes.count === 4
+    ? refusePlanes('a pointer to whole pixels')
+    : { ...format, planar: true };
 }
 
 /** A scalar gets grey, a 3- or 4-vector colour, and a longer vector as many grey pixels as it has room for. */
@@ -79,7 +99,12 @@ export function outputBuffer(size: readonly number[], element: Layout, stated: S
   const lanes = lanesOf(element);
   if (!lanes || plain.records) return plain;
   const inputElement = size.length === 2 && !stated.channels ? input?.element : undefined;
-  if (!input || !inputElement) return bufferOf(size, formatOf(lanes, stated, lanes.count), element);
+  if (!input || !inputElement)
+    return bufferOf(
+      size,
+      formatOf(lanes, { ...stated, planar: stated.planar && size.length === 2 }, lanes.count),
+      element,
+    );
   // Four bytes packed into the input's uint are packed into the output's too.
   const inputSample = lanesOf(inputElement)?.sample;
   if (
@@ -93,5 +118,6 @@ export function outputBuffer(size: readonly number[], element: Layout, stated: S
   const channels = (lanes.count * pixelBytes(input.format)) / inputElement.size;
   const isWhole =
     Number.isInteger(channels) && lanes.count === lanes.room && (lanes.count === 1 || channels < lanes.count);
-  return bufferOf(size, formatOf(lanes, stated, isWhole ? channels : lanes.count), element);
+  const planar = stated.planar ?? (isWhole && input.format.planar);
+  return bufferOf(size, formatOf(lanes, { ...stated, planar }, isWhole ? channels : lanes.count), element);
 }

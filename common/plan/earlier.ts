@@ -2,14 +2,18 @@
 import type { PictureBinding } from '../bindings/binding.js';
 import { fail } from '../findings/failure.js';
 import type { Parameter } from '../source/facts.js';
-import { bufferOf, lanesOf } from './buffer-format.js';
+import { bufferOf, lanesOf, stepsOf } from './buffer-format.js';
 import { leavesOf, type Layout } from './layout.js';
 import type { Memory, PictureSource, PixelFormat } from './plan.js';
 import { describeMemory } from './table.js';
 
 /** Whether the same bytes mean the same samples in both. */
 export const isAlike = (a: PixelFormat, b: PixelFormat): boolean =>
-  a.sample === b.sample && a.channels === b.channels && a.stride === b.stride && a.order === b.order;
+  a.sample === b.sample &&
+  a.channels === b.channels &&
+  a.stride === b.stride &&
+  a.order === b.order &&
+  a.planar === b.planar;
 
 const describeLayout = (layout: Layout): string =>
   `${layout.size} ${leavesOf(layout)
@@ -22,14 +26,15 @@ const describeLayout = (layout: Layout): string =>
  */
 export function takeAsItIs(element: Layout, binding: PictureBinding, source: PictureSource): Memory | undefined {
   const made = source.made!;
-  const isAsked = binding.format.channels ?? binding.format.sample ?? binding.range ?? binding.rescaled;
+  const isAsked =
+    binding.format.channels ?? binding.format.sample ?? binding.format.planar ?? binding.range ?? binding.rescaled;
   if (isAsked || !made.element || (made.dimensions === 2 && !source.isSibling)) return undefined;
   if (describeLayout(made.element) === describeLayout(element)) return { ...made, element };
   const lanes = lanesOf(element);
   const isOneType = !made.records && lanes?.sample === made.format.sample && lanes.count === lanes.room;
   const size = made.dimensions === 1 ? [made.width] : [made.width, made.height];
   const memory = isOneType ? bufferOf(size, made.format, element) : undefined;
-  return memory && (made.dimensions === 1 || lanes?.count !== 4 || made.format.stride === 4) ? memory : undefined;
+  return memory && (made.dimensions === 1 || lanes?.count !== 4 || stepsOf(made).pixel === 4) ? memory : undefined;
 }
 
 export function refuseTable({ name, spelling }: Parameter, made: Memory): never {

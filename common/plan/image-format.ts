@@ -4,7 +4,7 @@ import { CHANNEL_TYPES, type DeviceInfo } from '../device.js';
 import { fail } from '../findings/failure.js';
 import type { SampleType } from '../picture.js';
 import type { ImageCall, Parameter } from '../source/facts.js';
-import { orderOf, pixelBytes } from './buffer-format.js';
+import { orderOf, pixelBytes, refusePlanes } from './buffer-format.js';
 import type { Sample } from './layout.js';
 import type { Memory, PixelFormat } from './plan.js';
 
@@ -50,9 +50,10 @@ function offered({ parameter: { type }, device }: ImageWish, order: string, chan
 /** Takes the wanted channel order if the device has it, and pads to RGBA if not. */
 function imageOf(wish: ImageWish, word: SampleWord, inferredChannels: number): Memory {
   const { device, size, stated } = wish;
+  if (stated.planar) refusePlanes('an image');
   const channels = stated.channels ? CHANNEL_COUNTS[stated.channels] : inferredChannels;
   const type = CHANNEL_TYPES[word];
-  const wanted = stated.channels === 'bgra' ? 'BGRA' : ['R', 'RG'][channels - 1];
+  const wanted = stated.channels?.startsWith('bgr') ? 'BGRA' : ['R', 'RG'][channels - 1];
   const order = [wanted, 'RGBA'].find((each) => each && channels <= 4 && offered(wish, each, type));
   if (!order || !type) {
     return fail('image-format-unsupported', {

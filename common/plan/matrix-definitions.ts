@@ -43,7 +43,7 @@ function typesOf(
     };
   };
   const source = choose('source', input?.format, { scalar: C_NAMES[type], channels });
-  const blue = input?.format.channels === 'bgra' ? 0 : 2;
+  const blue = input?.format.channels?.startsWith('bgr') ? 0 : 2;
   // OpenCV names a conversion after its two colour spaces.
   const [, from, to] = /^(gray2)|(2gray)$/i.exec(kernel?.name ?? '') ?? [];
   const destination = choose('destination', output?.format, {

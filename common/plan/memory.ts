@@ -130,6 +130,9 @@ export function planList(wish: MemoryWish, contents: Contents): PlannedMemory {
 
 function fillPattern({ format, element, records }: Memory, fill: Contents): Uint8Array {
   if (records && element) return encode(spread(fill, element), element);
+  if (format.planar && Array.isArray(fill)) {
+    fail('value-does-not-fit', { message: 'All planes of an output have one fill.', fix: 'Give a single number.' });
+  }
   const { sample, channels, stride } = format;
   const pixel = {
     kind: 'array',

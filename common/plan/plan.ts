@@ -14,6 +14,8 @@ export interface PixelFormat {
   channels: number;
   /** Samples stored for each pixel: more than `channels` where a 3-vector or an image format pads them. */
   stride: number;
+  /** Each channel is a whole plane, and the planes follow each other. Only a buffer of several channels has it. */
+  planar?: boolean;
   /** The kernel sees the integers as 0..1. */
   normalized: boolean;
 }

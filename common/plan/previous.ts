@@ -24,7 +24,11 @@ function planStart(wish: MemoryWish, { binding, source }: Start, { memory: { for
   if (isAlike(plain.memory.format, format) && plain.memory.format.normalized === format.normalized) return plain;
   const sample = (format.normalized ? format.sample.replace('u', 'unorm') : format.sample) as SampleWord;
   const range = binding.range ?? (plain.memory.format.normalized && isFloatSample(format.sample) ? 'unit' : undefined);
-  return planPicture(wish, { ...binding, packed: false, format: { channels: format.order, sample }, range }, source);
+  return planPicture(
+    wish,
+    { ...binding, packed: false, format: { channels: format.order, sample, planar: format.planar }, range },
+    source,
+  );
 }
 
 /** Without a start it first holds the output's fill. */

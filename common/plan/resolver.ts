@@ -110,7 +110,8 @@ export class Resolver implements Scope {
     const made = isOutputName(name) ? this.facts.upstream.output(name).made : undefined;
     const { width, height, format, bytes, element } = made ?? this.memory(name).memory;
     const count = element ? bytes / element.size : width * height;
-    return BigInt({ width, height, count, channels: format.stride, step: width * pixelBytes(format) }[measure]);
+    const step = (width * pixelBytes(format)) / (format.planar ? format.stride : 1);
+    return BigInt({ width, height, count, channels: format.stride, step }[measure]);
   }
 
   element(output: string, index: number, member?: string): Value {

@@ -21,7 +21,7 @@ export function describeMemory({ dimensions, width, height, format, records }: M
   if (records) return `${width} × ${format.stride} bytes`;
   const sample = format.normalized ? format.sample.replace('u', 'unorm') : format.sample;
   if (dimensions === 1) return `${width} × ${format.channels > 1 ? `${format.channels} × ` : ''}${sample}`;
-  return `${width}×${height} ${format.order ?? `${format.channels} ×`} ${sample}`;
+  return `${width}×${height} ${format.order ?? `${format.channels} ×`} ${format.planar ? 'planar ' : ''}${sample}`;
 }
 
 function describe(resolved: Resolved): string | undefined {

@@ -1,20 +1,21 @@
 /** Turns the bytes of a buffer or image into a picture or a table. */
 import { SAMPLE_ARRAYS, type Picture, type Table } from '../../../common/picture.js';
-import { pixelBytes } from '../../../common/plan/buffer-format.js';
+import { laneOf, pixelBytes, stepsOf } from '../../../common/plan/buffer-format.js';
 import { leavesOf, sampleBytes, type Leaf } from '../../../common/plan/layout.js';
 import type { Memory } from '../../../common/plan/plan.js';
 import { asNumbers, carrierOf, viewOf } from './samples.js';
 
 /** Without the padding, and in red, green, blue order. It shares the bytes where it can. */
 export function pictureFrom(bytes: Uint8Array, { width, height, format }: Memory): Picture {
-  const { sample, channels, stride, order } = format;
+  const { sample, channels, stride, planar } = format;
   const type = carrierOf(sample);
   const stored = asNumbers(viewOf(bytes.subarray(0, width * height * pixelBytes(format)), sample));
-  if (channels === stride && order !== 'bgra') return { width, height, channels, type, data: stored };
+  if (channels === stride && !planar && laneOf(format, 0) === 0) return { width, height, channels, type, data: stored };
   const data = new SAMPLE_ARRAYS[type](width * height * channels);
+  const steps = stepsOf({ width, height, format });
   for (let channel = 0; channel < channels; channel++) {
-    const lane = order === 'bgra' && channel < 3 ? 2 - channel : channel;
-    for (let i = channel, at = lane; i < data.length; i += channels, at += stride) data[i] = stored[at]!;
+    const first = laneOf(format, channel) * steps.lane;
+    for (let i = channel, at = first; i < data.length; i += channels, at += steps.pixel) data[i] = stored[at]!;
   }
   return { width, height, channels, type, data };
 }

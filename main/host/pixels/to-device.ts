@@ -21,6 +21,7 @@ export function originsOf({ order, channels, stride }: PixelFormat, from: number
     grey: [grey, grey, grey, 'opaque'],
     rg: [0, from === 1 ? 0 : 1, 'zero', 'opaque'],
     rgb: [r, g, b, 'opaque'],
+    bgr: [b, g, r, 'opaque'],
     rgba: [r, g, b, alpha],
     bgra: [b, g, r, alpha],
   } satisfies Record<string, Origin[]>;
@@ -142,13 +143,22 @@ function converted(picture: Picture, format: PixelFormat, conversion: Conversion
   return to;
 }
 
+function inPlanes(interleaved: Samples, { sample, stride }: PixelFormat): Samples {
+  const planes = new SAMPLE_ARRAYS[carrierOf(sample)](borrow(interleaved.byteLength));
+  const pixels = planes.length / stride;
+  for (let lane = 0; lane < stride; lane++)
+    copyLane(interleaved, lane, stride, planes.subarray(lane * pixels, (lane + 1) * pixels), 0, 1);
+  giveBack(interleaved);
+  return planes;
+}
+
 const keepsValues = ({ type }: Picture, { sample }: PixelFormat, { scale, offset }: Conversion): boolean =>
   sample === type && scale === 1 && offset === 0;
 
 /** Whether the picture's own bytes are right as they are. */
 export function isReady(picture: Picture, format: PixelFormat, conversion: Conversion): boolean {
   const isInOrder = originsOf(format, picture.channels).every((origin, lane) => origin === lane);
-  return format.stride === picture.channels && isInOrder && keepsValues(picture, format, conversion);
+  return !format.planar && format.stride === picture.channels && isInOrder && keepsValues(picture, format, conversion);
 }
 
 /** Shares the bytes of a picture that is ready. */
@@ -158,5 +168,6 @@ export function toDevice(picture: Picture, format: PixelFormat, conversion: Conv
   const grey = isPlainGrey && deferredGrey(picture);
   if (grey) return grey;
   checkFit(picture, format, conversion, argument);
-  return storedBytes(converted(picture, format, conversion), format.sample);
+  const samples = converted(picture, format, conversion);
+  return storedBytes(format.planar ? inPlanes(samples, format) : samples, format.sample);
 }
