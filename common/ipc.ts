@@ -88,8 +88,8 @@ export interface WindowApi extends EngineApi {
   writeSession(session: Session): Promise<Outcome<void>>;
   /** Writes in the format of the path's ending. */
   writeRgba(path: string, picture: Rgba): Promise<Outcome<Finding[]>>;
-  /** Fails only for a folder that was not chosen. What went wrong with the run or the files is in the report. */
-  exportHostCode(request: RunRequest, to: HostCodeTarget, folder: string): Promise<Outcome<ExportReport>>;
+  /** Into a folder of the pipeline's own. Fails only if `within` was not chosen: other faults are in the report. */
+  exportHostCode(request: RunRequest, to: HostCodeTarget, within: string): Promise<Outcome<ExportReport>>;
   /** Writes within a chosen folder, and sends `batch-progress` on the way. */
   runBatch(request: BatchRequest, within: string): Promise<Outcome<BatchReport>>;
   cancelBatch(): Promise<void>;

@@ -3,18 +3,18 @@ export { Failure } from '../common/findings/failure.js';
 export type { Finding } from '../common/findings/finding.js';
 export type { Column, Picture, RawLayout, Rect, SampleType, Table } from '../common/picture.js';
 export type { Exported, HostCodeTarget } from '../common/run/recording.js';
-export {
-  check,
-  Engine,
-  exportHostCode,
-  profile,
-  run,
-  tune,
-  type ExportCallOptions,
-  type RunCallOptions,
-} from './engine/calls/engine.js';
+export { check, Engine, exportHostCode, profile, run, tune, type ExportCallOptions } from './engine/calls/engine.js';
 export type { ProfileCallOptions, ProfileOutcome, TuneCallOptions, TuneOutcome } from './engine/calls/measuring.js';
-export type { BindingValue, CallOptions, Input, Sizes, Step, StepSettings, Target } from './engine/calls/request.js';
+export type {
+  BindingValue,
+  CallOptions,
+  Input,
+  RunCallOptions,
+  Sizes,
+  Step,
+  StepSettings,
+  Target,
+} from './engine/calls/options.js';
 export type { BoundArgument, Result } from './engine/calls/result.js';
-export { readImage, writeImage } from './images/index.js';
+export { readImage, writeImage } from './engine/calls/picture-files.js';
 export * from './opencl/index.js';

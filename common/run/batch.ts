@@ -23,6 +23,7 @@ export const batchRequestSchema = z.strictObject({
   shard: z.strictObject({ index: z.int().positive(), count: z.int().positive() }).optional(),
 });
 export type BatchRequest = z.infer<typeof batchRequestSchema>;
+export type Destination = BatchRequest['outputs'][number];
 
 /** In pictures: one for each input, or for each page. */
 export interface BatchCounts {

@@ -89,6 +89,8 @@ export const runRequestSchema = z.strictObject({
   timeoutSeconds: z.number().positive().max(MAX_TIMEOUT_SECONDS).optional(),
   /** What relative paths in the request's own bindings and include folders start from. */
   folder: z.string().optional(),
+  /** The project file that it was read from. */
+  project: z.string().optional(),
   /**
    * For a source that is being edited: guess what is unbound (marked as a guess), take the first of several kernels,
    * and pass over bindings for parameters that are gone.

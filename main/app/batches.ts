@@ -2,6 +2,7 @@
 import { join } from 'node:path';
 import { attempt, fail } from '../../common/findings/failure.js';
 import type { BatchFailure, BatchProgress } from '../../common/run/batch.js';
+import { runBatch } from '../engine/batch/batch.js';
 import type { DeviceManager } from '../engine/device-manager.js';
 import type { ChosenPaths } from './chosen-paths.js';
 import type { Handlers } from './gate.js';
@@ -28,7 +29,8 @@ export function batchHandlers(
           progress = undefined;
         }, TELLING_MS);
         try {
-          return await engine.batch(
+          return await runBatch(
+            engine,
             { ...request, within },
             {
               signal: running.signal,

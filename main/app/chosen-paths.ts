@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { fail } from '../../common/findings/failure.js';
 
@@ -17,6 +18,13 @@ export class ChosenPaths {
   /** Whether it was chosen, or lies directly in a chosen folder. */
   has(path: string): boolean {
     return this.files.has(resolve(path)) || this.folders.has(dirname(resolve(path)));
+  }
+
+  /** The dialog has asked before a chosen file is replaced. Nobody was asked about the files in a chosen folder. */
+  admitExport(path: string): string {
+    const file = this.admit(path);
+    if (this.files.has(file) || !existsSync(file)) return file;
+    fail('output-in-the-way', { message: `${file} is there already.`, fix: 'Choose another folder.' });
   }
 
   /** The absolute path, if the page may use it. */

@@ -1,8 +1,11 @@
 /** What the main process does for each of the page's calls. */
+import { join } from 'node:path';
 import { nativeTheme } from 'electron';
 import { attempt, unwrap } from '../../common/findings/failure.js';
 import type { HeldRef, PictureRef } from '../../common/references.js';
+import type { RunReport } from '../../common/run/report.js';
 import type { DeviceManager } from '../engine/device-manager.js';
+import { OpenWork, type Reader } from '../engine/door/reads.js';
 import { listLibrary } from '../engine/library.js';
 import { batchHandlers } from './batches.js';
 import type { ChosenPaths } from './chosen-paths.js';
@@ -30,19 +33,33 @@ interface Parts {
 export function windowApi({ engine, hosts, window, chosen }: Parts): Handlers {
   const dialogs = new Dialogs(window.frame, chosen);
   const thumbnails = new Thumbnails(hosts.launch);
+  const work = new OpenWork();
   const save = (picture: PictureRef, path: string) =>
-    attempt(async () => unwrap(await engine.save(picture, chosen.admit(path))));
-  const watched = watchHeaders(window);
+    attempt(async () =>
+      unwrap(await work.door(picture).write(chosen.admitExport(path), (to) => engine.save(picture, to))),
+    );
+  const watchHeadersOf = watchHeaders(window);
+  const noted = (reader: Reader) => (report: RunReport) => {
+    work.ran({ ...reader, report });
+    return watchHeadersOf(report);
+  };
   let sample: HeldRef | undefined;
 
   return {
     devices: () => engine.devices(),
-    plan: (request) => engine.plan(request).then(watched),
-    run: (request) => engine.run(request).then(watched),
-    check: (request, options) => engine.check(request, options).then(watched),
+    plan: (request) => engine.plan(request).then(noted({ request })),
+    run: (request) => engine.run(request).then(noted({ request })),
+    check: (request, options) => engine.check(request, options).then(noted({ request, options })),
     stop: () => engine.stop(),
-    open: (picture) => engine.open(picture),
-    hold: (picture) => engine.hold(picture),
+    open(picture) {
+      work.opened(picture);
+      return engine.open(picture);
+    },
+    async hold(picture) {
+      const held = await engine.hold(picture);
+      if (held.ok) work.held(picture, held.value.id);
+      return held;
+    },
     release: (picture) => engine.release(picture),
     save,
 
@@ -56,7 +73,7 @@ export function windowApi({ engine, hosts, window, chosen }: Parts): Handlers {
     chooseSavePath: (dialog) => dialogs.save(dialog),
     library: listLibrary,
     ...timingHandlers(engine, window, chosen),
-    ...workFileHandlers(window, chosen),
+    ...workFileHandlers(window, chosen, work),
     example: (name) => attempt(() => copyExample(name)),
     thumbnail: (name) => attempt(() => thumbnails.of(name)),
     ...batchHandlers(engine, window, chosen),
@@ -64,7 +81,11 @@ export function windowApi({ engine, hosts, window, chosen }: Parts): Handlers {
       const held = engine.holdPixels({ ...rgba, channels: 4, type: 'u8' });
       return save(held, path).finally(() => engine.release(held));
     },
-    exportHostCode: (request, to, folder) => attempt(() => engine.exportHostCode(request, to, chosen.admit(folder))),
+    exportHostCode: (request, to, within) =>
+      attempt(() => {
+        chosen.admit(join(within, to));
+        return engine.exportHostCode(request, to, { within, suffix: `-${to}` });
+      }),
     holdSample: () => attempt(() => (sample ??= engine.holdPixels(paintSample()))),
     holdClipboard: () => attempt(() => holdClipboard(engine)),
 

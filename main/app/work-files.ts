@@ -2,6 +2,7 @@
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { attempt } from '../../common/findings/failure.js';
+import type { OpenWork } from '../engine/door/reads.js';
 import { readProject, writeProject } from '../engine/project-file.js';
 import { readSourceFile, writeSourceFile } from '../engine/text-files.js';
 import type { ChosenPaths } from './chosen-paths.js';
@@ -10,7 +11,7 @@ import type { Handlers } from './gate.js';
 import { readSession, writeSession } from './session-file.js';
 import type { WorkbenchWindow } from './window.js';
 
-export function workFileHandlers(window: WorkbenchWindow, chosen: ChosenPaths) {
+export function workFileHandlers(window: WorkbenchWindow, chosen: ChosenPaths, work: OpenWork) {
   const watch = new FileWatch(window);
 
   async function openProject(path: string) {
@@ -21,7 +22,8 @@ export function workFileHandlers(window: WorkbenchWindow, chosen: ChosenPaths) {
 
   return {
     readKernel: (path) => attempt(() => readSourceFile(chosen.admit(path))),
-    writeText: (path, text) => attempt(() => writeSourceFile(chosen.admit(path), text)),
+    writeText: (path, text) =>
+      attempt(() => work.doorForText(path).write(chosen.admit(path), (to) => writeSourceFile(to, text))),
     readProject: (path) => attempt(() => openProject(path)),
     writeProject: (path, project) =>
       attempt(async () => {
@@ -40,7 +42,7 @@ export function workFileHandlers(window: WorkbenchWindow, chosen: ChosenPaths) {
         chosen.add(path);
         return path;
       }),
-    watchFiles: (paths) => watch.replace(paths.filter((path) => chosen.has(path))),
+    watchFiles: (paths) => watch.replace((work.documents = paths).filter((path) => chosen.has(path))),
     readSession: () => readSession(chosen),
     writeSession: (session) => attempt(() => writeSession(session, chosen)),
   } satisfies Partial<Handlers>;

@@ -44,10 +44,11 @@ export function detailsOf(report: RunReport): object {
   };
 }
 
+const WRONG_USAGE = ['usage', 'format-unwritable', 'output-in-the-way'];
+
 export function exitStatus({ findings, isCheck }: Answer): number {
   const failing = failingOf(findings, { isCheck });
-  if (failing.some(({ code }) => code === 'usage' || code === 'format-unwritable' || meansUnreadableInput(code)))
-    return 2;
+  if (failing.some(({ code }) => WRONG_USAGE.includes(code) || meansUnreadableInput(code))) return 2;
   return failing.length ? 1 : 0;
 }
 

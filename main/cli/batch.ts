@@ -10,6 +10,7 @@ import {
   type BatchProgress,
   type BatchRequest,
 } from '../../common/run/batch.js';
+import { runBatch } from '../engine/batch/batch.js';
 import { needsBatch } from '../engine/batch/inputs.js';
 import type { DeviceManager } from '../engine/device-manager.js';
 import { failed, printAnswer, type Answer } from './answer.js';
@@ -106,22 +107,20 @@ class ProgressBar {
 
 async function batchRequestOf(target: string, given: string[], options: BatchOptions): Promise<BatchRequest> {
   const { input, ...run } = withProbe(
-    await requestOf(target, { ...options, input: undefined, page: undefined }),
+    await requestOf(target, { ...options, input: undefined, page: undefined, raw: undefined }),
     options,
   );
   const own = input?.kind === 'file' ? input : undefined;
   const inputs = given.length || !own ? given : [own.path];
   if (!inputs.length) fail('usage', { message: 'A batch needs inputs.', fix: 'Name files or a folder after -i.' });
-  const { output = [], expect, resume, watch, shard } = options;
+  const { output = [], resume, watch, shard } = options;
   const page = options.page ?? (given.length ? undefined : own?.page);
   // Further dumps from the same instrument have the project's layout.
   const raw = options.raw ?? (inputs.some(hasPictureEnding) ? undefined : own?.raw);
-  const checks = expectationOf(options);
-  if (expect && checks.expect) checks.expect.picture = { kind: 'file', path: expect.path };
-  return { run, inputs, page, raw, outputs: output, options: checks, resume, watch, shard };
+  return { run, inputs, page, raw, outputs: output, options: expectationOf(options), resume, watch, shard };
 }
 
-export async function runBatch(
+export async function answerBatch(
   engine: DeviceManager,
   target: string,
   inputs: string[],
@@ -135,7 +134,7 @@ export async function runBatch(
     bar.clear();
     if (!options.json) printAnswer(answer, false);
   };
-  const report = await engine.batch(request, {
+  const report = await runBatch(engine, request, {
     signal: cancel.signal,
     onProgress: (progress) => bar.update(progress),
     onFailure: ({ findings }) => show(failed(findings)),

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import type { Respond } from './answer.js';
-import { addOutputs, deliver, expectationOf, refuseOverwriting, type OutputOptions } from './outputs.js';
+import { addOutputs, deliver, type OutputOptions } from './outputs.js';
 import { addProbe, withProbe, type ProbeOptions } from './probe.js';
 import { addTarget, requestOf, type TargetOptions } from './target.js';
 
@@ -12,9 +12,7 @@ export function addCheck(program: Command, respond: Respond): void {
     (target: string, options: TargetOptions & OutputOptions & ProbeOptions) =>
       respond(async (engine) => {
         const request = withProbe(await requestOf(target, options), options);
-        refuseOverwriting(request, options);
-        const report = await engine.check(request, expectationOf(options));
-        return { ...(await deliver(engine, report, options)), isCheck: true };
+        return { ...(await deliver(engine, 'check', request, options)), isCheck: true };
       }),
   );
 }

@@ -10,6 +10,7 @@ import { addCheck } from './check.js';
 import { addDevices } from './devices.js';
 import { addExport } from './export.js';
 import { addList } from './list.js';
+import { refuseRepeats } from './option-values.js';
 import { addProfile } from './profile.js';
 import { addRun } from './run.js';
 import { addTune } from './tune.js';
@@ -32,7 +33,8 @@ const program = new Command('kernelscope')
   );
 for (const add of [addDevices, addList, addArgs, addRun, addCheck, addProfile, addTune, addExport])
   add(program, respond);
-for (const command of program.commands) command.option('--json', 'print one JSON object and nothing else');
+for (const command of program.commands)
+  refuseRepeats(command.option('--json', 'print one JSON object and nothing else'));
 
 try {
   await program.parseAsync();

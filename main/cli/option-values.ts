@@ -1,14 +1,41 @@
 /** Parsers for the values of options, whose refusals say what was wanted. */
-import { InvalidArgumentError } from 'commander';
+import { InvalidArgumentError, type Command } from 'commander';
 
 export function refuseOption(wanted: string): never {
   throw new InvalidArgumentError(`It must be ${wanted}.`);
 }
 
+const collectors = new WeakSet<object>();
+
 /** For an option that may be given many times. */
-export const each =
-  <T>(parse: (text: string) => T) =>
-  (text: string, earlier: T[] = []): T[] => [...earlier, parse(text)];
+export function each<T>(parse: (text: string) => T) {
+  const collect = (text: string, earlier: T[] = []): T[] => [...earlier, parse(text)];
+  collectors.add(collect);
+  return collect;
+}
+
+/** For one that may be given once for each name. */
+export function eachByName<T>(parse: (text: string) => [string, T]) {
+  const collect = (text: string, earlier: Record<string, T> = {}): Record<string, T> => {
+    const [name, value] = parse(text);
+    if (Object.hasOwn(earlier, name) && String(earlier[name]) !== String(value))
+      throw new InvalidArgumentError(`${name} is given twice, and can have only one value.`);
+    return { ...earlier, [name]: value };
+  };
+  collectors.add(collect);
+  return collect;
+}
+
+/** Commander would keep the last of an option's values, and drop the others without a word. */
+export function refuseRepeats(command: Command): void {
+  for (const option of command.options.filter(({ parseArg }) => !parseArg || !collectors.has(parseArg))) {
+    const given = new Set<unknown>();
+    command.on(`option:${option.name()}`, (value: unknown) => {
+      if (given.add(value).size > 1)
+        command.error(`${command.name()} takes ${option.long} once, and got ${[...given].join(' and ')}.`);
+    });
+  }
+}
 
 export const numberIn = (wanted: string, accepts: (value: number) => boolean) => (text: string) =>
   text.trim() && accepts(Number(text)) ? Number(text) : refuseOption(wanted);

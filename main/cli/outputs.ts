@@ -1,20 +1,14 @@
 /** What becomes of a run's outputs: the files of `-o`, and the comparison of `--expect`. */
-import { resolve } from 'node:path';
 import type { Command } from 'commander';
-import { attempt, unwrap } from '../../common/findings/failure.js';
-import { findOutput, type OutputReport, type RunReport } from '../../common/run/report.js';
+import { fail } from '../../common/findings/failure.js';
+import type { OutputReport } from '../../common/run/report.js';
+import type { Destination } from '../../common/run/batch.js';
 import type { CheckOptions, RunRequest } from '../../common/run/request.js';
-import { checkDestinations, filesOf } from '../engine/destinations.js';
 import type { DeviceManager } from '../engine/device-manager.js';
+import { runAndSave } from '../engine/outputs.js';
 import { detailsOf, type Answer } from './answer.js';
 import { each, numberIn, wholeNumber } from './option-values.js';
 import { columns } from './text-table.js';
-
-export interface Destination {
-  /** By default the result. */
-  name?: string;
-  path: string;
-}
 
 export interface OutputOptions {
   output?: Destination[];
@@ -40,16 +34,13 @@ export function addOutputs(command: Command): Command {
     .option('--border <pixels>', 'leave a border out of the comparison', wholeNumber);
 }
 
-export function refuseOverwriting(request: RunRequest, { output = [], expect }: OutputOptions): void {
-  checkDestinations(
-    output.map(({ path }) => path),
-    [...filesOf(request), ...(expect ? [expect.path] : [])],
-  );
-}
-
 export function expectationOf({ expect, tolerance, border }: OutputOptions): CheckOptions {
+  if (!expect && (tolerance ?? border) !== undefined) {
+    const flag = tolerance === undefined ? '--border' : '--tolerance';
+    fail('usage', { message: `${flag} has nothing to compare with.`, fix: 'Add --expect FILE.' });
+  }
   return {
-    expect: expect && { picture: { kind: 'file', path: resolve(expect.path) }, output: expect.name, tolerance, border },
+    expect: expect && { picture: { kind: 'file', path: expect.path }, output: expect.name, tolerance, border },
   };
 }
 
@@ -59,22 +50,14 @@ function describe({ info }: OutputReport): string {
   return `${info.width}×${info.height}, ${info.channels} × ${info.type}`;
 }
 
-/** Saves what was asked for, and words the run. */
+/** Runs, saves what was asked for, and words it. */
 export async function deliver(
   engine: DeviceManager,
-  report: RunReport,
-  { output: destinations = [] }: OutputOptions,
+  job: 'run' | 'check',
+  request: RunRequest,
+  options: OutputOptions,
 ): Promise<Answer> {
-  const findings = [...report.findings];
-  const written: { name: string; path: string }[] = [];
-  for (const destination of report.ok || report.outputs.length ? destinations : []) {
-    const saved = await attempt(async () => {
-      const { name, ref } = findOutput(report, destination.name);
-      findings.push(...unwrap(await engine.save(ref, resolve(destination.path))));
-      written.push({ name, path: destination.path });
-    });
-    if (!saved.ok) findings.push(...saved.findings);
-  }
+  const { report, findings, written } = await runAndSave(engine, job, request, expectationOf(options), options.output);
   const { timing, device, printed, passes } = report;
   const headline = timing
     ? `${passes.map(({ kernel }) => kernel).join(', ')} ran in ${timing.kernelMs.median.toFixed(3)} ms on ${device?.name ?? ''}\n`

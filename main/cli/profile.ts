@@ -86,11 +86,11 @@ export function addProfile(program: Command, respond: Respond): void {
         if (maxSlowdown !== undefined && path === undefined)
           fail('usage', { message: '--max-slowdown has nothing to compare with.', fix: 'Add --baseline FILE.' });
         const request = await requestOf(target, options);
-        checkReportPaths(report, request, path === undefined ? [target] : [target, path]);
+        checkReportPaths(report, request, path);
         const baseline = path === undefined ? undefined : parseBaseline(await readText(path), path);
         const previews = wantsPreviews(report);
         const profiled = await engine.profile(request, { seconds, allDevices, sweep, baseline, maxSlowdown, previews });
-        return answerOf(await writeReports(engine, { request, profiled }, report), showProfile(profiled));
+        return answerOf(await writeReports(engine, { request, profiled }, report, path), showProfile(profiled));
       }),
     );
 }

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import type { Respond } from './answer.js';
-import { addInputs, isBatch, runBatch, type BatchOptions } from './batch.js';
-import { addOutputs, deliver, expectationOf, refuseOverwriting } from './outputs.js';
+import { addInputs, isBatch, answerBatch, type BatchOptions } from './batch.js';
+import { addOutputs, deliver } from './outputs.js';
 import { addProbe, withProbe } from './probe.js';
 import { addTarget, requestOf } from './target.js';
 
@@ -12,11 +12,9 @@ export function addRun(program: Command, respond: Respond): void {
   addProbe(addOutputs(addTarget(command, addInputs))).action((target: string, more: string[], given: BatchOptions) =>
     respond(async (engine) => {
       const inputs = [...(given.input ?? []), ...more];
-      if (await isBatch(inputs, given)) return runBatch(engine, target, inputs, given);
+      if (await isBatch(inputs, given)) return answerBatch(engine, target, inputs, given);
       const options = { ...given, input: inputs[0], page: given.page === 'all' ? undefined : given.page };
-      const request = withProbe(await requestOf(target, options), options);
-      refuseOverwriting(request, options);
-      return deliver(engine, await engine.run(request, expectationOf(options)), options);
+      return deliver(engine, 'run', withProbe(await requestOf(target, options), options), options);
     }),
   );
 }

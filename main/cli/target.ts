@@ -11,7 +11,7 @@ import {
   type RunRequest,
 } from '../../common/run/request.js';
 import { targetRequest } from '../engine/target.js';
-import { each, numberIn, refuseOption, wholeNumber } from './option-values.js';
+import { each, eachByName, numberIn, refuseOption, wholeNumber } from './option-values.js';
 
 export interface TargetOptions extends LaunchRequest {
   input?: string;
@@ -19,10 +19,10 @@ export interface TargetOptions extends LaunchRequest {
   raw?: RawLayout;
   region?: Rect;
   kernel?: string;
-  arg?: [string, string][];
-  define?: [string, string][];
+  arg?: Record<string, string>;
+  define?: Record<string, string>;
   include?: string[];
-  buildOptions?: string;
+  buildOptions?: string[];
   device?: string;
   timeout?: number;
 }
@@ -42,13 +42,13 @@ function parseRegion(text: string): Rect {
 
 function parseRaw(text: string): RawLayout {
   const [size = '', type, ...words] = text.split(',').map((word) => word.trim());
-  const [width, height, channels = 1] = size.split(/[x×]/).map(Number);
+  const [width, height, channels = 1, extra] = size.split(/[x×]/).map(Number);
   const more = words.map((word) =>
     word === 'be' ? ['bigEndian', true] : [word.split('=')[0], Number(word.split('=')[1])],
   );
   const layout: unknown = { width, height, channels, type, ...Object.fromEntries(more) };
   return (
-    rawLayoutSchema.safeParse(layout).data ??
+    (extra === undefined ? rawLayoutSchema.safeParse(layout).data : undefined) ??
     refuseOption('WIDTHxHEIGHT[xCHANNELS],TYPE[,pitch=N][,offset=N][,be], such as 640x480,u16')
   );
 }
@@ -74,14 +74,14 @@ export function addTarget(command: Command, addInput = addOneInput): Command {
     .option('--raw <layout>', 'read the input as a raw dump: 640x480,u16[,pitch=N][,offset=N][,be]', parseRaw)
     .option('--region <x,y,w,h>', 'run on this part of the input alone', parseRegion)
     .option('--kernel <name>', 'the kernel, where the file has several')
-    .option('--arg <[pass.]name=binding>', 'bind a parameter or setting', each(parseArg))
+    .option('--arg <[pass.]name=binding>', 'bind a parameter or setting', eachByName(parseArg))
     .option('--global <x,y,z>', 'the global size')
     .option('--local <x,y,z>', 'the local size')
     .option('--offset <x,y,z>', 'the global offset')
     .addOption(new Option('--round <how>', 'round the global size up').choices(roundingSchema.options))
-    .option('-D, --define <name=value>', 'a preprocessor definition', each(splitDefinition))
+    .option('-D, --define <name=value>', 'a preprocessor definition', eachByName(splitDefinition))
     .option('-I, --include <folder>', 'a folder to search for includes', each(String))
-    .option('--build-options <text>', 'further compiler options, such as "-cl-fast-relaxed-math"')
+    .option('--build-options <text>', 'further compiler options, such as "-cl-fast-relaxed-math"', each(String))
     .option('--device <which>', 'gpu, cpu, an index or part of a name (default: the best GPU)')
     .option(
       '--timeout <seconds>',
@@ -102,10 +102,10 @@ export function requestOf(target: string, options: TargetOptions): Promise<RunRe
     raw,
     region,
     kernel,
-    buildOptions,
+    buildOptions: buildOptions?.join(' '),
     device,
-    bindings: Object.fromEntries(options.arg ?? []),
-    defines: Object.fromEntries(options.define ?? []),
+    bindings: options.arg,
+    defines: options.define,
     includeFolders: options.include,
     launch: { global, local, offset, round },
     timeoutSeconds: options.timeout,

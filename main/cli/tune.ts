@@ -16,7 +16,7 @@ import {
 import { readProject, writeProject } from '../engine/project-file.js';
 import { checkReportPaths, writeReports } from '../engine/reports.js';
 import type { Respond } from './answer.js';
-import { each, numberIn, refuseOption, wholeNumber } from './option-values.js';
+import { each, eachByName, numberIn, refuseOption, wholeNumber } from './option-values.js';
 import { addReports, answerOf, type ReportOptions } from './reports.js';
 import { addTarget, requestOf, type TargetOptions } from './target.js';
 import { showTable } from './text-table.js';
@@ -24,7 +24,7 @@ import { showTable } from './text-table.js';
 interface Options
   extends TargetOptions, ReportOptions, Pick<TuneOptions, 'exhaustive' | 'require' | 'tolerance' | 'seed'> {
   budget?: number;
-  try?: [string, string[]][];
+  try?: Record<string, string[]>;
   tryLocal?: number[][];
   apply?: boolean;
 }
@@ -84,7 +84,7 @@ export function addTune(program: Command, respond: Respond): void {
       numberIn(`a number above 0, up to ${MAX_BUDGET_SECONDS}`, (value) => value > 0 && value <= MAX_BUDGET_SECONDS),
     )
     .option('--exhaustive', 'try every configuration that the budget allows')
-    .option('--try <name=values>', 'the values to try for a definition, such as TILE=8,16,32', each(parseValues))
+    .option('--try <name=values>', 'the values to try for a definition, such as TILE=8,16,32', eachByName(parseValues))
     .option('--try-local <sizes>', 'the local sizes to try, such as 16x16,32x8, or none', parseLocalSizes)
     .option('--require <condition>', 'a constraint, such as "TILE * local_width <= 256"', each(String))
     .option(
@@ -103,9 +103,16 @@ export function addTune(program: Command, respond: Respond): void {
           });
         const request = await requestOf(target, options);
         const { report = [] } = options;
-        checkReportPaths(report, request, [target]);
-        const { budget: budgetSeconds, tryLocal: localSizes, exhaustive, require, tolerance, seed } = options;
-        const values = Object.fromEntries(options.try ?? []);
+        checkReportPaths(report, request);
+        const {
+          budget: budgetSeconds,
+          tryLocal: localSizes,
+          try: values,
+          exhaustive,
+          require,
+          tolerance,
+          seed,
+        } = options;
         // The first Ctrl+C ends the search and keeps what it has found.
         const stop = () => void engine.stop();
         process.once('SIGINT', stop);

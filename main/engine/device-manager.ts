@@ -4,18 +4,17 @@ import type { Finding } from '../../common/findings/finding.js';
 import type { Picture } from '../../common/picture.js';
 import type { ProfileOptions, ProfileReport } from '../../common/profile/profile.js';
 import type { HeldRef, PictureInfo, PictureRef } from '../../common/references.js';
-import type { BatchObserver, BatchReport, BatchRequest } from '../../common/run/batch.js';
 import type { DeviceList, EngineApi } from '../../common/run/engine-api.js';
 import { emptyReport, type Job, type Stored } from '../../common/run/host-protocol.js';
 import type { ExportReport, HostCodeTarget } from '../../common/run/recording.js';
 import type { RunReport } from '../../common/run/report.js';
 import type { CheckOptions, RunRequest } from '../../common/run/request.js';
 import type { TuneOptions, TuneReport } from '../../common/tune/tune.js';
-import { exportHostCode } from '../export/host-code/index.js';
-import { runBatch } from './batch/batch.js';
 import { check } from './check.js';
+import type { ExportPlace } from './door/export-folder.js';
 import { explainEnding } from './endings.js';
 import { forkLauncher } from './fork-launcher.js';
+import { exportHostCode } from './host-code.js';
 import { Host } from './host.js';
 import type { Launcher } from './launcher.js';
 import type { Errand } from './measurer.js';
@@ -82,16 +81,19 @@ export class DeviceManager implements EngineApi {
   }
 
   /** Runs the request, and writes what the run did as a stand-alone program. Probes are left out. */
-  async exportHostCode(request: RunRequest, to: HostCodeTarget, folder: string): Promise<ExportReport> {
+  async exportHostCode(request: RunRequest, to: HostCodeTarget, place: ExportPlace): Promise<ExportReport> {
     const { probe, printAt, ...plain } = request;
     const job = { kind: 'run', run: ++this.serial, request: plain, record: true } as const;
-    return exportHostCode(await this.enqueue(job), to, folder);
+    return exportHostCode(request, await this.enqueue(job), to, place);
   }
 
-  /** It runs beside the open work, and Stop leaves it alone: the observer's signal cancels it. */
-  batch(request: BatchRequest, observer: BatchObserver = {}): Promise<BatchReport> {
-    const signal = AbortSignal.any([this.disposal.signal, ...(observer.signal ? [observer.signal] : [])]);
-    return runBatch(request, (env) => new Host(this.launcher, 'aside', env), { ...observer, signal });
+  /** A host for work that goes on beside the open work. Stop leaves it alone; its owner ends it on `disposed`. */
+  startOwnHost(env: NodeJS.ProcessEnv): Host {
+    return new Host(this.launcher, 'aside', env);
+  }
+
+  get disposed(): AbortSignal {
+    return this.disposal.signal;
   }
 
   async stop(): Promise<void> {

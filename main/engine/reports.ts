@@ -1,12 +1,12 @@
 /** From a profile or a tuning to its report files, for the window, the command line and the library alike. */
 import { attempt } from '../../common/findings/failure.js';
 import type { Finding } from '../../common/findings/finding.js';
-import type { Study } from '../../common/profile/study.js';
+import { basicsOf, type Study } from '../../common/profile/study.js';
 import type { RunRequest } from '../../common/run/request.js';
 import { withConfiguration } from '../../common/tune/configuration.js';
 import { reportFormatOf, reportText } from '../export/report/index.js';
-import { checkDestinations, filesOf } from './destinations.js';
 import type { DeviceManager } from './device-manager.js';
+import { doorFor, readAs } from './door/reads.js';
 import { writeText } from './text-files.js';
 
 export interface Reported {
@@ -20,9 +20,10 @@ export interface Reported {
 /** The pictures are all that is wanted of the run. */
 const PREVIEW_SECONDS = 0.001;
 
-/** For before anything is timed. `others` are files that are read besides the request's. */
-export function checkReportPaths(paths: string[], request: RunRequest, others: string[]): void {
-  checkDestinations(paths, [...others, ...filesOf(request)], reportFormatOf);
+/** For before anything is timed. `baseline` is the path of the report that is compared with. */
+export function checkReportPaths(paths: string[], request: RunRequest, baseline?: string): void {
+  paths.forEach(reportFormatOf);
+  doorFor({ request }, readAs('baseline', baseline)).admit(paths);
 }
 
 /** A profile that makes its previews at once spares the report another run. */
@@ -44,13 +45,19 @@ async function completed(engine: DeviceManager, study: Study, previews: boolean)
 }
 
 /** A study that timed nothing leaves the files as they are: one of them may be the last good baseline. */
-export async function writeReports(engine: DeviceManager, given: Study, paths: string[]): Promise<Reported> {
+export async function writeReports(
+  engine: DeviceManager,
+  given: Study,
+  paths: string[],
+  baseline?: string,
+): Promise<Reported> {
   const isTimed = Boolean(given.profiled?.timing ?? given.tuned?.tuning);
   if (!isTimed || !paths.length) return { study: given, written: [], failures: [] };
   const study = await completed(engine, given, wantsPreviews(paths));
   const reported: Reported = { study, written: [], failures: [] };
+  const door = doorFor({ request: study.request, report: basicsOf(study) }, readAs('baseline', baseline));
   for (const path of paths) {
-    const outcome = await attempt(() => writeText(path, reportText(study, reportFormatOf(path))));
+    const outcome = await attempt(() => door.write(path, (to) => writeText(to, reportText(study, reportFormatOf(to)))));
     if (outcome.ok) reported.written.push(path);
     else reported.failures.push(...outcome.findings);
   }

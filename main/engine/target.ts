@@ -11,7 +11,7 @@ import { libraryEntry } from './library.js';
 import { readProject } from './project-file.js';
 import { readSourceFile } from './text-files.js';
 
-/** What wins over the target's own settings. Paths start from the working folder. */
+/** What wins over the target's own settings. */
 export interface Overrides extends StepOverrides {
   input?: string;
   page?: number;
@@ -23,9 +23,9 @@ export interface Overrides extends StepOverrides {
 
 type Source = Pick<PassRequest, 'source' | 'file'>;
 
-export const fileSource = async (path: string): Promise<Source> => ({
-  source: await readSourceFile(path),
-  file: resolve(path),
+export const fileSource = async (path: string, folder = process.cwd()): Promise<Source> => ({
+  source: await readSourceFile(resolve(folder, path)),
+  file: resolve(folder, path),
 });
 
 export function librarySource(name: string): Required<Source> {
@@ -43,32 +43,48 @@ const stepRequest = async ({ file, library = '', ...settings }: ProjectStep): Pr
   ...(file ? await fileSource(file) : librarySource(library)),
 });
 
-async function readTarget(target: string | PassRequest[]): Promise<{ project?: Project; steps: PassRequest[] }> {
+async function readTarget(
+  target: string | PassRequest[],
+  folder: string,
+): Promise<{ project?: Project & { path: string }; steps: PassRequest[] }> {
   if (typeof target !== 'string') return { steps: target };
-  if (isProjectPath(target)) {
-    const project = await readProject(target);
-    return { project, steps: await Promise.all(project.steps.map(stepRequest)) };
+  const path = resolve(folder, target);
+  if (isProjectPath(path)) {
+    const project = await readProject(path);
+    return { project: { ...project, path }, steps: await Promise.all(project.steps.map(stepRequest)) };
   }
   // A file wins over the library, but a folder of results that is named after the entry does not.
-  const isEntry = /^[\w-]+$/.test(target) && (statSync(target, { throwIfNoEntry: false })?.isDirectory() ?? true);
-  return { steps: [isEntry ? librarySource(target) : await fileSource(target)] };
+  const isEntry = /^[\w-]+$/.test(target) && (statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? true);
+  return { steps: [isEntry ? librarySource(target) : await fileSource(path)] };
 }
 
-function inputOf(own: Project['input'], { input, page, raw }: Overrides): PictureRef | undefined {
+function inputOf(own: Project['input'], { input, page, raw }: Overrides, folder: string): PictureRef | undefined {
+  if (input === undefined && !own && (page || raw)) {
+    fail('usage', {
+      message: `${raw ? 'A raw layout' : 'A page'} is given, and the input is no file.`,
+      fix: 'Name the input file, or leave that option out.',
+    });
+  }
   if (input === undefined) return own && { kind: 'file', path: own.file, page: page ?? own.page, raw: raw ?? own.raw };
   // Another dump from the same instrument has the project's layout.
   const isAlike = own && extname(own.file) === extname(input);
-  return { kind: 'file', path: resolve(input), page, raw: raw ?? (isAlike ? own.raw : undefined) };
+  return { kind: 'file', path: resolve(folder, input), page, raw: raw ?? (isAlike ? own.raw : undefined) };
 }
 
-export async function targetRequest(target: string | PassRequest[], overrides: Overrides = {}): Promise<RunRequest> {
-  const { project, steps } = await readTarget(target);
+/** Relative paths start from `folder`. */
+export async function targetRequest(
+  target: string | PassRequest[],
+  overrides: Overrides = {},
+  folder = process.cwd(),
+): Promise<RunRequest> {
+  const { project, steps } = await readTarget(target, folder);
   return {
     passes: overrideSteps(steps, overrides),
-    input: inputOf(project?.input, overrides),
+    input: inputOf(project?.input, overrides, folder),
     region: overrides.region,
     device: overrides.device ?? project?.device,
     timeoutSeconds: overrides.timeoutSeconds ?? project?.timeoutSeconds,
-    folder: process.cwd(),
+    folder,
+    project: project?.path,
   };
 }

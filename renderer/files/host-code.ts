@@ -11,9 +11,8 @@ import { useWorkbench } from '../store.js';
 async function exportHostCode(to: HostCodeTarget): Promise<void> {
   const parent = await bridge.chooseOpenPath({ title: `Export ${HOST_CODE_TARGETS[to]} code into`, folder: true });
   if (!parent) return;
-  const passes = useWorkbench.getState().result?.passes ?? [];
-  const name = passes.length === 1 ? passes[0]!.kernel : 'pipeline';
-  const report = valueOrShow(await bridge.exportHostCode(currentRequest(), to, `${parent}/${name}-${to}`));
+  const request = { ...currentRequest(), project: useWorkbench.getState().project?.path };
+  const report = valueOrShow(await bridge.exportHostCode(request, to, parent));
   if (!report) return;
   const { exported, findings } = report;
   if (exported) showNotice(`Exported to ${exported.folder}. Its run.sh builds and runs the program.`);

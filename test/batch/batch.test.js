@@ -1,6 +1,7 @@
 import { existsSync, rmSync, statSync, symlinkSync, utimesSync } from 'node:fs';
 import fc from 'fast-check';
 import { afterAll, describe, expect, test } from 'vitest';
+import { runBatch } from '../../main/engine/batch/batch.js';
 import { shardOf } from '../../main/engine/batch/inputs.js';
 import { DeviceManager } from '../../main/engine/device-manager.js';
 import { readImage } from '../../main/images/index.js';
@@ -15,7 +16,7 @@ const PATIENT = { timeout: 60_000 };
 function batch({ folder }, outputs, { source = ADD_ONE, bindings, inputs = ['in'], observer, ...rest } = {}) {
   const run = { passes: [{ source, bindings }], folder, device: 'pocl', timeoutSeconds: 60 };
   const destinations = outputs.map((text) => text.split('=').reverse()).map(([path, name]) => ({ path, name }));
-  return engine.batch({ run, inputs, outputs: destinations, ...rest }, observer);
+  return runBatch(engine, { run, inputs, outputs: destinations, ...rest }, observer);
 }
 
 const messages = ({ failures }) => failures.map(({ findings: [{ code, message }] }) => `${code}: ${message}`).sort();

@@ -1,6 +1,6 @@
 // The package's own entry point, as built.
 import { execFileSync } from 'node:child_process';
-import { readFileSync } from 'node:fs';
+import { linkSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
 import { Engine, Failure, readImage, writeImage } from '../../dist/index.js';
@@ -88,7 +88,68 @@ test('a wrong option is named before anything runs', async () => {
 test.each(['profile', 'tune'])("%s's report does not replace the project", async (call) => {
   const steps = [{ name: 'a', library: 'threshold' }];
   const project = write('own.kernelscope.json', JSON.stringify({ version: 1, steps }));
-  await expect(engine[call](project, input, { report: project })).rejects.toThrow('would overwrite an input');
+  await expect(engine[call](project, input, { report: project })).rejects.toThrow('would overwrite the project');
+});
+
+test('a call takes its picture, options, steps and folder as they are at the call', async () => {
+  const frame = { ...input, data: Buffer.alloc(4) };
+  const step = { source: SOURCE, kernel: 'add', args: {} };
+  const options = { device, expect: { picture: { ...input, data: new Uint8Array(4) } } };
+  const calls = [1, 2, 3].map((value) => {
+    frame.data.fill(value);
+    step.args.k = 10 * value;
+    options.expect.picture.data.fill(11 * value);
+    return Promise.all([engine.run([step], frame, options), writeImage(join(folder, `frame${value}.npy`), frame)]);
+  });
+  expect((await Promise.all(calls)).map(([result]) => result.picture().data[0])).toEqual([11, 22, 33]);
+
+  const home = process.cwd();
+  process.chdir(folder);
+  write('near.cl', SOURCE);
+  const near = engine.run('near.cl', 'frame1.npy', { ...add(1), expect: { picture: 'frame2.npy' } });
+  process.chdir(home);
+  expect((await near).picture().data[0]).toBe(2);
+});
+
+test('a result is not saved over anything that its call read, by any path or link', async () => {
+  const [picture, table, reference] = ['read.npy', 'table.npy', 'reference.npy'].map((name) => join(folder, name));
+  for (const path of [picture, table, reference]) await writeImage(path, input);
+  const header = write('header.csv', '// Nothing.');
+  symlinkSync(folder, join(folder, 'link'));
+  linkSync(picture, join(folder, 'twin.npy'));
+  const args = { table: `file(${JSON.stringify(table)})`, last: 'output(1)' };
+  const options = { device, kernel: 'look_up', args, expect: { picture: reference } };
+  const result = await engine.run(write('reads.cl', `#include "header.csv"\n${SOURCE}`), picture, options);
+  for (const path of [picture, table, reference, header, join(folder, 'link/read.npy'), join(folder, 'twin.npy')])
+    await expect(result.save(path), path).rejects.toThrow('would overwrite');
+  expect(readFileSync(header, 'utf8')).toBe('// Nothing.');
+});
+
+test.each([
+  ['run', { arg: {} }, 'There is no option arg. Did you mean args?'],
+  ['run', { timeout: 1 }, 'Did you mean timeoutSeconds?'],
+  [
+    'run',
+    { expect: { picture: input, tolerence: 1 } },
+    'expect: There is no option tolerence. Did you mean tolerance?',
+  ],
+  ['run', { region: { x: 0, y: 0, width: 1, heigth: 1 } }, 'Did you mean height?'],
+  ['run', { args: { k: undefined } }, 'args.k: It must be text'],
+  ['run', { page: 2 }, 'the input is no file'],
+  ['run', { keep: ['dts'] }, 'no output named dts'],
+  ['args', { keep: [] }, 'There is no option keep.'],
+  ['profile', { sweep: [{ width: 1, height: 1, hieght: 1 }] }, 'Did you mean height?'],
+  ['profile', { maxSlowdown: 5 }, 'needs a baseline'],
+  ['tune', { localsizes: [] }, 'Did you mean localSizes?'],
+])('%s drops no option without a word: %j', async (call, options, cause) => {
+  await expect(engine[call](SOURCE, input, { ...add(1), ...options })).rejects.toThrow(cause);
+});
+
+test("a step's options and those for files are checked too", async () => {
+  await expect(engine.run([{ library: 'median', arsg: {} }], input)).rejects.toThrow('Did you mean args?');
+  await expect(engine.run({ library: 'median', source: SOURCE }, input)).rejects.toThrow('one of source, file');
+  await expect(readImage('a.tif', { pgae: 1 })).rejects.toThrow('Did you mean page?');
+  await expect(writeImage('a.jpg', input, { qualty: 1 })).rejects.toThrow('Did you mean quality?');
 });
 
 test('check gives its findings, and compares with a reference', async () => {
@@ -110,6 +171,7 @@ test('a profile serves as the baseline of the next, and is written as a report',
   expect(JSON.parse(readFileSync(report, 'utf8')).timing).toEqual(first.timing);
   const second = await engine.profile(SOURCE, input, { ...add(2), seconds: 0.05, baseline: first });
   expect(second.profile.comparison).toMatchObject({ outputChanged: true });
+  await expect(engine.profile(SOURCE, input, { ...add(1), baseline: report, report })).rejects.toThrow('the baseline');
   expect(await codesOf(engine.profile(SOURCE, input, { ...add(1), seconds: -1 }))).toEqual(['usage']);
 });
 

@@ -1,5 +1,5 @@
 import { appendFileSync, existsSync, readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { exportHostCode } from 'kernelscope';
 import { expect, it } from 'vitest';
 import { writeImage } from '../../main/images/index.ts';
@@ -34,6 +34,21 @@ it.each(['add.cl', 'run.sh', 'input/src.npy', 'dst.npy'])("leaves a folder with 
   write(join(name, file), 'mine');
   expect((await attempt(join(folder, name))).findings[0].code).toBe('export-would-overwrite');
   expect(readdirSync(join(folder, name))).toEqual([file.split('/')[0]]);
+});
+
+it('gives each pipeline a folder of its own, and the same one again', async () => {
+  const place = { within: join(folder, 'several'), suffix: '-c' };
+  const folders = [];
+  for (const name of ['one', 'two', 'one']) {
+    const request = requestOf(SOURCE, options(String(folders.length)));
+    const { exported } = await engine.exportHostCode(
+      { ...request, passes: [{ ...request.passes[0], name }] },
+      'c',
+      place,
+    );
+    folders.push(basename(exported.folder));
+  }
+  expect(folders).toEqual(['add-c', 'add-c-2', 'add-c']);
 });
 
 it('writes nothing for a run that fails, and says why a folder cannot be written', async () => {

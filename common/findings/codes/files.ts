@@ -36,6 +36,10 @@ export const fileCodes = {
     meaning: 'A file cannot be written. Whatever was at that path is untouched.',
     fix: 'Check the folder, its permissions and the free space.',
   },
+  'output-in-the-way': {
+    meaning: 'An output would replace a file that no batch made, or that has changed since. It is untouched.',
+    fix: 'Write elsewhere, or let the batch replace it (--overwrite on the command line).',
+  },
   'format-unwritable': {
     meaning: "A path's ending names no format, or one that cannot hold this result.",
     fix: 'Save it as .npy, which holds any result exactly.',

@@ -1,4 +1,5 @@
 /** Advice for a name that the compiler does not know. */
+import { editDistance } from '../../spelling.js';
 import { replace } from '../edits.js';
 import { askForOneOf, namesHiding } from '../open-names.js';
 import { BUILTIN_FUNCTIONS, COMPONENTWISE } from '../syntax/builtins.js';
@@ -72,25 +73,6 @@ function translation(name: string): string | undefined {
   return TRANSLATIONS.get(name);
 }
 
-/** The edit distance, with a swap of neighbours as one edit. */
-function distance(a: string, b: string): number {
-  const rows = [Array.from({ length: b.length + 1 }, (_, index) => index)];
-  const at = (i: number, j: number): number => rows[i]?.[j] ?? Infinity;
-  for (let i = 1; i <= a.length; i++) {
-    const row = (rows[i] = [i]);
-    for (let j = 1; j <= b.length; j++) {
-      const swapped = a[i - 1] === b[j - 2] && a[i - 2] === b[j - 1] ? at(i - 2, j - 2) : Infinity;
-      row[j] = Math.min(
-        at(i - 1, j) + 1,
-        at(i, j - 1) + 1,
-        swapped + 1,
-        at(i - 1, j - 1) + Number(a[i - 1] !== b[j - 1]),
-      );
-    }
-  }
-  return at(a.length, b.length);
-}
-
 function nearestName(name: string, { unit, source, entry }: Scene): string | undefined {
   const line = entry.place?.line ?? 0;
   const lineOf = (index: number): number => unit.tokens[index]?.line ?? 0;
@@ -111,7 +93,7 @@ function nearestName(name: string, { unit, source, entry }: Scene): string | und
   const allowed = Math.min(2, Math.floor(name.length / (/[a-z]/.test(name) ? 4 : 8)));
   const scored = known
     .filter(isAlike)
-    .map((other) => ({ other, edits: distance(name.toLowerCase(), other.toLowerCase()) }));
+    .map((other) => ({ other, edits: editDistance(name.toLowerCase(), other.toLowerCase()) }));
   return scored.filter(({ edits }) => edits <= allowed).sort((a, b) => a.edits - b.edits)[0]?.other;
 }
 

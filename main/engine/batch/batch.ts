@@ -7,6 +7,7 @@ import type { PictureRef } from '../../../common/references.js';
 import type { BatchObserver, BatchReport, BatchRequest } from '../../../common/run/batch.js';
 import type { RunReport } from '../../../common/run/report.js';
 import { pairedPath } from '../../images/patterns.js';
+import type { DeviceManager } from '../device-manager.js';
 import type { Host } from '../host.js';
 import { Conveyor, type Stations } from './conveyor.js';
 import { carriesOver, failsEveryInput } from './diagnosis.js';
@@ -166,9 +167,12 @@ class Batch implements Stations {
   }
 }
 
-/** Never rejects: a refusal is a report too. */
-export const runBatch = (
+/** Never rejects: a refusal is a report too. The observer's signal cancels it. */
+export function runBatch(
+  engine: DeviceManager,
   request: BatchRequest,
-  startHost: (env: NodeJS.ProcessEnv) => Host,
-  observer: BatchObserver,
-): Promise<BatchReport> => new Batch(request, startHost, observer).run();
+  observer: BatchObserver = {},
+): Promise<BatchReport> {
+  const signal = AbortSignal.any([engine.disposed, ...(observer.signal ? [observer.signal] : [])]);
+  return new Batch(request, (env) => engine.startOwnHost(env), { ...observer, signal }).run();
+}

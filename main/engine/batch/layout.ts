@@ -8,7 +8,7 @@ import type { BatchRequest } from '../../../common/run/batch.js';
 import { readSource } from '../../../common/source/read.js';
 import { checkWritable } from '../../images/index.js';
 import { fillPattern, isPattern, pairedPath, PATTERN_WORDS, wordsIn, type Named } from '../../images/patterns.js';
-import { identityOf } from '../destinations.js';
+import { identityOf } from '../door/door.js';
 import type { Input } from './inputs.js';
 
 export type Destination = BatchRequest['outputs'][number];

@@ -1,40 +1,38 @@
 /** The engine as programs call it. Kernels run in a child process, so a crash or a hang costs one rejected call. */
 import { resolve } from 'node:path';
+import pLimit from 'p-limit';
 import * as z from 'zod';
-import { fail, Failure, unwrap } from '../../../common/findings/failure.js';
+import { attempt, fail, Failure, unwrap } from '../../../common/findings/failure.js';
 import type { HeldRef, PictureRef } from '../../../common/references.js';
 import type { Stored } from '../../../common/run/host-protocol.js';
 import { hostCodeTargetSchema, type Exported, type HostCodeTarget } from '../../../common/run/recording.js';
-import type { RunReport } from '../../../common/run/report.js';
-import { checkOptionsSchema, type CheckOptions, type RunRequest } from '../../../common/run/request.js';
+import { findOutput, type RunReport } from '../../../common/run/report.js';
+import type { CheckOptions, RunRequest } from '../../../common/run/request.js';
 import { DeviceManager } from '../device-manager.js';
 import { backgroundLauncher } from '../fork-launcher.js';
 import { failingOf } from '../verdict.js';
 import {
   profileCall,
+  profileCallSchema,
   tuneCall,
+  tuneCallSchema,
   type ProfileCallOptions,
   type ProfileOutcome,
   type TuneCallOptions,
   type TuneOutcome,
 } from './measuring.js';
 import {
-  checkPicture,
-  requestOf,
+  callOptionsSchema,
+  copyOfInput,
+  runOptionsSchema,
   validated,
   type CallOptions,
   type Input,
-  type Inspecting,
+  type RunCallOptions,
   type Target,
-} from './request.js';
+} from './options.js';
+import { requestOf, type RequestOptions } from './request.js';
 import { Result } from './result.js';
-
-export interface RunCallOptions extends CallOptions, Inspecting {
-  /** Outputs of earlier passes to fetch too. The result and the last pass's outputs always are. */
-  keep?: string[];
-  /** A reference to compare an output with, by default the result. */
-  expect?: { picture: Input; output?: string; tolerance?: number; border?: number };
-}
 
 export interface ExportCallOptions extends CallOptions {
   to: HostCodeTarget;
@@ -42,50 +40,59 @@ export interface ExportCallOptions extends CallOptions {
   folder: string;
 }
 
-type Refer = (input: Input) => PictureRef;
+/** A call as it stood when it was made. */
+interface Call<Options> {
+  request: RunRequest;
+  options: Options;
+  checks: CheckOptions;
+}
 
 const LONGEST_INTERVAL = 2 ** 31 - 1;
 
-const exportOptionsSchema = z.object({ to: hostCodeTargetSchema, folder: z.string().min(1) });
-
-function checkOptionsOf({ expect }: RunCallOptions, refer: Refer): CheckOptions {
-  if (!expect) return {};
-  const { picture, output, tolerance, border } = expect;
-  return validated(checkOptionsSchema, { expect: { picture: refer(picture), output, tolerance, border } });
-}
+const exportOptionsSchema = callOptionsSchema.extend({
+  to: hostCodeTargetSchema,
+  folder: z
+    .string()
+    .min(1)
+    .transform((path) => resolve(path)),
+});
 
 /** Its calls are carried out one at a time. An idle engine does not keep the program from ending. */
 export class Engine {
   readonly #manager = new DeviceManager({ launcher: backgroundLauncher });
-  #queue: Promise<unknown> = Promise.resolve();
+  readonly #inTurn = pLimit(1);
   #isDisposed = false;
 
   /** Rejects with a `Failure` if any finding is an error. */
   run(target: Target, input?: Input, options: RunCallOptions = {}): Promise<Result> {
-    return this.#call(target, input, options, async (request, refer) => {
-      const report = await this.#manager.run(request, checkOptionsOf(options, refer));
+    return this.#call(target, input, options, runOptionsSchema, async (call) => {
+      const report = await this.#manager.run(call.request, call.checks);
       if (!report.ok) throw new Failure(report.findings);
-      return this.#resultOf(report, options);
+      return this.#resultOf(call, report);
     });
   }
 
   /** Runs with every detector. What is wrong with the kernel is in the result's findings, and is no rejection. */
   check(target: Target, input?: Input, options: RunCallOptions = {}): Promise<Result> {
-    return this.#call(target, input, options, async (request, refer) => {
-      const report = await this.#manager.check(request, checkOptionsOf(options, refer));
+    return this.#call(target, input, options, runOptionsSchema, async (call) => {
+      const report = await this.#manager.check(call.request, call.checks);
       const ok = !failingOf(report.findings, { isCheck: true }).length;
-      return this.#resultOf({ ...report, ok }, options);
+      return this.#resultOf(call, { ...report, ok });
     });
   }
 
   /** Rejects if nothing could be timed. A slowdown past `maxSlowdown` is a finding, and makes `ok` false. */
   profile(target: Target, input?: Input, options: ProfileCallOptions = {}): Promise<ProfileOutcome> {
-    return this.#call(target, input, options, (request) => profileCall(this.#manager, target, request, options));
+    return this.#call(target, input, options, profileCallSchema, (call) =>
+      profileCall(this.#manager, call.request, call.options),
+    );
   }
 
   /** Rejects if the starting configuration fails, or if there is nothing to try. */
   tune(target: Target, input?: Input, options: TuneCallOptions = {}): Promise<TuneOutcome> {
-    return this.#call(target, input, options, (request) => tuneCall(this.#manager, target, request, options));
+    return this.#call(target, input, options, tuneCallSchema, (call) =>
+      tuneCall(this.#manager, call.request, call.options),
+    );
   }
 
   /** Builds and binds without running. What is unbound or wrong is in the result's findings, and is no rejection. */
@@ -94,15 +101,15 @@ export class Engine {
       target,
       input,
       options,
-      async (request) => new Result(await this.#manager.plan(request), new Map()),
+      callOptionsSchema,
+      async ({ request }) => new Result({ request, report: await this.#manager.plan(request) }, new Map()),
     );
   }
 
   /** Runs it, and writes a stand-alone program that does the same. Rejects with a `Failure` as `run` does. */
   exportHostCode(target: Target, input: Input | undefined, options: ExportCallOptions): Promise<Exported> {
-    return this.#call(target, input, options, async (request) => {
-      const { to, folder } = validated(exportOptionsSchema, options);
-      const { exported, findings } = await this.#manager.exportHostCode(request, to, resolve(folder));
+    return this.#call(target, input, options, exportOptionsSchema, async ({ request, options: { to, folder } }) => {
+      const { exported, findings } = await this.#manager.exportHostCode(request, to, folder);
       if (!exported) throw new Failure(findings);
       return exported;
     });
@@ -118,7 +125,11 @@ export class Engine {
     return this.dispose();
   }
 
-  async #resultOf(report: RunReport, { keep = [] }: RunCallOptions): Promise<Result> {
+  async #resultOf(
+    { request, checks, options: { keep = [] } }: Call<RequestOptions>,
+    report: RunReport,
+  ): Promise<Result> {
+    if (report.ok) for (const name of keep) findOutput(report, name);
     const last = report.passes.findLast(({ skipped }) => !skipped)?.name;
     const isWanted = (name: string) =>
       name === report.result ||
@@ -130,33 +141,42 @@ export class Engine {
     for (const { name, ref } of report.outputs) {
       if (isWanted(name)) stored.set(name, unwrap(await this.#manager.read(ref)));
     }
-    return new Result(report, stored);
+    return new Result({ request, options: checks, report }, stored);
   }
 
-  #call<T>(
+  /** Takes all that it needs from the caller before it first waits. */
+  async #call<Options extends RequestOptions, T>(
     target: Target,
-    input: Input | undefined,
-    options: CallOptions,
-    job: (request: RunRequest, refer: Refer) => Promise<T>,
+    givenInput: Input | undefined,
+    givenOptions: unknown,
+    schema: z.ZodType<Options>,
+    job: (call: Call<Options>) => Promise<T>,
   ): Promise<T> {
+    const folder = process.cwd();
+    const options = validated(schema, givenOptions);
+    const input = givenInput === undefined ? undefined : copyOfInput(givenInput);
+    const asked = attempt(() => requestOf(target, typeof input === 'string' ? input : undefined, options));
     const held: HeldRef[] = [];
-    const refer: Refer = (picture) => {
-      if (typeof picture === 'string') return { kind: 'file', path: resolve(picture) };
-      checkPicture(picture);
-      const { width, height, channels, type, data } = picture;
-      held.push(this.#manager.holdPixels({ width, height, channels, type, data }));
+    const refer = (picture: Input): PictureRef => {
+      if (typeof picture === 'string') return { kind: 'file', path: resolve(folder, picture) };
+      held.push(this.#manager.holdPixels(picture));
       return held.at(-1)!;
     };
-    const answer = this.#queue.then(async () => {
-      const request = await requestOf(target, typeof input === 'string' ? input : undefined, options);
+    const answer = this.#inTurn(async () => {
+      const request = unwrap(await asked);
       if (this.#isDisposed) fail('usage', { message: 'The engine has been disposed of.', fix: 'Make a new Engine.' });
       try {
-        return await job(typeof input === 'object' ? { ...request, input: refer(input) } : request, refer);
+        if (typeof input === 'object') request.input = refer(input);
+        const { expect } = options;
+        return await job({
+          request,
+          options,
+          checks: { expect: expect && { ...expect, picture: refer(expect.picture) } },
+        });
       } finally {
         await Promise.all(held.map((ref) => this.#manager.release(ref)));
       }
     });
-    this.#queue = answer.catch(() => undefined);
     return whileAwake(() => answer);
   }
 }

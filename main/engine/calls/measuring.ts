@@ -1,15 +1,17 @@
 /** `profile` and `tune` as programs call them. Both give what a JSON report holds. */
+import { resolve } from 'node:path';
+import * as z from 'zod';
 import { Failure } from '../../../common/findings/failure.js';
+import { baselineSchema } from '../../../common/profile/baseline.js';
 import { profileOptionsSchema, type ProfileOptions } from '../../../common/profile/profile.js';
 import type { Study } from '../../../common/profile/study.js';
-import { isProjectPath } from '../../../common/project/schema.js';
 import type { RunRequest } from '../../../common/run/request.js';
 import { tuneOptionsSchema, type TuneOptions } from '../../../common/tune/tune.js';
 import { parseBaseline, reportObject } from '../../export/report/index.js';
 import type { DeviceManager } from '../device-manager.js';
 import { checkReportPaths, wantsPreviews, writeReports } from '../reports.js';
 import { readText } from '../text-files.js';
-import { validated, type CallOptions, type Target } from './request.js';
+import { callOptionsSchema, type CallOptions } from './options.js';
 
 type Report = ReturnType<typeof reportObject>;
 type Having<Key extends keyof Report> = Report & { [Each in Key]: NonNullable<Report[Each]> };
@@ -29,36 +31,43 @@ export interface ProfileCallOptions extends CallOptions, Reporting, Omit<Profile
 
 export interface TuneCallOptions extends CallOptions, Reporting, TuneOptions {}
 
-function reportPathsOf(target: Target, request: RunRequest, { report }: Reporting): string[] {
-  const paths = report === undefined ? [] : [report];
-  checkReportPaths(paths, request, typeof target === 'string' && isProjectPath(target) ? [target] : []);
-  return paths;
-}
+const pathSchema = z.string().transform((path) => resolve(path));
+const reportingSchema = callOptionsSchema.extend({ report: pathSchema.optional() });
 
-async function outcomeOf(manager: DeviceManager, given: Study, paths: string[]): Promise<Report> {
-  const { study, failures } = await writeReports(manager, given, paths);
+export const profileCallSchema = reportingSchema
+  .extend({
+    ...profileOptionsSchema.omit({ previews: true }).shape,
+    baseline: z.union([pathSchema, baselineSchema]).optional(),
+  })
+  .refine(({ maxSlowdown, baseline }) => maxSlowdown === undefined || baseline, 'maxSlowdown needs a baseline');
+
+export const tuneCallSchema = reportingSchema.extend(tuneOptionsSchema.shape);
+
+async function outcomeOf(manager: DeviceManager, given: Study, paths: string[], baseline?: string): Promise<Report> {
+  const { study, failures } = await writeReports(manager, given, paths, baseline);
   if (failures.length) throw new Failure(failures);
   return reportObject(study);
 }
 
 export async function profileCall(
   manager: DeviceManager,
-  target: Target,
   request: RunRequest,
-  options: ProfileCallOptions,
+  { report, baseline: earlier, ...options }: z.output<typeof profileCallSchema>,
 ) {
-  const paths = reportPathsOf(target, request, options);
-  const { baseline: earlier } = options;
+  const paths = report ? [report] : [];
+  const file = typeof earlier === 'string' ? earlier : undefined;
+  checkReportPaths(paths, request, file);
   const baseline = typeof earlier === 'string' ? parseBaseline(await readText(earlier), earlier) : earlier;
-  const asked = validated(profileOptionsSchema.strip(), { ...options, baseline, previews: wantsPreviews(paths) });
+  const asked = profileOptionsSchema.strip().parse({ ...options, baseline, previews: wantsPreviews(paths) });
   const profiled = await manager.profile(request, asked);
   if (!profiled.profile) throw new Failure(profiled.findings);
-  return (await outcomeOf(manager, { request, profiled }, paths)) as ProfileOutcome;
+  return (await outcomeOf(manager, { request, profiled }, paths, file)) as ProfileOutcome;
 }
 
-export async function tuneCall(manager: DeviceManager, target: Target, request: RunRequest, options: TuneCallOptions) {
-  const paths = reportPathsOf(target, request, options);
-  const tuned = await manager.tune(request, validated(tuneOptionsSchema.strip(), options));
+export async function tuneCall(manager: DeviceManager, request: RunRequest, options: z.output<typeof tuneCallSchema>) {
+  const paths = options.report ? [options.report] : [];
+  checkReportPaths(paths, request);
+  const tuned = await manager.tune(request, tuneOptionsSchema.strip().parse(options));
   if (!tuned.tuning) throw new Failure(tuned.findings);
   return (await outcomeOf(manager, { request, tuned }, paths)) as TuneOutcome;
 }

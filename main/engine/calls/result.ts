@@ -5,6 +5,7 @@ import type { Picture, Table } from '../../../common/picture.js';
 import type { Stored } from '../../../common/run/host-protocol.js';
 import type { RunReport } from '../../../common/run/report.js';
 import { writeStored } from '../../images/index.js';
+import { doorFor, type Reader } from '../door/reads.js';
 
 export interface BoundArgument {
   pass: string;
@@ -29,9 +30,11 @@ export class Result {
   readonly printed: string;
   readonly #result: string | undefined;
   readonly #stored: Map<string, Stored>;
+  readonly #reader: Reader;
 
   /** @internal */
-  constructor(report: RunReport, stored: Map<string, Stored>) {
+  constructor(reader: Reader & { report: RunReport }, stored: Map<string, Stored>) {
+    const { report } = (this.#reader = reader);
     this.ok = report.ok;
     this.findings = report.findings;
     this.arguments = report.passes.flatMap((pass) =>
@@ -71,9 +74,9 @@ export class Result {
     return fail('usage', { message: `${name ?? 'The result'} is a picture.`, fix: 'Call picture() for it.' });
   }
 
-  /** Writes an output, by default the result, as `-o` does. The findings tell of scaling and clipping. */
+  /** Writes an output, by default the result, as `-o` does: never over a file that the call read. */
   async save(path: string, name?: string): Promise<Finding[]> {
-    return writeStored(path, this.#find(name));
+    return doorFor(this.#reader).write(path, (to) => writeStored(to, this.#find(name)));
   }
 
   #find(name = this.#result): Stored {
