@@ -40,10 +40,11 @@ template <class Sample>
 void ConvertRow(const uint8_t* __restrict ys, const float* __restrict us, const float* __restrict vs, size_t width,
                 YuvMatrix matrix, Sample* __restrict rgb) {
   for (size_t x = 0; x < width; x++) {
-    const float luma = (Load<Sample>(ys, x) - matrix.black) * matrix.luma;
-    rgb[3 * x] = Rounded<Sample>(luma + matrix.redV * vs[x]);
-    rgb[3 * x + 1] = Rounded<Sample>(luma + matrix.greenU * us[x] + matrix.greenV * vs[x]);
-    rgb[3 * x + 2] = Rounded<Sample>(luma + matrix.blueU * us[x]);
+    const float y = Load<Sample>(ys, x) - matrix.black;
+    const auto mix = [&](const float* weights) { return weights[0] * y + weights[1] * us[x] + weights[2] * vs[x]; };
+    rgb[3 * x] = Rounded<Sample>(mix(matrix.weights[0]));
+    rgb[3 * x + 1] = Rounded<Sample>(mix(matrix.weights[1]));
+    rgb[3 * x + 2] = Rounded<Sample>(mix(matrix.weights[2]));
   }
 }
 

@@ -24,9 +24,9 @@ struct YuvFrame {
   bool wide;
 };
 
-// From codes to the result's units.
+// From codes to the result's units: for red, green and blue, the weights of Y - black, U - grey and V - grey.
 struct YuvMatrix {
-  float black, grey, luma, redV, greenU, greenV, blueU;
+  float black, grey, weights[3][3];
 };
 
 // To three channels or, unless the frame is wide, to their luma alone.

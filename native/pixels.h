@@ -11,12 +11,13 @@ inline pixels::Plane PlaneOf(Napi::Value data, Napi::Object place) {
 inline void FromYuv(Call call) {
   const auto frame = call[0].As<Napi::Object>(), matrix = call[1].As<Napi::Object>();
   const auto plane = [&](const char* name) { return PlaneOf(frame["data"], frame.Get(name).As<Napi::Object>()); };
-  const auto term = [&](const char* name) { return matrix.Get(name).As<Napi::Number>().FloatValue(); };
+  const auto term = [](Napi::Value value) { return value.As<Napi::Number>().FloatValue(); };
+  pixels::YuvMatrix terms{term(matrix["black"]), term(matrix["grey"]), {}};
+  for (uint32_t i = 0; i < 9; i++) terms.weights[i / 3][i % 3] = term(matrix.Get("weights").As<Napi::Array>().Get(i));
   pixels::FromYuv(
       {Size(frame["width"]), Size(frame["height"]), plane("y"), plane("u"), plane("v"), Uint(frame["shiftX"]),
        Uint(frame["shiftY"]), frame.Get("interleaved").ToBoolean(), Uint(frame["bits"]) > 8},
-      {term("black"), term("grey"), term("luma"), term("redV"), term("greenU"), term("greenV"), term("blueU")},
-      Size(call[2]), Span(call[3]).data);
+      terms, Size(call[2]), Span(call[3]).data);
 }
 
 inline void Luma(Call call) {

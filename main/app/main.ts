@@ -30,6 +30,9 @@ function start(): void {
 }
 
 registerPageScheme();
+// A frame of more than 8 bits that has been through the graphics card gives up only tone-mapped bytes.
+app.commandLine.appendSwitch('disable-accelerated-video-decode');
+app.commandLine.appendSwitch('disable-gpu-memory-buffer-video-frames');
 // Two apps would overwrite each other's session, so a second one hands its files to the first.
 if (!app.requestSingleInstanceLock(commandLineFiles())) app.exit();
 app.on('window-all-closed', () => app.quit());

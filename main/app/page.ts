@@ -5,10 +5,11 @@ const SCHEME = 'kernelscope';
 const ORIGIN = `${SCHEME}://app/`;
 export const PAGE_URL = `${ORIGIN}index.html`;
 
-// Monaco writes style elements, and draws its squiggles with data: images.
+// Monaco writes style elements, and draws its squiggles with data: images. MediaInfo fetches its WebAssembly.
 const CONTENT_SECURITY_POLICY = [
   "default-src 'none'",
-  "script-src 'self'",
+  "script-src 'self' 'wasm-unsafe-eval'",
+  "connect-src 'self'",
   "font-src 'self'",
   "style-src 'self' 'unsafe-inline'",
   'img-src data:',
@@ -19,7 +20,9 @@ const CONTENT_SECURITY_POLICY = [
 ].join('; ');
 
 export function registerPageScheme(): void {
-  protocol.registerSchemesAsPrivileged([{ scheme: SCHEME, privileges: { standard: true, secure: true } }]);
+  protocol.registerSchemesAsPrivileged([
+    { scheme: SCHEME, privileges: { standard: true, secure: true, supportFetchAPI: true } },
+  ]);
 }
 
 export function servePage(): void {

@@ -44,6 +44,7 @@ function Modes({ camera }: { camera: CameraState }) {
       ))}
       <MenuSeparator />
       <CommandItem command={CAMERA_COMMANDS.lock} />
+      <CommandItem command={CAMERA_COMMANDS.fullRange} />
     </>
   );
 }

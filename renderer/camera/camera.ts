@@ -1,7 +1,9 @@
 /** A camera, through getUserMedia. */
 import { fail, Failure } from '../../common/findings/failure.js';
 import { error, type Finding } from '../../common/findings/finding.js';
+import type { ColourCoding } from '../../common/view/frame.js';
 import { showFindings } from '../notices.js';
+import { codingOfCamera } from './colour-coding.js';
 import type { CameraChoice, CameraState, FrameReceiver } from './state.js';
 
 export async function listCameras(): Promise<MediaDeviceInfo[]> {
@@ -32,6 +34,8 @@ function whyNoCamera({ name, message }: DOMException): Finding {
 
 export class Camera {
   readonly name: string;
+  /** That of its first frame, or as the user has set it. */
+  fullRange?: boolean;
   private playing = false;
 
   private constructor(
@@ -65,6 +69,7 @@ export class Camera {
       width,
       height,
       frameRate,
+      fullRange: this.fullRange,
       limits: {
         width: can.width?.max ?? width,
         height: can.height?.max ?? height,
@@ -72,6 +77,11 @@ export class Camera {
       },
       exposureLocked: can.exposureMode?.includes('manual') ? exposureMode === 'manual' : undefined,
     };
+  }
+
+  coding(frame: VideoFrame): ColourCoding {
+    const { matrix, fullRange } = codingOfCamera(frame);
+    return { matrix, fullRange: (this.fullRange ??= fullRange) };
   }
 
   /** Holds the exposure time, and the gain and white balance where they can be held, at their present values. */

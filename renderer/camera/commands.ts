@@ -1,9 +1,9 @@
 import { Aperture, Camera, CircleDot, Pause, Play, Square, StepBack, StepForward } from 'lucide-react';
 import { registerCommands, type Command } from '../commands/registry.js';
 import { shownOutput, useWorkbench } from '../store.js';
-import { closeFeed, lockExposure, openCamera, openVideo, stepVideo, togglePlaying } from './feed.js';
+import { closeFeed, lockExposure, openCamera, openVideo, setFullRange, stepVideo, togglePlaying } from './feed.js';
 import { saveSnapshot, startSequence, stopSequence } from './saving.js';
-import { useFeed } from './state.js';
+import { useFeed, type CameraState } from './state.js';
 import { VIDEO_ENDINGS } from './video.js';
 
 const feed = () => useFeed.getState();
@@ -14,9 +14,9 @@ const isFree = () => isOpen() && !(feed().source?.kind === 'video' && isSaving()
 const canStep = () => isFree() && feed().source?.kind === 'video';
 const inGroup = (group: number) => ({ name: 'Camera', group }) as const;
 
-function exposureLocked(): boolean | undefined {
+function camera(): CameraState | undefined {
   const { source } = feed();
-  return source?.kind === 'camera' ? source.exposureLocked : undefined;
+  return source?.kind === 'camera' ? source : undefined;
 }
 
 /** A `<video>` plays a `File`, which only the page's own chooser gives. */
@@ -84,9 +84,17 @@ export const CAMERA_COMMANDS = {
     id: 'camera.lock-exposure',
     label: 'Lock Exposure and Gain',
     menu: inGroup(1),
-    enabled: () => exposureLocked() !== undefined,
-    checked: () => exposureLocked() === true,
-    run: () => lockExposure(!exposureLocked()),
+    enabled: () => camera()?.exposureLocked !== undefined,
+    checked: () => camera()?.exposureLocked === true,
+    run: () => lockExposure(!camera()?.exposureLocked),
+  },
+  fullRange: {
+    id: 'camera.full-range',
+    label: 'Full-Range Levels',
+    menu: inGroup(1),
+    enabled: () => camera()?.fullRange !== undefined && feed().playing && !isSaving(),
+    checked: () => camera()?.fullRange === true,
+    run: () => setFullRange(!camera()?.fullRange),
   },
   snapshot: {
     id: 'camera.snapshot',

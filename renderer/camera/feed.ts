@@ -16,7 +16,7 @@ let frozen: PictureRef | undefined;
 let turn: Promise<unknown> = Promise.resolve();
 let seekTarget: number | undefined;
 
-export const pipeline = new Pipeline(() => source?.name ?? '');
+export const pipeline = new Pipeline({ name: () => source?.name ?? '', coding: (frame) => source!.coding(frame) });
 
 /** Actions take turns, so that quick key presses cannot interleave their steps. */
 function inTurn(action: () => Promise<void>): Promise<void> {
@@ -78,7 +78,8 @@ async function end(): Promise<void> {
 const receiver: FrameReceiver = {
   frame(frame, missed) {
     pipeline.offer(frame, missed);
-    if (source instanceof Video) publish();
+    const shown = useFeed.getState().source;
+    if (shown?.kind === 'video' || shown?.fullRange === undefined) publish();
   },
   ended: () => void inTurn(async () => (source?.broken ? end() : useFeed.getState().playing ? rest() : undefined)),
 };
@@ -89,7 +90,7 @@ async function adopt(opened: Camera | Video): Promise<void> {
   source = opened;
   useWorkbench.setState({ region: undefined, pickedPixel: undefined });
   publish();
-  await resume();
+  await (opened instanceof Video ? freeze(opened.current()) : resume());
 }
 
 /** Opens a camera, or changes the open one's mode. */
@@ -101,7 +102,7 @@ export const openCamera = (change: Partial<CameraChoice> = {}): Promise<void> =>
     await adopt(await Camera.open({ deviceId, width, height, frameRate, ...change }, receiver));
   });
 
-/** A file that does not play says why, and leaves the work as it was. */
+/** It waits on its first frame. A file that does not play says why, and leaves the work as it was. */
 export const openVideo = (file: File): Promise<void> => inTurn(async () => adopt(await Video.open(file, receiver)));
 
 export const togglePlaying = (): Promise<void> => inTurn(() => (useFeed.getState().playing ? rest() : resume()));
@@ -114,6 +115,11 @@ export const lockExposure = (locked: boolean): Promise<void> =>
     if (source instanceof Camera) await source.lockExposure(locked);
     publish();
   });
+
+export function setFullRange(fullRange: boolean): void {
+  if (source instanceof Camera) source.fullRange = fullRange;
+  publish();
+}
 
 export const stepVideo = (direction: 1 | -1): Promise<void> =>
   inTurn(async () => {

@@ -29,6 +29,6 @@ interface MediaTrackConstraintSet {
 }
 
 interface VideoFrame {
-  readonly rotation?: number;
-  readonly flip?: boolean;
+  readonly rotation: number;
+  readonly flip: boolean;
 }

@@ -2,7 +2,7 @@
 import { findingsOf, unwrap } from '../../common/findings/failure.js';
 import type { HeldRef, PictureInfo, PictureRef } from '../../common/references.js';
 import type { RunReport } from '../../common/run/report.js';
-import type { Frame } from '../../common/view/frame.js';
+import type { ColourCoding, Frame } from '../../common/view/frame.js';
 import { bridge } from '../bridge.js';
 import { showFindings } from '../notices.js';
 import { runFrame } from '../run/controller.js';
@@ -30,6 +30,11 @@ async function send(frame: Frame): Promise<PictureRef | undefined> {
   return (await askHost('frame', frame)).ok ? ref : undefined;
 }
 
+interface FrameSource {
+  name(): string;
+  coding(frame: VideoFrame): ColourCoding;
+}
+
 export class Pipeline {
   /** Called with each frame's report, before its outputs can go. */
   onResult?: (report: RunReport) => Promise<void>;
@@ -47,7 +52,7 @@ export class Pipeline {
   private tally = { shown: 0, dropped: 0 };
   private timer?: number;
 
-  constructor(private readonly name: () => string) {}
+  constructor(private readonly source: FrameSource) {}
 
   start(): void {
     this.open = true;
@@ -87,7 +92,7 @@ export class Pipeline {
 
   /** Makes a picture that outlives the host: of a frame, or else of the last one shown. */
   async hold(frame?: VideoFrame): Promise<{ ref: HeldRef; info: PictureInfo } | undefined> {
-    if (frame) this.last = await frameBytes(frame, nextNumber++);
+    if (frame) this.last = await frameBytes(frame, this.source.coding(frame), nextNumber++);
     if (!this.last) return undefined;
     const ref = await send({ ...this.last, number: nextNumber++ });
     return ref && { ref: unwrap(await bridge.hold(ref)), info: infoOf(this.last) };
@@ -107,7 +112,7 @@ export class Pipeline {
   }
 
   private async fly(video: VideoFrame): Promise<void> {
-    const frame = await frameBytes(video, nextNumber++, this.spares.pop());
+    const frame = await frameBytes(video, this.source.coding(video), nextNumber++, this.spares.pop());
     const ref = await send(frame);
     if (ref) this.arrived = Math.max(this.arrived, frame.number);
     const since = performance.now();
@@ -134,7 +139,7 @@ export class Pipeline {
     if (this.last) this.spares.push(this.last.data);
     this.last = frame;
     const info = infoOf(frame);
-    useWorkbench.setState({ input: { ref, info, name: this.name() } });
+    useWorkbench.setState({ input: { ref, info, name: this.source.name() } });
     return report;
   }
 }

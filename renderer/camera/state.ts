@@ -13,6 +13,8 @@ export interface CameraState extends CameraChoice {
   kind: 'camera';
   /** The most that the camera offers. */
   limits: Omit<CameraChoice, 'deviceId'>;
+  /** Black is 0 and white 255, not 16 and 235. Known from the first frame on. */
+  fullRange?: boolean;
   /** Left out where the camera has no such control. */
   exposureLocked?: boolean;
 }

@@ -1,7 +1,10 @@
 /** A video file, through a `<video>` element that is never shown. */
+import { VIDEO_CONVERSION } from '../../common/findings/codes/viewer.js';
 import { Failure } from '../../common/findings/failure.js';
 import { error, type Finding } from '../../common/findings/finding.js';
+import type { ColourCoding } from '../../common/view/frame.js';
 import { showFindings } from '../notices.js';
+import { codingOfFile } from './colour-coding.js';
 import type { FrameReceiver, VideoState } from './state.js';
 
 /** In seconds. Containers round their time stamps to milliseconds. */
@@ -19,7 +22,7 @@ export const isVideo = ({ name, type }: File): boolean =>
 const unplayable = (name: string, cause: string): Finding =>
   error('video-unplayable', {
     message: `${name} cannot be played: ${cause}.`,
-    fix: 'H.264, VP8, VP9 and AV1 play. Convert any other, for example with: ffmpeg -i IN -c:v libx264 OUT.mp4',
+    fix: `H.264, VP8, VP9 and AV1 play. Convert any other, for example with: ${VIDEO_CONVERSION}`,
   });
 
 export class Video {
@@ -32,6 +35,7 @@ export class Video {
 
   private constructor(
     file: File,
+    readonly coding: () => ColourCoding,
     private readonly receiver: FrameReceiver,
   ) {
     this.name = file.name;
@@ -39,7 +43,9 @@ export class Video {
   }
 
   static async open(file: File, receiver: FrameReceiver): Promise<Video> {
-    const video = new Video(file, receiver);
+    const coding = await codingOfFile(file);
+    if (typeof coding === 'string') throw new Failure([unplayable(file.name, `its colours are coded as ${coding}`)]);
+    const video = new Video(file, () => coding, receiver);
     try {
       await video.load();
       return video;

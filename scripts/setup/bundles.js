@@ -41,7 +41,14 @@ function bundles() {
       format: 'esm',
       jsx: 'automatic',
       define: { 'process.env.NODE_ENV': '"production"' },
-      loader: { '.html': 'copy', '.ttf': 'file', '.woff2': 'file', '.png': 'dataurl', '.svg': 'dataurl' },
+      loader: {
+        '.html': 'copy',
+        '.ttf': 'file',
+        '.woff2': 'file',
+        '.wasm': 'file',
+        '.png': 'dataurl',
+        '.svg': 'dataurl',
+      },
     },
     'inbox-worker': { ...browser, entryPoints: ['renderer/viewer/inbox.worker.ts'], format: 'iife' },
     'editor-worker': {

@@ -25,7 +25,7 @@ const VIRTUAL_DISPLAY = ['xvfb'];
 const HOST_CODE = ['opencl-c-headers', 'ocl-icd-opencl-dev | opencl-dev', 'libopencv-core-dev', 'python3-pyopencl'];
 const LINTERS = ['python3-pyflakes'];
 const PROCESS_TOOLS = ['procps', 'util-linux'];
-const REFERENCES = ['python3-numpy', 'python3-opencv', 'python3-skimage'];
+const REFERENCES = ['python3-numpy', 'python3-opencv', 'python3-skimage', 'ffmpeg'];
 
 /** The dependencies that the output of `dpkg-query`, in the format below, does not meet. */
 export function unmet(dependencies, listing) {

@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { drawFrame } from '../../common/view/draw-frame.ts';
 import { yuvFormatOf } from '../../common/view/frame.ts';
+import { upright } from '../../common/view/upright.ts';
 import { toDevice } from '../../main/host/pixels/to-device.ts';
 import { SEED, startHost } from './host.js';
 
@@ -80,7 +81,7 @@ test("the page's own view of a frame is the host's, to within rounding", async (
     width: fc.integer({ min: 5, max: 70 }),
     height: fc.integer({ min: 5, max: 9 }),
     format: fc.constantFrom('I420', 'NV12', 'I422', 'I444'),
-    matrix: fc.constantFrom(...Object.keys(COEFFICIENTS)),
+    matrix: fc.constantFrom(...Object.keys(COEFFICIENTS), 'gbr', 'ycgco'),
     fullRange: fc.boolean(),
   });
   await fc.assert(
@@ -97,6 +98,32 @@ test("the page's own view of a frame is the host's, to within rounding", async (
       const differences = rgba.flat().map((value, i) => Math.abs(value - new Uint8Array(words.buffer)[i]));
       expect(Math.max(...differences)).toBeLessThanOrEqual(1);
       expect(differences.filter(Boolean).length).toBeLessThan(1 + differences.length / 200);
+    }),
+    SEED,
+  );
+});
+
+test('a frame that is set upright has the same pixels, turned and mirrored', async () => {
+  const { ask, frames } = startHost();
+  const side = fc.constantFrom(2, 4, 6);
+  const described = fc.record({ width: side, height: side, format: fc.constantFrom(...Object.keys(SUBSAMPLING)) });
+  const orientations = fc.record({ rotation: fc.constantFrom(0, 90, 180, 270), flip: fc.boolean() });
+  async function rowsOf(frame) {
+    await ask('frame', frame);
+    const { width, height, data } = frames.get(1);
+    return grid(width, height, (x, y) => data.subarray(3 * (y * width + x)).slice(0, 3));
+  }
+  await fc.assert(
+    fc.asyncProperty(described, orientations, async (described, orientation) => {
+      const { width, height, format } = described;
+      const planes = [1, 2, 3].map((k) => grid(width, height, (x, y) => (37 * k * x + 59 * y + 31 * k) % 256));
+      const bytes = pack(planes.slice(format === 'NV12' ? 1 : 0), format.includes('P') ? 2 : 1);
+      const frame = { number: 1, ...described, matrix: 'bt709', fullRange: true, ...bytes };
+      let wanted = await rowsOf(frame);
+      for (let turned = 0; turned < orientation.rotation; turned += 90)
+        wanted = wanted[0].map((_, x) => wanted.map((row) => row[x]).reverse());
+      if (orientation.flip) wanted.forEach((row) => row.reverse());
+      expect(await rowsOf(upright(frame, orientation))).toEqual(wanted);
     }),
     SEED,
   );

@@ -153,7 +153,7 @@ test('a file that does not play says so, and the camera goes on', async () => {
   await expectStream(greyAt);
 });
 
-test('a video plays to its end, seeks, steps both ways and saves every frame', async () => {
+test('a video waits on its first frame, saves every frame, seeks, plays to its end and steps both ways', async () => {
   await app.command('camera.close');
   const levels = [40, 80, 120, 160, 200];
   await recordVideo(page, app.path('steps.webm'), FOOTAGE, levels);
@@ -162,15 +162,17 @@ test('a video plays to its end, seeks, steps both ways and saves every frame', a
   // The codec moves a level by a little.
   const levelOf = (result) => 40 * Math.round((255 - result) / 40);
   const shown = () => poll(async () => levelOf((await glance()).after));
-  await page.getByText('Frozen').waitFor();
+  await shown().toBe(40);
+  expect((await saveSequence('video')).map(({ data }) => levelOf(data[0]))).toEqual(levels);
+  await page.getByLabel('Position').press('Home');
+  await shown().toBe(40);
+  await screen.press('Space');
   await shown().toBe(200);
+  await page.getByText('Frozen').waitFor();
   await screen.press(',', ',');
   await shown().toBe(120);
   await screen.press('.');
   await shown().toBe(160);
-  await page.getByLabel('Position').press('Home');
-  await shown().toBe(40);
-  expect((await saveSequence('video')).map(({ data }) => levelOf(data[0]))).toEqual(levels);
 
   await screen.open(picture(4, 4, 1, 'u8', () => 0));
   await page.getByLabel('Playback').waitFor({ state: 'detached' });

@@ -1,3 +1,7 @@
+/** It states the matrix and range that it converts to, and keeps every pixel's own colour at any size. */
+export const VIDEO_CONVERSION =
+  'ffmpeg -i IN -vf scale=out_color_matrix=bt709:out_range=pc -pix_fmt yuv444p -colorspace bt709 -color_range pc -c:v libx264 -crf 10 OUT.mp4';
+
 export const viewerCodes = {
   'view-refused': {
     meaning: 'The viewer asked for pixels that the picture does not have, or sent a malformed request.',
@@ -29,6 +33,6 @@ export const viewerCodes = {
   },
   'video-unplayable': {
     meaning: 'A video file is damaged, has no picture, or uses a codec other than H.264, VP8, VP9 and AV1.',
-    fix: 'Convert it, for example with `ffmpeg -i IN -c:v libx264 OUT.mp4`.',
+    fix: `Convert it, for example with \`${VIDEO_CONVERSION}\`.`,
   },
 };
