@@ -8,12 +8,12 @@ import { checkImages } from './images.js';
 import { checkLaunch } from './launch.js';
 import { checkMemory } from './memory.js';
 import { checkRepeats } from './repeats.js';
-import type { Subject } from './subject.js';
+import type { PlannedLaunch } from './planned-launch.js';
 
 /** A slider moves many times over one source, and the text's faults stay the same. */
 const linted = new WeakMap<KernelFacts, { overshoots: boolean; findings: Finding[] }>();
 
-function lint({ source, kernel, plan }: Subject): Finding[] {
+function lint({ source, kernel, plan }: PlannedLaunch): Finding[] {
   const { width = Infinity, height = Infinity } = inputOf(plan)?.memory ?? {};
   const extent = highestDimension(kernel) === 0 ? [width * height] : [width, height];
   const overshoots = extent.some((size, i) => (plan.launch.global[i] ?? 1) > size);
@@ -24,12 +24,12 @@ function lint({ source, kernel, plan }: Subject): Finding[] {
   return known.findings;
 }
 
-export function checkBeforeLaunch(subject: Subject): Finding[] {
+export function checkBeforeLaunch(planned: PlannedLaunch): Finding[] {
   return [
-    ...checkMemory(subject),
-    ...checkImages(subject),
-    ...checkLaunch(subject),
-    ...checkRepeats(subject),
-    ...lint(subject),
+    ...checkMemory(planned),
+    ...checkImages(planned),
+    ...checkLaunch(planned),
+    ...checkRepeats(planned),
+    ...lint(planned),
   ];
 }

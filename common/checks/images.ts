@@ -4,11 +4,11 @@ import { familyOfCall, familyOfFormat, holdingSample } from '../plan/image-forma
 import { memoryOf } from '../plan/plan.js';
 import { describeMemory } from '../plan/table.js';
 import { checkBoundSampler } from '../source/lint/samplers.js';
-import type { Subject } from './subject.js';
+import type { PlannedLaunch } from './planned-launch.js';
 
 const HOLDS = { f: 'floating or normalized values', ui: 'unsigned integers', i: 'signed integers' };
 
-function checkFormats({ plan, kernel }: Subject): Finding[] {
+function checkFormats({ plan, kernel }: PlannedLaunch): Finding[] {
   return kernel.parameters.flatMap(({ name, usage }) => {
     const argument = memoryOf(plan, name);
     if (!argument?.memory.image) return [];
@@ -31,7 +31,7 @@ function checkFormats({ plan, kernel }: Subject): Finding[] {
   });
 }
 
-function checkChannels({ plan, kernel }: Subject): Finding[] {
+function checkChannels({ plan, kernel }: PlannedLaunch): Finding[] {
   return kernel.parameters.flatMap(({ name, usage }) => {
     const { memory, initial } = memoryOf(plan, name) ?? {};
     if (memory?.image?.order !== 'R' || !usage.namesOtherComponents || initial?.kind !== 'picture') return [];
@@ -47,7 +47,7 @@ function checkChannels({ plan, kernel }: Subject): Finding[] {
   });
 }
 
-function checkSamplers({ plan, kernel }: Subject): Finding[] {
+function checkSamplers({ plan, kernel }: PlannedLaunch): Finding[] {
   const calls = kernel.parameters.flatMap(({ usage }) => usage.imageCalls);
   return plan.arguments.flatMap((argument) => {
     if (argument.kind !== 'sampler') return [];
@@ -59,8 +59,8 @@ function checkSamplers({ plan, kernel }: Subject): Finding[] {
   });
 }
 
-export const checkImages = (subject: Subject): Finding[] => [
-  ...checkFormats(subject),
-  ...checkChannels(subject),
-  ...checkSamplers(subject),
+export const checkImages = (planned: PlannedLaunch): Finding[] => [
+  ...checkFormats(planned),
+  ...checkChannels(planned),
+  ...checkSamplers(planned),
 ];

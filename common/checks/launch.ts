@@ -6,7 +6,7 @@ import { memoriesOf, memoryOf, type Memory, type PassPlan } from '../plan/plan.j
 import { usualLocalSize } from '../plan/refusals.js';
 import { product, showSizes } from '../sizes.js';
 import { idCallFor } from '../source/analysis/indexing.js';
-import type { Subject } from './subject.js';
+import type { PlannedLaunch } from './planned-launch.js';
 
 const AXES = ['x', 'y', 'z'];
 const MAX_WORK_GROUPS = 2 ** 32 - 1;
@@ -15,7 +15,7 @@ function setLaunch(label: string, field: LaunchField | 'round', value: string): 
   return { label, kind: 'launch', field, value };
 }
 
-function checkRequiredSize({ plan: { launch }, kernel }: Subject): Finding | undefined {
+function checkRequiredSize({ plan: { launch }, kernel }: PlannedLaunch): Finding | undefined {
   const required = kernel.requiredLocalSize;
   if (!required || required.every((size, i) => size === (launch.local?.[i] ?? 1))) return undefined;
   return error('local-size-contradicts-kernel', {
@@ -28,16 +28,16 @@ function checkRequiredSize({ plan: { launch }, kernel }: Subject): Finding | und
 }
 
 /** NVIDIA's driver answers 256 for every kernel, and runs larger groups where the registers allow. */
-export const groupLimitOf = ({ device: { vendor, limits }, compiled }: Subject): number =>
+export const groupLimitOf = ({ device: { vendor, limits }, compiled }: PlannedLaunch): number =>
   Math.min(limits.workGroupSize, /nvidia/i.test(vendor) ? Infinity : compiled.workGroupSize);
 
-function checkGroupLimits(subject: Subject): Finding | undefined {
-  const { plan, kernel, device } = subject;
+function checkGroupLimits(planned: PlannedLaunch): Finding | undefined {
+  const { plan, kernel, device } = planned;
   const { local } = plan.launch;
   if (!local) return undefined;
   const { workItemSizes, workGroupSize } = device.limits;
   const axis = local.findIndex((size, i) => size > (workItemSizes[i] ?? 1));
-  const limit = groupLimitOf(subject);
+  const limit = groupLimitOf(planned);
   if (axis < 0 && product(local) <= limit) return undefined;
   const problem =
     product(local) > limit
@@ -52,7 +52,7 @@ function checkGroupLimits(subject: Subject): Finding | undefined {
   });
 }
 
-function checkDivision({ plan: { launch }, kernel }: Subject): Finding | undefined {
+function checkDivision({ plan: { launch }, kernel }: PlannedLaunch): Finding | undefined {
   const { global, local } = launch;
   if (!local || global.every((size, i) => size % local[i]! === 0)) return undefined;
   const rounded = showSizes(global.map((size, i) => roundUp(size, local[i]!)));
@@ -69,7 +69,7 @@ function checkDivision({ plan: { launch }, kernel }: Subject): Finding | undefin
   });
 }
 
-function checkCount({ plan: { launch } }: Subject): Finding | undefined {
+function checkCount({ plan: { launch } }: PlannedLaunch): Finding | undefined {
   const { global, local } = launch;
   if (product(global) / product(local ?? [1]) <= MAX_WORK_GROUPS) return undefined;
   return error('launch-too-large', {
@@ -92,7 +92,7 @@ function extentOf(plan: PassPlan, isFlat: boolean): number[] {
 const outputsOf = (plan: PassPlan): Memory[] =>
   plan.outputs.flatMap(({ argument }) => memoryOf(plan, argument)?.memory ?? []);
 
-function checkDimensions({ plan, kernel }: Subject): Finding | undefined {
+function checkDimensions({ plan, kernel }: PlannedLaunch): Finding | undefined {
   const { global } = plan.launch;
   const [, height = 1] = extentOf(plan, false);
   const asksRow = kernel.dimensions.globalId?.includes(1) ?? false;
@@ -108,7 +108,7 @@ function checkDimensions({ plan, kernel }: Subject): Finding | undefined {
   });
 }
 
-function checkOffset({ plan, kernel }: Subject): Finding | undefined {
+function checkOffset({ plan, kernel }: PlannedLaunch): Finding | undefined {
   const { asked, offset } = plan.launch;
   if (!offset || kernel.dimensions.globalOffset) return undefined;
   const [width = Infinity, height = 1] = extentOf(plan, false);
@@ -126,7 +126,7 @@ function checkOffset({ plan, kernel }: Subject): Finding | undefined {
   });
 }
 
-function checkOverhang({ plan, kernel }: Subject): Finding | undefined {
+function checkOverhang({ plan, kernel }: PlannedLaunch): Finding | undefined {
   const { global } = plan.launch;
   const isFlat = highestDimension(kernel) === 0;
   const extent = extentOf(plan, isFlat);
@@ -149,7 +149,7 @@ function checkOverhang({ plan, kernel }: Subject): Finding | undefined {
   });
 }
 
-function noteRounding({ plan: { launch }, directives }: Subject): Finding | undefined {
+function noteRounding({ plan: { launch }, directives }: PlannedLaunch): Finding | undefined {
   const { asked, global, written } = launch;
   if (written.global.origin !== 'inferred' || directives.round || product(asked) === product(global)) return undefined;
   return note('launch-rounded', {
@@ -160,7 +160,7 @@ function noteRounding({ plan: { launch }, directives }: Subject): Finding | unde
 }
 
 /** One plane may be all there is, and nothing says how many there would be otherwise. */
-function noteMissingDepth({ plan: { launch }, kernel, source }: Subject): Finding | undefined {
+function noteMissingDepth({ plan: { launch }, kernel, source }: PlannedLaunch): Finding | undefined {
   const reach = source.syntax.reaches.get(kernel.name);
   const call = reach && launch.global.length === 2 && idCallFor(reach, 2);
   if (!call) return undefined;
@@ -172,7 +172,7 @@ function noteMissingDepth({ plan: { launch }, kernel, source }: Subject): Findin
   });
 }
 
-function noteFreeLocalSize({ plan, kernel }: Subject): Finding | undefined {
+function noteFreeLocalSize({ plan, kernel }: PlannedLaunch): Finding | undefined {
   if (plan.launch.local || !kernel.dimensions.localId || !kernel.builtins.barrier) return undefined;
   const value = usualLocalSize(kernel);
   return note('local-size-needed', {
@@ -183,11 +183,11 @@ function noteFreeLocalSize({ plan, kernel }: Subject): Finding | undefined {
   });
 }
 
-export function checkLaunch(subject: Subject): Finding[] {
+export function checkLaunch(planned: PlannedLaunch): Finding[] {
   const refusal =
-    checkRequiredSize(subject) ?? checkGroupLimits(subject) ?? checkDivision(subject) ?? checkCount(subject);
+    checkRequiredSize(planned) ?? checkGroupLimits(planned) ?? checkDivision(planned) ?? checkCount(planned);
   if (refusal) return [refusal];
-  const misfit = checkDimensions(subject) ?? checkOffset(subject) ?? checkOverhang(subject);
-  const notes = [noteMissingDepth(subject), noteRounding(subject), noteFreeLocalSize(subject)];
+  const misfit = checkDimensions(planned) ?? checkOffset(planned) ?? checkOverhang(planned);
+  const notes = [noteMissingDepth(planned), noteRounding(planned), noteFreeLocalSize(planned)];
   return [misfit, ...notes].filter((finding) => finding !== undefined);
 }

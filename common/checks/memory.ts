@@ -8,14 +8,14 @@ import { describeMemory } from '../plan/table.js';
 import { showBytes } from '../sizes.js';
 import { elementsOf } from '../source/analysis/indexing.js';
 import type { Parameter } from '../source/facts.js';
-import type { Subject } from './subject.js';
+import type { PlannedLaunch } from './planned-launch.js';
 
-const parameterOf = ({ kernel }: Subject, name: string): Parameter =>
+const parameterOf = ({ kernel }: PlannedLaunch, name: string): Parameter =>
   kernel.parameters.find((each) => each.name === name)!;
 const placeOf = ({ name, place }: Parameter) => ({ argument: name, line: place.line });
 
-function checkLocalMemory(subject: Subject): Finding[] {
-  const { plan, kernel, device, compiled } = subject;
+function checkLocalMemory(planned: PlannedLaunch): Finding[] {
+  const { plan, kernel, device, compiled } = planned;
   const locals = plan.arguments.filter((each) => each.kind === 'local');
   const empty = locals
     .filter(({ bytes }) => bytes === 0)
@@ -23,7 +23,7 @@ function checkLocalMemory(subject: Subject): Finding[] {
       error('local-memory-empty', {
         message: `${name} is local memory of 0 bytes. The host gives no contents for it, but it must give its size.`,
         fix: 'Give the number of elements that one work-group needs, such as local(local_width * local_height).',
-        ...placeOf(parameterOf(subject, name)),
+        ...placeOf(parameterOf(planned, name)),
         remedy: {
           label: 'One element for each work-item',
           kind: 'bind',
@@ -42,15 +42,15 @@ function checkLocalMemory(subject: Subject): Finding[] {
     error('local-memory-too-large', {
       message: `One work-group needs ${showBytes(total)} of local memory, and ${device.name} has ${showBytes(device.limits.localMemoryBytes)}.`,
       fix: 'Size local memory for one work-group, not for the whole picture, or use smaller tiles.',
-      ...(largest ? placeOf(parameterOf(subject, largest.name)) : { line: kernel.place.line }),
+      ...(largest ? placeOf(parameterOf(planned, largest.name)) : { line: kernel.place.line }),
     }),
   ];
 }
 
-function checkConstants(subject: Subject): Finding[] {
-  const { limits, name: device } = subject.device;
-  const constants = memoriesOf(subject.plan).filter(({ name }) => {
-    const { type } = parameterOf(subject, name);
+function checkConstants(planned: PlannedLaunch): Finding[] {
+  const { limits, name: device } = planned.device;
+  const constants = memoriesOf(planned.plan).filter(({ name }) => {
+    const { type } = parameterOf(planned, name);
     return type.kind === 'pointer' && type.space === 'constant';
   });
   return constants.flatMap(({ name, memory }, i) => {
@@ -61,7 +61,7 @@ function checkConstants(subject: Subject): Finding[] {
         ? `${name} takes ${showBytes(memory.bytes)} of constant memory, and ${device} has ${showBytes(limits.constantMemoryBytes)}.`
         : `${name} is constant argument ${i + 1}, and ${device} allows ${limits.constantArguments}.`,
       fix: `Declare ${name} as \`global const\` instead of \`constant\`.`,
-      ...placeOf(parameterOf(subject, name)),
+      ...placeOf(parameterOf(planned, name)),
     });
   });
 }
@@ -69,8 +69,8 @@ function checkConstants(subject: Subject): Finding[] {
 /** Just under the 4 GiB of one array in Node. */
 const MAX_MEMORY_BYTES = 4e9;
 
-function checkSize(subject: Subject, { name, memory }: MemoryArgument): Finding | undefined {
-  const { limits, name: device } = subject.device;
+function checkSize(planned: PlannedLaunch, { name, memory }: MemoryArgument): Finding | undefined {
+  const { limits, name: device } = planned.device;
   const isTooWide = memory.image && (memory.width > limits.imageWidth || memory.height > limits.imageHeight);
   if (!isTooWide && memory.bytes <= Math.min(limits.allocationBytes, MAX_MEMORY_BYTES)) return undefined;
   const limit =
@@ -82,15 +82,15 @@ function checkSize(subject: Subject, { name, memory }: MemoryArgument): Finding 
       ? `${name} is an image of ${memory.width}×${memory.height}, and ${device} allows ${limits.imageWidth}×${limits.imageHeight}.`
       : `${name} (${describeMemory(memory)}) takes ${showBytes(memory.bytes)}, and ${limit} in one piece.`,
     fix: `Run on a region of the picture, ${isTooWide ? 'use a buffer' : 'use a narrower type'}, or choose another device.`,
-    ...placeOf(parameterOf(subject, name)),
+    ...placeOf(parameterOf(planned, name)),
   });
 }
 
-function checkSampleType(subject: Subject, { name, memory, binding }: MemoryArgument): Finding | undefined {
+function checkSampleType(planned: PlannedLaunch, { name, memory, binding }: MemoryArgument): Finding | undefined {
   const { element, format, records } = memory;
   const lanes = element && !records ? lanesOf(element) : undefined;
   if (!element || !lanes || lanes.sample === format.sample) return undefined;
-  const parameter = parameterOf(subject, name);
+  const parameter = parameterOf(planned, name);
   const isCast = parameter.usage.accessedAs.some((type) => 'scalar' in type && type.scalar === C_NAMES[format.sample]);
   const isPacked = format.stride > 1 && element.size === pixelBytes(format) && !lanes.sample.startsWith('f');
   if (isCast || isPacked || (isBytePointer(parameter) && parameter.usage.accessedAs.length > 0)) return undefined;
@@ -102,7 +102,7 @@ function checkSampleType(subject: Subject, { name, memory, binding }: MemoryArgu
 }
 
 /** Work-items that read only the element that they write cannot see each other's results. */
-function readsOthers({ source, kernel }: Subject, read: Parameter, written: Parameter): boolean {
+function readsOthers({ source, kernel }: PlannedLaunch, read: Parameter, written: Parameter): boolean {
   const reach = source.syntax.reaches.get(kernel.name);
   if (!reach?.complete || kindOf(read) === 'image') return true;
   const elements = (parameter: Parameter, direction: 'read' | 'write') =>
@@ -111,13 +111,13 @@ function readsOthers({ source, kernel }: Subject, read: Parameter, written: Para
   return elements(read, 'read').some((element) => !own.includes(element));
 }
 
-function checkSharing(subject: Subject): Finding[] {
-  return subject.plan.arguments.flatMap((argument) => {
+function checkSharing(planned: PlannedLaunch): Finding[] {
+  return planned.plan.arguments.flatMap((argument) => {
     if (argument.kind !== 'same') return [];
-    const pair = [argument.name, argument.parameter].map((name) => parameterOf(subject, name));
+    const pair = [argument.name, argument.parameter].map((name) => parameterOf(planned, name));
     const written = pair.find(isWritten);
     const read = pair.find((each) => each !== written && each.usage.reads.length > 0);
-    if (!written || !read || !readsOthers(subject, read, written)) return [];
+    if (!written || !read || !readsOthers(planned, read, written)) return [];
     return warning('memory-shared', {
       message: `${read.name} and ${written.name} are the same memory, and work-items read elements that others write. Whether they get the old value or the new one is chance.`,
       fix: `Give ${written.name} memory of its own.`,
@@ -132,9 +132,9 @@ function checkSharing(subject: Subject): Finding[] {
   });
 }
 
-function noteUnused(subject: Subject): Finding[] {
-  return subject.plan.arguments.flatMap(({ name, binding, origin, kind }) => {
-    const parameter = parameterOf(subject, name);
+function noteUnused(planned: PlannedLaunch): Finding[] {
+  return planned.plan.arguments.flatMap(({ name, binding, origin, kind }) => {
+    const parameter = parameterOf(planned, name);
     const isPitch = /pitch|stride|step/i.test(name);
     if (parameter.usage.used || kind === 'local' || (origin !== 'stated' && !isPitch)) return [];
     return note('argument-unused', {
@@ -147,15 +147,15 @@ function noteUnused(subject: Subject): Finding[] {
   });
 }
 
-export function checkMemory(subject: Subject): Finding[] {
-  const each = memoriesOf(subject.plan).flatMap(
-    (argument) => checkSize(subject, argument) ?? checkSampleType(subject, argument) ?? [],
+export function checkMemory(planned: PlannedLaunch): Finding[] {
+  const each = memoriesOf(planned.plan).flatMap(
+    (argument) => checkSize(planned, argument) ?? checkSampleType(planned, argument) ?? [],
   );
   return [
-    ...checkLocalMemory(subject),
-    ...checkConstants(subject),
+    ...checkLocalMemory(planned),
+    ...checkConstants(planned),
     ...each,
-    ...checkSharing(subject),
-    ...noteUnused(subject),
+    ...checkSharing(planned),
+    ...noteUnused(planned),
   ];
 }

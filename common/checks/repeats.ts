@@ -1,9 +1,9 @@
 /** Repeats that cannot change the result. */
 import { note, type Finding } from '../findings/finding.js';
 import { inputOf, memoriesOf } from '../plan/plan.js';
-import type { Subject } from './subject.js';
+import type { PlannedLaunch } from './planned-launch.js';
 
-export function checkRepeats({ plan }: Subject): Finding[] {
+export function checkRepeats({ plan }: PlannedLaunch): Finding[] {
   const [output] = plan.outputs;
   const count = plan.launch.repeat?.count ?? 1;
   const isWritten = (name: string) => plan.outputs.some(({ argument }) => argument === name);

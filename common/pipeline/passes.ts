@@ -14,32 +14,54 @@ export interface PassLine {
 
 const USAGE = '// @pass rows blur_rows';
 
-function passLineOf(annotation: Annotation, earlier: readonly PassLine[]): PassLine {
-  const [name = '', kernel = name, extra] = withoutRemark(annotation.text).split(/\s+/);
-  if (extra || !stepNameSchema.safeParse(name).success)
-    refuseLine(annotation, "is not a name and a kernel's name", USAGE);
-  if (earlier.some((each) => each.name === name)) refuseLine(annotation, `names a second pass ${name}`, USAGE);
-  return { name, kernel, line: annotation.line };
+/** A source's `// @` lines, sorted once: planning a pass must not take longer for there being many others. */
+interface SortedLines {
+  /** Those above the first `@pass`, and the settings, which hold everywhere. */
+  shared: Annotation[];
+  /** By the pass's name, with the lines down to the next `@pass`. */
+  passes: Map<string, { line: PassLine; own: Annotation[] }>;
+  /** By the pass's line or the kernel that they are for. */
+  directives: Map<unknown, Directives>;
 }
 
-export function passLinesOf({ annotations }: Source): PassLine[] {
-  const lines: PassLine[] = [];
-  for (const annotation of annotations) if (annotation.name === 'pass') lines.push(passLineOf(annotation, lines));
+const sorted = new WeakMap<Source, SortedLines>();
+
+function sort({ annotations }: Source): SortedLines {
+  const lines: SortedLines = { shared: [], passes: new Map(), directives: new Map() };
+  let own = lines.shared;
+  for (const annotation of annotations) {
+    if (annotation.name === 'pass') {
+      const [name = '', kernel = name, extra] = withoutRemark(annotation.text).split(/\s+/);
+      if (extra || !stepNameSchema.safeParse(name).success)
+        refuseLine(annotation, "is not a name and a kernel's name", USAGE);
+      if (lines.passes.has(name)) refuseLine(annotation, `names a second pass ${name}`, USAGE);
+      lines.passes.set(name, { line: { name, kernel, line: annotation.line }, own: (own = []) });
+    } else (annotation.name === 'let' || annotation.name === 'result' ? lines.shared : own).push(annotation);
+  }
   return lines;
 }
 
-/** A pass has the lines down to the next `@pass`, after those that stand above the first. Settings hold everywhere. */
-function annotationsOfPass(all: readonly Annotation[], pass: PassLine): Annotation[] {
-  const starts = all.filter(({ name }) => name === 'pass').map(({ line }) => line);
-  const ownerOf = ({ line }: Annotation) => starts.findLast((start) => start <= line);
-  const isShared = (each: Annotation) => ownerOf(each) === undefined || each.name === 'let' || each.name === 'result';
-  return [...all.filter(isShared), ...all.filter((each) => !isShared(each) && ownerOf(each) === pass.line)];
+const linesOf = (source: Source): SortedLines => sorted.get(source) ?? sorted.set(source, sort(source)).get(source)!;
+
+export const passLinesOf = (source: Source): PassLine[] => [...linesOf(source).passes.values()].map(({ line }) => line);
+
+/** The passes that are to run. `--kernel` picks one out of a source of several. */
+export function chooseLines(step: PassRequest, source: Source, preview: boolean): PassLine[] {
+  const lines = passLinesOf(source);
+  if (preview) return lines;
+  checkPassNames(step, lines);
+  return step.kernel === undefined ? lines : lines.filter(({ kernel }) => kernel === step.kernel).slice(0, 1);
 }
 
 export function directivesOf(source: Source, kernel: KernelFacts | undefined, pass?: PassLine): Directives {
   const { annotations, kernels } = source;
-  if (pass) return readDirectives(annotationsOfPass(annotations, pass));
-  return readDirectives(kernel ? annotationsOf(annotations, kernels, kernel) : annotations);
+  const { shared, passes, directives } = linesOf(source);
+  const key = pass?.name ?? kernel;
+  const read = () => {
+    if (pass) return readDirectives([...shared, ...(passes.get(pass.name)?.own ?? [])]);
+    return readDirectives(kernel ? annotationsOf(annotations, kernels, kernel) : annotations);
+  };
+  return directives.get(key) ?? directives.set(key, read()).get(key)!;
 }
 
 /** A step's request as one of its passes sees it. A name without a pass goes to every pass that has such a parameter. */
@@ -61,7 +83,7 @@ export function requestOfPass(step: PassRequest, pass: PassLine, source: Source)
 }
 
 /** Refuses a binding or launch that is for a pass that the source does not have. */
-export function checkPassNames(step: PassRequest, passes: readonly PassLine[]): void {
+function checkPassNames(step: PassRequest, passes: readonly PassLine[]): void {
   const named = [
     ...Object.keys(step.bindings ?? {}).flatMap((name) => name.split('.').slice(0, -1)),
     ...Object.keys(step.launches ?? {}),

@@ -1,6 +1,7 @@
 /** The launch plan: everything that one launch needs, as plain data, with each expression beside its value. */
 import type { ChannelWord } from '../bindings/binding.js';
 import type { ImageFormat } from '../device.js';
+import type { OutputId } from '../ids.js';
 import type { PictureShape, PixelSize, Rect, Rescale } from '../picture.js';
 import type { PictureRef, Scaling } from '../references.js';
 import type { LaunchReport, Origin } from '../run/report.js';
@@ -36,7 +37,7 @@ export interface Memory {
 }
 
 export interface PictureSource {
-  ref: PictureRef;
+  ref: PictureRef | OutputId;
   shape: PictureShape;
   /** The part that is used; `shape` is that of the part. */
   region?: Rect;

@@ -24,14 +24,12 @@ export type Stored = StoredPicture | { kind: 'table'; table: Table };
 
 export interface Job {
   /** `simulate` is for a host whose only driver is the simulator. */
-  kind: 'plan' | 'run' | 'check' | 'simulate' | 'measure';
+  kind: 'plan' | 'run' | 'check' | 'simulate' | 'measure' | 'export';
   /** Names the outputs. */
   run: number;
   request: RunRequest;
   options?: CheckOptions;
   measure?: MeasureOptions;
-  /** The report is to have a recording of the run. */
-  record?: boolean;
 }
 
 export interface JobReply {
@@ -64,9 +62,11 @@ export interface HostApi {
   adopt(run: number, results: Map<string, Stored>): void;
 }
 
+export type ReportNews = Pick<RunReport, 'device' | 'input' | 'reads' | 'passes' | 'findings'>;
+
 export interface SupervisorApi {
-  /** `report` is what stands if the host dies in this stage. */
-  enter(stage: Stage, report: RunReport): void;
+  /** What stands if the host dies in this stage: so many passes and findings of those told before, and then `news`. */
+  enter(stage: Stage, kept: { passes: number; findings: number }, news: ReportNews): void;
 }
 
 export const emptyReport = (findings: Finding[] = []): RunReport => ({

@@ -96,6 +96,9 @@ export interface PassReport {
 export interface OutputReport {
   /** The parameter's name; `pass.parameter` where there are several passes. */
   name: string;
+  /** The name of the pass that made it. */
+  pass: string;
+  parameter: string;
   ref: OutputRef;
   info: PictureInfo | TableInfo;
 }

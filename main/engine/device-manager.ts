@@ -83,7 +83,7 @@ export class DeviceManager implements EngineApi {
   /** Runs the request, and writes what the run did as a stand-alone program. Probes are left out. */
   async exportHostCode(request: RunRequest, to: HostCodeTarget, place: ExportPlace): Promise<ExportReport> {
     const { probe, printAt, ...plain } = request;
-    const job = { kind: 'run', run: ++this.serial, request: plain, record: true } as const;
+    const job = { kind: 'export', run: ++this.serial, request: plain } as const;
     return exportHostCode(request, await this.enqueue(job), to, place);
   }
 

@@ -30,7 +30,7 @@ export class Host {
       this.lastWords = (this.lastWords + chunk).slice(-LAST_WORDS_LENGTH);
     });
     this.calls = createBirpc<HostApi, SupervisorApi>(
-      { enter: (stage, report) => this.enter(stage, report) },
+      { enter: (...news) => this.enter(...news) },
       { post: (message) => this.process.send(message), on: (receive) => this.process.onMessage(receive), timeout: -1 },
     );
     this.ended = new Promise((resolve) => {
@@ -62,7 +62,7 @@ export class Host {
     this.printed.take();
     try {
       const { report, printed, ruined } = await this.calls.perform(job);
-      this.enter('preparing', report);
+      clearTimeout(this.job.deadline);
       if (printed) await Promise.race([this.printed.ended(), this.ended]);
       if (ruined) this.kill();
       return { ...report, printed: printed ? this.printed.take() : '' };
@@ -76,10 +76,13 @@ export class Host {
     }
   }
 
-  private enter(stage: Stage, report: RunReport): void {
+  private enter(...[stage, kept, { passes, findings, ...rest }]: Parameters<SupervisorApi['enter']>): void {
     if (!this.job || this.ending) return;
     clearTimeout(this.job.deadline);
-    Object.assign(this.job, { stage, report });
+    this.job.stage = stage;
+    const report = Object.assign(this.job.report, rest);
+    report.passes.splice(kept.passes, Infinity, ...passes);
+    report.findings.splice(kept.findings, Infinity, ...findings);
     this.lastWords = '';
     if (stage === 'preparing') return;
     const seconds = Math.max(this.job.seconds, stage === 'building' ? BUILD_SECONDS : 0);

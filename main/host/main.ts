@@ -44,6 +44,6 @@ function forkedChannel(): Channel {
 
 const { parentPort } = process as { parentPort?: ParentPort };
 const supervisor: BirpcReturn<SupervisorApi, HostApi> = createBirpc<SupervisorApi, HostApi>(
-  createService(store, (stage, report) => void supervisor.enter.asEvent(stage, report)),
+  createService(store, (...news) => void supervisor.enter.asEvent(...news)),
   { ...(parentPort ? utilityChannel(parentPort) : forkedChannel()), timeout: -1 },
 );

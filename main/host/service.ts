@@ -3,26 +3,31 @@ import { attempt } from '../../common/findings/failure.js';
 import type { HostApi, SupervisorApi } from '../../common/run/host-protocol.js';
 import { writeStored } from '../images/index.js';
 import { chooseDevice } from '../opencl/index.js';
-import { simulate } from './check/simulate.js';
+import { OpenDevices } from './execute/open-device.js';
+import { check } from './jobs/check/check.js';
+import { simulate } from './jobs/check/simulate.js';
+import { exportRun } from './jobs/export/export.js';
+import { measure } from './jobs/measure/measure.js';
+import { plan, run } from './jobs/run/run.js';
+import { JobContext } from './pipeline/job-context.js';
+import { KeptPlans } from './pipeline/kept-plans.js';
 import { neverReuse } from './pixels/spare.js';
-import { Benches } from './run/bench.js';
-import { perform } from './run/perform.js';
-import { Work } from './run/work.js';
 import { describePicture, type HostStore } from './store.js';
 
-export function createService(store: HostStore, enter: SupervisorApi['enter']): HostApi {
-  const benches = new Benches();
+const JOBS = { plan, run, check, simulate, measure, export: exportRun };
+
+export function createService(store: HostStore, supervisor: SupervisorApi['enter']): HostApi {
+  const host = { store, supervisor, devices: new OpenDevices(), plans: new KeptPlans() };
   return {
     devices: () =>
       attempt(async () => {
-        const devices = await benches.devices();
+        const devices = await host.devices.infos();
         return { devices, preferred: chooseDevice(devices).index };
       }),
-    perform: (job) =>
-      (job.kind === 'simulate' ? simulate : perform)(
-        new Work(job, store, (stage, { report }) => enter(stage, report)),
-        benches,
-      ),
+    perform(job) {
+      const context = new JobContext(host, job.run);
+      return context.perform(() => JOBS[job.kind](context, job));
+    },
     open: (ref) => attempt(async () => describePicture(await store.picture(ref))),
     take: (ref) => attempt(() => store.get(ref)),
     save: (ref, path) =>

@@ -46,6 +46,11 @@ export function describePicture({
   return { kind: 'picture', width, height, channels, type, pages, scaling, pixelSize, rescale, minIsWhite, stamp };
 }
 
+export const asPicture = (stored: Stored): StoredPicture =>
+  stored.kind === 'picture'
+    ? stored
+    : fail('binding-mismatch', { message: 'A picture is wanted, and this is a table.', fix: 'Use a 2-D output.' });
+
 export function describeStored(stored: Stored): PictureInfo | TableInfo {
   if (stored.kind === 'picture') return describePicture(stored);
   return { kind: 'table', rows: stored.table.rows, columns: stored.table.columns.map(({ name }) => name) };
@@ -53,7 +58,7 @@ export function describeStored(stored: Stored): PictureInfo | TableInfo {
 
 export type FileRef = Extract<PictureRef, { kind: 'file' }>;
 
-const keyOf = ({ path, page = 0, raw }: FileRef): string => JSON.stringify([path, page, raw]);
+export const keyOfFile = ({ path, page = 0, raw }: FileRef): string => JSON.stringify([path, page, raw]);
 
 interface DecodedFile {
   version: string;
@@ -88,9 +93,7 @@ export class HostStore implements PictureStore {
   }
 
   async picture(ref: PictureRef): Promise<StoredPicture> {
-    const stored = await this.get(ref);
-    if (stored.kind === 'picture') return stored;
-    return fail('binding-mismatch', { message: 'A picture is wanted, and this is a table.', fix: 'Use a 2-D output.' });
+    return asPicture(await this.get(ref));
   }
 
   put(ref: PictureRef, stored: Stored): void {
@@ -109,7 +112,7 @@ export class HostStore implements PictureStore {
   }
 
   forget(ref: PictureRef): void {
-    if (ref.kind === 'file') this.files.delete(keyOf(ref));
+    if (ref.kind === 'file') this.files.delete(keyOfFile(ref));
   }
 
   putFrame(number: number, picture: Picture): void {
@@ -155,7 +158,7 @@ export class HostStore implements PictureStore {
 
   private async decode(ref: FileRef): Promise<Stored> {
     const { path, page, raw } = ref;
-    const key = keyOf(ref);
+    const key = keyOfFile(ref);
     const { stamp, isSettled } = stateOf(path);
     let file = this.files.get(key);
     // A file that has been moved away since it was read stays usable.

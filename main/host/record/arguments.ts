@@ -10,8 +10,7 @@ import { elementTypeOf } from '../../../common/plan/signature.js';
 import type { RecordedArgument, RecordedMemory, Start, Values } from '../../../common/run/recording.js';
 import type { CType } from '../../../common/source/facts.js';
 import { viewOf } from '../pixels/samples.js';
-import { Placement } from '../run/placement.js';
-import type { PreparedPass } from '../run/prepare.js';
+import type { ReadyPass } from '../pipeline/ready-pass.js';
 import {
   agreeing,
   asInteger,
@@ -55,7 +54,7 @@ function pixelLayout({ format, element, records }: Memory): Layout {
 
 export class Arguments {
   constructor(
-    private readonly pass: PreparedPass,
+    private readonly pass: ReadyPass,
     private readonly formulas: Formulas,
     private readonly resources: Resources,
   ) {}
@@ -127,15 +126,15 @@ export class Arguments {
 
   private async start(argument: MemoryArgument): Promise<Start> {
     const { name, memory, initial, previous, binding } = argument;
-    const { plan, work } = this.pass;
+    const { plan, run } = this.pass;
     const inFile = (bytes: Uint8Array): Start => ({
       kind: 'given',
       resource: { kind: 'file', name, memory, bytes, binding },
       isCopy: this.isChanged(name),
     });
     // The program runs once, so what earlier frames or pages have left is one of its inputs.
-    if (previous && !plan.launch.repeat && work.position.index > 0) {
-      return inFile((await new Placement(this.pass).of(name).read()).bytes);
+    if (previous && !plan.launch.repeat && run.executor.options.position.index > 0) {
+      return inFile((await run.executor.place(this.pass).of(name).read()).bytes);
     }
     if (initial.kind === 'bytes') return this.contents(argument, initial.bytes) ?? inFile(initial.bytes);
     if (initial.kind === 'fill') return this.fill(argument, initial.pattern);

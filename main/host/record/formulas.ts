@@ -8,7 +8,7 @@ import { parseSizes } from '../../../common/plan/launch.js';
 import { memoriesOf, memoryOf, type Memory } from '../../../common/plan/plan.js';
 import { Resolver } from '../../../common/plan/resolver.js';
 import type { Formula, Given, Side } from '../../../common/run/recording.js';
-import type { PreparedPass } from '../run/prepare.js';
+import type { ReadyPass } from '../pipeline/ready-pass.js';
 import type { Resources } from './resources.js';
 
 const TRANSCENDENTAL = new Set(['exp', 'log', 'sin', 'cos', 'pow']);
@@ -98,7 +98,7 @@ export class Formulas {
   private readonly words = new Set<Formula>();
 
   constructor(
-    private readonly pass: PreparedPass,
+    private readonly pass: ReadyPass,
     private readonly resources: Resources,
   ) {
     this.resolver = new Resolver(pass.facts);
@@ -196,7 +196,7 @@ export class Formulas {
   /** What depends on nothing that could change is a setting of the whole program. */
   private chosen(name: string, text: string, formula: Formula, value: Value): Formula {
     if (!this.isFixed(formula)) return variable(name, formula, typeof value === 'number');
-    return given(name, this.resources.setting(this.pass.report.step, { name, value, written: text }), value);
+    return given(name, this.resources.setting(this.pass.reporter.report.step, { name, value, written: text }), value);
   }
 
   private define(name: string, value: Value): Formula {

@@ -4,17 +4,16 @@ import type { LaunchField } from '../../../common/findings/finding.js';
 import { OPENCV_MULTIPLES, parseSizes, splitRepeat } from '../../../common/plan/launch.js';
 import { memoryOf } from '../../../common/plan/plan.js';
 import type { RecordedLaunch, RecordedPass, Recording } from '../../../common/run/recording.js';
+import type { RunReport } from '../../../common/run/report.js';
 import { PREAMBLE } from '../../../common/source/syntax/driver-text.js';
-import type { PreparedPass } from '../run/prepare.js';
-import type { Steps } from '../run/steps.js';
-import type { Work } from '../run/work.js';
+import type { ReadyPass } from '../pipeline/ready-pass.js';
 import { Arguments } from './arguments.js';
 import { agreeing, Formulas, ifPossible, whole } from './formulas.js';
 import { recastToResult } from './recast.js';
 import { Resources } from './resources.js';
 
 /** A source without includes stays as the user wrote it. */
-function sourceOf({ source, request, kernel }: PreparedPass): RecordedPass['source'] {
+function sourceOf({ source, request, kernel }: ReadyPass): RecordedPass['source'] {
   const { label, text } = source.syntax.files[0]!;
   return {
     name: request.file ? label : kernel.name,
@@ -23,7 +22,7 @@ function sourceOf({ source, request, kernel }: PreparedPass): RecordedPass['sour
 }
 
 /** Numbers keep their formulas; the rest are the compiler's to read. */
-function definitionsOf({ build }: PreparedPass, formulas: Formulas): RecordedPass['definitions'] {
+function definitionsOf({ build }: ReadyPass, formulas: Formulas): RecordedPass['definitions'] {
   return Object.entries(build.defines).map(([name, text]) => {
     const isNumber = /^\(?-?(0|[1-9]\d{0,14}|\d(\.\d+)?e[-+]\d+f)\)?$/.test(text);
     const value = isNumber ? ifPossible(() => formulas.resolver.value(name)) : undefined;
@@ -33,7 +32,7 @@ function definitionsOf({ build }: PreparedPass, formulas: Formulas): RecordedPas
   });
 }
 
-function launchOf({ plan }: PreparedPass, formulas: Formulas): RecordedLaunch {
+function launchOf({ plan }: ReadyPass, formulas: Formulas): RecordedLaunch {
   const { asked, offset, repeat, written } = plan.launch;
   const sizes = (field: LaunchField, values: number[]) => {
     const expressions = parseSizes(written[field].text);
@@ -55,16 +54,18 @@ function launchOf({ plan }: PreparedPass, formulas: Formulas): RecordedLaunch {
   };
 }
 
-export async function record(work: Work, ran: Steps['ran']): Promise<Recording> {
-  const resources = new Resources(work);
+export async function record(all: RunReport, ran: ReadyPass[]): Promise<Recording> {
+  const resources = new Resources(ran[0]?.run.inputs);
   const recording: Recording = {
-    deviceName: work.report.device!.name,
+    deviceName: all.device!.name,
     passes: [],
-    skipped: work.report.passes.filter(({ skipped }) => skipped).map(({ name }) => name),
+    skipped: all.passes.filter(({ skipped }) => skipped).map(({ name }) => name),
     results: [],
   };
-  for (const { pass, prefix } of ran) {
-    const { plan, bench, build, report } = pass;
+  for (const pass of ran) {
+    const { plan, run, build } = pass;
+    const { report, label } = pass.reporter;
+    const prefix = label ? `${label}.` : '';
     const formulas = new Formulas(pass, resources);
     const recorder = new Arguments(pass, formulas, resources);
     const recorded: RecordedPass = {
@@ -72,7 +73,7 @@ export async function record(work: Work, ran: Steps['ran']): Promise<Recording> 
       kernel: plan.kernel,
       source: sourceOf(pass),
       definitions: definitionsOf(pass, formulas),
-      options: bench.programs.withStandard(build).join(' '),
+      options: run.builder.programs.withStandard(build).join(' '),
       arguments: [],
       launch: launchOf(pass, formulas),
       outputs: [],

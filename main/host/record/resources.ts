@@ -6,13 +6,14 @@ import type { Given, Resource } from '../../../common/run/recording.js';
 import { crop } from '../pixels/crop.js';
 import { columnsOf } from '../pixels/from-device.js';
 import { toDevice } from '../pixels/to-device.js';
-import type { Work } from '../run/work.js';
+import type { Inputs } from '../prepare/inputs.js';
+import { nameOfOutput } from '../../../common/ids.js';
 import { laneOf, recastBetween } from './recast.js';
 
 type Setting = Extract<Given, { kind: 'setting' }>;
 
 const keyOf = ({ ref, region }: PictureSource): string =>
-  ref.kind === 'output' ? ref.name : JSON.stringify([ref, region]);
+  ref.kind === 'earlier' ? nameOfOutput(ref) : JSON.stringify([ref, region]);
 
 export class Resources {
   /** The first resource that holds each picture or output, in whatever format. */
@@ -20,7 +21,7 @@ export class Resources {
   private readonly pictures = new Map<string, Resource>();
   private readonly settings = new Map<string, Setting>();
 
-  constructor(private readonly work: Work) {}
+  constructor(private readonly inputs: Inputs | undefined) {}
 
   addOutput(name: string, memory: Memory, sameAs?: Resource): Resource {
     const resource = sameAs ?? { kind: 'output', name, memory };
@@ -47,7 +48,7 @@ export class Resources {
       const recast = recastBetween(from.memory.format, memory.format, conversion);
       resource = { kind: 'converted', name: `${from.name}_${memory.format.sample}`, memory, from, recast };
     } else {
-      const { picture } = await this.work.store.picture(source.ref);
+      const { picture } = await this.inputs!.picture(source.ref);
       const bytes = toDevice(crop(picture, source.region), memory.format, conversion, name);
       resource = { kind: 'file', name, memory, bytes, binding };
     }

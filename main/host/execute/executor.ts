@@ -1,0 +1,143 @@
+/** Carries out plans: puts each argument on the device, launches as often as the plan says, and reads the outputs. */
+import { nameOfOutput, nameOfPass, outputId, type OutputId } from '../../../common/ids.js';
+import { memoryOf, type Memory, type PassPlan } from '../../../common/plan/plan.js';
+import { LocalMemory, type EventTimes, type RawArgument } from '../../opencl/index.js';
+import type { Allocation, Readback } from './allocation.js';
+import { DeviceOutput } from './device-output.js';
+import type { OpenDevice, PassMemory } from './open-device.js';
+import { Placement, type Launchable, type Surroundings, type Upload } from './placement.js';
+import { causesOf, isSame, type Causes } from './reuse.js';
+
+/** Repeats that wait for no flag reach the driver this many at a time. */
+const REPEATS_AT_ONCE = 256;
+
+export interface LaunchOptions {
+  /** It repeats a launch, so what it prints is dropped. */
+  silent?: boolean;
+  /** The outputs are read in the same trip to the driver. */
+  read?: boolean;
+}
+
+/** What a pass's launches came to. */
+export interface Execution {
+  kernelMs: number;
+  /** One for each repeat. */
+  events: EventTimes[];
+  /** The flag was still set after the last repeat. */
+  exhausted: boolean;
+  placement: Placement;
+  outputs: DeviceOutput[];
+}
+
+/** By the argument that owns the memory. */
+export type Readbacks = Map<string, Readback>;
+
+export interface ExecutorOptions extends Omit<Surroundings, 'outputOf'> {
+  /** `printing` is missing unless the kernel prints. */
+  onLaunch(printing?: 'keep' | 'drop'): void;
+}
+
+/** It goes with the pass's memory. */
+const lastExecutions = new WeakMap<PassMemory, { execution: Execution; causes: Causes }>();
+
+export async function readOutputs(plan: PassPlan, placement: Placement): Promise<Readbacks> {
+  const owners = [...new Set(plan.outputs.map(({ argument }) => argument))];
+  return new Map(await Promise.all(owners.map(async (name) => [name, await placement.of(name).read()] as const)));
+}
+
+/** It serves one run of a pipeline, whose later passes take the outputs that it is handed. */
+export class Executor {
+  private readonly outputs = new Map<string, DeviceOutput>();
+  private readonly surroundings: Surroundings;
+
+  constructor(
+    readonly device: OpenDevice,
+    readonly options: ExecutorOptions,
+  ) {
+    this.surroundings = { ...options, outputOf: (id) => this.outputOf(id) };
+  }
+
+  outputOf(id: OutputId): DeviceOutput | undefined {
+    return this.outputs.get(nameOfOutput(id));
+  }
+
+  handOn({ id }: Launchable, { outputs }: Execution): void {
+    for (const each of outputs) this.outputs.set(nameOfOutput(outputId(id, each.output.name)), each);
+  }
+
+  place(pass: Launchable): Placement {
+    return new Placement(pass, this.memoryOf(pass), this.surroundings);
+  }
+
+  /** A buffer of zeros, which lasts as long as the pass's own. */
+  async scratch(pass: Launchable, name: string, bytes: number): Promise<Allocation> {
+    const format = { sample: 'u8', channels: 1, stride: 1, normalized: false } as const;
+    const memory: Memory = { dimensions: 1, width: bytes, height: 1, format, bytes };
+    const allocation = this.memoryOf(pass).allocation(` ${name}`, { memory, access: 'rw', padded: false });
+    await allocation.fill(Uint8Array.of(0));
+    return allocation;
+  }
+
+  /** Enqueues one launch at once, after these uploads. */
+  async enqueue(pass: Launchable, placement: Placement, uploads: Upload[]): Promise<EventTimes> {
+    const { plan, compiled, extra = [] } = pass;
+    const values = plan.arguments.map((argument): RawArgument => {
+      if (argument.kind === 'bytes') return argument.bytes;
+      if (argument.kind === 'local') return new LocalMemory(argument.bytes);
+      if (argument.kind === 'sampler') return this.device.sampler(argument.settings);
+      return placement.of(memoryOf(plan, argument.name)!.name).object;
+    });
+    const loading = Promise.all(uploads.map(async (upload) => upload()));
+    const launching = this.device.context.queue.launch(compiled, [...values, ...extra], plan.launch);
+    return (await Promise.all([launching, loading]))[0];
+  }
+
+  async launch(pass: Launchable, { silent, read }: LaunchOptions = {}): Promise<[Execution, Readbacks?]> {
+    const { plan, kernel } = pass;
+    const { count = 1, flag } = plan.launch.repeat ?? {};
+    const placement = this.place(pass);
+    const first = await placement.load();
+    this.options.onLaunch('printf' in kernel.builtins ? (silent ? 'drop' : 'keep') : undefined);
+
+    const events: EventTimes[] = [];
+    const launch = (i: number) => this.enqueue(pass, placement, events.length + i ? placement.turn() : first);
+    let readbacks: Readbacks | undefined;
+    let isSet = true;
+    while (isSet && events.length < count) {
+      const length = flag ? 1 : Math.min(REPEATS_AT_ONCE, count - events.length);
+      // Given back to back, the commands reach the driver in one trip off the event loop.
+      const [times, flagged, last] = await Promise.all([
+        Promise.all(Array.from({ length }, (_, i) => launch(i))),
+        flag ? placement.of(memoryOf(plan, flag)!.name).read() : undefined,
+        read && !flag && events.length + length === count ? readOutputs(plan, placement) : undefined,
+      ]);
+      events.push(...times);
+      isSet = flagged?.bytes.some(Boolean) ?? true;
+      readbacks = last;
+    }
+    if (read) readbacks ??= await readOutputs(plan, placement);
+    placement.settle();
+    const outputs = plan.outputs.map(
+      (output) => new DeviceOutput(output, memoryOf(plan, output.argument)!.memory, placement.of(output.argument)),
+    );
+    const kernelMs = events.reduce((sum, { ms }) => sum + ms, 0);
+    return [{ kernelMs, events, exhausted: flag !== undefined && isSet, placement, outputs }, readbacks];
+  }
+
+  /** The pass's last execution, if another would do exactly the same; and how to keep another for the next run. */
+  async recall(pass: Launchable): Promise<{ last?: Execution; keep(execution: Execution): void }> {
+    const [memory, causes] = [this.memoryOf(pass), await causesOf(pass, this.surroundings)];
+    const known = lastExecutions.get(memory);
+    const holds =
+      causes && known && isSame(known.causes, causes) && known.execution.outputs.every((each) => each.isCurrent);
+    if (holds) memory.retain();
+    return {
+      last: holds ? known.execution : undefined,
+      keep: (execution) => void (causes && lastExecutions.set(memory, { execution, causes })),
+    };
+  }
+
+  private memoryOf({ id }: Launchable): PassMemory {
+    return this.device.memoryOf(nameOfPass(id));
+  }
+}

@@ -1,0 +1,168 @@
+/** Gives each of a pass's buffers and images its memory on the device, and its first contents. */
+import { isLone, type OutputId, type PassId } from '../../../common/ids.js';
+import { memoriesOf, type MemoryArgument, type PassPlan, type PictureSource } from '../../../common/plan/plan.js';
+import type { StoredPicture } from '../../../common/run/host-protocol.js';
+import type { KernelFacts } from '../../../common/source/facts.js';
+import type { Kernel, RawArgument } from '../../opencl/index.js';
+import { crop } from '../pixels/crop.js';
+import { giveBack } from '../pixels/spare.js';
+import { isReady, toDevice } from '../pixels/to-device.js';
+import type { Allocation } from './allocation.js';
+import type { DeviceOutput } from './device-output.js';
+import type { PassMemory } from './open-device.js';
+import type { Position } from './sequence.js';
+
+/** All that it takes to launch a pass. */
+export interface Launchable {
+  readonly id: PassId;
+  readonly plan: PassPlan;
+  readonly kernel: KernelFacts;
+  readonly compiled: Kernel;
+  /** What a rewritten kernel takes after the user's arguments. */
+  readonly extra?: RawArgument[];
+}
+
+/** Where the contents that a plan names are to be had. */
+export interface Surroundings {
+  position: Position;
+  /** Buffers get no room to spare, for a simulator that watches their ends itself. */
+  exactSizes: boolean;
+  pictureOf: (ref: PictureSource['ref']) => Promise<StoredPicture>;
+  outputOf: (id: OutputId) => DeviceOutput | undefined;
+}
+
+/** Enqueues commands, and resolves when they have ended. */
+export type Upload = () => Promise<unknown> | undefined;
+
+const NOTHING: Upload = () => undefined;
+
+const isWritten = ({ plan }: Launchable, name: string): boolean =>
+  plan.outputs.some(({ argument }) => argument === name);
+
+export class Placement {
+  private readonly allocations = new Map<string, Allocation>();
+  private readonly memories: MemoryArgument[];
+
+  constructor(
+    private readonly pass: Launchable,
+    private readonly kept: PassMemory,
+    private readonly surroundings: Surroundings,
+  ) {
+    this.memories = memoriesOf(pass.plan);
+    for (const argument of this.memories)
+      this.allocations.set(argument.name, this.lent(argument) ?? this.allocate(argument));
+  }
+
+  of(name: string): Allocation {
+    return this.allocations.get(name)!;
+  }
+
+  /**
+   * Does the slow part of loading every argument, and gives the commands that are left. Each may be given only once,
+   * unless they are to be `replayed`.
+   */
+  async load({ replayed = false } = {}): Promise<Upload[]> {
+    for (const argument of this.memories) {
+      if (argument.previous && this.holdsLastResult(argument.previous)) this.swap(argument);
+    }
+    const uploads = [];
+    for (const argument of this.memories) {
+      uploads.push(
+        argument.previous && this.holdsLastResult(argument.name) ? NOTHING : await this.loadOne(argument, replayed),
+      );
+    }
+    return uploads;
+  }
+
+  /** Gets ready for the next repeat. What is changed in place stays as the last launch left it. */
+  turn(): Upload[] {
+    for (const argument of this.memories) if (argument.previous) this.swap(argument);
+    return this.memories.flatMap(({ name, initial, previous }) =>
+      initial.kind === 'fill' && !previous ? [this.filling(name, initial.pattern)] : [],
+    );
+  }
+
+  /** For when the launches have ended. */
+  settle(): void {
+    const [{ plan }, { position }] = [this.pass, this.surroundings];
+    for (const { argument } of plan.outputs) this.of(argument).touch();
+    for (const { previous } of plan.launch.repeat ? [] : this.memories) {
+      if (previous) this.of(previous).remember(position.sequence, `${position.index}`);
+    }
+  }
+
+  /** Whether it holds the output of the frame or page before. A pass that repeats starts afresh with each. */
+  private holdsLastResult(name: string): boolean {
+    const { sequence, index } = this.surroundings.position;
+    return !this.pass.plan.launch.repeat && this.of(name).holds(sequence, `${index - 1}`);
+  }
+
+  private swap({ name, previous }: MemoryArgument): void {
+    const [own, other] = [this.of(name), this.of(previous!)];
+    this.allocations.set(name, other).set(previous!, own);
+    this.kept.swap(name, previous!);
+  }
+
+  private typeOf(name: string) {
+    return this.pass.kernel.parameters.find((each) => each.name === name)!.type;
+  }
+
+  /** An earlier pass's own memory, where the kernel only reads it and takes it as the same kind of object. */
+  private lent({ name, initial, memory, previous }: MemoryArgument): Allocation | undefined {
+    if (initial.kind !== 'earlier' || previous || isWritten(this.pass, name)) return undefined;
+    const type = this.typeOf(name);
+    const made = initial.source.made!;
+    const fits =
+      type.kind === 'pointer'
+        ? !made.image && type.space === 'global' && memory.bytes <= made.bytes
+        : made.image?.type === memory.image?.type;
+    return fits ? this.earlier(initial.source) : undefined;
+  }
+
+  private earlier({ ref }: PictureSource): Allocation | undefined {
+    return ref.kind === 'earlier' ? this.surroundings.outputOf(ref)?.allocation : undefined;
+  }
+
+  private allocate({ name, memory, previous }: MemoryArgument): Allocation {
+    const { id, plan } = this.pass;
+    const type = this.typeOf(name);
+    const isSwapped = previous !== undefined || this.memories.some((each) => each.previous === name);
+    const isShared =
+      isSwapped ||
+      (!isLone(id) && isWritten(this.pass, name)) ||
+      plan.arguments.some((each) => each.kind === 'same' && each.parameter === name);
+    const access =
+      type.kind !== 'image' || isShared || type.access === 'read_write' ? 'rw' : type.access === 'read' ? 'r' : 'w';
+    const padded = !this.surroundings.exactSizes && type.kind === 'pointer' && type.space === 'global' && !isSwapped;
+    return this.kept.allocation(name, { memory, access, padded });
+  }
+
+  private filling(name: string, pattern: Uint8Array): Upload {
+    const allocation = this.of(name);
+    return () => allocation.fill(pattern);
+  }
+
+  private async loadOne(argument: MemoryArgument, replayed: boolean): Promise<Upload> {
+    const { name, memory, initial, previous } = argument;
+    const allocation = this.of(name);
+    if (initial.kind === 'fill') return this.filling(name, initial.pattern);
+    if (initial.kind === 'bytes') return () => allocation.write(initial.bytes);
+    if (initial.kind === 'earlier') {
+      const made = this.earlier(initial.source)!;
+      return made === allocation ? NOTHING : () => allocation.copy(made);
+    }
+    const { source, conversion } = initial;
+    const stored = await this.surroundings.pictureOf(source.ref);
+    const recipe = JSON.stringify([source.region, conversion]);
+    const isKept = !previous && !isWritten(this.pass, name);
+    if (isKept && allocation.holds(stored, recipe)) return NOTHING;
+    const picture = crop(stored.picture, source.region);
+    const bytes = toDevice(picture, memory.format, conversion, name);
+    const isShared = isReady(picture, memory.format, conversion);
+    return async () => {
+      await allocation.write(bytes);
+      if (!replayed && !isShared) giveBack(bytes);
+      if (isKept) allocation.remember(stored, recipe);
+    };
+  }
+}

@@ -1,0 +1,37 @@
+/** Tells whether a pass would do exactly what it did in the last run, so that only what follows a change runs again. */
+import { carriesOver, type Initial, type PlannedArgument } from '../../../common/plan/plan.js';
+import type { Launchable, Surroundings } from './placement.js';
+
+/** Everything that the outputs depend on: texts, and objects that stay the same while their contents do. */
+export type Causes = unknown[];
+
+const textOf = (bytes: Uint8Array): string =>
+  Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString('latin1');
+
+async function contentsOf(initial: Initial, { outputOf, pictureOf }: Surroundings): Promise<Causes> {
+  if (initial.kind === 'fill') return [textOf(initial.pattern)];
+  if (initial.kind === 'bytes') return [textOf(initial.bytes)];
+  const { ref, region } = initial.source;
+  const recipe = JSON.stringify([region, initial.kind === 'picture' && initial.conversion]);
+  return [ref.kind === 'earlier' ? outputOf(ref) : await pictureOf(ref), recipe];
+}
+
+async function causesOfArgument(argument: PlannedArgument, surroundings: Surroundings): Promise<Causes> {
+  if (argument.kind === 'bytes') return [textOf(argument.bytes)];
+  if (argument.kind === 'local') return [argument.bytes];
+  if (argument.kind === 'same') return [argument.parameter];
+  if (argument.kind === 'sampler') return [JSON.stringify(argument.settings)];
+  const { memory, initial, previous } = argument;
+  return [JSON.stringify([memory, initial.kind, previous]), ...(await contentsOf(initial, surroundings))];
+}
+
+/** Undefined for a pass that must run every time: one that prints, or carries an output from frame to frame. */
+export async function causesOf(pass: Launchable, surroundings: Surroundings): Promise<Causes | undefined> {
+  const { plan, kernel, compiled } = pass;
+  if ('printf' in kernel.builtins || carriesOver(plan)) return undefined;
+  const { global, local, offset, repeat } = plan.launch;
+  const each = await Promise.all(plan.arguments.map((argument) => causesOfArgument(argument, surroundings)));
+  return [compiled, JSON.stringify([global, local, offset, repeat?.count, repeat?.flag, plan.outputs]), ...each.flat()];
+}
+
+export const isSame = (a: Causes, b: Causes): boolean => a.length === b.length && a.every((cause, i) => cause === b[i]);

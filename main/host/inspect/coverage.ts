@@ -1,0 +1,159 @@
+/** Says which parts of an output were never written, and whether the launch or the kernel is to blame. */
+import { note, warning, type Finding } from '../../../common/findings/finding.js';
+import { pixelBytes } from '../../../common/plan/buffer-format.js';
+import { highestDimension } from '../../../common/plan/infer.js';
+import { showSizes } from '../../../common/sizes.js';
+import type { Parameter } from '../../../common/source/facts.js';
+import type { ReadyPass } from '../pipeline/ready-pass.js';
+import type { Result } from './results.js';
+import { compareFills, isFilled, type Area, type Comparison, type FilledResult } from './unwritten.js';
+
+/** An unwritten frame up to this wide is what a neighbourhood filter leaves on purpose. */
+const WIDEST_BORDER = 32;
+
+export const parameterOf = ({ kernel }: ReadyPass, { name }: Result): Parameter =>
+  kernel.parameters.find((each) => each.name === name)!;
+
+/** At the output's first store, and at its row in the table. */
+export function placeOf(pass: ReadyPass, result: Result) {
+  const { name, place, usage } = parameterOf(pass, result);
+  return { ...(usage.writes[0] ?? place), argument: name };
+}
+
+function holdsFill({ bytes, fill }: FilledResult, from: number, to: number): boolean {
+  const part = Buffer.from(bytes.buffer, bytes.byteOffset + from, Math.max(0, to - from));
+  // Bytes that start with the pattern and equal themselves one pattern later are all pattern.
+  const [head, rest] = [part.subarray(0, fill.length), part.subarray(fill.length)];
+  return !part.length || (head.equals(fill) && rest.equals(part.subarray(0, rest.length)));
+}
+
+/** Whether the launch, taken as one work-item a pixel, stops short of pixels, and all of those still hold the fill. */
+function isFillBeyondLaunch({ plan: { launch }, kernel }: ReadyPass, result: FilledResult): boolean {
+  const { width, height, format, dimensions } = result.memory;
+  const step = pixelBytes(format);
+  const [right = 1, bottom = 1] = launch.global.map((size, i) => size + (launch.offset?.[i] ?? 0));
+  if (dimensions === 1 || !kernel.dimensions.globalId) return false;
+  if (highestDimension(kernel) === 0)
+    return right < width * height && holdsFill(result, right * step, width * height * step);
+  if (right >= width && bottom >= height) return false;
+  for (let y = 0; y < height; y++) {
+    const from = y < bottom ? Math.min(right, width) : 0;
+    if (!holdsFill(result, (y * width + from) * step, (y + 1) * width * step)) return false;
+  }
+  return true;
+}
+
+/** The width of the frame, if the area is exactly one. */
+function borderOf({ mask: { width, height, data }, pixels }: Area): number | undefined {
+  const border = data.subarray((height >> 1) * width).indexOf(0);
+  const isFrame =
+    border > 0 && border <= WIDEST_BORDER && pixels === width * height - (width - 2 * border) * (height - 2 * border);
+  return isFrame && data[0] && data.at(-1) ? border : undefined;
+}
+
+function explainUnwritten(pass: ReadyPass, result: FilledResult, area: Area, channels: number[]): Finding {
+  const { name, memory } = result;
+  const { pixels, bounds } = area;
+  const total = memory.width * memory.height;
+  const isPicture = memory.dimensions === 2;
+  const mask = isPicture
+    ? pass.reporter.keep(`${name} unwritten`, { kind: 'picture', picture: area.mask, pages: 1 })
+    : undefined;
+  const details = { ...placeOf(pass, result), count: pixels, pixels: mask };
+  const isPartial = !memory.records && channels.length < memory.format.channels;
+  if (pixels === total && !isPartial) {
+    const hasStore = parameterOf(pass, result).usage.writes.length > 0;
+    // A kernel that stores only its hits may well have none, and then a fill that the user chose is the answer.
+    const isMeant = hasStore && (!isPicture || result.fill.some(Boolean));
+    return (isMeant ? note : warning)('output-never-written', {
+      message: `Nothing is stored in ${name}: ${hasStore ? 'no work-item gets as far as a store that lands in it' : 'the kernel has no store to it'}.`,
+      fix: hasStore
+        ? 'Look at the conditions before the store, and at the sizes that they compare with.'
+        : `Store the result in ${name}.`,
+      ...details,
+    });
+  }
+  const border = borderOf(area);
+  const share = `${pixels} of ${name}'s ${total} ${isPicture ? 'pixels' : 'elements'}`;
+  if (!border && !isPartial && isFillBeyondLaunch(pass, result)) {
+    const value =
+      highestDimension(pass.kernel) === 0 ? `width(${name}) * height(${name})` : `width(${name}), height(${name})`;
+    return warning('launch-leaves-output', {
+      message: `The global size ${showSizes(pass.plan.launch.global)} does not reach all of ${memory.width}×${memory.height}: ${share} are never written.`,
+      fix: `Launch over ${value}, rounded up if need be. The global size counts work-items, not work-groups. Or bind ${name} to a smaller output(…).`,
+      ...details,
+      launch: 'global',
+      remedy: { label: `Launch over all of ${name}`, kind: 'launch', field: 'global', value },
+    });
+  }
+  const where = isPicture
+    ? `within ${bounds.width}×${bounds.height} at (${bounds.x}, ${bounds.y})`
+    : `from index ${bounds.x}`;
+  return note('output-never-written', {
+    message: `${isPartial ? `Channel ${channels.join(' and ')} of ${share} is` : `${share} are`} never written: ${border ? `a border ${border} wide` : where}.`,
+    fix: 'Store a value on every path. Or clear the output in your own host code, as Kernelscope does: new memory holds anything.',
+    ...details,
+  });
+}
+
+function explainChanged(pass: ReadyPass, result: FilledResult, area: Area): Finding {
+  const { name } = result;
+  const pixels = pass.reporter.keep(`${name} changed`, { kind: 'picture', picture: area.mask, pages: 1 });
+  const details = {
+    ...placeOf(pass, result),
+    count: area.pixels,
+    pixels: result.memory.dimensions === 2 ? pixels : undefined,
+  };
+  const [read] = parameterOf(pass, result).usage.reads;
+  if (read) {
+    return note('output-depends-on-memory', {
+      message: `${area.pixels} values of ${name} change with what it held before the launch.`,
+      fix: `Write each element before reading it. Or clear ${name} in your own host code, as Kernelscope does.`,
+      ...details,
+      ...read,
+    });
+  }
+  // Slots that are handed out by an atomic counter come in any order.
+  const usesAtomics = Object.keys(pass.kernel.builtins).some((builtin) => builtin.startsWith('atom'));
+  return (usesAtomics ? note : warning)('output-varies', {
+    message: `Two runs with the same arguments gave different results at ${area.pixels} values of ${name}.`,
+    fix: 'Look for work-items that write the same element, a missing barrier, or a variable that is never initialised.',
+    ...details,
+  });
+}
+
+function explain(pass: ReadyPass, result: FilledResult, { unwritten, channels, changed }: Comparison): Finding[] {
+  return [
+    ...(unwritten ? [explainUnwritten(pass, result, unwritten, channels)] : []),
+    ...(changed ? [explainChanged(pass, result, changed)] : []),
+  ];
+}
+
+/** For every run. The second launch is only paid for where the first one's result gives cause. */
+export async function checkSuspectCoverage(pass: ReadyPass, results: Result[]): Promise<Finding[]> {
+  const suspects = results
+    .filter(isFilled)
+    .filter((result) => !parameterOf(pass, result).usage.reads.length)
+    .filter((result) => {
+      const { width, height, format } = result.memory;
+      return holdsFill(result, 0, width * height * pixelBytes(format)) || isFillBeyondLaunch(pass, result);
+    });
+  const comparisons = await compareFills(pass, suspects);
+  return suspects.flatMap((result, i) => explain(pass, result, comparisons[i]!));
+}
+
+export async function checkAllCoverage(pass: ReadyPass, results: Result[]): Promise<Finding[]> {
+  const filled = results.filter(isFilled);
+  const accumulates = (result: Result) => parameterOf(pass, result).usage.accumulates;
+  // Another fill would send a counter that hands out indices out of bounds.
+  const compared = filled.filter((result) => !accumulates(result));
+  const comparisons = await compareFills(pass, compared);
+  const sums = filled.filter(accumulates).map((result) =>
+    note('output-accumulates', {
+      message: `The kernel adds to what ${result.name} holds, which Kernelscope fills before each run.`,
+      fix: `Fill ${result.name} before each launch in your own host code too: new memory holds anything.`,
+      ...placeOf(pass, result),
+    }),
+  );
+  return [...compared.flatMap((result, i) => explain(pass, result, comparisons[i]!)), ...sums];
+}

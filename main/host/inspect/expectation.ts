@@ -1,0 +1,123 @@
+/** Compares a result with a reference picture. */
+import { showApart, showNumber } from '../../../common/digits.js';
+import { fail } from '../../../common/findings/failure.js';
+import { error, note, type Finding } from '../../../common/findings/finding.js';
+import { SAMPLE_RANGES, type Picture, type PictureShape } from '../../../common/picture.js';
+import type { CheckOptions } from '../../../common/run/request.js';
+import { crop } from '../pixels/crop.js';
+import { asNumbers } from '../pixels/samples.js';
+import type { ReadyPass } from '../pipeline/ready-pass.js';
+import type { Result } from './results.js';
+import type { Stored } from '../store.js';
+import { placeOf } from './coverage.js';
+
+type Expectation = NonNullable<CheckOptions['expect']>;
+
+/** A table is laid out as its .npy file reads back: one row, or a row for each of its own. */
+function asPicture(stored: Stored): Picture {
+  if (stored.kind === 'picture') return stored.picture;
+  const { rows, columns } = stored.table;
+  const values = columns.map(({ data }) => asNumbers(data));
+  const data = Float64Array.from(
+    { length: rows * values.length },
+    (_, i) => values[i % values.length]![Math.floor(i / values.length)]!,
+  );
+  return {
+    ...(values.length === 1 ? { width: rows, height: 1 } : { width: values.length, height: rows }),
+    channels: 1,
+    type: 'f64',
+    data,
+  };
+}
+
+/** Against a reference of the input's integer type, a floating result counts as it would be saved. */
+function inUnitsOf(reference: Picture, { scaling }: Result): (value: number) => number {
+  if (scaling?.type !== reference.type) return (value) => value;
+  const [low, high] = SAMPLE_RANGES[scaling.type];
+  return (value) => Math.min(high, Math.max(low, Math.round(value * scaling.scale + scaling.offset)));
+}
+
+function compare(
+  got: Picture,
+  want: Picture,
+  convert: (value: number) => number,
+  { tolerance = 0, border = 0 }: Expectation,
+) {
+  const { width, height } = got;
+  const channels = Math.min(got.channels, want.channels);
+  const [difference, mask] = [new Float32Array(width * height), new Uint8Array(width * height)];
+  let [count, worst] = [0, { size: 0, x: 0, y: 0, channel: 0, got: 0, want: 0 }];
+  for (let y = border; y < height - border; y++) {
+    for (let x = border, pixel = y * width + x; x < width - border; x++, pixel++) {
+      for (let channel = 0; channel < channels; channel++) {
+        const [a, b] = [
+          convert(got.data[pixel * got.channels + channel]!),
+          want.data[pixel * want.channels + channel]!,
+        ];
+        const size = a === b || (Number.isNaN(a) && Number.isNaN(b)) ? 0 : Math.abs(a - b) || Infinity;
+        difference[pixel] = Math.max(difference[pixel]!, size);
+        if (size > tolerance) mask[pixel] = 255;
+        if (size > worst.size) worst = { size, x, y, channel, got: a, want: b };
+      }
+      if (mask[pixel]) count++;
+    }
+  }
+  return { difference, mask, count, worst };
+}
+
+const showShape = ({ width, height, channels }: Picture): string =>
+  `${width}×${height} with ${channels} channel${channels === 1 ? '' : 's'}`;
+
+const isSameSize = (a: PictureShape, b: PictureShape): boolean => a.width === b.width && a.height === b.height;
+
+export async function checkExpectation(pass: ReadyPass, results: Result[], expectation: Expectation): Promise<Finding> {
+  const { reporter, run } = pass;
+  const { output, tolerance = 0, border = 0 } = expectation;
+  const result =
+    results.find(({ name }) => reporter.refOf(name).name === (output ?? reporter.whole.report.result)) ??
+    fail('output-unknown', {
+      message: `There is no output ${output ? `named ${output} ` : ''}to compare with the reference.`,
+      fix: `Name one of ${results.map(({ name }) => name).join(', ') || 'the outputs, after binding a parameter to output'}.`,
+    });
+  const got = asPicture(result.stored);
+  const whole = asPicture(await run.inputs.get(await run.inputs.samePage(expectation.picture)));
+  const { input } = run.inputs;
+  const isCut = input && isSameSize(whole, input.info) && !isSameSize(whole, got);
+  const want = isCut ? crop(whole, run.request.region) : whole;
+  const place = placeOf(pass, result);
+  // An image widens RGB to RGBA, and the added alpha is no difference.
+  const hasChannels = got.channels === want.channels || (got.channels === 4 && want.channels === 3);
+  const compared = Math.max(0, got.width - 2 * border) * Math.max(0, got.height - 2 * border);
+  if (!isSameSize(got, want) || !hasChannels || !compared) {
+    return error('expectation-failed', {
+      message: `${result.name} is ${showShape(got)}, and ${compared ? `the reference is ${showShape(want)}` : `a border of ${border} leaves nothing to compare`}.`,
+      fix: compared
+        ? `Bind ${result.name} to an output of the reference's size and channels.`
+        : 'Ignore a narrower border.',
+      ...place,
+    });
+  }
+  const { difference, mask, count, worst } = compare(got, want, inUnitsOf(want, result), expectation);
+  const shape = { width: got.width, height: got.height, channels: 1 };
+  reporter.publish('difference', { kind: 'picture', picture: { ...shape, type: 'f32', data: difference }, pages: 1 });
+  if (!count) {
+    return note('expectation-met', {
+      message: `All ${compared} pixels of ${result.name} match the reference; the largest difference is ${showNumber(worst.size)}.`,
+      fix: 'Nothing.',
+      argument: result.name,
+    });
+  }
+  return error('expectation-failed', {
+    message:
+      `${count} of ${compared} pixels of ${result.name} differ from the reference by more than ${tolerance}. The worst is at ` +
+      `(${worst.x}, ${worst.y})${got.channels > 1 ? `, channel ${worst.channel}` : ''}: ${showApart(worst.got, worst.want).join(' instead of ')}.`,
+    fix: 'Look at the output named difference for a pattern, and probe the values that lead to the worst pixel.',
+    ...place,
+    count,
+    pixels: reporter.keep(`${result.name} mismatch`, {
+      kind: 'picture',
+      picture: { ...shape, type: 'u8', data: mask },
+      pages: 1,
+    }),
+  });
+}

@@ -1,0 +1,22 @@
+/** A launch's outputs as they were read, with what is needed to judge them. */
+import { memoryOf, type Memory, type PassPlan, type PlannedOutput } from '../../../common/plan/plan.js';
+import type { Readback } from '../execute/allocation.js';
+import { storedFrom } from '../execute/device-output.js';
+import type { Readbacks } from '../execute/executor.js';
+import type { Stored } from '../store.js';
+
+export interface Result extends PlannedOutput, Readback {
+  memory: Memory;
+  /** What an `output` was filled with. */
+  fill?: Uint8Array;
+  stored: Stored;
+}
+
+export function resultsOf(plan: PassPlan, readbacks: Readbacks): Result[] {
+  return plan.outputs.map((output) => {
+    const { memory, initial, previous } = memoryOf(plan, output.argument)!;
+    const readback = readbacks.get(output.argument)!;
+    const fill = initial.kind === 'fill' && !previous ? initial.pattern : undefined;
+    return { ...output, ...readback, memory, stored: storedFrom(readback.bytes, memory, output), fill };
+  });
+}

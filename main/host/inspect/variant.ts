@@ -1,0 +1,38 @@
+/** What every rewritten copy of a kernel needs: its build, and masks of work-items. */
+import { WorkItemGrid } from '../../../common/checks/work-items.js';
+import { fail, Failure } from '../../../common/findings/failure.js';
+import type { OutputRef } from '../../../common/references.js';
+import type { RawArgument } from '../../opencl/index.js';
+import type { Allocation } from '../execute/allocation.js';
+import { ruinsContext } from '../pipeline/pipeline.js';
+import type { ReadyPass } from '../pipeline/ready-pass.js';
+
+/** The pass with another kernel, which takes `extra` after the user's arguments. `text` is preprocessed already. */
+export async function variantOf(pass: ReadyPass, text: string, extra?: RawArgument[]): Promise<ReadyPass> {
+  const { run, build, kernel, plan, device } = pass;
+  // The user's -Werror must not trip over generated code.
+  const built = await run.builder.build({ ...build, text, defines: {}, options: [...build.options, '-w'] });
+  const compiled = built.kernel(kernel.name);
+  const local = plan.arguments.reduce((sum, each) => sum + (each.kind === 'local' ? each.bytes : 0), 0);
+  if (local + compiled.localMemoryBytes <= device.limits.localMemoryBytes) return { ...pass, compiled, extra };
+  return fail('local-memory-too-large', {
+    message: 'The kernel leaves no local memory for the code that watches it.',
+    fix: 'Use a smaller tile.',
+  });
+}
+
+/** Whether the pass can go on after a copy has failed in this way. */
+export const isSurvivable = (thrown: unknown): thrown is Failure => thrown instanceof Failure && !ruinsContext(thrown);
+
+export const readWords = async (allocation: Allocation): Promise<Uint32Array> =>
+  new Uint32Array((await allocation.read()).bytes.buffer);
+
+/** Keeps a mask of some work-items' pixels, where the launch lies over a picture. */
+export function keepMask(
+  { reporter, plan }: ReadyPass,
+  name: string,
+  isMarked: (index: number) => unknown,
+): OutputRef | undefined {
+  const picture = WorkItemGrid.of(plan)?.paint(isMarked);
+  return picture && reporter.keep(name, { kind: 'picture', picture, pages: 1 });
+}

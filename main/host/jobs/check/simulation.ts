@@ -1,0 +1,128 @@
+/** Runs passes in a host whose driver is Oclgrind, each as far as a few seconds allow. */
+import { createReadStream } from 'node:fs';
+import { stat } from 'node:fs/promises';
+import { text } from 'node:stream/consumers';
+import type { Finding } from '../../../../common/findings/finding.js';
+import { memoriesOf, type Launch } from '../../../../common/plan/plan.js';
+import { product, showBytes, showSizes } from '../../../../common/sizes.js';
+import { keepMask } from '../../inspect/variant.js';
+import { offer } from '../../pipeline/outputs.js';
+import type { ReadyPass } from '../../pipeline/ready-pass.js';
+import { readSimulatorLog, type SimulatedFault } from './simulator-log.js';
+import { kernelToSimulate } from './simulator-quirks.js';
+
+/** In processor time, so that a busy machine covers as much as an idle one. */
+const PASS_BUDGET_MS = 4000;
+const JOB_BUDGET_MS = 12_000;
+const FLOOD_BYTES = 1 << 20;
+const WIDEST_GROUP = 64;
+const MAX_WORK_ITEMS = 2 ** 16;
+/** The race detector keeps about a hundred bytes for each byte of memory. */
+const MAX_BYTES = 16 << 20;
+
+/** What has been simulated of a job. */
+export interface Progress {
+  /** For each pass that ran: `all 64×64 work-items`. */
+  covered: string[];
+  /** The passes that did not run, since they would have got an unfinished result. */
+  skipped: string[];
+  isUnfinished: boolean;
+  isCropped: boolean;
+  spentMs: number;
+}
+
+/** Left to itself the simulator takes groups of one work-item, among which it finds no race. */
+function localSizeOf({ global, local }: Launch): number[] {
+  const usual = global.length === 1 ? 64 : 8;
+  return (
+    local ??
+    global.map((size) => {
+      const divisors = Array.from({ length: WIDEST_GROUP - 1 }, (_, i) => i + 2).filter((each) => size % each === 0);
+      return divisors.findLast((each) => each <= usual) ?? divisors[0] ?? 1;
+    })
+  );
+}
+
+/** The first work-groups of a launch, in a block as square as may be. */
+function firstGroups(global: number[], local: number[], count: number): number[] {
+  const groups = global.map((size, i) => Math.ceil(size / local[i]!));
+  while (product(groups) > Math.max(2, count)) {
+    const longest = groups.indexOf(Math.max(...groups));
+    groups[longest] = Math.max(1, Math.floor(groups[longest]! * 0.75));
+  }
+  return groups.map((each, i) => each * local[i]!);
+}
+
+function processorMs(): number {
+  const { user, system } = process.cpuUsage();
+  return (user + system) / 1000;
+}
+
+/** Launches ever more of the work-groups, and then of the repeats, for as long as the next launch fits the budget. */
+async function launchWithin(pass: ReadyPass, budgetMs: number) {
+  const { launch } = pass.plan;
+  const local = localSizeOf(launch);
+  const all = { groups: product(launch.global) / product(local), repeats: launch.repeat?.count ?? 1 };
+  const compiled = await kernelToSimulate(pass);
+  const path = process.env.OCLGRIND_LOG ?? '';
+  const end = processorMs() + budgetMs;
+  for (let [groups, repeats] = [Math.min(all.groups, Math.ceil(256 / product(local))), 1]; ;) {
+    const global = firstGroups(launch.global, local, groups);
+    const repeat = launch.repeat && { ...launch.repeat, count: repeats };
+    const { size: start } = await stat(path);
+    const started = processorMs();
+    const plan = { ...pass.plan, launch: { ...launch, global, local, repeat } };
+    const [launched] = await pass.run.executor.launch({ ...pass, plan, compiled }, { silent: true });
+    const affordable = (groups * repeats * (end - processorMs())) / (processorMs() - started);
+    const hasEnded = repeats === all.repeats || (repeat?.flag !== undefined && !launched.exhausted);
+    const isWhole = groups === all.groups && hasEnded;
+    const nextGroups = Math.floor(Math.min(all.groups, affordable, MAX_WORK_ITEMS / product(local)));
+    const nextRepeats = nextGroups < all.groups ? 1 : Math.floor(Math.min(all.repeats, affordable / nextGroups));
+    const isNextWhole = nextGroups === all.groups && nextRepeats === all.repeats;
+    // A flood of reports would use up the simulator's allowance, and one launch has shown the fault.
+    const isFlooded = (await stat(path)).size - start > FLOOD_BYTES;
+    if (isWhole || isFlooded || (!isNextWhole && nextGroups * nextRepeats < 2 * groups * repeats))
+      return { launched, global, isWhole, log: await text(createReadStream(path, { start })) };
+    [groups, repeats] = [nextGroups, nextRepeats];
+  }
+}
+
+function withMask(pass: ReadyPass, { finding, workItems }: SimulatedFault, index: number): Finding {
+  const { global, offset = [] } = pass.plan.launch;
+  const indexOf = (ids: number[]) => global.reduceRight((sum, size, i) => sum * size + ids[i]! - (offset[i] ?? 0), 0);
+  const marked = new Set(workItems.map(indexOf));
+  const pixels = marked.size ? keepMask(pass, `simulated ${index}`, (item) => marked.has(item)) : undefined;
+  return { ...finding, pixels };
+}
+
+/** Later passes are only planned, since they would get no real data. */
+function skip(pass: ReadyPass, progress: Progress, why?: string): void {
+  const name = pass.reporter.label ?? pass.kernel.name;
+  progress.skipped.push(why ? `${name} (${why})` : name);
+  progress.isUnfinished = true;
+}
+
+export async function simulatePass(pass: ReadyPass, progress: Progress): Promise<void> {
+  const { reporter, plan, source, kernel } = pass;
+  const bytes = memoriesOf(plan).reduce((sum, { memory }) => sum + memory.bytes, 0);
+  if (progress.isUnfinished || progress.spentMs > JOB_BUDGET_MS || bytes > MAX_BYTES) {
+    skip(pass, progress, bytes > MAX_BYTES ? `${showBytes(bytes)} of arguments is too much` : undefined);
+    return;
+  }
+  const started = processorMs();
+  const { launched, global, isWhole, log } = await launchWithin(pass, PASS_BUDGET_MS);
+  progress.spentMs += processorMs() - started;
+  progress.isUnfinished = !isWhole || log.includes('suppressing further errors');
+  if (log.includes('OCLGRIND FATAL ERROR')) {
+    skip(pass, progress, 'it uses something that Oclgrind cannot simulate');
+    return;
+  }
+  const items =
+    product(global) < product(plan.launch.global)
+      ? `the first ${showSizes(global)} of ${showSizes(plan.launch.global)} work-items`
+      : `all ${showSizes(global)} work-items${isWhole ? '' : `, for ${launched.events.length} of the repeats`}`;
+  progress.covered.push(reporter.label ? `${items} of ${reporter.label}` : items);
+  const faults = readSimulatorLog(log, source, kernel.name, progress.isCropped);
+  reporter.tell(faults.map((fault, index) => withMask(pass, fault, index)));
+  offer(pass, launched);
+}

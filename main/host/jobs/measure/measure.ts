@@ -1,0 +1,106 @@
+/** The job of the profiler and the tuner: a run, and then its launches again and again. */
+import { groupLimitOf } from '../../../../common/checks/launch.js';
+import { fail } from '../../../../common/findings/failure.js';
+import { arraysOf, differenceOf, largestOf, shapeOf, type Difference } from '../../../../common/profile/difference.js';
+import type { Freedom, MeasureOptions, Measurement, Times } from '../../../../common/profile/measurement.js';
+import { sum, summarise } from '../../../../common/profile/statistics.js';
+import type { OutputRef } from '../../../../common/references.js';
+import type { Job } from '../../../../common/run/host-protocol.js';
+import { runWatched } from '../../inspect/watched-run.js';
+import type { JobContext } from '../../pipeline/job-context.js';
+import { asBytes } from '../../pixels/samples.js';
+import type { ReadyPass } from '../../pipeline/ready-pass.js';
+import type { HostStore, Stored } from '../../store.js';
+import { fullProfile } from './full-profile.js';
+import { previewsOf } from './previews.js';
+import { withResizedInput } from './resized-input.js';
+import { Replay, Rounds } from './rounds.js';
+
+const freedomOf = (pass: ReadyPass): Freedom => ({
+  name: pass.reporter.report.name,
+  fixedLocalSize: pass.compiled.compileWorkGroupSize !== undefined,
+  groupLimit: groupLimitOf(pass),
+  preferredMultiple: pass.compiled.preferredWorkGroupSizeMultiple,
+  requirements: pass.directives.require.map(({ text }) => text),
+});
+
+const outputsOf = ({ plan, reporter }: ReadyPass): OutputRef[] => plan.outputs.map(({ name }) => reporter.refOf(name));
+
+/** Fetches outputs before further launches replace them, and keeps them among the run's results. */
+async function fetchOutputs(store: HostStore, refs: OutputRef[]): Promise<Map<string, Stored>> {
+  const outputs = new Map<string, Stored>();
+  for (const ref of refs) {
+    outputs.set(ref.name, await store.get(ref));
+    store.put(ref, outputs.get(ref.name)!);
+  }
+  return outputs;
+}
+
+const isIdentical = (a: Stored | undefined, b: Stored): boolean =>
+  a !== undefined &&
+  shapeOf(a) === shapeOf(b) &&
+  arraysOf(a).every((values, i) => Buffer.compare(asBytes(values), asBytes(arraysOf(b)[i]!)) === 0);
+
+async function mismatchOf(
+  store: HostStore,
+  outputs: Map<string, Stored>,
+  { held, tolerance }: NonNullable<MeasureOptions['reference']>,
+): Promise<Difference | undefined> {
+  const differences = [];
+  for (const [name, ref] of held) {
+    const [got, want] = [outputs.get(name), await store.get(ref)];
+    if (!isIdentical(got, want)) differences.push(differenceOf(name, got, want, tolerance ?? 'usual'));
+  }
+  return largestOf(differences.filter(({ size }) => size > 0));
+}
+
+async function timePasses(rounds: Rounds, { seconds, giveUpAboveMs }: MeasureOptions): Promise<Times> {
+  const { rounds: sampled, warmUps, settled } = await rounds.sample(seconds, giveUpAboveMs);
+  const { clockScale } = rounds;
+  const passes = rounds.replays.map(({ pass: { reporter, plan } }, i) => {
+    const samples = sampled.map((round) => round[i]! * clockScale);
+    const { global, local } = plan.launch;
+    const { name, kernel, repeats: launches = 1 } = reporter.report;
+    return { name, kernel, kernelMs: summarise(samples), samples, launches, global, local };
+  });
+  const samples = sampled.map((round) => sum(round) * clockScale);
+  return { kernelMs: summarise(samples), samples, passes, sampling: { warmUps, settled, clockScale } };
+}
+
+async function measurePasses(passes: ReadyPass[], options: MeasureOptions): Promise<Measurement> {
+  const [first] = passes;
+  if (!first) fail('nothing-to-time', { message: 'No pass runs, so there is nothing to time.', fix: 'Switch one on.' });
+  const reporter = first.reporter.whole;
+  reporter.enter('preparing');
+  const refs = passes.map(outputsOf);
+  const owner = refs.findIndex((own) => own.some(({ name }) => name === reporter.report.result));
+  const outputs = await fetchOutputs(reporter.store, refs.slice(owner).flat());
+  const { extensions, imageFormats, ...device } = first.device;
+  const facts = { device, finals: [...outputs.keys()], freedoms: passes.map(freedomOf) };
+  const mismatch = options.reference && (await mismatchOf(reporter.store, outputs, options.reference));
+  if (mismatch) return { ...facts, mismatch };
+
+  const replays = [];
+  for (const pass of passes) replays.push(await Replay.of(pass));
+  const rounds = new Rounds(replays);
+  const times = await timePasses(rounds, options);
+  const full = { replays: replays.slice(owner), outputs: [...outputs.values()] };
+  const profiled = options.full ? await fullProfile(rounds, times, full) : {};
+  reporter.enter('preparing');
+  if (!options.previews) return { ...facts, times, ...profiled };
+  const includes = new Map(passes.flatMap(({ source }) => source.includes.map((each) => [each.file, each] as const)));
+  return {
+    ...facts,
+    times,
+    ...profiled,
+    previews: await previewsOf(reporter, first.run.request),
+    includes: [...includes.values()],
+  };
+}
+
+export async function measure(context: JobContext, job: Job): Promise<void> {
+  const options = job.measure!;
+  const request = options.size ? await withResizedInput(job.request, options.size, context.host.store) : job.request;
+  const passes = await runWatched(context, request);
+  if (passes) context.reporter.report.measurement = await measurePasses(passes, options);
+}

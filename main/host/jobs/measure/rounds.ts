@@ -1,0 +1,120 @@
+/** Launches a job's passes again, round after round, on the memory that its run has left on the device. */
+import { fail } from '../../../../common/findings/failure.js';
+import { memoriesOf } from '../../../../common/plan/plan.js';
+import { clockScale, type ClockReading } from '../../../../common/profile/clock.js';
+import { hasSettled, sum } from '../../../../common/profile/statistics.js';
+import { trafficOf } from '../../../../common/profile/traffic.js';
+import type { EventTimes } from '../../../opencl/index.js';
+import type { OpenDevice } from '../../execute/open-device.js';
+import type { Placement } from '../../execute/placement.js';
+import type { ReadyPass } from '../../pipeline/ready-pass.js';
+
+/** Each pass's launches. */
+export type Round = EventTimes[][];
+
+/** Rounds go to the driver together for about this long, so that the device does not idle between them. */
+const BATCH_MS = 10;
+const MOST_IN_BATCH = 50;
+const LEAST_SAMPLES = 3;
+const MOST_SAMPLES = 1000;
+/** Shares of the time allowed: for warming up, and for sampling even if the figures settle at once. */
+const WARM_UP_SHARE = 1 / 20;
+const LEAST_SHARE = 1 / 8;
+
+/** Each device's first reading. The longer ago it is, the better a later one tells the clock's pace. */
+const firstReadings = new WeakMap<OpenDevice, ClockReading>();
+
+export const msOf = (events: readonly EventTimes[]): number => sum(events.map(({ ms }) => ms));
+
+export class Replay {
+  private constructor(
+    readonly pass: ReadyPass,
+    readonly placement: Placement,
+    /** Enqueues at once, unless the pass repeats. */
+    readonly launch: () => Promise<EventTimes[]>,
+  ) {}
+
+  static async of(pass: ReadyPass): Promise<Replay> {
+    const { plan, kernel, run } = pass;
+    const placement = run.executor.place(pass);
+    if (plan.launch.repeat) return new Replay(pass, placement, () => repeatAgain(pass));
+    // Only what the kernel both reads and changes is restored, as the user's own host code would have it.
+    const traffic = trafficOf(plan, kernel);
+    const resets = (await placement.load({ replayed: true })).filter(
+      (_, i) => traffic[i]!.readBytes && traffic[i]!.writtenBytes,
+    );
+    return new Replay(pass, placement, async () => [await run.executor.enqueue(pass, placement, resets)]);
+  }
+}
+
+async function repeatAgain(pass: ReadyPass): Promise<EventTimes[]> {
+  const { executor } = pass.run;
+  const swaps = memoriesOf(pass.plan).some(({ previous }) => previous !== undefined);
+  // An odd number of swaps would leave this round's result in other memory than the later passes read.
+  if (swaps && (pass.reporter.report.repeats ?? 1) % 2 === 0) executor.place(pass).turn();
+  return (await executor.launch(pass, { silent: true }))[0].events;
+}
+
+export interface Sampled {
+  /** For each round, the time of each pass. */
+  rounds: number[][];
+  warmUps: number;
+  settled: boolean;
+}
+
+export class Rounds {
+  /** What event times must be multiplied by. */
+  clockScale = 1;
+  private wallMs = Infinity;
+
+  constructor(readonly replays: Replay[]) {}
+
+  async round(): Promise<Round> {
+    return (await this.batch(1))[0]!;
+  }
+
+  async sample(seconds: number, giveUpAboveMs = Infinity): Promise<Sampled> {
+    let warmUps = 0;
+    const warm = performance.now() + 1000 * WARM_UP_SHARE * seconds;
+    do warmUps += (await this.batch()).length;
+    while (performance.now() < warm);
+
+    const rounds: number[][] = [];
+    const totals: number[] = [];
+    const start = performance.now();
+    for (;;) {
+      for (const round of await this.batch()) {
+        rounds.push(round.map(msOf));
+        totals.push(sum(rounds.at(-1)!));
+      }
+      if (totals.length < LEAST_SAMPLES) continue;
+      const spent = (performance.now() - start) / 1000 / seconds;
+      const settled = hasSettled(totals);
+      const isHopeless = Math.min(...totals) * this.clockScale > giveUpAboveMs;
+      if (spent >= 1 || (settled && spent >= LEAST_SHARE) || totals.length >= MOST_SAMPLES || isHopeless) {
+        if (Number.isFinite(this.clockScale)) return { rounds, warmUps, settled };
+        fail('nothing-to-time', { message: "This driver's events carry no times.", fix: 'Use another device.' });
+      }
+    }
+  }
+
+  private async batch(count = Math.min(MOST_IN_BATCH, Math.ceil(BATCH_MS / this.wallMs) || 1)): Promise<Round[]> {
+    const { device, options } = this.replays[0]!.pass.run.executor;
+    options.onLaunch(this.replays.some(({ pass }) => 'printf' in pass.kernel.builtins) ? 'drop' : undefined);
+    const beforeMs = performance.now();
+    const launches: Promise<EventTimes[]>[][] = [];
+    for (let i = 0; i < count; i++) {
+      launches.push([]);
+      for (const { pass, launch } of this.replays) {
+        launches[i]!.push(launch());
+        if (pass.plan.launch.repeat) await Promise.all(launches.flat());
+      }
+    }
+    const rounds = await Promise.all(launches.map((round) => Promise.all(round)));
+    const reading = { beforeMs, afterMs: performance.now(), deviceMs: Number(rounds[0]![0]![0]!.ended) / 1e6 };
+    if (!firstReadings.has(device)) firstReadings.set(device, reading);
+    this.clockScale = clockScale(firstReadings.get(device)!, reading);
+    this.wallMs = (reading.afterMs - beforeMs) / count;
+    return rounds;
+  }
+}

@@ -1,0 +1,95 @@
+/** What a job is given: the means to take requests through their passes. Its reply is the report of the last. */
+import { findingsOf } from '../../../common/findings/failure.js';
+import type { JobReply, SupervisorApi } from '../../../common/run/host-protocol.js';
+import type { RunRequest } from '../../../common/run/request.js';
+import { Executor } from '../execute/executor.js';
+import type { OpenDevices } from '../execute/open-device.js';
+import { Printing } from '../execute/printing.js';
+import { Builder } from '../prepare/builder.js';
+import { Inputs } from '../prepare/inputs.js';
+import type { HostStore } from '../store.js';
+import type { KeptPlans } from './kept-plans.js';
+import { Pipeline, ruinsContext, type CarryOut } from './pipeline.js';
+import type { RunTools } from './ready-pass.js';
+import { Reporter } from './reporter.js';
+
+/** What a host keeps from job to job. */
+export interface HostState {
+  store: HostStore;
+  devices: OpenDevices;
+  plans: KeptPlans;
+  supervisor: SupervisorApi['enter'];
+}
+
+export class JobContext {
+  reporter: Reporter;
+  private readonly printing = new Printing();
+  private inputs: Inputs | undefined;
+  private builder: Builder | undefined;
+  private isRuined = false;
+
+  constructor(
+    readonly host: HostState,
+    readonly run: number,
+  ) {
+    this.reporter = new Reporter(run, host.store, host.supervisor);
+  }
+
+  /** Starts a report afresh, whose outputs replace the last one's. It gives nothing if a finding is an error. */
+  async takeThrough(
+    request: RunRequest,
+    carryOut?: CarryOut,
+    { exactSizes = false } = {},
+  ): Promise<RunTools | undefined> {
+    const { store, devices, plans, supervisor } = this.host;
+    store.resultsOf(this.run).clear();
+    plans.startRun();
+    const reporter = (this.reporter = new Reporter(this.run, store, supervisor));
+    const inputs = (this.inputs = new Inputs(store, this.run, request));
+    reporter.report.reads = inputs.reads;
+    const [original, device] = await Promise.all([
+      inputs.openInput().finally(() => (reporter.report.input = inputs.input)),
+      devices.choose(request.device),
+    ]);
+    reporter.report.device = { index: device.info.index, name: device.info.name };
+
+    const builder = (this.builder = new Builder(device.context, request.folder ?? '.', (stage) =>
+      reporter.enter(stage),
+    ));
+    const executor = new Executor(device, {
+      position: carryOut ? device.sequence.advance(request, inputs.input?.info.stamp) : { sequence: {}, index: 0 },
+      exactSizes,
+      pictureOf: (ref) => inputs.picture(ref),
+      onLaunch: (printing) => {
+        if (printing) this.printing.expect(printing === 'keep');
+        reporter.enter('running');
+      },
+    });
+    const tools = { request, inputs, builder, executor };
+    const pipeline = new Pipeline(tools, reporter, plans, original, carryOut);
+    await pipeline.takeThrough();
+    reporter.isMuted = false;
+    this.isRuined ||= ruinsContext(pipeline.fault);
+    if (reporter.hasFailed) return undefined;
+    if (carryOut) devices.sweep();
+    return tools;
+  }
+
+  async perform(job: () => Promise<unknown>): Promise<JobReply> {
+    const started = performance.now();
+    try {
+      await job();
+    } catch (thrown) {
+      this.reporter.tell(findingsOf(thrown));
+      this.isRuined ||= ruinsContext(thrown);
+    }
+    const { report, hasFailed } = this.reporter;
+    report.ok = !hasFailed;
+    this.host.store.finish(this.run, report.ok);
+    const times = report.passes.flatMap(({ kernelMs }) => kernelMs ?? []);
+    const kernelMs = times.reduce((a, b) => a + b, 0);
+    const [buildMs, totalMs] = [this.builder?.buildMs ?? 0, performance.now() - started];
+    if (times.length) report.timing = { kernelMs: { median: kernelMs, min: kernelMs }, buildMs, totalMs };
+    return { report, printed: this.printing.finish(), ruined: this.isRuined };
+  }
+}

@@ -1,0 +1,53 @@
+/** What a pass's outputs are to the passes after it, and to the report. */
+import { warning } from '../../../common/findings/finding.js';
+import { outputId } from '../../../common/ids.js';
+import { memoryOf, type Memory } from '../../../common/plan/plan.js';
+import type { OutputReport } from '../../../common/run/report.js';
+import type { DeviceOutput } from '../execute/device-output.js';
+import type { Execution } from '../execute/executor.js';
+import { columnsOf } from '../pixels/from-device.js';
+import { carrierOf } from '../pixels/samples.js';
+import type { ReadyPass } from './ready-pass.js';
+
+const shapeOf = ({ width, height, format }: Memory) => ({
+  width,
+  height,
+  channels: format.channels,
+  type: carrierOf(format.sample),
+});
+
+/** They have a shape whether or not the pass has run, which is enough to plan the passes that follow. */
+export const sourcesOf = ({ id, plan }: ReadyPass) =>
+  plan.outputs.map(({ name, argument, scaling, rescale }) => {
+    const { memory } = memoryOf(plan, argument)!;
+    return { ref: outputId(id, name), shape: shapeOf(memory), made: memory, scaling, rescale };
+  });
+
+function describe({ memory, output }: DeviceOutput): OutputReport['info'] {
+  if (memory.dimensions === 2) return { kind: 'picture', ...shapeOf(memory), pages: 1, scaling: output.scaling, rescale: output.rescale };
+  return { kind: 'table', rows: memory.width, columns: columnsOf(memory, output.name).map(({ name }) => name) };
+}
+
+/** Lets later passes take the outputs, and lists them in the report. */
+export function offer(pass: ReadyPass, execution: Execution): void {
+  const { reporter, run } = pass;
+  run.executor.handOn(pass, execution);
+  for (const each of execution.outputs)
+    reporter.whole.store.offer(reporter.list(each.output.name, describe(each)), () => each.fetch());
+}
+
+export function reportExecution(pass: ReadyPass, execution: Execution): void {
+  const { reporter, plan, directives } = pass;
+  const repeats = execution.events.length;
+  offer(pass, execution);
+  reporter.report.kernelMs = execution.kernelMs;
+  if (plan.launch.repeat) reporter.report.repeats = repeats;
+  if (!execution.exhausted) return;
+  reporter.tell([
+    warning('repeats-exhausted', {
+      message: `${plan.launch.repeat?.flag} is still set after ${repeats} repeats, so the result is unfinished.`,
+      fix: 'Allow more repeats, or see that the kernel sets the flag only when something changes.',
+      line: directives.repeat?.line,
+    }),
+  ]);
+}

@@ -1,0 +1,135 @@
+/** Takes one pass through preparing and planning: its definitions, its build, and its plan. */
+import type { Directives } from '../../../common/bindings/directives.js';
+import type { DeviceInfo } from '../../../common/device.js';
+import { fail, Failure } from '../../../common/findings/failure.js';
+import { hasErrors } from '../../../common/findings/finding.js';
+import type { PassLine } from '../../../common/pipeline/passes.js';
+import { definePass, givenBindings, planBuiltPass } from '../../../common/pipeline/plan-pass.js';
+import type { Upstream } from '../../../common/pipeline/upstream.js';
+import type { PassId } from '../../../common/ids.js';
+import { findKernel, refuseHidden, refuseKernel } from '../../../common/plan/kernel-choice.js';
+import type { PictureSource } from '../../../common/plan/plan.js';
+import type { PassFacts } from '../../../common/plan/resolver.js';
+import type { RunReport } from '../../../common/run/report.js';
+import type { PassRequest, RunRequest } from '../../../common/run/request.js';
+import { explainBuildLog } from '../../../common/source/build-log/explain.js';
+import type { KernelFacts } from '../../../common/source/facts.js';
+import { isBeyond, type Source } from '../../../common/source/read.js';
+import { BuildError, type Kernel } from '../../opencl/index.js';
+import type { Executor } from '../execute/executor.js';
+import type { Launchable } from '../execute/placement.js';
+import type { Build, Builder, BuildRequest, StepSource } from '../prepare/builder.js';
+import type { Inputs } from '../prepare/inputs.js';
+import type { Grounds } from './kept-plans.js';
+import type { PassReporter } from './reporter.js';
+
+/** What the passes of one run share. */
+export interface RunTools {
+  readonly request: RunRequest;
+  readonly inputs: Inputs;
+  readonly builder: Builder;
+  readonly executor: Executor;
+}
+
+export interface PendingPass {
+  readonly id: PassId;
+  readonly request: PassRequest;
+  readonly line?: PassLine;
+  /** What its step is fed. */
+  readonly fed?: PictureSource;
+  readonly reporter: PassReporter;
+  readonly run: RunTools;
+}
+
+/** A pass that is built and planned. A job varies one by making another. */
+export interface ReadyPass extends PendingPass, Launchable {
+  readonly source: Source;
+  readonly build: BuildRequest;
+  readonly directives: Directives;
+  readonly device: DeviceInfo;
+  /** What the plan was made from. */
+  readonly facts: PassFacts;
+}
+
+/** How the pipeline has the planner work: with what the earlier passes made, unless its last answer holds. */
+export type Planning = <T>(
+  stage: string,
+  grounds: Omit<Grounds, 'upstream'>,
+  plan: (upstream: Upstream) => T,
+) => Promise<T>;
+
+/** A picture that a pass works on, as a report gives it: whole, even where a region of it is used. */
+export function describeSource({ inputs }: RunTools, { ref, shape, made, scaling, rescale }: PictureSource): RunReport['input'] {
+  if (ref.kind !== 'earlier' || made?.dimensions !== 2) return inputs.input;
+  return { ref: inputs.refOf(ref), info: { kind: 'picture', ...shape, pages: 1, scaling, rescale } };
+}
+
+async function buildSource({ reporter, run }: PendingPass, source: Source, request: BuildRequest): Promise<Build> {
+  const { report } = reporter;
+  report.includes = source.includes.map(({ file }) => file);
+  for (const path of report.includes) run.inputs.noteRead(path);
+  if (hasErrors(source.findings)) throw new Failure(source.findings);
+  const build = await run.builder.build(request);
+  report.buildLog = build.log;
+  const isRefused = build.outcome instanceof BuildError;
+  const findings = explainBuildLog(build.log, source, !isRefused);
+  if (isRefused) throw new Failure(findings);
+  reporter.tell([...source.findings, ...findings.filter((each) => !isBeyond(source, report.kernel, each))]);
+  return build;
+}
+
+function checkSignature(kernel: KernelFacts, compiled: Kernel): void {
+  const [read, built] = [kernel.parameters, compiled.parameters].map((each) => each.map(({ name }) => name).join(', '));
+  if (read === built) return;
+  fail('source-not-understood', {
+    message: `The driver builds ${kernel.name}(${built}), and Kernelscope reads ${kernel.name}(${read}).`,
+    fix: 'If the signature depends on a macro that only this driver defines, define it with -D too.',
+    line: kernel.place.line,
+  });
+}
+
+/**
+ * Fills in the pass's report as it goes, and rejects with a `Failure` where it cannot go on. It gives nothing for a
+ * pass whose `// @when` is 0.
+ */
+export async function makeReady(
+  pass: PendingPass,
+  step: StepSource,
+  planning: Planning,
+): Promise<ReadyPass | undefined> {
+  const { request, line, reporter, run } = pass;
+  const { report } = reporter;
+  const { preview = false } = run.request;
+  const device = run.executor.device.info;
+  const orderFor = async (source: Source, kernel: KernelFacts | undefined) => {
+    const files = await run.inputs.openFiles(givenBindings(pass, source, kernel).given, request.file);
+    return { request, line, preview, stated: step.stated, files };
+  };
+
+  const early = await orderFor(step.first, findKernel(step.first.kernels, request.kernel, preview));
+  const definitions = await planning('definitions', { objects: [step.first, device], data: early }, (upstream) =>
+    definePass(early, step.first, device, upstream),
+  );
+  if (!definitions) return undefined;
+
+  // `// @param` lines can change what the preprocessor keeps, so the source is read again with them.
+  const { source, build } = step.read(definitions.defines);
+  const found = findKernel(source.kernels, request.kernel, preview && !line);
+  report.kernels = source.kernels.map(({ name }) => name);
+  report.kernel = found?.name ?? '';
+  if (!found) refuseHidden(source, request.kernel, line?.line);
+  const program = await buildSource(pass, source, build);
+  const kernel = found ?? refuseKernel(source.kernels, request.kernel, line?.line);
+  const compiled = program.kernel(kernel.name);
+  checkSignature(kernel, compiled);
+  const built = { source, kernel, compiled, device, structs: await run.builder.structsOf(kernel, build) };
+
+  const order = source === step.first ? early : await orderFor(source, kernel);
+  const grounds = { objects: [definitions, source, compiled], data: order };
+  const planned = await planning('plan', grounds, (upstream) => planBuiltPass(order, definitions, built, upstream));
+  const { plan, rows, launch, input, findings, directives, facts } = planned;
+  Object.assign(report, { arguments: rows, launch, input: input && describeSource(run, input) });
+  if (!plan) throw new Failure(findings);
+  reporter.tell(findings);
+  return { ...pass, plan, kernel, source, device, compiled, build, directives, facts };
+}

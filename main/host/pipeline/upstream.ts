@@ -1,0 +1,51 @@
+/** Has the planner work on a pass, with what the passes before it made. It is pure, so values are fetched for it. */
+import { fail } from '../../../common/findings/failure.js';
+import { note } from '../../../common/findings/finding.js';
+import type { EarlierOutputs } from '../../../common/pipeline/earlier-outputs.js';
+import { elementOf, type Upstream } from '../../../common/pipeline/upstream.js';
+import { nameOfOutput, type OutputId } from '../../../common/ids.js';
+import type { Stored } from '../store.js';
+import type { KeptPlans } from './kept-plans.js';
+import type { PendingPass, Planning } from './ready-pass.js';
+
+/** Stops the planner at a value that is still on the device. */
+class ValueWanted extends Error {
+  constructor(readonly id: OutputId) {
+    super();
+  }
+}
+
+export function planningOf(
+  { id, reporter, run }: PendingPass,
+  pictures: Omit<Upstream, 'output' | 'element'>,
+  earlier: EarlierOutputs,
+  plans: KeptPlans,
+): Planning {
+  const fetched = new Map<string, Stored>();
+  const element: Upstream['element'] = (name, index, member) => {
+    const { ref } = earlier.output(name, id);
+    if (ref.kind !== 'earlier') {
+      fail('pass-unknown', {
+        message: `${name} has no values, since its pass is off.`,
+        fix: 'Switch it on, or give a number.',
+      });
+    }
+    const stored = fetched.get(nameOfOutput(ref));
+    if (stored) return elementOf(stored, name, index, member);
+    if (run.executor.outputOf(ref)) throw new ValueWanted(ref);
+    const message = `${name} is not known until its pass has run, so the table takes its values as 1.`;
+    reporter.tellOnce([note('value-not-run', { message, fix: 'Run it to see the real sizes.' })]);
+    return 1n;
+  };
+  const upstream = { ...pictures, output: (name: string) => earlier.output(name, id), element };
+  return async (stage, grounds, plan) => {
+    for (;;) {
+      try {
+        return plans.get(`${stage} ${reporter.report.name}`, { ...grounds, upstream }, plan);
+      } catch (thrown) {
+        if (!(thrown instanceof ValueWanted)) throw thrown;
+        fetched.set(nameOfOutput(thrown.id), await run.inputs.get(thrown.id));
+      }
+    }
+  };
+}
