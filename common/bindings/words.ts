@@ -7,7 +7,7 @@ import type { Value } from './expression.js';
 
 export interface Surroundings {
   upstream: Pick<Upstream, 'fed' | 'original'>;
-  device: Pick<DeviceInfo, 'type'>;
+  device: Pick<DeviceInfo, 'type' | 'limits'>;
 }
 
 const typeOf = ({ upstream }: Surroundings) => upstream.fed?.shape.type ?? 'u8';
@@ -25,6 +25,7 @@ export const NUMBER_WORDS = new Map<string, (surroundings: Surroundings) => Valu
   ['sample_bytes', (surroundings) => BigInt(SAMPLE_ARRAYS[typeOf(surroundings)].BYTES_PER_ELEMENT)],
   ['is_float', (surroundings) => BigInt(isFloat(typeOf(surroundings)))],
   ['is_gpu', ({ device }) => BigInt(device.type === 'gpu')],
+  ['local_memory', ({ device }) => BigInt(device.limits.localMemoryBytes)],
   ['pixel_width', ({ upstream }) => upstream.original?.pixelSize?.x ?? 0],
   ['pixel_height', ({ upstream }) => upstream.original?.pixelSize?.y ?? 0],
 ]);

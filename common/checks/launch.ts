@@ -1,5 +1,6 @@
 /** Holds a launch's sizes against the kernel, the pictures and the device. */
 import { error, note, warning, type Finding, type LaunchField, type Remedy } from '../findings/finding.js';
+import { groupLimitOf } from '../plan/group-size.js';
 import { highestDimension } from '../plan/infer.js';
 import { roundUp } from '../plan/launch.js';
 import { memoriesOf, memoryOf, type Memory, type PassPlan } from '../plan/plan.js';
@@ -26,10 +27,6 @@ function checkRequiredSize({ plan: { launch }, kernel }: PlannedLaunch): Finding
     remedy: setLaunch('Use the required local size', 'local', ''),
   });
 }
-
-/** NVIDIA's driver answers 256 for every kernel, and runs larger groups where the registers allow. */
-export const groupLimitOf = ({ device: { vendor, limits }, compiled }: PlannedLaunch): number =>
-  Math.min(limits.workGroupSize, /nvidia/i.test(vendor) ? Infinity : compiled.workGroupSize);
 
 function checkGroupLimits(planned: PlannedLaunch): Finding | undefined {
   const { plan, kernel, device } = planned;

@@ -89,7 +89,7 @@ export function planBuiltPass(
   upstream: Upstream,
 ): PlannedPass & { directives: Directives; facts: PassFacts } {
   const { request, preview, files } = order;
-  const { source, kernel, device, structs } = built;
+  const { source, kernel, device, compiled, structs } = built;
   const { directives, given } = givenBindings(order, source, kernel);
   const feed = chooseFeed(kernel, given, upstream);
   const bindings = chooseBindings(kernel, given, feed, preview);
@@ -101,6 +101,7 @@ export function planBuiltPass(
     launch: chooseLaunch(kernel, request.launch ?? {}, directives, bindings),
     defines,
     device,
+    compiled,
     upstream,
     feed,
     files,

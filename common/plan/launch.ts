@@ -7,6 +7,7 @@ import type { LaunchField } from '../findings/finding.js';
 import type { LaunchReport, LaunchSize } from '../run/report.js';
 import type { LaunchRequest, Rounding } from '../run/request.js';
 import type { KernelFacts } from '../source/facts.js';
+import { UP_TO } from './group-size.js';
 import { highestDimension, peekBinding, type ChosenBindings } from './infer.js';
 import { matrixParts } from './matrices.js';
 import type { Launch, PlannedMemory, Repeat } from './plan.js';
@@ -88,7 +89,8 @@ export function chooseLaunch(
   return { global, local, offset: choose('offset', ''), round, repeat: choose('repeat', '') };
 }
 
-export function parseSizes(text: string): Expression[] {
+export function parseSizes(written: string): Expression[] {
+  const text = written.replace(UP_TO, '');
   if (!text) return [];
   const parsed = parseExpressions(/^[1-9]\d*(\s*[x×]\s*\d+)+$/.test(text) ? text.replace(/[x×]/g, ',') : text);
   return parsed[0]?.kind === 'list' && parsed.length === 1 ? parsed[0].items : parsed;

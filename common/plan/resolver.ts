@@ -16,6 +16,7 @@ import type { CType, KernelFacts, Parameter } from '../source/facts.js';
 import { pixelBytes } from './buffer-format.js';
 import { missingInput, settingValue } from './definitions.js';
 import { encode, fit, spread } from './encode.js';
+import { fitGroup, UP_TO, type GroupLimits } from './group-size.js';
 import { peekBinding, type ChosenBindings } from './infer.js';
 import { evaluateRepeat, evaluateSizes, LAUNCH_NAMES } from './launch.js';
 import { layoutOf, type Layout, type Measurements } from './layout.js';
@@ -28,7 +29,7 @@ import { mismatch, needsLocalSize, unbound } from './refusals.js';
 import { NO_RESCALE, rescaleSeen } from './rescale.js';
 import { elementTypeOf, isMemory, kindOf } from './signature.js';
 
-export interface PassFacts {
+export interface PassFacts extends GroupLimits {
   kernel: KernelFacts;
   directives: Directives;
   /** Of the parameters, in their order. */
@@ -74,7 +75,10 @@ export class Resolver implements Scope {
   sizes(field: LaunchField): number[] | undefined {
     const { text, origin } = this.facts.launch[field];
     const line = origin === 'source' ? this.facts.directives[field]?.line : undefined;
-    return this.lazy.get(`the ${LAUNCH_NAMES[field]}`, { launch: field, line }, () => evaluateSizes(field, text, this));
+    return this.lazy.get(`the ${LAUNCH_NAMES[field]}`, { launch: field, line }, () => {
+      const sizes = evaluateSizes(field, text, this);
+      return sizes && field === 'local' && UP_TO.test(text) ? fitGroup(sizes, this.facts) : sizes;
+    });
   }
 
   repeat(): Repeat | undefined {

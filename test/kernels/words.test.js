@@ -3,7 +3,7 @@ import { writeImage } from '../../main/images/index.ts';
 import { picture, scratchFolder, startEngine } from '../engine/engine.js';
 
 const { run, plan } = startEngine();
-const { folder } = scratchFolder();
+const { folder, write } = scratchFolder();
 
 const KERNEL = 'kernel void k(global const float *src, global float *dst, float level) { *dst = *src + level; }';
 const source = (...lines) => [...lines.map((line) => `// ${line}`), '// @global 1', KERNEL].join('\n');
@@ -66,4 +66,22 @@ test('a definition can follow the size of a list or a file', async () => {
   const sizeOf = async (src) => rowOf(await plan(text, { input, folder, bindings: { src } }), 'SIZE').resolved;
   expect(await sizeOf('[[1, 2, 3], [4, 5, 6]]')).toBe('32');
   expect(await sizeOf('file("mask.npy")')).toBe('54');
+});
+
+test("a header's lines count only where it shares them, and later lines override them", async () => {
+  const lines = '// @arg level = 1\n// @param A = 2\n// @param B = 3\n';
+  const planWith = (name, header) =>
+    plan(`// @arg level = 9\n#include "${write(name, header)}"\n${source('@param B = 4')}`, { input });
+  const valuesOf = (report) => ['level', 'A', 'B'].map((name) => rowOf(report, name)?.resolved);
+  expect(valuesOf(await planWith('shared.h', `// @shared\n${lines}`))).toEqual(['1', '2', '4']);
+  expect(valuesOf(await planWith('foreign.h', lines))).toEqual(['9', undefined, '4']);
+  const { findings } = await planWith('pass.h', '// @shared\n// @pass first k\n');
+  expect(findings).toMatchObject([{ code: 'directive-syntax', line: 2 }]);
+});
+
+test('a local size gives way to the device only where it says so', async () => {
+  const planWith = (local) => plan(source('@arg level = 0', `@local ${local}`, '@round local'), { input });
+  expect((await planWith('up to 8')).passes[0].launch.local.value).toEqual([8]);
+  expect((await planWith('up to 65536')).passes[0].launch.local.value).toEqual([4096]);
+  expect((await planWith('65536')).codes).toContain('local-size-too-large');
 });

@@ -98,6 +98,9 @@ function directiveEnd(lines: string[], last: Token): number {
   return line;
 }
 
+/** Others' headers use `@param` and `@result` for their documentation, so a header has to offer its lines. */
+const SHARES_LINES = /^\s*@shared\s*$/;
+
 export class Preprocessor {
   readonly macros = new Macros();
   /** The main file comes first. */
@@ -113,6 +116,8 @@ export class Preprocessor {
   private waiting: Token[] = [];
   private pragmas: string[] = [];
   private readonly open: ReadFile[] = [];
+  /** The line of the main file whose `#include` is being followed. */
+  private includeLine = 0;
   private inclusions = 0;
   private totalLength = 0;
 
@@ -147,7 +152,8 @@ export class Preprocessor {
     const inclusion = new Inclusion(file.text, file.label);
     const branches: Branch[] = [];
     const isActive = (): boolean => branches.at(-1)?.active ?? reached;
-    const comments = this.open.length === 1 ? file.comments.toReversed() : [];
+    const hasLines = this.open.length === 1 || file.comments.some(({ text }) => SHARES_LINES.test(text));
+    const comments = hasLines ? file.comments.toReversed() : [];
     const annotateUpTo = (line: number): void => {
       while ((comments.at(-1)?.line ?? Infinity) < line) this.annotate(comments.pop(), isActive());
     };
@@ -182,7 +188,14 @@ export class Preprocessor {
 
   private annotate(comment: LineComment | undefined, active: boolean): void {
     const [, name, text = ''] = /^\s*@(\w+)(.*)$/s.exec(comment?.text ?? '') ?? [];
-    if (comment && name && active) this.annotations.push({ name, text: text.trim(), line: comment.line });
+    if (!comment || !name || !active) return;
+    const isOwn = this.open.length === 1;
+    const line = isOwn ? comment.line : this.includeLine;
+    if (isOwn || name !== 'pass') this.annotations.push({ name, text: text.trim(), line });
+    else {
+      const message = `${this.open.at(-1)!.label} shares a @pass line, which only a source can have.`;
+      this.findings.push(error('directive-syntax', { message, fix: 'Move it into the source.', line }));
+    }
   }
 
   /** Follows a conditional directive, and tells whether it was one. */
@@ -292,6 +305,7 @@ export class Preprocessor {
         hash,
         `Includes pass the limit of ${MAX_INCLUSIONS} files, ${MAX_TOTAL_LENGTH >> 20} MB or ${2 * MAX_INCLUDE_DEPTH} levels`,
       );
+    if (this.open.length === 1) this.includeLine = hash.line;
     inclusion.insert(endLine, this.read(file, active));
   }
 

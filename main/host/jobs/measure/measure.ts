@@ -1,5 +1,5 @@
 /** The job of the profiler and the tuner: a run, and then its launches again and again. */
-import { groupLimitOf } from '../../../../common/checks/launch.js';
+import { groupLimitOf } from '../../../../common/plan/group-size.js';
 import { fail } from '../../../../common/findings/failure.js';
 import { arraysOf, differenceOf, largestOf, shapeOf, type Difference } from '../../../../common/profile/difference.js';
 import type { Freedom, MeasureOptions, Measurement, Times } from '../../../../common/profile/measurement.js';
