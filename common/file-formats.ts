@@ -1,26 +1,57 @@
-/** File endings, without the dot. Reading goes by content, so there they only filter dialogs and folders. */
+/** The file formats, as dialogs and messages name them. main/images/formats has a codec for each id. */
+import type { SampleType } from './picture.js';
 
-export const READABLE_ENDINGS =
-  'png jpg jpeg jpe jfif tif tiff btf webp gif bmp dib pbm pgm ppm pnm pam pfm exr hdr npy dcm'.split(' ');
+export type ResultKind = 'picture' | 'table';
+
+export interface FileFormat {
+  name: string;
+  /** Without the dot, the usual one first. Reading goes by content, so there they only filter dialogs and folders. */
+  endings: string[];
+  writes?: ResultKind[];
+  /** The samples that can be written, in up to 4 channels. Left out where any picture can be. */
+  integers?: SampleType[];
+  /** It has no alpha. */
+  opaque?: boolean;
+  writeOnly?: boolean;
+}
+
+const FORMATS = {
+  png: { name: 'PNG', endings: ['png'], writes: ['picture'], integers: ['u8', 'u16'] },
+  tiff: { name: 'TIFF', endings: ['tif', 'tiff', 'btf'], writes: ['picture'] },
+  jpeg: { name: 'JPEG', endings: ['jpg', 'jpeg', 'jpe', 'jfif'], writes: ['picture'], integers: ['u8'], opaque: true },
+  csv: { name: 'CSV', endings: ['csv'], writes: ['picture', 'table'], writeOnly: true },
+  npy: { name: 'NumPy array', endings: ['npy'], writes: ['picture', 'table'] },
+  webp: { name: 'WebP', endings: ['webp'] },
+  gif: { name: 'GIF', endings: ['gif'] },
+  bmp: { name: 'BMP', endings: ['bmp', 'dib'] },
+  netpbm: { name: 'Netpbm', endings: ['pbm', 'pgm', 'ppm', 'pnm', 'pam'] },
+  pfm: { name: 'PFM', endings: ['pfm'] },
+  exr: { name: 'OpenEXR', endings: ['exr'] },
+  radiance: { name: 'Radiance HDR', endings: ['hdr'] },
+  dicom: { name: 'DICOM', endings: ['dcm'] },
+} satisfies Record<string, FileFormat>;
+
+export type FormatId = keyof typeof FORMATS;
+
+/** The ids of the formats that can hold this kind of result. */
+export type WritableFormat<Kind extends ResultKind> = {
+  [Id in FormatId]: (typeof FORMATS)[Id] extends { writes: (infer Held)[] } ? (Kind extends Held ? Id : never) : never;
+}[FormatId];
+
+export const FILE_FORMATS: Record<FormatId, FileFormat> = FORMATS;
+
+export const READABLE_ENDINGS = Object.values(FILE_FORMATS).flatMap((each) => (each.writeOnly ? [] : each.endings));
 
 export const hasPictureEnding = (path: string): boolean =>
   READABLE_ENDINGS.some((ending) => path.toLowerCase().endsWith(`.${ending}`));
 
-const FORMATS = {
-  png: { name: 'PNG', endings: ['png'] },
-  tiff: { name: 'TIFF', endings: ['tif', 'tiff'] },
-  jpeg: { name: 'JPEG', endings: ['jpg', 'jpeg'] },
-  npy: { name: 'NumPy array', endings: ['npy'] },
-  csv: { name: 'CSV', endings: ['csv'] },
-};
-
-const format = <Id extends keyof typeof FORMATS>(id: Id) => ({ id, ...FORMATS[id] });
+const writing = <Kind extends ResultKind>(kind: Kind) =>
+  Object.entries(FILE_FORMATS)
+    .filter(([, { writes }]) => writes?.includes(kind))
+    .map(([id, format]) => ({ ...format, id: id as WritableFormat<Kind> }));
 
 /** What each kind of result can be saved as, the usual choice first. */
-export const WRITABLE_FORMATS = {
-  picture: [format('png'), format('tiff'), format('jpeg'), format('npy'), format('csv')],
-  table: [format('csv'), format('npy')],
+export const WRITABLE_FORMATS: { [Kind in ResultKind]: (FileFormat & { id: WritableFormat<Kind> })[] } = {
+  picture: writing('picture'),
+  table: writing('table'),
 };
-
-export type ResultKind = keyof typeof WRITABLE_FORMATS;
-export type WritableFormat<Kind extends ResultKind> = (typeof WRITABLE_FORMATS)[Kind][number]['id'];

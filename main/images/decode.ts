@@ -1,20 +1,10 @@
 /** Picks the reader by a file's content. */
 import type { RawLayout } from '../../common/picture.js';
-import { bmp } from './bmp.js';
-import { dicom } from './dicom/read.js';
-import { exr } from './exr/read.js';
 import { checkPage, type Page, type Reader } from './format.js';
-import { gif } from './gif.js';
+import * as codecs from './formats/index.js';
+import { readRaw } from './formats/raw.js';
 import type { Input } from './input.js';
-import { jpeg } from './jpeg.js';
-import { netpbm, pfm } from './netpbm.js';
-import { npy } from './npy.js';
-import { png } from './png/read.js';
-import { radiance } from './radiance.js';
-import { readRaw } from './raw.js';
 import { damaged, refuse, unsupported } from './refusal.js';
-import { tiff } from './tiff/read.js';
-import { webp } from './webp.js';
 
 export interface ReadOptions {
   /** Counts from 0. */
@@ -23,8 +13,8 @@ export interface ReadOptions {
   raw?: RawLayout;
 }
 
-// DICOM comes first, since its preamble may look like a TIFF.
-const READERS: Reader[] = [dicom, png, jpeg, tiff, webp, gif, bmp, netpbm, pfm, exr, radiance, npy];
+// DICOM comes first, since its preamble may look like any other format.
+const READERS: Reader[] = [codecs.dicom, ...Object.values(codecs).filter((codec) => 'read' in codec)];
 const HEAD_BYTES = 256;
 
 const OTHER_KINDS = {

@@ -1,15 +1,11 @@
 /** Turns a picture into a file's bytes, first fitting it to what the format can hold. */
-import type { WritableFormat } from '../../common/file-formats.js';
+import { FILE_FORMATS, type FileFormat, type WritableFormat } from '../../common/file-formats.js';
 import type { Finding } from '../../common/findings/finding.js';
 import type { Picture, SampleType } from '../../common/picture.js';
 import type { Scaling } from '../../common/references.js';
-import { pictureAsCsv } from './csv.js';
-import { pictureAsJpeg } from './jpeg.js';
+import * as codecs from './formats/index.js';
 import { convert, dropAlpha, fitIntegers, type Narrowed } from './narrow.js';
-import { pictureAsNpy } from './npy.js';
-import { pictureAsPng } from './png/write.js';
 import { refuse } from './refusal.js';
-import { pictureAsTiff } from './tiff/write.js';
 
 export interface WriteOptions {
   /** Takes the values back to the input's units in a format that has only integers. */
@@ -25,22 +21,7 @@ export interface Encoded {
   findings: Finding[];
 }
 
-interface Writer {
-  /** Left out where the format holds any type and any number of channels. */
-  integers?: SampleType[];
-  opaque?: boolean;
-  encode(picture: Picture, quality?: number): Uint8Array[] | Promise<Uint8Array[]>;
-}
-
-const WRITERS: Record<WritableFormat<'picture'>, Writer> = {
-  png: { integers: ['u8', 'u16'], encode: pictureAsPng },
-  jpeg: { integers: ['u8'], opaque: true, encode: pictureAsJpeg },
-  tiff: { encode: pictureAsTiff },
-  npy: { encode: pictureAsNpy },
-  csv: { encode: pictureAsCsv },
-};
-
-function fit(picture: Picture, { integers }: Writer, { scaling, type }: WriteOptions): Narrowed {
+function fit(picture: Picture, { integers }: FileFormat, { scaling, type }: WriteOptions): Narrowed {
   if (!integers) return convert(picture, type ?? picture.type);
   if (picture.channels > 4) refuse('format-unwritable', `the format holds up to 4 channels, not ${picture.channels}`);
   if (type && !integers.includes(type)) {
@@ -58,8 +39,8 @@ export async function encode(
   if (quality !== undefined && !(Number.isInteger(quality) && quality >= 1 && quality <= 100)) {
     refuse('format-unwritable', `quality must be a whole number from 1 to 100, not ${quality}`);
   }
-  const writer = WRITERS[format];
-  const kept = writer.opaque ? dropAlpha(picture) : { picture, findings: [] };
-  const fitted = fit(kept.picture, writer, options);
-  return { chunks: await writer.encode(fitted.picture, quality), findings: [...kept.findings, ...fitted.findings] };
+  const kept = FILE_FORMATS[format].opaque ? dropAlpha(picture) : { picture, findings: [] };
+  const fitted = fit(kept.picture, FILE_FORMATS[format], options);
+  const chunks = await codecs[format].encodePicture(fitted.picture, quality);
+  return { chunks, findings: [...kept.findings, ...fitted.findings] };
 }

@@ -1,5 +1,12 @@
-/** What every reader provides, and the limits that all of them keep. */
-import { SAMPLE_ARRAYS, type Picture, type PictureShape, type PixelSize, type Rescale } from '../../common/picture.js';
+/** What a codec provides, and the limits that all of them keep. */
+import {
+  SAMPLE_ARRAYS,
+  type Picture,
+  type PictureShape,
+  type PixelSize,
+  type Rescale,
+  type Table,
+} from '../../common/picture.js';
 import type { Input } from './input.js';
 import { damaged, refuse } from './refusal.js';
 
@@ -20,6 +27,15 @@ export interface Reader {
   recognises(head: string): boolean;
   /** A format without pages may ignore `page`. */
   read(input: Input, page: number): Page | Promise<Page>;
+}
+
+export interface PictureWriter {
+  /** The picture has been fitted to what the format can hold. `quality` is from 1 to 100. */
+  encodePicture(picture: Picture, quality?: number): Uint8Array[] | Promise<Uint8Array[]>;
+}
+
+export interface TableWriter {
+  encodeTable(table: Table): Uint8Array[];
 }
 
 const MAX_PIXELS = 400e6;

@@ -1,6 +1,6 @@
 /** Reads and writes pictures and tables. Every failure is a `Failure` that names the file and the cause. */
 import { extname } from 'node:path';
-import { WRITABLE_FORMATS, type ResultKind, type WritableFormat } from '../../common/file-formats.js';
+import { FILE_FORMATS, WRITABLE_FORMATS, type ResultKind, type WritableFormat } from '../../common/file-formats.js';
 import { fileCodes } from '../../common/findings/codes/files.js';
 import { fail } from '../../common/findings/failure.js';
 import { note, type Finding } from '../../common/findings/finding.js';
@@ -9,11 +9,11 @@ import type { Stored } from '../../common/run/host-protocol.js';
 import type { ReadOptions } from './decode.js';
 import type { Encoded, WriteOptions } from './encode.js';
 import { isWellFormed, type Page } from './format.js';
-import { pictureAsNpy } from './npy.js';
+import { pictureAsNpy } from './formats/npy.js';
+import { pictureAsTiff } from './formats/tiff/write.js';
 import { inThread } from './pool.js';
 import { naming, refuse } from './refusal.js';
 import { replaceFile } from './replace-file.js';
-import { pictureAsTiff } from './tiff/write.js';
 
 export type { ReadOptions } from './decode.js';
 export type { WriteOptions } from './encode.js';
@@ -78,7 +78,7 @@ export async function writeStored(path: string, stored: Stored): Promise<Finding
   if (stored.kind === 'table') return writeTable(path, stored.table);
   const findings = await writeImage(path, stored.picture, { scaling: stored.scaling });
   if (!stored.rescale) return findings;
-  const isFitted = ['png', 'jpeg'].includes(checkWritable(path, 'picture'));
+  const isFitted = FILE_FORMATS[checkWritable(path, 'picture')].integers;
   const { scale = 1, offset = 0 } = (isFitted && stored.scaling) || {};
   const slope = stored.rescale.slope / scale;
   const intercept = stored.rescale.intercept - offset * slope;

@@ -3,12 +3,11 @@ import { parentPort } from 'node:worker_threads';
 import type { WritableFormat } from '../../common/file-formats.js';
 import { attempt } from '../../common/findings/failure.js';
 import type { Picture, Table } from '../../common/picture.js';
-import { tableAsCsv } from './csv.js';
 import { decode, type ReadOptions } from './decode.js';
 import { encode, type Encoded, type WriteOptions } from './encode.js';
 import type { Page } from './format.js';
+import * as codecs from './formats/index.js';
 import { FileInput, MemoryInput } from './input.js';
-import { tableAsNpy } from './npy.js';
 import { naming } from './refusal.js';
 
 const jobs = {
@@ -20,7 +19,7 @@ const jobs = {
   encodePicture: (name: string, format: WritableFormat<'picture'>, picture: Picture, options: WriteOptions) =>
     naming('write', name, () => encode(format, picture, options)),
   encodeTable: (name: string, format: WritableFormat<'table'>, table: Table): Promise<Encoded> =>
-    naming('write', name, () => ({ chunks: format === 'csv' ? tableAsCsv(table) : tableAsNpy(table), findings: [] })),
+    naming('write', name, () => ({ chunks: codecs[format].encodeTable(table), findings: [] })),
 };
 
 export type Jobs = typeof jobs;

@@ -123,7 +123,7 @@ describe('a table', () => {
 
 describe('a refusal', () => {
   test('of an ending lists those that would do', () => {
-    expect(() => checkWritable('a.xyz', 'picture')).toThrow('.png, .tif, .jpg, .npy, .csv');
+    expect(() => checkWritable('a.xyz', 'picture')).toThrow('.png, .tif, .jpg, .csv, .npy');
     expect(() => checkWritable('a.png', 'table')).toThrow('a table cannot be saved as .png');
   });
 

@@ -20,7 +20,7 @@ import { parse } from 'csv-parse';
 import * as z from 'zod';
 import { attempt, fail } from '../../../common/findings/failure.js';
 import type { Table } from '../../../common/picture.js';
-import { csvLine, tableRows, unescapeFormula } from '../../images/csv.js';
+import { csvLine, tableRows, unescapeFormula } from '../../images/formats/csv.js';
 import { naming, reasonOf, refuse, systemCause } from '../../images/refusal.js';
 import { replaceFile } from '../../images/replace-file.js';
 

@@ -6,7 +6,7 @@ import type { BatchRequest } from '../../../common/run/batch.js';
 import { findOutput, type RunReport } from '../../../common/run/report.js';
 import { checkWritable } from '../../images/index.js';
 import { Leftovers } from '../../images/replace-file.js';
-import { TiffStack } from '../../images/tiff/stack.js';
+import { TiffStack } from '../../images/formats/tiff/stack.js';
 import type { Host } from '../host.js';
 import { carriesOver } from './diagnosis.js';
 import { Gathered } from './gathered.js';

@@ -2,7 +2,7 @@
 import { lanesOf, pixelBytes } from '../../../common/plan/buffer-format.js';
 import { leavesOf, sampleBytes, type Layout, type Sample } from '../../../common/plan/layout.js';
 import type { Memory, PixelFormat } from '../../../common/plan/plan.js';
-import { npyHeader, pythonString } from '../../images/npy.js';
+import { npyHeader, pythonString } from '../../images/formats/npy.js';
 import { Names } from './names.js';
 
 /** A number, or several of one type in a row. */
