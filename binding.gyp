@@ -9,7 +9,10 @@
       "cflags!": ["-fno-exceptions", "-O3"],
       "cflags_cc!": ["-fno-exceptions"],
       "cflags_cc": ["-O2", "-fvisibility=hidden"],
-      "conditions": [["OS=='linux'", { "libraries": ["-ldl"] }]],
+      "conditions": [
+        ["OS=='linux'", { "libraries": ["-ldl"] }],
+        ["OS=='win'", { "defines!": ["_HAS_EXCEPTIONS=0"], "defines": ["_HAS_EXCEPTIONS=1"] }]
+      ],
       "xcode_settings": { "GCC_ENABLE_CPP_EXCEPTIONS": "YES", "GCC_SYMBOLS_PRIVATE_EXTERN": "YES" },
       "msvs_settings": { "VCCLCompilerTool": { "ExceptionHandling": 1 } }
     },
@@ -17,7 +20,8 @@
       "target_name": "pixel-loops",
       "type": "static_library",
       "sources": ["native/pixel-loops.cc"],
-      "cflags_cc": ["-O3", "-fPIC", "-ffp-contract=off", "-fvisibility=hidden"]
+      "cflags_cc": ["-O3", "-fPIC", "-ffp-contract=off", "-fvisibility=hidden"],
+      "xcode_settings": { "OTHER_CPLUSPLUSFLAGS": ["-O3", "-ffp-contract=off"], "GCC_SYMBOLS_PRIVATE_EXTERN": "YES" }
     }
   ]
 }
