@@ -1,4 +1,4 @@
-import type { CType } from '../facts.js';
+import type { AddressSpace, CType } from '../facts.js';
 import { LimitReached, type Token } from './tokens.js';
 import {
   childrenOf,
@@ -12,7 +12,6 @@ import {
   type Unit,
   type Variable,
 } from './tree.js';
-import type { Qualified } from './declarators.js';
 
 const MAX_NESTING = 256;
 const MAX_HEIGHT = 2000;
@@ -27,6 +26,19 @@ const END: Token = {
   spaced: true,
   startsLine: true,
 };
+
+/** A type, with where an object of it lives. */
+export interface Qualified {
+  type: CType;
+  space: AddressSpace | undefined;
+  readOnly: boolean;
+}
+
+/** C's grammar is circular: a declarator holds expressions, and an expression can hold statements. */
+export interface Grammar {
+  assignment(cursor: Cursor): Expression;
+  statement(cursor: Cursor): Statement;
+}
 
 /** What a name stands for. A struct's tag is filed as `struct name`. */
 export type Meaning =
@@ -46,7 +58,10 @@ export class Cursor {
   private readonly scopes = [new Map<string, Meaning>()];
   private nesting = 0;
 
-  constructor(readonly tokens: Token[]) {
+  constructor(
+    readonly tokens: Token[],
+    readonly grammar: Grammar,
+  ) {
     this.unit = { tokens, declarations: [], functions: new Map(), variables: [] };
   }
 
@@ -84,6 +99,11 @@ export class Cursor {
   name(): string {
     if (this.peek().kind !== 'name') throw SYNTAX_ERROR;
     return this.next().text;
+  }
+
+  /** Reads an expression, and gives its value if that is known. */
+  constant(): Constant | undefined {
+    return this.grammar.assignment(this).value;
   }
 
   /** Passes the opening bracket at the cursor and all up to its partner, or to the end if it has none. */

@@ -1,17 +1,9 @@
 /** The type half of a declaration: specifiers, attributes, structs, enums and declarators. */
-import type { AddressSpace, CType, ScalarName } from '../facts.js';
-import { SYNTAX_ERROR, type Cursor } from './cursor.js';
-import { parseAssignment, parseConditional } from './expressions.js';
+import type { CType, ScalarName } from '../facts.js';
+import { SYNTAX_ERROR, type Cursor, type Qualified } from './cursor.js';
 import { ADDRESS_SPACES, BUILTIN_TYPES, IMAGE_ACCESS } from './language.js';
 import type { Variable } from './tree.js';
 import { INT, scalar } from './types.js';
-
-/** A type, with where an object of it lives. */
-export interface Qualified {
-  type: CType;
-  space: AddressSpace | undefined;
-  readOnly: boolean;
-}
 
 export interface Attributes {
   requiredLocalSize?: [number, number, number];
@@ -92,7 +84,7 @@ export function parseAttributes(cursor: Cursor, into: Attributes = {}): void {
       const name = cursor.name().replaceAll('__', '');
       if (name === 'packed') into.packed = true;
       if (name === 'reqd_work_group_size' && cursor.accept('(')) {
-        const [x, y, z] = cursor.list(')', () => Number(parseAssignment(cursor).value));
+        const [x, y, z] = cursor.list(')', () => Number(cursor.constant()));
         if (x && y && z) into.requiredLocalSize = [x, y, z];
       } else if (cursor.sees('(')) cursor.skipBrackets('(', ')');
     });
@@ -104,7 +96,7 @@ function parseEnumerators(cursor: Cursor): CType {
   let next: bigint | undefined = 0n;
   const members = cursor.list('}', () => {
     const name = cursor.name();
-    const value = cursor.accept('=') ? parseConditional(cursor).value : next;
+    const value = cursor.accept('=') ? cursor.constant() : next;
     cursor.declare(name, { enumerator: value });
     next = typeof value === 'bigint' ? value + 1n : undefined;
     return value === undefined ? [] : [[name, Number(value)] as const];
@@ -229,7 +221,7 @@ function parseArrayLengths(cursor: Cursor, element: CType): CType {
   const lengths: (number | undefined)[] = [];
   while (cursor.accept('[')) {
     while (IGNORED.has(cursor.peek().text) || cursor.sees('const')) cursor.next();
-    const value = cursor.sees(']') ? undefined : parseAssignment(cursor).value;
+    const value = cursor.sees(']') ? undefined : cursor.constant();
     if (lengths.push(value === undefined ? undefined : Number(value)) > MAX_DERIVATIONS) throw SYNTAX_ERROR;
     cursor.expect(']');
   }

@@ -5,7 +5,6 @@ import { SYNTAX_ERROR, type Cursor } from './cursor.js';
 import { completed, isTypeWord, parseTypeName, pointerTo, STATEMENT_WORDS } from './declarators.js';
 import { BUILTIN_CONSTANTS } from './language.js';
 import { binaryResult, conditionalResult, memberType, PRECEDENCE, spaceOf } from './operators.js';
-import { parseStatement } from './parse.js';
 import { unescape } from './tokens.js';
 import type { Expression } from './tree.js';
 import { bytesOf, INT, lengthOf, promoted, scalar, targetOf, truthType, UNKNOWN } from './types.js';
@@ -180,7 +179,7 @@ function parseName(cursor: Cursor, first: number, name: string): Expression {
 }
 
 function parseStatementExpression(cursor: Cursor, first: number): Expression {
-  const body = parseStatement(cursor);
+  const body = cursor.grammar.statement(cursor);
   cursor.expect(')');
   const last = body.kind === 'block' ? body.statements.at(-1) : undefined;
   const result = last?.kind === 'expression' ? last.operand : undefined;

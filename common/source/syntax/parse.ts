@@ -9,7 +9,7 @@ import {
   type Declarator,
   type Specifiers,
 } from './declarators.js';
-import { parseConditional, parseExpression, parseInitializer } from './expressions.js';
+import { parseAssignment, parseConditional, parseExpression, parseInitializer } from './expressions.js';
 import { LimitReached, type Token } from './tokens.js';
 import type { Expression, FunctionNode, Statement, StatementShape, Unit, Variable } from './tree.js';
 import { UNKNOWN } from './types.js';
@@ -170,12 +170,14 @@ export function parseStatement(cursor: Cursor): Statement {
   );
 }
 
+const GRAMMAR = { assignment: parseAssignment, statement: parseStatement };
+
 class UnitParser {
   readonly cursor: Cursor;
   limit: LimitReached | undefined;
 
   constructor(tokens: Token[]) {
-    this.cursor = new Cursor(tokens);
+    this.cursor = new Cursor(tokens, GRAMMAR);
     while (!this.cursor.done) this.parseExternal();
   }
 
@@ -253,7 +255,7 @@ export function parseUnit(tokens: Token[]): { unit: Unit; limit: LimitReached | 
 /** The truth of an expression of constants. One that is malformed is false. */
 export function isTrue(tokens: Token[]): boolean {
   try {
-    return Boolean(parseExpression(new Cursor(tokens)).value);
+    return Boolean(parseExpression(new Cursor(tokens, GRAMMAR)).value);
   } catch (thrown) {
     if (thrown === SYNTAX_ERROR) return false;
     throw thrown;
