@@ -7,11 +7,12 @@ const packages = (...names) => `(^|node_modules/)(@types/)?(${names.join('|')})(
 const ARROWS = {
   app: ['engine', 'export'],
   cli: ['engine', 'export'],
-  engine: ['export', 'images'],
+  engine: ['export', 'images', 'files'],
   export: ['images'],
-  host: ['opencl', 'images'],
-  images: [],
-  opencl: [],
+  files: [],
+  host: ['opencl', 'images', 'files'],
+  images: ['files'],
+  opencl: ['files'],
   'index.ts': ['engine', 'images', 'opencl'],
 };
 const inMain = (...parts) => `^main/(${parts.join('|')})(/|$)`;

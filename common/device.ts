@@ -42,17 +42,6 @@ export interface DeviceInfo {
   imageFormats: { read: ImageFormat[]; write: ImageFormat[] };
 }
 
-/** What the device's compiler defines, so that a source is read along the branches that it is built along. */
-export function macrosOf({ extensions, limits, vendor, version }: DeviceInfo): Record<string, string> {
-  const names = [...extensions, '__ENDIAN_LITTLE__', '__clang__', ...(limits.imageWidth ? ['__IMAGE_SUPPORT__'] : [])];
-  const [, major = '1', minor = '2'] = /(\d)\.(\d)/.exec(version) ?? [];
-  return {
-    ...Object.fromEntries(names.map((name) => [name, '1'])),
-    ...(/nvidia/i.test(vendor) && { __NV_CL_C_VERSION: '120' }),
-    __OPENCL_VERSION__: `${major}${minor}0`,
-  };
-}
-
 /** OpenCL's name for each kind of sample that an image can hold. */
 export const CHANNEL_TYPES: Partial<Record<string, string>> = {
   u8: 'UNSIGNED_INT8',

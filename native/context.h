@@ -12,18 +12,15 @@ inline Napi::Value CreateContext(Call call) {
   return InBackground(call.Env(), [device = Held(call[0])] { return NewContext(device->id); });
 }
 
-// Only a context can tell. The answer is triples of 32-bit words: 1 for writing or 0 for reading, channel order, channel type.
+// The answer is triples of 32-bit words: 1 for writing or 0 for reading, channel order, channel type.
 inline Napi::Value ListImageFormats(Call call) {
-  return InBackground(call.Env(), [device = Held(call[0])] {
-    constexpr uint32_t kWriteOnly = 2, kReadOnly = 4;
-    const Shared context = NewContext(device->id);
-    std::vector<uint32_t> words;
-    for (const uint32_t flag : {kReadOnly, kWriteOnly}) {
-      for (const auto& format : cl::GetSupportedImageFormats.All(context->id, flag, cl::kImage2D)) {
-        words.insert(words.end(), {flag == kWriteOnly, format.order, format.type});
-      }
+  constexpr uint32_t kWriteOnly = 2, kReadOnly = 4;
+  std::vector<uint32_t> words;
+  for (const uint32_t flag : {kReadOnly, kWriteOnly}) {
+    for (const auto& format : cl::GetSupportedImageFormats.All(Held(call[0])->id, flag, cl::kImage2D)) {
+      words.insert(words.end(), {flag == kWriteOnly, format.order, format.type});
     }
-    const auto* bytes = reinterpret_cast<const uint8_t*>(words.data());
-    return cl::Bytes(bytes, bytes + words.size() * sizeof(uint32_t));
-  });
+  }
+  const auto* bytes = reinterpret_cast<const uint8_t*>(words.data());
+  return ToJs(call.Env(), cl::Bytes(bytes, bytes + words.size() * sizeof(uint32_t)));
 }

@@ -4,11 +4,19 @@
 
 inline Napi::Value CreateProgram(Call call) {
   const Shared context = Held(call[0]);
-  const std::string source = Text(call[1]);
+  const Span bytes(call[1]);
+  const std::string source(bytes.data, bytes.data + bytes.size);
   const char* text = source.c_str();
   const size_t length = source.size();
   const cl::Id program = cl::CreateProgramWithSource(context->id, 1, &text, &length);
-  return ToJs(call.Env(), std::make_shared<Object>(program, cl::ReleaseProgram, context));
+  // Programs that leave the cache are freed by the garbage collector, which must know that they are large.
+  constexpr int64_t kTypicalBytes = 1 << 20;
+  Napi::MemoryManagement::AdjustExternalMemory(call.Env(), kTypicalBytes);
+  auto* share = new std::shared_ptr<void>(std::make_shared<Object>(program, cl::ReleaseProgram, context));
+  return Handle::New(call.Env(), share, [](Napi::Env env, auto* collected) {
+    delete collected;
+    Napi::MemoryManagement::AdjustExternalMemory(env, -kTypicalBytes);
+  });
 }
 
 // Resolves to the names of the kernels, between semicolons.

@@ -105,15 +105,18 @@ export interface SourceFile {
   text: string;
 }
 
+/** A file's text, or why it has none: `it is a folder`. */
+export type FoundFile = SourceFile | { file: string; problem: string };
+
 export interface SourceInput {
   text: string;
   file?: string;
   /** The user's `-D` definitions. A name may be function-like: `SQUARE(x)`. */
   defines?: Record<string, string>;
-  /** The device's macros, such as `cl_khr_fp64`. The language's own need not be given. */
-  predefined?: Record<string, string>;
+  /** The compiler's macros, such as `cl_khr_fp64`. The language's own count as defined unless given as undefined. */
+  predefined?: Record<string, string | undefined>;
   /** Finds `#include "name"`. `fromFile` is undefined in a source that has no file. */
-  readInclude?: (name: string, fromFile: string | undefined) => SourceFile | undefined;
+  readInclude?: (name: string, fromFile: string | undefined) => FoundFile | undefined;
 }
 
 export type LanguageVersion = 'CL1.2' | 'CL2.0' | 'CL3.0';

@@ -22,6 +22,8 @@ export interface Source {
   driverText: string;
   /** For `-cl-std=`. */
   languageVersion: LanguageVersion;
+  /** The names whose meaning it leaves to the compiler's macros, as `#ifdef` does, and calls like `__has_builtin(x)`. */
+  compilerNames: string[];
   /** For the checks in this folder. Unlike the rest it is not plain data, so it stays in its process. */
   syntax: {
     unit: Unit;
@@ -30,8 +32,6 @@ export interface Source {
     macros: ReadonlyMap<string, Macro>;
     switches: Switch[];
     reaches: ReadonlyMap<string, Reach>;
-    /** The number of `-D` definitions. */
-    definitions: number;
   };
 }
 
@@ -58,13 +58,13 @@ export function readSource(input: SourceInput): Source {
     findings: limit ? [...preprocessor.findings, limitFinding(limit)] : preprocessor.findings,
     driverText: preprocessor.driverText,
     languageVersion: languageVersionOf(unit),
+    compilerNames: [...preprocessor.compilerNames],
     syntax: {
       unit,
       files,
       macros: preprocessor.macros.table,
       switches: preprocessor.switches,
       reaches,
-      definitions: Object.keys(input.defines ?? {}).length,
     },
   };
 }

@@ -4,7 +4,7 @@ import type { Picture } from '../../common/picture.js';
 import type { OutputRef, PictureInfo, PictureRef, TableInfo } from '../../common/references.js';
 import type { Stored, StoredPicture } from '../../common/run/host-protocol.js';
 import { readImage } from '../images/index.js';
-import { stateOf } from '../images/stamp.js';
+import { stateOf } from '../files/stamp.js';
 import { giveBackPicture } from './pixels/deferred.js';
 
 export type { Stored, StoredPicture };

@@ -2,7 +2,7 @@
 import { closeSync, openSync, readSync, statSync } from 'node:fs';
 import { LRUCache } from 'lru-cache';
 import { refuse, systemCause, truncated } from './refusal.js';
-import { stateOf } from './stamp.js';
+import { stateOf } from '../files/stamp.js';
 
 /** One read takes less than 2 GiB. */
 const READ_BYTES = 2 ** 30;

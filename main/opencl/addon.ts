@@ -2,7 +2,6 @@
 import { createRequire } from 'node:module';
 import { fail } from '../../common/findings/failure.js';
 import { DriverError } from './errors.js';
-import type { PixelLoops } from './pixel-loops.js';
 
 declare const opaque: unique symbol;
 /** A share in an OpenCL object. */
@@ -20,7 +19,7 @@ export interface BatchResult {
   ms: number;
 }
 
-interface Addon extends PixelLoops {
+interface Addon {
   setErrorFactory(create: (routine: string, status: number, argument: number) => Error): void;
   share(handle: Handle): Handle;
   release(handle: Handle): void;
@@ -31,10 +30,10 @@ interface Addon extends PixelLoops {
   listDevices(platform: Handle): Promise<Handle[]>;
   platformInfo(platform: Handle, query: number): Uint8Array;
   deviceInfo(device: Handle, query: number): Uint8Array;
-  listImageFormats(device: Handle): Promise<Uint8Array>;
+  listImageFormats(context: Handle): Uint8Array;
   createContext(device: Handle): Promise<Handle>;
 
-  createProgram(context: Handle, source: string): Handle;
+  createProgram(context: Handle, source: Uint8Array): Handle;
   buildProgram(program: Handle, options: string): Promise<Uint8Array>;
   buildLog(program: Handle, device: Handle): Uint8Array;
 

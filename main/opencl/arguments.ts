@@ -6,8 +6,7 @@ import { encode, spread } from '../../common/plan/encode.js';
 import type { Layout } from '../../common/plan/layout.js';
 import { Buffer } from './buffer.js';
 import { Image2D } from './image.js';
-import type { Kernel } from './kernel.js';
-import { describeValue, nativeArgument, refuseArgument, type RawArgument } from './launch.js';
+import { describeValue, nativeArgument, refuseArgument, type BuiltKernel, type RawArgument } from './launch.js';
 import { Matrix, MatrixArgument } from './matrix.js';
 import { bytesOf, type Access } from './memory.js';
 import { lookUp } from './resource.js';
@@ -26,7 +25,7 @@ export function spanOf(argument: Argument): number {
 }
 
 /** The values of the parameters from `index` on that the argument fills. */
-export function convert(kernel: Kernel, index: number, argument: Argument): RawArgument[] {
+export function convert(kernel: BuiltKernel, index: number, argument: Argument): RawArgument[] {
   if (argument instanceof Matrix) return convertMatrix(kernel, index, argument.readWrite());
   if (argument instanceof MatrixArgument) return convertMatrix(kernel, index, argument);
   const parameter = kernel.signature[index]!;
@@ -37,7 +36,7 @@ export function convert(kernel: Kernel, index: number, argument: Argument): RawA
   return [ArrayBuffer.isView(raw) ? Uint8Array.from(bytesOf(raw)) : raw];
 }
 
-function checkAccess(kernel: Kernel, parameter: SignatureEntry, access: Access): void {
+function checkAccess(kernel: BuiltKernel, parameter: SignatureEntry, access: Access): void {
   if (access === 'r' ? parameter.writes : access === 'w' && parameter.reads) {
     const problem = access === 'r' ? 'is written, but was given read-only' : 'is read, but was given write-only';
     refuseArgument(
@@ -49,7 +48,7 @@ function checkAccess(kernel: Kernel, parameter: SignatureEntry, access: Access):
   }
 }
 
-function convertMatrix(kernel: Kernel, index: number, argument: MatrixArgument): RawArgument[] {
+function convertMatrix(kernel: BuiltKernel, index: number, argument: MatrixArgument): RawArgument[] {
   const { matrix, access, passing } = argument;
   const cols = Math.trunc((matrix.cols * (passing.wscale ?? 1)) / (passing.iwscale ?? 1));
   const numbers = [matrix.step, matrix.offset, matrix.rows, cols].slice(0, spanOf(argument) - 1);
@@ -83,7 +82,7 @@ function plainScalarBytes(value: number, sample: string): Uint8Array | undefined
   return bytes;
 }
 
-function valueBytes(kernel: Kernel, parameter: SignatureEntry, layout: Layout, value: Argument): Uint8Array {
+function valueBytes(kernel: BuiltKernel, parameter: SignatureEntry, layout: Layout, value: Argument): Uint8Array {
   const plain = typeof value === 'number' && layout.kind === 'scalar' && plainScalarBytes(value, layout.sample);
   if (plain) return plain;
   const refuse = (problem: string, fix: string) => refuseArgument(kernel, parameter, problem, fix);

@@ -1,7 +1,7 @@
 import { fail } from '../../common/findings/failure.js';
 import { addon } from './addon.js';
 import type { EventTimes } from './batcher.js';
-import type { Context } from './context.js';
+import type { DeviceContext } from './device.js';
 import { accessFlags, checkAllocation, isCount, type Access } from './memory.js';
 import { Resource } from './resource.js';
 
@@ -11,10 +11,20 @@ interface ArrayType<T> {
   BYTES_PER_ELEMENT: number;
 }
 
+/** A context, with the part of its queue that a buffer uses. */
+export interface BufferContext extends DeviceContext {
+  readonly queue: Record<
+    'write' | 'read',
+    (buffer: Buffer, data: ArrayBufferView, offset?: number) => Promise<EventTimes>
+  > & {
+    fill(buffer: Buffer, pattern?: ArrayBufferView): Promise<EventTimes>;
+  };
+}
+
 /** Device memory for a `global` or `constant` pointer. It holds anything until it is written or filled. */
 export class Buffer extends Resource {
   constructor(
-    readonly context: Context,
+    readonly context: BufferContext,
     readonly byteLength: number,
     readonly access: Access = 'rw',
   ) {

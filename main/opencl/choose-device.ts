@@ -4,6 +4,8 @@ import { fail } from '../../common/findings/failure.js';
 /** `gpu`, `cpu`, an index in the list of devices, or part of a device's, vendor's or platform's name. */
 export type DeviceSelector = string | number;
 
+export const POCL_PLATFORM = 'portable computing language';
+
 const fullName = (device: DeviceInfo): string =>
   `${device.name} ${device.vendor} ${device.platform.name}`.toLowerCase();
 
@@ -26,7 +28,7 @@ function matching(devices: readonly DeviceInfo[], wanted: string): DeviceInfo[] 
   // A longer number is a model, as in "4090".
   if (/^\d{1,2}$/.test(wanted)) return devices.filter((device) => device.index === Number(wanted));
   // PoCL's platform spells its name out.
-  const text = wanted === 'pocl' ? 'portable computing language' : wanted;
+  const text = wanted === 'pocl' ? POCL_PLATFORM : wanted;
   return devices.filter((device) => fullName(device).includes(text));
 }
 

@@ -2,22 +2,24 @@ import type { SamplerSettings } from '../../common/source/facts.js';
 import { addon, type Handle } from './addon.js';
 import { Buffer } from './buffer.js';
 import { chooseDevice, type DeviceSelector } from './choose-device.js';
-import { Device, listDevices } from './device.js';
+import { Device, listDevices, namedDevices } from './device.js';
 import { Image2D } from './image.js';
 import { Matrix } from './matrix.js';
 import { bytesOf, type Access } from './memory.js';
 import { Pin } from './pin.js';
 import { checkPixelData, formatOfPixels, type Pixels } from './pixels.js';
-import { ProgramCache } from './program-cache.js';
 import { Queue } from './queue.js';
 import { Resource } from './resource.js';
 import { Sampler } from './sampler.js';
 
-async function resolveDevice(wanted: Device | DeviceSelector | undefined): Promise<Device> {
-  if (wanted instanceof Device) return wanted;
-  const devices = await listDevices();
-  const infos = devices.map((device) => device.info);
-  return devices[chooseDevice(infos, wanted).index]!;
+/** Opens the best device that matches. Only if that fails are the others tried, to find those that work. */
+async function opening(wanted: Device | DeviceSelector | undefined, open: (device: Device) => Promise<Context>) {
+  if (wanted instanceof Device) return open(wanted);
+  const bestOf = (devices: Device[]) => {
+    const infos = devices.map(({ info }) => info);
+    return devices[infos.indexOf(chooseDevice(infos, wanted))]!;
+  };
+  return open(bestOf(await namedDevices())).catch(async () => open(bestOf(await listDevices())));
 }
 
 /** Resolves to the object once it has its first contents, and disposes of it if it cannot get them. */
@@ -36,8 +38,8 @@ const sharedContexts = new Map<Device, Promise<Context>>();
 /** One device, opened. Programs, buffers and images work together only if they share their context. */
 export class Context extends Resource {
   #queue: Queue | undefined;
-  /** @internal */
-  readonly programs = new ProgramCache();
+  /** @internal They are disposed of with it. */
+  readonly dependents: Disposable[] = [];
 
   private constructor(
     handle: Handle,
@@ -47,23 +49,23 @@ export class Context extends Resource {
   }
 
   /** Opens a device, by default the best one. */
-  static async create(device?: Device | DeviceSelector): Promise<Context> {
-    const chosen = await resolveDevice(device);
-    return new Context(await addon().createContext(chosen.handle), chosen);
+  static create(device?: Device | DeviceSelector): Promise<Context> {
+    return opening(device, async (chosen) => new Context(await chosen.open(), chosen));
   }
 
   /** The one context of a device that the whole process shares, which needs no disposal. */
-  static async shared(device?: Device | DeviceSelector): Promise<Context> {
-    const chosen = await resolveDevice(device);
-    const opening = sharedContexts.get(chosen) ?? Context.create(chosen);
-    sharedContexts.set(chosen, opening);
-    const context = await opening.catch((error: unknown) => {
-      sharedContexts.delete(chosen);
-      throw error;
+  static shared(device?: Device | DeviceSelector): Promise<Context> {
+    return opening(device, async (chosen) => {
+      const creating = sharedContexts.get(chosen) ?? Context.create(chosen);
+      sharedContexts.set(chosen, creating);
+      const context = await creating.catch((error: unknown) => {
+        sharedContexts.delete(chosen);
+        throw error;
+      });
+      if (!context.disposed) return context;
+      if (sharedContexts.get(chosen) === creating) sharedContexts.delete(chosen);
+      return Context.shared(chosen);
     });
-    if (!context.disposed) return context;
-    if (sharedContexts.get(chosen) === opening) sharedContexts.delete(chosen);
-    return Context.shared(chosen);
   }
 
   /** The queue that is used wherever none is named. */
@@ -109,7 +111,7 @@ export class Context extends Resource {
 
   override dispose(): void {
     Pin.disposeAll(this);
-    this.programs.clear();
+    for (const dependent of this.dependents.splice(0)) dependent[Symbol.dispose]();
     this.#queue?.dispose();
     super.dispose();
   }

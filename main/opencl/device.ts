@@ -3,14 +3,38 @@ import { fail, Failure } from '../../common/findings/failure.js';
 import { addon, type Handle } from './addon.js';
 import { asNumber, asSizes, asText } from './answers.js';
 import { formatOfCodes } from './formats.js';
+import { withOwnPoclCache } from './pocl-cache.js';
 
 export class Device {
+  #wasOpened = false;
+
   /** @internal */
   constructor(
     /** @internal */
     readonly handle: Handle,
     readonly info: DeviceInfo,
   ) {}
+
+  /** @internal Makes a context. Only that can tell the image formats, which `info` lacks until then. */
+  async open(): Promise<Handle> {
+    const context = await addon().createContext(this.handle);
+    if (this.info.limits.imageWidth && !this.#wasOpened) this.info.imageFormats = imageFormatsOf(context);
+    this.#wasOpened = true;
+    return context;
+  }
+
+  /** @internal */
+  async complete(): Promise<this> {
+    if (!this.#wasOpened) addon().release(await this.open());
+    return this;
+  }
+}
+
+/** What the objects in a context need of it. */
+export interface DeviceContext {
+  readonly device: Device;
+  /** @internal */
+  readonly handle: Handle;
 }
 
 const LOADERS: Partial<Record<NodeJS.Platform, string[]>> = {
@@ -26,17 +50,26 @@ const INSTALL_ADVICE: Partial<Record<NodeJS.Platform, string>> = {
 const installAdvice =
   INSTALL_ADVICE[process.platform] ??
   "Install the OpenCL loader and your GPU's driver, or PoCL to run on the CPU. On Debian and Ubuntu: " +
-    'sudo apt install ocl-icd-libopencl1 pocl-opencl-icd';
+    "sudo apt install ocl-icd-libopencl1 pocl-opencl-icd. Mesa's Rusticl offers a GPU only where RUSTICL_ENABLE names its driver, " +
+    'as in RUSTICL_ENABLE=radeonsi or iris.';
+
+const NONE_WORKS = 'No OpenCL driver offers a working device.';
 
 let listing: Promise<Device[]> | undefined;
 
-/** Every device of every platform that works. Drivers are asked once in a process. */
-export async function listDevices(): Promise<Device[]> {
-  listing ??= findDevices().catch((error: unknown) => {
+/** The devices that drivers name, none of them opened: a GPU's context can take a second. Drivers are asked once. */
+export function namedDevices(): Promise<Device[]> {
+  return (listing ??= withOwnPoclCache(findDevices).catch((error: unknown) => {
     listing = undefined;
     throw error;
-  });
-  return [...(await listing)];
+  }));
+}
+
+/** Every device of every platform that works. */
+export async function listDevices(): Promise<Device[]> {
+  const opening = (await namedDevices()).map((device) => orNothing(async () => [await device.complete()]));
+  const devices = (await Promise.all(opening)).flat();
+  return devices.length ? devices : fail('no-device', { message: NONE_WORKS, fix: installAdvice });
 }
 
 export type Platform = DeviceInfo['platform'] & { devices: Device[] };
@@ -58,15 +91,11 @@ async function findDevices(): Promise<Device[]> {
   const platforms = await orNothing(() => addon().listPlatforms());
   if (drivers) process.env.OCL_ICD_FILENAMES = drivers;
   const devices: Device[] = [];
-  for (const platform of platforms) {
-    const handles = await orNothing(() => addon().listDevices(platform));
-    const described = handles.map((handle) =>
-      orNothing(async () => [new Device(handle, await describe(platform, handle))]),
-    );
-    devices.push(...(await Promise.all(described)).flat());
-  }
+  for (const platform of platforms)
+    for (const handle of await orNothing(() => addon().listDevices(platform)))
+      devices.push(...(await orNothing(() => [new Device(handle, describe(platform, handle))])));
   if (devices.length === 0) {
-    const message = platforms.length ? 'No OpenCL driver offers a working device.' : 'No OpenCL driver is installed.';
+    const message = platforms.length ? NONE_WORKS : 'No OpenCL driver is installed.';
     fail('no-device', { message, fix: installAdvice });
   }
   devices.forEach((device, index) => (device.info.index = index));
@@ -81,7 +110,7 @@ async function openLoader(): Promise<void> {
 }
 
 /** A driver whose hardware is absent answers with errors, which must not hide the other drivers' devices. */
-async function orNothing<T>(list: () => Promise<T[]>): Promise<T[]> {
+async function orNothing<T>(list: () => T[] | Promise<T[]>): Promise<T[]> {
   try {
     return await list();
   } catch (error) {
@@ -116,7 +145,7 @@ const DEVICE = {
 };
 type Ask = (query: keyof typeof DEVICE) => Uint8Array;
 
-async function describe(platform: Handle, device: Handle): Promise<DeviceInfo> {
+function describe(platform: Handle, device: Handle): DeviceInfo {
   const ask: Ask = (query) => addon().deviceInfo(device, DEVICE[query]);
   const ofPlatform = (query: keyof typeof PLATFORM) => asText(addon().platformInfo(platform, PLATFORM[query]));
   const hasImages = asNumber(ask('imageSupport')) !== 0;
@@ -132,7 +161,7 @@ async function describe(platform: Handle, device: Handle): Promise<DeviceInfo> {
     extensions: asText(ask('extensions')).split(' ').filter(Boolean),
     unifiedMemory: asNumber(ask('unifiedMemory')) !== 0,
     limits: limitsOf(ask, hasImages),
-    imageFormats: hasImages ? await imageFormatsOf(device) : { read: [], write: [] },
+    imageFormats: { read: [], write: [] },
   };
 }
 
@@ -159,8 +188,8 @@ function limitsOf(ask: Ask, hasImages: boolean): DeviceLimits {
   };
 }
 
-async function imageFormatsOf(device: Handle): Promise<DeviceInfo['imageFormats']> {
-  const words = new Uint32Array((await addon().listImageFormats(device)).buffer);
+function imageFormatsOf(context: Handle): DeviceInfo['imageFormats'] {
+  const words = new Uint32Array(addon().listImageFormats(context).buffer);
   const formats: DeviceInfo['imageFormats'] = { read: [], write: [] };
   for (let i = 0; i < words.length; i += 3) {
     const format = formatOfCodes(words[i + 1]!, words[i + 2]!);

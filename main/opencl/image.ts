@@ -3,18 +3,34 @@ import { fail } from '../../common/findings/failure.js';
 import type { Rect, Samples } from '../../common/picture.js';
 import { addon, type NativeRect } from './addon.js';
 import type { EventTimes } from './batcher.js';
-import type { Context } from './context.js';
+import type { DeviceContext } from './device.js';
 import { arrayOfFormat, codesOfFormat, describeFormat, pixelBytes } from './formats.js';
 import { accessFlags, checkAllocation, isCount, rectInside, type Access } from './memory.js';
-import type { ImageTransfer } from './queue.js';
 import { Resource } from './resource.js';
+
+export interface ImageTransfer {
+  /** The whole image by default. */
+  rect?: Rect;
+  /** Bytes from one row of the array to the next. By default the rows touch. */
+  pitch?: number;
+}
+
+/** A context, with the part of its queue that an image uses. */
+interface ImageContext extends DeviceContext {
+  readonly queue: Record<
+    'writeImage' | 'readImage',
+    (image: Image2D, data: ArrayBufferView, transfer?: ImageTransfer) => Promise<EventTimes>
+  > & {
+    fillImage(image: Image2D, colour?: readonly number[], rect?: Rect): Promise<EventTimes>;
+  };
+}
 
 /** Device memory for an `image2d_t`. It holds anything until it is written or filled. */
 export class Image2D extends Resource {
   readonly pixelBytes: number;
 
   constructor(
-    readonly context: Context,
+    readonly context: ImageContext,
     readonly width: number,
     readonly height: number,
     readonly format: ImageFormat,
@@ -54,7 +70,7 @@ export class Image2D extends Resource {
   }
 }
 
-function checkFormat(context: Context, format: ImageFormat, access: Access): void {
+function checkFormat(context: DeviceContext, format: ImageFormat, access: Access): void {
   const { name, imageFormats } = context.device.info;
   const offered = access === 'r' ? imageFormats.read : imageFormats.write;
   const orders = offered.filter(({ type }) => type === format.type).map(({ order }) => order);
@@ -65,7 +81,7 @@ function checkFormat(context: Context, format: ImageFormat, access: Access): voi
   });
 }
 
-function checkSize(context: Context, width: number, height: number): void {
+function checkSize(context: DeviceContext, width: number, height: number): void {
   const { name, limits } = context.device.info;
   if (isCount(width, 1) && isCount(height, 1) && width <= limits.imageWidth && height <= limits.imageHeight) return;
   fail('driver-refused-image', {

@@ -4,12 +4,27 @@ import type { LaunchField } from '../../common/findings/finding.js';
 import type { Handle } from './addon.js';
 import { SIZE_T_BYTES } from './answers.js';
 import { Buffer } from './buffer.js';
+import type { DeviceContext } from './device.js';
 import { Image2D } from './image.js';
-import type { Kernel } from './kernel.js';
 import { LocalMemory } from './local-memory.js';
 import { bytesOf, isCount } from './memory.js';
 import type { ParameterInfo } from './parameters.js';
 import { Sampler } from './sampler.js';
+import type { SignatureEntry } from './signature.js';
+
+/** What a launch needs to know of a `Kernel`. */
+export interface BuiltKernel {
+  readonly name: string;
+  readonly context: DeviceContext;
+  readonly parameters: readonly ParameterInfo[];
+  readonly workGroupSize: number;
+  readonly compileWorkGroupSize: readonly number[] | undefined;
+  readonly localMemoryBytes: number;
+  /** @internal */
+  readonly signature: readonly SignatureEntry[];
+  /** @internal */
+  readonly handle: Handle;
+}
 
 /** A view's bytes are passed by value. `null` is a null `global` or `constant` pointer. */
 export type RawArgument = Buffer | Image2D | Sampler | LocalMemory | ArrayBufferView | null;
@@ -33,7 +48,12 @@ export function describeValue(value: unknown): string {
   return `${/^[AEIO]/.test(kind) ? 'an' : 'a'} ${kind}`;
 }
 
-export function refuseArgument(kernel: Kernel, { name, typeName }: ParameterInfo, problem: string, fix: string): never {
+export function refuseArgument(
+  kernel: BuiltKernel,
+  { name, typeName }: ParameterInfo,
+  problem: string,
+  fix: string,
+): never {
   fail('driver-refused-argument', { message: `${kernel.name}'s ${typeName} ${name} ${problem}.`, fix, argument: name });
 }
 
@@ -47,7 +67,7 @@ function wantedInstead({ access, space, typeName }: ParameterInfo, value: unknow
   return !(value instanceof Sampler || (ArrayBuffer.isView(value) && value.byteLength > 0)) && 'the bytes of a value';
 }
 
-export function nativeArgument(kernel: Kernel, parameter: ParameterInfo, value: RawArgument): NativeArgument {
+export function nativeArgument(kernel: BuiltKernel, parameter: ParameterInfo, value: RawArgument): NativeArgument {
   const wanted = wantedInstead(parameter, value);
   if (wanted) refuseArgument(kernel, parameter, `takes ${wanted}, not ${describeValue(value)}`, `Pass ${wanted}.`);
   if (value === null) return new Uint8Array(SIZE_T_BYTES);
@@ -59,7 +79,7 @@ export function nativeArgument(kernel: Kernel, parameter: ParameterInfo, value: 
   return value.handle;
 }
 
-export function checkArgumentCount({ name, parameters }: Kernel, count: number): void {
+export function checkArgumentCount({ name, parameters }: BuiltKernel, count: number): void {
   if (count === parameters.length) return;
   fail('driver-refused-argument', {
     message: `${name} takes ${parameters.length} arguments, not ${count}.`,
@@ -67,7 +87,7 @@ export function checkArgumentCount({ name, parameters }: Kernel, count: number):
   });
 }
 
-export function nativeArguments(kernel: Kernel, values: readonly RawArgument[]): NativeArgument[] {
+export function nativeArguments(kernel: BuiltKernel, values: readonly RawArgument[]): NativeArgument[] {
   checkArgumentCount(kernel, values.length);
   const native = kernel.parameters.map((parameter, index) =>
     nativeArgument(kernel, parameter, values[index] as RawArgument),
@@ -77,7 +97,7 @@ export function nativeArguments(kernel: Kernel, values: readonly RawArgument[]):
 }
 
 /** PoCL aborts the process where a work-group needs more local memory than it has. */
-function checkLocalMemory(kernel: Kernel, native: NativeArgument[]): void {
+function checkLocalMemory(kernel: BuiltKernel, native: NativeArgument[]): void {
   const { name, limits } = kernel.context.device.info;
   let bytes = kernel.localMemoryBytes;
   for (const argument of native) if (typeof argument === 'number') bytes += argument;

@@ -1,8 +1,7 @@
 /** Pictures in buffers, passed to kernels by OpenCV's convention. */
 import { fail } from '../../common/findings/failure.js';
 import type { Rect, Samples } from '../../common/picture.js';
-import { Buffer } from './buffer.js';
-import type { Context } from './context.js';
+import { Buffer, type BufferContext } from './buffer.js';
 import { bytesOf, isCount, rectInside, type Access } from './memory.js';
 import { arrayOfType, checkPixelData, typeOfPixels, type Pixels, type PixelType } from './pixels.js';
 
@@ -65,7 +64,7 @@ export class Matrix implements Required<MatrixLayout>, Disposable {
   }
 
   /** @internal */
-  static allocate(context: Context, pixels: Pixels): Matrix {
+  static allocate(context: BufferContext, pixels: Pixels): Matrix {
     const { height: rows, width: cols, channels = 1 } = pixels;
     const type = typeOfPixels(pixels);
     checkShape(rows, cols, channels);

@@ -1,7 +1,7 @@
 /** What buffers and images have in common. */
 import { fail } from '../../common/findings/failure.js';
 import type { Rect } from '../../common/picture.js';
-import type { Context } from './context.js';
+import type { DeviceContext } from './device.js';
 import { lookUp } from './resource.js';
 
 /** What kernels may do with the memory. The program itself can always read and write it. */
@@ -11,7 +11,7 @@ export const accessFlags = (access: Access): number => lookUp('access', { rw: 1,
 
 export const isCount = (value: number, least = 0): boolean => Number.isSafeInteger(value) && value >= least;
 
-export function checkAllocation(context: Context, what: string, bytes: number): void {
+export function checkAllocation(context: DeviceContext, what: string, bytes: number): void {
   const { name, limits } = context.device.info;
   if (bytes <= limits.allocationBytes) return;
   fail('device-out-of-memory', {

@@ -1,7 +1,10 @@
 import { fail } from '../../common/findings/failure.js';
 import { addon, type Handle } from './addon.js';
-import type { Context } from './context.js';
+import type { DeviceContext } from './device.js';
+import type { Queue } from './queue.js';
 import { Resource } from './resource.js';
+
+type PinContext = DeviceContext & { readonly queue: Queue; readonly disposed: boolean };
 
 /** Never left to the garbage collector, which could free an array while the driver still has its pages locked. */
 const pins = new Set<Pin>();
@@ -10,14 +13,14 @@ const pins = new Set<Pin>();
 export class Pin extends Resource {
   private constructor(
     handle: Handle,
-    readonly context: Context,
+    readonly context: PinContext,
     private readonly array: Uint8Array,
   ) {
     super('pin', handle);
   }
 
   /** @internal */
-  static async create(context: Context, array: Uint8Array): Promise<Pin> {
+  static async create(context: PinContext, array: Uint8Array): Promise<Pin> {
     if (array.length === 0) fail('object-misused', { message: 'The array is empty.', fix: 'Pin one with elements.' });
     const handle = await addon().wrapArray(context.handle, array);
     try {
@@ -32,7 +35,7 @@ export class Pin extends Resource {
   }
 
   /** @internal */
-  static disposeAll(context: Context): void {
+  static disposeAll(context: PinContext): void {
     for (const pin of pins) if (pin.context === context) pin.dispose();
   }
 

@@ -31,4 +31,4 @@ export interface PixelLoops {
   ): boolean;
 }
 
-export const pixelLoops = (): PixelLoops => addon();
+export const pixelLoops = (): PixelLoops => addon() as unknown as PixelLoops;

@@ -1,40 +1,46 @@
-import { readFile } from 'node:fs/promises';
+import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { fail } from '../../common/findings/failure.js';
-import { addon, type Handle } from './addon.js';
-import { asInSource, asText } from './answers.js';
+import { checkDefinition, parseBuildOptions } from '../../common/bindings/build-options.js';
+import { fail, Failure } from '../../common/findings/failure.js';
 import type { DeviceSelector } from './choose-device.js';
-import { prepare, type Compilation, type CompileOptions } from './compile.js';
+import { compilerOf, type Timed } from './compiler.js';
 import { Context } from './context.js';
 import type { Device } from './device.js';
-import { BuildError, DriverError } from './errors.js';
-import { Kernel } from './kernel.js';
-import { measureStructs } from './measure-structs.js';
-import { Resource } from './resource.js';
+import { Executable } from './executable.js';
+import type { Kernel } from './kernel.js';
 import type { SourceFacts } from './signature.js';
+import { readFromDisk } from './source-files.js';
 
-export interface ProgramOptions extends CompileOptions {
+export interface ProgramOptions {
   /** A context, a program whose context and memory to share, or a device. By default the best device. */
   on?: Context | Program | Device | DeviceSelector;
+  /** `-D` definitions. */
+  defines?: Record<string, string | number>;
+  /** Where `#include` looks after the source's own folder, and before the library's. */
+  includeFolders?: string[];
+  /** Compiler options as one text, which may hold `-D` and `-I` too. */
+  options?: string;
 }
 
-export class Program extends Resource {
-  #facts: SourceFacts = { kernels: [], structs: new Map() };
+export class Program implements Disposable {
+  readonly context: Context;
+  readonly kernelNames: readonly string[];
+  /** The compiler's warnings, in its own words. */
+  readonly log: string;
+  readonly #executable: Executable;
+  readonly #facts: SourceFacts | undefined;
 
   private constructor(
-    handle: Handle,
-    readonly context: Context,
-    private readonly driverNames: readonly string[],
-    /** The compiler's warnings, in its own words. */
-    readonly log: string,
+    executable: Executable,
     /** It came from the context's cache, without a build. */
     readonly cached = false,
+    facts?: SourceFacts,
   ) {
-    super('program', handle);
-  }
-
-  get kernelNames(): readonly string[] {
-    return this.driverNames.map(asInSource);
+    this.#executable = executable.share();
+    this.#facts = facts;
+    this.context = executable.context;
+    this.kernelNames = executable.kernelNames;
+    this.log = executable.log;
   }
 
   /** Builds OpenCL C, or takes it from the context's cache. Rejects with a BuildError if it does not compile. */
@@ -43,31 +49,35 @@ export class Program extends Resource {
   }
 
   static async fromFile(path: string | URL, options: ProgramOptions = {}): Promise<Program> {
-    const file = path instanceof URL ? fileURLToPath(path) : path;
-    const source = await readFile(file, 'utf8').catch((cause: unknown) =>
-      fail('file-unreadable', { file, message: `${file} cannot be read (${String(cause)}).`, fix: 'Check the path.' }),
-    );
-    return Program.#compile(source, file, options);
+    const read = readFromDisk(path instanceof URL ? fileURLToPath(path) : resolve(path));
+    const { file } = read;
+    if ('text' in read) return Program.#compile(read.text, file, options);
+    fail('file-unreadable', { file, message: `Cannot read ${file}: ${read.problem}.`, fix: 'Name a source in UTF-8.' });
   }
 
-  static async #compile(source: string, file: string | undefined, options: ProgramOptions): Promise<Program> {
-    const { on } = options;
-    const context = on instanceof Context ? on : on instanceof Program ? on.context : await Context.shared(on);
-    context.assertAlive();
-    const compilation = prepare(source, file, context.device.info, options);
-    const key = `${compilation.options}\n${compilation.text}`;
-    return context.programs.get(key, () => Program.#buildWithFacts(context, compilation));
-  }
+  static async #compile(text: string, file: string | undefined, given: ProgramOptions): Promise<Program> {
+    const { on } = given;
+    const { defines, includeFolders, others: options } = parseBuildOptions(given.options ?? '');
+    for (const [name, value] of Object.entries(given.defines ?? {})) defines[name] = String(value);
+    for (const [name, value] of Object.entries(defines)) checkDefinition(name, value);
+    const folders = [...(file ? [] : ['.']), ...(given.includeFolders ?? []), ...includeFolders];
+    const request = { text, file, defines, options, includeFolders: folders.map((folder) => resolve(folder)) };
 
-  static async #buildWithFacts(context: Context, { text, options, kernels }: Compilation): Promise<Program> {
-    using program = await Program.build(context, text, options);
-    const types = kernels.flatMap((kernel) => kernel.parameters.map(({ type }) => type));
-    const byValue = types.filter((type) => type.kind === 'struct');
-    const structs = await measureStructs(context, byValue, (appendix) =>
-      Program.build(context, text + appendix, options),
+    const compiler = compilerOf(
+      on instanceof Context ? on : on instanceof Program ? on.context : await Context.shared(on),
     );
-    program.#facts = { kernels, structs };
-    return program.share(false);
+    let cached = true;
+    const noted: Timed = (work) => {
+      cached = false;
+      return work();
+    };
+    const build = await compiler.build(request, noted);
+    if (!build.executable) throw new Failure(build.findings);
+    if (build.executable.refusal) throw build.executable.refusal;
+    const { kernels } = build.source;
+    const types = kernels.flatMap(({ parameters }) => parameters.map(({ type }) => type));
+    const structs = await compiler.measure(build, types);
+    return new Program(build.executable, cached, { kernels, structs });
   }
 
   /**
@@ -75,36 +85,24 @@ export class Program extends Resource {
    * a parameter whose type is a typedef, enum or struct takes only bytes.
    */
   static async build(context: Context, source: string, options = ''): Promise<Program> {
-    // Drivers take an empty source for a missing one.
-    const handle = addon().createProgram(context.handle, source || '\n');
-    const log = () => asText(addon().buildLog(handle, context.device.handle));
-    try {
-      const names = asText(await addon().buildProgram(handle, `-cl-kernel-arg-info ${options}`.trim()));
-      return new Program(handle, context, names.split(';').filter(Boolean), log());
-    } catch (error) {
-      const refused = error instanceof DriverError && error.findings[0]?.code === 'driver-build-failed';
-      const thrown = refused ? new BuildError(error.status, log()) : error;
-      addon().release(handle);
-      throw thrown;
-    }
+    using executable = await Executable.build(context, source, options);
+    return new Program(executable);
   }
 
   /** Each kernel object keeps its own arguments, and goes on working after the program's disposal. */
   createKernel(name: string): Kernel {
-    const driverName = this.driverNames[this.kernelNames.indexOf(name)];
-    if (!driverName) {
-      fail('driver-kernel-missing', {
-        message: `The program has no kernel "${name}". Its kernels are: ${this.kernelNames.join(', ') || 'none'}.`,
-        fix: 'Use one of those names, or declare the function with `kernel void`.',
-      });
-    }
-    return new Kernel(addon().createKernel(this.handle, driverName), this.context, name, this.#facts);
+    return this.#executable.createKernel(name, this.#facts);
   }
 
-  /** The same built program, to be disposed of separately. @internal */
-  share(cached: boolean): Program {
-    const copy = new Program(addon().share(this.handle), this.context, this.driverNames, this.log, cached);
-    copy.#facts = this.#facts;
-    return copy;
+  get disposed(): boolean {
+    return this.#executable.disposed;
+  }
+
+  dispose(): void {
+    this.#executable.dispose();
+  }
+
+  [Symbol.dispose](): void {
+    this.dispose();
   }
 }

@@ -3,20 +3,12 @@ import type { Rect } from '../../common/picture.js';
 import { addon, type Handle, type NativeRect } from './addon.js';
 import { Batcher, type EventTimes, type Explain } from './batcher.js';
 import type { Buffer } from './buffer.js';
-import type { Context } from './context.js';
-import type { Image2D } from './image.js';
-import type { Kernel } from './kernel.js';
+import type { DeviceContext } from './device.js';
+import type { Image2D, ImageTransfer } from './image.js';
 import { fillSheet } from './launch-sheet.js';
-import { checkRange, nativeArguments, type Range, type RawArgument } from './launch.js';
+import { checkRange, nativeArguments, type BuiltKernel, type Range, type RawArgument } from './launch.js';
 import { bytesOf, isCount } from './memory.js';
 import { Resource } from './resource.js';
-
-export interface ImageTransfer {
-  /** The whole image by default. */
-  rect?: Rect;
-  /** Bytes from one row of the array to the next. By default the rows touch. */
-  pitch?: number;
-}
 
 /**
  * Runs commands in the order of the calls, whether or not each is awaited, and resolves each to its times.
@@ -26,18 +18,18 @@ export interface ImageTransfer {
 export class Queue extends Resource {
   readonly #batcher: Batcher;
 
-  constructor(readonly context: Context) {
+  constructor(readonly context: DeviceContext) {
     super('queue', addon().createQueue(context.handle, context.device.handle));
     this.#batcher = new Batcher(this.handle, context.device.info.type === 'cpu');
   }
 
   /** Sets all of a kernel's arguments and enqueues it, as one step. */
-  async launch(kernel: Kernel, args: readonly RawArgument[], range: Range): Promise<EventTimes> {
+  async launch(kernel: BuiltKernel, args: readonly RawArgument[], range: Range): Promise<EventTimes> {
     return this.record(kernel, args, range);
   }
 
   /** @internal As `launch`, but it throws a refusal, and makes one promise where that makes two. */
-  record(kernel: Kernel, args: readonly RawArgument[], range: Range, explain?: Explain): Promise<EventTimes> {
+  record(kernel: BuiltKernel, args: readonly RawArgument[], range: Range, explain?: Explain): Promise<EventTimes> {
     checkRange(range);
     const handle = this.#own(kernel);
     addon().launch(this.handle, handle, ...fillSheet(nativeArguments(kernel, args), range));
@@ -139,7 +131,7 @@ export class Queue extends Resource {
     super.dispose();
   }
 
-  #own(object: Kernel | Buffer | Image2D): Handle {
+  #own(object: BuiltKernel | Buffer | Image2D): Handle {
     if (object.context === this.context) return object.handle;
     fail('object-misused', {
       message: `The queue and the ${object.constructor.name} belong to different contexts.`,

@@ -2,12 +2,11 @@ import { Failure } from '../../common/findings/failure.js';
 import { error } from '../../common/findings/finding.js';
 import { OPENCV_MULTIPLES, roundUp } from '../../common/plan/launch.js';
 import type { Rounding } from '../../common/run/request.js';
-import type { Kernel } from './kernel.js';
-import { checkRange, type Range } from './launch.js';
+import { checkRange, type BuiltKernel, type Range } from './launch.js';
 import { lookUp } from './resource.js';
 
 /** The range to launch, with the kernel's `reqd_work_group_size` standing in for a missing local size. */
-export function roundedRange(kernel: Kernel, range: Range, rounding: Rounding): Range {
+export function roundedRange(kernel: BuiltKernel, range: Range, rounding: Rounding): Range {
   const { global, offset, local = kernel.compileWorkGroupSize?.slice(0, global.length) } = range;
   if (rounding === 'exact') return { global, local, offset };
   checkRange(range);
@@ -17,7 +16,7 @@ export function roundedRange(kernel: Kernel, range: Range, rounding: Rounding): 
 }
 
 /** Says with the numbers why a driver refused a local size, where they show it. */
-export function explainLocalSize(kernel: Kernel, { global, local }: Range, refusal: Failure): Failure {
+export function explainLocalSize(kernel: BuiltKernel, { global, local }: Range, refusal: Failure): Failure {
   if (!local || refusal.findings[0]?.launch !== 'local') return refusal;
   const refuse = (problem: string, fix: string) =>
     new Failure([

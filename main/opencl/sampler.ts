@@ -1,7 +1,7 @@
 import { fail } from '../../common/findings/failure.js';
 import type { SamplerSettings } from '../../common/source/facts.js';
 import { addon } from './addon.js';
-import type { Context } from './context.js';
+import type { DeviceContext } from './device.js';
 import { lookUp, Resource } from './resource.js';
 
 const ADDRESSING = { none: 0x1130, clamp_to_edge: 0x1131, clamp: 0x1132, repeat: 0x1133, mirrored_repeat: 0x1134 };
@@ -12,7 +12,7 @@ export class Sampler extends Resource {
   readonly settings: SamplerSettings;
 
   constructor(
-    readonly context: Context,
+    readonly context: DeviceContext,
     { filter = 'nearest', addressing = 'clamp_to_edge', normalized = false }: Partial<SamplerSettings> = {},
   ) {
     const codes = [lookUp('addressing mode', ADDRESSING, addressing), lookUp('filter', FILTERS, filter)] as const;

@@ -120,7 +120,7 @@ test('NVIDIA’s lines, which count definitions and headers too, are taken back 
 <kernel>:23:11: error: scalar operand type has greater rank than the type of the vector element. ('float4' and 'double')
 <kernel>:21:18: note: expanded from macro 'H'
 ptxas error   : Entry function 'k' uses too much shared data (0x57e44 bytes, 0x38c00 max)`;
-  expect(explainBuildLog(log, source, false)).toMatchObject([
+  expect(explainBuildLog(log, source, false, 1)).toMatchObject([
     { code: 'name-undeclared', file: 'h.h', line: 2 },
     { code: 'double-beside-float', line: 4, remedy: { edits: [{ line: 2, text: '0.5f' }] } },
     { code: 'local-memory-too-large', line: 3, message: expect.stringContaining('360004 bytes') },

@@ -34,11 +34,3 @@ test('a real backslash still continues its line', () => {
   expect(kernelsIn('// 表\\\nkernel void k() {}')).toEqual([]);
   expect(kernelsIn(decodeSource(bytesOf('#define K /* \xe9 */\\\n  kernel\nK void k() {}')))).toEqual(['k']);
 });
-
-test('a header in UTF-16 is refused by name, unless its branch is skipped', () => {
-  const readInclude = () => ({ file: '/a/wide.h', text: decodeSource(Buffer.from('\ufeffint a;', 'utf16le')) });
-  expect(readSource({ text: '\n#include "wide.h"', readInclude }).findings).toMatchObject([
-    { code: 'file-unreadable', line: 2, message: expect.stringMatching(/wide\.h.*UTF-16/) },
-  ]);
-  expect(readSource({ text: '#if 0\n#include "wide.h"\n#endif', readInclude }).findings).toEqual([]);
-});

@@ -32,22 +32,26 @@ function columnOf(text: string, line: number, bytes: number): number {
 }
 
 /**
- * NVIDIA and Oclgrind ignore `#line`. They use a name of their own, and count the lines that they were given: one for
- * each definition, and then the text.
+ * NVIDIA and Oclgrind ignore `#line`. They use a name of their own, and count the lines that they were given.
+ * `physical` counts from the start of the driver's text.
  */
-function presumed(physical: number, { driverText, syntax }: Source): [string, string] {
-  const above = driverText.split('\n', Math.max(0, physical - syntax.definitions - 1));
+function presumed(physical: number, { driverText }: Source): [string, string] {
+  const above = driverText.split('\n', Math.max(0, physical - 1));
   const at = above.findLastIndex((text) => text.startsWith('#line '));
   const [, first = '1', label = '<command line>'] = /^#line (\d+) "(.*)"/.exec(above[at] ?? '') ?? [];
   return [label, String(Number(first) + above.length - at - 1)];
 }
 
-function locate(groups: Record<string, string | undefined> | undefined, source: Source): Place | undefined {
+function locate(
+  groups: Record<string, string | undefined> | undefined,
+  source: Source,
+  linesAbove: number,
+): Place | undefined {
   const { files } = source.syntax;
   const { file: said, line: counted, column = '1' } = groups ?? {};
   if (said === undefined) return undefined;
   const isPhysical = !files.some(({ label }) => label === said) && !NOT_THE_USERS.test(said);
-  const [name, line] = isPhysical ? presumed(Number(counted), source) : [said, counted];
+  const [name, line] = isPhysical ? presumed(Number(counted) - linesAbove, source) : [said, counted];
   const found = files.find(({ label }) => label === name);
   if (!found) return undefined;
   const place = { line: Number(line), column: columnOf(found.text, Number(line), Number(column)) };
@@ -63,16 +67,16 @@ function plain(text: string): string {
     .trim();
 }
 
-export function readLog(log: string, source: Source): Entry[] {
+export function readLog(log: string, source: Source, linesAbove: number): Entry[] {
   const entries: Entry[] = [];
   for (const line of log.split(/[\r\n\0]+/)) {
     const groups = FORMATS.map((format) => format.exec(line.slice(0, 2000))?.groups).find(Boolean);
     if (!groups?.text || CHATTER.test(groups.text)) continue;
     const level = groups.level?.toLowerCase() ?? 'error';
-    const place = locate(groups, source);
+    const place = locate(groups, source, linesAbove);
     const last = entries.at(-1);
     if (level !== 'note') {
-      const definition = locate(SPELLING.exec(groups.spelling ?? '')?.groups, source);
+      const definition = locate(SPELLING.exec(groups.spelling ?? '')?.groups, source, linesAbove);
       entries.push({ isError: level !== 'warning', text: plain(groups.text), place, definition });
     } else if (last && groups.text.startsWith('expanded from')) last.definition = place ?? last.definition;
   }

@@ -4,7 +4,7 @@ import { askForOneOf, namesWantedAt } from '../open-names.js';
 import { ADDRESS_SPACES } from '../syntax/language.js';
 import type { Token } from '../syntax/tokens.js';
 import { adviseOnName } from './names.js';
-import type { Advice, Scene } from './scene.js';
+import type { Advice, Site } from './site.js';
 import { adviseOnCall, adviseOnDoubleOperand, adviseOnMismatch, singlePrecisionEdits } from './type-errors.js';
 import { adviseOnTypography } from './typography.js';
 
@@ -21,7 +21,7 @@ const RESERVED = new Set([
   'uint',
 ]);
 
-function adviseOnFp64({ source }: Scene): Advice {
+function adviseOnFp64({ source }: Site): Advice {
   return {
     code: 'double-unsupported',
     message:
@@ -31,14 +31,14 @@ function adviseOnFp64({ source }: Scene): Advice {
   };
 }
 
-function adviseOnMissing(mark: string, { previous }: Scene): Advice {
+function adviseOnMissing(mark: string, { previous }: Site): Advice {
   return {
     fix: `Add the missing ${mark} after ${previous?.text ?? 'the statement'}.`,
     repair: { label: `Insert ${mark}`, edits: [insertAfter(previous, mark)] },
   };
 }
 
-function addressSpaceRepair(space: string, { unit, token }: Scene): Advice['repair'] {
+function addressSpaceRepair(space: string, { unit, token }: Site): Advice['repair'] {
   const declaration = unit.declarations
     .flatMap(({ parameters, nodes }) => [
       ...parameters.map(({ at, parameter }) => ({ at, first: parameter?.first ?? at })),
@@ -52,7 +52,7 @@ function addressSpaceRepair(space: string, { unit, token }: Scene): Advice['repa
   return { label: `Add ${space}`, edits: [insertBefore(unit.tokens[declaration.first], `${space} `)] };
 }
 
-function adviseOnFileScope({ line }: Scene): Advice {
+function adviseOnFileScope({ line }: Site): Advice {
   const start: Token | undefined = line.find(({ text }) => text !== 'static');
   const edit = start?.text === 'const' ? replace(start, 'constant') : insertBefore(start, 'constant ');
   return {
@@ -61,12 +61,12 @@ function adviseOnFileScope({ line }: Scene): Advice {
   };
 }
 
-function adviseOnReserved(scene: Scene): Advice | undefined {
-  const word = scene.line.find(
+function adviseOnReserved(site: Site): Advice | undefined {
+  const word = site.line.find(
     ({ text }, at) =>
       RESERVED.has(text) &&
-      ['=', ',', ';', '[', ')'].includes(scene.line[at + 1]?.text ?? '') &&
-      scene.line[at - 1]?.text !== '(',
+      ['=', ',', ';', '[', ')'].includes(site.line[at + 1]?.text ?? '') &&
+      site.line[at - 1]?.text !== '(',
   );
   return (
     word && {
@@ -76,7 +76,7 @@ function adviseOnReserved(scene: Scene): Advice | undefined {
   );
 }
 
-function adviseOnLocalMemory({ entry: { text }, source }: Scene): Advice {
+function adviseOnLocalMemory({ entry: { text }, source }: Site): Advice {
   const [, name, needed, limit] = /'(\w+)'.*\((0x\w+) bytes, (0x\w+) max/.exec(text) ?? [];
   const kernel = source.kernels.find((each) => each.name === name);
   return {
@@ -89,7 +89,7 @@ function adviseOnLocalMemory({ entry: { text }, source }: Scene): Advice {
   };
 }
 
-type Rule = [RegExp, string | ((scene: Scene, first: string) => Advice | undefined)];
+type Rule = [RegExp, string | ((site: Site, first: string) => Advice | undefined)];
 
 /** The first rule that matches and gives advice wins. */
 const RULES: Rule[] = [
@@ -98,14 +98,14 @@ const RULES: Rule[] = [
   [/cl_khr_fp64|'double\d*'.* (?:requires|not supported)|unknown type name 'double\d+'/, adviseOnFp64],
   [
     /cl_khr_fp16|of type '?half'? is not allowed|type 'half'/,
-    (scene) =>
-      adviseOnReserved(scene) ?? {
+    (site) =>
+      adviseOnReserved(site) ?? {
         fix: 'Compute in float, and reach half buffers with vload_half and vstore_half; or enable cl_khr_fp16 on a device that has it.',
       },
   ],
   [
     /(?:undeclared identifier|unknown type name|implicit declaration of function|undeclared function|^identifier) ['"]([^'"]+)/,
-    (scene, name) => adviseOnName(name, scene),
+    (site, name) => adviseOnName(name, site),
   ],
   [
     /(?:Cannot find symbol|Unresolved extern function|undefined (?:hidden )?symbol:?) '?(\w+)/,
@@ -116,7 +116,7 @@ const RULES: Rule[] = [
     }),
   ],
   [/^expected|^cannot combine|^invalid .* qualifier/, adviseOnReserved],
-  [/^expected (?:a )?['"](;)/, (scene, mark) => adviseOnMissing(mark, scene)],
+  [/^expected (?:a )?['"](;)/, (site, mark) => adviseOnMissing(mark, site)],
   [
     /^expected (?:a )?['"]([)\]}])/,
     (_, mark) => ({ fix: `Add the missing ${mark}, or remove the bracket that it would close.` }),
@@ -125,23 +125,23 @@ const RULES: Rule[] = [
   [/^function definition is not allowed/, 'Add the } that is missing from the function above.'],
   [
     /^unexpected type name '(\w+)'/,
-    (scene, type) => ({
+    (site, type) => ({
       fix: `Put the type in brackets: (${type})(...).`,
-      repair: { label: `Write (${type})`, edits: [replace(scene.token, `(${type})`)] },
+      repair: { label: `Write (${type})`, edits: [replace(site.token, `(${type})`)] },
     }),
   ],
   [
     /greater rank.*'double'|convert between vector.*'double'/,
-    (scene) => adviseOnDoubleOperand(scene) ?? { fix: 'Cast the double to float, or declare it as a float.' },
+    (site) => adviseOnDoubleOperand(site) ?? { fix: 'Cast the double to float, or declare it as a float.' },
   ],
-  [/(?:no matching function for call to|^call to) '(\w+)'/, (scene, name) => adviseOnCall(name, scene)],
+  [/(?:no matching function for call to|^call to) '(\w+)'/, (site, name) => adviseOnCall(name, site)],
   [
     /changes address space|different address space/,
-    (scene) => {
-      const space = /\b(global|local|constant)\b/.exec(scene.entry.text)?.[1] ?? 'global';
+    (site) => {
+      const space = /\b(global|local|constant)\b/.exec(site.entry.text)?.[1] ?? 'global';
       return {
         fix: `A pointer keeps its address space: write it in the declaration, cast or parameter too, as in ${space} float *.`,
-        repair: addressSpaceRepair(space, scene),
+        repair: addressSpaceRepair(space, site),
       };
     },
   ],
@@ -156,9 +156,9 @@ const RULES: Rule[] = [
   ],
   [
     /^pointer (?:arguments|parameters?) to kernel|kernel parameter cannot be declared as a pointer to the/,
-    (scene) => ({
+    (site) => ({
       fix: 'Put global before the parameter’s type (or constant, or local).',
-      repair: addressSpaceRepair('global', scene),
+      repair: addressSpaceRepair('global', site),
     }),
   ],
   [/program scope variable|must reside in (?:the )?constant/, adviseOnFileScope],
@@ -224,22 +224,22 @@ const RULES: Rule[] = [
   ],
 ];
 
-export function adviseOnError(scene: Scene): Advice {
-  const [hash, directive] = scene.line;
+export function adviseOnError(site: Site): Advice {
+  const [hash, directive] = site.line;
   if (hash?.text === '#' && directive?.text === 'error') {
-    const names = namesWantedAt(scene.source, hash);
+    const names = namesWantedAt(site.source, hash);
     return {
       code: 'definition-missing',
-      message: `The source stops the build: ${scene.entry.text}`,
+      message: `The source stops the build: ${site.entry.text}`,
       fix: 'Give the -D definitions that the #if above this line asks for.',
       ...(names.length > 0 && askForOneOf(names)),
     };
   }
-  const typography = adviseOnTypography(scene);
+  const typography = adviseOnTypography(site);
   if (typography) return typography;
   for (const [pattern, rule] of RULES) {
-    const match = pattern.exec(scene.entry.text);
-    const advice = match && (typeof rule === 'string' ? { fix: rule } : rule(scene, match[1] ?? ''));
+    const match = pattern.exec(site.entry.text);
+    const advice = match && (typeof rule === 'string' ? { fix: rule } : rule(site, match[1] ?? ''));
     if (advice) return advice;
   }
   return { fix: 'Correct the code at this place. Mend the first error first, as later ones often follow from it.' };

@@ -6,7 +6,7 @@ import type { Source } from '../read.js';
 import { looksQuoted, unquoteSource } from '../unquote.js';
 import { readLog, type Entry } from './entries.js';
 import { adviseOnError } from './errors.js';
-import { Scene, type Advice } from './scene.js';
+import { Site, type Advice } from './site.js';
 import { adviseOnTypography } from './typography.js';
 
 const MAX_ENTRIES = 100;
@@ -92,24 +92,24 @@ const WARNINGS: [RegExp, Severity, FindingCode, string][] = [
   [/double precision constant/, 'note', 'compiler-warning', 'Write float numbers with the suffix f.'],
 ];
 
-function adviseOnWarning(scene: Scene): Advice & { severity: Severity } {
-  const { text } = scene.entry;
-  if (text.startsWith('implicit declaration')) return { severity: 'note', ...adviseOnError(scene) };
-  const typography = /unicode/i.test(text) ? adviseOnTypography(scene) : undefined;
+function adviseOnWarning(site: Site): Advice & { severity: Severity } {
+  const { text } = site.entry;
+  if (text.startsWith('implicit declaration')) return { severity: 'note', ...adviseOnError(site) };
+  const typography = /unicode/i.test(text) ? adviseOnTypography(site) : undefined;
   const [, severity = 'note', code = 'compiler-warning', fix = 'Nothing, if the code is as you mean it.'] =
     WARNINGS.find(([pattern]) => pattern.test(text)) ?? [];
   return { severity, code, fix, ...typography };
 }
 
 function explainEntry(entry: Entry, source: Source): Finding {
-  const scene = new Scene(source, entry);
+  const site = new Site(source, entry);
   const {
     severity,
     code = 'build-error',
     message,
     repair,
     ...advice
-  } = entry.isError ? { severity: 'error' as const, ...adviseOnError(scene) } : adviseOnWarning(scene);
+  } = entry.isError ? { severity: 'error' as const, ...adviseOnError(site) } : adviseOnWarning(site);
   const { place, definition, text } = entry;
   const label =
     definition?.file === place?.file
@@ -168,13 +168,14 @@ function withoutSequels(findings: Finding[], { syntax }: Source): Finding[] {
 }
 
 /**
- * Turns the log of building `source.driverText` into findings at the user's lines. A failed build always gives an
- * error, and a successful one never does. What `lintKernel` reports is left out, so the two lists can be joined.
+ * Turns the log of building `source.driverText`, below so many other lines, into findings at the user's lines.
+ * A failed build always gives an error, and a successful one never does.
+ * What `lintKernel` reports is left out, so the two lists can be joined.
  */
-export function explainBuildLog(log: string, source: Source, built: boolean): Finding[] {
+export function explainBuildLog(log: string, source: Source, built: boolean, linesAbove = 0): Finding[] {
   const quoted = built ? undefined : quotedFinding(source);
   if (quoted) return [quoted];
-  const entries = readLog(log, source).filter(({ isError, place }) => (isError ? !built : place));
+  const entries = readLog(log, source, linesAbove).filter(({ isError, place }) => (isError ? !built : place));
   const linted = built && entries.length > 0 ? source.kernels.flatMap(({ name }) => lintKernel(source, name)) : [];
   const findings = new Map<string, Finding>();
   for (const entry of entries.sort((a, b) => Number(b.isError) - Number(a.isError)).slice(0, MAX_ENTRIES)) {

@@ -4,7 +4,7 @@ import { replace } from '../edits.js';
 import { askForOneOf, namesHiding } from '../open-names.js';
 import { BUILTIN_FUNCTIONS, COMPONENTWISE } from '../syntax/builtins.js';
 import { BUILTIN_CONSTANTS, BUILTIN_TYPES } from '../syntax/language.js';
-import type { Advice, Scene } from './scene.js';
+import type { Advice, Site } from './site.js';
 
 const CUDA_INDICES = new Map([
   ['threadIdx', 'get_local_id'],
@@ -73,7 +73,7 @@ function translation(name: string): string | undefined {
   return TRANSLATIONS.get(name);
 }
 
-function nearestName(name: string, { unit, source, entry }: Scene): string | undefined {
+function nearestName(name: string, { unit, source, entry }: Site): string | undefined {
   const line = entry.place?.line ?? 0;
   const lineOf = (index: number): number => unit.tokens[index]?.line ?? 0;
   const variables = [...unit.variables, ...unit.declarations.flatMap(({ parameters }) => parameters)].filter(
@@ -97,8 +97,8 @@ function nearestName(name: string, { unit, source, entry }: Scene): string | und
   return scored.filter(({ edits }) => edits <= allowed).sort((a, b) => a.edits - b.edits)[0]?.other;
 }
 
-function foreignAdvice(name: string, scene: Scene): Advice | undefined {
-  const tokens = scene.source.syntax.files[0]?.tokens ?? [];
+function foreignAdvice(name: string, site: Site): Advice | undefined {
+  const tokens = site.source.syntax.files[0]?.tokens ?? [];
   const uses = [...tokens.keys()].filter((at) => tokens[at]?.text === name);
   const advise = (text: string, edit: (at: number) => string[]): Advice => ({
     code: 'not-opencl-c',
@@ -124,17 +124,17 @@ function foreignAdvice(name: string, scene: Scene): Advice | undefined {
   return fix ? { code: 'not-opencl-c', message: `${name} is not part of OpenCL C.`, fix } : undefined;
 }
 
-export function adviseOnName(name: string, scene: Scene): Advice {
-  const foreign = foreignAdvice(name, scene);
+export function adviseOnName(name: string, site: Site): Advice {
+  const foreign = foreignAdvice(name, site);
   if (foreign) return foreign;
   const code = 'name-undeclared';
-  if (scene.unit.functions.has(name))
+  if (site.unit.functions.has(name))
     return {
       code,
       message: `${name} is called before it is declared.`,
       fix: 'Move the function above its first call, or put a prototype there.',
     };
-  const hiding = namesHiding(scene.source, '#', 'define', name).filter((each) => each !== name);
+  const hiding = namesHiding(site.source, '#', 'define', name).filter((each) => each !== name);
   if (hiding.length)
     return {
       code: 'definition-missing',
@@ -143,22 +143,22 @@ export function adviseOnName(name: string, scene: Scene): Advice {
     };
   const message = `${name} is not declared.`;
   // OpenCV's srcT is a type that the host defines, and no slip for src.
-  const meant = name.length < 100 && !/[a-z]T\d?$/.test(name) ? nearestName(name, scene) : undefined;
+  const meant = name.length < 100 && !/[a-z]T\d?$/.test(name) ? nearestName(name, site) : undefined;
   if (meant)
     return {
       code,
       message,
       fix: `Did you mean ${meant}?`,
-      repair: { label: `Change to ${meant}`, edits: scene.find(name).map((token) => replace(token, meant)) },
+      repair: { label: `Change to ${meant}`, edits: site.find(name).map((token) => replace(token, meant)) },
     };
-  if (scene.unit.variables.some((variable) => variable.name === name))
+  if (site.unit.variables.some((variable) => variable.name === name))
     return {
       code,
       message: `${name} is not declared at this point.`,
       fix: 'Declare it before this line, in a block that encloses it.',
     };
   // Names such as TILE, srcT, cn and convertToWT are what host programs pass with -D.
-  if (!/^[^a-z]+$|[A-Z]T?\d?$|^\w?cn$|_t$|type/.test(name) && !scene.entry.text.includes('type name'))
+  if (!/^[^a-z]+$|[A-Z]T?\d?$|^\w?cn$|_t$|type/.test(name) && !site.entry.text.includes('type name'))
     return {
       code,
       message,

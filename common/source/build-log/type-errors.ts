@@ -7,7 +7,7 @@ import { IMAGE_ACCESS } from '../syntax/language.js';
 import type { Token } from '../syntax/tokens.js';
 import { descendants, tokenAt, variableOf, type Call, type Expression, type Unit } from '../syntax/tree.js';
 import { commonType, isArithmetic, isFloating, lengthOf, shaped, spell } from '../syntax/types.js';
-import type { Advice, Scene } from './scene.js';
+import type { Advice, Site } from './site.js';
 
 const isDoubleLiteral = ({ kind, text }: Token): boolean =>
   kind === 'number' && spell(numberLiteral(text).type) === 'double';
@@ -22,10 +22,10 @@ export function singlePrecisionEdits(tokens: Token[]): Edit[] {
 }
 
 export function adviseOnDoubleOperand(
-  scene: Scene,
-  within = scene.expressions.findLast(({ kind }) => kind === 'binary' || kind === 'assign'),
+  site: Site,
+  within = site.expressions.findLast(({ kind }) => kind === 'binary' || kind === 'assign'),
 ): Advice | undefined {
-  const tokens = within ? scene.unit.tokens.slice(within.first, within.last + 1) : scene.line;
+  const tokens = within ? site.unit.tokens.slice(within.first, within.last + 1) : site.line;
   const edits = singlePrecisionEdits(tokens);
   const literal = tokens.find(isDoubleLiteral)?.text ?? '0.5';
   if (edits.length === 0) return undefined;
@@ -59,7 +59,7 @@ function conversionAdvice(unit: Unit, value: Expression, wanted: CType): Advice 
   };
 }
 
-function castAdvice({ unit }: Scene, cast: Expression, operand: Expression): Advice | undefined {
+function castAdvice({ unit }: Site, cast: Expression, operand: Expression): Advice | undefined {
   const advice = conversionAdvice(unit, operand, cast.type);
   if (!advice?.repair) return advice;
   const name = `convert_${spell(cast.type)}`;
@@ -77,16 +77,16 @@ function castAdvice({ unit }: Scene, cast: Expression, operand: Expression): Adv
 
 const differs = (a: CType, b: CType): boolean => a.kind === 'vector' && spell(a) !== spell(b);
 
-export function adviseOnMismatch(scene: Scene): Advice | undefined {
-  const { unit, expressions, token } = scene;
+export function adviseOnMismatch(site: Site): Advice | undefined {
+  const { unit, expressions, token } = site;
   const declared = unit.variables.find(({ at }) => unit.tokens[at] === token);
   if (declared?.initializer) return conversionAdvice(unit, declared.initializer, declared.type);
   for (const node of expressions) {
     if (node.kind === 'assign' && differs(node.right.type, node.type))
       return conversionAdvice(unit, node.right, node.type);
-    if (node.kind === 'cast' && differs(node.operand.type, node.type)) return castAdvice(scene, node, node.operand);
+    if (node.kind === 'cast' && differs(node.operand.type, node.type)) return castAdvice(site, node, node.operand);
     if (node.kind === 'vector' && node.operands[0] && node.operands.length === 1)
-      return castAdvice(scene, node, node.operands[0]);
+      return castAdvice(site, node, node.operands[0]);
     if (node.kind !== 'binary') continue;
     const [value, other] = isFloating(node.left.type) ? [node.right, node.left] : [node.left, node.right];
     if (value.type.kind === 'vector' && isArithmetic(other.type) && other.type.scalar !== value.type.scalar)
@@ -95,7 +95,7 @@ export function adviseOnMismatch(scene: Scene): Advice | undefined {
   return undefined;
 }
 
-function accessAdvice({ unit }: Scene, call: Call, direction: 'read' | 'write'): Advice | undefined {
+function accessAdvice({ unit }: Site, call: Call, direction: 'read' | 'write'): Advice | undefined {
   const image = variableOf(call.operands[0]);
   if (
     image?.type.kind !== 'image' ||
@@ -128,11 +128,11 @@ function accessAdvice({ unit }: Scene, call: Call, direction: 'read' | 'write'):
   };
 }
 
-function imageCallAdvice(scene: Scene, call: Call): Advice | undefined {
+function imageCallAdvice(site: Site, call: Call): Advice | undefined {
   const kind = imageFunction(call.name);
   const [image, second, third] = call.operands;
   if (!kind || !image || !second) return undefined;
-  const access = accessAdvice(scene, call, kind.direction);
+  const access = accessAdvice(site, call, kind.direction);
   if (access) return access;
   if (image.type.kind === 'pointer')
     return { fix: `${call.name} takes an image2d_t. Index a buffer instead, as in buffer[y * width + x].` };
@@ -147,13 +147,13 @@ function imageCallAdvice(scene: Scene, call: Call): Advice | undefined {
     spell(coordinate.type) !== 'int2' &&
     !(hasSampler && spell(coordinate.type) === 'float2')
   )
-    return conversionAdvice(scene.unit, coordinate, shaped('int', 2));
+    return conversionAdvice(site.unit, coordinate, shaped('int', 2));
   const pixel = pixelType(kind.suffix);
-  return third && !hasSampler && differs(third.type, pixel) ? conversionAdvice(scene.unit, third, pixel) : undefined;
+  return third && !hasSampler && differs(third.type, pixel) ? conversionAdvice(site.unit, third, pixel) : undefined;
 }
 
-export function adviseOnCall(name: string, scene: Scene): Advice {
-  const call = scene.expressions.find((node): node is Call => node.kind === 'call' && node.name === name);
+export function adviseOnCall(name: string, site: Site): Advice {
+  const call = site.expressions.find((node): node is Call => node.kind === 'call' && node.name === name);
   const general = `Give ${name} arguments of one type, with casts or convert_TYPE(...), and write float numbers as 1.0f.`;
   if (!call) return { fix: general };
   const { operands } = call;
@@ -162,13 +162,13 @@ export function adviseOnCall(name: string, scene: Scene): Advice {
     return {
       message,
       fix: 'Pass the image, then for a read a sampler if any, an int2, and for a write a pixel of four components.',
-      ...imageCallAdvice(scene, call),
+      ...imageCallAdvice(site, call),
     };
   if (name === 'abs' && operands.some(({ type }) => isFloating(type)))
     return {
       message,
       fix: 'abs is for integers: use fabs.',
-      repair: { label: 'Use fabs', edits: [replace(scene.unit.tokens[call.first], 'fabs')] },
+      repair: { label: 'Use fabs', edits: [replace(site.unit.tokens[call.first], 'fabs')] },
     };
   if (name.startsWith('atom'))
     return {
@@ -186,7 +186,7 @@ export function adviseOnCall(name: string, scene: Scene): Advice {
       fix: 'Convert to a type with as many components as the value has. _sat is for integer types alone.',
     };
   const hasDouble = descendants(call).some((node) => 'type' in node && spell(node.type) === 'double');
-  const doubled = hasDouble ? adviseOnDoubleOperand(scene, call) : undefined;
+  const doubled = hasDouble ? adviseOnDoubleOperand(site, call) : undefined;
   if (doubled) return doubled;
   const common = operands.map(({ type }) => type).reduce(commonType, shaped('int', 1));
   if (!isArithmetic(common)) return { message, fix: general };
@@ -197,7 +197,7 @@ export function adviseOnCall(name: string, scene: Scene): Advice {
     fix: general,
     repair: {
       label: `Cast the arguments to ${wanted}`,
-      edits: odd.flatMap((operand) => surround(scene.unit, operand, `(${wanted})(`, ')')),
+      edits: odd.flatMap((operand) => surround(site.unit, operand, `(${wanted})(`, ')')),
     },
   };
 }

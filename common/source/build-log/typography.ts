@@ -1,6 +1,6 @@
 /** Characters that a web page or a word processor put in place of plain ones. */
 import type { Edit } from '../edits.js';
-import type { Advice, Scene } from './scene.js';
+import type { Advice, Site } from './site.js';
 
 const LOOKALIKES: [RegExp, string][] = [
   [/[\u00a0\u2000-\u200a\u202f\u205f\u3000]/g, ' '],
@@ -19,7 +19,7 @@ const LOOKALIKES: [RegExp, string][] = [
 ];
 
 /** Undefined unless one stands on the line in question. */
-export function adviseOnTypography({ source, entry: { place, text: complaint } }: Scene): Advice | undefined {
+export function adviseOnTypography({ source, entry: { place, text: complaint } }: Site): Advice | undefined {
   const { text = '', file, tokens = [] } = source.syntax.files.find((each) => each.file === place?.file) ?? {};
   const lines = text.split('\n');
   const codeEnd = new Map(tokens.map(({ endLine, endColumn }) => [endLine, endColumn]));

@@ -158,3 +158,8 @@ declare(FLOAT, {
 });
 declare(FLOAT, Object.fromEntries(Object.entries(MATH).map(([name, value]) => [`${name}_F`, value])));
 declare(scalar('double'), { ...MATH, DBL_MAX: Number.MAX_VALUE, DBL_MIN: 2 ** -1022, DBL_EPSILON: Number.EPSILON });
+
+/** The reader knows what these mean, even where a compiler makes macros of them. */
+export const isLanguageWord = (name: string): boolean =>
+  [BUILTIN_TYPES, ADDRESS_SPACES, IMAGE_ACCESS].some((words) => words.has(name)) ||
+  (BUILTIN_CONSTANTS.has(name) ? !name.startsWith('__') : /^(?:__)?(?:kernel|inline|restrict)$/.test(name));

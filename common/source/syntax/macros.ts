@@ -10,6 +10,8 @@ export interface Macro {
   variadic: boolean;
   body: Token[];
   expanding: boolean;
+  /** It is the compiler's. */
+  predefined?: boolean;
 }
 
 /** Tokens still to be read, last first. A macro among them marks where its expansion ends. */
@@ -19,6 +21,9 @@ export class Macros {
   readonly table = new Map<string, Macro>();
   private expanded = 0;
   private nesting = 0;
+
+  /** `meet` hears of each name that is expanded, or passed over, without being a macro of the source's. */
+  constructor(private readonly meet: (name: string) => void) {}
 
   /** Takes what follows `#define`. */
   define([name, ...rest]: Token[]): void {
@@ -41,6 +46,7 @@ export class Macros {
     const result: Token[] = [];
     for (let token = this.take(pending); token; token = this.take(pending)) {
       const macro = token.kind === 'name' && !token.painted ? this.table.get(token.text) : undefined;
+      if (token.kind === 'name' && !token.painted && (!macro || macro.predefined)) this.meet(token.text);
       const use = macro && (macro.parameters ? this.takeArguments(macro, pending) : { values: [], last: token });
       if (!macro || !use) {
         result.push(token.text === '__LINE__' ? { ...token, kind: 'number', text: String(token.line) } : token);

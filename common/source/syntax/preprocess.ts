@@ -1,8 +1,7 @@
 import { error, type Finding } from '../../findings/finding.js';
-import { isText, NOT_TEXT } from '../encoding.js';
 import type { Annotation, Place, SourceFile, SourceInput } from '../facts.js';
 import { Inclusion, labelFor, PREAMBLE } from './driver-text.js';
-import { BUILTIN_CONSTANTS } from './language.js';
+import { BUILTIN_CONSTANTS, isLanguageWord } from './language.js';
 import { Macros } from './macros.js';
 import { isTrue } from './parse.js';
 import {
@@ -20,6 +19,9 @@ const MAX_INCLUDE_DEPTH = 64;
 const MAX_INCLUSIONS = 5000;
 const MAX_TOTAL_LENGTH = 16 << 20;
 const HOST_HEADER = /^(std\w+|c?math|c?string|float|limits|assert|iostream|vector|cuda\w*)(\.h)?$|^(CL|OpenCL)\//;
+/** In code, only these are taken for a compiler's macros. In a condition, any name may be one. */
+const COMPILERS_NAME =
+  /^(?:__(?!(?:LINE|FILE|DATE|TIME|FUNCTION|COUNTER)__)[A-Z]|__(?:clang|opencl_c)_|cl_khr_|(?:FLT|DBL|POCL)_)/;
 
 /** A file as it was read, before preprocessing. */
 export interface ReadFile {
@@ -101,8 +103,26 @@ function directiveEnd(lines: string[], last: Token): number {
 /** Others' headers use `@param` and `@result` for their documentation, so a header has to offer its lines. */
 const SHARES_LINES = /^\s*@shared\s*$/;
 
+/** Makes one name of each call such as `__has_builtin(x)`, which only the compiler can answer. */
+function joinFeatureTests(tokens: Token[]): Token[] {
+  const joined: Token[] = [];
+  let call: Token | undefined;
+  for (const [at, token] of tokens.entries()) {
+    if (call) call.text += token.text;
+    else if (token.text.startsWith('__has_') && tokens[at + 1]?.text === '(') call = { ...token };
+    else joined.push(token);
+    if (!call || token.text !== ')') continue;
+    joined.push(call);
+    call = undefined;
+  }
+  return joined;
+}
+
 export class Preprocessor {
-  readonly macros = new Macros();
+  readonly macros = new Macros((name) => {
+    if (this.inCondition || (COMPILERS_NAME.test(name) && !isLanguageWord(name))) this.consult(name);
+  });
+  readonly compilerNames = new Set<string>();
   /** The main file comes first. */
   readonly files = new Map<string | undefined, ReadFile>();
   readonly tokens: Token[] = [];
@@ -118,12 +138,22 @@ export class Preprocessor {
   private readonly open: ReadFile[] = [];
   /** The line of the main file whose `#include` is being followed. */
   private includeLine = 0;
+  /** The compiler's macros that stay names. */
+  private readonly unexpanded = new Set(BUILTIN_CONSTANTS.keys());
+  private inCondition = false;
   private inclusions = 0;
   private totalLength = 0;
 
   constructor(private readonly input: SourceInput) {
-    for (const [name, value] of Object.entries({ ...input.predefined, ...input.defines }))
+    const define = ([name, value]: [string, string]) =>
       this.macros.define(tokenize(normalizeText(`${name} ${value}`), '<command line>').tokens);
+    for (const [name, value] of Object.entries(input.predefined ?? {})) {
+      if (value === undefined) this.unexpanded.delete(name);
+      else if (value === name || name.includes('(') || isLanguageWord(name)) this.unexpanded.add(name);
+      else define([name, value]);
+    }
+    for (const macro of this.macros.table.values()) macro.predefined = true;
+    Object.entries(input.defines ?? {}).forEach(define);
     const main = this.load(input);
     try {
       this.driverText = PREAMBLE + this.read(main, true);
@@ -223,24 +253,34 @@ export class Preprocessor {
   }
 
   private isDefined(name: string): boolean {
-    return this.macros.table.has(name) || BUILTIN_CONSTANTS.has(name);
+    const macro = this.macros.table.get(name);
+    if (!macro || macro.predefined) this.consult(name);
+    return !!macro || this.unexpanded.has(name);
+  }
+
+  private consult(name: string): void {
+    if (!/^(?:defined|true|false)$/.test(name)) this.compilerNames.add(name);
   }
 
   private holds({ name, operands }: Directive): boolean {
     if (name === 'else') return true;
-    if (name.endsWith('def')) return this.isDefined(operands[0]?.text ?? '') === (name === 'ifdef');
+    if (name.endsWith('def'))
+      return (operands[0]?.kind === 'name' && this.isDefined(operands[0].text)) === (name === 'ifdef');
     const isAsked = (tokens: Token[], at: number): boolean =>
       tokens[at - (tokens[at - 1]?.text === '(' ? 2 : 1)]?.text === 'defined';
-    const expanded = this.macros.expand(
-      operands.map((token, at) => (isAsked(operands, at) ? { ...token, painted: true } : token)),
+    this.inCondition = true;
+    const expanded = joinFeatureTests(
+      this.macros.expand(operands.map((token, at) => (isAsked(operands, at) ? { ...token, painted: true } : token))),
     );
+    this.inCondition = false;
     // `#if` computes in 64 bits, and takes a name that is no macro as 0.
     const numbers = expanded.map((token, at): Token => {
       if (token.kind === 'number') return { ...token, text: `${token.text}l` };
       if (token.kind !== 'name') return token;
-      const value = isAsked(expanded, at)
-        ? Number(this.isDefined(token.text))
-        : (BUILTIN_CONSTANTS.get(token.text)?.value ?? 0);
+      const value =
+        isAsked(expanded, at) || token.text.includes('(')
+          ? Number(this.isDefined(token.text))
+          : (BUILTIN_CONSTANTS.get(token.text)?.value ?? 0);
       if (token.text === 'defined') return { ...token, kind: 'punctuator', text: '+' };
       return {
         ...token,
@@ -254,7 +294,8 @@ export class Preprocessor {
   private obey({ name, operands }: Directive): void {
     this.flush();
     if (name === 'define') this.macros.define(operands);
-    else if (name === 'undef') this.macros.table.delete(operands[0]?.text ?? '');
+    else if (name === 'undef')
+      for (const names of [this.macros.table, this.unexpanded]) names.delete(operands[0]?.text ?? '');
     else if (name === 'pragma') this.pragmas.push(joinTokens(operands));
   }
 
@@ -283,9 +324,12 @@ export class Preprocessor {
       if (active) this.findings.push(missingInclude(name, hash, endLine));
       return;
     }
-    if (!isText(found.text)) {
-      const message = `Cannot read ${found.file}: ${NOT_TEXT}.`;
-      if (active) this.findings.push(error('file-unreadable', { ...placeOf(hash), message, fix: 'Save it as UTF-8.' }));
+    if ('problem' in found) {
+      const message = `Cannot read ${found.file}: ${found.problem}.`;
+      if (active)
+        this.findings.push(
+          error('file-unreadable', { ...placeOf(hash), message, fix: 'Make it a readable text in UTF-8.' }),
+        );
       return;
     }
     const file = this.load(found);

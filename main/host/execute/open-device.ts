@@ -1,7 +1,7 @@
 /** A device with its context, and the memory that is kept on it between runs. */
 import type { DeviceInfo } from '../../../common/device.js';
 import type { SamplerSettings } from '../../../common/source/facts.js';
-import { chooseDevice, Context, listDevices, Sampler, type Device } from '../../opencl/index.js';
+import { Context, listDevices, Sampler } from '../../opencl/index.js';
 import { Allocation, type AllocationKind } from './allocation.js';
 import { Sequence } from './sequence.js';
 
@@ -76,26 +76,21 @@ export class OpenDevice {
 }
 
 export class OpenDevices {
-  private listing: Promise<Device[]> | undefined;
-  private readonly open = new Map<number, OpenDevice>();
+  private readonly open = new Map<Context, OpenDevice>();
 
   async infos(): Promise<DeviceInfo[]> {
-    return (await this.list()).map(({ info }) => info);
+    return (await listDevices()).map(({ info }) => info);
   }
 
   async choose(selector: string | undefined): Promise<OpenDevice> {
-    const { index } = chooseDevice(await this.infos(), selector);
-    const device = this.open.get(index) ?? new OpenDevice(await Context.create((await this.list())[index]));
-    this.open.set(index, device);
+    const context = await Context.shared(selector);
+    const device = this.open.get(context) ?? new OpenDevice(context);
+    this.open.set(context, device);
     return device;
   }
 
   /** Frees the memory that has not been asked for since the last call. */
   sweep(): void {
     for (const device of this.open.values()) device.sweep();
-  }
-
-  private list(): Promise<Device[]> {
-    return (this.listing ??= listDevices());
   }
 }

@@ -111,7 +111,7 @@ export class Pipeline {
       this.begin(step).reporter.report.skipped = true;
       return undefined;
     }
-    const source = this.run.builder.open(request);
+    const source = await this.run.builder.open(request);
     const lines = chooseLines(request, source.first, this.run.request.preview ?? false);
     if (!lines.length) {
       const { pass, output } = await this.takePass(this.begin(step), source, {}, isLast);

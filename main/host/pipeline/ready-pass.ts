@@ -2,7 +2,6 @@
 import type { Directives } from '../../../common/bindings/directives.js';
 import type { DeviceInfo } from '../../../common/device.js';
 import { fail, Failure } from '../../../common/findings/failure.js';
-import { hasErrors } from '../../../common/findings/finding.js';
 import type { PassLine } from '../../../common/pipeline/passes.js';
 import { definePass, givenBindings, planBuiltPass } from '../../../common/pipeline/plan-pass.js';
 import type { Upstream } from '../../../common/pipeline/upstream.js';
@@ -12,13 +11,13 @@ import type { PictureSource } from '../../../common/plan/plan.js';
 import type { PassFacts } from '../../../common/plan/resolver.js';
 import type { RunReport } from '../../../common/run/report.js';
 import type { PassRequest, RunRequest } from '../../../common/run/request.js';
-import { explainBuildLog } from '../../../common/source/build-log/explain.js';
 import type { KernelFacts } from '../../../common/source/facts.js';
 import { isBeyond, type Source } from '../../../common/source/read.js';
-import { BuildError, type Kernel } from '../../opencl/index.js';
+import type { Build, BuildRequest } from '../../opencl/build.js';
+import type { Kernel } from '../../opencl/index.js';
 import type { Executor } from '../execute/executor.js';
 import type { Launchable } from '../execute/placement.js';
-import type { Build, Builder, BuildRequest, StepSource } from '../prepare/builder.js';
+import type { Builder, StepSource } from '../prepare/builder.js';
 import type { Inputs } from '../prepare/inputs.js';
 import type { Grounds } from './kept-plans.js';
 import type { PassReporter } from './reporter.js';
@@ -59,23 +58,22 @@ export type Planning = <T>(
 ) => Promise<T>;
 
 /** A picture that a pass works on, as a report gives it: whole, even where a region of it is used. */
-export function describeSource({ inputs }: RunTools, { ref, shape, made, scaling, rescale }: PictureSource): RunReport['input'] {
+export function describeSource(
+  { inputs }: RunTools,
+  { ref, shape, made, scaling, rescale }: PictureSource,
+): RunReport['input'] {
   if (ref.kind !== 'earlier' || made?.dimensions !== 2) return inputs.input;
   return { ref: inputs.refOf(ref), info: { kind: 'picture', ...shape, pages: 1, scaling, rescale } };
 }
 
-async function buildSource({ reporter, run }: PendingPass, source: Source, request: BuildRequest): Promise<Build> {
+function reportBuild({ reporter, run }: PendingPass, build: Build): void {
   const { report } = reporter;
+  const { source, findings } = build;
   report.includes = source.includes.map(({ file }) => file);
-  for (const path of report.includes) run.inputs.noteRead(path);
-  if (hasErrors(source.findings)) throw new Failure(source.findings);
-  const build = await run.builder.build(request);
-  report.buildLog = build.log;
-  const isRefused = build.outcome instanceof BuildError;
-  const findings = explainBuildLog(build.log, source, !isRefused);
-  if (isRefused) throw new Failure(findings);
-  reporter.tell([...source.findings, ...findings.filter((each) => !isBeyond(source, report.kernel, each))]);
-  return build;
+  for (const { path, stamp } of build.reading.headers.stamps) run.inputs.noteRead(path, stamp);
+  if (build.executable) report.buildLog = build.log;
+  if (build.failed) throw new Failure(findings);
+  reporter.tell(findings.filter((each) => !isBeyond(source, report.kernel, each)));
 }
 
 function checkSignature(kernel: KernelFacts, compiled: Kernel): void {
@@ -83,7 +81,7 @@ function checkSignature(kernel: KernelFacts, compiled: Kernel): void {
   if (read === built) return;
   fail('source-not-understood', {
     message: `The driver builds ${kernel.name}(${built}), and Kernelscope reads ${kernel.name}(${read}).`,
-    fix: 'If the signature depends on a macro that only this driver defines, define it with -D too.',
+    fix: 'Write the signature in standard OpenCL C.',
     line: kernel.place.line,
   });
 }
@@ -113,16 +111,18 @@ export async function makeReady(
   if (!definitions) return undefined;
 
   // `// @param` lines can change what the preprocessor keeps, so the source is read again with them.
-  const { source, build } = step.read(definitions.defines);
+  const program = await step.build(definitions.defines);
+  if (!program) return makeReady(pass, step, planning);
+  const { source, request: build } = program.reading;
   const found = findKernel(source.kernels, request.kernel, preview && !line);
   report.kernels = source.kernels.map(({ name }) => name);
   report.kernel = found?.name ?? '';
   if (!found) refuseHidden(source, request.kernel, line?.line);
-  const program = await buildSource(pass, source, build);
+  reportBuild(pass, program);
   const kernel = found ?? refuseKernel(source.kernels, request.kernel, line?.line);
   const compiled = program.kernel(kernel.name);
   checkSignature(kernel, compiled);
-  const built = { source, kernel, compiled, device, structs: await run.builder.structsOf(kernel, build) };
+  const built = { source, kernel, compiled, device, structs: await run.builder.structsOf(kernel, program) };
 
   const order = source === step.first ? early : await orderFor(source, kernel);
   const grounds = { objects: [definitions, source, compiled], data: order };

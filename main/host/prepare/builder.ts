@@ -1,4 +1,4 @@
-/** Reads and builds a run's sources, under the build's deadline, and counts the time. */
+/** Has a run's sources read and built under the build's deadline, and counts the time. */
 import { resolve } from 'node:path';
 import { parseBuildOptions } from '../../../common/bindings/build-options.js';
 import type { Measurements } from '../../../common/plan/layout.js';
@@ -6,72 +6,75 @@ import type { Stage } from '../../../common/run/host-protocol.js';
 import type { PassRequest } from '../../../common/run/request.js';
 import type { KernelFacts } from '../../../common/source/facts.js';
 import type { Source } from '../../../common/source/read.js';
+import type { Build, BuildRequest } from '../../opencl/build.js';
+import { compilerOf, type Compiler, type Timed } from '../../opencl/compiler.js';
+import type { Executable } from '../../opencl/executable.js';
 import type { Context } from '../../opencl/index.js';
-import { Programs, type Build, type BuildRequest } from '../build/programs.js';
-import { sourceOf } from '../build/sources.js';
-import { measureStructs } from '../build/structs.js';
 
-export type { Build, BuildRequest };
-
-/** A step's source, which can be read with any definitions. */
+/** A step's source, which can be built with any definitions. */
 export interface StepSource {
   /** The request's definitions, with those among its build options. */
   stated: Record<string, string>;
   /** Read with those alone, which is enough to find its passes and their `// @param` lines. */
   first: Source;
-  read(defines: Record<string, string>): { source: Source; build: BuildRequest };
+  /** Gives nothing if the build has shown `first` to be misread. That is then put right. */
+  build(defines: Record<string, string>): Promise<Build | undefined>;
 }
-
-const programs = new WeakMap<Context, Programs>();
-const layouts = new WeakMap<KernelFacts, Map<string, Measurements>>();
 
 export class Builder {
   buildMs = 0;
-  readonly programs: Programs;
+  private readonly compiler: Compiler;
 
   constructor(
-    private readonly context: Context,
+    context: Context,
     /** What include folders start from. */
     private readonly folder: string,
     private readonly enter: (stage: Stage) => void,
   ) {
-    this.programs = programs.get(context) ?? new Programs(context);
-    programs.set(context, this.programs);
+    this.compiler = compilerOf(context);
   }
 
-  open(request: PassRequest): StepSource {
-    const options = parseBuildOptions(request.buildOptions ?? '');
-    const includeFolders = [...(request.includeFolders ?? []), ...options.includeFolders].map((each) =>
-      resolve(this.folder, each),
-    );
-    const device = this.context.device.info;
-    const read = (defines: Record<string, string>) => {
-      const source = sourceOf({ text: request.source, file: request.file, defines, includeFolders, device });
-      const { driverText: text, languageVersion } = source;
-      return { source, build: { text, defines, languageVersion, options: options.others } };
+  async open({
+    source: text,
+    file,
+    buildOptions = '',
+    includeFolders = [],
+    defines,
+  }: PassRequest): Promise<StepSource> {
+    const { compiler, timed } = this;
+    const parsed = parseBuildOptions(buildOptions);
+    const folders = [...includeFolders, ...parsed.includeFolders].map((each) => resolve(this.folder, each));
+    const stated = { ...parsed.defines, ...defines };
+    const request = { text, file, defines: stated, includeFolders: folders, options: parsed.others };
+    const step: StepSource = {
+      stated,
+      first: (await compiler.read(request, timed)).source,
+      async build(defines) {
+        const { corrections } = compiler;
+        const build = await compiler.build({ ...request, defines }, timed);
+        if (compiler.corrections === corrections) return build;
+        step.first = (await compiler.read(request, timed)).source;
+        return undefined;
+      },
     };
-    const stated = { ...options.defines, ...request.defines };
-    return { stated, first: read(stated).source, read };
+    return step;
   }
 
-  async build(request: BuildRequest): Promise<Build> {
-    let started: number | undefined;
-    const build = await this.programs.build(request, () => {
-      started = performance.now();
-      this.enter('building');
-    });
-    if (started !== undefined) {
-      this.buildMs += performance.now() - started;
-      this.enter('preparing');
-    }
-    return build;
+  build(request: BuildRequest): Promise<Executable> {
+    return this.compiler.buildText(request, this.timed);
   }
 
-  async structsOf(kernel: KernelFacts, build: BuildRequest): Promise<Map<string, Measurements>> {
-    const structs =
-      layouts.get(kernel) ??
-      (await measureStructs(this.context, kernel, (text) => this.build({ ...build, text: build.text + text })));
-    layouts.set(kernel, structs);
-    return structs;
+  structsOf({ parameters }: KernelFacts, build: Build): Promise<Map<string, Measurements>> {
+    const types = parameters.map(({ type }) => (type.kind === 'pointer' ? type.target : type));
+    return this.compiler.measure(build, types, this.timed);
   }
+
+  private readonly timed: Timed = async (work) => {
+    const started = performance.now();
+    this.enter('building');
+    const done = await work();
+    this.buildMs += performance.now() - started;
+    this.enter('preparing');
+    return done;
+  };
 }

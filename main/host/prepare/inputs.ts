@@ -9,7 +9,7 @@ import type { OutputRef, PictureRef } from '../../../common/references.js';
 import type { FileRead, RunReport } from '../../../common/run/report.js';
 import type { RunRequest } from '../../../common/run/request.js';
 import { isPattern, pairedPath } from '../../images/patterns.js';
-import { stateOf } from '../../images/stamp.js';
+import { stateOf } from '../../files/stamp.js';
 import { checkRegion } from '../pixels/crop.js';
 import { asPicture, describePicture, keyOfFile, type HostStore, type Stored, type StoredPicture } from '../store.js';
 
@@ -46,8 +46,8 @@ export class Inputs {
   }
 
   /** Gives the file's stamp. */
-  noteRead(path: string): string {
-    const stamp = this.stamps.get(path) ?? stateOf(path).stamp;
+  noteRead(path: string, whenRead?: string): string {
+    const stamp = this.stamps.get(path) ?? whenRead ?? stateOf(path).stamp;
     if (!this.stamps.has(path)) this.reads.push({ path, stamp });
     this.stamps.set(path, stamp);
     return stamp;
@@ -63,7 +63,8 @@ export class Inputs {
     return {
       ref,
       region,
-      pixelSize: info.pixelSize, rescale: info.rescale,
+      pixelSize: info.pixelSize,
+      rescale: info.rescale,
       shape: { width, height, channels: info.channels, type: info.type },
     };
   }

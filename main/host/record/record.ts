@@ -73,7 +73,7 @@ export async function record(all: RunReport, ran: ReadyPass[]): Promise<Recordin
       kernel: plan.kernel,
       source: sourceOf(pass),
       definitions: definitionsOf(pass, formulas),
-      options: run.builder.programs.withStandard(build).join(' '),
+      options: build.options.join(' '),
       arguments: [],
       launch: launchOf(pass, formulas),
       outputs: [],

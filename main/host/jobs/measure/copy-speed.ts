@@ -19,9 +19,7 @@ const [WARM_UPS, TRIES] = [2, 7];
 export async function measureCopySpeed(pass: ReadyPass, movedBytes: number, clockScale: number): Promise<CopySpeed> {
   const { context, info: device } = pass.run.executor.device;
   const { queue } = context;
-  const kernel = (
-    await pass.run.builder.build({ text: SOURCE, defines: {}, languageVersion: 'CL1.2', options: [] })
-  ).kernel('copy');
+  const kernel = (await pass.run.builder.build({ text: SOURCE, defines: {}, options: [] })).kernel('copy');
   const group = Math.min(256, kernel.workGroupSize);
   const whole = (bytes: number) => roundUp(Math.max(1, bytes), group * ITEM_BYTES);
   const large = whole(

@@ -11,12 +11,17 @@ export interface FileState {
   isSettled: boolean;
 }
 
+const ABSENT: FileState = { stamp: '', isSettled: true };
+
 export function stateOf(path: string): FileState {
   try {
-    const { ino, size, mtimeMs, ctimeMs } = statSync(path);
+    // An exception costs ten times what the call does, and a header is looked for in several folders on every run.
+    const status = statSync(path, { throwIfNoEntry: false });
+    if (!status) return ABSENT;
+    const { ino, size, mtimeMs, ctimeMs } = status;
     const tick = ctimeMs % 1000 ? TICK_MS.fine : TICK_MS.wholeSeconds;
     return { stamp: `${ino} ${size} ${mtimeMs} ${ctimeMs}`, isSettled: Math.abs(Date.now() - ctimeMs) > tick };
   } catch {
-    return { stamp: '', isSettled: true };
+    return ABSENT;
   }
 }

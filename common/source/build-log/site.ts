@@ -20,7 +20,7 @@ export interface Advice {
 }
 
 /** The code that a compiler's message points at. */
-export class Scene {
+export class Site {
   readonly unit: Unit;
   /** The tokens on that line, as they are written. */
   readonly line: Token[];
