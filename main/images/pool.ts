@@ -3,16 +3,19 @@ import { once } from 'node:events';
 import { createRequire } from 'node:module';
 import { availableParallelism } from 'node:os';
 import { Worker } from 'node:worker_threads';
+import pLimit from 'p-limit';
 import { unwrap, type Outcome } from '../../common/findings/failure.js';
 import type { Jobs } from './worker.js';
 
 export const MAX_THREADS = Math.min(Math.max(availableParallelism(), 2), 8);
 /** A WebAssembly heap never shrinks, so a thread that has handled this much is replaced. */
 const RETIRING_BYTES = 64 * 2 ** 20;
+/** So is one that has had no job for this long. */
+const IDLE_MS = 15_000;
 
-const idle = new Set<Worker>();
-const waiting: (() => void)[] = [];
-let busy = 0;
+/** Each with the timer that ends it. */
+const idle = new Map<Worker, NodeJS.Timeout>();
+const limit = pLimit(MAX_THREADS);
 
 function startThread(): Worker {
   // The parent's flags, such as --input-type, can stop a thread from starting.
@@ -20,15 +23,9 @@ function startThread(): Worker {
   return thread.on('error', () => idle.delete(thread));
 }
 
-async function takeTurn(): Promise<void> {
-  if (busy < MAX_THREADS) busy++;
-  else await new Promise<void>((resume) => waiting.push(resume));
-}
-
-function endTurn(): void {
-  const next = waiting.shift();
-  if (next) next();
-  else busy--;
+function retire(thread: Worker): void {
+  idle.delete(thread);
+  void thread.terminate();
 }
 
 function sampleBytes(value: unknown): number {
@@ -38,25 +35,26 @@ function sampleBytes(value: unknown): number {
 }
 
 async function exchange<T>(job: keyof Jobs, args: unknown[]): Promise<T> {
-  const [thread = startThread()] = idle;
+  const [thread = startThread()] = idle.keys();
+  clearTimeout(idle.get(thread));
   idle.delete(thread);
   thread.ref();
   try {
     thread.postMessage({ job, args });
     const [outcome] = (await once(thread, 'message')) as [Outcome<T>];
     const sound = outcome.ok || outcome.findings.every(({ code }) => code !== 'internal-error');
-    if (sound && sampleBytes([args, outcome]) < RETIRING_BYTES) idle.add(thread);
+    if (sound && sampleBytes([args, outcome]) < RETIRING_BYTES)
+      idle.set(thread, setTimeout(retire, IDLE_MS, thread).unref());
     return unwrap(outcome);
   } finally {
     if (idle.has(thread)) thread.unref();
-    else void thread.terminate();
+    else retire(thread);
   }
 }
 
-export async function inThread<Job extends keyof Jobs>(
+export function inThread<Job extends keyof Jobs>(
   job: Job,
   ...args: Parameters<Jobs[Job]>
 ): Promise<Awaited<ReturnType<Jobs[Job]>>> {
-  await takeTurn();
-  return exchange<Awaited<ReturnType<Jobs[Job]>>>(job, args).finally(endTurn);
+  return limit(() => exchange<Awaited<ReturnType<Jobs[Job]>>>(job, args));
 }
