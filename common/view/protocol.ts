@@ -131,6 +131,7 @@ export const viewRequestSchemas = {
   statistics: z.strictObject({ ref, rect: rectSchema.optional() }),
   profile: z.strictObject({ ref, from: pixelSchema, to: pixelSchema }),
   rows: z.strictObject({ ref, start: count, count: count.max(MAX_ROWS) }),
+  row: z.strictObject({ ref, where: z.record(z.string(), z.number()) }),
   plot: z.strictObject({ ref, start: count, count, buckets: tileSide }),
   frame: frameSchema,
 };
@@ -145,6 +146,8 @@ export interface ViewReplies {
   statistics: Statistics;
   profile: Profile;
   rows: Column[];
+  /** The one row that has these values, unless there are none or several. */
+  row: number | undefined;
   plot: PlotPoints;
   frame: undefined;
 }

@@ -1,4 +1,5 @@
 /** The host's pixels: decoded files, held pictures, the last frames and the last results. */
+import { LRUCache } from 'lru-cache';
 import { fail } from '../../common/findings/failure.js';
 import type { Picture } from '../../common/picture.js';
 import type { OutputRef, PictureInfo, PictureRef, TableInfo } from '../../common/references.js';
@@ -68,8 +69,13 @@ interface DecodedFile {
 
 export class HostStore implements PictureStore {
   private readonly held = new Map<number, Stored>();
-  private readonly files = new Map<string, DecodedFile>();
-  private readonly frames = new Map<number, Stored>();
+  private readonly files = new LRUCache<string, DecodedFile>({
+    max: KEPT_FILES,
+    maxSize: FILE_BYTES,
+    // The newest two stay however large they are: an input, and what it is compared with.
+    sizeCalculation: ({ bytes }) => Math.min(bytes || 1, FILE_BYTES / 2),
+  });
+  private readonly frames = new LRUCache<number, Stored>({ max: KEPT_FRAMES, dispose: discard });
   private lastGood: number | undefined;
   private readonly runs = new Map<number, Map<string, Stored>>();
   /** Outputs that stay on the device until they are asked for. Each gives nothing once a later run has replaced it. */
@@ -81,7 +87,7 @@ export class HostStore implements PictureStore {
       ref.kind === 'held'
         ? this.held.get(ref.id)
         : ref.kind === 'frame'
-          ? this.frames.get(ref.number)
+          ? this.frames.peek(ref.number)
           : (this.runs.get(ref.run)?.get(ref.name) ?? this.onDevice.get(ref.run)?.get(ref.name)?.());
     return (
       found ??
@@ -98,7 +104,7 @@ export class HostStore implements PictureStore {
 
   put(ref: PictureRef, stored: Stored): void {
     if (ref.kind === 'held') this.held.set(ref.id, stored);
-    else if (ref.kind === 'frame') this.frames.set(ref.number, stored);
+    else if (ref.kind === 'frame') this.frames.set(ref.number, stored, { noDisposeOnSet: true });
     else if (ref.kind === 'output') this.resultsOf(ref.run).set(ref.name, stored);
   }
 
@@ -117,10 +123,6 @@ export class HostStore implements PictureStore {
 
   putFrame(number: number, picture: Picture): void {
     this.frames.set(number, { kind: 'picture', picture, pages: 1 });
-    for (const [old, stored] of [...this.frames].slice(0, -KEPT_FRAMES)) {
-      discard(stored);
-      this.frames.delete(old);
-    }
   }
 
   /** What a run has made so far, for it to add to. */
@@ -176,23 +178,14 @@ export class HostStore implements PictureStore {
       );
       file = { version: isSettled ? stamp : '', stored, bytes: 0 };
     }
-    this.files.delete(key);
     this.files.set(key, file);
     try {
-      file.bytes = bytesOf(await file.stored);
+      const bytes = bytesOf(await file.stored);
+      if (this.files.peek(key) === file) this.files.set(key, { ...file, bytes });
     } catch (thrown) {
       this.files.delete(key);
       throw thrown;
     }
-    this.forgetOldFiles();
     return file.stored;
-  }
-
-  private forgetOldFiles(): void {
-    let total = 0;
-    [...this.files].reverse().forEach(([key, { bytes }], age) => {
-      total += bytes;
-      if (age >= KEPT_FILES || (age > 1 && total > FILE_BYTES)) this.files.delete(key);
-    });
   }
 }

@@ -76,6 +76,8 @@ test('a table gives exact rows, and its plot keeps a lone spike', async () => {
     { name: 'n', data: BigInt64Array.of(1n, 2n ** 60n + 1n) },
   ]);
   expect((await ask('rows', { ref, start: 99_999, count: 50 }))[0].data).toHaveLength(1);
+  const rowsWith = (...values) => Promise.all(values.map((n) => ask('row', { ref, where: { n } })));
+  expect(await rowsWith(2 ** 60, 1, 2)).toEqual([54_321, undefined, undefined]);
   const whole = await ask('plot', { ref, start: 0, count: 1e6, buckets: 10 });
   expect([...whole.columns[0]]).toEqual(
     Array(20)

@@ -5,16 +5,16 @@ import { colourChannels, hasAlpha } from '../../../common/view/channels.js';
 import type { ChannelChoice } from '../../../common/view/protocol.js';
 import { columnCount, deriveRaster, rasterOf, type Raster } from './raster.js';
 
-export interface Shown extends Raster {
+export interface ShownRaster extends Raster {
   /** The leading channels that carry colour. */
   colours: number;
   /** The last channel is alpha. */
   alpha: boolean;
 }
 
-const single = (raster: Raster): Shown => ({ ...raster, colours: 1, alpha: false });
+const single = (raster: Raster): ShownRaster => ({ ...raster, colours: 1, alpha: false });
 
-function channelOf(picture: Picture, channel: number): Shown {
+function channelOf(picture: Picture, channel: number): ShownRaster {
   const { channels } = picture;
   return single(
     deriveRaster(rasterOf(picture), (row, picked) => {
@@ -24,7 +24,7 @@ function channelOf(picture: Picture, channel: number): Shown {
 }
 
 /** BT.601, as a kernel with a grey input gets it. For a vector of two, its length. */
-function lumaOf(picture: Picture): Shown {
+function lumaOf(picture: Picture): ShownRaster {
   const { channels } = picture;
   const colours = colourChannels(picture);
   if (colours === 1) return channelOf(picture, 0);
@@ -43,7 +43,7 @@ function lumaOf(picture: Picture): Shown {
 }
 
 /** Both sides share one choice, so a picture that lacks the chosen channel shows whole. */
-export function showChannel(picture: Picture, choice: ChannelChoice): Shown {
+export function showChannel(picture: Picture, choice: ChannelChoice): ShownRaster {
   const colours = colourChannels(picture);
   const alpha = hasAlpha(picture);
   if (choice === 'luma' && colours > 1) return lumaOf(picture);
@@ -53,7 +53,7 @@ export function showChannel(picture: Picture, choice: ChannelChoice): Shown {
 }
 
 /** For masks and labels: the first colour channel that is not zero. */
-export function showMarks(picture: Picture, only?: number): Shown {
+export function showMarks(picture: Picture, only?: number): ShownRaster {
   const { channels } = picture;
   const colours = colourChannels(picture);
   if (channels === 1 && only === undefined) return single(rasterOf(picture));

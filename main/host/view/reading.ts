@@ -6,13 +6,13 @@ import type { PictureRef } from '../../../common/references.js';
 import type { PictureStore, Stored, StoredPicture } from '../store.js';
 
 /** A computation that yields wherever it may be paused. */
-export type Work<T> = Generator<void, T, void>;
+export type Pausable<T> = Generator<void, T, void>;
 
 const SLICE_MS = 4;
 
-export function finish<T>(work: Work<T>): T {
+export function finish<T>(steps: Pausable<T>): T {
   for (;;) {
-    const step = work.next();
+    const step = steps.next();
     if (step.done) return step.value;
   }
 }
@@ -41,11 +41,11 @@ export class Reading {
   }
 
   /** Fails if the question is withdrawn, or if a later run takes the memory of a picture that it reads. */
-  async inSlices<T>(work: Work<T>): Promise<T> {
+  async inSlices<T>(steps: Pausable<T>): Promise<T> {
     for (;;) {
       const end = performance.now() + SLICE_MS;
       do {
-        const step = work.next();
+        const step = steps.next();
         if (step.done) return step.value;
       } while (performance.now() < end);
       await setImmediate();

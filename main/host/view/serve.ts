@@ -15,12 +15,12 @@ import { borrow, giveBack } from '../pixels/spare.js';
 import type { PictureStore } from '../store.js';
 import { frameToPicture } from './frames.js';
 import { boundsOf, rasterOf } from './raster.js';
+import { Reading } from './reading.js';
 import { rescaled } from './rescaled.js';
 import { measure } from './statistics.js';
-import { plotPoints, readRows } from './table.js';
+import { findRow, plotPoints, readRows } from './table.js';
 import { renderTile } from './tile.js';
 import { readProfile, readValues } from './values.js';
-import { Reading } from './work.js';
 
 /** The part of Electron's `MessagePortMain` that is used. */
 export interface ViewPort {
@@ -46,6 +46,7 @@ const ANSWERS: {
   },
   profile: async (request, reading) => readProfile(rescaled(await reading.picture(request.ref)).picture, request),
   rows: async (request, reading) => readRows(await reading.table(request.ref), request),
+  row: async (request, reading) => findRow(await reading.table(request.ref), request),
   plot: async (request, reading) => reading.inSlices(plotPoints(await reading.table(request.ref), request)),
   frame(frame, { store }) {
     store.putFrame(frame.number, frameToPicture(frame));

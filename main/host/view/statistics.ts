@@ -2,7 +2,7 @@
 import { isFloat, SAMPLE_RANGES, type Picture, type Rect } from '../../../common/picture.js';
 import type { ChannelStatistics, Statistics } from '../../../common/view/protocol.js';
 import { rasterOf, requireInside } from './raster.js';
-import type { Work } from './work.js';
+import type { Pausable } from './reading.js';
 
 const BINS = 256;
 
@@ -68,12 +68,12 @@ function binsFor({ type }: Picture, min: number, max: number): Statistics['bins'
   return { start: min, width, count: Math.ceil((max - min + 1) / width) };
 }
 
-export function* measure(picture: Picture, rect: Rect): Work<Statistics> {
+export function* measure(picture: Picture, rect: Rect): Pausable<Statistics> {
   requireInside(rect, picture);
   const read = rasterOf(picture).reader(rect);
   const tallies = Array.from({ length: picture.channels }, (_, channel) => new Tally(channel, picture.channels));
 
-  function* pass(visit: (tally: Tally, row: Float64Array) => void): Work<void> {
+  function* pass(visit: (tally: Tally, row: Float64Array) => void): Pausable<void> {
     for (let y = rect.y; y < rect.y + rect.height; y++) {
       const row = read(y);
       for (const tally of tallies) visit(tally, row);

@@ -1,8 +1,8 @@
 /** What must be known of a whole picture to show any part of it. */
 import { spread } from '../../../common/view/viewport.js';
-import type { Shown } from './channels.js';
+import type { ShownRaster } from './channels.js';
 import { boundsOf, type RowReader } from './raster.js';
-import { finish, type Work } from './work.js';
+import { finish, type Pausable } from './reading.js';
 
 export interface Extent {
   /** Of the finite colour values; `min` exceeds `max` if there are none. */
@@ -16,7 +16,7 @@ const SAMPLE_SIDE = 96;
 /** Up to here, reading everything is quick enough for a draft. */
 const SMALL_SAMPLES = 1 << 19;
 
-function widen(extent: Extent, row: Float64Array, { channels, colours, alpha }: Shown): void {
+function widen(extent: Extent, row: Float64Array, { channels, colours, alpha }: ShownRaster): void {
   let { min, max, alphaMax } = extent;
   for (let channel = 0; channel < colours; channel++) {
     for (let i = channel; i < row.length; i += channels) {
@@ -30,7 +30,7 @@ function widen(extent: Extent, row: Float64Array, { channels, colours, alpha }: 
   Object.assign(extent, { min, max, alphaMax });
 }
 
-function* extentOf(shown: Shown, read: RowReader, rows: number): Work<Extent> {
+function* extentOf(shown: ShownRaster, read: RowReader, rows: number): Pausable<Extent> {
   const extent = { min: Infinity, max: -Infinity, alphaMax: 0, nonFinite: false };
   for (let y = 0; y < rows; y++) {
     widen(extent, read(y), shown);
@@ -45,7 +45,7 @@ export class Survey {
   private grid?: Float64Array;
   private estimated?: Extent;
 
-  constructor(private readonly shown: Shown) {}
+  constructor(private readonly shown: ShownRaster) {}
 
   get complete(): boolean {
     return this.exact !== undefined;
@@ -56,7 +56,7 @@ export class Survey {
   }
 
   /** Exact, unless `quick` is set and the picture is large and not yet read. */
-  *extent(quick: boolean): Work<Extent> {
+  *extent(quick: boolean): Pausable<Extent> {
     const { shown } = this;
     if (quick && shown.width * shown.height * shown.channels > SMALL_SAMPLES) return this.exact ?? this.estimate;
     return (this.exact ??= yield* extentOf(shown, shown.reader(boundsOf(shown)), shown.height));

@@ -1,10 +1,21 @@
 /** The parts of a 1-D result that are on screen. */
 import type { Column, Table } from '../../../common/picture.js';
 import type { PlotPoints, ViewRequest } from '../../../common/view/protocol.js';
-import type { Work } from './work.js';
+import type { Pausable } from './reading.js';
 
 export function readRows({ columns }: Table, { start, count }: ViewRequest<'rows'>): Column[] {
   return columns.map(({ name, data }) => ({ name, data: data.slice(start, start + count) }));
+}
+
+export function findRow({ columns, rows }: Table, { where }: ViewRequest<'row'>): number | undefined {
+  const wanted = Object.entries(where).map(([name, value]) => ({ value, ...columns.find((it) => it.name === name) }));
+  let found: number | undefined;
+  for (let row = 0; row < rows; row++) {
+    if (!wanted.every(({ data, value }) => Number(data?.[row]) === value)) continue;
+    if (found !== undefined) return undefined;
+    found = row;
+  }
+  return found;
 }
 
 function extremes(data: Column['data'], start: number, end: number): [number, number] {
@@ -17,7 +28,7 @@ function extremes(data: Column['data'], start: number, end: number): [number, nu
 }
 
 /** Every row if they fit; else the least and greatest value of each bucket, so that no spike is lost. */
-export function* plotPoints(table: Table, request: ViewRequest<'plot'>): Work<PlotPoints> {
+export function* plotPoints(table: Table, request: ViewRequest<'plot'>): Pausable<PlotPoints> {
   const { buckets } = request;
   const start = Math.min(request.start, table.rows);
   const count = Math.min(request.count, table.rows - start);

@@ -11,7 +11,7 @@ import {
 import { isReduced } from '../../../common/view/viewport.js';
 import type { StoredPicture } from '../store.js';
 import { toneBytes } from './bytes.js';
-import { showChannel, showDifference, showMarks, type Shown } from './channels.js';
+import { showChannel, showDifference, showMarks, type ShownRaster } from './channels.js';
 import { aroundZero, byteRange, extentRange, inheritedRange, opaqueAlpha, robustRange } from './range.js';
 import { boundsOf, requireInside } from './raster.js';
 import { meanRows, nearestRows, peakRows } from './resample.js';
@@ -19,13 +19,13 @@ import { rescaled } from './rescaled.js';
 import { Survey, type Extent } from './survey.js';
 import { toneMarks, tonePicture } from './tones.js';
 import { readValues } from './values.js';
-import { finish, type Reading, type Work } from './work.js';
+import { finish, type Pausable, type Reading } from './reading.js';
 
 type LayerOf<Kind> = Layer & { kind: Kind };
 
 const surveys = new WeakMap<StoredPicture, Map<unknown, Survey>>();
 
-function surveyOf(stored: StoredPicture, key: string | number, shown: Shown): Survey {
+function surveyOf(stored: StoredPicture, key: string | number, shown: ShownRaster): Survey {
   const known = surveys.get(stored) ?? new Map<unknown, Survey>();
   surveys.set(stored, known);
   if (!known.has(key)) known.set(key, new Survey(shown));
@@ -42,7 +42,7 @@ class TileRenderer {
     this.final = !this.draft || !isReduced(request);
   }
 
-  *picture(layer: LayerOf<'picture'>, stored: StoredPicture, input?: StoredPicture): Work<Tile> {
+  *picture(layer: LayerOf<'picture'>, stored: StoredPicture, input?: StoredPicture): Pausable<Tile> {
     const { request } = this;
     const { picture } = stored;
     const { colourMap } = layer.look;
@@ -62,7 +62,7 @@ class TileRenderer {
     return { ...(yield* tonePicture(rows, shown, request, tones)), ...facts, final: this.final };
   }
 
-  *difference(layer: LayerOf<'difference'>, after: StoredPicture, before: StoredPicture): Work<Tile> {
+  *difference(layer: LayerOf<'difference'>, after: StoredPicture, before: StoredPicture): Pausable<Tile> {
     const { request } = this;
     const { source, minus, at, channel, look } = layer;
     requireInside({ ...boundsOf(after.picture), ...at }, before.picture);
@@ -82,12 +82,12 @@ class TileRenderer {
     return { ...toned, range, blank, values: this.values(shown), final: this.final };
   }
 
-  *marks({ kind, only }: LayerOf<'mask' | 'labels' | 'finding'>, { picture }: StoredPicture): Work<Tile> {
+  *marks({ kind, only }: LayerOf<'mask' | 'labels' | 'finding'>, { picture }: StoredPicture): Pausable<Tile> {
     const rows = (this.draft ? nearestRows : peakRows)(showMarks(picture, only), this.request);
     return { pixels: yield* toneMarks(rows, this.request, kind), final: this.final };
   }
 
-  private values(shown: Shown): Float64Array | undefined {
+  private values(shown: ShownRaster): Float64Array | undefined {
     const { values, rect, width, height } = this.request;
     const wanted = values && width * height <= MAX_VALUE_PIXELS && !isReduced(this.request);
     return wanted ? readValues(shown, rect) : undefined;
@@ -108,11 +108,11 @@ class TileRenderer {
     return range === 'auto' && colourMap === 'diverging' ? aroundZero(chosen) : chosen;
   }
 
-  private *inputRange(input: StoredPicture, { channel }: LayerOf<'picture'>): Work<DisplayRange> {
+  private *inputRange(input: StoredPicture, { channel }: LayerOf<'picture'>): Pausable<DisplayRange> {
     return extentRange(yield* this.extent(surveyOf(input, channel, showChannel(input.picture, channel))));
   }
 
-  private *extent(survey: Survey): Work<Extent> {
+  private *extent(survey: Survey): Pausable<Extent> {
     const extent = yield* survey.extent(this.draft);
     this.final &&= survey.complete;
     return extent;
@@ -128,11 +128,11 @@ export async function renderTile(request: TileRequest, reading: Reading): Promis
   requireInside(request.rect, stored.picture);
 
   const renderer = new TileRenderer(request);
-  const work =
+  const steps =
     layer.kind === 'picture'
       ? renderer.picture(layer, rescaled(stored), like)
       : layer.kind === 'difference'
         ? renderer.difference(layer, stored, minus!)
         : renderer.marks(layer, stored);
-  return request.quality === 'draft' ? finish(work) : reading.inSlices(work);
+  return request.quality === 'draft' ? finish(steps) : reading.inSlices(steps);
 }

@@ -11,9 +11,9 @@ import {
 } from '../../../common/view/colour-maps.js';
 import type { DisplayRange, TilePixels } from '../../../common/view/protocol.js';
 import type { Reduction } from '../../../common/view/viewport.js';
-import type { Shown } from './channels.js';
+import type { ShownRaster } from './channels.js';
 import type { RowReader } from './raster.js';
-import type { Work } from './work.js';
+import type { Pausable } from './reading.js';
 
 export interface Tones {
   range: DisplayRange;
@@ -49,7 +49,7 @@ export function levelOf(value: number, low: number, gain: number): number {
 const nonFinite = (value: number) => (value > 0 ? NON_FINITE.above : value < 0 ? NON_FINITE.below : NON_FINITE.nan);
 
 /** Both row functions tell whether a value was not finite. */
-function toneLevels(row: Float64Array, { channels }: Shown, range: DisplayRange, levels: Uint16Array): boolean {
+function toneLevels(row: Float64Array, { channels }: ShownRaster, range: DisplayRange, levels: Uint16Array): boolean {
   const { low } = range;
   const gain = gainOf(range);
   let seen = false;
@@ -61,7 +61,12 @@ function toneLevels(row: Float64Array, { channels }: Shown, range: DisplayRange,
   return seen;
 }
 
-function toneColours(row: Float64Array, { channels, colours }: Shown, range: DisplayRange, rgb: Uint8Array): boolean {
+function toneColours(
+  row: Float64Array,
+  { channels, colours }: ShownRaster,
+  range: DisplayRange,
+  rgb: Uint8Array,
+): boolean {
   const { low } = range;
   const gain = gainOf(range);
   let seen = false;
@@ -83,7 +88,7 @@ function toneColours(row: Float64Array, { channels, colours }: Shown, range: Dis
 }
 
 /** Tells whether anything shows through. An alpha that is not a number hides nothing of its pixel. */
-function toneAlpha(row: Float64Array, { channels }: Shown, opaque: number, alpha: Uint8ClampedArray): boolean {
+function toneAlpha(row: Float64Array, { channels }: ShownRaster, opaque: number, alpha: Uint8ClampedArray): boolean {
   const gain = TOP / opaque;
   let clear = false;
   for (let i = 0; i < alpha.length; i++) {
@@ -95,10 +100,10 @@ function toneAlpha(row: Float64Array, { channels }: Shown, opaque: number, alpha
 
 export function* tonePicture(
   read: RowReader,
-  shown: Shown,
+  shown: ShownRaster,
   { width, height }: Reduction,
   { range, colourMap, opaque }: Tones,
-): Work<{ pixels: TilePixels; nonFinite: boolean }> {
+): Pausable<{ pixels: TilePixels; nonFinite: boolean }> {
   const toned = shown.colours === 1 ? new Uint16Array(width * height) : new Uint8Array(3 * width * height);
   const stride = toned.length / height;
   const alphas = new Uint8ClampedArray(opaque ? width * height : 0).fill(TOP);
@@ -131,7 +136,7 @@ export function* toneMarks(
   read: RowReader,
   { width, height }: Reduction,
   kind: keyof typeof MARK_PALETTES,
-): Work<TilePixels> {
+): Pausable<TilePixels> {
   const palette = MARK_PALETTES[kind];
   const levels = new Uint8Array(width * height);
   for (let y = 0; y < height; y++) {

@@ -7,7 +7,7 @@ import type { RunRequest } from '../../../../common/run/request.js';
 import type { Reporter } from '../../pipeline/reporter.js';
 import type { HostStore } from '../../store.js';
 import { renderTile } from '../../view/tile.js';
-import { Reading } from '../../view/work.js';
+import { Reading } from '../../view/reading.js';
 
 const LONGEST_SIDE = 720;
 
