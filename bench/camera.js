@@ -84,7 +84,7 @@ async function workbench(switches) {
     const rate = await rateOf(screen.canvas, async () => {
       for (let i = 0; i < MEMORY_SAMPLES; i++) {
         await sleep((1000 * seconds) / MEMORY_SAMPLES);
-        memory.push((await memoryOf(app.electron)).now);
+        memory.push(memoryOf(app.process.pid).now);
       }
     });
     return { rate, memory, view: await screen.canvas.evaluate(() => window.latest.view) };

@@ -18,7 +18,7 @@ const { peak, bytes } = await withLargePicture(
     megapixels: Number(options.megapixels),
     channels: Number(options.channels),
     device: options.device,
-    before: async (app) => (idle = (await memoryOf(app.electron)).now),
+    before: (app) => (idle = memoryOf(app.process.pid).now),
   },
   async ({ app, bytes }) => {
     // A second run has the first one's result to make room for.
@@ -27,7 +27,7 @@ const { peak, bytes } = await withLargePicture(
     await app.until('Up to date');
     await app.page.getByRole('tab', { name: 'Measure' }).click();
     await app.page.locator('.measure[aria-busy=false]').waitFor();
-    return { ...(await memoryOf(app.electron)), bytes };
+    return { ...memoryOf(app.process.pid), bytes };
   },
 );
 
