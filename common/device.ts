@@ -55,3 +55,6 @@ export const CHANNEL_TYPES: Partial<Record<string, string>> = {
   unorm8: 'UNORM_INT8',
   unorm16: 'UNORM_INT16',
 };
+
+/** The stack that a CPU driver's threads are given. It is only addresses until a kernel uses it. */
+export const CPU_STACK_BYTES = 1 << 30;

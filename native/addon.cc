@@ -5,6 +5,7 @@
 #include "device.h"
 #include "image.h"
 #include "kernel.h"
+#include "mapping.h"
 #include "pin.h"
 #include "pixels.h"
 #include "process.h"
@@ -80,6 +81,13 @@ Napi::Object Initialise(Napi::Env env, Napi::Object exports) {
   Export<Relay>(exports, "relay");
   Export<Pick>(exports, "pick");
 
+  Export<CreateMemoryFile>(exports, "createMemoryFile");
+  Export<MapFile>(exports, "mapFile");
+  Export<ViewMapping>(exports, "viewMapping");
+  Export<IsViewed>(exports, "isViewed");
+  Export<ProtectMapping>(exports, "protectMapping");
+
+  Export<SetThreadStack>(exports, "setThreadStack");
   Export<DieWithParent>(exports, "dieWithParent");
   Export<FlushOutput>(exports, "flushOutput");
   return exports;

@@ -31,6 +31,7 @@ struct ImageDescription {
 };
 
 constexpr uint32_t kNonBlocking = 0;
+constexpr uint64_t kUseHostPointer = 8;
 constexpr uint32_t kImage2D = 0x10F1;
 
 // What a routine throws.

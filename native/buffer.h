@@ -1,11 +1,13 @@
 #pragma once
 
+#include "mapping.h"
 #include "queue.h"
 
 inline Napi::Value CreateBuffer(Call call) {
   const Shared context = Held(call[0]);
-  const cl::Id buffer = cl::CreateBuffer(context->id, Uint(call[1]), Size(call[2]), nullptr);
-  return ToJs(call.Env(), std::make_shared<Object>(buffer, cl::ReleaseMemObject, context));
+  return ToJs(call.Env(), NewMemory(context, Uint(call[1]), Size(call[3]), [&](uint64_t flags, void* pages) {
+                return cl::CreateBuffer(context->id, flags, Size(call[2]), pages);
+              }));
 }
 
 inline void WriteBuffer(Call call) {

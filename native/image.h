@@ -1,5 +1,6 @@
 #pragma once
 
+#include "mapping.h"
 #include "queue.h"
 
 // A rectangle, from [x, y, width, height].
@@ -16,8 +17,9 @@ inline Napi::Value CreateImage(Call call) {
   const Shared context = Held(call[0]);
   const cl::ImageFormat format{Uint(call[2]), Uint(call[3])};
   const cl::ImageDescription description{cl::kImage2D, Size(call[4]), Size(call[5])};
-  const cl::Id image = cl::CreateImage(context->id, Uint(call[1]), &format, &description, nullptr);
-  return ToJs(call.Env(), std::make_shared<Object>(image, cl::ReleaseMemObject, context));
+  return ToJs(call.Env(), NewMemory(context, Uint(call[1]), Size(call[6]), [&](uint64_t flags, void* pages) {
+                return cl::CreateImage(context->id, flags, &format, &description, pages);
+              }));
 }
 
 inline void WriteImage(Call call) {

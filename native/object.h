@@ -11,7 +11,7 @@ class Object {
  public:
   // Platforms and devices are never released.
   explicit Object(cl::Id id) : id(id) {}
-  Object(cl::Id id, const cl::Routine<cl::Id>& release, std::shared_ptr<Object> parent = nullptr)
+  Object(cl::Id id, const cl::Routine<cl::Id>& release, std::shared_ptr<void> parent = nullptr)
       : id(id), release_(&release), parent_(std::move(parent)) {}
   Object(const Object&) = delete;
   Object& operator=(const Object&) = delete;
@@ -23,7 +23,7 @@ class Object {
 
  private:
   const cl::Routine<cl::Id>* release_ = nullptr;
-  std::shared_ptr<Object> parent_;
+  std::shared_ptr<void> parent_;
 };
 
 using Shared = std::shared_ptr<Object>;

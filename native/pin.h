@@ -7,8 +7,7 @@
 
 inline Napi::Value WrapArray(Call call) {
   return InBackground(call.Env(), [context = Held(call[0]), array = Span(call[1])] {
-    constexpr uint64_t kUseHostPointer = 8;
-    const cl::Id buffer = cl::CreateBuffer(context->id, kUseHostPointer, array.size, array.data);
+    const cl::Id buffer = cl::CreateBuffer(context->id, cl::kUseHostPointer, array.size, array.data);
     return std::make_shared<Object>(buffer, cl::ReleaseMemObject, context);
   });
 }

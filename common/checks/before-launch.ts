@@ -7,6 +7,7 @@ import { lintKernel } from '../source/lint/lint.js';
 import { checkImages } from './images.js';
 import { checkLaunch } from './launch.js';
 import { checkMemory } from './memory.js';
+import { checkPrivateMemory } from './private-memory.js';
 import { checkRepeats } from './repeats.js';
 import type { PlannedLaunch } from './planned-launch.js';
 
@@ -27,6 +28,7 @@ function lint({ source, kernel, plan }: PlannedLaunch): Finding[] {
 export function checkBeforeLaunch(planned: PlannedLaunch): Finding[] {
   return [
     ...checkMemory(planned),
+    ...checkPrivateMemory(planned),
     ...checkImages(planned),
     ...checkLaunch(planned),
     ...checkRepeats(planned),

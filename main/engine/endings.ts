@@ -15,6 +15,12 @@ const SIGNALS: [RegExp, string][] = [
   [/SIGKILL|code (9|137)$/, 'the system ended it, which it does when memory runs out'],
 ];
 
+/** What ends a host that writes a file, as a driver does while it compiles, and how to mend each. */
+const DISK_FAULTS: [RegExp, string, string][] = [
+  [/SIGXFSZ|File too large/, 'the size of files is limited', 'Raise the limit: ulimit -f unlimited.'],
+  [/No space left|quota exceeded/, 'the disk is full', 'Make room in ~/.cache and in the folder for temporary files.'],
+];
+
 export function explainEnding(ending: Ending, stage: Stage): Finding {
   if (ending.kind === 'stopped') {
     return error('run-stopped', {
@@ -35,6 +41,8 @@ export function explainEnding(ending: Ending, stage: Stage): Finding {
   }
   const { cause, lastWords } = ending;
   const said = lastWords && ` Its last words: ${lastWords}`;
+  const [, fault, fix = ''] = DISK_FAULTS.find(([pattern]) => pattern.test(cause + lastWords)) ?? [];
+  if (fault) return error('host-failed', { message: `A file could not be written: ${fault} (${cause}).${said}`, fix });
   if (stage === 'running') {
     const meaning = SIGNALS.find(([pattern]) => pattern.test(cause))?.[1];
     return error('kernel-crashed', {

@@ -42,10 +42,19 @@ interface Addon {
   parameterInfo(kernel: Handle, index: number, query: number): Uint8Array;
   workGroupInfo(kernel: Handle, device: Handle, query: number): Uint8Array;
 
-  createBuffer(context: Handle, flags: number, bytes: number): Handle;
+  /** With `ownBytes`, so many bytes of the addon's own hold it. */
+  createBuffer(context: Handle, flags: number, bytes: number, ownBytes: number): Handle;
   /** A buffer over the array's own memory, which must outlive it. */
   wrapArray(context: Handle, array: Uint8Array): Promise<Handle>;
-  createImage(context: Handle, flags: number, order: number, type: number, width: number, height: number): Handle;
+  createImage(
+    context: Handle,
+    flags: number,
+    order: number,
+    type: number,
+    width: number,
+    height: number,
+    ownBytes: number,
+  ): Handle;
   createSampler(context: Handle, normalized: number, addressing: number, filter: number): Handle;
   createQueue(context: Handle, device: Handle): Handle;
 
@@ -71,6 +80,8 @@ interface Addon {
   /** Lets another thread that is ready run on this core first. */
   yieldCore(): void;
 
+  /** For the threads that start from now on. It gives the size before, or 0 where it cannot be changed. */
+  setThreadStack(bytes: number): number;
   dieWithParent(): void;
   flushOutput(): void;
 }

@@ -2,7 +2,7 @@ import { fail } from '../../common/findings/failure.js';
 import { addon } from './addon.js';
 import type { EventTimes } from './batcher.js';
 import type { DeviceContext } from './device.js';
-import { accessFlags, checkAllocation, isCount, type Access } from './memory.js';
+import { accessFlags, checkAllocation, isCount, ownBytes, type Access } from './memory.js';
 import { Resource } from './resource.js';
 
 /** A typed array's class, such as `Float32Array`. */
@@ -35,7 +35,10 @@ export class Buffer extends Resource {
       });
     }
     checkAllocation(context, 'The buffer', byteLength);
-    super('buffer', addon().createBuffer(context.handle, accessFlags(access), byteLength));
+    super(
+      'buffer',
+      addon().createBuffer(context.handle, accessFlags(access), byteLength, ownBytes(context, byteLength)),
+    );
   }
 
   write(data: ArrayBufferView, offset = 0): Promise<EventTimes> {

@@ -2,6 +2,7 @@ import type { DeviceInfo, DeviceLimits, DeviceType } from '../../common/device.j
 import { fail, Failure } from '../../common/findings/failure.js';
 import { addon, type Handle } from './addon.js';
 import { asNumber, asSizes, asText } from './answers.js';
+import { withLargeStacks } from './cpu-stack.js';
 import { formatOfCodes } from './formats.js';
 import { withOwnPoclCache } from './pocl-cache.js';
 
@@ -92,7 +93,7 @@ async function findDevices(): Promise<Device[]> {
   if (drivers) process.env.OCL_ICD_FILENAMES = drivers;
   const devices: Device[] = [];
   for (const platform of platforms)
-    for (const handle of await orNothing(() => addon().listDevices(platform)))
+    for (const handle of await orNothing(() => withLargeStacks(() => addon().listDevices(platform))))
       devices.push(...(await orNothing(() => [new Device(handle, describe(platform, handle))])));
   if (devices.length === 0) {
     const message = platforms.length ? NONE_WORKS : 'No OpenCL driver is installed.';

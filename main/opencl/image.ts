@@ -5,7 +5,7 @@ import { addon, type NativeRect } from './addon.js';
 import type { EventTimes } from './batcher.js';
 import type { DeviceContext } from './device.js';
 import { arrayOfFormat, codesOfFormat, describeFormat, pixelBytes } from './formats.js';
-import { accessFlags, checkAllocation, isCount, rectInside, type Access } from './memory.js';
+import { accessFlags, checkAllocation, isCount, ownBytes, rectInside, type Access } from './memory.js';
 import { Resource } from './resource.js';
 
 export interface ImageTransfer {
@@ -39,8 +39,9 @@ export class Image2D extends Resource {
     const [flags, codes] = [accessFlags(access), codesOfFormat(format)];
     checkFormat(context, format, access);
     checkSize(context, width, height);
-    checkAllocation(context, `An image of ${width} × ${height}`, width * height * pixelBytes(format));
-    super('image', addon().createImage(context.handle, flags, ...codes, width, height));
+    const bytes = width * height * pixelBytes(format);
+    checkAllocation(context, `An image of ${width} × ${height}`, bytes);
+    super('image', addon().createImage(context.handle, flags, ...codes, width, height, ownBytes(context, bytes)));
     this.pixelBytes = pixelBytes(format);
   }
 

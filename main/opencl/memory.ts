@@ -20,6 +20,13 @@ export function checkAllocation(context: DeviceContext, what: string, bytes: num
   });
 }
 
+/**
+ * A CPU driver asks the process's allocator for aligned memory. Electron's rounds that up to a power of two, and ends
+ * the process from 2 GiB on, so large memory lies in pages of the addon's own.
+ */
+export const ownBytes = (context: DeviceContext, bytes: number): number =>
+  context.device.info.type === 'cpu' && bytes > 1 << 28 ? bytes : 0;
+
 export function bytesOf(data: ArrayBufferView): Uint8Array {
   if (data instanceof Uint8Array) return data;
   if (ArrayBuffer.isView(data)) return new Uint8Array(data.buffer, data.byteOffset, data.byteLength);

@@ -1,4 +1,5 @@
 // What goes wrong around a run: processes that are killed, disks that refuse, odd paths and no OpenCL.
+import { spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { chmodSync, mkdirSync, readdirSync, readFileSync, statSync, watch } from 'node:fs';
 import { dirname, join } from 'node:path';
@@ -106,4 +107,11 @@ test.each([
 ])('without %s a run says what to install', async (_, environment, code) => {
   const answer = await answerOf(RUN, { cwd, env: environment() });
   expect(answer).toMatchObject({ status: 1, codes: [code], findings: [{ fix: expect.stringMatching(/install/i) }] });
+});
+
+test('a limit on the size of files is named, and the driver is not blamed', () => {
+  const command = [process.execPath, join(import.meta.dirname, '../../dist/cli.js'), ...RUN, '--json'];
+  const env = { ...process.env, POCL_CACHE_DIR: join(cwd, 'empty cache') };
+  const { stdout } = spawnSync('sh', ['-c', 'ulimit -f 200 && exec "$@"', 'sh', ...command], { cwd, env });
+  expect(JSON.parse(stdout).findings).toMatchObject([{ message: expect.stringContaining('size of files is limited') }]);
 });

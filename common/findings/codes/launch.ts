@@ -44,6 +44,10 @@ export const launchCodes = {
     meaning: 'A work-group needs more local memory than the device has.',
     fix: 'Use smaller tiles.',
   },
+  'private-memory-too-large': {
+    meaning: "A work-group's private arrays do not fit the stack of a CPU driver's thread.",
+    fix: 'Use a smaller local size, or a global buffer.',
+  },
   'constant-memory-too-large': {
     meaning: 'A constant argument is larger, or there are more of them, than the device allows.',
     fix: 'Declare it `global const` instead.',

@@ -195,7 +195,7 @@ export function explainBuildLog(log: string, source: Source, built: boolean, lin
     message: said
       ? `The driver did not build the source. It says: ${said}`
       : 'The driver did not build the source, and gave no reason.',
-    fix: 'Check the build options and definitions, or build on another device, whose compiler may say more.',
+    fix: 'Check the build options and definitions, and that the driver can write its temporary files (a full disk, ulimit -f). Or build on another device, whose compiler may say more.',
   });
   return [unexplained, ...findings.values()];
 }
