@@ -7,12 +7,13 @@ const packages = (...names) => `(^|node_modules/)(@types/)?(${names.join('|')})(
 const ARROWS = {
   app: ['engine', 'export'],
   cli: ['engine', 'export'],
-  engine: ['export', 'images', 'files'],
+  engine: ['export', 'images', 'files', 'sharing'],
   export: ['images'],
   files: [],
-  host: ['opencl', 'images', 'files'],
+  host: ['opencl', 'images', 'files', 'sharing'],
   images: ['files'],
   opencl: ['files'],
+  sharing: [],
   'index.ts': ['engine', 'images', 'opencl'],
 };
 const inMain = (...parts) => `^main/(${parts.join('|')})(/|$)`;
@@ -29,7 +30,7 @@ export default {
     forbid('common-stands-alone', { path: '^common/' }, { path: '^(main|renderer)/' }),
     forbid('no-node-outside-main', { path: '^(common|renderer)/' }, NODE),
     forbid('electron-only-in-app', { pathNot: inMain('app') }, { path: packages('electron') }),
-    forbid('addon-only-in-opencl', { pathNot: inMain('opencl') }, { path: '^#addon$|\\.node$' }),
+    forbid('addon-only-in-opencl', { pathNot: inMain('opencl', 'sharing') }, { path: '^#addon$|\\.node$' }),
 
     ...Object.entries(ARROWS).map(([part, allowed]) =>
       forbid(

@@ -16,13 +16,12 @@ const { device, library } = parseArgs({ options: { device: { type: 'string' }, l
 // The checks take microseconds, which would drown in the noise of two whole runs, so the host's parts are timed here.
 const PARTS = {
   'common/checks/before-launch': 'checkBeforeLaunch',
-  'main/host/check/coverage': 'checkSuspectCoverage',
-  'main/host/check/outputs': 'checkOutputs',
-  'main/host/run/bench': 'Benches',
-  'main/host/run/launch': 'launchPass',
-  'main/host/run/prepare': 'preparePass',
-  'main/host/run/results': 'resultsOf',
-  'main/host/run/work': 'Work',
+  'main/host/execute/open-device': 'OpenDevices',
+  'main/host/inspect/coverage': 'checkSuspectCoverage',
+  'main/host/inspect/outputs': 'checkOutputs',
+  'main/host/inspect/results': 'resultsOf',
+  'main/host/pipeline/job-context': 'JobContext',
+  'main/host/pipeline/kept-plans': 'KeptPlans',
   'main/host/store': 'HostStore',
 };
 const contents = Object.entries(PARTS).map(([file, name]) => `export { ${name} } from './${file}.ts';`);
@@ -33,28 +32,29 @@ const host = await import(pathToFileURL(outfile));
 
 const picture = stripedPicture();
 const step = { source: newSource(), bindings: { gain: '0.1', mask: 'array(9, 1)' } };
-const input = { ref: { kind: 'held', id: 0 }, shape: { ...picture, data: undefined } };
+const input = { kind: 'held', id: 0 };
 const store = new host.HostStore();
-store.put(input.ref, { kind: 'picture', picture, pages: 1 });
-const bench = await new host.Benches().choose(device);
+store.put(input, { kind: 'picture', picture, pages: 1 });
+const state = { store, devices: new host.OpenDevices(), plans: new host.KeptPlans(), supervisor() {} };
 
-async function round(run) {
-  const work = new host.Work({ kind: 'run', run, request: { passes: [step], input: input.ref } }, store, () => {});
-  const pass = await host.preparePass({ work, bench, request: step, input, original: input, report: { name: 'pass' } });
+const rounds = [];
+async function timeChecks(pass) {
   const start = performance.now();
   const before = host.checkBeforeLaunch(pass);
   const beforeMs = performance.now() - start;
-  const launched = await host.launchPass(pass);
-  const results = host.resultsOf(pass, launched);
+  const [{ kernelMs }, readbacks] = await pass.run.executor.launch(pass, { read: true });
+  const results = host.resultsOf(pass.plan, readbacks);
   const ended = performance.now();
   const after = [await host.checkSuspectCoverage(pass, results), await host.checkOutputs(pass, results, new Set())];
-  const checksMs = beforeMs + performance.now() - ended;
-  if ([before, ...after].flat().length) throw new Error(JSON.stringify([before, after]));
-  return { kernelMs: launched.kernelMs, checksMs };
+  rounds.push({ kernelMs, checksMs: beforeMs + performance.now() - ended });
+  pass.reporter.tell([before, ...after].flat());
 }
 
-const rounds = [];
-for (let run = 0; run < ROUNDS; run++) rounds.push(await round(run));
+for (let run = 0; run < ROUNDS; run++) {
+  const context = new host.JobContext(state, run);
+  const { report } = await context.perform(() => context.takeThrough({ passes: [step], input, device }, timeChecks));
+  if (report.findings.length) throw new Error(JSON.stringify(report.findings));
+}
 const typical = (key) => median(rounds.map((each) => each[key]));
 const rounded = (value) => Number(value.toPrecision(3));
 
@@ -63,7 +63,7 @@ const checked = await check(newSource(), picture, { args: step.bindings, device 
 if (!checked.ok) throw new Error(JSON.stringify(checked.findings));
 const checkMs = performance.now() - started;
 
-console.log(bench.device.name);
+console.log(checked.device);
 console.table({
   Kernel: { ms: rounded(typical('kernelMs')) },
   'Checks of every run': {

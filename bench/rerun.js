@@ -1,53 +1,87 @@
-// From a change to the new pixels in memory, for a 1080p RGBA 3×3 convolution, beside PyOpenCL. Option: --device.
-import { spawn } from 'node:child_process';
+// From a change to the new pixels in the caller's memory, through the package's exports, beside PyOpenCL; and from
+// starting a command to its saved result, beside a script. Option: --device.
+import { spawn, spawnSync } from 'node:child_process';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { parseArgs } from 'node:util';
-import { HEIGHT, newSource, stripedPicture, WIDTH } from './support/convolution.js';
-import { DeviceManager } from './support/engine.js';
+import { crc32 } from 'node:zlib';
+import { readImage, run, writeImage } from 'kernelscope';
+import { root } from '../scripts/setup/paths.js';
+import { folder } from './support/command-line.js';
+import { newSource, stripedPicture } from './support/convolution.js';
 import { median } from './support/median.js';
 
-const { values: options } = parseArgs({ options: { device: { type: 'string' } } });
+const { device: selector } = parseArgs({ options: { device: { type: 'string' } } }).values;
+const PYTHON = process.env.PYTHON ?? '/usr/bin/python3';
+const SCRIPT = join(import.meta.dirname, 'rerun.py');
+const MASK = 'array(9, 1)';
 
-const engine = new DeviceManager();
-const input = engine.holdPixels(stripedPicture());
+const picture = stripedPicture();
+const [file, sourceFile] = ['in.npy', 'convolve.cl'].map((name) => join(folder, name));
+await writeImage(file, picture);
 
-async function ours(source, gain) {
-  const start = performance.now();
-  const bindings = { gain: `${gain}`, mask: 'array(9, 1)' };
-  const report = await engine.run({ passes: [{ source, bindings }], input, device: options.device });
-  if (!report.ok) throw new Error(JSON.stringify(report.findings));
-  return { ms: performance.now() - start, device: report.device.name };
-}
-
-const { device } = await ours(newSource(), 0.1);
-const script = [join(import.meta.dirname, 'rerun.py'), device, WIDTH, HEIGHT].map(String);
-const peer = spawn(process.env.PYTHON ?? '/usr/bin/python3', script, { stdio: ['pipe', 'pipe', 'inherit'] });
+const { device } = await run(newSource(), file, { args: { gain: 0.1, mask: MASK }, device: selector });
+const peer = spawn(PYTHON, [SCRIPT, device, file], { stdio: ['pipe', 'pipe', 'inherit'] });
 const answers = createInterface(peer.stdout)[Symbol.asyncIterator]();
 
-async function theirs(source, gain) {
-  peer.stdin.write(`${JSON.stringify([source, gain])}\n`);
-  const { value, done } = await answers.next();
-  if (done) throw new Error('PyOpenCL ended early.');
-  return { ms: Number(value) };
+async function ours(source, gain, input, isVerified) {
+  const start = performance.now();
+  const { data } = (await run(source, input, { args: { gain, mask: MASK }, device: selector })).picture();
+  return { ms: performance.now() - start, checksum: isVerified ? crc32(data) : 0 };
 }
 
+async function theirs(source, gain, input, isVerified) {
+  peer.stdin.write(`${JSON.stringify([source, gain, input !== file, isVerified])}\n`);
+  const { value, done } = await answers.next();
+  if (done) throw new Error('PyOpenCL ended early.');
+  return JSON.parse(value);
+}
+
+const command = (program, words) => async (source, gain) => {
+  const output = join(folder, 'out.npy');
+  writeFileSync(sourceFile, source);
+  const start = performance.now();
+  const { status, stderr } = spawnSync(program, words(gain, output));
+  const ms = performance.now() - start;
+  if (status !== 0) throw new Error(`${stderr}`);
+  return { ms, checksum: crc32((await readImage(output)).data) };
+};
+
+const ourCommand = command(process.execPath, (gain, output) => [
+  ...[join(root, 'dist/cli.js'), 'run', sourceFile, '-i', file, '-o', output],
+  ...['--arg', `gain=${gain}`, '--arg', `mask=${MASK}`, ...(selector ? ['--device', selector] : [])],
+]);
+const theirScript = command(PYTHON, (gain, output) => [SCRIPT, device, file, sourceFile, gain, output]);
+
 /** The two take turns, so that a change in the machine's load meets both. The first quarter warms them up. */
-async function compare(rounds, sourceOf, goal) {
+async function compare(sides, { rounds, sourceOf, input = file }) {
   const times = [[], []];
   for (let round = 0; round < rounds; round++) {
-    for (const [side, run] of [ours, theirs].entries()) times[side].push((await run(sourceOf(), 0.1 + round / 1e4)).ms);
+    const checksums = new Set();
+    for (const [index, side] of sides.entries()) {
+      const { ms, checksum } = await side(sourceOf(), 0.1 + round / 1e4, input, round === rounds - 1);
+      times[index].push(ms);
+      checksums.add(checksum);
+    }
+    if (checksums.size > 1 && sourceOf !== newSource) throw new Error('The two sides gave different pixels.');
   }
   const [own, other] = times.map((each) => median(each.slice(rounds >> 2)));
   const [Kernelscope, PyOpenCL, ratio] = [own, other, own / other].map((value) => Number(value.toFixed(2)));
-  return { 'Kernelscope (ms)': Kernelscope, 'PyOpenCL (ms)': PyOpenCL, ratio, goal: `at most ${goal}` };
+  return { 'Kernelscope (ms)': Kernelscope, 'PyOpenCL (ms)': PyOpenCL, ratio };
 }
 
 const fixed = newSource();
+const [calls, commands] = [
+  [ours, theirs],
+  [ourCommand, theirScript],
+];
 console.log(device);
 console.table({
-  'Changed scalar': await compare(200, () => fixed, 1.1),
-  'Changed source': await compare(20, newSource, 1.3),
+  'Changed scalar': await compare(calls, { rounds: 200, sourceOf: () => fixed }),
+  'Changed scalar, passing an array': await compare(calls, { rounds: 200, sourceOf: () => fixed, input: picture }),
+  'Changed source': await compare(calls, { rounds: 20, sourceOf: newSource }),
+  'Cold command': await compare(commands, { rounds: 12, sourceOf: () => fixed }),
+  'Cold command, new source': await compare(commands, { rounds: 8, sourceOf: newSource }),
 });
 peer.stdin.end();
-await engine.dispose();

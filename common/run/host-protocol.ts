@@ -1,7 +1,7 @@
 /** What passes between the device manager and a host. */
 import type { Outcome } from '../findings/failure.js';
 import type { Finding } from '../findings/finding.js';
-import type { Picture, PixelSize, Rescale, Table } from '../picture.js';
+import type { Picture, PictureShape, PixelSize, Rescale, Table } from '../picture.js';
 import type { MeasureOptions } from '../profile/measurement.js';
 import type { PictureInfo, PictureRef, Scaling } from '../references.js';
 import type { DeviceList } from './engine-api.js';
@@ -22,6 +22,15 @@ export interface StoredPicture {
 
 export type Stored = StoredPicture | { kind: 'table'; table: Table };
 
+/** A result on its way to a program. A large picture's samples lie in pages that the host shares. */
+export type Delivered =
+  | Stored
+  | (Omit<StoredPicture, 'kind' | 'picture'> & {
+      kind: 'shared';
+      picture: PictureShape;
+      place: { id: number; pid: number; file: number; byteLength: number };
+    });
+
 export interface Job {
   /** `simulate` is for a host whose only driver is the simulator. */
   kind: 'plan' | 'run' | 'check' | 'simulate' | 'measure' | 'export';
@@ -30,6 +39,11 @@ export interface Job {
   request: RunRequest;
   options?: CheckOptions;
   measure?: MeasureOptions;
+  /**
+   * The reply is to bring the outputs that a program gets, and these too; the host then keeps none. `returned` names
+   * the shared pages that it may use again, and is missing where none can be shared.
+   */
+  deliver?: { keep: string[]; returned?: number[] };
 }
 
 export interface JobReply {
@@ -38,6 +52,7 @@ export interface JobReply {
   printed: boolean;
   /** The driver is of no more use in this process. */
   ruined: boolean;
+  delivered?: Map<string, Delivered>;
 }
 
 /** Only building and running have a deadline: reading a large picture takes as long as it takes. */

@@ -148,3 +148,10 @@ export function findOutput({ outputs, result }: RunReport, wanted?: string): Out
     })
   );
 }
+
+/** What a program gets: the result, the outputs of the last pass, probes, and those that it asks to keep. */
+export function outputsToKeep({ passes, outputs, result }: RunReport, keep: readonly string[]): OutputReport[] {
+  const last = passes.findLast(({ skipped }) => !skipped)?.name;
+  const names = new Set([result, ...keep, ...passes.map(({ probe }) => probe)]);
+  return outputs.filter(({ name, pass }) => pass === last || names.has(name));
+}

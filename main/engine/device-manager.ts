@@ -1,4 +1,5 @@
 /** Supervises the hosts. It holds what must outlive one, starts another after a crash, and never replays a job. */
+import pLimit from 'p-limit';
 import { attempt, findingsOf, unwrap, type Outcome } from '../../common/findings/failure.js';
 import type { Finding } from '../../common/findings/finding.js';
 import type { Picture } from '../../common/picture.js';
@@ -15,7 +16,7 @@ import type { ExportPlace } from './door/export-folder.js';
 import { explainEnding } from './endings.js';
 import { forkLauncher } from './fork-launcher.js';
 import { exportHostCode } from './host-code.js';
-import { Host } from './host.js';
+import { Host, type DeliveringReport } from './host.js';
 import type { Launcher } from './launcher.js';
 import type { Errand } from './measurer.js';
 import { profile } from './profile.js';
@@ -29,8 +30,8 @@ export class DeviceManager implements EngineApi {
   private workbench: Host | undefined;
   /** The hosts that are in the middle of a job. */
   private readonly busy = new Set<Host>();
-  private queue: Promise<unknown> = Promise.resolve();
-  private errands: Promise<unknown> = Promise.resolve();
+  private readonly jobs = pLimit(1);
+  private readonly errands = pLimit(1);
   /** Numbers runs and held pictures, across hosts. */
   private serial = 0;
   /** Jobs up to this number were waiting when Stop was pressed. */
@@ -56,6 +57,11 @@ export class DeviceManager implements EngineApi {
 
   run(request: RunRequest, options?: CheckOptions): Promise<RunReport> {
     return this.enqueue({ kind: 'run', run: ++this.serial, request, options });
+  }
+
+  /** A run whose report brings the outputs that a program gets, and those in `keep`. */
+  runAndDeliver(request: RunRequest, options: CheckOptions, keep: string[]): Promise<DeliveringReport> {
+    return this.enqueue({ kind: 'run', run: ++this.serial, request, options, deliver: { keep } });
   }
 
   async check(request: RunRequest, options?: CheckOptions): Promise<RunReport> {
@@ -122,7 +128,7 @@ export class DeviceManager implements EngineApi {
 
   async release({ id }: HeldRef): Promise<void> {
     // A job that was asked for before this may still need the picture.
-    await this.queue;
+    await this.jobs(() => undefined);
     this.held.delete(id);
     if (this.workbench?.alive) await this.workbench.calls.release.asEvent(id);
   }
@@ -175,13 +181,13 @@ export class DeviceManager implements EngineApi {
   private errand<T>(request: RunRequest, work: (errand: Errand) => Promise<T>): Promise<Outcome<T>> {
     const number = ++this.serial;
     const isStopped = () => number <= this.stoppedAt;
-    const outcome = Promise.all([attempt(() => this.lend([request.input])), this.errands]).then(async ([lent]) => {
+    const lending = attempt(() => this.lend([request.input]));
+    return this.errands(async () => {
+      const lent = await lending;
       const startHost = (env?: NodeJS.ProcessEnv) => this.aside(unwrap(lent), env);
       const done = await attempt(() => work({ startHost, nextNumber: () => ++this.serial, isStopped }));
       return done.ok || !isStopped() ? done : { ok: false as const, findings: stoppedReport().findings };
     });
-    this.errands = outcome;
-    return outcome;
   }
 
   private aside(pictures: [PictureRef, Stored][], env?: NodeJS.ProcessEnv): Host {
@@ -192,8 +198,8 @@ export class DeviceManager implements EngineApi {
     return host;
   }
 
-  private enqueue(job: Job): Promise<RunReport> {
-    const report = this.queue.then(async () => {
+  private enqueue(job: Job): Promise<DeliveringReport> {
+    return this.jobs(async () => {
       if (job.run <= this.stoppedAt) return stoppedReport();
       const host = this.host();
       this.busy.add(host);
@@ -203,7 +209,5 @@ export class DeviceManager implements EngineApi {
       if (!host.alive) this.host();
       return outcome.ok ? outcome.value : emptyReport(outcome.findings);
     });
-    this.queue = report;
-    return report;
   }
 }

@@ -1,9 +1,17 @@
 /** One host process, seen from above: its calls, its deadlines and its end. */
 import { createRequire } from 'node:module';
 import { createBirpc, type BirpcReturn } from 'birpc';
-import { emptyReport, type HostApi, type Job, type Stage, type SupervisorApi } from '../../common/run/host-protocol.js';
+import {
+  emptyReport,
+  type HostApi,
+  type Job,
+  type Stage,
+  type Stored,
+  type SupervisorApi,
+} from '../../common/run/host-protocol.js';
 import type { RunReport } from '../../common/run/report.js';
 import { DEFAULT_TIMEOUT_SECONDS } from '../../common/run/request.js';
+import { Borrower } from '../sharing/borrower.js';
 import { explainEnding, type Ending } from './endings.js';
 import type { HostOptions, HostProcess, Launcher } from './launcher.js';
 import { Printed } from './printed.js';
@@ -12,6 +20,9 @@ import { Printed } from './printed.js';
 const BUILD_SECONDS = 60;
 const LAST_WORDS_LENGTH = 300;
 
+/** It has `results` where the job asked for them to be delivered. */
+export type DeliveringReport = RunReport & { results?: Map<string, Stored> };
+
 export class Host {
   /** Its calls reject once the host has ended. */
   readonly calls: BirpcReturn<HostApi, SupervisorApi>;
@@ -19,6 +30,7 @@ export class Host {
   readonly ended: Promise<Ending>;
   private readonly process: HostProcess;
   private readonly printed: Printed;
+  private readonly borrower = new Borrower();
   private ending: Ending | undefined;
   private lastWords = '';
   private job: { seconds: number; stage: Stage; report: RunReport; deadline?: NodeJS.Timeout } | undefined;
@@ -53,7 +65,7 @@ export class Host {
   }
 
   /** One job at a time. If the host ends, the report is what it had told so far, with one error more. */
-  async perform(job: Job): Promise<RunReport> {
+  async perform(job: Job): Promise<DeliveringReport> {
     const state = (this.job = {
       seconds: job.request.timeoutSeconds ?? DEFAULT_TIMEOUT_SECONDS,
       stage: 'preparing',
@@ -61,11 +73,13 @@ export class Host {
     });
     this.printed.take();
     try {
-      const { report, printed, ruined } = await this.calls.perform(job);
+      const deliver = job.deliver && { ...job.deliver, returned: this.borrower.giveBack() };
+      const { report, printed, ruined, delivered } = await this.calls.perform({ ...job, deliver });
+      const results = delivered && new Map([...delivered].map(([name, each]) => [name, this.borrower.receive(each)]));
       clearTimeout(this.job.deadline);
       if (printed) await Promise.race([this.printed.ended(), this.ended]);
       if (ruined) this.kill();
-      return { ...report, printed: printed ? this.printed.take() : '' };
+      return { ...report, ...(results && { results }), printed: printed ? this.printed.take() : '' };
     } catch (thrown) {
       if (this.alive) throw thrown;
       const findings = [explainEnding(await this.ended, state.stage), ...state.report.findings];

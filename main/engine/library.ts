@@ -27,6 +27,9 @@ export function listLibrary(): LibraryEntry[] {
     .sort((a, b) => a.group.localeCompare(b.group) || a.title.localeCompare(b.title));
 }
 
+const entries = new Map<string, LibraryEntry>();
+
 export function libraryEntry(name: string): LibraryEntry | undefined {
-  return names().includes(name) ? readEntry(name) : undefined;
+  if (!entries.has(name) && names().includes(name)) entries.set(name, readEntry(name));
+  return entries.get(name);
 }

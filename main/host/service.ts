@@ -1,8 +1,10 @@
 /** What the device manager can ask of a host. */
 import { attempt } from '../../common/findings/failure.js';
-import type { HostApi, SupervisorApi } from '../../common/run/host-protocol.js';
+import type { HostApi, Stored, SupervisorApi } from '../../common/run/host-protocol.js';
+import { outputsToKeep } from '../../common/run/report.js';
 import { writeStored } from '../images/index.js';
 import { chooseDevice } from '../opencl/index.js';
+import { Lender } from '../sharing/lender.js';
 import { OpenDevices } from './execute/open-device.js';
 import { check } from './jobs/check/check.js';
 import { simulate } from './jobs/check/simulate.js';
@@ -18,15 +20,25 @@ const JOBS = { plan, run, check, simulate, measure, export: exportRun };
 
 export function createService(store: HostStore, supervisor: SupervisorApi['enter']): HostApi {
   const host = { store, supervisor, devices: new OpenDevices(), plans: new KeptPlans() };
+  const lender = new Lender();
   return {
     devices: () =>
       attempt(async () => {
         const devices = await host.devices.infos();
         return { devices, preferred: chooseDevice(devices).index };
       }),
-    perform(job) {
-      const context = new JobContext(host, job.run);
-      return context.perform(() => JOBS[job.kind](context, job));
+    async perform(job) {
+      const { returned, keep } = job.deliver ?? {};
+      if (returned) await lender.takeBack(returned);
+      const context = new JobContext(host, job.run, returned && lender);
+      const reply = await context.perform(() => JOBS[job.kind](context, job));
+      if (!keep) return reply;
+      const results = new Map<string, Stored>();
+      for (const { name, ref } of reply.report.ok ? outputsToKeep(reply.report, keep) : [])
+        results.set(name, await store.get(ref));
+      const delivered = returned ? lender.deliver(results) : results;
+      store.drop(job.run);
+      return { ...reply, delivered };
     },
     open: (ref) => attempt(async () => describePicture(await store.picture(ref))),
     take: (ref) => attempt(() => store.get(ref)),

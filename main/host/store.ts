@@ -152,7 +152,7 @@ export class HostStore implements PictureStore {
     return [...this.resultsOf(run).values()].reduce((sum, each) => sum + bytesOf(each), 0) > RESULT_BYTES;
   }
 
-  private drop(run: number): void {
+  drop(run: number): void {
     this.runs.get(run)?.forEach(discard);
     this.runs.delete(run);
     this.onDevice.delete(run);

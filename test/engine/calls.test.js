@@ -200,3 +200,47 @@ test('a program ends by itself after its last call', () => {
   const printed = execFileSync(process.execPath, ['--input-type=module', '-e', program, SOURCE], { timeout: 100_000 });
   expect(String(printed)).toBe('41\n42\n');
 });
+
+const large = (seed) => picture(2048, 1024, { valueAt: (x, y) => (x + y + seed) % 200 });
+const isShifted = ({ data }, from, k) => data.every((value, i) => value === from.data[i] + k);
+
+test('a large result stays as it was through later calls, a crash and the end of its engine', async () => {
+  const own = new Engine();
+  const from = large(0);
+  const kept = [];
+  // Enough for the collector to free the pages of those that are dropped, which the host then uses again.
+  for (let k = 0; k < 150; k++) {
+    const result = (await own.run(SOURCE, from, add(k % 50))).picture();
+    if (k % 25 === 7) kept.push([result, k % 50]);
+    else if (k % 25 === 8) expect(isShifted(result, from, k % 50)).toBe(true);
+  }
+  kept[0][0].data.fill(3);
+  await codesOf(own.run(SOURCE, from, { device, kernel: 'stray', args: { far: 2n ** 46n } }));
+  expect(isShifted((await own.run(SOURCE, from, add(1))).picture(), from, 1)).toBe(true);
+  await own.dispose();
+  expect(new Set(kept.shift()[0].data)).toEqual(new Set([3]));
+  expect(kept.every(([result, k]) => isShifted(result, from, k))).toBe(true);
+});
+
+test('an array or a file that changes between calls is read again', async () => {
+  const from = large(0);
+  const path = join(folder, 'changing.npy');
+  for (const seed of [1, 1, 2, 3]) {
+    from.data.set(large(seed).data);
+    await writeImage(path, from);
+    for (const each of [from, path])
+      expect(isShifted((await engine.run(SOURCE, each, add(2))).picture(), from, 2)).toBe(true);
+  }
+});
+
+test('a private array of many megabytes runs, and one past the stack is refused', async () => {
+  const source = (length) => `
+    kernel void deep(global const uchar *src, global uchar *dst, int stride) {
+      int own[${length}];
+      for (int i = 0; i < ${length}; i += 1024) own[i] = i / 1024;
+      dst[get_global_id(0)] = own[src[get_global_id(0)] * stride];
+    }`;
+  const options = { device, args: { stride: 1024 }, local: 4 };
+  expect([...(await engine.run(source(2e6), input, options)).picture().data]).toEqual([0, 1, 2, 3]);
+  expect(await codesOf(engine.run(source(1e8), input, options))).toContain('private-memory-too-large');
+});

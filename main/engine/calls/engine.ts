@@ -3,10 +3,11 @@ import { resolve } from 'node:path';
 import pLimit from 'p-limit';
 import * as z from 'zod';
 import { attempt, fail, Failure, unwrap } from '../../../common/findings/failure.js';
+import type { Picture } from '../../../common/picture.js';
 import type { HeldRef, PictureRef } from '../../../common/references.js';
 import type { Stored } from '../../../common/run/host-protocol.js';
 import { hostCodeTargetSchema, type Exported, type HostCodeTarget } from '../../../common/run/recording.js';
-import { findOutput, type RunReport } from '../../../common/run/report.js';
+import { findOutput, outputsToKeep, type RunReport } from '../../../common/run/report.js';
 import type { CheckOptions, RunRequest } from '../../../common/run/request.js';
 import { DeviceManager } from '../device-manager.js';
 import { backgroundLauncher } from '../fork-launcher.js';
@@ -57,18 +58,28 @@ const exportOptionsSchema = callOptionsSchema.extend({
     .transform((path) => resolve(path)),
 });
 
+function resultOf({ request, checks, options }: Call<RequestOptions>, report: RunReport, results: Map<string, Stored>) {
+  if (report.ok) for (const name of options.keep ?? []) findOutput(report, name);
+  return new Result({ request, options: checks, report }, results);
+}
+
 /** Its calls are carried out one at a time. An idle engine does not keep the program from ending. */
 export class Engine {
   readonly #manager = new DeviceManager({ launcher: backgroundLauncher });
   readonly #inTurn = pLimit(1);
   #isDisposed = false;
+  #held: { picture: Picture; ref: HeldRef } | undefined;
 
   /** Rejects with a `Failure` if any finding is an error. */
   run(target: Target, input?: Input, options: RunCallOptions = {}): Promise<Result> {
     return this.#call(target, input, options, runOptionsSchema, async (call) => {
-      const report = await this.#manager.run(call.request, call.checks);
+      const { results, ...report } = await this.#manager.runAndDeliver(
+        call.request,
+        call.checks,
+        call.options.keep ?? [],
+      );
       if (!report.ok) throw new Failure(report.findings);
-      return this.#resultOf(call, report);
+      return resultOf(call, report, results!);
     });
   }
 
@@ -77,7 +88,10 @@ export class Engine {
     return this.#call(target, input, options, runOptionsSchema, async (call) => {
       const report = await this.#manager.check(call.request, call.checks);
       const ok = !failingOf(report.findings, { isCheck: true }).length;
-      return this.#resultOf(call, { ...report, ok });
+      const results = new Map<string, Stored>();
+      for (const { name, ref } of outputsToKeep(report, call.options.keep ?? []))
+        results.set(name, unwrap(await this.#manager.read(ref)));
+      return resultOf(call, { ...report, ok }, results);
     });
   }
 
@@ -125,23 +139,13 @@ export class Engine {
     return this.dispose();
   }
 
-  async #resultOf(
-    { request, checks, options: { keep = [] } }: Call<RequestOptions>,
-    report: RunReport,
-  ): Promise<Result> {
-    if (report.ok) for (const name of keep) findOutput(report, name);
-    const last = report.passes.findLast(({ skipped }) => !skipped)?.name;
-    const isWanted = (name: string) =>
-      name === report.result ||
-      keep.includes(name) ||
-      !name.includes('.') ||
-      name.startsWith(`${last}.`) ||
-      report.passes.some(({ probe }) => probe === name);
-    const stored = new Map<string, Stored>();
-    for (const { name, ref } of report.outputs) {
-      if (isWanted(name)) stored.set(name, unwrap(await this.#manager.read(ref)));
+  /** The last picture stays in the host, and on the device, for the next call that passes the same samples. */
+  #refOfInput(picture: Picture): HeldRef {
+    if (this.#held?.picture !== picture) {
+      if (this.#held) void this.#manager.release(this.#held.ref);
+      this.#held = { picture, ref: this.#manager.holdPixels(picture) };
     }
-    return new Result({ request, options: checks, report }, stored);
+    return this.#held.ref;
   }
 
   /** Takes all that it needs from the caller before it first waits. */
@@ -154,7 +158,7 @@ export class Engine {
   ): Promise<T> {
     const folder = process.cwd();
     const options = validated(schema, givenOptions);
-    const input = givenInput === undefined ? undefined : copyOfInput(givenInput);
+    const input = givenInput === undefined ? undefined : copyOfInput(givenInput, this.#held?.picture);
     const asked = attempt(() => requestOf(target, typeof input === 'string' ? input : undefined, options));
     const held: HeldRef[] = [];
     const refer = (picture: Input): PictureRef => {
@@ -166,7 +170,7 @@ export class Engine {
       const request = unwrap(await asked);
       if (this.#isDisposed) fail('usage', { message: 'The engine has been disposed of.', fix: 'Make a new Engine.' });
       try {
-        if (typeof input === 'object') request.input = refer(input);
+        if (typeof input === 'object') request.input = this.#refOfInput(input);
         const { expect } = options;
         return await job({
           request,

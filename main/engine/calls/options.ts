@@ -1,7 +1,7 @@
 /** What a program passes to `run`, `check` and the others. Parsing it refuses what is unknown, and makes a copy. */
 import * as z from 'zod';
 import { fail } from '../../../common/findings/failure.js';
-import { SAMPLE_ARRAYS, type Picture, type RawLayout, type Rect } from '../../../common/picture.js';
+import { SAMPLE_ARRAYS, type Picture, type RawLayout, type Rect, type Samples } from '../../../common/picture.js';
 import { checkOptionsSchema, roundingSchema, runRequestSchema, type Rounding } from '../../../common/run/request.js';
 import type { RunRequest } from '../../../common/run/request.js';
 import { rawLayoutSchema } from '../../../common/references.js';
@@ -111,18 +111,24 @@ export const stepsSchema = z.array(
     ),
 );
 
-/** The caller may fill its array again as soon as the call returns. */
-export function copyOfPicture(picture: Picture): Picture {
+const bytesOf = ({ buffer, byteOffset, byteLength }: Samples) => Buffer.from(buffer, byteOffset, byteLength);
+
+/** The caller may fill its array again as soon as the call returns. An earlier copy serves while it is equal. */
+export function copyOfPicture(picture: Picture, earlier?: Picture): Picture {
   const { width, height, channels, type, data } = Object(picture) as Picture;
-  if (isWellFormed({ width, height, channels, type, data }) && Math.min(width, height, channels) > 0)
+  if (isWellFormed({ width, height, channels, type, data }) && Math.min(width, height, channels) > 0) {
+    const isAlike = earlier?.width === width && earlier.height === height && earlier.type === type;
+    if (isAlike && bytesOf(earlier.data).equals(bytesOf(data))) return earlier;
     return { width, height, channels, type, data: new SAMPLE_ARRAYS[type](data) };
+  }
   fail('usage', {
     message: `The picture's data is not ${width} × ${height} × ${channels} samples of ${type}.`,
     fix: 'Pass a path, or { width, height, channels, type, data } with data a typed array of that type and length.',
   });
 }
 
-export const copyOfInput = (input: Input): Input => (typeof input === 'string' ? input : copyOfPicture(input));
+export const copyOfInput = (input: Input, earlier?: Picture): Input =>
+  typeof input === 'string' ? input : copyOfPicture(input, earlier);
 
 export const fileOptionsSchema = z.strictObject({ page: z.int().nonnegative(), raw: rawLayoutSchema }).partial();
 
@@ -141,7 +147,9 @@ export const runOptionsSchema = callOptionsSchema.extend({
   keep: z.array(z.string()).optional(),
   expect: checkOptionsSchema.shape.expect
     .unwrap()
-    .extend({ picture: z.custom<Input>(Boolean, 'It must be a picture or a path').transform(copyOfInput) })
+    .extend({
+      picture: z.custom<Input>(Boolean, 'It must be a picture or a path').transform((input) => copyOfInput(input)),
+    })
     .optional(),
 });
 

@@ -130,10 +130,10 @@ export class Allocation {
     ]);
   }
 
-  async read(): Promise<Readback> {
+  async read(room: (byteLength: number) => ArrayBuffer = borrow): Promise<Readback> {
     const { object, memory } = this;
     const { queue } = this.context;
-    const all = globalThis.Buffer.from(borrow(memory.bytes + (this.hasMarker ? MARKER.length : 0)));
+    const all = globalThis.Buffer.from(room(memory.bytes + (this.hasMarker ? MARKER.length : 0)));
     if (all.length) await (object instanceof Image2D ? queue.readImage(object, all) : queue.read(object, all));
     const bytes = new Uint8Array(all.buffer, 0, memory.bytes);
     const tail = all.subarray(memory.bytes);

@@ -32,17 +32,21 @@ export interface Execution {
 /** By the argument that owns the memory. */
 export type Readbacks = Map<string, Readback>;
 
+type Room = (byteLength: number) => ArrayBuffer;
+
 export interface ExecutorOptions extends Omit<Surroundings, 'outputOf'> {
   /** `printing` is missing unless the kernel prints. */
   onLaunch(printing?: 'keep' | 'drop'): void;
+  /** Where the outputs that are read with their launch go. */
+  room?: Room;
 }
 
 /** It goes with the pass's memory. */
 const lastExecutions = new WeakMap<PassMemory, { execution: Execution; causes: Causes }>();
 
-export async function readOutputs(plan: PassPlan, placement: Placement): Promise<Readbacks> {
+export async function readOutputs(plan: PassPlan, placement: Placement, room?: Room): Promise<Readbacks> {
   const owners = [...new Set(plan.outputs.map(({ argument }) => argument))];
-  return new Map(await Promise.all(owners.map(async (name) => [name, await placement.of(name).read()] as const)));
+  return new Map(await Promise.all(owners.map(async (name) => [name, await placement.of(name).read(room)] as const)));
 }
 
 /** It serves one run of a pipeline, whose later passes take the outputs that it is handed. */
@@ -101,6 +105,7 @@ export class Executor {
 
     const events: EventTimes[] = [];
     const launch = (i: number) => this.enqueue(pass, placement, events.length + i ? placement.turn() : first);
+    const readAll = () => readOutputs(plan, placement, this.options.room);
     let readbacks: Readbacks | undefined;
     let isSet = true;
     while (isSet && events.length < count) {
@@ -109,13 +114,13 @@ export class Executor {
       const [times, flagged, last] = await Promise.all([
         Promise.all(Array.from({ length }, (_, i) => launch(i))),
         flag ? placement.of(memoryOf(plan, flag)!.name).read() : undefined,
-        read && !flag && events.length + length === count ? readOutputs(plan, placement) : undefined,
+        read && !flag && events.length + length === count ? readAll() : undefined,
       ]);
       events.push(...times);
       isSet = flagged?.bytes.some(Boolean) ?? true;
       readbacks = last;
     }
-    if (read) readbacks ??= await readOutputs(plan, placement);
+    if (read) readbacks ??= await readAll();
     placement.settle();
     const outputs = plan.outputs.map(
       (output) => new DeviceOutput(output, memoryOf(plan, output.argument)!.memory, placement.of(output.argument)),

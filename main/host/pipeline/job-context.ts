@@ -2,9 +2,11 @@
 import { findingsOf } from '../../../common/findings/failure.js';
 import type { JobReply, SupervisorApi } from '../../../common/run/host-protocol.js';
 import type { RunRequest } from '../../../common/run/request.js';
+import type { Lender } from '../../sharing/lender.js';
 import { Executor } from '../execute/executor.js';
 import type { OpenDevices } from '../execute/open-device.js';
 import { Printing } from '../execute/printing.js';
+import { borrow } from '../pixels/spare.js';
 import { Builder } from '../prepare/builder.js';
 import { Inputs } from '../prepare/inputs.js';
 import type { HostStore } from '../store.js';
@@ -31,6 +33,8 @@ export class JobContext {
   constructor(
     readonly host: HostState,
     readonly run: number,
+    /** For a job whose results go to a program in shared pages. */
+    private readonly lender?: Lender,
   ) {
     this.reporter = new Reporter(run, host.store, host.supervisor);
   }
@@ -56,9 +60,12 @@ export class JobContext {
     const builder = (this.builder = new Builder(device.context, request.folder ?? '.', (stage) =>
       reporter.enter(stage),
     ));
+    const { lender } = this;
+    const pinning = device.info.unifiedMemory ? undefined : (array: Uint8Array) => device.context.pin(array);
     const executor = new Executor(device, {
       position: carryOut ? device.sequence.advance(request, inputs.input?.info.stamp) : { sequence: {}, index: 0 },
       exactSizes,
+      room: lender && ((bytes) => lender.room(bytes, pinning) ?? borrow(bytes)),
       pictureOf: (ref) => inputs.picture(ref),
       onLaunch: (printing) => {
         if (printing) this.printing.expect(printing === 'keep');

@@ -1,0 +1,33 @@
+/** The program's side of one host's shared pages. A result's array is its own for as long as it can be reached. */
+import { LRUCache } from 'lru-cache';
+import { SAMPLE_ARRAYS } from '../../common/picture.js';
+import type { Delivered, Stored } from '../../common/run/host-protocol.js';
+import { canShare, KEPT, openPages, routines, type Mapping } from './pages.js';
+
+export class Borrower {
+  private readonly mapped = new LRUCache<number, { mapping: Mapping; isBorrowed: boolean }>({
+    ...KEPT,
+    dispose: ({ mapping }) => routines().release(mapping),
+  });
+
+  /** The pages that the host may use again. Nothing where none can be shared. */
+  giveBack(): number[] | undefined {
+    if (!canShare()) return undefined;
+    const free = [...this.mapped].filter(([, { mapping, isBorrowed }]) => isBorrowed && !routines().isViewed(mapping));
+    for (const [, each] of free) each.isBorrowed = false;
+    return free.map(([id]) => id);
+  }
+
+  receive(delivered: Delivered): Stored {
+    if (delivered.kind !== 'shared') return delivered;
+    const { place, picture, ...rest } = delivered;
+    const known = this.mapped.get(place.id);
+    const mapping = known?.mapping ?? openPages(place.pid, place.file, place.byteLength);
+    const { width, height, channels, type } = picture;
+    const data = new SAMPLE_ARRAYS[type](routines().viewMapping(mapping), 0, width * height * channels);
+    if (known) known.isBorrowed = true;
+    else if (place.byteLength > KEPT.maxSize) routines().release(mapping);
+    else this.mapped.set(place.id, { mapping, isBorrowed: true }, { size: place.byteLength });
+    return { ...rest, kind: 'picture', picture: { ...picture, data } };
+  }
+}
