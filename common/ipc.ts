@@ -16,6 +16,7 @@ import {
 } from './run/batch.js';
 import type { EngineApi } from './run/engine-api.js';
 import { hostCodeTargetSchema, type ExportReport, type HostCodeTarget } from './run/recording.js';
+import type { FileRead } from './run/report.js';
 import {
   checkOptionsSchema,
   MAX_SOURCE_LENGTH,
@@ -65,6 +66,8 @@ export type Theme = z.infer<typeof themeSchema>;
 
 /** What the page can ask. It can write only where the user chose in a dialog, or to a kernel that the user opened. */
 export interface WindowApi extends EngineApi {
+  /** Shortens the deadline of the run that is under way, since nobody waits for it any more. */
+  hurry(seconds: number): Promise<void>;
   /** The files named on the command line. The page calls it once it listens for events. */
   ready(): Promise<string[]>;
   /** Undefined if the user cancels. Choosing a folder lets the page write files directly inside it. */
@@ -82,8 +85,8 @@ export interface WindowApi extends EngineApi {
   writeProject(path: string, project: Project): Promise<Outcome<Project>>;
   /** Writes a new `STEM.cl`, or `STEM-2.cl` and so on, in a project's folder, and gives its path. */
   writeKernelBeside(project: string, stem: string, text: string): Promise<Outcome<string>>;
-  /** From now on `file-changed` is sent for these alone, and for the headers that runs include. */
-  watchFiles(paths: string[]): Promise<void>;
+  /** From now on `file-changed` is sent for these alone: the open documents, and what runs read. Gives the latter's stamps. */
+  watchFiles(documents: string[], reads: string[]): Promise<FileRead[]>;
   readSession(): Promise<Session>;
   writeSession(session: Session): Promise<Outcome<void>>;
   /** Writes in the format of the path's ending. */
@@ -97,6 +100,8 @@ export interface WindowApi extends EngineApi {
   writeReport(path: string): Promise<Outcome<void>>;
   holdSample(): Promise<Outcome<HeldRef>>;
   holdClipboard(): Promise<Outcome<HeldRef>>;
+  /** Even if that was before this start. */
+  holdLastPaste(): Promise<Outcome<HeldRef>>;
   setMenu(items: MenuItem[]): Promise<void>;
   setTheme(theme: Theme): Promise<void>;
   /** From now on, closing the window sends `close-asked` instead, so that the page can ask about unsaved work. */
@@ -112,6 +117,7 @@ export const CALL_SCHEMAS: { [M in keyof WindowApi]: z.ZodType<Parameters<Window
   profile: z.tuple([runRequestSchema, profileOptionsSchema.optional()]),
   tune: z.tuple([runRequestSchema, tuneOptionsSchema.optional()]),
   stop: z.tuple([]),
+  hurry: z.tuple([z.number().positive()]),
   open: z.tuple([pictureRefSchema]),
   hold: z.tuple([pictureRefSchema]),
   release: z.tuple([z.strictObject({ kind: z.literal('held'), id: z.int().nonnegative() })]),
@@ -127,7 +133,7 @@ export const CALL_SCHEMAS: { [M in keyof WindowApi]: z.ZodType<Parameters<Window
   readProject: z.tuple([path]),
   writeProject: z.tuple([path, projectSchema]),
   writeKernelBeside: z.tuple([path, stepNameSchema, z.string().max(MAX_SOURCE_LENGTH)]),
-  watchFiles: z.tuple([z.array(path)]),
+  watchFiles: z.tuple([z.array(path), z.array(path)]),
   readSession: z.tuple([]),
   writeSession: z.tuple([sessionSchema]),
   writeRgba: z.tuple([path, rgbaSchema]),
@@ -137,6 +143,7 @@ export const CALL_SCHEMAS: { [M in keyof WindowApi]: z.ZodType<Parameters<Window
   writeReport: z.tuple([path]),
   holdSample: z.tuple([]),
   holdClipboard: z.tuple([]),
+  holdLastPaste: z.tuple([]),
   setMenu: z.tuple([z.array(menuItemSchema)]),
   setTheme: z.tuple([themeSchema]),
   guardClosing: z.tuple([]),

@@ -1,6 +1,7 @@
-/** What the window keeps from one start to the next. */
+/** What the window keeps from one start to the next. Every release reads the earlier ones', so fields are only added. */
 import * as z from 'zod';
-import { projectSchema } from './project/schema.js';
+import { projectSchema, stepSettingsSchema } from './project/schema.js';
+import { rectSchema } from './references.js';
 
 export const MOST_RECENT_FILES = 10;
 
@@ -15,13 +16,26 @@ const recoverySchema = z.strictObject({
       text: z.string(),
       savedText: z.string(),
       open: z.boolean(),
+      /** Of a tab outside the pipeline. */
+      settings: stepSettingsSchema.optional(),
+      trusted: z.boolean().optional(),
     }),
   ),
   /** The places in `documents` of the one in the editor, and of each step's. */
   active: z.int().nonnegative(),
   sources: z.array(z.int().nonnegative()),
   work: projectSchema,
-  project: z.strictObject({ path: path.optional(), saved: projectSchema, diskText: z.string().optional() }).optional(),
+  project: z
+    .strictObject({
+      path: path.optional(),
+      saved: projectSchema,
+      diskText: z.string().optional(),
+      changedOnDisk: z.boolean().optional(),
+    })
+    .optional(),
+  /** The input is the picture that was pasted last. */
+  pasted: z.boolean().optional(),
+  region: rectSchema.optional(),
 });
 
 export const sessionSchema = z.strictObject({
@@ -29,7 +43,7 @@ export const sessionSchema = z.strictObject({
   recent: z.array(path).max(MOST_RECENT_FILES),
   /** The project, tabs and picture that were open. */
   reopen: z.array(path),
-  /** All of the work, for as long as some of it is unsaved. */
+  /** All of the work, for as long as its files do not hold it all. */
   recovery: recoverySchema.optional(),
 });
 

@@ -1,7 +1,7 @@
 import './theme.css';
 import { createRoot } from 'react-dom/client';
 import { batchCommand } from './batch/BatchDialog.js';
-import { bridge } from './bridge.js';
+import { bridge, onEvent } from './bridge.js';
 import { syncMenuBar } from './commands/menu-bar.js';
 import { paletteCommand } from './commands/palette.js';
 import { registerCommands } from './commands/registry.js';
@@ -11,9 +11,11 @@ import { findDevices } from './devices/DeviceMenu.js';
 import { editCommands } from './editor/commands.js';
 import { fileCommands } from './files/commands.js';
 import { hostCodeCommands } from './files/host-code.js';
-import { acceptDropsAndPastes } from './files/open.js';
-import { followDisk } from './files/outside-changes.js';
-import { guardUnsavedWork, resumeSession } from './files/session.js';
+import { acceptDropsAndPastes, openPaths } from './files/open.js';
+import { followDisk } from './model/outside-changes.js';
+import { askAboutUnsavedWork } from './files/UnsavedDialog.js';
+import { endGesture } from './model/history.js';
+import { session } from './model/session.js';
 import { keepTitle } from './files/title.js';
 import { bottomPaneCommands, layoutCommands } from './layout/commands.js';
 import { rememberBottomPane } from './layout/remembered.js';
@@ -23,18 +25,18 @@ import { passCommands } from './passes/commands.js';
 import { libraryCommands } from './library/commands.js';
 import { startProfiler } from './profiler/commands.js';
 import { runCommands } from './run/commands.js';
-import { followChanges } from './run/controller.js';
+import { runs } from './model/runs.js';
 import { useWorkbench } from './store.js';
 import { acceptViewPorts } from './viewer/connection.js';
 
 /** Opens the last session and the files of the command line, and makes up for what they lack with the example. */
 async function start(): Promise<void> {
   const [files] = await Promise.all([bridge.ready(), findDevices()]);
-  await resumeSession(files);
+  await session.resume(files, openPaths);
   const { input, missingInput } = useWorkbench.getState();
   if (!input && !missingInput) await fileCommands.openSample.run();
   followDisk();
-  followChanges();
+  runs.followChanges();
 }
 
 fileCommands.openExample.run();
@@ -48,7 +50,13 @@ rememberBottomPane();
 syncMenuBar();
 listenForShortcuts();
 keepTitle();
-guardUnsavedWork();
+askAboutUnsavedWork();
+onEvent((event) => {
+  if (event.kind === 'close-asked') void session.close();
+  if (event.kind === 'open-asked') void openPaths(event.paths);
+});
+addEventListener('pointerdown', endGesture, true);
+addEventListener('keydown', ({ repeat }) => repeat || endGesture(), true);
 acceptDropsAndPastes();
 acceptViewPorts();
 createRoot(document.getElementById('root')!).render(<Workbench />);

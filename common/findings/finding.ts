@@ -56,3 +56,8 @@ export const note = withSeverity('note');
 
 export const hasErrors = (findings: readonly Finding[]): boolean =>
   findings.some((finding) => finding.severity === 'error');
+
+export const SEVERITIES: Severity[] = ['error', 'warning', 'note'];
+
+export const worstFirst = (findings: Finding[]): Finding[] =>
+  findings.toSorted((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity));

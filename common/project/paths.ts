@@ -1,7 +1,7 @@
 import { pictureIn } from '../bindings/binding.js';
 import { quote, tokenize, unquote } from '../bindings/tokens.js';
 import { peekBinding } from '../plan/infer.js';
-import type { Project } from './schema.js';
+import type { Project, ProjectStep } from './schema.js';
 
 type Move = (path: string) => string;
 
@@ -17,17 +17,19 @@ function moveBinding(text: string, move: Move): string {
 
 /** The project with every path in it, those of `file(...)` bindings too, replaced. */
 export function movePaths(project: Project, move: Move): Project {
-  const { input, steps } = project;
+  const { input, steps, tabs } = project;
+  const moved = (step: ProjectStep): ProjectStep => ({
+    ...step,
+    file: step.file && move(step.file),
+    includeFolders: step.includeFolders?.map(move),
+    bindings:
+      step.bindings &&
+      Object.fromEntries(Object.entries(step.bindings).map(([name, text]) => [name, moveBinding(text, move)])),
+  });
   return {
     ...project,
     input: input && { ...input, file: move(input.file) },
-    steps: steps.map((step) => ({
-      ...step,
-      file: step.file && move(step.file),
-      includeFolders: step.includeFolders?.map(move),
-      bindings:
-        step.bindings &&
-        Object.fromEntries(Object.entries(step.bindings).map(([name, text]) => [name, moveBinding(text, move)])),
-    })),
+    steps: steps.map(moved),
+    tabs: tabs?.map(moved),
   };
 }

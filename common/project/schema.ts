@@ -28,28 +28,34 @@ const launchSchema = z.strictObject({
   repeat: text.optional().describe('A count, such as "10" or "1000 while changed".'),
 });
 
+/** What the user has stated for a step, beside its source. */
+export const stepSettingsSchema = z.strictObject({
+  name: z.string().refine(isStepName, `must be ${STEP_NAME_RULE}`).describe('What later steps call this one.'),
+  enabled: z.boolean().optional().describe('False lets the input pass through.'),
+  input: z
+    .string()
+    .min(1)
+    .optional()
+    .describe('"original", or an earlier output such as "blur.dst". By default the result of the step before.'),
+  kernel: z.string().optional().describe('The kernel, where the file has several.'),
+  bindings: texts.optional().describe('Bindings by parameter or setting.'),
+  defines: texts.optional().describe('-D definitions.'),
+  includeFolders: z.array(path).optional(),
+  buildOptions: z.string().optional(),
+  launch: launchSchema.optional(),
+  launches: z.record(z.string(), launchSchema).optional().describe('The launch of single passes of the source.'),
+  tuned: z.record(z.string(), tuningSchema).optional().describe('What the tuner chose, by device name.'),
+});
+
 const stepSchema = z
   .strictObject({
-    name: z.string().refine(isStepName, `must be ${STEP_NAME_RULE}`).describe('What later steps call this one.'),
+    name: stepSettingsSchema.shape.name,
     file: path.optional().describe('A .cl file.'),
     library: z.string().min(1).optional().describe('The name of a library entry.'),
-    enabled: z.boolean().optional().describe('False lets the input pass through.'),
-    input: z
-      .string()
-      .min(1)
-      .optional()
-      .describe('"original", or an earlier output such as "blur.dst". By default the result of the step before.'),
-    kernel: z.string().optional().describe('The kernel, where the file has several.'),
-    bindings: texts.optional().describe('Bindings by parameter or setting.'),
-    defines: texts.optional().describe('-D definitions.'),
-    includeFolders: z.array(path).optional(),
-    buildOptions: z.string().optional(),
-    launch: launchSchema.optional(),
-    launches: z.record(z.string(), launchSchema).optional().describe('The launch of single passes of the source.'),
-    tuned: z.record(z.string(), tuningSchema).optional().describe('What the tuner chose, by device name.'),
+    ...stepSettingsSchema.omit({ name: true }).shape,
   })
   .refine(({ file, library }) => (file === undefined) !== (library === undefined), 'needs either "file" or "library"')
-  .meta({ oneOf: [{ required: ['file'] }, { required: ['library'] }] });
+  .meta({ id: 'step', oneOf: [{ required: ['file'] }, { required: ['library'] }] });
 
 const stepsSchema = z
   .array(stepSchema)
@@ -75,11 +81,13 @@ export const projectSchema = z
     device: text.optional().describe('gpu, cpu, an index or part of a name. By default the best GPU.'),
     timeoutSeconds: z.number().positive().max(MAX_TIMEOUT_SECONDS).optional(),
     steps: stepsSchema,
+    tabs: z.array(stepSchema).optional().describe('Other kernels that the window has open. No run uses them.'),
   })
   .meta({ title: 'Kernelscope project', description: 'Paths start from the folder of the project file.' });
 
 export type Project = z.infer<typeof projectSchema>;
 export type ProjectStep = Project['steps'][number];
+export type StepSettings = z.infer<typeof stepSettingsSchema>;
 export type Tuning = z.infer<typeof tuningSchema>;
 
 /** What docs/project.schema.json holds. */

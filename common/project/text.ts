@@ -87,7 +87,7 @@ export function parseProject(text: string, file: string): Project {
   return parsed.data;
 }
 
-const isBlank = (value: unknown): boolean =>
+export const isBlank = (value: unknown): boolean =>
   value === undefined || (typeof value === 'object' && value !== null && Object.values(value).every(isBlank));
 
 const BY_NAME = new Set(['bindings', 'defines', 'launches', 'tuned']);

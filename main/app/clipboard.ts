@@ -1,10 +1,12 @@
-import { mkdtemp, rm, writeFile } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
+import { mkdtemp, rename, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { clipboard } from 'electron';
+import { app, clipboard } from 'electron';
 import { fail, unwrap } from '../../common/findings/failure.js';
 import type { HeldRef } from '../../common/references.js';
 import type { EngineApi } from '../../common/run/engine-api.js';
+
+/** Beside the session, which may need it after a kill. */
+export const lastPaste = (): string => join(app.getPath('userData'), 'pasted.png');
 
 /** The copied PNG itself is exact, whereas Chromium's decoding of it has 8 bits and premultiplied alpha. */
 function copiedPng(): Buffer {
@@ -21,11 +23,13 @@ export async function holdClipboard(engine: EngineApi): Promise<HeldRef> {
       fix: 'Copy a picture in another program, then paste again.',
     });
   }
-  const folder = await mkdtemp(join(tmpdir(), 'kernelscope-'));
+  const folder = await mkdtemp(lastPaste());
   try {
     const path = join(folder, 'clipboard.png');
     await writeFile(path, png);
-    return unwrap(await engine.hold({ kind: 'file', path }));
+    const held = unwrap(await engine.hold({ kind: 'file', path }));
+    await rename(path, lastPaste());
+    return held;
   } finally {
     await rm(folder, { recursive: true });
   }

@@ -1,5 +1,4 @@
 import { unwatchFile, watchFile, type Stats } from 'node:fs';
-import type { RunReport } from '../../common/run/report.js';
 import type { WorkbenchWindow } from './window.js';
 
 /** Polling also sees a file that is replaced by renaming, or that lies on a network share. */
@@ -11,7 +10,7 @@ export class FileWatch {
 
   constructor(private readonly window: WorkbenchWindow) {}
 
-  add(path: string): void {
+  private add(path: string): void {
     if (this.listeners.has(path)) return;
     const listener = (now: Stats, before: Stats) => {
       // Node also calls once for a file that it cannot see at all, such as one inside the packaged app.
@@ -29,16 +28,4 @@ export class FileWatch {
     }
     for (const path of paths) this.add(path);
   }
-}
-
-/** Gives a function that watches the headers of each report, and hands the report on. */
-export function watchHeaders(window: WorkbenchWindow): (report: RunReport) => RunReport {
-  const watch = new FileWatch(window);
-  return (report) => {
-    const paths = report.passes.flatMap(({ includes = [] }) => includes);
-    // A report that failed, or that read no source, may lack headers that are still in use.
-    if (report.ok && report.passes.some(({ includes }) => includes)) watch.replace(paths);
-    else for (const path of paths) watch.add(path);
-    return report;
-  };
 }

@@ -1,14 +1,14 @@
 /** The page's session, in the profile's folder. Each write is whole and flushed, so that it outlasts a power cut. */
 import { existsSync } from 'node:fs';
-import { readFile } from 'node:fs/promises';
+import { copyFile, readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { app } from 'electron';
 import { attempt } from '../../common/findings/failure.js';
 import { sessionSchema, type Session } from '../../common/session.js';
 import { writeText } from '../engine/text-files.js';
 import type { ChosenPaths } from './chosen-paths.js';
+import { lastPaste } from './clipboard.js';
 
-/** The number is that of the format, so that releases with different ones leave each other's files alone. */
 const file = () => join(app.getPath('userData'), 'session-1.json');
 
 const pathsIn = ({ recovery }: Session): string[] =>
@@ -17,6 +17,9 @@ const pathsIn = ({ recovery }: Session): string[] =>
 export async function readSession(chosen: ChosenPaths): Promise<Session> {
   const read = await attempt(async () => sessionSchema.parse(JSON.parse(await readFile(file(), 'utf8'))));
   const session = read.ok ? read.value : { recent: [], reopen: [] };
+  // The next write would take with it whatever a later release, or a bad disk, has left there.
+  if (!read.ok) await attempt(() => copyFile(file(), `${file()}.unread`));
+  else if (!session.recovery?.pasted) await rm(lastPaste(), { force: true });
   for (const path of [...session.recent, ...session.reopen, ...pathsIn(session)]) chosen.add(path);
   return { ...session, reopen: session.reopen.filter((path) => existsSync(path)) };
 }

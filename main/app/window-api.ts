@@ -9,10 +9,9 @@ import { OpenWork, type Reader } from '../engine/door/reads.js';
 import { listLibrary } from '../engine/library.js';
 import { batchHandlers } from './batches.js';
 import type { ChosenPaths } from './chosen-paths.js';
-import { holdClipboard } from './clipboard.js';
+import { holdClipboard, lastPaste } from './clipboard.js';
 import { commandLineFiles } from './command-line.js';
 import { Dialogs } from './dialogs.js';
-import { watchHeaders } from './file-watch.js';
 import { copyExample } from './gallery/examples.js';
 import { Thumbnails } from './gallery/thumbnails.js';
 import type { Handlers } from './gate.js';
@@ -38,10 +37,9 @@ export function windowApi({ engine, hosts, window, chosen }: Parts): Handlers {
     attempt(async () =>
       unwrap(await work.door(picture).write(chosen.admitExport(path), (to) => engine.save(picture, to))),
     );
-  const watchHeadersOf = watchHeaders(window);
   const noted = (reader: Reader) => (report: RunReport) => {
     work.ran({ ...reader, report });
-    return watchHeadersOf(report);
+    return report;
   };
   let sample: HeldRef | undefined;
 
@@ -51,6 +49,7 @@ export function windowApi({ engine, hosts, window, chosen }: Parts): Handlers {
     run: (request) => engine.run(request).then(noted({ request })),
     check: (request, options) => engine.check(request, options).then(noted({ request, options })),
     stop: () => engine.stop(),
+    hurry: (seconds) => engine.hurry(seconds),
     open(picture) {
       work.opened(picture);
       return engine.open(picture);
@@ -88,6 +87,7 @@ export function windowApi({ engine, hosts, window, chosen }: Parts): Handlers {
       }),
     holdSample: () => attempt(() => (sample ??= engine.holdPixels(paintSample()))),
     holdClipboard: () => attempt(() => holdClipboard(engine)),
+    holdLastPaste: () => engine.hold({ kind: 'file', path: lastPaste() }),
 
     setMenu: (items) => showMenu(items, (id) => window.send({ kind: 'command', id })),
     setTheme: (theme) => void (nativeTheme.themeSource = theme),

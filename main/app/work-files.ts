@@ -4,7 +4,7 @@ import { dirname, join } from 'node:path';
 import { attempt } from '../../common/findings/failure.js';
 import type { OpenWork } from '../engine/door/reads.js';
 import { readProject, writeProject } from '../engine/project-file.js';
-import { readSourceFile, writeSourceFile } from '../engine/text-files.js';
+import { readSourceFile, stampOf, writeSourceFile } from '../engine/text-files.js';
 import type { ChosenPaths } from './chosen-paths.js';
 import { FileWatch } from './file-watch.js';
 import type { Handlers } from './gate.js';
@@ -16,7 +16,7 @@ export function workFileHandlers(window: WorkbenchWindow, chosen: ChosenPaths, w
 
   async function openProject(path: string) {
     const project = await readProject(chosen.admit(path));
-    for (const { file } of project.steps) if (file) chosen.add(file);
+    for (const { file } of [...project.steps, ...(project.tabs ?? [])]) if (file) chosen.add(file);
     return project;
   }
 
@@ -27,7 +27,7 @@ export function workFileHandlers(window: WorkbenchWindow, chosen: ChosenPaths, w
     readProject: (path) => attempt(() => openProject(path)),
     writeProject: (path, project) =>
       attempt(async () => {
-        for (const { file } of project.steps) if (file) chosen.admit(file);
+        for (const { file } of [...project.steps, ...(project.tabs ?? [])]) if (file) chosen.admit(file);
         await writeProject(chosen.admit(path), project);
         return openProject(path);
       }),
@@ -42,7 +42,11 @@ export function workFileHandlers(window: WorkbenchWindow, chosen: ChosenPaths, w
         chosen.add(path);
         return path;
       }),
-    watchFiles: (paths) => watch.replace((work.documents = paths).filter((path) => chosen.has(path))),
+    watchFiles(documents, reads) {
+      work.documents = documents;
+      watch.replace([...documents, ...reads]);
+      return reads.map(stampOf);
+    },
     readSession: () => readSession(chosen),
     writeSession: (session) => attempt(() => writeSession(session, chosen)),
   } satisfies Partial<Handlers>;

@@ -109,6 +109,11 @@ export class DeviceManager implements EngineApi {
     await Promise.all(hosts.map(({ ended }) => ended));
   }
 
+  /** Shortens the deadline of the run that is under way. */
+  hurry(seconds: number): void {
+    this.workbench?.hurry(seconds);
+  }
+
   open(picture: PictureRef): Promise<Outcome<PictureInfo>> {
     return this.ask((host) => host.calls.open(picture));
   }

@@ -64,6 +64,12 @@ export class Host {
     this.process.kill();
   }
 
+  hurry(seconds: number): void {
+    if (!this.job || seconds >= this.job.seconds) return;
+    this.job.seconds = seconds;
+    if (this.job.stage === 'running') this.setDeadline(seconds);
+  }
+
   /** One job at a time. If the host ends, the report is what it had told so far, with one error more. */
   async perform(job: Job): Promise<DeliveringReport> {
     const state = (this.job = {
@@ -98,8 +104,11 @@ export class Host {
     report.passes.splice(kept.passes, Infinity, ...passes);
     report.findings.splice(kept.findings, Infinity, ...findings);
     this.lastWords = '';
-    if (stage === 'preparing') return;
-    const seconds = Math.max(this.job.seconds, stage === 'building' ? BUILD_SECONDS : 0);
-    this.job.deadline = setTimeout(() => this.kill({ kind: 'deadline', seconds }), 1000 * seconds);
+    if (stage !== 'preparing') this.setDeadline(Math.max(this.job.seconds, stage === 'building' ? BUILD_SECONDS : 0));
+  }
+
+  private setDeadline(seconds: number): void {
+    clearTimeout(this.job!.deadline);
+    this.job!.deadline = setTimeout(() => this.kill({ kind: 'deadline', seconds }), 1000 * seconds);
   }
 }

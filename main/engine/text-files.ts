@@ -1,10 +1,12 @@
 /** Kernels and projects on disk. */
 import { readFile, stat } from 'node:fs/promises';
 import { fail } from '../../common/findings/failure.js';
+import type { FileRead } from '../../common/run/report.js';
 import { MAX_SOURCE_LENGTH } from '../../common/run/request.js';
 import { decodeSource, encodeSource, isText, NOT_TEXT } from '../../common/source/encoding.js';
 import { naming, systemCause } from '../images/refusal.js';
 import { replaceFile } from '../images/replace-file.js';
+import { stateOf } from '../images/stamp.js';
 
 async function read(path: string, decode: (bytes: Buffer) => string): Promise<string> {
   const refuse = (cause: string, fix = 'Name a .cl file or a project.') =>
@@ -30,3 +32,5 @@ export const writeText = (path: string, text: string | Uint8Array): Promise<void
   naming('write', path, () => replaceFile(path, [Buffer.from(text)]));
 
 export const writeSourceFile = (path: string, text: string): Promise<void> => writeText(path, encodeSource(text));
+
+export const stampOf = (path: string): FileRead => ({ path, stamp: stateOf(path).stamp });

@@ -14,6 +14,8 @@ export interface FileState {
 const ABSENT: FileState = { stamp: '', isSettled: true };
 
 export function stateOf(path: string): FileState {
+  // Electron makes up another inode at each look into the packaged app, which never changes.
+  if (/[\\/]app\.asar[\\/]/.test(path)) return { stamp: 'packaged', isSettled: true };
   try {
     // An exception costs ten times what the call does, and a header is looked for in several folders on every run.
     const status = statSync(path, { throwIfNoEntry: false });

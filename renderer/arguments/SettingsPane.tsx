@@ -30,7 +30,7 @@ function PassChooser() {
 
 /** The newest report names a source's kernels even where the chosen one has no signature. */
 function namingPass(state: Workbench): PassReport | undefined {
-  const newest = state.report?.passes.find(({ step }) => state.reportSteps[step]?.id === selectedStep(state).id);
+  const newest = state.report?.passes.find(({ step }) => state.report?.steps[step]?.id === selectedStep(state).id);
   return newest?.kernels.length && !newest.inner ? newest : selectedPass(state);
 }
 

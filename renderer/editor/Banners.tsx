@@ -1,11 +1,11 @@
 /** What the user should know about the document in front. */
 import { CommandButton } from '../commands/CommandButton.js';
 import { chooseKernel, fileDocument } from '../files/kernel.js';
-import { keepOwnText, reloadDocument } from '../files/outside-changes.js';
+import { keepOwnText, reloadDocument } from '../model/disk.js';
 import { isHeader } from '../passes/selection.js';
 import { addStep, replaceSource } from '../passes/steps.js';
 import { runCommands } from '../run/commands.js';
-import { activeDocument, isInSteps, useWorkbench, type KernelDocument } from '../store.js';
+import { activeDocument, isInPipeline, useWorkbench, type KernelDocument } from '../store.js';
 import { Banner } from '../ui/Banner.js';
 
 async function locate({ id }: KernelDocument): Promise<void> {
@@ -33,14 +33,17 @@ function DiskBanner({ document }: { document: KernelDocument }) {
 
 export function EditorBanners() {
   const document = useWorkbench(activeDocument);
-  const isUsed = useWorkbench((state) => isInSteps(state, state.document));
+  const isUsed = useWorkbench((state) => isInPipeline(state, state.document));
+  const isAlone = useWorkbench((state) => state.parked !== undefined);
   const trusted = useWorkbench((state) => state.trusted);
-  const subject = useWorkbench(({ project, steps }) => (project ? 'project' : steps.length > 1 ? 'pipeline' : 'file'));
+  const subject = useWorkbench(({ project, parked, steps }) =>
+    project && !parked ? 'project' : steps.length > 1 ? 'pipeline' : 'file',
+  );
   return (
     <>
       {document.disk && <DiskBanner document={document} />}
       {!isUsed && !isHeader(document.name) && (
-        <Banner text="No pass runs this file.">
+        <Banner text={isAlone ? 'This file runs alone, outside the pipeline.' : 'No pass runs this file.'}>
           <button onClick={() => addStep(document)}>Add as a Pass</button>
         </Banner>
       )}

@@ -1,14 +1,15 @@
 import { BookOpen, X } from 'lucide-react';
 import { Tabs } from 'radix-ui';
-import { closeTab } from '../files/closing.js';
+import { closeTab } from '../model/closing.js';
 import { selectDocument } from '../passes/selection.js';
-import { useWorkbench, type KernelDocument } from '../store.js';
+import { isUnsaved, useWorkbench, type KernelDocument } from '../store.js';
 
 export const UnsavedMark = () => <span className="unsaved" role="img" aria-label="Unsaved" title="Unsaved" />;
 
 const reveal = (tab: HTMLElement | null) => tab?.scrollIntoView({ inline: 'nearest', block: 'nearest' });
 
-function DocumentTab({ document: { id, name, path, library, unsaved } }: { document: KernelDocument }) {
+function DocumentTab({ document }: { document: KernelDocument }) {
+  const { id, name, path, library } = document;
   const active = useWorkbench((state) => state.document === id);
   return (
     <Tabs.Trigger asChild value={String(id)} aria-controls="editor-place">
@@ -21,7 +22,7 @@ function DocumentTab({ document: { id, name, path, library, unsaved } }: { docum
       >
         {library && <BookOpen />}
         <span className="ellipsis">{name}</span>
-        {unsaved && <UnsavedMark />}
+        {isUnsaved(document) && <UnsavedMark />}
         {/* A tab may hold no control. The keyboard closes it with Delete. */}
         <span
           className="close"

@@ -21,7 +21,7 @@ codeEditor.addAction({
 });
 
 function ProbeChip() {
-  const probed = useWorkbench((state) => state.probed);
+  const probed = useWorkbench((state) => state.probed?.expression);
   if (probed === undefined) return null;
   const command = runCommands.endProbe;
   return (

@@ -3,17 +3,18 @@ import type { Finding } from '../../common/findings/finding.js';
 import { follow } from '../follow.js';
 import { documentOfFinding } from '../passes/selection.js';
 import { applyRemedy, canApply } from '../problems/remedy.js';
-import { currentFindings, useWorkbench, type Workbench } from '../store.js';
-import { isReported, LANGUAGE } from './documents.js';
+import { currentFindings, isReported, useWorkbench, type Workbench } from '../store.js';
+import { LANGUAGE, modelOf } from './models.js';
 import { editor, languages, MarkerSeverity, type IRange } from './monaco.js';
 
 const SEVERITIES = { error: MarkerSeverity.Error, warning: MarkerSeverity.Warning, note: MarkerSeverity.Info };
 const REMEDY_COMMAND = 'kernelscope.remedy';
 
 const findingsIn = (model: editor.ITextModel): Finding[] =>
-  currentFindings(useWorkbench.getState()).filter(
-    (finding) => finding.line !== undefined && documentOfFinding(finding)?.model === model,
-  );
+  currentFindings(useWorkbench.getState()).filter((finding) => {
+    const document = finding.line === undefined ? undefined : documentOfFinding(finding);
+    return document && modelOf(document) === model;
+  });
 
 /** The word at the column; else the parameter's name; else the whole line. */
 function rangeOf({ line = 1, column, argument }: Finding, model: editor.ITextModel): IRange {
@@ -52,9 +53,9 @@ function quickFixes(model: editor.ITextModel, range: IRange): languages.CodeActi
 
 const shown = new WeakMap<editor.ITextModel, string>();
 
-function showMarkers({ documents, report }: Workbench): void {
+function showMarkers(state: Workbench): void {
   // Old squiggles move with the text, so they are better placed than those of a report on an older text.
-  for (const { model } of documents.filter((document) => !report || isReported(document))) {
+  for (const model of state.documents.filter((each) => !state.report || isReported(state, each)).map(modelOf)) {
     const markers = findingsIn(model).map((finding) => markerOf(finding, model));
     const wanted = JSON.stringify([model.getVersionId(), markers]);
     if (wanted !== shown.get(model)) editor.setModelMarkers(model, 'findings', markers);
@@ -67,7 +68,12 @@ export function markFindings(): void {
   languages.registerCodeActionProvider(LANGUAGE, { provideCodeActions: quickFixes });
   // The same findings need placing again after an edit that was undone, so only a stream's reports are passed over.
   follow(
-    (state) => [state.streaming || state.report, currentFindings(state), state.reportSteps, state.documents.length],
+    (state) => [
+      state.streaming || state.report,
+      currentFindings(state),
+      state.report?.request.passes,
+      state.documents.length,
+    ],
     showMarkers,
   );
 }

@@ -1,8 +1,7 @@
 /** The expression whose value is shown for every work-item. Its range follows edits. */
-import { MAX_PROBE_LENGTH, type Probe } from '../../common/run/request.js';
-import { showNotice } from '../notices.js';
-import { useWorkbench } from '../store.js';
-import { activeModel } from './documents.js';
+import { MAX_PROBE_LENGTH } from '../../common/run/request.js';
+import { showNotice } from '../model/notices.js';
+import { follow, getState, setState } from '../model/store.js';
 import { editor, Range } from './monaco.js';
 import { codeEditor } from './view.js';
 
@@ -11,44 +10,34 @@ const marked = codeEditor.createDecorationsCollection();
 function selectedExpression(): Range | undefined {
   const selection = codeEditor.getSelection();
   if (!selection?.isEmpty()) return selection ?? undefined;
-  const word = activeModel().getWordAtPosition(selection.getStartPosition());
+  const word = codeEditor.getModel()?.getWordAtPosition(selection.getStartPosition());
   const line = selection.startLineNumber;
   return word ? new Range(line, word.startColumn, line, word.endColumn) : undefined;
 }
 
-export function currentProbe(): Probe | undefined {
+function takeMarked(): void {
   const range = marked.getRange(0);
-  if (!range) return undefined;
-  const { steps, document, selection } = useWorkbench.getState();
-  const users = steps.filter((step) => step.document === document);
-  const step = steps.indexOf(users.find(({ id }) => id === selection.step) ?? users[0]!);
-  const expression = activeModel().getValueInRange(range).slice(0, MAX_PROBE_LENGTH);
-  return step < 0 ? undefined : { step, line: range.startLineNumber, column: range.startColumn, expression };
+  const expression = range && codeEditor.getModel()?.getValueInRange(range).slice(0, MAX_PROBE_LENGTH);
+  setState({ probed: expression ? { line: range.startLineNumber, column: range.startColumn, expression } : undefined });
 }
 
 /** False where nothing is selected. */
 export function startProbe(): boolean {
   const range = selectedExpression();
-  const { steps, document } = useWorkbench.getState();
+  const { steps, document } = getState();
   if (!range || !steps.some((step) => step.document === document)) {
     showNotice('Select a variable or an expression in a kernel that runs first.');
     return false;
   }
   const stickiness = editor.TrackedRangeStickiness.NeverGrowsWhenTypingAtEdges;
   marked.set([{ range, options: { className: 'probed', stickiness } }]);
-  useWorkbench.setState({ probed: activeModel().getValueInRange(range), output: undefined });
+  setState({ output: undefined });
+  takeMarked();
   return true;
 }
 
-export function endProbe(): void {
-  marked.clear();
-  useWorkbench.setState({ probed: undefined });
-}
-
-codeEditor.onWillChangeModel(endProbe);
-codeEditor.onDidChangeModelContent(() => {
-  if (useWorkbench.getState().probed === undefined) return;
-  const range = marked.getRange(0);
-  if (!range || range.isEmpty()) endProbe();
-  else useWorkbench.setState({ probed: activeModel().getValueInRange(range) });
-});
+codeEditor.onDidChangeModelContent(() => getState().probed && takeMarked());
+follow(
+  ({ probed }) => [probed],
+  ({ probed }) => probed ?? marked.clear(),
+);

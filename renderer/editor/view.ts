@@ -1,5 +1,7 @@
 /** The one editor widget. React only gives its element a place. */
-import { activeDocument, useWorkbench } from '../store.js';
+import { activeDocument } from '../model/selectors.js';
+import { follow } from '../model/store.js';
+import { modelOf } from './models.js';
 import { editor } from './monaco.js';
 import { followColourScheme } from './themes.js';
 
@@ -30,19 +32,27 @@ followColourScheme();
 /** Each document's cursor, selection and scroll position. */
 const views = new WeakMap<editor.ITextModel, editor.ICodeEditorViewState | null>();
 
-useWorkbench.subscribe((state, before) => {
-  if (state.document === before.document) return;
-  const left = codeEditor.getModel();
-  if (left) views.set(left, codeEditor.saveViewState());
-  const { model } = activeDocument(state);
-  // A new model brings a new text field, and the focus would be lost with the old one.
-  const focused = codeEditor.hasTextFocus();
-  codeEditor.setModel(model);
-  if (focused) codeEditor.focus();
-  codeEditor.restoreViewState(views.get(model) ?? null);
-});
+follow(
+  ({ document }) => [document],
+  (state) => {
+    const left = codeEditor.getModel();
+    if (left) views.set(left, codeEditor.saveViewState());
+    const model = modelOf(activeDocument(state));
+    // A new model brings a new text field, and the focus would be lost with the old one.
+    const focused = codeEditor.hasTextFocus();
+    codeEditor.setModel(model);
+    if (focused) codeEditor.focus();
+    codeEditor.restoreViewState(views.get(model) ?? null);
+  },
+);
 
 export function revealPlace(lineNumber: number, column = 1): void {
   codeEditor.setPosition({ lineNumber, column });
   codeEditor.revealLineInCenterIfOutsideViewport(lineNumber);
+}
+
+/** What is pasted or typed next takes the place of the whole text. */
+export function selectAllText(): void {
+  codeEditor.setSelection(codeEditor.getModel()!.getFullModelRange());
+  codeEditor.focus();
 }

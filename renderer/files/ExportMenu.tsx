@@ -10,12 +10,18 @@ import { hostCodeCommands } from './host-code.js';
 
 function Formats() {
   const output = useWorkbench((state) => shownOutput(state)?.name);
+  const running = useWorkbench((state) => state.running);
   const kind = useWorkbench((state) => shownOutput(state)?.info.kind ?? 'picture');
   return (
     <>
       <MenuHeading>{output ? `Save ${output} as` : 'Run a kernel first'}</MenuHeading>
       {WRITABLE_FORMATS[kind].map(({ name, endings: [ending = ''] }) => (
-        <MenuItem key={name} hint={`.${ending}`} disabled={!output} onSelect={() => void exportOutput(ending)}>
+        <MenuItem
+          key={name}
+          hint={`.${ending}`}
+          disabled={!output && !running}
+          onSelect={() => void exportOutput(ending)}
+        >
           {name}…
         </MenuItem>
       ))}

@@ -18,7 +18,7 @@ function PageSlider({ pages, shown }: { pages: number; shown: number }) {
         value={dragged ?? shown}
         onChange={({ target }) => {
           setDragged(target.valueAsNumber);
-          void turnToPage(target.valueAsNumber);
+          turnToPage(target.valueAsNumber);
         }}
       />
       <span className="muted" style={{ minWidth: `${2 * String(pages).length + 2}ch` }}>

@@ -4,7 +4,7 @@ import { DeviceMenu } from '../devices/DeviceMenu.js';
 import { useWorkbench } from '../store.js';
 import { Banner } from '../ui/Banner.js';
 import { fileCommands } from './commands.js';
-import { reloadProject } from './outside-changes.js';
+import { reloadProject } from '../model/outside-changes.js';
 
 const { setState } = useWorkbench;
 

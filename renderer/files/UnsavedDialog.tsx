@@ -1,6 +1,7 @@
+import { follow } from '../model/store.js';
 import { showDialog } from '../ui/Dialog.js';
 
-export function askAboutUnsaved(names: string[]): Promise<'save' | 'discard' | undefined> {
+function ask(names: string[]): Promise<'save' | 'discard' | undefined> {
   return showDialog(`Save the changes to ${new Intl.ListFormat('en-GB').format(names)}?`, (close) => (
     <>
       <p className="muted">They will be lost if you do not save them.</p>
@@ -13,4 +14,11 @@ export function askAboutUnsaved(names: string[]): Promise<'save' | 'discard' | u
       </footer>
     </>
   ));
+}
+
+export function askAboutUnsavedWork(): void {
+  follow(
+    ({ question }) => [question],
+    ({ question }) => void (question && ask(question.unsaved).then(question.answer)),
+  );
 }

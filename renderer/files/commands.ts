@@ -1,17 +1,20 @@
 import { Download, FilePlus, FolderOpen, Image, Save } from 'lucide-react';
+import { flushSync } from 'react-dom';
 import { bridge } from '../bridge.js';
 import { replaceCommands, type Command } from '../commands/registry.js';
 import { shownOutput, useWorkbench } from '../store.js';
-import { closeAll, closeTab } from './closing.js';
-import { BLANK_KERNEL, FIRST_EXAMPLE } from './examples.js';
+import { closeAll, closeTab } from '../model/closing.js';
+import { BLANK_KERNEL, FIRST_EXAMPLE } from '../model/templates.js';
 import { exportOutput } from './export.js';
 import { choosePicture, nameOf, openSample, pastePicture } from './input.js';
 import { chooseKernel, newKernel, openKernel } from './kernel.js';
 import { openPaths, openPicture } from './open.js';
-import { openProject } from './project.js';
+import { openProject } from '../model/project.js';
 import { openRawDump } from './RawDialog.js';
-import { useRecent } from './recent.js';
-import { PROJECT_FILTERS, save, saveKernelAs, saveProject, saveProjectAs } from './saving.js';
+import { follow } from '../model/store.js';
+import { selectAllText } from '../editor/view.js';
+import { panels } from '../layout/panels.js';
+import { PROJECT_FILTERS, save, saveKernelAs, saveProject, saveProjectAs } from '../model/saving.js';
 
 async function openChosen(choice: Promise<string | undefined>, open: (path: string) => Promise<void>): Promise<void> {
   const path = await choice;
@@ -25,7 +28,11 @@ export const fileCommands = {
     icon: FilePlus,
     keys: 'Mod+N',
     menu: { name: 'File', group: 1 },
-    run: () => newKernel(BLANK_KERNEL, 'untitled.cl'),
+    run() {
+      newKernel(BLANK_KERNEL, 'untitled.cl');
+      flushSync(() => panels.source.current?.expand());
+      selectAllText();
+    },
   },
   openKernel: {
     id: 'file.open',
@@ -112,7 +119,7 @@ export const fileCommands = {
     icon: Download,
     keys: 'Mod+E',
     menu: { name: 'File', group: 3 },
-    enabled: () => shownOutput(useWorkbench.getState()) !== undefined,
+    enabled: () => shownOutput(useWorkbench.getState()) !== undefined || useWorkbench.getState().running,
     run: () => exportOutput(),
   },
   openExample: {
@@ -129,14 +136,16 @@ export const fileCommands = {
   },
 } satisfies Record<string, Command>;
 
-useRecent.subscribe(({ paths }) =>
-  replaceCommands(
-    'file.recent-',
-    paths.map((path, index) => ({
-      id: `file.recent-${index + 1}`,
-      label: `${nameOf(path)} — ${path.slice(0, -nameOf(path).length - 1)}`,
-      menu: { name: 'File', group: 1, submenu: 'Open Recent' },
-      run: () => openPaths([path]),
-    })),
-  ),
+follow(
+  ({ recent }) => [recent],
+  ({ recent }) =>
+    replaceCommands(
+      'file.recent-',
+      recent.map((path, index) => ({
+        id: `file.recent-${index + 1}`,
+        label: `${nameOf(path)} — ${path.slice(0, -nameOf(path).length - 1)}`,
+        menu: { name: 'File', group: 1, submenu: 'Open Recent' },
+        run: () => openPaths([path]),
+      })),
+    ),
 );

@@ -3,22 +3,22 @@ import { HOST_CODE_TARGETS, type HostCodeTarget } from '../../common/run/recordi
 import { bridge } from '../bridge.js';
 import type { Command } from '../commands/registry.js';
 import { showFindings, showNotice, valueOrShow } from '../notices.js';
-import { run } from '../run/controller.js';
-import { currentRequest } from '../model/request.js';
+import { runs } from '../model/runs.js';
 import { useWorkbench } from '../store.js';
 
 /** It gets a folder of its own, inside the one that the user chooses. */
 async function exportHostCode(to: HostCodeTarget): Promise<void> {
   const parent = await bridge.chooseOpenPath({ title: `Export ${HOST_CODE_TARGETS[to]} code into`, folder: true });
-  if (!parent) return;
-  const request = { ...currentRequest(), project: useWorkbench.getState().project?.path };
+  const result = parent && (await runs.currentResult());
+  if (!result) return;
+  const request = { ...result.request, project: useWorkbench.getState().project?.path };
   const report = valueOrShow(await bridge.exportHostCode(request, to, parent));
   if (!report) return;
   const { exported, findings } = report;
   if (exported) showNotice(`Exported to ${exported.folder}. Its run.sh builds and runs the program.`);
   showFindings(findings.filter(({ severity, code }) => severity === 'error' || code === 'argument-guessed'));
   // The export's own run has replaced the outputs that the viewer shows.
-  await run();
+  await runs.refresh();
 }
 
 export const hostCodeCommands = Object.entries(HOST_CODE_TARGETS).map(([to, label]): Command => ({

@@ -1,19 +1,27 @@
 /** Sends a file, however it arrives, to the part that takes its kind. */
+import { READABLE_ENDINGS } from '../../common/file-formats.js';
 import { isProjectPath } from '../../common/project/schema.js';
-import { pathOf } from '../bridge.js';
+import { bridge, pathOf } from '../bridge.js';
 import { openVideo } from '../camera/feed.js';
 import { isVideo } from '../camera/video.js';
 import { showNotice } from '../notices.js';
 import { nameOf, openInput, pastePicture, tryInput } from './input.js';
 import { KERNEL_ENDINGS, openKernel } from './kernel.js';
-import { openProject } from './project.js';
+import { openProject } from '../model/project.js';
 import { openRawDump } from './RawDialog.js';
 
 const RAW_ENDINGS = ['raw', 'bin', 'dat', 'gray', 'grey', 'rgb', 'rgba'];
 
 const hasEnding = (path: string, endings: string[]) => endings.some((end) => path.toLowerCase().endsWith(`.${end}`));
 
-const isKernelPath = (path: string): boolean => hasEnding(path, KERNEL_ENDINGS);
+/** A source may have any name, as `filter.cu`, and so may a picture. */
+async function kindOf(path: string): Promise<'project' | 'kernel' | 'picture'> {
+  if (isProjectPath(path)) return 'project';
+  if (hasEnding(path, KERNEL_ENDINGS)) return 'kernel';
+  if (hasEnding(path, [...READABLE_ENDINGS, ...RAW_ENDINGS])) return 'picture';
+  const isText = (await bridge.readKernel(path)).ok;
+  return isText && !(await bridge.open({ kind: 'file', path })).ok ? 'kernel' : 'picture';
+}
 
 export async function openPicture(path: string): Promise<void> {
   const ref = { kind: 'file', path } as const;
@@ -23,10 +31,11 @@ export async function openPicture(path: string): Promise<void> {
 
 /** Opens the first project, every kernel, and the first picture. */
 export async function openPaths(paths: string[]): Promise<void> {
-  const [picture, ...others] = paths.filter((path) => !isKernelPath(path) && !isProjectPath(path));
-  const project = paths.find(isProjectPath);
+  const kinds = await Promise.all(paths.map(kindOf));
+  const all = (kind: (typeof kinds)[number]) => paths.filter((_, index) => kinds[index] === kind);
+  const [[project], [picture, ...others]] = [all('project'), all('picture')];
   if (project) await openProject(project);
-  for (const path of paths.filter(isKernelPath)) await openKernel(path);
+  for (const path of all('kernel')) await openKernel(path);
   if (!picture) return;
   await openPicture(picture);
   if (others.length) showNotice(`One picture is open at a time: took ${nameOf(picture)}.`);

@@ -1,5 +1,5 @@
 import { activeDocument, isPipeline, useWorkbench } from '../store.js';
-import { isAnyUnsaved, onWorkChanged, projectName } from './work.js';
+import { isAnyUnsaved, onWorkChanged, projectName } from '../model/work.js';
 
 function showTitle(): void {
   const state = useWorkbench.getState();

@@ -5,6 +5,7 @@ import { formatText } from '../../common/view/numbers.js';
 import { BatchStatus } from '../batch/BatchDialog.js';
 import { CameraStatus } from '../camera/CameraStatus.js';
 import { follow } from '../follow.js';
+import { isStale } from '../model/request.js';
 import { useTimes } from '../passes/times.js';
 import { shownOutput, useWorkbench, type Workbench } from '../store.js';
 import { CursorReadout } from '../viewer/Cursor.js';
@@ -21,18 +22,18 @@ function shapes(state: Workbench): string {
   return infos.flatMap((info) => (info ? describe(info) : [])).join('  →  ');
 }
 
-function activity(
-  { opening, checking, running, deviceFindings, report, trusted, stale }: Workbench,
-  isSlow: boolean,
-): string {
+function activity(state: Workbench, isSlow: boolean): string {
+  const { opening, checking, running, deviceFindings, report, result, trusted, live } = state;
   if (deviceFindings.length) return 'No device';
-  if (opening !== undefined) return `Opening ${opening}…`;
+  if (opening) return `Opening ${opening.name}…`;
   if (checking) return 'Checking…';
   // A quick run would only make the word flicker.
-  if (running && (stale || !report || isSlow)) return 'Running…';
+  if (running && (!report || report !== result || isSlow)) return 'Running…';
   if (!report) return 'Starting…';
   if (!report.ok) return 'Failed';
-  return trusted && report.outputs.length ? 'Up to date' : 'Not run';
+  if (!trusted || !report.outputs.length) return 'Not run';
+  if (running || !isStale(state)) return 'Up to date';
+  return live ? 'Running…' : 'Not run';
 }
 
 /** Whether the run in hand has lasted long enough to be seen. */

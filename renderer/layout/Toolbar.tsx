@@ -16,7 +16,9 @@ import { layoutCommands } from './commands.js';
 const LONG_MS = 250;
 
 function Progress() {
-  const busy = useWorkbench(({ running, opening, timing }) => running || timing === 'profile' || opening !== undefined);
+  const busy = useWorkbench(
+    ({ running, checking, opening, timing }) => running || checking || timing === 'profile' || opening !== undefined,
+  );
   // A slider starts many runs a second, and an animation for each would cost more than some of them do.
   const [isLong, setLong] = useState(false);
   useEffect(() => {

@@ -1,5 +1,7 @@
 /** The tabs under the viewer. Each gets a command, and a key from Alt+4 on. */
 import type { ComponentType } from 'react';
+import type { BottomPane } from '../model/store.js';
+import { LateVerdict } from '../run/LateVerdict.js';
 import { MeasurePane } from '../measure/MeasurePane.js';
 import { OutputMark, OutputPane, PrintLimit } from '../problems/OutputPane.js';
 import { ProblemCounts, ProblemsPane } from '../problems/ProblemsPane.js';
@@ -15,10 +17,17 @@ interface Pane {
   Tools?: ComponentType;
 }
 
-export type BottomPane = 'problems' | 'output' | 'measure' | 'profile' | 'tune';
+export type { BottomPane };
+
+const Problems = () => (
+  <>
+    <LateVerdict />
+    <ProblemsPane />
+  </>
+);
 
 const BOTTOM_PANES: Record<BottomPane, Pane> = {
-  problems: { title: 'Problems', Body: ProblemsPane, Badge: ProblemCounts },
+  problems: { title: 'Problems', Body: Problems, Badge: ProblemCounts },
   output: { title: 'Output', Body: OutputPane, Badge: OutputMark, Tools: PrintLimit },
   measure: { title: 'Measure', Body: MeasurePane },
   profile: { title: 'Profile', Body: ProfilePane, Badge: ProfileVerdict },

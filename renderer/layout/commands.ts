@@ -1,15 +1,11 @@
-import { createRef } from 'react';
 import { flushSync } from 'react-dom';
-import type { PanelImperativeHandle } from 'react-resizable-panels';
 import type { Command } from '../commands/registry.js';
 import { codeEditor } from '../editor/view.js';
 import { useWorkbench, type Workbench } from '../store.js';
-import { bottomPanes, type BottomPane } from './bottom-panes.js';
+import { bottomPanes } from './bottom-panes.js';
+import { panels } from './panels.js';
 
-export const panels = {
-  source: createRef<PanelImperativeHandle>(),
-  bottom: createRef<PanelImperativeHandle>(),
-};
+export { panels, showBottomPane } from './panels.js';
 
 const toggle = (panel: keyof typeof panels, label: string, keys: string): Command => ({
   id: `view.toggle-${panel}`,
@@ -38,11 +34,6 @@ const goTo = (label: string, keys: string, tab: Tab): Command => ({
     [...document.querySelectorAll<HTMLElement>(`#${panel} [role=tab][aria-selected=true]`)].at(-1)?.focus();
   },
 });
-
-export function showBottomPane(bottomPane: BottomPane): void {
-  panels.bottom.current?.expand();
-  useWorkbench.setState({ bottomPane });
-}
 
 export const bottomPaneCommands = (): Command[] =>
   bottomPanes().map(([bottomPane, { title }], index) => goTo(title, `Alt+${index + 4}`, { bottomPane }));

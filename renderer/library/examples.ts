@@ -3,8 +3,8 @@ import { bridge } from '../bridge.js';
 import { openCamera } from '../camera/feed.js';
 import { createDocument } from '../editor/documents.js';
 import { libraryDocument } from '../files/kernel.js';
-import { mayDiscardAll } from '../files/saving.js';
-import { replaceWork } from '../files/work.js';
+import { mayDiscardAll } from '../model/saving.js';
+import { replaceWork } from '../model/work.js';
 import { valueOrShow } from '../notices.js';
 
 /** Its kernels are new documents, so that saving them leaves the example as it is. */

@@ -1,85 +1,71 @@
-import type { PassRequest, RunRequest } from '../../common/run/request.js';
+/** What would run now, and whether something was made from just that. */
+import type { PictureRef } from '../../common/references.js';
+import type { FileRead } from '../../common/run/report.js';
+import type { Probe, RunRequest } from '../../common/run/request.js';
 import { keepUnchanged } from '../../common/unchanged.js';
-import { currentProbe } from '../editor/probe.js';
-import {
-  documentWithId,
-  fileOf,
-  focusedPasses,
-  useWorkbench,
-  type AskedStep,
-  type Step,
-  type StepSettings,
-  type Workbench,
-} from '../store.js';
+import { folderOf } from './paths.js';
+import { documentWithId, fileOf, focusedPasses, selectedStep, settingsOf } from './selectors.js';
+import { getState, type Workbench } from './store.js';
 
-const printedPixel = ({ printAtPixel, pickedPixel }: Workbench) => (printAtPixel ? pickedPixel : undefined);
-
-/** What a request is made of, beside the texts and the probe that lives in one. */
-export const partsOfRequest = (state: Workbench): unknown[] => [
-  state.steps,
-  state.streaming || state.input?.ref,
-  state.region,
-  state.device,
-  printedPixel(state),
-  ...state.steps.map(({ document }) => documentWithId(state, document).path),
-];
+export const printedPixel = ({ printAtPixel, pickedPixel }: Workbench) => (printAtPixel ? pickedPixel : undefined);
 
 /** What relative paths in bindings start from. */
-export function workFolder(state: Workbench): string | undefined {
-  const path = state.project?.path ?? documentWithId(state, state.steps[0]!.document).path;
-  return path?.replace(/(?<=[\\/])[^\\/]*$/, '');
+export const workFolder = (state: Workbench): string | undefined =>
+  folderOf((state.parked ? undefined : state.project?.path) ?? documentWithId(state, state.steps[0]!.document).path);
+
+function probeOf(state: Workbench): Probe | undefined {
+  const { probed, steps, document } = state;
+  const own = [selectedStep(state), ...steps].find((step) => step.document === document);
+  return probed && own && { ...probed, step: steps.indexOf(own) };
 }
 
-export function settingsOf(step: Step): StepSettings {
-  const { id, document, ...settings } = step;
-  return settings;
-}
-
-const sourceOf = (state: Workbench, { document }: Step) => documentWithId(state, document).model.getValue();
-
-export function askedSteps(): AskedStep[] {
-  const state = useWorkbench.getState();
-  return state.steps.map((step) => ({ ...step, source: sourceOf(state, step) }));
-}
-
-const passOf = (state: Workbench, step: Step): PassRequest => ({
-  ...settingsOf(step),
-  source: sourceOf(state, step),
-  file: fileOf(documentWithId(state, step.document)),
+export const currentRequest = (state = getState()): RunRequest => ({
+  passes: state.steps.map((step) => {
+    const document = documentWithId(state, step.document);
+    return { ...settingsOf(step), source: document.text, file: fileOf(document) };
+  }),
+  input: state.input?.ref,
+  region: state.region,
+  device: state.device?.toString(),
+  timeoutSeconds: state.timeoutSeconds,
+  folder: workFolder(state),
+  preview: true,
+  probe: probeOf(state),
+  printAt: printedPixel(state),
+  focus: focusedPasses(state).at(-1)?.name,
 });
-
-export function currentRequest(state = useWorkbench.getState()): RunRequest {
-  return {
-    passes: state.steps.map((step) => passOf(state, step)),
-    input: state.input?.ref,
-    region: state.region,
-    device: state.device?.toString(),
-    timeoutSeconds: state.timeoutSeconds,
-    folder: workFolder(state),
-    preview: true,
-    probe: currentProbe(),
-    printAt: printedPixel(state),
-    focus: focusedPasses(state).at(-1)?.name,
-  };
-}
 
 /** What a result, a profile or a tuning was made from. */
 export interface Provenance {
   request: RunRequest;
-  reads?: readonly { path: string; stamp: string }[];
+  reads?: readonly FileRead[];
 }
 
+const isEqual = (a: unknown, b: unknown) => keepUnchanged(a, b) === a;
+
+export const readsChangedFile = ({ stamps }: Workbench, made?: Provenance): boolean =>
+  made?.reads?.some(({ path, stamp }) => (stamps[path] ?? stamp) !== stamp) ?? false;
+
 /** Whether it was made from the sources, settings, picture, device and files as they are now. */
-export function isCurrent(state: Workbench, { request }: Provenance): boolean {
-  const [then, now] = [request, currentRequest(state)].map(({ passes, input, region, device, folder }) => [
+export function isCurrent(state: Workbench, made: Provenance): boolean {
+  const [then, now] = [made.request, currentRequest(state)].map(({ passes, input, region, device, folder }) => [
     passes,
     state.streaming || input,
     region,
     device,
     folder,
   ]);
-  return keepUnchanged(then, now) === then;
+  return isEqual(then, now) && !readsChangedFile(state, made);
 }
 
-/** The result on show is not that of the work as it stands. */
-export const isStale = (state: Workbench): boolean => state.result !== undefined && !isCurrent(state, state.result);
+/** As `isCurrent`, and it has the value that is being probed. */
+export const answersWork = (state: Workbench, made: Provenance): boolean =>
+  isCurrent(state, made) && (!state.probed || isEqual(made.request.probe, probeOf(state)));
+
+const frameOf = (ref?: PictureRef) => (ref?.kind === 'frame' ? ref.number : NaN);
+
+/** The result on show is not that of the work as it stands, or the frames have gone on without it. */
+export function isStale(state: Workbench): boolean {
+  const { result, input } = state;
+  return result !== undefined && (!answersWork(state, result) || frameOf(result.request.input) < frameOf(input?.ref));
+}

@@ -1,9 +1,10 @@
 /** A step's row, and under it those of the `// @pass` lines of its source. */
 import { ChevronDown, ChevronRight, CornerDownRight, EllipsisVertical, Repeat } from 'lucide-react';
-import { useState, type DragEvent, type KeyboardEvent } from 'react';
+import { useLayoutEffect, useRef, useState, type DragEvent, type KeyboardEvent } from 'react';
 import { flushSync } from 'react-dom';
 import { useShallow } from 'zustand/react/shallow';
 import { execute } from '../commands/registry.js';
+import { commitDraft, holdDraft } from '../model/draft.js';
 import { worstFirst } from '../problems/order.js';
 import { currentFindings, documentWithId, selectedStep, useWorkbench, type Step } from '../store.js';
 import { CommandItem, Menu, MenuHeading, MenuItem, MenuSeparator } from '../ui/Menu.js';
@@ -27,9 +28,9 @@ export function Time({ ms, reused }: { ms?: number; reused?: boolean }) {
 /** What the newest report says of a step, or of one pass of it. */
 function Outcome({ id, inner }: { id: number; inner?: string }) {
   const passes = useTimes(
-    useShallow(({ report, reportSteps }) =>
+    useShallow(({ report }) =>
       (report?.passes ?? []).filter(
-        (pass) => reportSteps[pass.step]?.id === id && (inner ?? pass.inner) === pass.inner,
+        (pass) => report?.steps[pass.step]?.id === id && (inner ?? pass.inner) === pass.inner,
       ),
     ),
   );
@@ -79,16 +80,20 @@ function InnerRow({ id, inner }: { id: number; inner: string }) {
 }
 
 function NameField({ step: { id, name } }: { step: Step }) {
-  const end = (typed: string) => {
-    useRenaming.setState({ step: undefined });
-    renameStep(id, typed.trim() || name);
-  };
+  const input = useRef<HTMLInputElement>(null);
+  useLayoutEffect(() =>
+    holdDraft(() => {
+      useRenaming.setState({ step: undefined });
+      renameStep(id, input.current?.value.trim() || name);
+    }),
+  );
   const onKeyDown = ({ key, currentTarget: field }: KeyboardEvent<HTMLInputElement>) => {
     if (key === 'Escape') field.value = name;
     if (key === 'Enter' || key === 'Escape') field.parentElement?.focus();
   };
   return (
     <input
+      ref={input}
       autoFocus
       className="spacer"
       aria-label="Name of the pass"
@@ -96,7 +101,7 @@ function NameField({ step: { id, name } }: { step: Step }) {
       onFocus={({ target }) => target.select()}
       onClick={(event) => event.stopPropagation()}
       onKeyDown={onKeyDown}
-      onBlur={({ target }) => end(target.value)}
+      onBlur={commitDraft}
     />
   );
 }

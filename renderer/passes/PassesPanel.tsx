@@ -1,15 +1,15 @@
-import { Workflow } from 'lucide-react';
+import { ArrowLeft, Workflow } from 'lucide-react';
 import { useSyncExternalStore, type KeyboardEvent } from 'react';
 import { CommandButton } from '../commands/CommandButton.js';
 import { UnsavedMark } from '../editor/DocumentTabs.js';
 import { fileCommands } from '../files/commands.js';
-import { isProjectUnsaved, onWorkChanged, projectName } from '../files/work.js';
+import { isProjectUnsaved, onWorkChanged, projectName } from '../model/work.js';
 import { arePassesShown, useLayout } from '../layout/remembered.js';
 import { useWorkbench } from '../store.js';
 import { passCommands } from './commands.js';
 import './passes.css';
 import { StepRows, Time } from './PassRows.js';
-import { focusWhole } from './selection.js';
+import { focusWhole, selectDocument } from './selection.js';
 import { useTimes } from './times.js';
 
 /** The arrow keys go from row to row, and the selection follows. */
@@ -62,11 +62,17 @@ function Heading() {
 export function PassesPanel() {
   useLayout();
   const steps = useWorkbench((state) => state.steps);
+  const parked = useWorkbench((state) => state.parked?.steps[0]);
   if (!useWorkbench(arePassesShown)) return null;
   return (
     <section className="pane passes" aria-label="Passes">
       <Heading />
       <div className="pane-body">
+        {parked && (
+          <button className="quiet add" onClick={() => selectDocument(parked.document)}>
+            <ArrowLeft /> Back to the Pipeline
+          </button>
+        )}
         <div role="tree" aria-label="Passes" onKeyDown={onKeyDown}>
           <WholeRow />
           {steps.map((step, index) => (

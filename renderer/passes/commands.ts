@@ -3,7 +3,7 @@ import { flushSync } from 'react-dom';
 import { create } from 'zustand';
 import { bridge } from '../bridge.js';
 import { execute, type Command } from '../commands/registry.js';
-import { BLANK_KERNEL } from '../files/examples.js';
+import { BLANK_KERNEL } from '../model/templates.js';
 import { addLibraryPass, chooseKernel, fileDocument, newDocument } from '../files/kernel.js';
 import { arePassesShown, showPasses } from '../layout/remembered.js';
 import { libraryCommands } from '../library/commands.js';

@@ -1,43 +1,19 @@
-/** Keeps the editor's tab, the argument table and the viewer on the same pass. */
+/** Where a finding belongs. */
 import type { Finding } from '../../common/findings/finding.js';
 import { overviewOf, shownInner } from '../arguments/overview.js';
-import { showDocument } from '../editor/documents.js';
-import { documentWithId, fileOf, isPipeline, selectedStep, useWorkbench } from '../store.js';
-import type { KernelDocument, Step, Workbench } from '../store.js';
-import { runAlone } from './steps.js';
+import { showDocument } from '../model/documents.js';
+import { selectPass } from '../model/selection.js';
+import { fileOf, selectedStep } from '../model/selectors.js';
+import { getState, type KernelDocument, type Step, type Workbench } from '../model/store.js';
 
-const { getState, setState } = useWorkbench;
-
-export const isHeader = (name: string): boolean => /\.(h|clh|inc)$/i.test(name);
-
-/** `inner` is the name of a `// @pass` in the step's source. */
-export function selectPass(id: number, inner?: string): void {
-  setState({ selection: { step: id, inner }, output: undefined });
-  showDocument(selectedStep(getState()).document);
-}
-
-/** Also narrows the viewer to it. */
-export function focusPass(id: number, inner?: string): void {
-  selectPass(id, inner);
-  setState({ focused: true });
-}
-
-export const focusWhole = (): void => setState({ focused: false, output: undefined });
-
-export function selectDocument(id: number): void {
-  const state = getState();
-  const document = documentWithId(state, id);
-  const step = state.steps.find((each) => each.document === id);
-  if (step && selectedStep(state).document !== id) selectPass(step.id);
-  if (!step && !isPipeline(state) && !isHeader(document.name)) runAlone(document);
-  showDocument(id);
-}
+export * from '../model/selection.js';
+export { isHeader } from '../model/selectors.js';
 
 /** A finding names its pass as `step`, `step.inner`, or with a single step as `inner` or not at all. */
-function placeOf({ reportSteps }: Workbench, { pass }: Finding): { step?: Step; inner?: string } {
-  if (reportSteps.length === 1) return { step: reportSteps[0], inner: pass };
+function placeOf({ report }: Workbench, { pass }: Finding): { step?: Step; inner?: string } {
+  if (report?.steps.length === 1) return { step: report.steps[0], inner: pass };
   const [name, inner] = pass?.split('.') ?? [];
-  return { step: reportSteps.find((step) => step.name === name), inner };
+  return { step: report?.steps.find((step) => step.name === name), inner };
 }
 
 /** The document that a finding's line is in, unless that is a header which is not open. */

@@ -5,15 +5,15 @@ import { useWorkbench, type Workbench } from '../store.js';
 
 const READING_MS = 500;
 
-export const useTimes = create<Pick<Workbench, 'report' | 'reportSteps' | 'result'>>()(() => ({ reportSteps: [] }));
+export const useTimes = create<Pick<Workbench, 'report' | 'result'>>()(() => ({}));
 
 let timer: number | undefined;
 
 function catchUp(): void {
   clearTimeout(timer);
   timer = undefined;
-  const { report, reportSteps, result } = useWorkbench.getState();
-  useTimes.setState({ report, reportSteps, result });
+  const { report, result } = useWorkbench.getState();
+  useTimes.setState({ report, result });
 }
 
 follow(

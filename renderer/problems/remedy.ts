@@ -2,17 +2,16 @@ import type { Finding, TextEdit } from '../../common/findings/finding.js';
 import { addIncludeFolder } from '../arguments/BuildSettings.js';
 import { askForDefinition } from '../arguments/DefinitionDialog.js';
 import { bind, stateLaunch } from '../arguments/settings.js';
-import { isReported } from '../editor/documents.js';
 import { Range } from '../editor/monaco.js';
 import { codeEditor } from '../editor/view.js';
 import { showNotice } from '../notices.js';
 import { documentOfFinding, selectPassOf } from '../passes/selection.js';
-import { selectedPass, useWorkbench } from '../store.js';
+import { isReported, selectedPass, useWorkbench } from '../store.js';
 
 /** An edit's lines and columns hold only for the text that it was worked out on. */
 export function canApply(finding: Finding): boolean {
   const document = documentOfFinding(finding);
-  return finding.remedy?.kind !== 'edit' || (document !== undefined && isReported(document));
+  return finding.remedy?.kind !== 'edit' || (document !== undefined && isReported(useWorkbench.getState(), document));
 }
 
 function edit(edits: TextEdit[]): void {

@@ -51,12 +51,12 @@ function forgetComparison(): void {
 
 function catchUp(): void {
   const { profiled, baseline } = useProfiler.getState();
-  const { report, reportSteps, timing, running, streaming, trusted } = useWorkbench.getState();
+  const { report, timing, running, streaming, trusted } = useWorkbench.getState();
   if (!profiled) return;
   const subject = currentSubject();
   useProfiler.setState({ outdated: subject !== profiled.subject });
   const hasRun =
-    report?.ok && report.timing && timedRequest().passes.every((step, i) => step.source === reportSteps[i]?.source);
+    report?.ok && report.timing && timedRequest().passes.every((step, i) => step.source === report.request.passes[i]?.source);
   if (baseline && hasRun && trusted && !timing && !running && !streaming && subject !== attempted) void profile({});
 }
 

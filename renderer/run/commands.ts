@@ -1,23 +1,19 @@
 import { Crosshair, Play, ScanEye, ShieldCheck, Square, Zap } from 'lucide-react';
 import { canHoldStill, holdStill } from '../camera/commands.js';
 import type { Command } from '../commands/registry.js';
-import { endProbe, startProbe } from '../editor/probe.js';
+import { startProbe } from '../editor/probe.js';
+import { showBottomPane } from '../layout/panels.js';
+import { commitDraft } from '../model/draft.js';
+import { runs } from '../model/runs.js';
 import { useWorkbench } from '../store.js';
 import { askForReference } from './ReferenceDialog.js';
-import { check, refresh, run, stop } from './controller.js';
 
 const { getState, setState } = useWorkbench;
 
 const hasDevice = () => getState().device !== undefined;
 const canCheck = () => hasDevice() && canHoldStill() && !getState().checking;
 
-/** A field commits its text on losing the focus, which a shortcut would not make it do. */
-export function commitTypedField(): void {
-  const field = document.activeElement;
-  if (!(field instanceof HTMLInputElement)) return;
-  field.blur();
-  field.focus();
-}
+export const commitTypedField = commitDraft;
 
 export const runCommands = {
   run: {
@@ -27,10 +23,7 @@ export const runCommands = {
     keys: 'Mod+Enter',
     menu: { name: 'Run', group: 1 },
     enabled: hasDevice,
-    run() {
-      commitTypedField();
-      return run();
-    },
+    run: () => runs.run(),
   },
   stop: {
     id: 'run.stop',
@@ -38,8 +31,8 @@ export const runCommands = {
     icon: Square,
     keys: 'Shift+F5',
     menu: { name: 'Run', group: 1 },
-    enabled: () => getState().running || getState().streaming || !!getState().timing,
-    run: stop,
+    enabled: () => getState().running || getState().checking || getState().streaming || !!getState().timing,
+    run: () => runs.stop(),
   },
   live: {
     id: 'run.live',
@@ -58,9 +51,9 @@ export const runCommands = {
     menu: { name: 'Run', group: 2 },
     enabled: canCheck,
     async run() {
-      commitTypedField();
       await holdStill();
-      return check();
+      showBottomPane('problems');
+      return runs.check();
     },
   },
   checkAgainst: {
@@ -72,7 +65,9 @@ export const runCommands = {
     async run() {
       await holdStill();
       const expect = await askForReference();
-      if (expect) await check({ expect });
+      if (!expect) return;
+      showBottomPane('problems');
+      await runs.check({ expect });
     },
   },
   probe: {
@@ -82,7 +77,7 @@ export const runCommands = {
     keys: 'F9',
     menu: { name: 'Run', group: 3 },
     enabled: hasDevice,
-    run: () => startProbe() && refresh(),
+    run: () => startProbe() && runs.refresh(),
   },
   endProbe: {
     id: 'run.end-probe',
@@ -91,8 +86,8 @@ export const runCommands = {
     menu: { name: 'Run', group: 3 },
     enabled: () => getState().probed !== undefined,
     run() {
-      endProbe();
-      return refresh();
+      setState({ probed: undefined });
+      return runs.refresh();
     },
   },
   printAtPixel: {
@@ -102,6 +97,9 @@ export const runCommands = {
     keys: 'Mod+F9',
     menu: { name: 'Run', group: 3 },
     checked: () => getState().printAtPixel,
-    run: () => setState(({ printAtPixel }) => ({ printAtPixel: !printAtPixel, bottomPane: 'output' })),
+    run() {
+      setState(({ printAtPixel }) => ({ printAtPixel: !printAtPixel }));
+      showBottomPane('output');
+    },
   },
 } satisfies Record<string, Command>;

@@ -1,5 +1,5 @@
-import { useEffect, useState, type ComponentProps, type KeyboardEvent } from 'react';
-import { holdDraft } from '../model/draft.js';
+import { useLayoutEffect, useState, type ComponentProps, type KeyboardEvent } from 'react';
+import { commitDraft, holdDraft } from '../model/draft.js';
 
 interface Props extends Omit<ComponentProps<'input'>, 'value' | 'onChange'> {
   label: string;
@@ -17,11 +17,11 @@ export function Field({ label, value, onCommit, onStep, ...rest }: Props) {
     if (draft !== undefined && draft.trim() !== value) onCommit(draft.trim());
     setDraft(undefined);
   };
-  useEffect(() => (draft === undefined ? undefined : holdDraft(commit)));
+  useLayoutEffect(() => (draft === undefined ? undefined : holdDraft(commit)));
 
   const onKeyDown = (event: KeyboardEvent) => {
     const direction = { ArrowUp: 1, ArrowDown: -1 }[event.key];
-    if (event.key === 'Enter') commit();
+    if (event.key === 'Enter') commitDraft();
     else if (event.key === 'Escape') setDraft(undefined);
     else if (direction && onStep && draft === undefined) {
       event.preventDefault();
@@ -36,7 +36,7 @@ export function Field({ label, value, onCommit, onStep, ...rest }: Props) {
       value={draft ?? value}
       data-committed={draft === undefined || undefined}
       onChange={(event) => setDraft(event.target.value)}
-      onBlur={commit}
+      onBlur={commitDraft}
       onKeyDown={onKeyDown}
       {...rest}
     />

@@ -1,10 +1,11 @@
 import { X } from 'lucide-react';
-import { dismissNotice, useNotices } from '../notices.js';
+import { useStore } from 'zustand';
+import { dismissNotice, noticeBoard } from '../model/notices.js';
 import { Prose } from './Prose.js';
 import { SeverityIcon } from './SeverityIcon.js';
 
 export function Notices() {
-  const { notices } = useNotices();
+  const { notices } = useStore(noticeBoard);
   return (
     <div className="notices">
       {notices.map(({ id, severity, message, fix }) => (

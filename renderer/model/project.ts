@@ -2,19 +2,20 @@
 import type { LibraryEntry } from '../../common/library.js';
 import type { Project, ProjectStep } from '../../common/project/schema.js';
 import { printProject } from '../../common/project/text.js';
-import { bridge } from '../bridge.js';
-import { createDocument } from '../editor/documents.js';
-import { valueOrShow } from '../notices.js';
-import type { KernelDocument } from '../store.js';
-import { nameOf } from './input.js';
-import { noteRecent } from './recent.js';
+import { bridge } from './bridge.js';
+import { changeDocument, createDocument } from './documents.js';
+import { noteRecent } from './kernels.js';
+import { valueOrShow } from './notices.js';
+import { nameOf } from './paths.js';
 import { mayDiscardAll } from './saving.js';
+import { newStep } from './selection.js';
+import type { KernelDocument } from './store.js';
 import { replaceWork } from './work.js';
 
-type Origin = Parameters<typeof createDocument>[1];
+type Origin = Pick<KernelDocument, 'name' | 'path' | 'library' | 'disk'>;
 
 /** A source that cannot be had is an empty document, so that the rest of the project still opens. */
-async function sourceOf(step: ProjectStep, entries: LibraryEntry[]): Promise<[string, Omit<Origin, 'trusted'>]> {
+async function sourceOf(step: ProjectStep, entries: LibraryEntry[]): Promise<[string, Origin]> {
   const { file, library: name = '' } = step;
   if (file) {
     const read = await bridge.readKernel(file);
@@ -27,15 +28,21 @@ async function sourceOf(step: ProjectStep, entries: LibraryEntry[]): Promise<[st
 
 /** Opens a project whose paths are absolute, without asking about what is open. */
 export async function takeProject(work: Project, path: string): Promise<void> {
-  const entries = work.steps.some(({ library }) => library) ? await bridge.library() : [];
-  const read = await Promise.all(work.steps.map((step) => sourceOf(step, entries)));
+  const { steps, tabs = [] } = work;
+  const all = [...steps, ...tabs];
+  const entries = all.some(({ library }) => library) ? await bridge.library() : [];
+  const read = await Promise.all(all.map((step) => sourceOf(step, entries)));
   const made = new Map<string | undefined, KernelDocument>();
-  const sources = read.map(([text, origin]) => {
+  const documents = read.map(([text, origin]) => {
     const key = origin.path ?? origin.library?.name;
     if (!made.has(key)) made.set(key, createDocument(text, { ...origin, trusted: false }));
     return made.get(key)!;
   });
-  await replaceWork({ work, sources, project: { path, saved: work, diskText: printProject(work) } });
+  const [sources, others] = [documents.slice(0, steps.length), documents.slice(steps.length)];
+  for (const [index, { file, library, ...settings }] of tabs.entries()) {
+    changeDocument(others[index]!.id, { open: true, parked: { steps: [newStep(others[index]!, settings)] } });
+  }
+  await replaceWork({ work, sources, others, project: { path, saved: work, diskText: printProject(work) } });
 }
 
 export async function openProject(path: string): Promise<void> {

@@ -2,15 +2,15 @@
 import type { Project } from '../../common/project/schema.js';
 import { printProject } from '../../common/project/text.js';
 import { DEFAULT_TIMEOUT_SECONDS } from '../../common/run/request.js';
-import { bridge } from '../bridge.js';
-import { dropDocuments, showDocument } from '../editor/documents.js';
-import { follow } from '../follow.js';
-import { newStep, replaceSteps } from '../passes/steps.js';
-import { settingsOf } from '../model/request.js';
-import { documentWithId, useWorkbench, type KernelDocument, type OpenProject, type Workbench } from '../store.js';
-import { nameOf, tryInput } from './input.js';
-
-const { getState, setState } = useWorkbench;
+import { bridge } from './bridge.js';
+import { dropDocuments, showDocument } from './documents.js';
+import { commitDraft } from './draft.js';
+import { tryInput } from './input.js';
+import { nameOf } from './paths.js';
+import { newStep, replaceSteps } from './selection.js';
+import { documentWithId, isUnsaved, otherTabSteps, pipelineOf, settingsOf } from './selectors.js';
+import { follow, getState, setState } from './store.js';
+import type { KernelDocument, OpenProject, Step, Workbench } from './store.js';
 
 /** A picture without a file, or one that did not open, leaves the project's own in place. */
 function inputOf({ input, project }: Workbench): Project['input'] {
@@ -23,16 +23,18 @@ function inputOf({ input, project }: Workbench): Project['input'] {
 export function projectOf(state: Workbench): Project {
   const saved = state.project?.saved;
   const isUsual = state.timeoutSeconds === (saved?.timeoutSeconds ?? DEFAULT_TIMEOUT_SECONDS);
+  const described = (step: Step) => {
+    const { path, library, name } = documentWithId(state, step.document);
+    return { ...settingsOf(step), ...(library ? { library: library.name } : { file: path ?? name }) };
+  };
   return {
     $schema: saved?.$schema,
     version: 1,
     input: inputOf(state),
     device: state.wantedDevice?.name,
     timeoutSeconds: isUsual ? saved?.timeoutSeconds : state.timeoutSeconds,
-    steps: state.steps.map((step) => {
-      const { path, library, name } = documentWithId(state, step.document);
-      return { ...settingsOf(step), ...(library ? { library: library.name } : { file: path ?? name }) };
-    }),
+    steps: pipelineOf(state).map(described),
+    tabs: otherTabSteps(state).map(described),
   };
 }
 
@@ -41,20 +43,21 @@ const partsOfWork = (state: Workbench) => [
   state.documents,
   state.document,
   state.steps,
-  state.input?.ref.kind === 'file' && state.input.ref,
+  state.input?.ref.kind !== 'frame' && state.input?.ref,
+  state.region,
+  state.recent,
   state.wantedDevice,
   state.timeoutSeconds,
 ];
 
-/** For all that a project or a session keeps, but the texts. */
+/** For all that a project or a session keeps. */
 export const onWorkChanged = (listener: () => void): (() => void) => follow(partsOfWork, listener);
 
-/** The bindings of a lone kernel are not worth a question. A pipeline is. */
+/** The bindings of a lone kernel need no project: the session keeps them. */
 export const isProjectUnsaved = (state: Workbench): boolean =>
-  state.project ? printProject(projectOf(state)) !== printProject(state.project.saved) : state.steps.length > 1;
+  state.project ? printProject(projectOf(state)) !== printProject(state.project.saved) : pipelineOf(state).length > 1;
 
-export const isAnyUnsaved = (state: Workbench): boolean =>
-  state.documents.some(({ unsaved }) => unsaved) || isProjectUnsaved(state);
+export const isAnyUnsaved = (state: Workbench): boolean => state.documents.some(isUnsaved) || isProjectUnsaved(state);
 
 export const projectName = ({ project }: Workbench): string =>
   project?.path ? nameOf(project.path).replace(/(\.kernelscope)?\.json$/i, '') : 'Untitled project';
@@ -74,7 +77,7 @@ async function takeInput(input: Project['input']): Promise<void> {
   if (refusal && !getState().input) setState({ missingInput: refusal.message });
 }
 
-interface Work {
+interface Replacement {
   work: Project;
   /** Each step's document. */
   sources: KernelDocument[];
@@ -84,7 +87,8 @@ interface Work {
 }
 
 /** Takes the place of all that is open. The picture stays unless the work names one. */
-export async function replaceWork({ work, sources, others = [], project }: Work): Promise<void> {
+export async function replaceWork({ work, sources, others = [], project }: Replacement): Promise<void> {
+  commitDraft();
   const { input, device, timeoutSeconds = DEFAULT_TIMEOUT_SECONDS } = work;
   const steps = work.steps.map(({ file, library, ...settings }, index) => newStep(sources[index]!, settings));
   setState({
@@ -94,7 +98,7 @@ export async function replaceWork({ work, sources, others = [], project }: Work)
     missingInput: undefined,
     ...(input && { input: undefined, region: undefined, streaming: false }),
   });
-  replaceSteps(steps);
+  replaceSteps({ steps });
   showDocument(sources[0]!.id);
   dropDocuments(({ id }) => ![...sources, ...others].some((kept) => kept.id === id));
   await Promise.all([takeDevice(device), takeInput(input)]);

@@ -1,0 +1,87 @@
+/** The picture that goes into the kernel. */
+import pLimit from 'p-limit';
+import { READABLE_ENDINGS } from '../../common/file-formats.js';
+import type { Outcome } from '../../common/findings/failure.js';
+import type { Finding } from '../../common/findings/finding.js';
+import type { HeldRef, PictureRef } from '../../common/references.js';
+import { bridge } from './bridge.js';
+import { showFindings, valueOrShow } from './notices.js';
+import { getState, setState, workbench } from './store.js';
+
+export const PASTED_NAME = 'Pasted picture';
+export const ALL_FILES = { name: 'All files', extensions: ['*'] };
+
+export const choosePicture = (title: string): Promise<string | undefined> =>
+  bridge.chooseOpenPath({ title, filters: [{ name: 'Pictures', extensions: READABLE_ENDINGS }, ALL_FILES] });
+
+/** Makes a picture the input, unless another has been asked for since. Returns why not, if it does not open. */
+export async function tryInput(ref: PictureRef, name: string): Promise<Finding[]> {
+  const opening = { name };
+  setState({ opening });
+  const opened = await bridge.open(ref);
+  if (opening === getState().opening) {
+    const shown = opened.ok && { input: { ref, info: opened.value, name }, region: undefined, streaming: false };
+    setState({
+      opening: undefined,
+      ...(shown && { ...shown, pickedPixel: undefined, missingInput: undefined }),
+    });
+  }
+  return opened.ok ? [] : opened.findings;
+}
+
+/** Makes a picture the input. One that does not open shows why, and leaves the work as it was. */
+export async function openInput(ref: PictureRef, name: string): Promise<boolean> {
+  const findings = await tryInput(ref, name);
+  showFindings(findings);
+  return findings.length === 0;
+}
+
+export async function openSample(): Promise<void> {
+  const sample = valueOrShow(await bridge.holdSample());
+  if (sample) await openInput(sample, 'Sample picture');
+}
+
+export function releaseWhenUnused(held: HeldRef): void {
+  const unsubscribe = workbench.subscribe(({ input, result }) => {
+    if ([input?.ref, result?.input?.ref].some((ref) => ref?.kind === 'held' && ref.id === held.id)) return;
+    unsubscribe();
+    void bridge.release(held);
+  });
+}
+
+export async function openPasted(held: Outcome<HeldRef>): Promise<void> {
+  const pasted = valueOrShow(held);
+  if (!pasted) return;
+  await openInput(pasted, PASTED_NAME);
+  releaseWhenUnused(pasted);
+}
+
+export const pastePicture = async (): Promise<void> => openPasted(await bridge.holdClipboard());
+
+const decoder = pLimit(1);
+
+/** Reads the input's file again, by default at the same page. What was marked on it stays if the size does. */
+async function reopen(wanted?: number): Promise<void> {
+  const { input } = getState();
+  if (input?.ref.kind !== 'file') return;
+  let ref = { ...input.ref, page: wanted ?? input.ref.page };
+  let opened = await bridge.open(ref);
+  // The stack may have become shorter. A file that is gone, or half written, is for the run to report.
+  if (!opened.ok && wanted === undefined && ref.page) opened = await bridge.open((ref = { ...ref, page: 0 }));
+  const info = opened.ok || wanted !== undefined ? valueOrShow(opened) : undefined;
+  if (!info || getState().input !== input) return;
+  const isResized = info.width !== input.info.width || info.height !== input.info.height;
+  setState({ input: { ...input, ref, info }, ...(isResized && { region: undefined, pickedPixel: undefined }) });
+}
+
+/** Shows a page of the open stack. Pages that a drag passes while one is being decoded are skipped. */
+export function turnToPage(page: number): void {
+  decoder.clearQueue();
+  void decoder(reopen, page);
+}
+
+export async function reloadChangedInput(): Promise<void> {
+  const { input, stamps } = getState();
+  const stamp = input?.ref.kind === 'file' ? stamps[input.ref.path] : undefined;
+  if (stamp !== undefined && stamp !== input?.info.stamp) await reopen();
+}
