@@ -6,7 +6,7 @@ import { MAX_SOURCE_LENGTH } from '../../common/run/request.js';
 import { decodeSource, encodeSource, isText, NOT_TEXT } from '../../common/source/encoding.js';
 import { naming, systemCause } from '../images/refusal.js';
 import { replaceFile } from '../images/replace-file.js';
-import { stateOf } from '../images/stamp.js';
+import { stateOf } from '../files/stamp.js';
 
 async function read(path: string, decode: (bytes: Buffer) => string): Promise<string> {
   const refuse = (cause: string, fix = 'Name a .cl file or a project.') =>
