@@ -15,15 +15,43 @@ export function splitDefinition(text: string): [string, string] {
 }
 
 export function checkDefinition(name: string, value: string): void {
-  if (/^[A-Za-z_]\w*(\([\w\s,.]*\))?$/.test(name) && !/[\r\n]|\\$/.test(value)) return;
+  if (/^[A-Za-z_]\w*(\([\w\s,.]*\))?$/.test(name) && !/[\r\n]|\\$|\s-D\s*\w+=(?!=)/.test(value)) return;
   fail('definition-invalid', {
-    message: `\`${name}=${value}\` is not a definition: that is a C name with a value on one line.`,
+    message: `\`${name}=${value}\` is not one definition: that is a C name with a value on one line.`,
     fix: 'Write it as in -D RADIUS=3.',
   });
 }
 
+const QUOTED = /(["'])(.*?)\1/g;
+
+/** A minus inside brackets or quotes, or after an operator, belongs to a value. */
+function hasSeveralOptions(text: string): boolean {
+  const outside = text.replace(QUOTED, '0').replace(/\(.*?\)/g, '0');
+  return /[\w.]\s+-([DI]|cl-)/.test(outside);
+}
+
+/** What is typed where one definition is asked for: `T=unsigned int`, but also `-DA=1 -DB=2` or `A=1, B=2`. */
+export function parseDefinitions(typed: string): [string, string][] {
+  const text = typed.trim().replace(/^-D\s*/, '');
+  if (/^\w+=-?[\w.]+([\s,;]+\w+=-?[\w.]+)+$/.test(text)) return text.split(/[\s,;]+/).map(splitDefinition);
+  if (!hasSeveralOptions(text)) return text ? [splitDefinition(text)] : [];
+  const { defines, includeFolders, others } = parseBuildOptions(`-D${text}`);
+  const stray = [...others, ...includeFolders.map((folder) => `-I${folder}`)];
+  if (!stray.length) return Object.entries(defines);
+  fail('definition-invalid', {
+    message: `In \`${typed}\`, \`${stray.join(' ')}\` is no definition.`,
+    fix: 'Give it all as build options, with quotes round a value that has spaces.',
+  });
+}
+
+/** What is typed where one folder is asked for: a path, perhaps in quotes as file managers copy it, or `-I a -I b`. */
+export function parseFolders(typed: string): string[] {
+  const parsed = /^(-I|["'])/.test(typed) ? parseBuildOptions(typed.replace(/^(?!-I)/, '-I')) : undefined;
+  return parsed ? [...parsed.includeFolders, ...parsed.others] : [typed].filter(Boolean);
+}
+
 export function parseBuildOptions(text: string): BuildOptions {
-  const words = (text.match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? []).map((word) => word.replace(/(["'])(.*?)\1/g, '$2'));
+  const words = (text.match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? []).map((word) => word.replace(QUOTED, '$2'));
   const options: BuildOptions = { defines: {}, includeFolders: [], others: [] };
   for (let word = words.shift(); word !== undefined; word = words.shift()) {
     if (!/^-[DI]/.test(word)) {

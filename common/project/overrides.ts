@@ -1,4 +1,5 @@
 /** Lays what a caller states, as with `--arg blur.sigma=3`, over the steps of a target. */
+import { parseFolders } from '../bindings/build-options.js';
 import { readDirectives } from '../bindings/directives.js';
 import { fail } from '../findings/failure.js';
 import type { PassRequest } from '../run/request.js';
@@ -60,7 +61,7 @@ export function overrideSteps(steps: PassRequest[], overrides: StepOverrides): P
       kernel: kernel ?? step.kernel,
       bindings: Object.fromEntries([...kept, ...own.map(([, name, text]) => [name, text] as const)]),
       defines: { ...step.defines, ...defines },
-      includeFolders: [...includeFolders, ...(step.includeFolders ?? [])],
+      includeFolders: [...includeFolders, ...(step.includeFolders ?? [])].flatMap(parseFolders),
       buildOptions: [step.buildOptions, buildOptions].filter(Boolean).join(' '),
       launch: { ...step.launch, ...launch },
       launches: step.launches && Object.fromEntries(launches),

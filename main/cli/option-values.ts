@@ -15,12 +15,15 @@ export function each<T>(parse: (text: string) => T) {
 }
 
 /** For one that may be given once for each name. */
-export function eachByName<T>(parse: (text: string) => [string, T]) {
+export function eachByName<T>(parse: (text: string) => [string, T][]) {
   const collect = (text: string, earlier: Record<string, T> = {}): Record<string, T> => {
-    const [name, value] = parse(text);
-    if (Object.hasOwn(earlier, name) && String(earlier[name]) !== String(value))
-      throw new InvalidArgumentError(`${name} is given twice, and can have only one value.`);
-    return { ...earlier, [name]: value };
+    const all = { ...earlier };
+    for (const [name, value] of parse(text)) {
+      if (Object.hasOwn(all, name) && String(all[name]) !== String(value))
+        throw new InvalidArgumentError(`${name} is given twice, and can have only one value.`);
+      all[name] = value;
+    }
+    return all;
   };
   collectors.add(collect);
   return collect;

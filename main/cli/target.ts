@@ -1,6 +1,6 @@
 /** The options that say what to run, which most commands share, and the request that they make. */
 import { Option, type Command } from 'commander';
-import { splitDefinition } from '../../common/bindings/build-options.js';
+import { parseDefinitions } from '../../common/bindings/build-options.js';
 import type { RawLayout, Rect } from '../../common/picture.js';
 import { rawLayoutSchema, rectSchema } from '../../common/references.js';
 import {
@@ -74,12 +74,16 @@ export function addTarget(command: Command, addInput = addOneInput): Command {
     .option('--raw <layout>', 'read the input as a raw dump: 640x480,u16[,pitch=N][,offset=N][,be]', parseRaw)
     .option('--region <x,y,w,h>', 'run on this part of the input alone', parseRegion)
     .option('--kernel <name>', 'the kernel, where the file has several')
-    .option('--arg <[pass.]name=binding>', 'bind a parameter or setting', eachByName(parseArg))
+    .option(
+      '--arg <[pass.]name=binding>',
+      'bind a parameter or setting',
+      eachByName((text) => [parseArg(text)]),
+    )
     .option('--global <x,y,z>', 'the global size')
     .option('--local <x,y,z>', 'the local size')
     .option('--offset <x,y,z>', 'the global offset')
     .addOption(new Option('--round <how>', 'round the global size up').choices(roundingSchema.options))
-    .option('-D, --define <name=value>', 'a preprocessor definition', eachByName(splitDefinition))
+    .option('-D, --define <name=value>', 'a preprocessor definition', eachByName(parseDefinitions))
     .option('-I, --include <folder>', 'a folder to search for includes', each(String))
     .option('--build-options <text>', 'further compiler options, such as "-cl-fast-relaxed-math"', each(String))
     .option('--device <which>', 'gpu, cpu, an index or part of a name (default: the best GPU)')

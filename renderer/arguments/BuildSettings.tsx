@@ -1,8 +1,9 @@
 import { FolderPlus, X } from 'lucide-react';
-import { splitDefinition } from '../../common/bindings/build-options.js';
+import { parseDefinitions, parseFolders, splitDefinition } from '../../common/bindings/build-options.js';
+import { findingsOf } from '../../common/findings/failure.js';
 import { runRequestSchema } from '../../common/run/request.js';
 import { bridge } from '../bridge.js';
-import { showNotice } from '../notices.js';
+import { showFindings, showNotice } from '../notices.js';
 import { selectedStep, useWorkbench } from '../store.js';
 import { Field } from '../ui/Field.js';
 import { changeSettings } from './settings.js';
@@ -18,12 +19,20 @@ interface ListProps {
   noun: string;
   entries: string[];
   placeholder: string;
+  /** The entries that one field's text stands for. */
+  parse: (text: string) => string[];
   onChange: (entries: string[]) => void;
 }
 
 /** A field for each entry, and an empty one for the next. */
-function ListFields({ noun, entries, placeholder, onChange }: ListProps) {
-  const replace = (index: number, text: string) => onChange(entries.toSpliced(index, 1, text).filter(Boolean));
+function ListFields({ noun, entries, placeholder, parse, onChange }: ListProps) {
+  function replace(index: number, text: string): void {
+    try {
+      onChange(entries.toSpliced(index, 1, ...parse(text)));
+    } catch (thrown) {
+      showFindings(findingsOf(thrown));
+    }
+  }
   return (
     <div className="list-fields">
       {entries.map((entry, index) => (
@@ -65,11 +74,8 @@ export function BuildSettings() {
         noun="definition"
         placeholder="NAME=VALUE"
         entries={Object.entries(defines).map((pair) => pair.join('='))}
-        onChange={(entries) =>
-          changeSettings({
-            defines: Object.fromEntries(entries.map((entry) => splitDefinition(entry.replace(/^-D/, '')))),
-          })
-        }
+        parse={(text) => parseDefinitions(text).map((pair) => pair.join('='))}
+        onChange={(entries) => changeSettings({ defines: Object.fromEntries(entries.map(splitDefinition)) })}
       />
       <span>Include folders</span>
       <span className="inline folders">
@@ -77,6 +83,7 @@ export function BuildSettings() {
           noun="include folder"
           placeholder="Besides the kernel’s own"
           entries={includeFolders}
+          parse={parseFolders}
           onChange={(entries) => changeSettings({ includeFolders: entries })}
         />
         <button onClick={() => void addIncludeFolder()}>
