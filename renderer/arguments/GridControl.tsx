@@ -1,7 +1,7 @@
 import { Field } from '../ui/Field.js';
 import { Menu, MenuItem, MenuSeparator } from '../ui/Menu.js';
 import { BindingField, type ControlProps } from './BindingField.js';
-import { cellText, gridBinding, MASK_PRESETS, resized, sumOf } from './masks.js';
+import { cellText, gridBinding, presetsFor, resized, sumOf } from './masks.js';
 import { FileButton } from './MemoryControl.js';
 import { useCells } from './use-cells.js';
 
@@ -33,15 +33,11 @@ export function GridControl({ row, control: { rows: weights } }: ControlProps<'g
         ))}
       </Menu>
       <Menu label={`Presets for ${row.name}`} face="Presets">
-        {Object.entries(MASK_PRESETS).map(([name, mask]) => {
-          // The kernel reads as many weights as it did before, so a smaller preset is padded.
-          const side = Math.max(mask.length, rows.length);
-          return (
-            <MenuItem key={name} onSelect={() => set(resized(mask, side, side))}>
-              {name}
-            </MenuItem>
-          );
-        })}
+        {Object.entries(presetsFor(rows.length, width)).map(([name, mask]) => (
+          <MenuItem key={name} onSelect={() => set(mask)}>
+            {name}
+          </MenuItem>
+        ))}
         <MenuSeparator />
         <MenuItem
           disabled={sum === 0}

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { gridBinding, MASK_PRESETS, resized, sumOf } from '../../renderer/arguments/masks.ts';
+import { gridBinding, presetsFor, resized, sumOf } from '../../renderer/arguments/masks.ts';
 import { numberText, rangeAround, stepOf } from '../../renderer/arguments/slider-range.ts';
 import { FUNCTIONS } from '../../renderer/editor/opencl/functions.ts';
 import { ANNOTATIONS } from '../../renderer/editor/opencl/words.ts';
@@ -36,16 +36,24 @@ test('a float slider writes no noise, and never an integer', () => {
 });
 
 test('a mask keeps its centre when it grows or shrinks', () => {
-  const grown = resized(MASK_PRESETS.Sharpen, 5, 5);
+  const grown = resized(presetsFor(3, 3).Sharpen, 5, 5);
   expect(grown[2]).toEqual([0, -1, 5, -1, 0]);
-  expect(resized(grown, 3, 3)).toEqual(MASK_PRESETS.Sharpen);
+  expect(resized(grown, 3, 3)).toEqual(presetsFor(3, 3).Sharpen);
   expect(gridBinding(resized(grown, 1, 3))).toBe('[-1, 5, -1]');
 });
 
-test('blurs keep the brightness, and edge masks give 0 on a flat picture', () => {
-  for (const [name, mask] of Object.entries(MASK_PRESETS)) {
-    expect(sumOf(mask), name).toBeCloseTo(/Sobel|Laplacian/.test(name) ? 0 : 1);
+test('a preset has the mask’s shape; blurs keep the brightness, and edge masks give 0 on a flat picture', () => {
+  for (let height = 1; height <= 9; height++) {
+    for (let width = 1; width <= 9; width++) {
+      for (const [name, mask] of Object.entries(presetsFor(height, width))) {
+        expect(mask.map(({ length }) => length)).toEqual(Array(height).fill(width));
+        expect(sumOf(mask), name).toBeCloseTo(/Sobel|Laplacian/.test(name) ? 0 : 1);
+      }
+    }
   }
+  expect(presetsFor(1, 5).Gaussian).toEqual([[1, 4, 6, 4, 1].map((weight) => weight / 16)]);
+  expect(presetsFor(1, 5).Sharpen).toEqual([[0, -1, 3, -1, 0]]);
+  expect(Object.keys(presetsFor(4, 4))).toEqual(['Box blur', 'Gaussian']);
 });
 
 test('the built-ins include each family’s generated names, and none that the language lacks', () => {
