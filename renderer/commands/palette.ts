@@ -14,6 +14,7 @@ export const paletteCommand: Command = {
       .filter((command) => command !== paletteCommand && isEnabled(command))
       .map((command) => ({
         title: titleOf(command),
+        name: command.label,
         icon: command.icon,
         hint: command.keys && keysLabel(command.keys),
         run: () => execute(command),

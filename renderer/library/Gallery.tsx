@@ -2,6 +2,7 @@
 import { ImageOff } from 'lucide-react';
 import { useEffect, useRef, useState, type KeyboardEvent } from 'react';
 import { searchLibrary, type Described } from '../../common/library.js';
+import { closestFirst } from '../ui/closeness.js';
 import { useThumbnails, watchCard } from './thumbnails.js';
 import './library.css';
 
@@ -54,19 +55,6 @@ function neighbour(groups: GalleryItem[][], item: GalleryItem, rowsDown: number)
   return row?.[rows[at]!.indexOf(item)] ?? row?.at(-1);
 }
 
-/** Typing an item's name and pressing Enter takes that item, though others mention it. */
-function bestMatch(found: GalleryItem[], query: string): GalleryItem | undefined {
-  const typed = query.trim().toLowerCase();
-  const named = (fits: (name: string) => boolean) =>
-    found.find(({ name, title }) => fits(name) || fits(title.toLowerCase()));
-  return (
-    named((name) => name === typed) ??
-    named((name) => name.startsWith(typed)) ??
-    named((name) => name.includes(typed)) ??
-    found[0]
-  );
-}
-
 export function Gallery({ items, onAction }: { items: GalleryItem[]; onAction: (action?: Action) => void }) {
   const [query, setQuery] = useState('');
   const [picked, setPicked] = useState<GalleryItem>();
@@ -75,7 +63,7 @@ export function Gallery({ items, onAction }: { items: GalleryItem[]; onAction: (
     matches.filter(({ group }) => group === name),
   );
   const found = groups.flat();
-  const chosen = picked ?? bestMatch(found, query);
+  const chosen = picked ?? closestFirst(found, query, ({ name, title }) => [name, title])[0];
 
   function onKeyDown(event: KeyboardEvent<HTMLInputElement>): void {
     if (!chosen || event.shiftKey || event.nativeEvent.isComposing) return;

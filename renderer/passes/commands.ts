@@ -32,7 +32,7 @@ async function choosePass(): Promise<void> {
     ...tabs.map((tab) => ({ title: tab.name, icon: FileCode, hint: 'Open tab', run: () => addStep(tab) })),
     ...(await bridge.library()).map((entry) => {
       const { title, group, name, about } = entry;
-      return { title, icon: BookOpen, hint: group, about: `${name}: ${about}`, run: () => addLibraryPass(entry) };
+      return { title, name, icon: BookOpen, hint: group, about: `${name}: ${about}`, run: () => addLibraryPass(entry) };
     }),
   ];
   await pick({ title: 'Add a pass', noun: 'Kernel', choices });

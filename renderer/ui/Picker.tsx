@@ -1,10 +1,13 @@
 /** A list that narrows as the user types. */
 import type { LucideIcon } from 'lucide-react';
 import { useState, type KeyboardEvent } from 'react';
+import { closestFirst } from './closeness.js';
 import { showDialog } from './Dialog.js';
 
 export interface Choice {
   title: string;
+  /** What it is also called. */
+  name?: string;
   icon?: LucideIcon;
   /** At the end of the row. */
   hint?: string;
@@ -20,12 +23,12 @@ interface Offer {
   choices: Choice[];
 }
 
-/** Those whose titles match come first. */
 function matching(choices: Choice[], query: string): Choice[] {
   const words = query.toLowerCase().split(' ');
-  const has = (text: string) => words.every((word) => text.toLowerCase().includes(word));
-  const others = choices.filter(({ title, about = '' }) => !has(title) && has(`${title} ${about}`));
-  return [...choices.filter(({ title }) => has(title)), ...others];
+  const found = choices.filter(({ title, name = '', about = '' }) =>
+    words.every((word) => `${title} ${name} ${about}`.toLowerCase().includes(word)),
+  );
+  return closestFirst(found, query, ({ title, name = title }) => [title, name]);
 }
 
 function Picker({ noun, choices, onChoose }: Offer & { onChoose: (choice?: Choice) => void }) {
