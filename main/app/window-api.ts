@@ -29,6 +29,9 @@ interface Parts {
   chosen: ChosenPaths;
 }
 
+/** A finding may lead the user into a header, to edit it. An include of any other kind of file opens nothing to the page. */
+const HEADER = /\.(h|hh|hpp|hxx|c|cl|clh|ocl|opencl|cuh|inc|inl|def)$/i;
+
 export function windowApi({ engine, hosts, window, chosen }: Parts): Handlers {
   const dialogs = new Dialogs(window.frame, chosen);
   const thumbnails = new Thumbnails(hosts.launch);
@@ -39,6 +42,7 @@ export function windowApi({ engine, hosts, window, chosen }: Parts): Handlers {
     );
   const noted = (reader: Reader) => (report: RunReport) => {
     work.ran({ ...reader, report });
+    for (const { path } of report.reads) if (HEADER.test(path)) chosen.add(path);
     return report;
   };
   let sample: HeldRef | undefined;

@@ -4,14 +4,14 @@ import type { Finding } from '../../common/findings/finding.js';
 import { keysLabel } from '../commands/shortcuts.js';
 import { revealPlace } from '../editor/view.js';
 import { nameOf } from '../files/input.js';
-import { documentOfFinding, selectPassOf } from '../passes/selection.js';
+import { documentOfFinding } from '../passes/selection.js';
 import { runCommands } from '../run/commands.js';
 import { currentFindings, useWorkbench } from '../store.js';
 import { Prose } from '../ui/Prose.js';
 import { SeverityIcon } from '../ui/SeverityIcon.js';
 import { SEVERITIES, worstFirst } from './order.js';
 import './problems.css';
-import { applyRemedy } from './remedy.js';
+import { applyRemedy, showPlaceOf } from './remedy.js';
 
 const isInStep = (finding: Finding) =>
   useWorkbench.getState().steps.some(({ document }) => document === documentOfFinding(finding)?.id);
@@ -25,13 +25,13 @@ function placeOf(finding: Finding): string {
     .join(' · ');
 }
 
-function select(finding: Finding): void {
+async function select(finding: Finding): Promise<void> {
   if (useWorkbench.getState().selectedFinding === finding) {
     useWorkbench.setState({ selectedFinding: undefined });
     return;
   }
   const { argument, launch, line, column } = finding;
-  selectPassOf(finding);
+  await showPlaceOf(finding);
   const field = argument ? `binding-${argument}` : launch && `launch-${launch}`;
   flushSync(() => useWorkbench.setState({ selectedFinding: finding, ...(field && { settingsPane: 'arguments' }) }));
   if (field) document.getElementById(field)?.scrollIntoView({ block: 'nearest' });
@@ -42,7 +42,7 @@ function Problem({ finding }: { finding: Finding }) {
   const selected = useWorkbench((state) => state.selectedFinding === finding);
   const { severity, code, message, fix, count = 1, pixels, remedy } = finding;
   return (
-    <li className="problem" data-code={code} aria-current={selected} onClick={() => select(finding)}>
+    <li className="problem" data-code={code} aria-current={selected} onClick={() => void select(finding)}>
       <SeverityIcon severity={severity} />
       <div className="words">
         <Prose text={message} />
@@ -53,7 +53,7 @@ function Problem({ finding }: { finding: Finding }) {
           <button
             onClick={(event) => {
               event.stopPropagation();
-              applyRemedy(finding);
+              void applyRemedy(finding);
             }}
           >
             <Wrench />{' '}

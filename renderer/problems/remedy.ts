@@ -4,6 +4,7 @@ import { askForDefinition } from '../arguments/DefinitionDialog.js';
 import { bind, stateLaunch } from '../arguments/settings.js';
 import { Range } from '../editor/monaco.js';
 import { codeEditor } from '../editor/view.js';
+import { fileDocument } from '../model/kernels.js';
 import { showNotice } from '../notices.js';
 import { documentOfFinding, selectPassOf } from '../passes/selection.js';
 import { isReported, selectedPass, useWorkbench } from '../store.js';
@@ -25,10 +26,17 @@ function edit(edits: TextEdit[]): void {
   codeEditor.focus();
 }
 
-export function applyRemedy(finding: Finding): void {
+/** Brings up a finding's pass and the text that its line is in, which may be a header that is not open yet. */
+export async function showPlaceOf(finding: Finding): Promise<void> {
+  const { file, line } = finding;
+  if (file && line !== undefined && !documentOfFinding(finding)) await fileDocument(file);
+  selectPassOf(finding);
+}
+
+export async function applyRemedy(finding: Finding): Promise<void> {
   const { remedy } = finding;
   if (!remedy) return;
-  selectPassOf(finding);
+  await showPlaceOf(finding);
   if (!canApply(finding)) showNotice('The source has changed since this was found. Run or check it again first.');
   else if (remedy.kind === 'edit') edit(remedy.edits);
   else if (remedy.kind === 'launch') stateLaunch(remedy.field, remedy.value);

@@ -120,8 +120,9 @@ test('the mask grid, vector fields and a definition each reach the kernel', asyn
   await startOver(app, `// @arg mask = [[0, 0, 0], [0, 1, 0], [0, 0, 0]]\n// @arg tint = [1, 2]\n${source}`);
   await app.until('Failed');
   await page.getByRole('tab', { name: 'Build' }).click();
-  await app.fill('New definition', 'BLUE=9');
+  await app.fill('New definition', '-DFOUR=4 -DBLUE=FOUR+5');
   await after().toEqual([1, 2, 9]);
+  expect(await page.getByLabel('definition 2', { exact: true }).inputValue()).toBe('BLUE=FOUR+5');
   await page.getByRole('tab', { name: 'Arguments' }).click();
   await app.fill('mask row 2 column 2', '50');
   await app.fill('tint.y', '60');
@@ -129,6 +130,33 @@ test('the mask grid, vector fields and a definition each reach the kernel', asyn
   await button('Presets for mask').click();
   await page.getByRole('menuitem', { name: 'Sharpen' }).click();
   await after().toEqual([5, 60, 9]);
+  await app.bind('mask', '[0, 0, 0, 0, 7]');
+  await after().toEqual([7, 60, 9]);
+  await button('Presets for mask').click();
+  await page.getByRole('menuitem', { name: 'Sharpen' }).click();
+  await eventually(() => page.getByLabel('Binding of mask', { exact: true }).inputValue()).toBe('[0, -1, 3, -1, 0]');
+});
+
+test('an include folder may be in quotes, and a finding in a header opens it at its line', async () => {
+  mkdirSync(app.path('my headers'));
+  writeFileSync(app.path('my headers/level.cl'), `${'\n'.repeat(80)}int level(void) {\n  return 7\n}\n`);
+  await startOver(app, `#include "level.cl"\n${pointKernel('p.x = level();')}`);
+  await app.until('Failed');
+  await page.getByRole('tab', { name: 'Build' }).click();
+  await app.fill('New include folder', `"${app.path('my headers')}"`);
+  await button('level.cl:82').click();
+  await eventually(() => app.source()).toContain('return 7');
+  await page.screenshot({ path: 'test-results/header.png' });
+  await page.getByRole('textbox', { name: 'Kernel source' }).press('End');
+  await page.keyboard.type(';');
+  await app.command('file.save');
+  await after().toEqual([7, 20, 30]);
+});
+
+test('a name typed in the list of passes takes that entry before those that contain it', async () => {
+  await startOver(app);
+  await app.addPass('threshold');
+  await page.getByRole('tab', { name: /^threshold\.cl/ }).waitFor();
 });
 
 test('the sampler menu changes what lies past the edge', async () => {
