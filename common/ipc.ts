@@ -25,6 +25,7 @@ import {
   type RunRequest,
 } from './run/request.js';
 import { sessionSchema, type Session } from './session.js';
+import type { Study } from './study.js';
 import { tuneOptionsSchema, type TuneResult } from './tune/tune.js';
 
 export const MENUS = ['File', 'Edit', 'View', 'Passes', 'Camera', 'Run', 'Help'] as const;
@@ -55,6 +56,9 @@ const menuItemSchema = z.strictObject({
   enabled: z.boolean(),
   checked: z.boolean().optional(),
 });
+
+/** It is only printed, and to a file that the page may fill with any text. */
+const studySchema = z.custom<Study>((study) => z.object({ request: runRequestSchema }).safeParse(study).success);
 
 const themeSchema = z.enum(['system', 'light', 'dark']);
 
@@ -96,8 +100,8 @@ export interface WindowApi extends EngineApi {
   /** Writes within a chosen folder, and sends `batch-progress` on the way. */
   runBatch(request: BatchRequest, within: string): Promise<Outcome<BatchReport>>;
   cancelBatch(): Promise<void>;
-  /** Writes the last profile or tuning, in the format of the path's ending. */
-  writeReport(path: string): Promise<Outcome<void>>;
+  /** Writes in the format of the path's ending. */
+  writeReport(study: Study, path: string): Promise<Outcome<void>>;
   holdSample(): Promise<Outcome<HeldRef>>;
   holdClipboard(): Promise<Outcome<HeldRef>>;
   /** Even if that was before this start. */
@@ -140,7 +144,7 @@ export const CALL_SCHEMAS: { [M in keyof WindowApi]: z.ZodType<Parameters<Window
   exportHostCode: z.tuple([runRequestSchema, hostCodeTargetSchema, path]),
   runBatch: z.tuple([batchRequestSchema, path]),
   cancelBatch: z.tuple([]),
-  writeReport: z.tuple([path]),
+  writeReport: z.tuple([studySchema, path]),
   holdSample: z.tuple([]),
   holdClipboard: z.tuple([]),
   holdLastPaste: z.tuple([]),

@@ -1,6 +1,8 @@
 /** Holds a profile against an earlier one. */
 import * as z from 'zod';
 import { error, note, warning, type Finding } from '../findings/finding.js';
+import { sampleTypeSchema } from '../references.js';
+import { formatText } from '../view/numbers.js';
 import { showMs, showShare } from './figures.js';
 
 const amount = z.number().nonnegative();
@@ -9,10 +11,17 @@ type Times = z.infer<typeof timesSchema>;
 
 /** The members of a profile's report, or of its JSON, that a comparison needs. */
 export const baselineSchema = z.object({
-  device: z.object({ name: z.string() }),
-  input: z.object({ info: z.object({ width: z.number(), height: z.number() }) }).optional(),
+  device: z.object({ name: z.string(), limits: z.object({ computeUnits: amount }) }),
+  input: z
+    .object({ info: z.object({ width: amount, height: amount, channels: amount, type: sampleTypeSchema }) })
+    .optional(),
   timing: z.object({ kernelMs: timesSchema }),
-  profile: z.object({ passes: z.array(z.object({ name: z.string(), kernelMs: timesSchema })), digest: z.string() }),
+  profile: z.object({
+    passes: z.array(z.object({ name: z.string(), kernel: z.string(), kernelMs: timesSchema })),
+    downloadBytes: amount,
+    digest: z.string(),
+    inputDigest: z.string().optional(),
+  }),
 });
 export type Baseline = z.infer<typeof baselineSchema>;
 
@@ -44,7 +53,29 @@ export function changeOf(before: Times, after: Times): Change {
   return { verdict, baselineMs: before.median, ratio, noise };
 }
 
-export function compare(before: Baseline, after: Baseline): Comparison {
+/** What two profiles must share for the ratio of their times to tell of the kernels. */
+const CONDITIONS: ((each: Baseline) => string)[] = [
+  ({ device }) => `on ${device.name}`,
+  ({ device }) => `on ${device.limits.computeUnits} compute units`,
+  ({ input, profile }) => (input ? `on ${formatText(input.info)}` : `for ${profile.downloadBytes} bytes of results`),
+];
+
+const kernelsOf = ({ profile }: Baseline): string[] => [...new Set(profile.passes.map(({ kernel }) => kernel))];
+
+/** Why the two cannot be compared, if they cannot. */
+function unlikeness(before: Baseline, after: Baseline): string | undefined {
+  const unmet = CONDITIONS.find((condition) => condition(before) !== condition(after));
+  if (unmet) return `was timed ${unmet(before)}, and this ${unmet(after)}`;
+  const { inputDigest = after.profile.inputDigest, digest } = before.profile;
+  if (inputDigest !== after.profile.inputDigest) return 'was timed on other pixels';
+  const [then, now] = [kernelsOf(before), kernelsOf(after)];
+  if (digest !== after.profile.digest && !now.some((kernel) => then.includes(kernel)))
+    return `timed ${then.join(', ')}, and ${now.join(', ')} gives another result`;
+  return undefined;
+}
+
+export function compare(before: Baseline, after: Baseline): Comparison | undefined {
+  if (unlikeness(before, after)) return undefined;
   return {
     ...changeOf(before.timing.kernelMs, after.timing.kernelMs),
     outputChanged: before.profile.digest !== after.profile.digest,
@@ -55,12 +86,15 @@ export function compare(before: Baseline, after: Baseline): Comparison {
   };
 }
 
-const settingOf = ({ device, input }: Baseline): string =>
-  `${input ? `${input.info.width}×${input.info.height} ` : ''}on ${device.name}`;
-
-/** `maxSlowdown` is in percent. */
+/** `maxSlowdown` is in percent. A limit that cannot be checked is not met. */
 export function judge(before: Baseline, after: Baseline, maxSlowdown = Infinity): Finding[] {
-  const { verdict, ratio, noise, baselineMs, outputChanged } = compare(before, after);
+  const comparison = compare(before, after);
+  if (!comparison) {
+    const message = `The times cannot be compared: the baseline ${unlikeness(before, after)!}.`;
+    const fix = 'Take a new baseline, or go back to what this one timed.';
+    return [(maxSlowdown < Infinity ? error : warning)('baseline-unlike', { message, fix })];
+  }
+  const { verdict, ratio, noise, baselineMs, outputChanged } = comparison;
   const findings: Finding[] = [];
   if (ratio > 1 + maxSlowdown / 100) {
     const message =
@@ -75,14 +109,7 @@ export function judge(before: Baseline, after: Baseline, maxSlowdown = Infinity)
           }),
     );
   }
-  if (settingOf(before) !== settingOf(after)) {
-    findings.push(
-      warning('baseline-unlike', {
-        message: `The baseline timed ${settingOf(before)}, and this is ${settingOf(after)}.`,
-        fix: 'Take a new baseline with this device and picture.',
-      }),
-    );
-  } else if (outputChanged) {
+  if (outputChanged) {
     findings.push(
       note('baseline-output-changed', {
         message: "The output differs from the baseline's.",

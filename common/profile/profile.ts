@@ -3,6 +3,7 @@ import * as z from 'zod';
 import type { DeviceInfo } from '../device.js';
 import type { Finding } from '../findings/finding.js';
 import type { RunReport } from '../run/report.js';
+import type { RunRequest } from '../run/request.js';
 import type { SourceFile } from '../source/facts.js';
 import { baselineSchema, type Comparison } from './baseline.js';
 import type { Difference } from './difference.js';
@@ -133,6 +134,9 @@ export interface Profile extends Throughput {
   timeline: Span[];
   /** Of the final outputs, so that a later profile can tell whether they have changed. */
   digest: string;
+  /** Of the input's samples and the region, so that a later profile can tell whether it times the same. */
+  inputDigest?: string;
+  /** Missing where the baseline is not comparable. */
   comparison?: Comparison;
   devices?: DeviceRow[];
   sweep?: SweepRow[];
@@ -150,7 +154,8 @@ export interface ProfileTiming {
 export type DeviceSummary = Omit<DeviceInfo, 'extensions' | 'imageFormats'>;
 
 /** `timing` and `profile` are missing if the run failed. */
-export interface ProfileReport extends Pick<RunReport, 'ok' | 'findings' | 'input' | 'passes'> {
+export interface ProfileReport extends Pick<RunReport, 'ok' | 'findings' | 'input' | 'passes' | 'reads'> {
+  request: RunRequest;
   device?: DeviceSummary;
   timing?: ProfileTiming;
   profile?: Profile;

@@ -3,7 +3,8 @@ import type { Outcome } from '../findings/failure.js';
 import type { Finding } from '../findings/finding.js';
 import type { ProfileOptions, ProfileReport } from '../profile/profile.js';
 import type { HeldRef, PictureInfo, PictureRef } from '../references.js';
-import type { TuneOptions, TuneReport } from '../tune/tune.js';
+import type { Study } from '../study.js';
+import type { TuneOptions } from '../tune/tune.js';
 import type { RunReport } from './report.js';
 import type { CheckOptions, RunRequest } from './request.js';
 
@@ -26,7 +27,7 @@ export interface EngineApi {
   /** Times the request, in a host of its own. */
   profile(request: RunRequest, options?: ProfileOptions): Promise<ProfileReport>;
   /** Searches for its fastest configuration, in hosts of its own. `stop` ends it early, with what it has found. */
-  tune(request: RunRequest, options?: TuneOptions): Promise<TuneReport>;
+  tune(request: RunRequest, options?: TuneOptions): Promise<Study>;
   /** Ends whatever is running; its report has one error. */
   stop(): Promise<void>;
   /** Decodes a picture if need be, and describes it. */

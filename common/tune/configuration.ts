@@ -1,7 +1,7 @@
 /** A configuration as a request's steps state it, and as a project stores it. */
 import type { Tuning } from '../project/schema.js';
 import type { RunRequest } from '../run/request.js';
-import type { Axis, Configuration } from './tune.js';
+import type { Axis, Configuration, TuneResult } from './tune.js';
 
 /** Undefined where the configuration says nothing of this step. */
 export function tuningOf(axes: readonly Axis[], configuration: Configuration, step: number): Tuning | undefined {
@@ -36,3 +36,6 @@ export function withConfiguration(
   });
   return { ...request, passes };
 }
+
+export const withBest = (request: RunRequest, { axes, trials, best }: TuneResult): RunRequest =>
+  withConfiguration(request, axes, trials[best]!.configuration);

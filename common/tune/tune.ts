@@ -1,9 +1,7 @@
 /** What the tuner is asked, and what it answers. */
 import * as z from 'zod';
 import type { Change } from '../profile/baseline.js';
-import type { DeviceSummary } from '../profile/profile.js';
 import type { Summary } from '../profile/statistics.js';
-import type { RunReport } from '../run/report.js';
 
 export const DEFAULT_BUDGET_SECONDS = 60;
 export const MAX_BUDGET_SECONDS = 86_400;
@@ -69,10 +67,4 @@ export interface TuneResult {
   tolerance?: number;
   /** `searched` means that the search chose a part of the configurations, and has tried it. */
   state: 'running' | 'exhausted' | 'searched' | 'out of time' | 'stopped';
-}
-
-/** `tuning` is missing if the starting configuration fails. */
-export interface TuneReport extends Pick<RunReport, 'ok' | 'findings' | 'input' | 'passes'> {
-  device?: DeviceSummary;
-  tuning?: TuneResult;
 }

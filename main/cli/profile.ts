@@ -19,7 +19,7 @@ import {
   sweepTable,
   timesTable,
 } from '../../common/profile/tables.js';
-import { checkReportPaths, wantsPreviews, writeReports } from '../engine/reports.js';
+import { checkReportPaths, wantsPreviews } from '../engine/reports.js';
 import { readText } from '../engine/text-files.js';
 import { parseBaseline } from '../export/report/index.js';
 import type { Respond } from './answer.js';
@@ -90,7 +90,7 @@ export function addProfile(program: Command, respond: Respond): void {
         const baseline = path === undefined ? undefined : parseBaseline(await readText(path), path);
         const previews = wantsPreviews(report);
         const profiled = await engine.profile(request, { seconds, allDevices, sweep, baseline, maxSlowdown, previews });
-        return answerOf(await writeReports(engine, { request, profiled }, report, path), showProfile(profiled));
+        return answerOf(profiled, showProfile(profiled), report, path);
       }),
     );
 }

@@ -1,7 +1,7 @@
 /** The option `--report`, which `profile` and `tune` share. */
 import type { Command } from 'commander';
-import { basicsOf } from '../../common/profile/study.js';
-import type { Reported } from '../engine/reports.js';
+import type { Study } from '../../common/study.js';
+import { writeReports } from '../engine/reports.js';
 import { reportObject } from '../export/report/index.js';
 import type { Answer } from './answer.js';
 import { each } from './option-values.js';
@@ -13,10 +13,11 @@ export interface ReportOptions {
 export const addReports = (command: Command): Command =>
   command.option('--report <file>', 'write a report: .html, .json, .csv or .trace.json', each(String));
 
-export function answerOf({ study, written, failures }: Reported, text: string): Answer {
+export async function answerOf(study: Study, text: string, paths: string[], baseline?: string): Promise<Answer> {
+  const { written, failures } = await writeReports(study, paths, baseline);
   const { ok, findings, sources, ...details } = reportObject(study);
   return {
-    findings: [...basicsOf(study).findings, ...failures],
+    findings: [...study.findings, ...failures],
     text: text + written.map((path) => `Wrote ${path}\n`).join(''),
     details: { ...details, written },
   };

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { Command } from 'commander';
 import { splitDefinition } from '../../common/bindings/build-options.js';
 import { attempt, fail } from '../../common/findings/failure.js';
@@ -14,7 +15,7 @@ import {
   type TuneResult,
 } from '../../common/tune/tune.js';
 import { readProject, writeProject } from '../engine/project-file.js';
-import { checkReportPaths, writeReports } from '../engine/reports.js';
+import { checkReportPaths, hasChanged, wantsPreviews, withBestProfiled } from '../engine/reports.js';
 import type { Respond } from './answer.js';
 import { each, eachByName, numberIn, refuseOption, wholeNumber } from './option-values.js';
 import { addReports, answerOf, type ReportOptions } from './reports.js';
@@ -84,7 +85,11 @@ export function addTune(program: Command, respond: Respond): void {
       numberIn(`a number above 0, up to ${MAX_BUDGET_SECONDS}`, (value) => value > 0 && value <= MAX_BUDGET_SECONDS),
     )
     .option('--exhaustive', 'try every configuration that the budget allows')
-    .option('--try <name=values>', 'the values to try for a definition, such as TILE=8,16,32', eachByName(parseValues))
+    .option(
+      '--try <name=values>',
+      'the values to try for a definition, such as TILE=8,16,32',
+      eachByName((text) => [parseValues(text)]),
+    )
     .option('--try-local <sizes>', 'the local sizes to try, such as 16x16,32x8, or none', parseLocalSizes)
     .option('--require <condition>', 'a constraint, such as "TILE * local_width <= 256"', each(String))
     .option(
@@ -126,11 +131,22 @@ export function addTune(program: Command, respond: Respond): void {
         const { tuning, device } = tuned;
         let text = tuning && device ? showTuning(tuning, device.name) : '';
         if (options.apply && tuning?.best && device) {
-          const stored = await attempt(() => apply(target, tuning, device.name));
+          const stored = await attempt(async () => {
+            if (hasChanged(tuned.reads) || !isDeepStrictEqual(await requestOf(target, options), request))
+              fail('tuning-outdated', {
+                message: `${target} or a file that it uses changed during the search, so nothing was stored.`,
+                fix: 'Tune again.',
+              });
+            await apply(target, tuning, device.name);
+          });
           if (stored.ok) text += `Stored in ${target} for ${device.name}.\n`;
           else tuned.findings.push(...stored.findings);
         } else if (tuning) text += showOptions(tuning, request.passes.length);
-        return answerOf(await writeReports(engine, { request, tuned }, report), text);
+        return answerOf(
+          report.length ? await withBestProfiled(engine, tuned, wantsPreviews(report)) : tuned,
+          text,
+          report,
+        );
       }),
     );
 }

@@ -10,7 +10,8 @@ import { emptyReport, type Job, type Stored } from '../../common/run/host-protoc
 import type { ExportReport, HostCodeTarget } from '../../common/run/recording.js';
 import type { RunReport } from '../../common/run/report.js';
 import type { CheckOptions, RunRequest } from '../../common/run/request.js';
-import type { TuneOptions, TuneReport } from '../../common/tune/tune.js';
+import type { Study } from '../../common/study.js';
+import type { TuneOptions } from '../../common/tune/tune.js';
 import { check } from './check.js';
 import type { ExportPlace } from './door/export-folder.js';
 import { explainEnding } from './endings.js';
@@ -18,7 +19,7 @@ import { forkLauncher } from './fork-launcher.js';
 import { exportHostCode } from './host-code.js';
 import { Host, type DeliveringReport } from './host.js';
 import type { Launcher } from './launcher.js';
-import type { Errand } from './measurer.js';
+import { studyOf, type Errand } from './measurer.js';
 import { profile } from './profile.js';
 import { tune, type TuneProgress } from './tune.js';
 
@@ -78,12 +79,12 @@ export class DeviceManager implements EngineApi {
 
   async profile(request: RunRequest, options: ProfileOptions = {}): Promise<ProfileReport> {
     const outcome = await this.errand(request, (errand) => profile(request, options, errand));
-    return outcome.ok ? outcome.value : { ok: false, findings: outcome.findings, passes: [] };
+    return outcome.ok ? outcome.value : studyOf(request, emptyReport(outcome.findings));
   }
 
-  async tune(request: RunRequest, options: TuneOptions = {}, onProgress?: TuneProgress): Promise<TuneReport> {
+  async tune(request: RunRequest, options: TuneOptions = {}, onProgress?: TuneProgress): Promise<Study> {
     const outcome = await this.errand(request, (errand) => tune(request, options, errand, onProgress));
-    return outcome.ok ? outcome.value : { ok: false, findings: outcome.findings, passes: [] };
+    return outcome.ok ? outcome.value : studyOf(request, emptyReport(outcome.findings));
   }
 
   /** Runs the request, and writes what the run did as a stand-alone program. Probes are left out. */

@@ -1,10 +1,11 @@
 /** A host of the profiler's or the tuner's own, which is replaced whenever a job takes it down. */
 import type { MeasureOptions } from '../../common/profile/measurement.js';
 import { unwrap } from '../../common/findings/failure.js';
-import type { HeldRef } from '../../common/references.js';
+import type { HeldRef, PictureRef } from '../../common/references.js';
 import { emptyReport, type Stored } from '../../common/run/host-protocol.js';
 import type { RunReport } from '../../common/run/report.js';
 import type { RunRequest } from '../../common/run/request.js';
+import type { Study } from '../../common/study.js';
 import type { StartAside } from './check.js';
 import { explainEnding } from './endings.js';
 import type { Host } from './host.js';
@@ -15,6 +16,19 @@ export interface Errand {
   /** A number that no other run or held picture has. */
   nextNumber(): number;
   isStopped(): boolean;
+}
+
+/** What there is to tell before anything is timed. The input's size is that of the region. */
+export function studyOf(request: RunRequest, { findings, input, passes, reads }: RunReport): Study {
+  const size = request.region && { width: request.region.width, height: request.region.height };
+  return {
+    ok: false,
+    request,
+    reads,
+    findings,
+    passes,
+    input: input && { ...input, info: { ...input.info, ...size } },
+  };
 }
 
 export class Measurer implements Disposable {
@@ -39,11 +53,14 @@ export class Measurer implements Disposable {
     return this.current().perform({ kind: 'measure', run: this.errand.nextNumber(), request, measure });
   }
 
+  async take(ref: PictureRef): Promise<Stored> {
+    return unwrap(await this.current().calls.take(ref));
+  }
+
   /** The final outputs of the last job. */
   async finalsOf({ outputs, measurement }: RunReport): Promise<Map<string, Stored>> {
     const finals = new Map<string, Stored>();
-    for (const { name, ref } of outputs)
-      if (measurement?.finals.includes(name)) finals.set(name, unwrap(await this.current().calls.take(ref)));
+    for (const { name, ref } of outputs) if (measurement?.finals.includes(name)) finals.set(name, await this.take(ref));
     return finals;
   }
 

@@ -1,8 +1,9 @@
 /** Profile: a full measurement and, on request, the same on every device and at other sizes. */
+import { createHash } from 'node:crypto';
 import { hasErrors, type Finding } from '../../common/findings/finding.js';
 import { missingInput } from '../../common/plan/definitions.js';
 import { compare, judge } from '../../common/profile/baseline.js';
-import { differenceOf, largestOf } from '../../common/profile/difference.js';
+import { arraysOf, differenceOf, largestOf } from '../../common/profile/difference.js';
 import {
   DEFAULT_PROFILE_SECONDS,
   type DeviceRow,
@@ -15,7 +16,7 @@ import { sweepSizes } from '../../common/profile/sweep.js';
 import type { Stored } from '../../common/run/host-protocol.js';
 import type { RunReport } from '../../common/run/report.js';
 import type { RunRequest } from '../../common/run/request.js';
-import { Measurer, type Errand } from './measurer.js';
+import { Measurer, studyOf, type Errand } from './measurer.js';
 
 const firstError = ({ findings }: RunReport): Finding | undefined =>
   findings.find(({ severity }) => severity === 'error');
@@ -61,17 +62,26 @@ async function compareDevices(
   });
 }
 
+async function inputDigestOf(measurer: Measurer, { input, region }: RunRequest): Promise<string | undefined> {
+  if (!input) return undefined;
+  const hash = createHash('sha256').update(`${region?.x ?? 0} ${region?.y ?? 0}`);
+  for (const values of arraysOf(await measurer.take(input))) hash.update(values);
+  return hash.digest('hex');
+}
+
 export async function profile(request: RunRequest, options: ProfileOptions, errand: Errand): Promise<ProfileReport> {
   const { seconds = DEFAULT_PROFILE_SECONDS, previews, baseline, maxSlowdown } = options;
   if (options.sweep && !request.input) missingInput();
   // A build from NVIDIA's cache takes no time and logs no registers.
   using measurer = new Measurer(errand, { ...process.env, CUDA_CACHE_DISABLE: '1' });
   const report = await measurer.measure(request, { seconds, full: true, previews });
-  const { findings, passes, measurement } = report;
-  const input = report.input && { ...report.input, info: { ...report.input.info, ...sizeOf(request.region) } };
-  if (!measurement?.profile || !measurement.timing) return { ok: false, findings, input, passes };
+  const study = studyOf(request, report);
+  const { findings, input } = study;
+  const { measurement } = report;
+  if (!measurement?.profile || !measurement.timing) return study;
 
   const { device, timing, profile } = measurement;
+  profile.inputDigest = await inputDigestOf(measurer, request);
   if (options.allDevices) profile.devices = await compareDevices(measurer, request, report, seconds);
   if (options.sweep && input) {
     const sizes = options.sweep === true ? sweepSizes(input.info) : options.sweep;
@@ -83,13 +93,10 @@ export async function profile(request: RunRequest, options: ProfileOptions, erra
     findings.push(...judge(baseline, now, maxSlowdown));
   }
   return {
-    ok: !hasErrors(findings),
-    findings,
-    passes,
+    ...study,
     ...now,
+    ok: !hasErrors(findings),
     previews: measurement.previews,
     includes: measurement.includes,
   };
 }
-
-const sizeOf = (region: Size | undefined) => region && { width: region.width, height: region.height };

@@ -1,24 +1,20 @@
 /** From a profile or a tuning to its report files, for the window, the command line and the library alike. */
 import { attempt } from '../../common/findings/failure.js';
 import type { Finding } from '../../common/findings/finding.js';
-import { basicsOf, type Study } from '../../common/profile/study.js';
+import type { Study } from '../../common/study.js';
 import type { RunRequest } from '../../common/run/request.js';
-import { withConfiguration } from '../../common/tune/configuration.js';
+import { withBest } from '../../common/tune/configuration.js';
 import { reportFormatOf, reportText } from '../export/report/index.js';
+import { stateOf } from '../files/stamp.js';
 import type { DeviceManager } from './device-manager.js';
 import { doorFor, readAs } from './door/reads.js';
 import { writeText } from './text-files.js';
 
 export interface Reported {
-  /** As the reports tell of it. */
-  study: Study;
   written: string[];
   /** Why the others were not. */
   failures: Finding[];
 }
-
-/** The pictures are all that is wanted of the run. */
-const PREVIEW_SECONDS = 0.001;
 
 /** For before anything is timed. `baseline` is the path of the report that is compared with. */
 export function checkReportPaths(paths: string[], request: RunRequest, baseline?: string): void {
@@ -26,36 +22,27 @@ export function checkReportPaths(paths: string[], request: RunRequest, baseline?
   doorFor({ request }, readAs('baseline', baseline)).admit(paths);
 }
 
-/** A profile that makes its previews at once spares the report another run. */
 export const wantsPreviews = (paths: string[]): boolean => paths.some((path) => reportFormatOf(path) === 'html');
 
-/** Adds a profile of a tuning's best configuration, or previews, where the study lacks them. */
-async function completed(engine: DeviceManager, study: Study, previews: boolean): Promise<Study> {
-  const { request, profiled, tuned } = study;
-  if (!profiled && tuned?.tuning) {
-    const { axes, trials, best } = tuned.tuning;
-    const fastest = withConfiguration(request, axes, trials[best]!.configuration);
-    // A profile that fails names no device.
-    const ofFastest = { device: tuned.device, ...(await engine.profile(fastest, { previews })) };
-    return { request: fastest, tuned, profiled: ofFastest };
-  }
-  if (!profiled || profiled.previews || !previews) return study;
-  const again = await engine.profile(request, { previews, seconds: PREVIEW_SECONDS });
-  return { ...study, profiled: { ...profiled, previews: again.previews, includes: again.includes } };
+/** A tuning as reports tell of it: with a profile of its best configuration, unless a file has changed meanwhile. */
+export async function withBestProfiled(engine: DeviceManager, tuned: Study, previews: boolean): Promise<Study> {
+  const { request, tuning, reads } = tuned;
+  if (!tuning) return tuned;
+  const best = await engine.profile(withBest(request, tuning), { previews });
+  if (hasChanged(reads) || best.findings.some(({ code }) => code === 'run-stopped')) return tuned;
+  const all = [...tuned.findings, ...best.findings];
+  const findings = [...new Map(all.map((each) => [`${each.pass} ${each.line} ${each.message}`, each])).values()];
+  return { ...tuned, ...(best.profile && best), ok: best.ok, request, findings };
 }
 
+export const hasChanged = (reads: Study['reads']): boolean =>
+  reads.some(({ path, stamp }) => stateOf(path).stamp !== stamp);
+
 /** A study that timed nothing leaves the files as they are: one of them may be the last good baseline. */
-export async function writeReports(
-  engine: DeviceManager,
-  given: Study,
-  paths: string[],
-  baseline?: string,
-): Promise<Reported> {
-  const isTimed = Boolean(given.profiled?.timing ?? given.tuned?.tuning);
-  if (!isTimed || !paths.length) return { study: given, written: [], failures: [] };
-  const study = await completed(engine, given, wantsPreviews(paths));
-  const reported: Reported = { study, written: [], failures: [] };
-  const door = doorFor({ request: study.request, report: basicsOf(study) }, readAs('baseline', baseline));
+export async function writeReports(study: Study, paths: string[], baseline?: string): Promise<Reported> {
+  const reported: Reported = { written: [], failures: [] };
+  if (!study.timing && !study.tuning) return reported;
+  const door = doorFor({ request: study.request, report: study }, readAs('baseline', baseline));
   for (const path of paths) {
     const outcome = await attempt(() => door.write(path, (to) => writeText(to, reportText(study, reportFormatOf(to)))));
     if (outcome.ok) reported.written.push(path);

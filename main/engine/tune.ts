@@ -7,6 +7,7 @@ import type { MeasureOptions, Measurement, Times } from '../../common/profile/me
 import { sum, summarise } from '../../common/profile/statistics.js';
 import type { RunReport } from '../../common/run/report.js';
 import { DEFAULT_TIMEOUT_SECONDS, type RunRequest } from '../../common/run/request.js';
+import type { Study } from '../../common/study.js';
 import { withConfiguration } from '../../common/tune/configuration.js';
 import { Search, type Point } from '../../common/tune/search.js';
 import { spaceOf, type Block, type Space } from '../../common/tune/space.js';
@@ -15,11 +16,10 @@ import {
   type Configuration,
   type Trial,
   type TuneOptions,
-  type TuneReport,
   type TuneResult,
 } from '../../common/tune/tune.js';
 import { verdictOf } from '../../common/tune/verdict.js';
-import { Measurer, type Errand } from './measurer.js';
+import { Measurer, studyOf, type Errand } from './measurer.js';
 
 export type TuneProgress = (soFar: TuneResult) => void;
 
@@ -208,12 +208,13 @@ export async function tune(
   options: TuneOptions,
   errand: Errand,
   onProgress?: TuneProgress,
-): Promise<TuneReport> {
+): Promise<Study> {
   const at = performance.now();
   using measurer = new Measurer(errand);
   const report = await measurer.measure(request, { seconds: TRIAL_SECONDS / 4 });
-  const { findings, input, passes, measurement } = report;
-  if (!measurement) return { ok: false, findings, input, passes };
+  const { findings, measurement } = report;
+  const study = studyOf(request, report);
+  if (!measurement) return study;
 
   const finals = [...(await measurer.finalsOf(report))];
   const held = new Map(finals.map(([name, stored]) => [name, measurer.hold(stored)]));
@@ -228,5 +229,5 @@ export async function tune(
       }),
     );
   }
-  return { ok: !hasErrors(findings), findings, input, passes, device: measurement.device, tuning };
+  return { ...study, ok: !hasErrors(findings), device: measurement.device, tuning };
 }

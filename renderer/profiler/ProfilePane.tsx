@@ -15,6 +15,7 @@ import {
   timesTable,
   type TextTable,
 } from '../../common/profile/tables.js';
+import type { Study } from '../../common/study.js';
 import { CommandButton } from '../commands/CommandButton.js';
 import { keysLabel } from '../commands/shortcuts.js';
 import { ProblemList } from '../problems/ProblemsPane.js';
@@ -22,6 +23,7 @@ import { useWorkbench } from '../store.js';
 import { profilerCommands } from './commands.js';
 import { Drawing, mounted } from './Drawing.js';
 import './profiler.css';
+import { useIsProfileOutdated } from './profiling.js';
 import { ReportMenu } from './ReportMenu.js';
 import { useProfiler } from './state.js';
 
@@ -34,9 +36,14 @@ const Table = ({ table, name }: { table: TextTable; name: string }) => (
   </div>
 );
 
+const unlikenessOf = (study?: Study) => study?.findings.find(({ code }) => code === 'baseline-unlike');
+
 /** In the tab, so that an edit's effect shows while another pane is in front. */
 export function ProfileVerdict() {
-  const comparison = useProfiler(({ profiled, outdated }) => (outdated ? undefined : profiled?.profile?.comparison));
+  const study = useProfiler((state) => state.study);
+  const comparison = study?.profile?.comparison;
+  if (useIsProfileOutdated()) return undefined;
+  if (unlikenessOf(study)) return <span className="chip warning">not comparable</span>;
   return (
     comparison && (
       <span className={`chip ${TONES[comparison.verdict]}`}>
@@ -107,14 +114,16 @@ function Figures({ timing, profile }: { timing: ProfileTiming; profile: Profile 
 }
 
 function Advice() {
-  const findings = useProfiler(({ profiled }) => profiled?.findings);
+  const findings = useProfiler(({ study }) => study)?.findings.filter(({ code }) => code !== 'baseline-unlike');
   return !!findings?.length && <ProblemList name="Advice" findings={findings} />;
 }
 
 export function ProfilePane() {
-  const { profiled, failure, baseline, outdated } = useProfiler();
+  const { study, failure, baseline } = useProfiler();
+  const outdated = useIsProfileOutdated();
+  const unlikeness = unlikenessOf(study);
   const isBusy = useWorkbench(({ timing }) => timing === 'profile');
-  const { timing, profile, device } = profiled ?? {};
+  const { timing, profile, device } = study ?? {};
   const status = isBusy ? 'Profiling…' : outdated ? 'The work has changed since this profile.' : device?.name;
   return (
     <section className="timings" aria-label="Profile" aria-busy={isBusy}>
@@ -126,13 +135,14 @@ export function ProfilePane() {
         <span className="divider" />
         <CommandButton command={profilerCommands.pin} text={baseline ? 'Pin again' : 'Pin as baseline'} />
         {baseline && <CommandButton command={profilerCommands.unpin} />}
-        <ReportMenu />
+        <ReportMenu pane="profile" />
       </div>
       <div className="timings-body">
         {failure && <ProblemList name="Why it was not profiled" findings={failure} />}
         {timing && profile ? (
           <div className="profile" data-faded={isBusy || outdated || failure !== undefined}>
-            {baseline && !profile.comparison && (
+            {unlikeness && <ProblemList name="Baseline" findings={[unlikeness]} />}
+            {baseline && !profile.comparison && !unlikeness && (
               <p className="note">This is the baseline. Each edit that runs is timed against it.</p>
             )}
             <Figures timing={timing} profile={profile} />

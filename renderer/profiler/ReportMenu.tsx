@@ -1,12 +1,12 @@
 import { Download } from 'lucide-react';
-import { REPORT_FORMATS } from '../../common/profile/study.js';
-import { useCommandState } from '../commands/CommandButton.js';
+import { useSyncExternalStore } from 'react';
+import { REPORT_FORMATS } from '../../common/study.js';
+import { onCommandsChanged } from '../commands/registry.js';
 import { Menu, MenuItem } from '../ui/Menu.js';
-import { profilerCommands } from './commands.js';
-import { exportReport } from './profiling.js';
+import { exportReport, studyIn, type StudyPane } from './report.js';
 
-export function ReportMenu() {
-  const { enabled } = useCommandState(profilerCommands.report);
+export function ReportMenu({ pane }: { pane: StudyPane }) {
+  const enabled = useSyncExternalStore(onCommandsChanged, () => studyIn(pane) !== undefined);
   const face = (
     <>
       <Download /> Report
@@ -15,7 +15,7 @@ export function ReportMenu() {
   return (
     <Menu label="Export a report" face={face}>
       {REPORT_FORMATS.map(({ id, name, endings: [ending] }) => (
-        <MenuItem key={id} hint={`.${ending}`} disabled={!enabled} onSelect={() => void exportReport(id)}>
+        <MenuItem key={id} hint={`.${ending}`} disabled={!enabled} onSelect={() => void exportReport(pane, id)}>
           {name}…
         </MenuItem>
       ))}

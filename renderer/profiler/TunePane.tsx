@@ -1,8 +1,9 @@
-import { useEffect, useRef, useState, type KeyboardEvent, type MouseEvent } from 'react';
+import { useEffect, useRef, useState, useSyncExternalStore, type KeyboardEvent, type MouseEvent } from 'react';
 import { heatMap, usualPairs } from '../../common/charts/heat-map.js';
 import { ranked, showBest, showProgress, trialsTable } from '../../common/tune/tables.js';
 import { MAX_BUDGET_SECONDS, type TuneResult } from '../../common/tune/tune.js';
 import { CommandButton } from '../commands/CommandButton.js';
+import { onCommandsChanged } from '../commands/registry.js';
 import { keysLabel } from '../commands/shortcuts.js';
 import { showNotice } from '../notices.js';
 import { ProblemList } from '../problems/ProblemsPane.js';
@@ -13,7 +14,7 @@ import { profilerCommands } from './commands.js';
 import { mounted } from './Drawing.js';
 import { ReportMenu } from './ReportMenu.js';
 import { useTuner } from './state.js';
-import { isTuned } from './tuning.js';
+import { isTuned, isTuningOutdated } from './tuning.js';
 
 /** A report lists them all. */
 const MOST_ROWS = 500;
@@ -155,12 +156,14 @@ function Trials({ tuning, selected }: { tuning: TuneResult; selected: number }) 
 
 function Results({ tuning }: { tuning: TuneResult }) {
   const selected = useTuner((state) => state.selected ?? tuning.best);
+  const outdated = useSyncExternalStore(onCommandsChanged, () => isTuningOutdated(useWorkbench.getState()));
   const { trials, planned, seconds, budgetSeconds, state } = tuning;
   return (
     <>
       <div className="timings-bar outcome">
         <p role="status">
-          {showBest(tuning)} <span className="muted">{showProgress(tuning)}</span>
+          {outdated ? 'The work has changed since this tuning. Tune again to apply one.' : showBest(tuning)}{' '}
+          <span className="muted">{showProgress(tuning)}</span>
         </p>
         {state === 'running' ? (
           <progress aria-label="Tuning" value={Math.max(trials.length / planned, seconds / budgetSeconds)} />
@@ -172,7 +175,7 @@ function Results({ tuning }: { tuning: TuneResult }) {
           />
         )}
       </div>
-      <div className="timings-body tuning">
+      <div className="timings-body tuning" data-faded={outdated}>
         <HeatMap tuning={tuning} selected={selected} />
         <div>
           <Trials tuning={tuning} selected={selected} />
@@ -183,7 +186,8 @@ function Results({ tuning }: { tuning: TuneResult }) {
 }
 
 export function TunePane() {
-  const { tuning, findings } = useTuner();
+  const { progress, study } = useTuner();
+  const tuning = study?.tuning ?? progress;
   const isBusy = useWorkbench(({ timing }) => timing === 'tune');
   const hasTuning = useWorkbench(isTuned);
   return (
@@ -193,12 +197,12 @@ export function TunePane() {
         <span className="divider" />
         {isBusy && <CommandButton command={runCommands.stop} text="Cancel" />}
         {hasTuning && !isBusy && <CommandButton command={profilerCommands.forget} />}
-        <ReportMenu />
+        <ReportMenu pane="tune" />
       </div>
       {tuning ? (
         <Results tuning={tuning} />
-      ) : findings.length ? (
-        <ProblemList name="Why it was not tuned" findings={findings} />
+      ) : study ? (
+        <ProblemList name="Why it was not tuned" findings={study.findings} />
       ) : (
         <p className="empty">
           {isBusy ? (

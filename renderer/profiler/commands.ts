@@ -5,7 +5,8 @@ import { trustSteps } from '../editor/documents.js';
 import { panels, showBottomPane } from '../layout/commands.js';
 import { commitTypedField } from '../run/commands.js';
 import { useWorkbench } from '../store.js';
-import { exportReport, followEdits, pinBaseline, profile, unpinBaseline } from './profiling.js';
+import { followEdits, pinBaseline, profile, unpinBaseline } from './profiling.js';
+import { exportReport, reportedPane, studyIn, type StudyPane } from './report.js';
 import { useProfiler, useTuner } from './state.js';
 import { applicable, applyTrial, followTuner, forgetTuning, isTuned, tune } from './tuning.js';
 
@@ -18,7 +19,7 @@ function canTime(): boolean {
   return device !== undefined && canHoldStill() && !timing;
 }
 
-async function begin(pane: 'profile' | 'tune'): Promise<void> {
+async function begin(pane: StudyPane): Promise<void> {
   commitTypedField();
   await holdStill();
   trustSteps();
@@ -60,7 +61,7 @@ export const profilerCommands = {
     icon: Pin,
     keys: 'Mod+F6',
     menu: PROFILE_MENU,
-    enabled: () => useProfiler.getState().profiled !== undefined,
+    enabled: () => studyIn('profile') !== undefined,
     run: pinBaseline,
   },
   unpin: {
@@ -104,8 +105,12 @@ export const profilerCommands = {
     label: 'Export Report…',
     icon: FileText,
     menu: { name: 'File', group: 3 },
-    enabled: () => !useWorkbench.getState().timing && !!(useProfiler.getState().profiled ?? useTuner.getState().tuning),
-    run: () => exportReport(),
+    enabled: () => studyIn(reportedPane()) !== undefined,
+    run() {
+      const pane = reportedPane();
+      showBottomPane(pane);
+      return exportReport(pane);
+    },
   },
 } satisfies Record<string, Command>;
 

@@ -3,7 +3,10 @@ import type { Tuning } from '../../common/project/schema.js';
 import { keepTuning } from '../../common/project/tuning.js';
 import { tuningOf } from '../../common/tune/configuration.js';
 import { showChanges } from '../../common/tune/tables.js';
+import type { Trial } from '../../common/tune/tune.js';
 import { bridge } from '../bridge.js';
+import { commitDraft } from '../model/draft.js';
+import { isCurrent } from '../model/request.js';
 import { showNotice } from '../notices.js';
 import { changeSteps } from '../passes/steps.js';
 import { selectedStep, useWorkbench, type Workbench } from '../store.js';
@@ -15,48 +18,54 @@ const deviceNameOf = ({ devices, device }: Workbench): string =>
 export function followTuner(): void {
   window.kernelscope.onEvent((event) => {
     if (event.kind === 'tune-progress' && useWorkbench.getState().timing === 'tune')
-      useTuner.setState({ tuning: event.tuning });
+      useTuner.setState({ progress: event.tuning });
   });
 }
 
 export async function tune(): Promise<void> {
-  const work = useWorkbench.getState();
   const { budgetSeconds, exhaustive, constraint, tolerance } = useTuner.getState();
-  const fresh = { tuning: undefined, findings: [], selected: undefined };
-  useTuner.setState({ ...fresh, steps: work.steps.map(({ id }) => id), deviceName: deviceNameOf(work) });
+  useTuner.setState({ study: undefined, applied: undefined, selected: undefined });
   useWorkbench.setState({ timing: 'tune' });
   try {
     const require = constraint ? [constraint] : [];
-    const { tuning, findings } = await bridge.tune(timedRequest(), { budgetSeconds, exhaustive, require, tolerance });
-    // What the first run found is in the Problems pane already.
-    useTuner.setState({ tuning, findings: tuning ? [] : findings });
+    useTuner.setState({ study: await bridge.tune(timedRequest(), { budgetSeconds, exhaustive, require, tolerance }) });
   } finally {
+    useTuner.setState({ progress: undefined });
     useWorkbench.setState({ timing: undefined });
   }
 }
 
-/** The selected trial's place, if it worked, is not the start, and the steps that were tuned are still there. */
-export function applicable(): number | undefined {
-  const { tuning, steps, selected = tuning?.best ?? 0 } = useTuner.getState();
-  const work = useWorkbench.getState();
-  const isThere = work.steps.some(({ id }) => steps.includes(id));
-  return isThere && selected > 0 && work.timing !== 'tune' && tuning?.trials[selected]?.status === 'ok'
-    ? selected
-    : undefined;
+/** Its trials were timed, and their outputs checked, for other sources, settings or pixels. */
+export function isTuningOutdated(work: Workbench): boolean {
+  const { study, applied } = useTuner.getState();
+  return (
+    !!study?.tuning && ![study.request, applied].some((request) => request && isCurrent(work, { ...study, request }))
+  );
+}
+
+/** The selected trial, if it worked and is not the start. */
+export function applicable(): Trial | undefined {
+  const { study, selected = study?.tuning?.best ?? 0 } = useTuner.getState();
+  const trial = study?.tuning?.trials[selected];
+  return selected > 0 && trial?.status === 'ok' && !isTuningOutdated(useWorkbench.getState()) ? trial : undefined;
 }
 
 export function applyTrial(): void {
-  const { tuning, steps, deviceName } = useTuner.getState();
-  const place = applicable();
-  if (!tuning || place === undefined) return;
-  const { configuration } = tuning.trials[place]!;
+  commitDraft();
+  const { tuning, request, device } = useTuner.getState().study!;
+  const trial = applicable();
+  if (!tuning || !device || !trial) return;
   changeSteps(
-    useWorkbench.getState().steps.map((step) => {
-      const own = tuningOf(tuning.axes, configuration, steps.indexOf(step.id));
-      return own ? keepTuning(step, deviceName, own) : step;
+    useWorkbench.getState().steps.map((step, index) => {
+      // From the step as it was tuned, so that nothing stays of a trial that was applied before.
+      const { defines, launch, launches, tuned } = request.passes[index]!;
+      const start = { ...step, defines, launch, launches, tuned };
+      const own = tuningOf(tuning.axes, trial.configuration, index);
+      return own ? keepTuning(start, device.name, own) : start;
     }),
   );
-  showNotice(`On ${deviceName} it now runs with ${showChanges(tuning, configuration)}.`);
+  useTuner.setState({ applied: timedRequest() });
+  showNotice(`On ${device.name} it now runs with ${showChanges(tuning, trial.configuration)}.`);
 }
 
 export const tuningHere = (work: Workbench): Tuning | undefined => selectedStep(work).tuned?.[deviceNameOf(work)];

@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { appendFileSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'csv-parse/sync';
 import { beforeAll, describe, expect, test } from 'vitest';
@@ -6,11 +6,12 @@ import { writeImage } from '../../dist/index.js';
 import { parseBaseline } from '../../main/export/report/index.ts';
 import { answerOf, kernelscope } from '../cli/command.js';
 import { picture, scratchFolder } from '../engine/engine.js';
-import { source } from './kernels.js';
+import { instant, source } from './kernels.js';
 
 const { folder: cwd, write } = scratchFolder();
 const read = (name) => readFileSync(join(cwd, name), 'utf8');
 const answer = (line, env) => answerOf(line.split(' '), { cwd, env });
+const DEVICES = { POCL_DEVICES: 'basic basic' };
 const CHURN = 'k.cl -i in.npy --kernel churn --device pocl --seconds 0.1';
 
 beforeAll(async () => {
@@ -22,7 +23,7 @@ describe('profile', () => {
   let first;
   beforeAll(async () => {
     const reports = '--report base.json --report t.csv --report t.trace.json';
-    first = await answer(`profile ${CHURN} --arg steps=1 --all-devices ${reports}`, { POCL_DEVICES: 'basic basic' });
+    first = await answer(`profile ${CHURN} --arg steps=1 --all-devices ${reports}`, DEVICES);
   });
 
   test('prints the times, and writes them to every report', () => {
@@ -44,7 +45,8 @@ describe('profile', () => {
   });
 
   test('ends with 1 on a regression', async () => {
-    const slower = await answer(`profile ${CHURN} --arg steps=3000 --baseline base.json --max-slowdown 25%`);
+    write('instant.json', JSON.stringify(instant(first)));
+    const slower = await answer(`profile ${CHURN} --arg steps=1 --baseline instant.json --max-slowdown 25%`, DEVICES);
     expect(slower.status).toBe(1);
     expect(slower.codes).toContain('slower-than-baseline');
   });
@@ -82,4 +84,15 @@ test('tune stores the best in a project, and a value stays text in a spreadsheet
   expect(Object.values(JSON.parse(read('p.kernelscope.json')).steps[0].tuned)).toEqual([{ defines: { STEPS: '+1' } }]);
   const trials = parse(read('tuned.csv'), { columns: true }).filter(({ kind }) => kind === 'trial');
   expect(trials.map(({ name, STEPS }) => `${name} ${STEPS}`)).toEqual(["best '+1", 'start 2000']);
+});
+
+test('tune stores nothing in a project whose kernel has changed meanwhile', async () => {
+  const project = JSON.stringify({ version: 1, steps: [{ name: 'a', file: 'changing.cl', kernel: 'churn' }] });
+  write('q.kernelscope.json', project);
+  write('changing.cl', read('t.cl'));
+  const line = 'tune q.kernelscope.json -i in.npy --device pocl --try-local none --apply';
+  const editing = setInterval(() => appendFileSync(join(cwd, 'changing.cl'), '//\n'), 20);
+  const { status, codes } = await answer(line).finally(() => clearInterval(editing));
+  expect([status, codes]).toEqual([1, ['tuning-outdated']]);
+  expect(read('q.kernelscope.json')).toBe(project);
 });

@@ -1,12 +1,14 @@
+import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { changeOf, judge } from '../../common/profile/baseline.ts';
+import { changeOf, compare, judge } from '../../common/profile/baseline.ts';
 import { clockScale } from '../../common/profile/clock.ts';
 import { differenceOf } from '../../common/profile/difference.ts';
 import { showMs } from '../../common/profile/figures.ts';
 import { registersIn } from '../../common/profile/registers.ts';
 import { hasSettled, summarise } from '../../common/profile/statistics.ts';
 import { growthOf, sweepSizes } from '../../common/profile/sweep.ts';
+import { parseBaseline } from '../../main/export/report/index.ts';
 
 test('a summary is not moved by outliers', () => {
   expect(summarise([5, 1, 900, 3, 2])).toEqual({ median: 3, min: 1, max: 900, p25: 2, p75: 5, spread: 1, count: 5 });
@@ -44,10 +46,12 @@ describe('against a baseline', () => {
     p25: median * (1 - spread / 2),
     p75: median * (1 + spread / 2),
   });
-  const profile = (kernelMs, name = 'A') => ({
-    device: { name },
+  const info = { width: 64, height: 48, channels: 1, type: 'u8' };
+  const profile = (kernelMs, { name = 'A', computeUnits = 8, kernel = 'blur', input = { info }, ...more } = {}) => ({
+    device: { name, limits: { computeUnits } },
+    input,
     timing: { kernelMs },
-    profile: { passes: [], digest: '' },
+    profile: { passes: [{ name: 'a', kernel, kernelMs }], digest: '', inputDigest: '', downloadBytes: 4, ...more },
   });
   const codes = (...values) => judge(...values).map(({ code }) => code);
 
@@ -68,7 +72,41 @@ describe('against a baseline', () => {
     expect(codes(before, profile(times(1.11)), 10)).toEqual(['slower-than-baseline']);
     expect(codes(before, profile(times(1.11, 0.5)), 10)).toEqual(['baseline-inconclusive']);
     expect(codes(before, profile(times(3)))).toEqual([]);
-    expect(codes(before, profile(times(1), 'B'), 10)).toEqual(['baseline-unlike']);
+  });
+
+  test.each([
+    [{ name: 'B' }, 'on A, and this on B'],
+    [{ computeUnits: 2 }, 'on 8 compute units, and this on 2'],
+    [{ input: { info: { ...info, width: 8 } } }, '64×48 grey u8, and this on 8×48'],
+    [{ input: { info: { ...info, channels: 3 } } }, 'this on 64×48 RGB u8'],
+    [{ input: { info: { ...info, type: 'f32' } } }, 'this on 64×48 grey f32'],
+    [{ input: null }, 'this for 4 bytes'],
+    [{ inputDigest: 'other' }, 'other pixels'],
+    [{ kernel: 'invert', digest: 'other' }, 'timed blur, and invert gives another result'],
+  ])('with %j there is no ratio, and no limit is met', (change, cause) => {
+    const pair = [profile(times(65)), profile(times(1), change)];
+    const finding = { code: 'baseline-unlike', message: expect.stringContaining(cause) };
+    expect(compare(...pair)).toBeUndefined();
+    expect(judge(...pair)).toMatchObject([{ ...finding, severity: 'warning' }]);
+    expect(judge(...pair, 10)).toMatchObject([{ ...finding, severity: 'error' }]);
+  });
+
+  test('another kernel that gives the same result is compared', () => {
+    expect(compare(profile(times(2)), profile(times(1), { kernel: 'blur_tiled' })).ratio).toBe(0.5);
+  });
+
+  test('a report of version 1 is a baseline, though it does not say which pixels it timed', () => {
+    const old = parseBaseline(readFileSync('test/profile/version-1/report.json', 'utf8'), 'report.json');
+    expect(old).toMatchObject({
+      input: { info: { width: 96, height: 64 } },
+      profile: { passes: [{ kernel: 'halve' }] },
+    });
+    const now = { ...old, timing: { kernelMs: times(1) }, profile: { ...old.profile, inputDigest: 'new' } };
+    expect(compare(old, now)).toMatchObject({
+      verdict: 'slower',
+      baselineMs: expect.closeTo(0.00579, 5),
+      outputChanged: false,
+    });
   });
 });
 

@@ -6,10 +6,8 @@ kernel void churn(global const uchar *src, global uchar *dst, int steps) {
   for (int i = 0; i < steps; i++) state = (state ^ (state >> 7)) * 2654435761u + i;
   dst[AT] = state >> 24;
 }
-kernel void countdown(global uchar *data) {
-  uint state = 1;
-  for (int i = 0; i < 40 * data[AT]; i++) state = (state ^ (state >> 7)) * 2654435761u + i;
-  data[AT] = state == 12345;
+kernel void once(global uchar *data) {
+  data[AT + ((long)data[AT] << 44)] = 1;
 }
 kernel void halve(global const uchar *src, global uchar *dst, global int *changed) {
   dst[AT] = src[AT] >> 1;
@@ -24,3 +22,9 @@ kernel void stray(global const uchar *src, global uchar *dst, long away) { dst[A
 
 /** The kernels, with `// @` lines after them. */
 export const source = (...lines) => KERNELS + lines.map((line) => `// @${line}\n`).join('');
+
+/** A profile as if its kernels had taken no time, so that any other is slower on any machine. */
+export function instant(report) {
+  const kernelMs = { median: 1e-12, p25: 1e-12, p75: 1e-12, spread: 0 };
+  return { ...report, timing: { kernelMs } };
+}

@@ -1,6 +1,8 @@
 import { describe, expect, test } from 'vitest';
+import { adviseOnPass, adviseOnWhole } from '../../common/profile/advice.ts';
+import { readSource } from '../../common/source/read.ts';
 import { picture, startEngine } from '../engine/engine.js';
-import { source } from './kernels.js';
+import { instant, source } from './kernels.js';
 
 const { engine, requestOf, run } = startEngine();
 const input = engine.holdPixels(picture(96, 64));
@@ -10,7 +12,11 @@ const churn = (steps) => ({ kernel: 'churn', bindings: { steps: `${steps}` } });
 const codesOf = ({ findings }) => findings.map(({ code }) => code);
 
 describe('one kernel', async () => {
-  const report = await profile(source(), churn(20), { sweep: true, allDevices: true, previews: true });
+  const report = await profile(`// @require width * height != 64 * 32\n${source()}`, churn(20), {
+    sweep: true,
+    allDevices: true,
+    previews: true,
+  });
   const { timing } = report;
   const [pass] = report.profile.passes;
 
@@ -45,7 +51,13 @@ describe('one kernel', async () => {
   test('a sweep times smaller and larger pictures', () => {
     const { sweep } = report.profile;
     expect(sweep.map(({ width, height }) => `${width}x${height}`)).toEqual(['32x32', '64x32', '96x64', '192x128']);
-    expect(sweep.at(-1).kernelMs.min).toBeGreaterThan(4 * sweep[0].kernelMs.min);
+    // The kernel refuses just one of the sizes, so it was given them.
+    expect(sweep.map(({ kernelMs, failure }) => failure?.code ?? typeof kernelMs.median)).toEqual([
+      'number',
+      'requirement-not-met',
+      'number',
+      'number',
+    ]);
   });
 
   test('its own device is in the table of devices, and there are previews', () => {
@@ -54,12 +66,45 @@ describe('one kernel', async () => {
     expect(report.previews.after).toMatchObject({ width: 96, height: 64, png: expect.stringMatching(/^iVBORw0KGgo/) });
   });
 
-  test('a hundred times the work fails a limit on slowdown, and changes the output', async () => {
-    const slower = await profile(source(), churn(2000), { baseline: report, maxSlowdown: 50 });
+  test('a slower kernel fails a limit on slowdown, and its output has changed', async () => {
+    const slower = await profile(source(), churn(21), { baseline: instant(report), maxSlowdown: 50 });
     expect(slower.profile.comparison).toMatchObject({ verdict: 'slower', outputChanged: true });
     expect(codesOf(slower)).toEqual(expect.arrayContaining(['slower-than-baseline', 'baseline-output-changed']));
-    expect(codesOf(slower)).not.toContain('transfers-outweigh-kernel');
     expect(slower.ok).toBe(false);
+  });
+
+  test('another part of the picture is not compared with it', async () => {
+    const region = { x: 0, y: 0, width: 96, height: 8 };
+    const part = await profile(source(), { ...churn(20), region }, { baseline: report });
+    expect(part.profile.comparison).toBeUndefined();
+    expect(part.findings.at(-1).message).toContain('on 96×64 grey u8, and this on 96×8 grey u8');
+  });
+
+  test('advice follows the figures', () => {
+    const { kernels } = readSource({ text: source() });
+    const advice = (name, figures, wholeMs = 1) => {
+      const timed = { ...pass, kernelMs: { median: 1 }, shareOfCopy: 0.1, preferredMultiple: 8, bytes: 0, ...figures };
+      const evidence = {
+        ...report,
+        device: { limits: { computeUnits: 1 } },
+        timing: { kernelMs: { median: wholeMs } },
+      };
+      const found = adviseOnPass(
+        timed,
+        kernels.find((kernel) => kernel.name === name),
+        evidence,
+      );
+      return found.map(({ code }) => code);
+    };
+    expect(advice('wave', { local: [3, 1] })).toEqual(['local-size-poor-multiple', 'doubles-slipped-in']);
+    expect(advice('third', { local: [96, 8] })).toEqual([]);
+    expect(advice('wave', { shareOfCopy: 0.8 })).toEqual(['near-copy-speed']);
+    expect(advice('wave', {}, 11)).toEqual([]);
+    const outweighed = (uploadMs) => {
+      const findings = adviseOnWhole({ ...report, timing: { kernelMs: { median: 2 }, uploadMs, downloadMs: 1 } });
+      return codesOf({ findings }).includes('transfers-outweigh-kernel');
+    };
+    expect([0.5, 1.5].map(outweighed)).toEqual([false, true]);
   });
 });
 
@@ -67,7 +112,7 @@ test('each pass of a pipeline is timed, and one that repeats counts every launch
   const text = source(
     ...['pass first churn', 'arg steps = 1'],
     ...['pass down halve', 'arg src = previous(dst)', 'arg changed = output(1)', 'repeat 20 while changed'],
-    ...['pass last wave', 'arg src = first.dst', 'local 3, 1'],
+    ...['pass last wave', 'arg src = first.dst'],
   );
   const report = await profile(text);
   const { passes, samples } = report.profile;
@@ -75,25 +120,23 @@ test('each pass of a pipeline is timed, and one that repeats counts every launch
   expect(samples[2]).toBeCloseTo(passes[0].samples[2] + passes[1].samples[2] + passes[2].samples[2], 9);
   expect(passes[1].bytes).toBe(8 * (3 * 6144 + 4));
   expect(report.profile.downloadBytes).toBe(4 * 6144);
-  expect(report.findings).toContainEqual(
-    expect.objectContaining({ code: 'doubles-slipped-in', pass: 'last', line: 18 }),
-  );
-  expect(report.findings).toContainEqual(expect.objectContaining({ code: 'local-size-poor-multiple', pass: 'last' }));
 });
 
-test('a double that the compiler folds away gets no advice, and a launch of one group does', async () => {
-  const launch = { global: '96, 8', local: '96, 8' };
-  const report = await profile(source(), { kernel: 'third', region: { x: 0, y: 0, width: 96, height: 8 }, launch });
-  expect(codesOf(report)).not.toContain('doubles-slipped-in');
-  expect(codesOf(report)).not.toContain('local-size-poor-multiple');
-  const small = report.findings.find(({ code }) => code === 'too-small-to-fill-device');
-  expect(/makes 1 work-group,/.test(small?.message)).toBe(report.device.limits.computeUnits > 1);
+test('a launch of one group gets advice, in its pass', async () => {
+  const text = source('pass only wave', 'global 96, 8', 'local 96, 8');
+  const report = await profile(text, { region: { x: 0, y: 0, width: 96, height: 8 } });
+  expect(report.device.limits.computeUnits, 'the tests need two cores').toBeGreaterThan(1);
+  expect(report.findings.filter(({ pass }) => pass === 'only')).toMatchObject([
+    { code: 'too-small-to-fill-device', message: expect.stringContaining('makes 1 work-group,') },
+    { code: 'doubles-slipped-in', line: 16 },
+  ]);
 });
 
 test('a kernel that works in place gets its input back before each sample', async () => {
-  // On the zeros that it leaves behind it would have nothing to do.
-  const { timing } = await profile(source(), { kernel: 'countdown' }, { seconds: 0.01 });
-  expect(timing.kernelMs.min).toBeGreaterThan(0.5);
+  // It crashes on what it leaves behind.
+  const on = (value) => profile(source(), { kernel: 'once', input: picture(96, 64, { valueAt: () => value }) });
+  expect(codesOf(await on(1))).toEqual(['kernel-crashed']);
+  expect((await on(0)).ok).toBe(true);
 });
 
 test('a crash is a finding, and leaves the open work alone', async () => {

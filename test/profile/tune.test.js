@@ -1,13 +1,14 @@
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { keepTuning } from '../../common/project/tuning.ts';
 import { tuningOf } from '../../common/tune/configuration.ts';
+import { Measurer } from '../../main/engine/measurer.ts';
 import { picture, startEngine } from '../engine/engine.js';
 import { source } from './kernels.js';
 
 const { engine, requestOf, run } = startEngine();
 const input = engine.holdPixels(picture(96, 64));
 const tune = (text, settings, options, onProgress) =>
-  engine.tune(requestOf(text, { input, ...settings }), options, onProgress);
+  engine.tune(requestOf(text, { input, ...settings }), { budgetSeconds: 3600, ...options }, onProgress);
 const CHURN = { kernel: 'churn', bindings: { steps: '20' } };
 
 const MOODY = `
@@ -16,9 +17,7 @@ const MOODY = `
 // @require TWICE != 12
 kernel void moody(global const uchar *src, global uchar *dst) {
   const int i = get_global_id(0);
-  uint state = src[i];
-  for (int step = 0; step < (MODE == 5 ? 0 : 3000); step++) state = (state ^ (state >> 7)) * 2654435761u + step;
-  dst[i] = src[i] / 2 + (state == 12345) + (MODE == 1 && i == 100);
+  dst[i] = src[i] / 2 + (MODE == 1 && i == 100);
 #if MODE == 2
   undeclared++;
 #elif MODE == 3
@@ -31,21 +30,34 @@ kernel void moody(global const uchar *src, global uchar *dst) {
 describe('configurations that go wrong', async () => {
   const progress = [];
   const options = { localSizes: [], require: ['MODE < 7'] };
-  const report = await tune(MOODY, { timeoutSeconds: 4 }, options, ({ trials }) => progress.push(trials.length));
+  // Only the endless configuration has a deadline that a busy machine could miss.
+  const { measure } = Measurer.prototype;
+  const hurried = vi.spyOn(Measurer.prototype, 'measure').mockImplementation(function (request, how) {
+    return measure.call(
+      this,
+      request.passes[0].defines?.MODE === '4' ? { ...request, timeoutSeconds: 0.1 } : request,
+      how,
+    );
+  });
+  const report = await tune(MOODY, {}, options, ({ trials }) => progress.push(trials.length));
+  hurried.mockRestore();
   const { tuning } = report;
 
   test('each is a row, and the search goes on', () => {
     const rows = Object.fromEntries(tuning.trials.map(({ configuration, status }) => [configuration.MODE, status]));
     expect(rows).toEqual({ 0: 'ok', 1: 'wrong', 2: 'build failed', 3: 'crashed', 4: 'hung', 5: 'ok' });
     expect(tuning.trials.find(({ status }) => status === 'wrong').reason).toBe('dst is 51 instead of 50 at (4, 1).');
-    expect(tuning).toMatchObject({ state: 'exhausted', size: 6, change: { verdict: 'faster' } });
+    expect(tuning).toMatchObject({ state: 'exhausted', size: 6 });
+    const [start, best] = [0, tuning.best].map((place) => tuning.trials[place].kernelMs.median);
+    expect(best).toBe(Math.min(...tuning.trials.flatMap(({ kernelMs }) => kernelMs?.median ?? [])));
+    expect(tuning.change).toMatchObject({ baselineMs: start, ratio: best / start });
     expect(progress).toEqual([1, 2, 3, 4, 5, 6]);
     expect(report.ok).toBe(true);
   });
 
-  test('the best, once kept, is what runs on that device', async () => {
-    const best = tuningOf(tuning.axes, tuning.trials[tuning.best].configuration, 0);
-    const step = keepTuning({ source: MOODY, defines: { MODE: '0' } }, report.device.name, best);
+  test('a configuration, once kept, is what runs on that device', async () => {
+    const kept = tuningOf(tuning.axes, { MODE: '5' }, 0);
+    const step = keepTuning({ source: MOODY, defines: { MODE: '0' } }, report.device.name, kept);
     const { passes } = await run([step], { input });
     expect(passes[0].arguments.find(({ name }) => name === 'MODE').resolved).toBe('5');
   });
@@ -81,7 +93,7 @@ test('Stop and the budget both end the search with what it has', async () => {
   const stopped = await tune(source(), CHURN, {}, ({ trials }) => trials.length === 2 && engine.stop());
   expect(stopped.tuning).toMatchObject({ state: 'stopped', trials: { length: 2 } });
   expect(stopped.tuning.size).toBeGreaterThan(20);
-  const short = await tune(source(), CHURN, { budgetSeconds: 0.01 });
+  const short = await tune(source(), CHURN, { budgetSeconds: 1e-9 });
   expect(short.tuning).toMatchObject({ state: 'out of time', trials: { length: 1 }, best: 0 });
 });
 

@@ -1,5 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { showMs } from '../../common/profile/figures.ts';
+import { flatPicture } from './samples.js';
 import { eventually, shareApp, startOver } from './shared-app.js';
 
 let app;
@@ -44,6 +46,11 @@ test('later edits are held against a pinned profile', async () => {
   await app.page.getByRole('tab', { name: 'Problems' }).click();
   await app.setSource(churn(2000, 'src[i].yxzw'));
   await app.page.getByRole('tab', { name: /^Profile .*slower, output changed$/ }).waitFor();
+  await app.drop(flatPicture(app.path('other.npy'), [30, 20, 10]));
+  await app.page.getByRole('tab', { name: 'Profile not comparable' }).click();
+  await pane('Profile').getByText('the baseline was timed on other pixels').waitFor();
+  expect(await pane('Profile').textContent()).not.toMatch(/slower|faster than/);
+  await screenshot('unlike');
   await app.command('run.unpin-baseline');
   await app.page.getByRole('tab', { name: 'Profile', exact: true }).waitFor();
 });
@@ -67,8 +74,33 @@ test('tuning lists a wrong configuration, and one click applies the best', async
   await eventually(steps).toBe('1');
   await app.page.getByRole('row', { name: 'STEPS', exact: true }).getByText('tuned').waitFor();
   await screenshot('tune');
+  expect(await button('Apply best').isEnabled()).toBe(true);
   await app.command('run.forget-tuning');
   await eventually(steps).toBe('2000');
+});
+
+test('each pane exports the study that it shows, and an outdated tuning cannot be applied', async () => {
+  async function exported(name) {
+    await app.page.getByRole('tab', { name }).click();
+    await app.answerDialogs(app.path(`${name}.json`));
+    await button('Export a report').click();
+    await app.page.getByRole('menuitem', { name: /^JSON/ }).click();
+    await app.page.getByText(`Exported the report to ${name}.json.`).waitFor();
+    return JSON.parse(readFileSync(app.path(`${name}.json`), 'utf8'));
+  }
+  const first = await exported('Profile');
+  expect(first.tuning).toBeUndefined();
+  expect(await pane('Profile').getByRole('cell').nth(1).textContent()).toBe(showMs(first.timing.kernelMs.median));
+
+  await app.setSource(churn(3));
+  await app.command('run.profile');
+  await pane('Profile').locator('[data-faded=false]').waitFor();
+  const { tuning, sources } = await exported('Tune');
+  expect(tuning.trials).toHaveLength(3);
+  expect(sources[0].source).toBe(churn(2000, 'src[i].yxzw'));
+  await pane('Tune').getByText('The work has changed since this tuning.').waitFor();
+  expect(await button('Apply best').isDisabled()).toBe(true);
+  await screenshot('outdated-tuning');
 });
 
 test('a browser shows and prints the report, with markup in the source as text', async () => {

@@ -45,7 +45,7 @@ export const speedCodes = {
     fix: 'Profile on a quieter machine.',
   },
   'baseline-unlike': {
-    meaning: 'The baseline is of another device or size of picture.',
+    meaning: 'The baseline is of another device, picture or operation, so the times are not compared.',
     fix: 'Take a new baseline.',
   },
   'nothing-to-tune': {
@@ -55,6 +55,10 @@ export const speedCodes = {
   'tune-output-unsteady': {
     meaning: "The starting configuration's output differs from run to run, so no other can be checked against it.",
     fix: 'Mend the race, or state a tolerance.',
+  },
+  'tuning-outdated': {
+    meaning: 'The project, a source or the picture changed during the search, so its best was not stored.',
+    fix: 'Tune again.',
   },
   'baseline-output-changed': {
     meaning: "The output differs from the baseline's.",

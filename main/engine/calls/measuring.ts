@@ -4,12 +4,12 @@ import * as z from 'zod';
 import { Failure } from '../../../common/findings/failure.js';
 import { baselineSchema } from '../../../common/profile/baseline.js';
 import { profileOptionsSchema, type ProfileOptions } from '../../../common/profile/profile.js';
-import type { Study } from '../../../common/profile/study.js';
+import type { Study } from '../../../common/study.js';
 import type { RunRequest } from '../../../common/run/request.js';
 import { tuneOptionsSchema, type TuneOptions } from '../../../common/tune/tune.js';
 import { parseBaseline, reportObject } from '../../export/report/index.js';
 import type { DeviceManager } from '../device-manager.js';
-import { checkReportPaths, wantsPreviews, writeReports } from '../reports.js';
+import { checkReportPaths, wantsPreviews, withBestProfiled, writeReports } from '../reports.js';
 import { readText } from '../text-files.js';
 import { callOptionsSchema, type CallOptions } from './options.js';
 
@@ -43,8 +43,8 @@ export const profileCallSchema = reportingSchema
 
 export const tuneCallSchema = reportingSchema.extend(tuneOptionsSchema.shape);
 
-async function outcomeOf(manager: DeviceManager, given: Study, paths: string[], baseline?: string): Promise<Report> {
-  const { study, failures } = await writeReports(manager, given, paths, baseline);
+async function outcomeOf(study: Study, paths: string[], baseline?: string): Promise<Report> {
+  const { failures } = await writeReports(study, paths, baseline);
   if (failures.length) throw new Failure(failures);
   return reportObject(study);
 }
@@ -61,7 +61,7 @@ export async function profileCall(
   const asked = profileOptionsSchema.strip().parse({ ...options, baseline, previews: wantsPreviews(paths) });
   const profiled = await manager.profile(request, asked);
   if (!profiled.profile) throw new Failure(profiled.findings);
-  return (await outcomeOf(manager, { request, profiled }, paths, file)) as ProfileOutcome;
+  return (await outcomeOf(profiled, paths, file)) as ProfileOutcome;
 }
 
 export async function tuneCall(manager: DeviceManager, request: RunRequest, options: z.output<typeof tuneCallSchema>) {
@@ -69,5 +69,6 @@ export async function tuneCall(manager: DeviceManager, request: RunRequest, opti
   checkReportPaths(paths, request);
   const tuned = await manager.tune(request, tuneOptionsSchema.strip().parse(options));
   if (!tuned.tuning) throw new Failure(tuned.findings);
-  return (await outcomeOf(manager, { request, tuned }, paths)) as TuneOutcome;
+  const study = options.report ? await withBestProfiled(manager, tuned, wantsPreviews(paths)) : tuned;
+  return (await outcomeOf(study, paths)) as TuneOutcome;
 }

@@ -2,7 +2,7 @@
 import { stringify } from 'csv-stringify/sync';
 import type { Throughput } from '../../../common/profile/profile.js';
 import type { Summary } from '../../../common/profile/statistics.js';
-import { basicsOf, type Study } from '../../../common/profile/study.js';
+import type { Study } from '../../../common/study.js';
 import { ranked } from '../../../common/tune/tables.js';
 
 type Row = Record<string, string | number | undefined>;
@@ -37,8 +37,7 @@ const speedOf = (speed: Partial<Throughput>): Row => ({
   share_of_copy: speed.shareOfCopy,
 });
 
-function profileRows({ profiled }: Study): Row[] {
-  const { timing, profile } = profiled ?? {};
+function profileRows({ timing, profile }: Study): Row[] {
   if (!timing || !profile) return [];
   const { passes, copy, comparison, devices = [], sweep = [] } = profile;
   return [
@@ -73,7 +72,7 @@ function profileRows({ profiled }: Study): Row[] {
 }
 
 export function csvReport(study: Study): string {
-  const tuning = study.tuned?.tuning;
+  const { tuning } = study;
   const axes = tuning?.axes.map(({ name }) => ({ key: `axis ${name}`, header: name })) ?? [];
   const trials = (tuning ? ranked(tuning) : []).map((trial, rank) => ({
     kind: 'trial',
@@ -83,7 +82,7 @@ export function csvReport(study: Study): string {
     reason: trial.reason,
     ...Object.fromEntries(Object.entries(trial.configuration).map(([name, value]) => [`axis ${name}`, value])),
   }));
-  const device = basicsOf(study).device?.name;
+  const device = study.device?.name;
   const rows = [...profileRows(study), ...trials].map((row): Row => ({ device, ...row }));
   const columns = [...COLUMNS.map((key) => ({ key, header: key })), ...axes];
   // As arrays, since the library takes a dot in a key for a path.

@@ -7,7 +7,7 @@ import { tableMarkup } from '../../../common/charts/table.js';
 import { showBytes, showSizes } from '../../../common/sizes.js';
 import type { Finding } from '../../../common/findings/finding.js';
 import type { DeviceSummary, Preview, Profile, ProfileTiming } from '../../../common/profile/profile.js';
-import { basicsOf, type Study } from '../../../common/profile/study.js';
+import type { Study } from '../../../common/study.js';
 import {
   devicesTable,
   overheadsOf,
@@ -20,6 +20,7 @@ import {
 } from '../../../common/profile/tables.js';
 import type { PassReport } from '../../../common/run/report.js';
 import type { PassRequest } from '../../../common/run/request.js';
+import { withBest } from '../../../common/tune/configuration.js';
 import { showBest, showProgress, trialsTable } from '../../../common/tune/tables.js';
 import type { TuneResult } from '../../../common/tune/tune.js';
 import { formatText } from '../../../common/view/numbers.js';
@@ -55,8 +56,8 @@ function findingItem({ severity, code, message, fix, file, pass, line }: Finding
   );
 }
 
-function pictures({ profiled }: Study): Content {
-  const { before, after } = profiled?.previews ?? {};
+function pictures({ previews }: Study): Content {
+  const { before, after } = previews ?? {};
   const picture = (alt: string, preview: Preview | undefined) =>
     figure(alt, preview && element('img', { alt, src: `data:image/png;base64,${preview.png}` }));
   return (before ?? after) && element('div', { class: 'pictures' }, picture('Before', before), picture('After', after));
@@ -134,10 +135,8 @@ function sourceOf({ name, file, source, defines = {}, buildOptions }: PassReques
 }
 
 export function htmlReport(study: Study): string {
-  const { device, input, passes, findings } = basicsOf(study);
-  const { timing, profile } = study.profiled ?? {};
-  const tuning = study.tuned?.tuning;
-  const steps = study.request.passes.filter(({ enabled = true }) => enabled);
+  const { request, device, input, passes, findings, timing, profile, tuning } = study;
+  const steps = (tuning ? withBest(request, tuning) : request).passes.filter(({ enabled = true }) => enabled);
   const ran = passes.filter(({ skipped }) => !skipped);
   const title = steps.map(({ name, file }) => (file ? basename(file) : (name ?? ran[0]?.kernel))).join(', ');
   const picture =
@@ -161,7 +160,7 @@ export function htmlReport(study: Study): string {
     section(
       'Source',
       steps.map(sourceOf),
-      study.profiled?.includes?.map(({ file, text }) => sourceOf({ file, source: text })),
+      study.includes?.map(({ file, text }) => sourceOf({ file, source: text })),
     ),
     section(
       'Method',

@@ -1,6 +1,6 @@
 /** A profile and a tuning as the text of a file. */
 import { fail } from '../../../common/findings/failure.js';
-import { REPORT_FORMATS, type ReportFormat, type Study } from '../../../common/profile/study.js';
+import { REPORT_FORMATS, type ReportFormat, type Study } from '../../../common/study.js';
 import { csvReport } from './csv.js';
 import { htmlReport } from './html.js';
 import { reportObject } from './json.js';

@@ -3,15 +3,14 @@ import * as z from 'zod';
 import { fail } from '../../../common/findings/failure.js';
 import { hasErrors } from '../../../common/findings/finding.js';
 import { baselineSchema, type Baseline } from '../../../common/profile/baseline.js';
-import { basicsOf, type Study } from '../../../common/profile/study.js';
+import type { Study } from '../../../common/study.js';
 import manifest from '../../../package.json' with { type: 'json' };
 
 const FORMAT = 'kernelscope-report';
 const VERSION = 1;
 
 export function reportObject(study: Study) {
-  const { device, input, passes, findings } = basicsOf(study);
-  const tuning = study.tuned?.tuning;
+  const { device, input, passes, findings, tuning } = study;
   const rowsOf = (isParameter: boolean) =>
     passes.flatMap((pass) =>
       pass.arguments
@@ -37,8 +36,8 @@ export function reportObject(study: Study) {
     sources: study.request.passes.map(({ name, file, source }) => ({ name, file, source })),
     arguments: rowsOf(true),
     settings: rowsOf(false),
-    timing: study.profiled?.timing ?? (tuning && { kernelMs: tuning.trials[tuning.best]?.kernelMs }),
-    profile: study.profiled?.profile,
+    timing: study.timing ?? (tuning && { kernelMs: tuning.trials[tuning.best]?.kernelMs }),
+    profile: study.profile,
     tuning,
   };
 }

@@ -1,10 +1,10 @@
 /** The timeline in Chrome's Trace Event format, which chrome://tracing and Perfetto open. */
-import { basicsOf, type Study } from '../../../common/profile/study.js';
+import type { Study } from '../../../common/study.js';
 
 const [PROCESS, DEVICE_THREAD] = [1, 1];
 
 export function traceReport(study: Study): string {
-  const { timeline = [] } = study.profiled?.profile ?? {};
+  const { timeline = [] } = study.profile ?? {};
   const named = (what: string, name: string, tid: number) => ({
     ph: 'M',
     name: what,
@@ -22,7 +22,7 @@ export function traceReport(study: Study): string {
     dur: 1000 * Math.max(0, toMs - fromMs),
   });
   const traceEvents = [
-    named('process_name', basicsOf(study).device?.name ?? '', DEVICE_THREAD),
+    named('process_name', study.device?.name ?? '', DEVICE_THREAD),
     named('thread_name', 'Device', DEVICE_THREAD),
     ...timeline.flatMap(({ kind, name, queued, submitted, started, ended }, i) => {
       // Commands wait at the same time, and slices of one thread may not overlap.
