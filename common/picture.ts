@@ -30,26 +30,50 @@ export const SAMPLE_RANGES: Record<SampleType, readonly [number, number]> = {
 
 export const isFloat = (type: SampleType): boolean => type === 'f32' || type === 'f64';
 
-export interface PictureShape {
-  width: number;
-  height: number;
-  /** 1 to 4 mean Y, YA, RGB and RGBA. */
-  channels: number;
-  type: SampleType;
-}
-
-export interface Picture extends PictureShape {
-  /** Interleaved, top row first, without padding. */
-  data: Samples;
-}
-
-/** The physical size of a pixel. */
-export interface PixelSize {
+/** How far apart samples lie. */
+export interface Spacing {
   x: number;
   y: number;
+  z?: number;
   /** Such as `mm` or `µm`. */
   unit: string;
 }
+
+/** All that a picture is, but for its samples. */
+export interface Shape {
+  width: number;
+  height: number;
+  /** Slices along z. By default 1. */
+  depth?: number;
+  /** Points in time. By default 1. */
+  times?: number;
+  channels: number;
+  /** A name for each channel, where they are separate measurements. Otherwise 1 to 4 mean Y, YA, RGB and RGBA. */
+  stains?: readonly string[];
+  type: SampleType;
+  /** Missing where it is not known. */
+  spacing?: Spacing;
+}
+
+export interface Picture extends Shape {
+  /** Top row first, without padding. The axes nest as t, z, c, y, x for stains, and as t, z, y, x, c for colour. */
+  data: Samples;
+}
+
+export const sampleCountOf = ({ width, height, depth = 1, times = 1, channels }: Shape): number =>
+  width * height * depth * times * channels;
+
+/** The shape alone, of anything that has one. */
+export const shapeOf = ({ width, height, depth, times, channels, stains, type, spacing }: Shape): Shape => ({
+  width,
+  height,
+  channels,
+  type,
+  ...(depth && { depth }),
+  ...(times && { times }),
+  ...(stains && { stains }),
+  ...(spacing && { spacing }),
+});
 
 /** What stored values stand for: `value * slope + intercept`. */
 export interface Rescale {
@@ -67,7 +91,7 @@ export interface Rect {
 }
 
 /** How to read a file that has no header. */
-export interface RawLayout extends PictureShape {
+export interface RawLayout extends Pick<Shape, 'width' | 'height' | 'channels' | 'type'> {
   /** Bytes from one row to the next; by default the rows touch. */
   pitch?: number;
   /** Bytes before the first row. */

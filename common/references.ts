@@ -1,6 +1,6 @@
 /** Names for pixels that live in the host. Everything above the host passes these around instead of pixels. */
 import * as z from 'zod';
-import { SAMPLE_ARRAYS, type PictureShape, type PixelSize, type Rescale, type SampleType } from './picture.js';
+import { SAMPLE_ARRAYS, type Shape, type Rescale, type SampleType } from './picture.js';
 
 const count = z.int().nonnegative();
 const size = z.int().positive();
@@ -45,11 +45,10 @@ export interface Scaling {
   type: SampleType;
 }
 
-export interface PictureInfo extends PictureShape {
+export interface PictureInfo extends Shape {
   kind: 'picture';
   pages: number;
   scaling?: Scaling;
-  pixelSize?: PixelSize;
   rescale?: Rescale;
   minIsWhite?: boolean;
   /** Of a file: it changes whenever the file does. */

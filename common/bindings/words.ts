@@ -26,13 +26,13 @@ export const NUMBER_WORDS = new Map<string, (surroundings: Surroundings) => Valu
   ['is_float', (surroundings) => BigInt(isFloat(typeOf(surroundings)))],
   ['is_gpu', ({ device }) => BigInt(device.type === 'gpu')],
   ['local_memory', ({ device }) => BigInt(device.limits.localMemoryBytes)],
-  ['pixel_width', ({ upstream }) => upstream.original?.pixelSize?.x ?? 0],
-  ['pixel_height', ({ upstream }) => upstream.original?.pixelSize?.y ?? 0],
+  ['pixel_width', ({ upstream }) => upstream.original?.shape.spacing?.x ?? 0],
+  ['pixel_height', ({ upstream }) => upstream.original?.shape.spacing?.y ?? 0],
 ]);
 
 /** As a part of a C name: µm becomes um. */
 function pixelUnit({ upstream }: Surroundings): string {
-  const unit = upstream.original?.pixelSize?.unit.normalize('NFKD') ?? 'px';
+  const unit = upstream.original?.shape.spacing?.unit.normalize('NFKD') ?? 'px';
   return unit.replaceAll('μ', 'u').replace(/[^A-Za-z]/g, '') || 'unit';
 }
 

@@ -2,7 +2,7 @@
 import type { ChannelWord } from '../bindings/binding.js';
 import type { ImageFormat } from '../device.js';
 import type { OutputId } from '../ids.js';
-import type { PictureShape, PixelSize, Rect, Rescale } from '../picture.js';
+import type { Shape, Rect, Rescale } from '../picture.js';
 import type { PictureRef, Scaling } from '../references.js';
 import type { LaunchReport, Origin } from '../run/report.js';
 import type { SamplerSettings } from '../source/facts.js';
@@ -38,10 +38,9 @@ export interface Memory {
 
 export interface PictureSource {
   ref: PictureRef | OutputId;
-  shape: PictureShape;
+  shape: Shape;
   /** The part that is used; `shape` is that of the part. */
   region?: Rect;
-  pixelSize?: PixelSize;
   rescale?: Rescale;
   /** Set for an earlier pass's output, which may be a table too: how it lies on the device. */
   made?: Memory;

@@ -1,7 +1,7 @@
 /** What passes between the device manager and a host. */
 import type { Outcome } from '../findings/failure.js';
 import type { Finding } from '../findings/finding.js';
-import type { Picture, PictureShape, PixelSize, Rescale, Table } from '../picture.js';
+import type { Picture, Shape, Rescale, Table } from '../picture.js';
 import type { MeasureOptions } from '../profile/measurement.js';
 import type { PictureInfo, PictureRef, Scaling } from '../references.js';
 import type { DeviceList } from './engine-api.js';
@@ -13,7 +13,6 @@ export interface StoredPicture {
   picture: Picture;
   pages: number;
   scaling?: Scaling;
-  pixelSize?: PixelSize;
   rescale?: Rescale;
   minIsWhite?: boolean;
   /** Of the file that it was read from. */
@@ -27,7 +26,7 @@ export type Delivered =
   | Stored
   | (Omit<StoredPicture, 'kind' | 'picture'> & {
       kind: 'shared';
-      picture: PictureShape;
+      picture: Shape;
       place: { id: number; pid: number; file: number; byteLength: number };
     });
 

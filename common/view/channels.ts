@@ -1,6 +1,6 @@
-import type { PictureShape } from '../picture.js';
+import type { Shape } from '../picture.js';
 
-type Format = Pick<PictureShape, 'channels' | 'type'>;
+type Format = Pick<Shape, 'channels' | 'type'>;
 
 /** Two signed or floating-point channels are a vector, such as a gradient, far more often than grey with alpha. */
 export const hasAlpha = ({ channels, type }: Format): boolean =>

@@ -1,5 +1,5 @@
 /** Sample values as text. */
-import type { Column, PictureShape } from '../picture.js';
+import type { Column, Shape } from '../picture.js';
 import type { PictureInfo } from '../references.js';
 
 /** The fewest digits that read back as the same sample. */
@@ -27,5 +27,5 @@ export const unitText = ({ rescale }: Pick<PictureInfo, 'rescale'>, input?: Pick
 
 const CHANNEL_WORDS = ['grey', '2 channels', 'RGB', 'RGBA'];
 
-export const formatText = ({ width, height, channels, type }: PictureShape): string =>
+export const formatText = ({ width, height, channels, type }: Shape): string =>
   `${width}×${height} ${CHANNEL_WORDS[channels - 1] ?? `${channels} channels`} ${type}`;

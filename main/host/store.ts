@@ -1,7 +1,7 @@
 /** The host's pixels: decoded files, held pictures, the last frames and the last results. */
 import { LRUCache } from 'lru-cache';
 import { fail } from '../../common/findings/failure.js';
-import type { Picture } from '../../common/picture.js';
+import { shapeOf, type Picture } from '../../common/picture.js';
 import type { OutputRef, PictureInfo, PictureRef, TableInfo } from '../../common/references.js';
 import type { Stored, StoredPicture } from '../../common/run/host-protocol.js';
 import { readImage } from '../images/index.js';
@@ -35,17 +35,10 @@ function discard(stored: Stored): void {
   if (stored.kind === 'picture') giveBackPicture(stored.picture);
 }
 
-export function describePicture({
-  picture: { width, height, channels, type },
-  pages,
-  scaling,
-  pixelSize,
-  rescale,
-  minIsWhite,
-  stamp,
-}: StoredPicture): PictureInfo {
-  return { kind: 'picture', width, height, channels, type, pages, scaling, pixelSize, rescale, minIsWhite, stamp };
-}
+export const describePicture = ({ picture, ...about }: StoredPicture): PictureInfo => ({
+  ...about,
+  ...shapeOf(picture),
+});
 
 export const asPicture = (stored: Stored): StoredPicture =>
   stored.kind === 'picture'
@@ -165,17 +158,14 @@ export class HostStore implements PictureStore {
     let file = this.files.get(key);
     // A file that has been moved away since it was read stays usable.
     if (!file || (stamp && file.version !== stamp)) {
-      const stored = readImage(path, { page, raw }).then(
-        ({ pages, pixelSize, rescale, minIsWhite, ...picture }): Stored => ({
-          kind: 'picture',
-          picture,
-          pages,
-          pixelSize,
-          rescale,
-          minIsWhite,
-          stamp,
-        }),
-      );
+      const stored = readImage(path, { page, raw }).then(({ pages, rescale, minIsWhite, ...picture }): Stored => ({
+        kind: 'picture',
+        picture,
+        pages,
+        rescale,
+        minIsWhite,
+        stamp,
+      }));
       file = { version: isSettled ? stamp : '', stored, bytes: 0 };
     }
     this.files.set(key, file);

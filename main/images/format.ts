@@ -2,8 +2,9 @@
 import {
   SAMPLE_ARRAYS,
   type Picture,
-  type PictureShape,
-  type PixelSize,
+  type Shape,
+  sampleCountOf,
+  shapeOf,
   type Rescale,
   type Table,
 } from '../../common/picture.js';
@@ -14,8 +15,6 @@ import { damaged, refuse } from './refusal.js';
 export interface Page extends Picture {
   /** How many pages or frames the file has. */
   pages: number;
-  /** The physical size of a pixel, where the file states one. */
-  pixelSize?: PixelSize;
   /** What the values stand for, where the file says. It is not applied to `data`. */
   rescale?: Rescale;
   /** The file asks for its least value to be shown as white. */
@@ -41,7 +40,7 @@ export interface TableWriter {
 const MAX_PIXELS = 400e6;
 const MAX_SAMPLE_BYTES = 2 ** 31;
 
-export function checkShape({ width, height, channels, type }: PictureShape): void {
+export function checkShape({ width, height, channels, type }: Shape): void {
   const size = `${width} × ${height}`;
   if (![width, height, channels].every((extent) => Number.isInteger(extent) && extent > 0)) {
     damaged(`its size is given as ${size} × ${channels}`);
@@ -68,8 +67,7 @@ export function isWellFormed({ width, height, channels, type, data }: Picture): 
   return isOfType && [width, height, channels].every(Number.isInteger) && data.length === width * height * channels;
 }
 
-export function blankPicture(shape: PictureShape): Picture {
+export function blankPicture(shape: Shape): Picture {
   checkShape(shape);
-  const { width, height, channels, type } = shape;
-  return { width, height, channels, type, data: new SAMPLE_ARRAYS[type](width * height * channels) };
+  return { ...shapeOf(shape), data: new SAMPLE_ARRAYS[shape.type](sampleCountOf(shape)) };
 }

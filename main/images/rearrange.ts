@@ -55,7 +55,7 @@ export function expandPalette(indices: Picture, palette: Uint8Array, channels: n
 /** Applies an EXIF or TIFF orientation. Like other readers, it leaves the picture alone for a value outside 2 to 8. */
 export function orient(page: Page, orientation: number): Page {
   if (!(orientation >= 2 && orientation <= 8)) return page;
-  const { width, height, channels, pixelSize } = page;
+  const { width, height, channels, spacing } = page;
   const row = width * channels;
   const mirrored = [2, 3, 7, 8].includes(orientation);
   const flipped = [3, 4, 6, 7].includes(orientation);
@@ -66,6 +66,6 @@ export function orient(page: Page, orientation: number): Page {
   return {
     ...page,
     ...gather({ ...page, width: height, height: width }, { start, x: down, y: across, channel: 1 }),
-    ...(pixelSize && { pixelSize: { ...pixelSize, x: pixelSize.y, y: pixelSize.x } }),
+    ...(spacing && { spacing: { ...spacing, x: spacing.y, y: spacing.x } }),
   };
 }

@@ -1,6 +1,6 @@
 /** The program's side of one host's shared pages. A result's array is its own for as long as it can be reached. */
 import { LRUCache } from 'lru-cache';
-import { SAMPLE_ARRAYS } from '../../common/picture.js';
+import { SAMPLE_ARRAYS, sampleCountOf } from '../../common/picture.js';
 import type { Delivered, Stored } from '../../common/run/host-protocol.js';
 import { canShare, KEPT, openPages, routines, type Mapping } from './pages.js';
 
@@ -23,8 +23,7 @@ export class Borrower {
     const { place, picture, ...rest } = delivered;
     const known = this.mapped.get(place.id);
     const mapping = known?.mapping ?? openPages(place.pid, place.file, place.byteLength);
-    const { width, height, channels, type } = picture;
-    const data = new SAMPLE_ARRAYS[type](routines().viewMapping(mapping), 0, width * height * channels);
+    const data = new SAMPLE_ARRAYS[picture.type](routines().viewMapping(mapping), 0, sampleCountOf(picture));
     if (known) known.isBorrowed = true;
     else if (place.byteLength > KEPT.maxSize) routines().release(mapping);
     else this.mapped.set(place.id, { mapping, isBorrowed: true }, { size: place.byteLength });

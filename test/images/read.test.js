@@ -111,7 +111,7 @@ describe('pages', () => {
   test('come from an ImageJ stack with one directory', async () => {
     const tags = { ...greyTags(2, 1, 8), 270: 'ImageJ=1.54\nimages=3\nunit=micron\n', 279: [2], 282: [4] };
     const page = await decodeImage(tiff(tags, Buffer.of(1, 2, 3, 4, 5, 6)), 'stack', { page: 2 });
-    expect(plain(page)).toMatchObject({ pages: 3, data: [5, 6], pixelSize: { x: 0.25, y: 0.25, unit: 'µm' } });
+    expect(plain(page)).toMatchObject({ pages: 3, data: [5, 6], spacing: { x: 0.25, y: 0.25, unit: 'µm' } });
   });
 
   test('are read singly from a stack larger than any buffer', async () => {

@@ -117,7 +117,7 @@ export const SAMPLES = {
   'TIFF with float prediction': sample(tiff({ ...greyTags(1, 1, 32), 259: [8], 317: [3], 339: [3] }, deflateSync(bytes(0x3f, 0x81, 0x40, 0))), [1, 1, 1], 'f32', [1.5]),
   'TIFF with PackBits': sample(tiff({ ...greyTags(4, 1, 8), 259: [32773] }, bytes(254, 9, 0, 1)), [4, 1, 1], 'u8', [9, 9, 9, 1]),
   'TIFF in planes of tiles, one sparse': sample(tiff({ ...greyTags(3, 1, 8), 277: [2], 284: [2], 322: [2], 323: [1], 324: [8, 10, 0, 12], 325: [2, 2, 0, 2] }, bytes(1, 2, 3, 0, 4, 0)), [3, 1, 2], 'u8', [1, 0, 2, 0, 3, 4]),
-  'TIFF turned, with a resolution': sample(tiff({ ...greyTags(2, 2, 8), 274: [6], 282: [10], 283: [20], 296: [3] }, bytes(1, 2, 3, 4)), [2, 2, 1], 'u8', [3, 1, 4, 2], { pixelSize: { x: 0.5, y: 1, unit: 'mm' } }),
+  'TIFF turned, with a resolution': sample(tiff({ ...greyTags(2, 2, 8), 274: [6], 282: [10], 283: [20], 296: [3] }, bytes(1, 2, 3, 4)), [2, 2, 1], 'u8', [3, 1, 4, 2], { spacing: { x: 0.5, y: 1, unit: 'mm' } }),
   'OpenEXR of mixed types': sample(exr(1, 2, { A: 1, Y: 2 }, 0, [join(u16(0x3c00), f32(7)), join(u16(0), f32(-8))]), [1, 2, 2], 'f32', [7, 1, -8, 0]),
   'OpenEXR with runs': sample(exr(4, 1, { id: 0 }, 1, [bytes(255, 0, 14, 128)]), [4, 1, 1], 'f64', [0, 0, 0, 0]),
   DICOM: sample(dicom('1.2.840.10008.1.2.1\0', join(i32(4), u16(0x0fff, 0x1005))), [2, 1, 1], 'i16', [-1, 5]),

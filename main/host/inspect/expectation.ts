@@ -2,7 +2,7 @@
 import { showApart, showNumber } from '../../../common/digits.js';
 import { fail } from '../../../common/findings/failure.js';
 import { error, note, type Finding } from '../../../common/findings/finding.js';
-import { SAMPLE_RANGES, type Picture, type PictureShape } from '../../../common/picture.js';
+import { SAMPLE_RANGES, type Picture, type Shape } from '../../../common/picture.js';
 import type { CheckOptions } from '../../../common/run/request.js';
 import { crop } from '../pixels/crop.js';
 import { asNumbers } from '../pixels/samples.js';
@@ -68,7 +68,7 @@ function compare(
 const showShape = ({ width, height, channels }: Picture): string =>
   `${width}×${height} with ${channels} channel${channels === 1 ? '' : 's'}`;
 
-const isSameSize = (a: PictureShape, b: PictureShape): boolean => a.width === b.width && a.height === b.height;
+const isSameSize = (a: Shape, b: Shape): boolean => a.width === b.width && a.height === b.height;
 
 export async function checkExpectation(pass: ReadyPass, results: Result[], expectation: Expectation): Promise<Finding> {
   const { reporter, run } = pass;

@@ -1,7 +1,7 @@
 import { fail } from '../../../common/findings/failure.js';
-import { SAMPLE_ARRAYS, type Picture, type PictureShape, type Rect } from '../../../common/picture.js';
+import { SAMPLE_ARRAYS, type Picture, type Shape, type Rect } from '../../../common/picture.js';
 
-export function checkRegion({ width, height }: PictureShape, region: Rect): void {
+export function checkRegion({ width, height }: Shape, region: Rect): void {
   if (region.x + region.width <= width && region.y + region.height <= height) return;
   fail('region-outside-picture', {
     message: `The region of ${region.width}×${region.height} at (${region.x}, ${region.y}) does not lie within the picture of ${width}×${height}.`,

@@ -1,5 +1,5 @@
 /** A frame whose RGB is made only once something reads it. A stream through a grey kernel never does. */
-import type { Picture, PictureShape } from '../../../common/picture.js';
+import type { Picture, Shape } from '../../../common/picture.js';
 import { borrow, giveBack } from './spare.js';
 
 interface Recipe {
@@ -10,7 +10,7 @@ interface Recipe {
 
 const unmade = new WeakMap<Picture, Recipe>();
 
-function made({ width, height }: PictureShape, recipe: Recipe, channels: 1 | 3): Uint8Array<ArrayBuffer> {
+function made({ width, height }: Shape, recipe: Recipe, channels: 1 | 3): Uint8Array<ArrayBuffer> {
   const bytes = new Uint8Array(borrow(width * height * channels));
   recipe.convert(bytes, channels);
   return bytes;

@@ -3,15 +3,21 @@ import { dirname } from 'node:path';
 import { pictureIn } from '../../../common/bindings/binding.js';
 import { attempt, fail, type Outcome } from '../../../common/findings/failure.js';
 import { nameOfOutput, type OutputId } from '../../../common/ids.js';
+import { shapeOf, type Rect } from '../../../common/picture.js';
 import { peekBinding, type ChosenBindings } from '../../../common/plan/infer.js';
 import type { PictureSource } from '../../../common/plan/plan.js';
-import type { OutputRef, PictureRef } from '../../../common/references.js';
+import type { OutputRef, PictureInfo, PictureRef } from '../../../common/references.js';
 import type { FileRead, RunReport } from '../../../common/run/report.js';
 import type { RunRequest } from '../../../common/run/request.js';
 import { isPattern, pairedPath } from '../../images/patterns.js';
 import { stateOf } from '../../files/stamp.js';
 import { checkRegion } from '../pixels/crop.js';
 import { asPicture, describePicture, keyOfFile, type HostStore, type Stored, type StoredPicture } from '../store.js';
+
+function sourceOf(ref: PictureRef, info: PictureInfo, region?: Rect): PictureSource {
+  const { width, height } = region ?? info;
+  return { ref, region, rescale: info.rescale, shape: { ...shapeOf(info), width, height } };
+}
 
 export class Inputs {
   /** The request's picture, whole. */
@@ -59,14 +65,7 @@ export class Inputs {
     const info = describePicture(await this.picture(ref));
     this.input = { ref, info };
     if (region) checkRegion(info, region);
-    const { width, height } = region ?? info;
-    return {
-      ref,
-      region,
-      pixelSize: info.pixelSize,
-      rescale: info.rescale,
-      shape: { width, height, channels: info.channels, type: info.type },
-    };
+    return sourceOf(ref, info, region);
   }
 
   /** The pictures of `file(…)` bindings. A path in a source's comment starts from the source's folder. */
@@ -84,11 +83,9 @@ export class Inputs {
   private async openFile(path: string, folder: string): Promise<PictureSource> {
     const [{ region }, whole] = [this.request, this.input?.info];
     const ref = await this.pairedRef(path, folder);
-    const { width, height, channels, type, rescale } = describePicture(await this.picture(ref));
+    const info = describePicture(await this.picture(ref));
     // A second picture of the input's size is cut to the same region, so that their pixels still meet.
-    return region && whole?.width === width && whole.height === height
-      ? { ref, region, rescale, shape: { width: region.width, height: region.height, channels, type } }
-      : { ref, rescale, shape: { width, height, channels, type } };
+    return sourceOf(ref, info, whole?.width === info.width && whole.height === info.height ? region : undefined);
   }
 
   /** A path may follow the input's, as `{name}_mask.tif` does. A paired stack then gives the same page. */

@@ -1,5 +1,5 @@
 /** PBM, PGM, PPM and PAM, plain or binary, and PFM, which has the same header. Values are never rescaled. */
-import type { Picture, PictureShape } from '../../../common/picture.js';
+import type { Picture, Shape } from '../../../common/picture.js';
 import { blankPicture, checkShape, type Reader } from '../format.js';
 import type { Input } from '../input.js';
 import { orient } from '../rearrange.js';
@@ -75,7 +75,7 @@ function readFields(words: Words, kind: string) {
 }
 
 /** The digits of a bitmap need no space between them. */
-function readPlain(words: Words, shape: PictureShape, maximum: number, isBitmap: boolean): Picture {
+function readPlain(words: Words, shape: Shape, maximum: number, isBitmap: boolean): Picture {
   const picture = blankPicture(shape);
   const { data } = picture;
   for (let i = 0; i < data.length; i++) {
@@ -87,7 +87,7 @@ function readPlain(words: Words, shape: PictureShape, maximum: number, isBitmap:
   return picture;
 }
 
-function readPackedBits(words: Words, input: Input, shape: PictureShape): Picture {
+function readPackedBits(words: Words, input: Input, shape: Shape): Picture {
   const { width, height } = shape;
   const pitch = Math.ceil(width / 8);
   const bytes = words.raster(input, pitch * height);
@@ -96,7 +96,7 @@ function readPackedBits(words: Words, input: Input, shape: PictureShape): Pictur
   return { ...shape, data };
 }
 
-function readBinary(words: Words, input: Input, shape: PictureShape, bigEndian: boolean): Picture {
+function readBinary(words: Words, input: Input, shape: Shape, bigEndian: boolean): Picture {
   const { width, height, channels, type } = shape;
   const bytes = words.raster(input, width * height * channels * storedBytes(type));
   return { ...shape, data: toSamples(bytes, type, bigEndian) };

@@ -1,5 +1,5 @@
 /** Uncompressed and run-length DICOM: the stored values, and what they stand for. */
-import type { Picture, PictureShape, Rescale } from '../../../../common/picture.js';
+import type { Picture, Shape, Rescale } from '../../../../common/picture.js';
 import { unpackBits } from '../../compression.js';
 import { checkPage, checkShape, type Page, type Reader } from '../../format.js';
 import { gather } from '../../rearrange.js';
@@ -8,7 +8,7 @@ import { isStoredType, readsAs, storedBytes, toSamples, type StoredType } from '
 import { openDicom, PREAMBLE_BYTES, type DataSet } from './elements.js';
 
 /** A frame has one segment for each byte of each channel, high byte first. */
-function decodeRuns(frame: Buffer, { width, height, channels }: PictureShape, size: number): Buffer {
+function decodeRuns(frame: Buffer, { width, height, channels }: Shape, size: number): Buffer {
   const count = frame.readUInt32LE();
   if (count !== channels * size) damaged(`a frame has ${count} segments, not ${channels * size}`);
   const plane = new Uint8Array(width * height);
@@ -24,7 +24,7 @@ function decodeRuns(frame: Buffer, { width, height, channels }: PictureShape, si
 
 function readFrame(
   { set, pixels }: ReturnType<typeof openDicom>,
-  shape: PictureShape,
+  shape: Shape,
   stored: StoredType,
   page: number,
   pages: number,
@@ -93,7 +93,7 @@ export const dicom: Reader = {
     return {
       ...picture,
       pages,
-      ...(x > 0 && y > 0 && { pixelSize: { x, y, unit: 'mm' } }),
+      ...(x > 0 && y > 0 && { spacing: { x, y, unit: 'mm' } }),
       ...(rescale && { rescale }),
       ...(photometric === 'MONOCHROME1' && { minIsWhite: true }),
     };

@@ -1,6 +1,6 @@
 /** The usual PNG, of 8 or 16 bits and not interlaced, on zlib: several times as fast as libpng in WebAssembly. */
 import { crc32, inflateSync } from 'node:zlib';
-import type { PictureShape } from '../../../../common/picture.js';
+import type { Shape } from '../../../../common/picture.js';
 import { checkFilled } from '../../compression.js';
 import { blankPicture, type Page } from '../../format.js';
 import type { Input } from '../../input.js';
@@ -93,7 +93,7 @@ export function readPlain(input: Input, width: number, height: number): Page | u
   // One chunk saves joining many. Some writers put a little more in than the picture needs.
   const room = (pitch + 1) * (height + 1) + 1024;
   const filtered = decompressing(() => inflateSync(data, { chunkSize: room, maxOutputLength: room }));
-  const shape: PictureShape = { width, height, channels, type: bits === 8 ? 'u8' : 'u16' };
+  const shape: Shape = { width, height, channels, type: bits === 8 ? 'u8' : 'u16' };
   const picture = blankPicture(shape);
   const bytes = new Uint8Array(picture.data.buffer);
   checkFilled(filtered.length - height, bytes);

@@ -7,7 +7,7 @@ import { loadWithVips } from '../../vips.js';
 import { decodeBlocks, hasDecompressor } from './blocks.js';
 import { Directory, TiffFile } from './directory.js';
 import { readLayout, type Layout } from './layout.js';
-import { readPixelSize } from './pixel-size.js';
+import { readSpacing } from './spacing.js';
 import { ExtraSample, Photometric, UNCOMPRESSED } from './tags.js';
 import { pictureAsTiff } from './write.js';
 import { convertToRgb, isSubsampled } from './ycbcr.js';
@@ -115,13 +115,13 @@ export const tiff: Reader & PictureWriter = {
     if (!Object.values(Photometric).includes(photometric)) {
       unsupported(`TIFF photometric interpretation ${photometric} (such as Lab or LogLuv)`);
     }
-    const pixelSize = readPixelSize(directory, description);
+    const spacing = readSpacing(directory, description);
     const picture =
       hasDecompressor(compression) && !(photometric === Photometric.yCbCr && isSubsampled(directory))
         ? decodeByHand(directory, layout, isImageJ)
         : await decodeWithVips(directory, layout, page);
     const minIsWhite = photometric === Photometric.minIsWhite && layout.bits >= 8;
-    const described = { ...picture, pages, ...(pixelSize && { pixelSize }), ...(minIsWhite && { minIsWhite }) };
+    const described = { ...picture, pages, ...(spacing && { spacing }), ...(minIsWhite && { minIsWhite }) };
     return orient(described, directory.integer('Orientation', 1));
   },
 };

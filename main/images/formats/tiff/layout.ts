@@ -1,5 +1,5 @@
 /** How one page's samples are stored: in a grid of blocks, which are tiles or strips. */
-import type { PictureShape } from '../../../../common/picture.js';
+import type { Shape } from '../../../../common/picture.js';
 import { checkShape } from '../../format.js';
 import { damaged, unsupported } from '../../refusal.js';
 import { isStoredType, readsAs, type StoredType } from '../../samples.js';
@@ -7,7 +7,7 @@ import type { Directory } from './directory.js';
 import { Photometric, SAMPLE_FORMATS, UNCOMPRESSED, type TagName } from './tags.js';
 
 export interface Layout {
-  shape: PictureShape;
+  shape: Shape;
   /** The type that holds a sample of `bits` bits. */
   stored: StoredType;
   bits: number;
@@ -42,7 +42,7 @@ function storedType(format: number, bits: number): StoredType {
   return isStoredType(type) ? type : unsupported(`a TIFF with ${type} samples`);
 }
 
-function readBlocks(directory: Directory, { width, height }: PictureShape) {
+function readBlocks(directory: Directory, { width, height }: Shape) {
   const isTiled = directory.has('TileWidth');
   // Some writers list their tiles under the tags for strips.
   const kind = directory.has('TileOffsets') ? 'Tile' : 'Strip';

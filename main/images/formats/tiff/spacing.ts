@@ -1,5 +1,5 @@
 /** The physical size of a pixel, as OME-XML, ImageJ or the resolution tags give it. */
-import type { PixelSize } from '../../../../common/picture.js';
+import type { Spacing } from '../../../../common/picture.js';
 import type { Directory } from './directory.js';
 
 const MILLIMETRES_BY_UNIT: Record<number, number> = { 2: 25.4, 3: 10 };
@@ -7,14 +7,14 @@ const INCH = 2;
 /** What programs write when they know no resolution. */
 const PLACEHOLDER_DPI = [1, 72, 96];
 
-function fromOme(description: string): PixelSize | undefined {
+function fromOme(description: string): Spacing | undefined {
   const attribute = (name: string) => new RegExp(` PhysicalSize${name}="([^"]*)"`).exec(description)?.[1];
   const [x, y] = [attribute('X'), attribute('Y')];
   const [unit = 'µm', unitY = 'µm'] = [attribute('XUnit'), attribute('YUnit')];
   return x && y && unit === unitY ? { x: Number(x), y: Number(y), unit } : undefined;
 }
 
-function fromResolution(directory: Directory, description: string): PixelSize | undefined {
+function fromResolution(directory: Directory, description: string): Spacing | undefined {
   const [across = 0] = directory.numbers('XResolution');
   const [down = across] = directory.numbers('YResolution');
   const unit = description.startsWith('ImageJ=') && /^unit=(?!pixel)(.+)$/m.exec(description)?.[1];
@@ -25,7 +25,7 @@ function fromResolution(directory: Directory, description: string): PixelSize | 
   return { x: millimetres / across, y: millimetres / down, unit: 'mm' };
 }
 
-export function readPixelSize(directory: Directory, description: string): PixelSize | undefined {
+export function readSpacing(directory: Directory, description: string): Spacing | undefined {
   const size = fromOme(description) ?? fromResolution(directory, description);
   if (!size || ![size.x, size.y].every((length) => length > 0 && length < Infinity)) return undefined;
   return { ...size, unit: size.unit.replace(/^(microns?|(u|\\u00B5|&#181;|\ufffd)m)$/i, 'µm') };
