@@ -56,7 +56,10 @@ INLINE int bin_of(Bins bins, LANE value) {
 }
 
 // Work-items that all add to global memory queue up there, so each group counts for itself where its bins fit.
-#define OWN_BINS (BINS <= 4096 ? BINS : 0)
+#ifndef LOCAL_BINS
+#define LOCAL_BINS 4096
+#endif
+#define OWN_BINS (BINS <= LOCAL_BINS ? BINS : 0)
 
 INLINE void count(Bins bins, LANE value, local uint *own, global uint *counts) {
   const int bin = bin_of(bins, value);

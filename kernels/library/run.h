@@ -32,6 +32,10 @@ INLINE Floats to_floats(Run run) {
   return CONVERT(float)(run);
 }
 
+// -1 in each lane that is NaN, and whether there is such a lane. For integers these leave no code.
+#define NAN_LANES(values) (FLOATING ? isnan(values) : (Ints)0)
+#define ANY_NAN_LANE(values) (FLOATING && any(isnan(values)))
+
 // Adding this to a float below 2^22 rounds it to a whole number, which is then the low bits of the sum.
 // That is several times faster than a conversion that rounds.
 #define ROUNDER 12582912.0f
@@ -56,6 +60,9 @@ INLINE Result saturated(Floats values) {
 
 // 255 where a comparison of vectors holds, which makes it -1, and 0 elsewhere.
 #define MASK(comparison) CONVERT(OUT_LANE)((comparison) & 255)
+
+// The mask of the values above a level, or of the others. NaN is in neither.
+#define MASK_ABOVE(values, level, invert) MASK((((values) > (level)) ^ ((invert) ? -1 : 0)) & ~NAN_LANES(values))
 
 // Sample i of a run, taken from the widest load that covers it. The compiler merges the loads that lanes share.
 INLINE LANE aligned_sample(global const T *run, int i) {

@@ -42,6 +42,9 @@
 #define FLOATING 0
 #endif
 
+// NaN is a sample without a value. An integer always has one, so for those this leaves no code.
+#define IS_NAN_SAMPLE(value) (FLOATING && isnan((float)(value)))
+
 // The range of an integer type.
 #define LOWEST(type) ((type)-1 < 1 ? -(1L << (BITS(type) - 1) % 32) : 0)
 #define HIGHEST(type) (LOWEST(type) + (1L << BITS(type) % 64) - 1)
@@ -68,10 +71,13 @@ INLINE int nearest_pixel(int x, int y, int width, int height) {
   return clamp(y, 0, height - 1) * width + clamp(x, 0, width - 1);
 }
 
-// Whether a pixel belongs to a mask: any colour of it is not 0.
+// Whether a pixel belongs to a mask: any colour of it is neither 0 nor NaN.
 INLINE bool is_set(global const T *src, int pixel) {
   bool is_any = false;
-  for (int c = 0; c < COLOURS; c++) is_any |= src[pixel * CHANNELS + c] != 0;
+  for (int c = 0; c < COLOURS; c++) {
+    const T value = src[pixel * CHANNELS + c];
+    is_any |= value != 0 && !IS_NAN_SAMPLE(value);
+  }
   return is_any;
 }
 

@@ -21,3 +21,43 @@ INLINE Floats filter_next_row(Floats *sums, global const T *src, Strip strip, in
   sums[TAPS - 1] = weights[0] * across;
   return sums[0];
 }
+
+// The same with NaN left out, and the other weights raised to make up for it. `shares` are the weights under way.
+RARE Floats filter_next_row_with_gaps(Floats *sums, Floats *shares, global const T *src, Strip strip, int dy,
+                                      constant float *weights) {
+  Floats across = 0, share = 0;
+  float total = 0;
+  for (int i = 0; i < TAPS; i++) {
+    const Floats values = load_floats(src, strip, i - RADIUS, dy);
+    across += select(WEIGHT(i) * values, (Floats)0, isnan(values));
+    share += select((Floats)WEIGHT(i), (Floats)0, isnan(values));
+    total += WEIGHT(i);
+  }
+  for (int i = 0; i < TAPS - 1; i++) {
+    sums[i] = sums[i + 1] + WEIGHT(TAPS - 1 - i) * across;
+    shares[i] = shares[i + 1] + WEIGHT(TAPS - 1 - i) * share;
+  }
+  sums[TAPS - 1] = weights[0] * across;
+  shares[TAPS - 1] = weights[0] * share;
+  const Floats own = load_floats(src, strip, 0, dy - RADIUS);
+  return select(sums[0] * (total * total / shares[0]), own, isnan(own));
+}
+
+// Runs the statement for each `row` of the strip with its `filtered` values, and for some rows above it, which store()
+// drops. A strip that turns out to reach a NaN is done once more.
+#define FOR_EACH_FILTERED_ROW(src, strip, weights, statement) { \
+  Floats sums[TAPS] = {0}; \
+  Ints is_spoilt = 0; \
+  UNROLL_ROWS for (int row = -2 * RADIUS; row < ROWS; row++) { \
+    const Floats filtered = filter_next_row(sums, src, strip, row + RADIUS, weights); \
+    is_spoilt |= NAN_LANES(filtered); \
+    statement; \
+  } \
+  if (FLOATING && any(is_spoilt)) { \
+    Floats gap_sums[TAPS] = {0}, shares[TAPS] = {0}; \
+    for (int row = -2 * RADIUS; row < ROWS; row++) { \
+      const Floats filtered = filter_next_row_with_gaps(gap_sums, shares, src, strip, row + RADIUS, weights); \
+      statement; \
+    } \
+  } \
+}

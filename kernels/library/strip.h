@@ -129,6 +129,12 @@ INLINE Floats load_floats(global const T *src, Strip strip, int dx, int dy) {
   return to_floats(load(src, strip, dx, dy));
 }
 
+// A neighbour of `own`, which stands in for it where it is NaN. That suits weights that make no mean.
+INLINE Floats load_or(global const T *src, Strip strip, int dx, int dy, Floats own) {
+  const Floats values = load_floats(src, strip, dx, dy);
+  return select(values, own, isnan(values) | isnan(own));
+}
+
 // Writes row dy of the strip. Whatever lies above the strip or outside the picture is dropped.
 INLINE void store(global OUT *dst, Strip strip, int dy, Result values) {
   if (dy < 0 || strip.y + dy >= strip.height) return;

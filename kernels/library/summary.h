@@ -34,9 +34,14 @@ INLINE Summary extended(Summary s, global const T *src, int first, int end, int 
   return s;
 }
 
+#ifndef SUMMARY_GROUP
 #define SUMMARY_GROUP 64
+#endif
 
-// All SUMMARY_GROUP work-items of a group must call this, and the first gets their summaries merged.
+// A smaller group takes several of the SUMMARY_GROUP shares each, so that sums are rounded alike on every device.
+#define FOR_EACH_SHARE for (int share = get_local_id(0); share < SUMMARY_GROUP; share += get_local_size(0))
+
+// All work-items of a group must call this, each with its first share, and the first gets all shares merged.
 INLINE Summary merged_in_group(Summary own, local Summary *all) {
   all[get_local_id(0)] = own;
   barrier(CLK_LOCAL_MEM_FENCE);
@@ -48,8 +53,20 @@ INLINE Summary merged_in_group(Summary own, local Summary *all) {
 // A group shares a row, so that neighbouring work-items read neighbouring pixels.
 INLINE Summary summarise_row(global const T *src, int width, int y, int channel, local Summary *all) {
   const Summary none = {0};
-  const int start = y * width * CHANNELS, first = start + get_local_id(0) * CHANNELS + channel;
-  return merged_in_group(extended(none, src, first, start + width * CHANNELS, SUMMARY_GROUP * CHANNELS), all);
+  const int start = y * width * CHANNELS, end = start + width * CHANNELS;
+  FOR_EACH_SHARE all[share] = extended(none, src, start + share * CHANNELS + channel, end, SUMMARY_GROUP * CHANNELS);
+  return merged_in_group(all[get_local_id(0)], all);
+}
+
+// In the units of the picture's rescale.
+INLINE Summary rescaled(Summary s, Real slope, Real intercept) {
+  const Real least = s.least * slope + intercept, greatest = s.greatest * slope + intercept;
+  s.origin = s.origin * slope + intercept;
+  s.sum *= slope;
+  s.squares *= slope * slope;
+  s.least = fmin(least, greatest);
+  s.greatest = fmax(least, greatest);
+  return s;
 }
 
 typedef enum { MEAN, SUM, MINIMUM, MAXIMUM, DEVIATION } Reduction;
