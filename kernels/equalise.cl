@@ -5,6 +5,8 @@
 // @require channels <= 4 "the picture must be grey or colour"
 //
 // @param BINS = sample_bytes == 1 ? 256 : 65536
+// @param SCAN_GROUP = local_memory < 8192 ? 32 : 256
+// @param LOCAL_BINS = min(4096, local_memory / 4 - 1)
 // @param T = sample_type
 // @param GPU = is_gpu
 // @param RUN = GPU ? max(4, 16 / sample_bytes) : 16 [4, 8, 16]
@@ -16,8 +18,8 @@
 // @pass count count_values
 // @arg range = range.range
 // @arg counts = output(BINS)
-// @global GPU ? 256 * min(1024, width * height / 16384 + 1) : 64
-// @local GPU ? 256 : 1
+// @global local_width * (GPU ? min(1024, width * height / 16384 + 1) : 64)
+// @local up to GPU ? 256 : 1
 #include "library/histogram.h"
 #include "library/scan.h"
 
@@ -26,18 +28,17 @@
 // @arg counts = count.counts
 // @arg curve = output(BINS)
 // @arg full_scale = white
-// @global 256
-// @local 256
+// @global local_width
+// @local up to SCAN_GROUP
+// @require local_width <= SCAN_GROUP
 kernel void make_curve(global const uint *range, global const uint *counts, global T *curve, float full_scale) {
   local uint sums[SCAN_GROUP];
-  local uint darkest;
-  if (get_local_id(0) == 0) darkest = 0;
   const Part part = scan_parts(counts, BINS, sums);
-  // The darkest value that occurs becomes black, so its own pixels are left out of the count.
-  for (int bin = part.first, before = part.before; bin < part.end && before == 0; bin++)
-    if ((before = counts[bin])) darkest = before;
-  barrier(CLK_LOCAL_MEM_FENCE);
-
+  // For bytes, as in OpenCV, the darkest value that occurs becomes black, so its own pixels are left out of the count.
+  uint darkest = 0;
+#if BITS(T) == 8
+  for (int bin = 0; bin < BINS && darkest == 0; bin++) darkest = counts[bin];
+#endif
   const float step = (Real)full_scale / max(part.total - darkest, 1u);
   uint so_far = part.before;
   for (int bin = part.first; bin < part.end; bin++) {
@@ -47,12 +48,19 @@ kernel void make_curve(global const uint *range, global const uint *counts, glob
   }
 }
 
+// The curve gives the values at the bins' middles.
+INLINE float between_bins(global const T *curve, Bins bins, float value) {
+  const Real place = clamp((value - bins.low) * bins.per_unit - (Real)0.5f, (Real)0, (Real)(BINS - 1));
+  const int bin = min((int)place, BINS - 2);
+  return mix((float)curve[bin], (float)curve[bin + 1], (float)(place - bin));
+}
+
 // @pass apply apply_curve
 // @arg src = input
 // @arg range = range.range
 // @arg curve = curve.curve
 // @global (width * height + RUN - 1) / RUN
-// @local 256
+// @local up to 256
 // @round local
 kernel void apply_curve(global const T *restrict src, global const uint *range, global const T *restrict curve,
                         global T *restrict dst, int pixels) {
@@ -63,7 +71,8 @@ kernel void apply_curve(global const T *restrict src, global const uint *range, 
   TO_LANES(load_run(src, first, pixels), lanes);
   UNROLL for (int i = 0; i < RUN; i++) {
     const int bin = bin_of(bins, lanes[i]);
-    if (HAS_BIN_FOR_EACH_VALUE || bin >= 0) lanes[i] = curve[bin];
+    if (HAS_BIN_FOR_EACH_VALUE) lanes[i] = curve[bin];
+    else if (bin >= 0) lanes[i] = to_sample(between_bins(curve, bins, lanes[i]));
   }
   store_run(dst, first, pixels, FROM_LANES(lanes));
 }
