@@ -12,14 +12,8 @@
 // @require channels <= 4 "the picture must be grey or colour"
 //
 // @param RADIUS = radius
-// @param T = sample_type
-// @param GPU = is_gpu
-// @param RUN = !GPU ? 16 : RADIUS > 2 || width % 16 ? 4 : max(4, 16 / sample_bytes) [4, 8, 16]
-// @param ROWS = RADIUS > 8 ? 64 : RADIUS > 2 ? 32 : 8 [4, 8, 16, 32, 64, 128]
-// @param ALIGNED = GPU && width % RUN == 0
-// @global (width + RUN - 1) / RUN, (height + ROWS - 1) / ROWS
-// @local 32, 4
-// @round local
+#include "library/strip-launch.h"
+// @param CHANNELS = 1
 #define OUT uchar
 #include "library/separable.h"
 
@@ -27,11 +21,9 @@ kernel void adaptive_threshold(global const T *restrict src, global uchar *restr
                                float offset, int invert, constant float *ones) {
   const Strip strip = this_strip(width, height);
   if (is_outside(strip)) return;
-  Floats sums[TAPS] = {0};
-  UNROLL_ROWS for (int dy = -RADIUS; dy < ROWS + RADIUS; dy++) {
-    // Sums of whole numbers are exact where means are not, so a flat area does not turn into noise.
-    const Floats sum = filter_next_row(sums, src, strip, dy, ones);
-    const Ints above = (load_floats(src, strip, 0, dy - RADIUS) + offset) * (TAPS * TAPS) > sum;
-    store(dst, strip, dy - RADIUS, MASK(above ^ (invert ? -1 : 0)));
-  }
+  // Sums of whole numbers are exact where means are not, so a flat area does not turn into noise.
+  FOR_EACH_FILTERED_ROW(src, strip, ones, {
+    const Floats values = (load_floats(src, strip, 0, row) + offset) * (TAPS * TAPS);
+    store(dst, strip, row, MASK_ABOVE(values, filtered, invert));
+  })
 }

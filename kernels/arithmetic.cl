@@ -15,7 +15,7 @@
 // @param CHANNELS = channels
 // @arg src = input(packed)
 // @global width * channels, height
-// @local 64, 2
+// @local up to 64, 2
 // @round local
 #include "library/sample.h"
 
@@ -29,8 +29,8 @@ INLINE float combine(Operation operation, float a, float b) {
     case MULTIPLY: return a * b;
     // Integers have no infinity to divide into.
     case DIVIDE: return !FLOATING && b == 0 ? 0 : a / b;
-    case MINIMUM: return fmin(a, b);
-    case MAXIMUM: return fmax(a, b);
+    case MINIMUM: return a < b || isnan(a) ? a : b;
+    case MAXIMUM: return a > b || isnan(a) ? a : b;
     default: return (a + b) / 2;
   }
 }

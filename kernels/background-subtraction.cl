@@ -14,7 +14,7 @@
 // @arg dst = output
 // @arg background = output
 // @arg last_background = previous(background, input)
-// @local 64, 2
+// @local up to 64, 2
 // @round local
 kernel void subtract_background(global const T *src, global uchar *dst, global float *background,
                                 global const float *last_background, int width, int height, float level, float rate) {
@@ -23,6 +23,7 @@ kernel void subtract_background(global const T *src, global uchar *dst, global f
   const int at = y * width + x;
   const float change = src[at] - last_background[at];
   dst[at] = fabs(change) > level ? 255 : 0;
-  // One NaN would otherwise stay in the background for ever.
-  background[at] = isfinite(change) ? last_background[at] + rate * change : src[at];
+  // The mean leaves out what is not finite, which would otherwise stay in it for ever.
+  const float last = last_background[at];
+  background[at] = isfinite(change) ? last + rate * change : isfinite(last) ? last : src[at];
 }

@@ -18,8 +18,9 @@
 // @param ROWS = 1
 // @param ALIGNED = GPU && width % RUN == 0
 // @arg src = input(packed)
+// @arg dst = output(stored)
 // @global (width + RUN - 1) / RUN, (height + ROWS - 1) / ROWS
-// @local 32, 4
+// @local up to 32, 4
 // @round local
 #include "library/strip.h"
 
@@ -85,7 +86,14 @@ kernel void bilateral(global const T *restrict src, global T *restrict dst, int 
         UNROLL for (int c = 0; c < CHANNELS; c++) values[c] = load_channel(src, strip, dx, row + dy, c);
         Floats difference = fabs(values[0] - centre[0]);
         UNROLL for (int c = 1; c < COLOURS; c++) difference += fabs(values[c] - centre[c]);
-        const Floats weight = power_of_two(difference * difference * by_difference + squared * by_distance);
+        Floats weight = power_of_two(difference * difference * by_difference + squared * by_distance);
+#if FLOATING
+        // An infinite difference has no weight, and neither has a pixel with NaN.
+        Ints is_out = !isfinite(difference);
+        if (COLOURS < CHANNELS) is_out |= isnan(values[CHANNELS - 1]);
+        weight = select(weight, (Floats)0, is_out);
+        UNROLL for (int c = 0; c < CHANNELS; c++) values[c] = select(values[c], (Floats)0, is_out);
+#endif
         UNROLL for (int c = 0; c < CHANNELS; c++) sums[c] += weight * values[c];
         total += weight;
       }

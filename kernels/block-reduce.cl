@@ -11,20 +11,22 @@
 // @param T = sample_type
 // @param CHANNELS = channels
 // @arg src = input(packed)
-// @arg dst = output((width + max(size, 1) - 1) / max(size, 1), (height + max(size, 1) - 1) / max(size, 1))
+// @arg dst = output((width + max(size, 1) - 1) / max(size, 1), (height + max(size, 1) - 1) / max(size, 1), rescaled)
+// @arg slope = slope(src)
+// @arg intercept = intercept(src)
 // @arg blocks = [width(dst), height(dst)]
 // @global width(dst) * channels, height(dst)
-// @local 32, 2
+// @local up to 32, 2
 // @round local
 #include "library/summary.h"
 
 kernel void block_reduce(global const T *src, global float *dst, int width, int height, int2 blocks, int size,
-                         Reduction reduction) {
+                         Reduction reduction, Real slope, Real intercept) {
   const int x = get_global_id(0), y = get_global_id(1);
   if (x >= blocks.x * CHANNELS || y >= blocks.y) return;
   const int left = x / CHANNELS * size, right = min(left + size, width), channel = x % CHANNELS;
   Summary block = {0};
   for (int row = y * size; row < min((y + 1) * size, height); row++)
     block = extended(block, src, (row * width + left) * CHANNELS + channel, (row * width + right) * CHANNELS, CHANNELS);
-  dst[y * blocks.x * CHANNELS + x] = reduced(block, channel < COLOURS ? reduction : MEAN);
+  dst[y * blocks.x * CHANNELS + x] = reduced(rescaled(block, slope, intercept), channel < COLOURS ? reduction : MEAN);
 }

@@ -7,22 +7,13 @@
 // @arg weights = array(2 * radius + 1, 1.0 / (2 * radius + 1))
 //
 // @param RADIUS = radius
-// @param T = sample_type
-// @param CHANNELS = channels
-// @param GPU = is_gpu
-// @param RUN = !GPU ? 16 : RADIUS > 2 || width * channels % 16 ? 4 : max(4, 16 / sample_bytes) [4, 8, 16]
-// @param ROWS = RADIUS > 8 ? 64 : RADIUS > 2 ? 32 : 8 [4, 8, 16, 32, 64, 128]
-// @param ALIGNED = GPU && width * channels % RUN == 0
 // @arg src = input(packed)
-// @global (width * channels + RUN - 1) / RUN, (height + ROWS - 1) / ROWS
-// @local 32, 4
-// @round local
+// @arg dst = output(stored)
+#include "library/strip-launch.h"
 #include "library/separable.h"
 
 kernel void box(global const T *restrict src, global T *restrict dst, int width, int height, constant float *weights) {
   const Strip strip = this_strip(width * CHANNELS, height);
   if (is_outside(strip)) return;
-  Floats sums[TAPS] = {0};
-  UNROLL_ROWS for (int dy = -RADIUS; dy < ROWS + RADIUS; dy++)
-    store(dst, strip, dy - RADIUS, rounded(filter_next_row(sums, src, strip, dy, weights)));
+  FOR_EACH_FILTERED_ROW(src, strip, weights, store(dst, strip, row, rounded(filtered)))
 }

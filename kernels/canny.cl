@@ -12,7 +12,7 @@
 // @param RUN = GPU ? 8 : 16 [8, 16]
 // @param ROWS = 16 [8, 16, 32]
 // @param ALIGNED = GPU && width % RUN == 0
-// @local 32, 4
+// @local up to 32, 4
 // @round local
 #define OUT uchar
 #define RADIUS 2
@@ -65,7 +65,8 @@ kernel void find_ridges(global const T *restrict src, global uint *restrict weak
       const Gradient g = next_gradient(&rows[i], src, strip, i - 1, dy);
       const Ints is_inside = (columns + (i - 1) >= 0) & (columns + (i - 1) < (is_row_inside ? width : 0));
       above[i] = level[i], level[i] = below[i];
-      below[i] = select((Floats)0, fabs(g.x) + fabs(g.y), is_inside);
+      const Floats magnitude = fabs(g.x) + fabs(g.y);
+      below[i] = select((Floats)0, magnitude, is_inside & ~NAN_LANES(magnitude));
       if (i == 1) next = g;
     }
     const int y = strip.y + dy - 2;
@@ -111,7 +112,7 @@ INLINE uint spread_into(uint *tile, int row, uint allowed) {
 // @arg changed = output(1)
 // @repeat while changed
 // @global (width + 31) / 32, (height + 31) / 32
-// @local 32, 2
+// @local up to 32, 2
 kernel void follow_edges(global const uint *restrict weak, global const uint *restrict known,
                          global uint *restrict edges, global uint *changed, int width, int height) {
   const int word = get_global_id(0), top = get_global_id(1) * TILE_ROWS - 1, words = words_in(width);

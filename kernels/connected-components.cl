@@ -7,9 +7,10 @@
 // @require connectivity == 4 || connectivity == 8 "connectivity must be 4 or 8"
 //
 // @param DIAGONALS = connectivity == 8
+// @param SCAN_GROUP = local_memory < 8192 ? 32 : 256
 // @param T = sample_type
 // @param CHANNELS = channels
-// @local 16, 4
+// @local up to 16, 4
 // @round local
 //
 // @pass runs link_runs
@@ -32,8 +33,9 @@
 // @arg length = count(counts)
 // @arg before = output(length)
 // @arg total = output(1)
-// @global 256
-// @local 256
+// @global local_width
+// @local up to SCAN_GROUP
+// @require local_width <= SCAN_GROUP
 //
 // @pass label label_pixels
 // @arg parents = join.parents

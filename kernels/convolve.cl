@@ -12,20 +12,21 @@
 // @param MASK_WIDTH = width(mask)
 // @param MASK_HEIGHT = height(mask)
 // @param RADIUS = max(MASK_WIDTH * MASK_HEIGHT > 225 ? 65 : 0, max(MASK_WIDTH, MASK_HEIGHT) / 2)
-// @param T = sample_type
-// @param CHANNELS = channels
-// @param GPU = is_gpu
-// @param RUN = !GPU ? 16 : RADIUS > 2 || width * channels % 16 ? 4 : max(4, 16 / sample_bytes) [4, 8, 16]
-// @param ROWS = RADIUS > 2 ? 64 : GPU && RADIUS < 2 ? 4 : 8 [4, 8, 16, 32, 64, 128]
-// @param ALIGNED = GPU && width * channels % RUN == 0
 // @arg src = input(packed)
-// @global (width * channels + RUN - 1) / RUN, (height + ROWS - 1) / ROWS
-// @local 32, 4
-// @round local
+#include "library/strip-launch.h"
+// @param ROWS = RADIUS > 2 ? 64 : GPU && RADIUS < 2 ? 4 : 8 [4, 8, 16, 32, 64, 128]
 #include "library/strip.h"
 
 #define ABOVE (MASK_HEIGHT / 2)
 #define BELOW (MASK_HEIGHT - 1 - ABOVE)
+
+RARE Floats convolve_with_gaps(global const T *src, Strip strip, int dy, constant float *mask, float offset) {
+  const Floats own = load_floats(src, strip, 0, dy);
+  Floats sum = offset;
+  for (int i = 0; i < MASK_WIDTH * MASK_HEIGHT; i++)
+    sum += mask[i] * load_or(src, strip, i % MASK_WIDTH - MASK_WIDTH / 2, dy + i / MASK_WIDTH - ABOVE, own);
+  return sum;
+}
 
 kernel void convolve(global const T *restrict src, global T *restrict dst, int width, int height, constant float *mask,
                      float offset) {
@@ -39,8 +40,10 @@ kernel void convolve(global const T *restrict src, global T *restrict dst, int w
     sums[MASK_HEIGHT - 1] = offset;
     UNROLL_TAPS for (int i = 0; i < MASK_WIDTH; i++) {
       const Floats values = load_floats(src, strip, i - MASK_WIDTH / 2, dy);
-      UNROLL_TAPS for (int j = 0; j < MASK_HEIGHT; j++) sums[j] += mask[(MASK_HEIGHT - 1 - j) * MASK_WIDTH + i] * values;
+      UNROLL_TAPS for (int j = 0; j < MASK_HEIGHT; j++)
+        sums[j] += mask[(MASK_HEIGHT - 1 - j) * MASK_WIDTH + i] * values;
     }
+    if (dy >= BELOW && ANY_NAN_LANE(sums[0])) sums[0] = convolve_with_gaps(src, strip, dy - BELOW, mask, offset);
     store(dst, strip, dy - BELOW, saturated(select(sums[0], load_floats(src, strip, 0, dy - BELOW), is_alpha)));
   }
 }

@@ -7,7 +7,7 @@
 //
 // @param T = sample_type
 // @param CHANNELS = channels
-// @local 64
+// @local up to 64
 // @round local
 #include "library/sample.h"
 

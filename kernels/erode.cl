@@ -7,16 +7,9 @@
 // @require radius >= 0 && radius <= 512 && radius == (int)radius "radius must be a whole number from 0 to 512"
 //
 // @param RADIUS = radius
-// @param T = sample_type
-// @param CHANNELS = channels
-// @param GPU = is_gpu
-// @param RUN = !GPU ? 16 : RADIUS > 2 || width * channels % 16 ? 4 : max(4, 16 / sample_bytes) [4, 8, 16]
-// @param ROWS = RADIUS > 8 ? 64 : RADIUS > 2 ? 32 : 8 [4, 8, 16, 32, 64, 128]
-// @param ALIGNED = GPU && width * channels % RUN == 0
 // @arg src = input(packed)
-// @global (width * channels + RUN - 1) / RUN, (height + ROWS - 1) / ROWS
-// @local 32, 4
-// @round local
+// @arg dst = output(stored)
+#include "library/strip-launch.h"
 //
 // @pass erode erode
 #include "library/morphology.h"

@@ -5,7 +5,7 @@
 //
 // @param T = sample_type
 // @param CHANNELS = channels
-// @local 16, 4
+// @local up to 16, 4
 // @round local
 //
 // @pass runs link_runs

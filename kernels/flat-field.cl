@@ -13,22 +13,37 @@
 // @param CHANNELS = channels
 #include "library/sample.h"
 
+// 1 in each channel that counts towards a mean, and the value there.
+#define COUNTED(pixel) select((Pixel)0, (Pixel)1, isfinite(pixel))
+#define OR_ZERO(pixel) select((Pixel)0, pixel, isfinite(pixel))
+
+INLINE Pixel mean_of_block(global const T *src, int width, int2 start, int2 end, int2 step) {
+  Pixel sum = 0, count = 0;
+  for (int y = start.y + step.y / 2; y < end.y; y += step.y) {
+    for (int x = start.x + step.x / 2; x < end.x; x += step.x) {
+      const Pixel value = pixel_at(src, y * width + x);
+      sum += OR_ZERO(value), count += COUNTED(value);
+    }
+  }
+  return sum / count;
+}
+
 // @pass estimate estimate_lighting
 // @arg src = input(packed)
 // @arg means = output(min(blocks, width), min(blocks, height))
 // @arg grid = [width(means), height(means)]
 // @global width(means), height(means)
 kernel void estimate_lighting(global const T *src, global Pixel *means, int width, int height, int2 grid) {
-  const int column = get_global_id(0), row = get_global_id(1);
-  const int left = column * width / grid.x, right = (column + 1) * width / grid.x;
-  const int top = row * height / grid.y, bottom = (row + 1) * height / grid.y;
-  // At most 32×32 samples of a block tell its lighting well enough.
-  const int step_x = (right - left + 31) / 32, step_y = (bottom - top + 31) / 32;
-  Pixel sum = 0;
-  int count = 0;
-  for (int y = top + step_y / 2; y < bottom; y += step_y)
-    for (int x = left + step_x / 2; x < right; x += step_x, count++) sum += pixel_at(src, y * width + x);
-  means[row * grid.x + column] = sum / count;
+  const int2 block = {get_global_id(0), get_global_id(1)}, size = {width, height};
+  const int2 start = block * size / grid, end = (block + 1) * size / grid;
+  // At most 32×32 samples of a block tell its lighting well enough, unless none of them has a value.
+  Pixel mean = mean_of_block(src, width, start, end, (end - start + 31) / 32);
+  if (IS_NAN_SAMPLE(dot(mean, mean))) mean = mean_of_block(src, width, start, end, 1);
+  means[block.y * grid.x + block.x] = mean;
+}
+
+INLINE Pixel blended(Pixel a, Pixel b, float fraction) {
+  return select(select(mix(a, b, fraction), a, isnan(b)), b, isnan(a));
 }
 
 // A picture of the given size, stretched over the input. One of the input's size gives its own pixel.
@@ -38,10 +53,10 @@ INLINE Pixel stretched(global const Pixel *picture, int columns, int rows, int x
   const int left = floor(across), top = floor(down);
   Pixel lines[2];
   for (int i = 0; i < 2; i++) {
-    lines[i] = mix(picture[nearest_pixel(left, top + i, columns, rows)],
-                   picture[nearest_pixel(left + 1, top + i, columns, rows)], across - left);
+    lines[i] = blended(picture[nearest_pixel(left, top + i, columns, rows)],
+                       picture[nearest_pixel(left + 1, top + i, columns, rows)], across - left);
   }
-  return mix(lines[0], lines[1], down - top);
+  return blended(lines[0], lines[1], down - top);
 }
 
 // @pass light subtract_dark
@@ -55,32 +70,40 @@ INLINE Pixel stretched(global const Pixel *picture, int columns, int rows, int x
 // @arg signal = output(width, height)
 // @arg light = output(width, height)
 // @arg row_means = output(height)
+// @arg row_shares = output(height)
 // @global height
 kernel void subtract_dark(global const T *src, global const Pixel *flat, global const Pixel *dark, global Pixel *signal,
-                          global Pixel *light, global Pixel *row_means, int width, int height, int2 flat_size,
-                          int2 dark_size) {
+                          global Pixel *light, global Pixel *row_means, global Pixel *row_shares, int width, int height,
+                          int2 flat_size, int2 dark_size) {
   const int y = get_global_id(0);
-  Pixel sum = 0;
+  Pixel sum = 0, count = 0;
   for (int x = 0; x < width; x++) {
     const int at = y * width + x;
     const Pixel black = dark[dark_size.x * dark_size.y > 1 ? at : 0];
     const Pixel lit = stretched(flat, flat_size.x, flat_size.y, x, y, width, height) - black;
     signal[at] = pixel_at(src, at) - black;
     light[at] = lit;
-    sum += lit;
+    sum += OR_ZERO(lit), count += COUNTED(lit);
   }
-  row_means[y] = sum / width;
+  row_means[y] = sum / count;
+  row_shares[y] = count / width;
 }
 
 // @pass level mean_of_rows
 // @arg row_means = light.row_means
+// @arg row_shares = light.row_shares
 // @arg mean = output(1)
 // @global 1
-kernel void mean_of_rows(global const Pixel *row_means, global Pixel *mean, int height) {
+kernel void mean_of_rows(global const Pixel *row_means, global const Pixel *row_shares, global Pixel *mean,
+                         int height) {
   // Differences from the first row are small, so their sum loses little to rounding.
-  Pixel sum = 0;
-  for (int y = 1; y < height; y++) sum += row_means[y] - row_means[0];
-  *mean = row_means[0] + sum / height;
+  Pixel first = NAN, sum = 0, shares = 0;
+  for (int y = 0; y < height; y++) {
+    first = select(first, row_means[y], isnan(first));
+    const Pixel difference = (row_means[y] - first) * row_shares[y];
+    sum += OR_ZERO(difference), shares += row_shares[y];
+  }
+  *mean = first + sum / shares;
 }
 
 // @pass correct divide_by_light
@@ -95,7 +118,8 @@ kernel void divide_by_light(global const T *src, global const Pixel *signal, glo
   if (x >= width * CHANNELS || y >= height) return;
   const int at = y * width * CHANNELS + x, channel = x % CHANNELS;
   const float lit = CHANNEL_OF(light[at / CHANNELS], channel);
+  const float own = CHANNEL_OF(signal[at / CHANNELS], channel);
   // A pixel that gets no light tells nothing.
-  const float value = lit > 0 ? CHANNEL_OF(signal[at / CHANNELS], channel) * CHANNEL_OF(*mean, channel) / lit : 0;
+  const float value = lit <= 0 && !isnan(own) ? 0 : own * CHANNEL_OF(*mean, channel) / lit;
   dst[at] = channel < COLOURS ? to_sample(value) : src[at];
 }

@@ -12,7 +12,7 @@
 // @param CHANNELS = channels
 // @arg src = input(packed)
 // @global width * channels, height
-// @local 64, 2
+// @local up to 64, 2
 // @round local
 #include "library/sample.h"
 

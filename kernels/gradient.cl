@@ -13,7 +13,7 @@
 // @param ROWS = GPU ? 4 : 16 [2, 4, 8, 16]
 // @param ALIGNED = GPU && width % RUN == 0
 // @global (width + RUN - 1) / RUN, (height + ROWS - 1) / ROWS
-// @local 32, 4
+// @local up to 32, 4
 // @round local
 #if BYTES == 1
 #define OUT short

@@ -8,10 +8,10 @@
 // @param CHANNELS = channels
 // @param RUN = is_gpu ? 8 : 16 [4, 8, 16]
 // @arg src = input(packed)
-// @arg dst = output(grey)
+// @arg dst = output(grey, stored)
 // @arg pixels = width * height
 // @global (width * height + RUN - 1) / RUN
-// @local 128
+// @local up to 128
 // @round local
 #include "library/sample.h"
 

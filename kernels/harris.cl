@@ -5,16 +5,20 @@
 // @require channels <= 4 "the picture must be grey or colour"
 //
 // @param T = sample_type
-// @local 32, 4
+// @local up to 32, 4
 // @round local
 #include "library/sample.h"
+
+INLINE float neighbour(float value, float own) {
+  return IS_NAN_SAMPLE(value) || IS_NAN_SAMPLE(own) ? own : value;
+}
 
 // @pass slopes find_slopes
 // @arg full_scale = white
 kernel void find_slopes(global const T *src, global float2 *dst, int width, int height, float full_scale) {
   const int x = get_global_id(0), y = get_global_id(1);
   if (x >= width || y >= height) return;
-#define AT(dx, dy) (float)src[nearest_pixel(x + (dx), y + (dy), width, height)]
+#define AT(dx, dy) neighbour(src[nearest_pixel(x + (dx), y + (dy), width, height)], src[y * width + x])
   const float across = AT(1, -1) - AT(-1, -1) + 2 * (AT(1, 0) - AT(-1, 0)) + (AT(1, 1) - AT(-1, 1));
   const float down = AT(-1, 1) - AT(-1, -1) + 2 * (AT(0, 1) - AT(0, -1)) + (AT(1, 1) - AT(1, -1));
   dst[y * width + x] = (float2)(across, down) / (4 * full_scale);
@@ -31,13 +35,15 @@ kernel void score_corners(global const float2 *slopes, global float *dst, int wi
   if (x >= width || y >= height) return;
   // The structure tensor of the square around the pixel: xx, xy and yy.
   float3 tensor = 0;
+  int count = (2 * radius + 1) * (2 * radius + 1);
   for (int dy = -radius; dy <= radius; dy++) {
     for (int dx = -radius; dx <= radius; dx++) {
       const float2 slope = slopes[nearest_pixel(x + dx, y + dy, width, height)];
-      tensor += slope.xxy * slope.xyy;
+      if (IS_NAN_SAMPLE(slope.x)) count--;
+      else tensor += slope.xxy * slope.xyy;
     }
   }
-  tensor /= (2 * radius + 1) * (2 * radius + 1);
+  tensor /= IS_NAN_SAMPLE(slopes[y * width + x].x) ? NAN : count;
   const float trace = tensor.s0 + tensor.s2;
   dst[y * width + x] = tensor.s0 * tensor.s2 - tensor.s1 * tensor.s1 - k * trace * trace;
 }

@@ -11,9 +11,11 @@
 // @require low <= high "low must not be above high"
 // @require channels <= 4 "the picture must be grey or colour"
 //
+// @arg src = input
 // @param BINS = bins
-// @param LOW = low
-// @param HIGH = high
+// @param LOW = low == high ? 0 : ((slope(src) > 0 ? low : high) - intercept(src)) / slope(src)
+// @param HIGH = low == high ? 0 : ((slope(src) > 0 ? high : low) - intercept(src)) / slope(src)
+// @param LOCAL_BINS = min(4096, local_memory / 4 - 1)
 // @param T = sample_type
 // @param GPU = is_gpu
 // @param RUN = GPU ? max(4, 16 / sample_bytes) : 16 [4, 8, 16]
@@ -25,8 +27,8 @@
 // @pass count count_values
 // @arg range = range.range
 // @arg counts = output(BINS)
-// @global GPU ? 256 * min(1024, width * height / 16384 + 1) : 64
-// @local GPU ? 256 : 1
+// @global local_width * (GPU ? min(1024, width * height / 16384 + 1) : 64)
+// @local up to GPU ? 256 : 1
 #include "library/histogram.h"
 
 typedef struct {
@@ -38,9 +40,14 @@ typedef struct {
 // @arg range = range.range
 // @arg counts = count.counts
 // @arg histogram = output(BINS)
+// @arg slope = slope(src)
+// @arg intercept = intercept(src)
 // @global BINS
-kernel void list_bins(global const uint *range, global const uint *counts, global Bin *histogram) {
+kernel void list_bins(global const T *src, global const uint *range, global const uint *counts, global Bin *histogram,
+                      Real slope, Real intercept) {
   const int bin = get_global_id(0);
-  histogram[bin].value = edge_of(bins_of(range), bin);
-  histogram[bin].count = counts[bin];
+  // A falling rescale turns the order of the bins round, and a bin of several values then starts at its other edge.
+  const int row = slope > 0 ? bin : BINS - 1 - bin, edge = bin + (slope < 0 && !HAS_BIN_FOR_EACH_VALUE);
+  histogram[row].value = edge_of(bins_of(range), edge) * slope + intercept;
+  histogram[row].count = counts[bin];
 }

@@ -14,9 +14,10 @@
 // @param DIAGONALS = connectivity == 8
 // @param CALIBRATED = pixel_width > 0
 // @param UNIT = pixel_unit
+// @param SCAN_GROUP = local_memory < 8192 ? 32 : 256
 // @param T = sample_type
 // @param CHANNELS = channels
-// @local 16, 4
+// @local up to 16, 4
 // @round local
 //
 // @pass runs link_runs
@@ -39,8 +40,9 @@
 // @arg length = count(counts)
 // @arg before = output(length)
 // @arg total = output(1)
-// @global 256
-// @local 256
+// @global local_width
+// @local up to SCAN_GROUP
+// @require local_width <= SCAN_GROUP
 //
 // @pass label label_pixels
 // @arg parents = join.parents
@@ -53,7 +55,7 @@
 // All members start at 0 and only grow, so the box is kept as how far it reaches from each side of the picture.
 typedef struct {
   Sum x, y, intensity;
-  int area;
+  int area, gaps; // the gaps have no finite intensity
   int from_left, from_top, from_right, from_bottom;
 } Tally;
 
@@ -63,22 +65,29 @@ typedef struct {
 // @arg labels = label.labels
 // @arg intensity = input
 // @require width(intensity) == width(labels) && height(intensity) == height(labels) "the picture for intensity must have the input's size"
+// @arg slope = slope(intensity)
+// @arg intercept = intercept(intensity)
 // @arg tallies = output(count.total[0])
 // @global (width + 63) / 64, height
 kernel void tally_runs(global const int *labels, global const float *intensity, global Tally *tallies, int width,
-                       int height) {
+                       int height, Sum slope, Sum intercept) {
   const Segment segment = this_segment(width, height);
   const int y = segment.y, row = y * width;
   for (int x = segment.left; x < segment.right;) {
     const int start = x, label = labels[row + x];
     Sum sum = 0;
-    for (; x < segment.right && labels[row + x] == label; x++) sum += intensity[row + x];
+    int gaps = 0;
+    for (; x < segment.right && labels[row + x] == label; x++) {
+      if (isfinite(intensity[row + x])) sum += intensity[row + x];
+      else gaps++;
+    }
     if (label == 0) continue;
     global Tally *tally = &tallies[label - 1];
     atomic_add(&tally->area, x - start);
     add_to(&tally->x, (Sum)(start + x - 1) * (x - start) / 2);
     add_to(&tally->y, (Sum)y * (x - start));
-    add_to(&tally->intensity, sum);
+    add_to(&tally->intensity, sum * slope + (x - start - gaps) * intercept);
+    if (gaps) atomic_add(&tally->gaps, gaps);
     atomic_max(&tally->from_left, x);
     atomic_max(&tally->from_top, y + 1);
     atomic_max(&tally->from_right, width - start);
@@ -91,7 +100,7 @@ kernel void tally_runs(global const int *labels, global const float *intensity, 
 // @arg kept = output(count.total[0])
 // @arg objects = count(tallies)
 // @global max(objects, 1)
-// @local 64
+// @local up to 64
 kernel void choose_objects(global const Tally *tallies, global uint *kept, int objects, int width, int height,
                            float min_area, int drop_border) {
   const int i = get_global_id(0);
@@ -117,8 +126,9 @@ typedef struct {
 // @arg length = count(counts)
 // @arg before = output(count.total[0])
 // @arg total = output(1)
-// @global 256
-// @local 256
+// @global local_width
+// @local up to SCAN_GROUP
+// @require local_width <= SCAN_GROUP
 //
 // @pass table list_objects
 // @arg tallies = tally.tallies
@@ -128,7 +138,7 @@ typedef struct {
 // @arg objects = count(tallies)
 // @arg pixel_area = pixel_width * pixel_height
 // @global max(objects, 1)
-// @local 64
+// @local up to 64
 kernel void list_objects(global const Tally *tallies, global const uint *kept, global const uint *rows,
                          global Object *table, int objects, int width, int height, Real pixel_area) {
   const int i = get_global_id(0);
@@ -143,7 +153,7 @@ kernel void list_objects(global const Tally *tallies, global const uint *kept, g
   object->bbox_y = height - tally.from_bottom;
   object->bbox_width = tally.from_left + tally.from_right - width;
   object->bbox_height = tally.from_top + tally.from_bottom - height;
-  object->mean_intensity = tally.intensity / tally.area;
+  object->mean_intensity = tally.intensity / (tally.area - tally.gaps);
 #if CALIBRATED
   object->JOIN(JOIN(area_, UNIT), 2) = tally.area * pixel_area;
 #endif

@@ -6,16 +6,11 @@
 // @require radius >= 0 && radius <= 64 && radius == (int)radius "radius must be a whole number from 0 to 64"
 //
 // @param RADIUS = radius
-// @param T = sample_type
-// @param CHANNELS = channels
-// @param GPU = is_gpu
-// @param RUN = !GPU ? 16 : RADIUS > 1 || width * channels % 8 ? 4 : 8 [4, 8, 16]
-// @param ROWS = RADIUS > 2 ? 2 : RADIUS == 2 ? 32 : 8 [2, 4, 8, 16, 32]
-// @param ALIGNED = GPU && width * channels % RUN == 0
 // @arg src = input(packed)
-// @global (width * channels + RUN - 1) / RUN, (height + ROWS - 1) / ROWS
-// @local 32, 4
-// @round local
+// @arg dst = output(stored)
+#include "library/strip-launch.h"
+// @param RUN = !GPU ? 16 : RADIUS > 1 || width * CHANNELS % 8 ? 4 : 8 [4, 8, 16]
+// @param ROWS = RADIUS > 2 ? 2 : RADIUS == 2 ? 32 : 8 [2, 4, 8, 16, 32]
 #include "library/strip.h"
 
 INLINE void order(Run *values, int low, int high) {
@@ -84,7 +79,7 @@ INLINE void filter(global const T *src, global T *dst, Strip strip) {
   }
 }
 
-#else
+#endif
 
 #if BITS(T) == 64
 #define KEY long
@@ -94,38 +89,63 @@ INLINE void filter(global const T *src, global T *dst, Strip strip) {
 typedef VECTOR(KEY) Keys;
 #define SIGN ((KEY)1 << (BITS(KEY) - 1))
 
-// Signed integers that sort as the values do, and the way back.
+// Signed integers that sort as the values do, with NaN last, and the way back.
 #if IS_FLOAT(T)
 #define FLIP(bits) ((bits) ^ ((bits) >> (BITS(T) - 1) & ~SIGN))
-#define TO_KEYS(run) FLIP(VECTOR(JOIN(as_, KEY))(run))
+#define TO_KEYS(run) (isnan(run) ? ~SIGN : FLIP(VECTOR(JOIN(as_, KEY))(run)))
 #define TO_RUN(keys) VECTOR(JOIN(as_, T))(FLIP(keys))
 #else
 #define TO_KEYS(run) (CONVERT(KEY)(run) + (KEY)(SIGN - LOWEST(T)))
 #define TO_RUN(keys) CONVERT(LANE)((keys) - (KEY)(SIGN - LOWEST(T)))
 #endif
 
-// Finds the median bit by bit, from the top: a bit is set if at most half of the square lies below the result so far.
-INLINE void filter(global const T *src, global T *dst, Strip strip) {
-  for (int row = 0; row < ROWS; row++) {
-    Keys found = SIGN;
-    for (int bit = BITS(T) - 1; bit >= 0; bit--) {
-      const Keys tried = found ^ (KEY)1 << bit;
-      Keys below = 0;
-      for (int dy = row - RADIUS; dy <= row + RADIUS; dy++) {
-        UNROLL_TAPS for (int dx = -RADIUS; dx <= RADIUS; dx++) {
-          const Run run = load(src, strip, dx, dy);
-          below -= TO_KEYS(run) < tried;
-        }
-      }
-      found = select(found, tried, below <= 2 * RADIUS * (RADIUS + 1));
-    }
-    store(dst, strip, row, TO_RUN(found));
+#define FOR_EACH_IN_SQUARE(statement) \
+  for (int dy = row - RADIUS; dy <= row + RADIUS; dy++) { \
+    UNROLL_TAPS for (int dx = -RADIUS; dx <= RADIUS; dx++) { \
+      const Run run = load(src, strip, dx, dy); \
+      statement; \
+    } \
   }
+
+// Finds the value bit by bit, from the top: a bit is set if at most `rank` of the square lie below the result so far.
+INLINE Run value_of_rank(global const T *src, Strip strip, int row, Keys rank) {
+  Keys found = SIGN;
+  for (int bit = BITS(T) - 1; bit >= 0; bit--) {
+    const Keys tried = found ^ (KEY)1 << bit;
+    Keys below = 0;
+    FOR_EACH_IN_SQUARE(below -= TO_KEYS(run) < tried)
+    found = select(found, tried, below <= rank);
+  }
+  return TO_RUN(found);
 }
 
+#define SQUARE ((2 * RADIUS + 1) * (2 * RADIUS + 1))
+
+#if RADIUS != 1 && RADIUS != 2
+INLINE void filter(global const T *src, global T *dst, Strip strip) {
+  for (int row = 0; row < ROWS; row++) store(dst, strip, row, value_of_rank(src, strip, row, SQUARE / 2));
+}
+#endif
+
+#if FLOATING
+// Does a row again if its squares hold NaN. Of an even number of values, the median is the mean of the middle two.
+RARE void filter_with_gaps(global const T *src, global T *dst, Strip strip, int row) {
+  Keys count = SQUARE;
+  FOR_EACH_IN_SQUARE(count += isnan(run))
+  if (all(count == SQUARE)) return;
+  const Run low = value_of_rank(src, strip, row, (count - 1) / 2), high = value_of_rank(src, strip, row, count / 2);
+  const Run own = load(src, strip, 0, row);
+  store(dst, strip, row, isnan(own) ? own : low == high ? low : low / 2 + high / 2);
+}
 #endif
 
 kernel void median(global const T *restrict src, global T *restrict dst, int width, int height) {
   const Strip strip = this_strip(width * CHANNELS, height);
-  if (!is_outside(strip)) filter(src, dst, strip);
+  if (is_outside(strip)) return;
+  filter(src, dst, strip);
+#if FLOATING
+  Keys has_gaps = 0;
+  for (int dy = -RADIUS; dy < ROWS + RADIUS; dy++) FOR_EACH_TAP(src, strip, dy, has_gaps |= isnan(run))
+  for (int row = 0; any(has_gaps) && row < ROWS; row++) filter_with_gaps(src, dst, strip, row);
+#endif
 }

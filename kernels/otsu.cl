@@ -5,6 +5,8 @@
 // @require channels <= 4 "the picture must be grey or colour"
 //
 // @param BINS = sample_bytes == 2 ? 65536 : 256
+// @param SCAN_GROUP = local_memory < 8192 ? 32 : 256
+// @param LOCAL_BINS = min(4096, local_memory / 4 - 1)
 // @param T = sample_type
 // @param GPU = is_gpu
 // @param RUN = GPU ? max(4, 16 / sample_bytes) : 16 [4, 8, 16]
@@ -16,8 +18,8 @@
 // @pass count count_values
 // @arg range = range.range
 // @arg counts = output(BINS)
-// @global GPU ? 256 * min(1024, width * height / 16384 + 1) : 64
-// @local GPU ? 256 : 1
+// @global local_width * (GPU ? min(1024, width * height / 16384 + 1) : 64)
+// @local up to GPU ? 256 : 1
 #define OUT uchar
 #include "library/histogram.h"
 #include "library/scan.h"
@@ -26,13 +28,14 @@
 // @arg range = range.range
 // @arg counts = count.counts
 // @arg level = output(1)
-// @global 256
-// @local 256
+// @global local_width
+// @local up to SCAN_GROUP
+// @require local_width <= SCAN_GROUP
 kernel void choose_level(global const uint *range, global const uint *counts, global float *level) {
   local uint part_counts[SCAN_GROUP];
   local Real part_sums[SCAN_GROUP], variances[SCAN_GROUP];
   local int splits[SCAN_GROUP];
-  const int item = get_local_id(0);
+  const int item = get_local_id(0), items = get_local_size(0);
   const Part part = scan_parts(counts, BINS, part_counts);
   part_sums[item] = 0;
   for (int bin = part.first; bin < part.end; bin++) part_sums[item] += (Real)bin * counts[bin];
@@ -40,7 +43,7 @@ kernel void choose_level(global const uint *range, global const uint *counts, gl
 
   // The best split has the greatest variance between its two classes. Each work-item tries those of its own part.
   Real dark = part.before, dark_sum = 0, sum = 0, greatest = 0;
-  for (int i = 0; i < SCAN_GROUP; i++) sum += part_sums[i], dark_sum += i < item ? part_sums[i] : 0;
+  for (int i = 0; i < items; i++) sum += part_sums[i], dark_sum += i < item ? part_sums[i] : 0;
   int best = 0;
   for (int bin = part.first; bin < part.end; bin++) {
     dark += counts[bin], dark_sum += (Real)bin * counts[bin];
@@ -53,7 +56,7 @@ kernel void choose_level(global const uint *range, global const uint *counts, gl
   barrier(CLK_LOCAL_MEM_FENCE);
 
   if (item != 0) return;
-  for (int i = 1; i < SCAN_GROUP; i++)
+  for (int i = 1; i < items; i++)
     if (variances[i] > greatest) greatest = variances[i], best = splits[i];
   *level = edge_of(bins_of(range), HAS_BIN_FOR_EACH_VALUE ? best : best + 0.5f);
 }
@@ -63,12 +66,12 @@ kernel void choose_level(global const uint *range, global const uint *counts, gl
 // @arg level = choose.level
 // @arg invert = 0 [0, 1]
 // @global (width * height + RUN - 1) / RUN
-// @local 256
+// @local up to 256
 // @round local
 kernel void mask_above(global const T *restrict src, global const float *level, global uchar *restrict dst, int pixels,
                        int invert) {
   const int first = get_global_id(0) * RUN;
   if (first >= pixels) return;
-  const Ints above = to_floats(load_run(src, first, pixels)) > *level;
-  store_run(dst, first, pixels, MASK(above ^ (invert ? -1 : 0)));
+  const Floats values = to_floats(load_run(src, first, pixels));
+  store_run(dst, first, pixels, MASK_ABOVE(values, *level, invert));
 }

@@ -18,9 +18,9 @@
 // @param ROWS = 4 [1, 2, 4, 8]
 // @param ALIGNED = GPU && (int)new_width * channels % RUN == 0
 // @arg src = input(packed)
-// @arg dst = output(new_width, new_height)
+// @arg dst = output(new_width, new_height, stored)
 // @global (new_width * channels + RUN - 1) / RUN, (new_height + ROWS - 1) / ROWS
-// @local 32, 4
+// @local up to 32, 4
 // @round local
 #include "library/interpolate.h"
 

@@ -2,16 +2,10 @@
 // @group Filters
 // @about Shows edges: the magnitude of the Sobel gradient, as floating values.
 //
-// @param T = sample_type
-// @param CHANNELS = channels
-// @param GPU = is_gpu
+// @arg src = input(packed)
+#include "library/strip-launch.h"
 // @param RUN = GPU ? 4 : 16 [4, 8, 16]
 // @param ROWS = 8 [2, 4, 8, 16]
-// @param ALIGNED = GPU && width * channels % RUN == 0
-// @arg src = input(packed)
-// @global (width * channels + RUN - 1) / RUN, (height + ROWS - 1) / ROWS
-// @local 32, 4
-// @round local
 #define OUT float
 #include "library/sobel.h"
 

@@ -14,7 +14,7 @@
 // @param RUN = GPU ? max(4, 16 / sample_bytes) : 16 [4, 8, 16]
 // @arg pixels = width * height
 // @global (width * height + RUN - 1) / RUN
-// @local 256
+// @local up to 256
 // @round local
 #define OUT uchar
 #include "library/run.h"
@@ -22,6 +22,6 @@
 kernel void threshold(global const T *restrict src, global uchar *restrict dst, int pixels, float level, int invert) {
   const int first = get_global_id(0) * RUN;
   if (first >= pixels) return;
-  const Ints above = to_floats(load_run(src, first, pixels)) > level;
-  store_run(dst, first, pixels, MASK(above ^ (invert ? -1 : 0)));
+  const Floats values = to_floats(load_run(src, first, pixels));
+  store_run(dst, first, pixels, MASK_ABOVE(values, level, invert));
 }

@@ -13,16 +13,12 @@
 // @arg matrix = [[c, s, shift_x + ((1 - c) * (width - 1) - s * (height - 1)) / 2], [-s, c, shift_y + (s * (width - 1) + (1 - c) * (height - 1)) / 2]]
 // @require scale != 0 && count(matrix) == 6 "scale must not be 0, and the matrix has two rows of three"
 //
-// @param T = sample_type
-// @param CHANNELS = channels
-// @param GPU = is_gpu
+// @arg src = input(packed)
+// @arg dst = output(stored)
+#include "library/strip-launch.h"
 // @param RUN = GPU ? 4 : 16 [4, 8, 16]
 // @param ROWS = GPU ? 2 : 4 [1, 2, 4, 8]
-// @param ALIGNED = GPU && width * channels % RUN == 0
-// @arg src = input(packed)
-// @global (width * channels + RUN - 1) / RUN, (height + ROWS - 1) / ROWS
-// @local 8, 16
-// @round local
+// @local up to 8, 16
 #include "library/interpolate.h"
 
 kernel void warp_affine(global const T *restrict src, global T *restrict dst, int width, int height,

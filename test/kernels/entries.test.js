@@ -91,6 +91,17 @@ print(masks)`),
   },
 );
 
+test('background-subtraction leaves NaN out of its mask and of its running mean', async () => {
+  python(`import numpy, tifffile
+tifffile.imwrite('gaps.tif', numpy.float32([[[numpy.nan, 4]], [[8, numpy.nan]], [[8, 8]]]), photometric='minisblack')`);
+  const input = { kind: 'file', path: `${folder}/gaps.tif`, page: 2 };
+  const last = await run(sourceOf('background-subtraction'), { input, bindings: { level: '1', rate: '0.25' } });
+  expect([await last.values(), await last.values('background')]).toEqual([
+    [0, 255],
+    [8, 5],
+  ]);
+});
+
 test('the median of a wide square sorts negative doubles rightly', async () => {
   const input = picture(7, 1, { type: 'f64', valueAt: (x) => [-1e-300, 5, -2, 1e300, -7, 0.1, -3][x] });
   const values = await (await run(sourceOf('median'), { input, bindings: { radius: '3' } })).values();

@@ -7,6 +7,7 @@ picture costs a build, so without --all a case gets only the kinds that it names
 """
 import json
 import sys
+import warnings
 from pathlib import Path
 
 import cv2
@@ -55,7 +56,8 @@ def saved(name, picture):
     return str(folder / f"{name}.npy")
 
 
-def case(entry, reference, kinds=ALL_TYPES, args=None, tolerance=(0, 0), colour=True, make=scene, only=False, misses=0):
+def case(entry, reference, kinds=ALL_TYPES, args=None, tolerance=(0, 0), colour=True, make=scene, only=False, misses=0,
+         remark=""):
     """`tolerance` is for integers and for floats. `args` may be a function of the picture. `misses` is a share."""
     if CHOSEN and entry not in CHOSEN:
         return
@@ -74,7 +76,7 @@ def case(entry, reference, kinds=ALL_TYPES, args=None, tolerance=(0, 0), colour=
             given = args(picture) if callable(args) else args or {}
             runs.append({"input": saved(stem, picture), "expected": str(folder / stem), "args": given})
         allowed = tolerance[name == "f32"]
-        title = f"{entry} {kind} {'' if callable(args) or not args else json.dumps(args)}"[:90].strip()
+        title = f"{entry} {kind} {'' if callable(args) or not args else json.dumps(args)}"[:90].strip() + remark
         cases.append({"title": title, "entry": entry, "tolerance": allowed, "misses": misses, "runs": runs})
 
 
@@ -94,6 +96,7 @@ case("threshold", lambda p: cv2.threshold(p, white(p) / 2, 255, cv2.THRESH_BINAR
 case("threshold", lambda p: 255 * (p <= 99), "u8", {"level": 99, "invert": 1}, only=True)
 case("grey", lambda p: cv2.cvtColor(p[..., :3], cv2.COLOR_RGB2GRAY) if p.ndim == 3 else p, "u8x4 u16x3 f32x3",
      tolerance=(2, 1e-6))
+case("rescale", lambda p: p, "u16x3")
 case("gain-gamma", lambda p: keeping_alpha(p, like(p, white(p) * exposure.adjust_gamma(1.2 * p / white(p), 1 / 2.2))),
      "u8x4 u16 f32", {"gain": 1.2}, ROUNDING)
 OPERATIONS = {"ADD": cv2.add, "SUBTRACT": cv2.subtract, "DIFFERENCE": cv2.absdiff, "MULTIPLY": lambda a, b: like(a, a * b.astype(float)),
@@ -131,9 +134,8 @@ case("otsu", otsu, colour=False)
 case("adaptive-threshold", lambda p: 255 * (p > filters.threshold_local(p.astype(float), 7, "mean", 0.021 * white(p), "nearest")),
      args=lambda p: {"radius": 3, "offset": 0.021 * white(p)}, colour=False, misses=2e-4)
 case("equalise", cv2.equalizeHist, "u8", only=True)
-# scikit-image leaves the darkest value's share of the pixels in, where OpenCV takes it out.
-case("equalise", lambda p: None if p.size < 1000 else white(p) * np.interp(
-    cdf := exposure.equalize_hist(p, 65536), [cdf.min(), 1], [0, 1]), "u16 f32", tolerance=(1, 1e-3), only=True)
+case("equalise", lambda p: 65535 * exposure.equalize_hist(p), "u16", tolerance=(0.51, 0), only=True)
+case("equalise", lambda p: exposure.equalize_hist(p.astype(float), 65536) if p.size > 1 else None, "f32", tolerance=(0, 1e-5), only=True)
 for pattern, code in {"RGGB": cv2.COLOR_BayerBG2RGB, "GRBG": cv2.COLOR_BayerGB2RGB, "GBRG": cv2.COLOR_BayerGR2RGB,
                       "BGGR": cv2.COLOR_BayerRG2RGB}.items():
     def demosaic(picture):
@@ -234,7 +236,7 @@ def objects(picture, intensity, min_area=0, drop_border=False):
     labels = measure.label(is_set(picture), connectivity=2)
     found = measure.regionprops(segmentation.clear_border(labels) if drop_border else labels)
     return [[o.label, o.area, *o.centroid[::-1], o.bbox[1], o.bbox[0], o.bbox[3] - o.bbox[1], o.bbox[2] - o.bbox[0],
-             intensity[tuple(o.coords.T)].mean(dtype=float)] for o in found if o.area >= min_area]
+             np.nanmean(intensity[tuple(o.coords.T)], dtype=float)] for o in found if o.area >= min_area]
 
 
 CLOSE = (1e-6, 1e-6)
@@ -253,5 +255,148 @@ for connectivity in 8, 4:
 case("measure-objects", lambda p: objects(p, p), "u16", tolerance=CLOSE, colour=False, make=blobs)
 case("measure-objects", lambda p: objects(p, second(p, 2)[0], 3, True), "u16",
      lambda p: {"min_area": 3, "drop_border": 1, "intensity": second(p, 2)[1]}, CLOSE, colour=False, make=blobs)
+
+
+# NaN, and infinities where they are only compared or left out. The settings are those above, so that no build is new.
+warnings.simplefilter("ignore", RuntimeWarning)
+
+
+def holed(shape, dtype=np.float32, infinite=False, seed=5, make=scene):
+    """Single NaNs, also on the border, and a patch that is wider than any square."""
+    picture, chance = make(shape, dtype), np.random.default_rng(seed).random(shape)
+    picture[chance < 0.01] = np.nan
+    picture[20:32, 40:55] = picture[-1:0:-9, -1] = np.nan
+    if infinite:
+        picture[chance > 0.99], picture[chance > 0.995] = np.inf, -np.inf
+    return picture
+
+
+def gaps(entry, reference, args=None, tolerance=1e-5, infinite=False, make=scene, kinds="f32", **more):
+    case(entry, reference, kinds, args, (0, tolerance), make=lambda shape, dtype: holed(shape, dtype, infinite, make=make),
+         only=True, remark=" with NaN", **more)
+
+
+def squares(picture, radius):
+    return np.lib.stride_tricks.sliding_window_view(np.pad(picture.astype(float), radius, "edge"), (2 * radius + 1,) * 2)
+
+
+def staying(picture, values):
+    return np.where(np.isnan(picture), np.nan, values)
+
+
+def over_squares(reduce, radius):
+    return lambda p: staying(p, reduce(squares(p, radius), axis=(2, 3)))
+
+
+def weighted_mean(values, weights, axis=(2, 3)):
+    return np.nansum(values * weights, axis) / np.nansum(weights * ~np.isnan(values), axis)
+
+
+def blurred(picture):
+    taps = cv2.getGaussianKernel(7, 0.6)
+    return staying(picture, weighted_mean(squares(picture, 3), taps * taps.T))
+
+
+def masked_by(picture, mask):
+    near = squares(picture, 1)
+    return staying(picture, (np.where(np.isnan(near), picture[..., None, None], near) * mask).sum((2, 3)))
+
+
+def finite(picture):
+    return np.where(np.isfinite(picture), picture, np.nan).astype(float)
+
+
+def bilateral_with_gaps(picture):
+    near, squared = squares(picture, 4), ((np.indices((9, 9)) - 4) ** 2).sum(0)
+    return weighted_mean(near, (squared <= 16) * np.exp(-squared / 18 - ((near - picture[..., None, None]) * 255 / 40) ** 2 / 2))
+
+
+def harris_with_gaps(picture):
+    x, y = masked_by(picture, SOBEL) / 4, masked_by(picture, SOBEL.T) / 4
+    xx, xy, yy = map(over_squares(np.nanmean, 1), (x * x, x * y, y * y))
+    return xx * yy - xy * xy - 0.04 * (xx + yy) ** 2
+
+
+def demosaic_with_gaps(picture):
+    colours = np.pad(np.add(*np.indices(picture.shape) % 2), 1, "reflect")
+    planes = [squares(np.where(colours == colour, np.pad(picture, 1, "reflect"), np.nan), 1)[1:-1, 1:-1] for colour in range(3)]
+    means = [np.where(np.isnan(near[..., 1, 1]), np.nanmean(near, (2, 3)), near[..., 1, 1]) for near in planes]
+    return staying(picture[..., None], np.dstack(means)) if picture.size > 1 else None
+
+
+def sampled(picture, x, y):
+    read = lambda values, at, order: ndimage.map_coordinates(values.astype(float), at, order=order, mode="nearest")
+    nearest = read(np.isnan(picture), np.floor(np.array([y, x]) + 0.5), 0)
+    return np.where(nearest, np.nan, read(np.nan_to_num(picture), [y, x], 1) / read(~np.isnan(picture), [y, x], 1))
+
+
+def halved(picture):
+    return sampled(picture, *np.meshgrid(*[(np.arange(new) + 0.5) * old / new - 0.5
+                                           for new, old in zip(scaled(picture, 0.5), picture.shape[::-1])]))
+
+
+def equalised(picture):
+    known = np.isfinite(picture)
+    return np.where(known, exposure.equalize_hist(picture.astype(float), 65536, known), picture) if picture.size > 1 else None
+
+
+def flat_with_gaps(picture):
+    flat = holed(picture.shape, seed=6) + np.float32(0.5)
+    return flat, {"flat": f'file("{saved(f"holed-flat-{picture.shape}", flat)}")'}
+
+
+def evenly_lit(shape, dtype):
+    return np.full(shape, 0.25, dtype)
+
+
+def canny_with_gaps(picture):
+    return cv2.Canny(*[np.int16(np.nan_to_num(masked_by(picture, mask))) for mask in (SOBEL, SOBEL.T)], 40, 100)
+
+
+SOBEL = np.outer([1, 2, 1], [-1, 0, 1])
+SHARPEN = [[0, -1, 0.5], [-1, 4, -1], [0, -1, 0.25]]
+least, greatest, known_set = lambda r: over_squares(np.nanmin, r), lambda r: over_squares(np.nanmax, r), lambda p: abs(p) > 0
+
+gaps("grey", lambda p: p @ [0.299, 0.587, 0.114], kinds="f32x3")
+gaps("rescale", lambda p: p, infinite=True)
+gaps("gain-gamma", lambda p: np.sign(p) * abs(p) ** (1 / 2.2), infinite=True)
+for word, operation in {"MINIMUM": np.minimum, "MAXIMUM": np.maximum}.items():
+    gaps("arithmetic", lambda p: operation(p, flat_with_gaps(p)[0]),
+         lambda p: {"operation": word, "other": flat_with_gaps(p)[1]["flat"]}, infinite=True)
+gaps("flat-field", lambda p: p * np.nanmean(flat := flat_with_gaps(p)[0].astype(float)) / flat, lambda p: flat_with_gaps(p)[1])
+gaps("flat-field", lambda p: p if p.size > 100 else None, make=evenly_lit, infinite=True)
+gaps("threshold", lambda p: 255 * (p <= 0.5), {"invert": 1}, infinite=True)
+gaps("otsu", lambda p: 255 * (p <= filters.threshold_otsu(p[np.isfinite(p)])) if p.size > 1 else None, {"invert": 1}, infinite=True)
+gaps("adaptive-threshold", lambda p: 255 * (p <= over_squares(np.nanmean, 3)(p) - 0.02), {"radius": 3, "offset": 0.02, "invert": 1},
+     misses=2e-4)
+gaps("equalise", equalised, infinite=True)
+gaps("demosaic", demosaic_with_gaps)
+gaps("convolve", lambda p: masked_by(p, SHARPEN), {"mask": SHARPEN})
+gaps("box", over_squares(np.nanmean, 2), infinite=True)
+gaps("gaussian", blurred, {"sigma": 0.6})
+gaps("unsharp-mask", lambda p: 2 * p - blurred(p), {"sigma": 0.6})
+for radius in 1, 3:
+    gaps("median", over_squares(np.nanmedian, radius), {"radius": radius}, 1e-7, infinite=True)
+gaps("bilateral", bilateral_with_gaps, tolerance=1e-4)
+gaps("sobel", lambda p: np.hypot(masked_by(p, SOBEL), masked_by(p, SOBEL.T)))
+gaps("gradient", lambda p: masked_by(p, SOBEL))
+gaps("canny", canny_with_gaps, {"low": 40, "high": 100}, make=lambda shape, dtype: scene(shape, np.uint8).astype(dtype))
+gaps("harris", harris_with_gaps, tolerance=1e-7)
+for entry, operation in {"erode": least(2), "dilate": greatest(2), "open": lambda p: greatest(2)(least(2)(p)),
+                         "close": lambda p: least(2)(greatest(2)(p))}.items():
+    gaps(entry, operation, {"radius": 2}, 0, infinite=True)
+gaps("top-hat", lambda p: p - greatest(1)(least(1)(p)), {"radius": 1}, infinite=True)
+gaps("fill-holes", lambda p: 255 * ndimage.binary_fill_holes(known_set(p)), make=blobs, infinite=True)
+gaps("distance-transform", lambda p: ndimage.distance_transform_edt(known_set(p)) if p.size > 1 else None, tolerance=1e-4)
+gaps("resize", halved, tolerance=5e-5, misses=1e-3)
+gaps("warp-affine", lambda p: sampled(p, *(np.indices(p.shape)[::-1] - [[[0.25]], [[0.75]]])), {"angle": 0, "shift_x": 0.25, "shift_y": 0.75})
+gaps("warp-affine", lambda p: p, {"angle": 0}, infinite=True)
+gaps("histogram", lambda p: histogram(p[np.isfinite(p)]), infinite=True)
+gaps("statistics", lambda p: statistics(p[None, np.isfinite(p)]), infinite=True)
+gaps("row-projection", lambda p: np.nanmean(finite(p), 1), infinite=True)
+gaps("column-projection", lambda p: np.nanmean(finite(p), 0), infinite=True)
+gaps("block-reduce", lambda p: measure.block_reduce(finite(p), (8, 8), np.nanmean, np.nan), infinite=True)
+gaps("connected-components", lambda p: measure.label(known_set(p), connectivity=1), {"connectivity": 4}, make=blobs, infinite=True)
+gaps("measure-objects", lambda p: objects(known_set(p), finite(p)), make=blobs, infinite=True)
 
 print(json.dumps([each for each in cases if each["runs"]]))

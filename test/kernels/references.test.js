@@ -12,7 +12,8 @@ test.each(cases.map((each) => [each.title, each]))('%s', async (_, each) => {
   expect(await faultsOf(engine, each, { device: 'pocl' })).toEqual([]);
 });
 
-test('every entry that works on a single picture has a reference', () => {
-  const untested = listLibrary().filter(({ name }) => !cases.some(({ entry }) => entry === name));
+test.each(['', 'with NaN'])('every entry that works on a single picture has a reference %s', (remark) => {
+  const tested = cases.filter(({ title }) => title.endsWith('with NaN') === Boolean(remark));
+  const untested = listLibrary().filter(({ name }) => !tested.some(({ entry }) => entry === name));
   expect(untested.map(({ name }) => name)).toEqual(['background-subtraction']);
 });
