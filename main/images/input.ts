@@ -68,6 +68,24 @@ export class MemoryInput extends Input {
   }
 }
 
+/** Another input, with a few bytes replaced. */
+export class PatchedInput extends Input {
+  constructor(
+    private readonly original: Input,
+    private readonly patches: { offset: number; bytes: Uint8Array }[],
+  ) {
+    super(original.size);
+  }
+
+  protected copy(target: Uint8Array, start: number): void {
+    this.original.readInto(target, start);
+    for (const { offset, bytes } of this.patches) {
+      // A typed array drops what is stored outside it.
+      bytes.forEach((byte, i) => (target[offset + i - start] = byte));
+    }
+  }
+}
+
 function accessing<T>(call: () => T): T {
   try {
     return call();

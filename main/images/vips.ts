@@ -1,7 +1,7 @@
 /** libvips, compiled to WebAssembly, which starts only when a format needs it. */
 import type Vips from 'wasm-vips';
 import type { Picture } from '../../common/picture.js';
-import { blankPicture, checkPage, type Page } from './format.js';
+import { blankPicture, type Page } from './format.js';
 import type { Input } from './input.js';
 import { orient } from './rearrange.js';
 import { damaged, reasonOf, Refusal, refuse, truncated, unsupported } from './refusal.js';
@@ -26,7 +26,7 @@ async function start(): Promise<Library> {
 
 let library: Promise<Library> | undefined;
 
-async function withVips<T>(work: (vips: Library) => T, failed: (reason: string) => never): Promise<T> {
+export async function withVips<T>(work: (vips: Library) => T, failed: (reason: string) => never): Promise<T> {
   const vips = await (library ??= start());
   try {
     return work(vips);
@@ -62,7 +62,7 @@ function targetOf(vips: Library, take: (chunk: Uint8Array) => void): Vips.Target
 }
 
 /** Streams the samples out, so that the WebAssembly heap never holds the whole picture. */
-function pictureOf(vips: Library, image: VipsImage): Picture {
+export function pictureOf(vips: Library, image: VipsImage): Picture {
   if (image.format !== 'uchar' && image.format !== 'ushort') unsupported(`this compression of ${image.format} samples`);
   const type = image.format === 'uchar' ? 'u8' : 'u16';
   const picture = blankPicture({ width: image.width, height: image.height, channels: image.bands, type });
@@ -76,16 +76,13 @@ function pictureOf(vips: Library, image: VipsImage): Picture {
   return picture;
 }
 
-const integerField = (image: VipsImage, name: string): number => (image.getTypeof(name) ? image.getInt(name) : 1);
+export const integerField = (image: VipsImage, name: string): number =>
+  image.getTypeof(name) ? image.getInt(name) : 1;
 
-type Loader = 'pngloadSource' | 'jpegloadSource' | 'webploadSource' | 'gifloadSource' | 'tiffloadSource';
+export type FailOn = 'error' | 'warning';
+type Loader = 'pngloadSource' | 'jpegloadSource' | 'tiffloadSource';
 
-interface LoadOptions {
-  page?: number;
-  fail_on?: 'error' | 'warning';
-}
-
-function refuseFor(reason: string): never {
+export function refuseFor(reason: string): never {
   if (/premature end of (JPEG|input)|end of (stream|file)|truncated/i.test(reason)) truncated();
   if (/unsupported|not (configured|implemented|compiled)|memory/i.test(reason)) {
     refuse('picture-unsupported', `its decoder cannot read this kind (${reason})`);
@@ -94,19 +91,13 @@ function refuseFor(reason: string): never {
 }
 
 /** Applies the file's orientation, except a TIFF's, which its own reader does. */
-export function loadWithVips(input: Input, loader: Loader, { page = 0, ...options }: LoadOptions = {}): Promise<Page> {
+export function loadWithVips(input: Input, loader: Loader, failOn: FailOn = 'error'): Promise<Page> {
   return withVips((vips) => {
     // A source owns its callbacks, so it has to outlive the images that read from it.
     using source = sourceOf(vips, input);
-    const open = (page: number) =>
-      vips.Image[loader](source, { access: 'sequential', fail_on: 'error', ...options, ...(page && { page }) });
-    using first = open(0);
-    const pages = integerField(first, 'n-pages');
-    checkPage(page, pages);
-    using later = page ? open(page) : undefined;
-    const image = later ?? first;
+    using image = vips.Image[loader](source, { access: 'sequential', fail_on: failOn });
     const orientation = loader === 'tiffloadSource' ? 1 : integerField(image, 'orientation');
-    return orient({ ...pictureOf(vips, image), pages }, orientation);
+    return orient({ ...pictureOf(vips, image), pages: 1 }, orientation);
   }, refuseFor);
 }
 

@@ -1,11 +1,11 @@
+import { loadFrame } from '../animation.js';
 import type { Reader } from '../format.js';
 import { firstChannels } from '../rearrange.js';
-import { loadWithVips } from '../vips.js';
 
 export const gif: Reader = {
   recognises: (head) => /^GIF8[79]a/.test(head),
   async read(input, page) {
-    const frame = await loadWithVips(input, 'gifloadSource', { page, fail_on: 'warning' });
+    const frame = await loadFrame(input, 'gifloadSource', page, 'warning');
     if (frame.channels === 3) return frame;
     // libvips adds alpha if any frame declares a transparent colour, used or not.
     let opaque = true;

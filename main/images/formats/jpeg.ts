@@ -9,7 +9,7 @@ export const jpeg: Reader & PictureWriter = {
   recognises: (head) => head.startsWith('\xff\xd8\xff'),
   async read(input) {
     try {
-      return await loadWithVips(input, 'jpegloadSource', { fail_on: 'warning' });
+      return await loadWithVips(input, 'jpegloadSource', 'warning');
     } catch (thrown) {
       if (!HARMLESS.test(reasonOf(thrown))) throw thrown;
       return loadWithVips(input, 'jpegloadSource');

@@ -90,11 +90,17 @@ export function readParts(input: Input): { count: number; describe: (index: numb
   const flags = input.read(4, 4).readUInt32LE();
   if (flags & DEEP) unsupported('deep OpenEXR');
   const isMultipart = (flags & MULTIPART) !== 0;
-  const { headers, end } = readHeaders(input, isMultipart);
   const value = (header: Attributes, name: string) => {
     const { offset, length } = header.get(name) ?? damaged(`its header has no ${name}`);
     return input.read(offset, length);
   };
+  const { headers, tables } = input.index('parts', () => {
+    const { headers, end } = readHeaders(input, isMultipart);
+    const tables = [end];
+    for (const header of headers.slice(0, -1))
+      tables.push(tables.at(-1)! + 8 * value(header, 'chunkCount').readUInt32LE());
+    return { headers, tables };
+  });
 
   function describe(index: number): Part {
     const header = headers[index]!;
@@ -102,7 +108,6 @@ export function readParts(input: Input): { count: number; describe: (index: numb
     const code = value(header, 'compression').readUInt8();
     const isTiled = isMultipart ? value(header, 'type').toString() === 'tiledimage' : (flags & TILED) !== 0;
     const tiles = isTiled ? value(header, 'tiles') : undefined;
-    const earlier = headers.slice(0, index).reduce((sum, each) => sum + value(each, 'chunkCount').readUInt32LE(), 0);
     return {
       channels: parseChannels(value(header, 'channels')),
       compression: COMPRESSIONS[code] ?? unsupported(`OpenEXR compression ${code}`),
@@ -110,7 +115,7 @@ export function readParts(input: Input): { count: number; describe: (index: numb
       height: window.readInt32LE(12) - window.readInt32LE(4) + 1,
       top: window.readInt32LE(4),
       tile: tiles && { width: tiles.readUInt32LE(0), height: tiles.readUInt32LE(4) },
-      table: end + 8 * earlier,
+      table: tables[index]!,
       blockPrefix: isMultipart ? 4 : 0,
     };
   }

@@ -1,5 +1,5 @@
 /** The chain of directories in a TIFF or BigTIFF, one for each page. */
-import type { Input } from '../../input.js';
+import { PatchedInput, type Input } from '../../input.js';
 import { damaged } from '../../refusal.js';
 import { swapBytes, viewAs, type StoredType, storedBytes } from '../../samples.js';
 import { Tag, type TagName } from './tags.js';
@@ -50,13 +50,28 @@ export class TiffFile {
     return this.integer(this.input.read(offset, size), 0, size);
   }
 
+  /** Where a directory holds the offset of the next. */
+  private linkOf(directory: number): number {
+    return directory + this.countBytes + this.integerAt(directory, this.countBytes) * this.entryBytes;
+  }
+
+  /** The file as if this directory were its only one. */
+  withOnly(directory: number): Input {
+    const { wordBytes, bigEndian, input } = this;
+    const first = Buffer.from(BigUint64Array.of(BigInt(directory)).buffer, 0, wordBytes);
+    return new PatchedInput(input, [
+      { offset: wordBytes, bytes: bigEndian ? first.reverse() : first },
+      { offset: this.linkOf(directory), bytes: Buffer.alloc(wordBytes) },
+    ]);
+  }
+
   /** The offset of every directory. A link back to an earlier one ends the chain. */
   chain(): number[] {
-    const { wordBytes, countBytes, entryBytes } = this;
+    const { wordBytes } = this;
     const offsets = new Set<number>();
     for (let offset = this.integerAt(wordBytes, wordBytes); offset && !offsets.has(offset);) {
       offsets.add(offset);
-      offset = this.integerAt(offset + countBytes + this.integerAt(offset, countBytes) * entryBytes, wordBytes);
+      offset = this.integerAt(this.linkOf(offset), wordBytes);
     }
     return offsets.size ? [...offsets] : damaged('it has no directory');
   }
@@ -67,7 +82,7 @@ export class Directory {
 
   constructor(
     readonly file: TiffFile,
-    offset: number,
+    readonly offset: number,
   ) {
     const { input, countBytes, entryBytes } = file;
     const count = file.integerAt(offset, countBytes);

@@ -7,7 +7,7 @@ import { loadWithVips } from '../../vips.js';
 import { decodeBlocks, hasDecompressor } from './blocks.js';
 import { Directory, TiffFile } from './directory.js';
 import { readLayout, type Layout } from './layout.js';
-import { readSpacing } from './spacing.js';
+import { readSpacing, statedScale } from './spacing.js';
 import { ExtraSample, Photometric, UNCOMPRESSED } from './tags.js';
 import { pictureAsTiff } from './write.js';
 import { convertToRgb, isSubsampled } from './ycbcr.js';
@@ -67,11 +67,12 @@ function checkFitForVips(directory: Directory, { compression, photometric, bits,
   }
 }
 
-async function decodeWithVips(directory: Directory, layout: Layout, page: number): Promise<Picture> {
+async function decodeWithVips(directory: Directory, layout: Layout): Promise<Picture> {
   checkFitForVips(directory, layout);
   const { input } = directory.file;
   layout.lengths.forEach((length, i) => input.require(layout.offsets[i] ?? 0, length));
-  const picture = await loadWithVips(input, 'tiffloadSource', { page });
+  // libvips would walk every directory for each page.
+  const picture = await loadWithVips(directory.file.withOnly(directory.offset), 'tiffloadSource');
   const { channels } = layout.shape;
   if (picture.channels < channels) unsupported(`this compression of ${channels} channels`);
   // It adds alpha to YCbCr.
@@ -96,30 +97,34 @@ function followingPage(directory: Directory, page: number, pages: number): Layou
   return { ...layout, offsets: layout.offsets.map((offset) => offset + page * pageBytes) };
 }
 
+/** What holds for all pages. Both the chain and an OME description grow with their number. */
+function survey(file: TiffFile) {
+  const chain = file.chain();
+  const first = new Directory(file, chain[0]!);
+  const description = first.text('ImageDescription');
+  const pages = Math.max(chain.length, chain.length === 1 ? statedPages(first, description) : 0);
+  return { chain, pages, isImageJ: description.startsWith('ImageJ='), scale: statedScale(description) };
+}
+
 export const tiff: Reader & PictureWriter = {
   encodePicture: pictureAsTiff,
   recognises: (head) => ['II*\0', 'MM\0*', 'II+\0', 'MM\0+'].includes(head.slice(0, 4)),
   async read(input, page): Promise<Page> {
     const file = new TiffFile(input);
-    const chain = file.chain();
-    const first = new Directory(file, chain[0]!);
-    const description = first.text('ImageDescription');
-    const isImageJ = description.startsWith('ImageJ=');
-    const stated = chain.length === 1 ? statedPages(first, description) : 0;
-    const pages = Math.max(chain.length, stated);
+    const { chain, pages, isImageJ, scale } = input.index('pages', () => survey(file));
     checkPage(page, pages);
 
-    const directory = page > 0 && page < chain.length ? new Directory(file, chain[page]!) : first;
-    const layout = pages > chain.length ? followingPage(first, page, pages) : readLayout(directory);
+    const directory = new Directory(file, chain[page] ?? chain[0]!);
+    const layout = pages > chain.length ? followingPage(directory, page, pages) : readLayout(directory);
     const { photometric, compression } = layout;
     if (!Object.values(Photometric).includes(photometric)) {
       unsupported(`TIFF photometric interpretation ${photometric} (such as Lab or LogLuv)`);
     }
-    const spacing = readSpacing(directory, description);
+    const spacing = readSpacing(directory, scale);
     const picture =
       hasDecompressor(compression) && !(photometric === Photometric.yCbCr && isSubsampled(directory))
         ? decodeByHand(directory, layout, isImageJ)
-        : await decodeWithVips(directory, layout, page);
+        : await decodeWithVips(directory, layout);
     const minIsWhite = photometric === Photometric.minIsWhite && layout.bits >= 8;
     const described = { ...picture, pages, ...(spacing && { spacing }), ...(minIsWhite && { minIsWhite }) };
     return orient(described, directory.integer('Orientation', 1));
