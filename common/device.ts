@@ -58,3 +58,9 @@ export const CHANNEL_TYPES: Partial<Record<string, string>> = {
 
 /** The stack that a CPU driver's threads are given. It is only addresses until a kernel uses it. */
 export const CPU_STACK_BYTES = 1 << 30;
+
+export interface DeviceList {
+  devices: DeviceInfo[];
+  /** The index of the device that runs when none is named. */
+  preferred: number;
+}

@@ -14,7 +14,7 @@ import {
   type BatchReport,
   type BatchRequest,
 } from './run/batch.js';
-import type { EngineApi } from './run/engine-api.js';
+import type { EngineApi } from './engine-api.js';
 import { hostCodeTargetSchema, type ExportReport, type HostCodeTarget } from './run/recording.js';
 import type { FileRead } from './run/report.js';
 import {

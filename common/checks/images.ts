@@ -3,8 +3,8 @@ import { warning, type Finding } from '../findings/finding.js';
 import { familyOfCall, familyOfFormat, holdingSample } from '../plan/image-format.js';
 import { memoryOf } from '../plan/plan.js';
 import { describeMemory } from '../plan/table.js';
-import { checkBoundSampler } from '../source/lint/samplers.js';
 import type { PlannedLaunch } from './planned-launch.js';
+import { checkBoundSampler } from './samplers.js';
 
 const HOLDS = { f: 'floating or normalized values', ui: 'unsigned integers', i: 'signed integers' };
 

@@ -1,5 +1,7 @@
 /** The job that the profiler and the tuner give a host: a run, and then its launches again and again. */
 import type { HeldRef } from '../references.js';
+import type { Job } from '../run/host-protocol.js';
+import type { RunReport } from '../run/report.js';
 import type { Difference } from './difference.js';
 import type { DeviceSummary, PassTimes, ProfileReport, Sampling, Size } from './profile.js';
 import type { Summary } from './statistics.js';
@@ -45,4 +47,13 @@ export interface Measurement extends Pick<ProfileReport, 'timing' | 'profile' | 
   /** Missing if there is a mismatch. */
   times?: Times;
   mismatch?: Difference;
+}
+
+export interface MeasureJob extends Job {
+  measure?: MeasureOptions;
+}
+
+export interface MeasuredReport extends RunReport {
+  /** Missing if the run failed. */
+  measurement?: Measurement;
 }

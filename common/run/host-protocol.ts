@@ -1,10 +1,9 @@
 /** What passes between the device manager and a host. */
+import type { DeviceList } from '../device.js';
 import type { Outcome } from '../findings/failure.js';
 import type { Finding } from '../findings/finding.js';
 import type { Picture, Shape, Rescale, Table } from '../picture.js';
-import type { MeasureOptions } from '../profile/measurement.js';
 import type { PictureInfo, PictureRef, Scaling } from '../references.js';
-import type { DeviceList } from './engine-api.js';
 import type { RunReport } from './report.js';
 import type { CheckOptions, RunRequest } from './request.js';
 
@@ -37,7 +36,6 @@ export interface Job {
   run: number;
   request: RunRequest;
   options?: CheckOptions;
-  measure?: MeasureOptions;
   /**
    * The reply is to bring the outputs that a program gets, and these too; the host then keeps none. `returned` names
    * the shared pages that it may use again, and is missing where none can be shared.

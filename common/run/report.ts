@@ -1,7 +1,6 @@
 /** What the engine answers. A failed run has a report too, filled in as far as it got. */
 import { fail } from '../findings/failure.js';
 import type { Finding } from '../findings/finding.js';
-import type { Measurement } from '../profile/measurement.js';
 import type { OutputRef, PictureInfo, PictureRef, TableInfo } from '../references.js';
 import type { Rounding } from './request.js';
 
@@ -130,8 +129,6 @@ export interface RunReport {
   /** The name of the output that is shown, and saved, unless another is asked for. */
   result?: string;
   timing?: RunTiming;
-  /** Only in the answer to the profiler's and the tuner's own jobs. */
-  measurement?: Measurement;
   /** What the kernels printed, cut off at a limit. */
   printed: string;
 }

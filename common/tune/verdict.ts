@@ -3,6 +3,7 @@ import { buildCodes } from '../findings/codes/build.js';
 import { launchCodes } from '../findings/codes/launch.js';
 import { resultCodes } from '../findings/codes/results.js';
 import type { Finding } from '../findings/finding.js';
+import type { MeasuredReport } from '../profile/measurement.js';
 import type { RunReport } from '../run/report.js';
 import type { Trial, TrialStatus } from './tune.js';
 
@@ -16,7 +17,10 @@ function statusOf({ code }: Finding): TrialStatus {
 const reasonOf = ({ line, message }: Finding): string => `${line ? `Line ${line}: ` : ''}${message}`;
 
 /** A right output is not enough where it comes with a new warning, such as a write past the end. */
-export function verdictOf({ findings, measurement }: RunReport, start: RunReport): Pick<Trial, 'status' | 'reason'> {
+export function verdictOf(
+  { findings, measurement }: MeasuredReport,
+  start: RunReport,
+): Pick<Trial, 'status' | 'reason'> {
   const failure = findings.find(({ severity }) => severity === 'error');
   if (failure) return { status: statusOf(failure), reason: reasonOf(failure) };
   const mismatch = measurement?.mismatch;

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { app, clipboard } from 'electron';
 import { fail, unwrap } from '../../common/findings/failure.js';
 import type { HeldRef } from '../../common/references.js';
-import type { EngineApi } from '../../common/run/engine-api.js';
+import type { EngineApi } from '../../common/engine-api.js';
 
 /** Beside the session, which may need it after a kill. */
 export const lastPaste = (): string => join(app.getPath('userData'), 'pasted.png');

@@ -1,5 +1,5 @@
 /** A host of the profiler's or the tuner's own, which is replaced whenever a job takes it down. */
-import type { MeasureOptions } from '../../common/profile/measurement.js';
+import type { MeasuredReport, MeasureJob, MeasureOptions } from '../../common/profile/measurement.js';
 import { unwrap } from '../../common/findings/failure.js';
 import type { HeldRef, PictureRef } from '../../common/references.js';
 import { emptyReport, type Stored } from '../../common/run/host-protocol.js';
@@ -48,9 +48,10 @@ export class Measurer implements Disposable {
     return unwrap(await this.current().calls.devices()).devices;
   }
 
-  async measure(request: RunRequest, measure: MeasureOptions): Promise<RunReport> {
+  async measure(request: RunRequest, measure: MeasureOptions): Promise<MeasuredReport> {
     if (this.isStopped) return emptyReport([explainEnding({ kind: 'stopped' }, 'preparing')]);
-    return this.current().perform({ kind: 'measure', run: this.errand.nextNumber(), request, measure });
+    const job: MeasureJob = { kind: 'measure', run: this.errand.nextNumber(), request, measure };
+    return this.current().perform(job);
   }
 
   async take(ref: PictureRef): Promise<Stored> {
@@ -58,7 +59,7 @@ export class Measurer implements Disposable {
   }
 
   /** The final outputs of the last job. */
-  async finalsOf({ outputs, measurement }: RunReport): Promise<Map<string, Stored>> {
+  async finalsOf({ outputs, measurement }: MeasuredReport): Promise<Map<string, Stored>> {
     const finals = new Map<string, Stored>();
     for (const { name, ref } of outputs) if (measurement?.finals.includes(name)) finals.set(name, await this.take(ref));
     return finals;

@@ -4,6 +4,7 @@ import { hasErrors, type Finding } from '../../common/findings/finding.js';
 import { missingInput } from '../../common/plan/definitions.js';
 import { compare, judge } from '../../common/profile/baseline.js';
 import { arraysOf, differenceOf, largestOf } from '../../common/profile/difference.js';
+import type { MeasuredReport } from '../../common/profile/measurement.js';
 import {
   DEFAULT_PROFILE_SECONDS,
   type DeviceRow,
@@ -14,11 +15,10 @@ import {
 } from '../../common/profile/profile.js';
 import { sweepSizes } from '../../common/profile/sweep.js';
 import type { Stored } from '../../common/run/host-protocol.js';
-import type { RunReport } from '../../common/run/report.js';
 import type { RunRequest } from '../../common/run/request.js';
 import { Measurer, studyOf, type Errand } from './measurer.js';
 
-const firstError = ({ findings }: RunReport): Finding | undefined =>
+const firstError = ({ findings }: MeasuredReport): Finding | undefined =>
   findings.find(({ severity }) => severity === 'error');
 
 async function sweep(measurer: Measurer, request: RunRequest, sizes: Size[], seconds: number): Promise<SweepRow[]> {
@@ -33,11 +33,11 @@ async function sweep(measurer: Measurer, request: RunRequest, sizes: Size[], sec
 async function compareDevices(
   measurer: Measurer,
   request: RunRequest,
-  own: RunReport,
+  own: MeasuredReport,
   seconds: number,
 ): Promise<DeviceRow[]> {
   const ownFinals = await measurer.finalsOf(own);
-  const runs: { device: DeviceRow['device']; report: RunReport; finals: Map<string, Stored> }[] = [];
+  const runs: { device: DeviceRow['device']; report: MeasuredReport; finals: Map<string, Stored> }[] = [];
   for (const { index, name } of await measurer.devices()) {
     const isOwn = index === own.device?.index;
     const report = isOwn ? own : await measurer.measure({ ...request, device: `${index}` }, { seconds, full: true });

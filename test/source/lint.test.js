@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
+import { checkBoundSampler } from '../../common/checks/samplers.js';
 import { lintKernel } from '../../common/source/lint/lint.js';
-import { checkBoundSampler } from '../../common/source/lint/samplers.js';
 import { readSource } from '../../common/source/read.js';
 import { applyRemedy } from './edit.js';
 

@@ -1,5 +1,3 @@
-import { samplerBinding } from '../../bindings/binding.js';
-import { warning, type Finding } from '../../findings/finding.js';
 import type { ImageCall, SamplerSettings } from '../facts.js';
 
 export interface SamplerConflict {
@@ -42,18 +40,4 @@ export function samplerConflict(
       otherwise: 'make the sampler normalized and pass (convert_float2(p) + 0.5f) / size',
     };
   return undefined;
-}
-
-/** Holds a sampler that is bound to the parameter `argument` against one call that uses it. */
-export function checkBoundSampler(call: ImageCall, settings: SamplerSettings, argument: string): Finding | undefined {
-  const conflict = samplerConflict(call, settings);
-  if (!conflict) return undefined;
-  const binding = samplerBinding({ ...settings, ...conflict.change });
-  return warning('sampler-contradicts-call', {
-    ...call.place,
-    argument,
-    message: conflict.message,
-    fix: `Bind ${argument} to ${binding}, or ${conflict.otherwise}.`,
-    remedy: { kind: 'bind', label: `Use ${binding}`, argument, binding },
-  });
 }

@@ -2,10 +2,16 @@
 import { groupLimitOf } from '../../../../common/plan/group-size.js';
 import { fail } from '../../../../common/findings/failure.js';
 import { arraysOf, differenceOf, largestOf, shapeOf, type Difference } from '../../../../common/profile/difference.js';
-import type { Freedom, MeasureOptions, Measurement, Times } from '../../../../common/profile/measurement.js';
+import type {
+  Freedom,
+  MeasuredReport,
+  MeasureJob,
+  MeasureOptions,
+  Measurement,
+  Times,
+} from '../../../../common/profile/measurement.js';
 import { sum, summarise } from '../../../../common/profile/statistics.js';
 import type { OutputRef } from '../../../../common/references.js';
-import type { Job } from '../../../../common/run/host-protocol.js';
 import { runWatched } from '../../inspect/watched-run.js';
 import type { JobContext } from '../../pipeline/job-context.js';
 import { asBytes } from '../../pixels/samples.js';
@@ -98,9 +104,10 @@ async function measurePasses(passes: ReadyPass[], options: MeasureOptions): Prom
   };
 }
 
-export async function measure(context: JobContext, job: Job): Promise<void> {
+export async function measure(context: JobContext, job: MeasureJob): Promise<void> {
   const options = job.measure!;
   const request = options.size ? await withResizedInput(job.request, options.size, context.host.store) : job.request;
   const passes = await runWatched(context, request);
-  if (passes) context.reporter.report.measurement = await measurePasses(passes, options);
+  const report: MeasuredReport = context.reporter.report;
+  if (passes) report.measurement = await measurePasses(passes, options);
 }

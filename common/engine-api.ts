@@ -1,18 +1,12 @@
-import type { DeviceInfo } from '../device.js';
-import type { Outcome } from '../findings/failure.js';
-import type { Finding } from '../findings/finding.js';
-import type { ProfileOptions, ProfileReport } from '../profile/profile.js';
-import type { HeldRef, PictureInfo, PictureRef } from '../references.js';
-import type { Study } from '../study.js';
-import type { TuneOptions } from '../tune/tune.js';
-import type { RunReport } from './report.js';
-import type { CheckOptions, RunRequest } from './request.js';
-
-export interface DeviceList {
-  devices: DeviceInfo[];
-  /** The index of the device that runs when none is named. */
-  preferred: number;
-}
+import type { DeviceList } from './device.js';
+import type { Outcome } from './findings/failure.js';
+import type { Finding } from './findings/finding.js';
+import type { ProfileOptions, ProfileReport } from './profile/profile.js';
+import type { HeldRef, PictureInfo, PictureRef } from './references.js';
+import type { RunReport } from './run/report.js';
+import type { CheckOptions, RunRequest } from './run/request.js';
+import type { Study } from './study.js';
+import type { TuneOptions } from './tune/tune.js';
 
 /** What every front end calls. No method rejects: a failure is a report or an outcome with findings. */
 export interface EngineApi {
