@@ -1,7 +1,7 @@
 /** What a binding's text asks for, before any number in it is worked out. */
 import { fail } from '../findings/failure.js';
 import type { SamplerSettings } from '../source/facts.js';
-import { isOutputName, parseExpression, type Expression } from './expression.js';
+import { cachedByText, isOutputName, parseExpression, type Expression } from './expression.js';
 import { quote } from './tokens.js';
 
 export const CHANNEL_COUNTS = { grey: 1, rg: 2, rgb: 3, bgr: 3, rgba: 4, bgra: 4 } as const;
@@ -193,7 +193,7 @@ function bindingOf(expression: Expression): Binding {
   }
 }
 
-export const parseBinding = (text: string): Binding => bindingOf(parseExpression(text));
+export const parseBinding = cachedByText((text) => bindingOf(parseExpression(text)));
 
 export function samplerBinding({ filter, addressing, normalized }: SamplerSettings): string {
   return `sampler(${filter}, ${addressing}${normalized ? ', normalized' : ''})`;

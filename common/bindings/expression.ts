@@ -1,35 +1,48 @@
 /** The syntax of bindings and launch sizes: C's expressions, with lists, strings and named arguments. */
+import { LRUCache } from 'lru-cache';
 import { PRECEDENCE } from '../source/syntax/operators.js';
-import { syntaxError, tokenize, unquote, type Token } from './tokens.js';
+import type { CastType } from './arithmetic.js';
+import { cast, constant, type Known } from './formula.js';
+import { MAX_BINDING_LENGTH, syntaxError, tokenize, unquote, type Token } from './tokens.js';
 
-/** Integers are bigints and the rest are numbers, which gives C's two kinds of division and exact 64-bit values. */
-export type Value = bigint | number;
-
-export type Expression =
-  | { kind: 'number'; value: Value }
+export type Expression = Readonly<
+  | Literal
   /** A name with dots in it is an earlier pass's output. */
   | { kind: 'name'; name: string }
   /** One value of an earlier pass's output: `count.total[0]`, `measure.objects[0].area`. */
   | { kind: 'element'; name: string; operand: Expression; member?: string }
   | { kind: 'string'; text: string }
-  | { kind: 'list'; items: Expression[] }
-  | { kind: 'call'; name: string; operands: Expression[] }
+  | { kind: 'list'; items: readonly Expression[] }
+  | { kind: 'call'; name: string; operands: readonly Expression[] }
   | { kind: 'named'; name: string; operand: Expression }
-  /** `to` is a scalar type of OpenCL C. */
-  | { kind: 'cast'; to: string; operand: Expression }
-  | { kind: 'unary'; operator: string; operand: Expression }
-  | { kind: 'binary'; operator: string; operands: [Expression, Expression] }
-  | { kind: 'conditional'; operands: [Expression, Expression, Expression] };
+  | { kind: 'cast'; to: CastType; operand: Expression }
+  /** Of one operand, of two, or `?` of three. */
+  | { kind: 'operation'; operator: string; operands: readonly Expression[] }
+>;
+
+type Literal = Extract<Known, { kind: 'number' }>;
 
 const MAX_DEPTH = 200;
 const TYPE_NAME = /^(?<scalar>half|float|double|u?(?:char|short|int|long))(?<length>2|3|4|8|16)?$/;
 
-function numberOf(text: string): Value | undefined {
-  const integer = /^(0[xX][\da-fA-F]+|0[0-7]*|[1-9]\d*)[uUlL]{0,3}$/.exec(text)?.[1];
-  if (integer) return BigInt(/^0\d/.test(integer) ? `0o${integer}` : integer);
-  if (/^0\d+$/.test(text)) return undefined;
-  const float = /^((?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?)[fFhH]?$/.exec(text)?.[1];
-  return float === undefined ? undefined : Number(float);
+/** As in C, a hexadecimal or octal literal that only an unsigned type of its size holds is unsigned. */
+function integerOf(digits: string, suffix: string): Known {
+  const value = BigInt(/^0\d/.test(digits) ? `0o${digits}` : digits);
+  const size = suffix.includes('l') || value >> 32n ? 'long' : 'int';
+  const needsSignBit = value >> (size === 'int' ? 31n : 63n) !== 0n;
+  const isUnsigned = value >> 64n === 0n && (suffix.includes('u') || (needsSignBit && digits.startsWith('0')));
+  return constant(value, isUnsigned ? `u${size}` : needsSignBit ? 'long' : size);
+}
+
+function literalOf(text: string): Known | undefined {
+  const [, digits, suffix] = /^(0x[\da-f]+|0b[01]+|0[0-7]*|[1-9]\d*)([ul]{0,3})$/.exec(text) ?? [];
+  if (digits) return integerOf(digits, suffix!);
+  const [, whole, fraction, exponent] = /^0x([\da-f]*)\.?([\da-f]*)p([+-]?\d+)[fh]?$/.exec(text) ?? [];
+  const isDecimal = /^(?!0\d+$)(\d+\.?\d*|\.\d+)(e[+-]?\d+)?[fh]?$/.test(text);
+  const hexadecimal = parseInt(`${whole}${fraction}`, 16) * 2 ** (Number(exponent) - 4 * (fraction?.length ?? 0));
+  const type = text.endsWith('f') ? 'float' : text.endsWith('h') ? 'half' : 'double';
+  const literal = cast(constant(isDecimal ? parseFloat(text) : hexadecimal), type);
+  return Number.isFinite(literal.value) ? literal : undefined;
 }
 
 class Parser {
@@ -93,7 +106,7 @@ class Parser {
     if (this.take('?')) {
       const chosen = this.conditional();
       this.need(':');
-      result = { kind: 'conditional', operands: [result, chosen, this.conditional()] };
+      result = { kind: 'operation', operator: '?', operands: [result, chosen, this.conditional()] };
     }
     this.depth = depth;
     return result;
@@ -107,7 +120,7 @@ class Parser {
       if (rank < lowest) return left;
       this.at++;
       this.descend();
-      left = { kind: 'binary', operator, operands: [left, this.binary(rank + 1)] };
+      left = { kind: 'operation', operator, operands: [left, this.binary(rank + 1)] };
     }
   }
 
@@ -116,13 +129,13 @@ class Parser {
     if (['-', '+', '!', '~'].includes(operator)) {
       this.at++;
       this.descend();
-      return { kind: 'unary', operator, operand: this.unary() };
+      return { kind: 'operation', operator, operands: [this.unary()] };
     }
     const type = operator === '(' && this.peek(2).text === ')' ? TYPE_NAME.exec(this.peek(1).text)?.groups : undefined;
     if (!type) return this.primary();
     this.at += 3;
     this.descend();
-    if (!type.length) return { kind: 'cast', to: type.scalar!, operand: this.unary() };
+    if (!type.length) return { kind: 'cast', to: type.scalar as CastType, operand: this.unary() };
     if (!this.take('(')) return this.unary();
     const items = this.sequence(')');
     return items.length === 1 ? items[0]! : { kind: 'list', items };
@@ -140,7 +153,8 @@ class Parser {
     this.at++;
     if (kind === 'string') return { kind, text: unquote(text) };
     if (kind === 'number') {
-      return { kind, value: numberOf(text) ?? syntaxError(this.text, column, `\`${text}\` is not a number`) };
+      const problem = `\`${text}\` is not a number, or too large for its type`;
+      return (literalOf(text.toLowerCase()) ?? syntaxError(this.text, column, problem)) as Literal;
     }
     const name = this.dotted(text);
     if (this.take('(')) return { kind: 'call', name, operands: this.sequence(')') };
@@ -160,10 +174,18 @@ class Parser {
   }
 }
 
-/** Reads expressions with commas between them. */
-export function parseExpressions(text: string): Expression[] {
-  return new Parser(text).whole();
+/** The same texts come back with every run, so each is read once. A text that is refused is not kept. */
+export function cachedByText<T extends object>(read: (text: string) => T): (text: string) => T {
+  const cache = new LRUCache<string, T>({
+    maxSize: 2 * MAX_BINDING_LENGTH,
+    sizeCalculation: (_, text) => text.length + 64,
+    memoMethod: read,
+  });
+  return (text) => cache.get(text) ?? cache.memo(text);
 }
+
+/** Reads expressions with commas between them. */
+export const parseExpressions = cachedByText<readonly Expression[]>((text) => new Parser(text).whole());
 
 export function parseExpression(text: string): Expression {
   const [first, ...others] = parseExpressions(text);

@@ -1,8 +1,10 @@
 /** `// @require CONDITION "why"`: what a source's settings must meet. */
 import { showNumber } from '../digits.js';
 import { fail } from '../findings/failure.js';
-import { evaluate, type Scope } from './evaluate.js';
+import { isTrue } from './arithmetic.js';
+import { evaluate, watching, type Scope } from './evaluate.js';
 import { namesIn, parseExpression } from './expression.js';
+import type { Known } from './formula.js';
 
 export interface Requirement {
   text: string;
@@ -10,31 +12,20 @@ export interface Requirement {
   line: number;
 }
 
+export const reasonOf = ({ text, reason }: Requirement): string =>
+  reason?.replace(/\.$/, '') ?? `the source requires ${text}`;
+
 /** `isArgument` tells which names have a row in the argument table, so that the finding can point to one. */
-export function checkRequirement(
-  { text, reason, line }: Requirement,
-  scope: Scope,
-  isArgument: (name: string) => boolean,
-): void {
-  const used = new Map<string, string>();
-  const watching: Scope = {
-    value(name) {
-      const value = scope.value(name);
-      if (value !== undefined) used.set(name, showNumber(value));
-      return value;
-    },
-    measure(measure, name) {
-      const value = scope.measure(measure, name);
-      used.set(`${measure}(${name})`, String(value));
-      return value;
-    },
-    element: (output, index, member) => scope.element(output, index, member),
-  };
+export function checkRequirement(requirement: Requirement, scope: Scope, isArgument: (name: string) => boolean): Known {
+  const { text, line } = requirement;
   const condition = parseExpression(text);
-  if (Number(evaluate(condition, watching)) !== 0) return;
-  const values = [...used].map(([name, value]) => `${name} is ${value}`).join(', ');
-  fail('requirement-not-met', {
-    message: `${values ? `${values}, but` : 'This cannot run:'} ${reason?.replace(/\.$/, '') ?? `the source requires ${text}`}.`,
+  const formula = evaluate(condition, scope);
+  if (isTrue(formula.value)) return formula;
+  const used = new Map<string, Known>();
+  evaluate(condition, { ...watching(scope, used), aside: () => undefined });
+  const values = [...used].map(([name, { value }]) => `${name} is ${showNumber(value)}`).join(', ');
+  return fail('requirement-not-met', {
+    message: `${values ? `${values}, but` : 'This cannot run:'} ${reasonOf(requirement)}.`,
     fix: `Choose values for which ${text} holds.`,
     argument: [...used.keys()].findLast(isArgument) ?? namesIn(condition).find(isArgument),
     line,

@@ -10,7 +10,7 @@ export const MAX_BINDING_LENGTH = 1 << 20;
 
 const TOKEN = new RegExp(
   [
-    String.raw`(?<number>0[xX]\w+|(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?\w*)`,
+    String.raw`(?<number>0[xX][\da-fA-F.]+[pP][+-]?\d+\w*|0[xX]\w+|(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?\w*)`,
     String.raw`(?<name>[\p{L}_][\p{L}\d_]*)`,
     // A backslash is itself, so that Windows paths can be pasted; a doubled quote stands for one.
     String.raw`(?<string>"(?:[^"]|"")*"|'(?:[^']|'')*'|“[^”]*”)`,

@@ -3,7 +3,8 @@ import type { DeviceInfo } from '../device.js';
 import { isFloat, SAMPLE_ARRAYS, SAMPLE_RANGES } from '../picture.js';
 import type { Upstream } from '../pipeline/upstream.js';
 import { C_NAMES } from '../plan/layout.js';
-import type { Value } from './expression.js';
+import type { Value } from './arithmetic.js';
+import { word, type Known } from './formula.js';
 
 export interface Surroundings {
   upstream: Pick<Upstream, 'fed' | 'original'>;
@@ -29,6 +30,11 @@ export const NUMBER_WORDS = new Map<string, (surroundings: Surroundings) => Valu
   ['pixel_width', ({ upstream }) => upstream.original?.shape.spacing?.x ?? 0],
   ['pixel_height', ({ upstream }) => upstream.original?.shape.spacing?.y ?? 0],
 ]);
+
+export function numberWord(name: string, surroundings: Surroundings): Known | undefined {
+  const value = NUMBER_WORDS.get(name)?.(surroundings);
+  return value === undefined ? undefined : word(name, value);
+}
 
 /** As a part of a C name: µm becomes um. */
 function pixelUnit({ upstream }: Surroundings): string {

@@ -1,5 +1,6 @@
 /** The planner's two stages for a pass: the definitions that it is built with, and then its plan. Both are pure. */
 import type { Directives } from '../bindings/directives.js';
+import type { Known } from '../bindings/formula.js';
 import { checkBeforeLaunch } from '../checks/before-launch.js';
 import type { KernelLimits } from '../checks/planned-launch.js';
 import type { DeviceInfo } from '../device.js';
@@ -13,7 +14,6 @@ import type { Measurements } from '../plan/layout.js';
 import { matrixDefinitions } from '../plan/matrix-definitions.js';
 import { planPass, type PlannedPass } from '../plan/pass.js';
 import type { PictureSource } from '../plan/plan.js';
-import type { PassFacts } from '../plan/resolver.js';
 import { definitionRow, derivedRow } from '../plan/table.js';
 import type { ArgumentRow } from '../run/report.js';
 import type { PassRequest } from '../run/request.js';
@@ -36,6 +36,8 @@ export interface PassOrder {
 
 export interface Definitions {
   defines: Record<string, string>;
+  /** Of those that are numbers. */
+  formulas: ReadonlyMap<string, Known>;
   rows: ArgumentRow[];
 }
 
@@ -66,8 +68,8 @@ export function definePass(
 ): Definitions | undefined {
   const { request, preview, stated, files } = order;
   const kernel = findKernel(source.kernels, request.kernel, preview);
-  const known = { ...givenBindings(order, source, kernel), files, upstream, device };
-  const own = resolveDefinitions(stated, known);
+  const known = { ...givenBindings(order, source, kernel), kernel, files, upstream, device };
+  const { texts: own, formulas } = resolveDefinitions(stated, known);
   const derived = matrixDefinitions(source, kernel, own, known);
   const defines = { ...derived, ...own };
   if (!isWanted(defines, known)) return undefined;
@@ -78,16 +80,16 @@ export function definePass(
   const derivedRows = Object.keys(derived)
     .filter((name) => !known.directives.param.has(name))
     .map((name) => derivedRow(name, stated[name], defines[name]!));
-  return { defines, rows: [...rows, ...derivedRows] };
+  return { defines, formulas, rows: [...rows, ...derivedRows] };
 }
 
 /** The plan is missing if the bindings do not resolve. The checks before a launch may still find errors in one. */
 export function planBuiltPass(
   order: PassOrder,
-  { defines, rows }: Definitions,
+  { defines, formulas, rows }: Definitions,
   built: BuiltKernel,
   upstream: Upstream,
-): PlannedPass & { directives: Directives; facts: PassFacts } {
+): PlannedPass & { directives: Directives } {
   const { request, preview, files } = order;
   const { source, kernel, device, compiled, structs } = built;
   const { directives, given } = givenBindings(order, source, kernel);
@@ -95,11 +97,12 @@ export function planBuiltPass(
   const bindings = chooseBindings(kernel, given, feed, preview);
   const facts = {
     kernel,
-    directives: withRanges(defines, { directives, given, files, upstream, device }),
+    directives: withRanges(defines, { directives, given, kernel, files, upstream, device }),
     bindings,
     settings: new Map([...given].filter(([name]) => directives.let.has(name) && !bindings.has(name))),
     launch: chooseLaunch(kernel, request.launch ?? {}, directives, bindings),
     defines,
+    definitionFormulas: formulas,
     device,
     compiled,
     upstream,
@@ -115,5 +118,5 @@ export function planBuiltPass(
   ];
   const plan = hasErrors(findings) ? undefined : planned.plan;
   if (plan) findings.push(...checkBeforeLaunch({ ...built, plan, directives }));
-  return { ...planned, plan, findings, rows: [...planned.rows, ...rows], directives, facts };
+  return { ...planned, plan, findings, rows: [...planned.rows, ...rows], directives };
 }

@@ -1,5 +1,5 @@
 /** What a pass can take from before it: the pictures that went in, and the outputs of the passes so far. */
-import type { Value } from '../bindings/expression.js';
+import type { Value } from '../bindings/arithmetic.js';
 import { fail } from '../findings/failure.js';
 import { isFloat, type Table } from '../picture.js';
 import type { PictureSource } from '../plan/plan.js';

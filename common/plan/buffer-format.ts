@@ -2,7 +2,7 @@
 import { CHANNEL_COUNTS, type ChannelWord, type StatedFormat } from '../bindings/binding.js';
 import { fail } from '../findings/failure.js';
 import { product } from '../sizes.js';
-import { leavesOf, sampleBytes, type Layout, type Sample } from './layout.js';
+import { leavesOf, sampleBytes, type Layout, type Leaf, type Sample } from './layout.js';
 import type { Memory, PixelFormat } from './plan.js';
 
 export const orderOf = (channels: number): ChannelWord | undefined =>
@@ -17,6 +17,19 @@ export const laneOf = ({ order }: PixelFormat, channel: number): number =>
 /** The samples from one pixel to the next, and from one lane of a pixel to the next. */
 export function stepsOf({ width, height, format }: Pick<Memory, 'width' | 'height' | 'format'>) {
   return format.planar ? { pixel: 1, lane: width * height } : { pixel: format.stride, lane: 1 };
+}
+
+export function columnsOf({ element, records, format: { sample, channels } }: Memory, name: string): Leaf[] {
+  const leaves = element && leavesOf(element);
+  if (leaves && (records ?? (leaves.length === channels && channels > 1))) return leaves;
+  const nameOf = (channel: number) => (channels === 1 ? name : `${name}[${channel}]`);
+  return Array.from({ length: channels }, (_, i) => ({ name: nameOf(i), offset: i * sampleBytes(sample), sample }));
+}
+
+/** The column of a table that has this name, or else the first. A picture's are all alike. */
+export function columnOf(memory: Memory, member: string | undefined): Leaf {
+  const columns = columnsOf(memory, '');
+  return columns.find(({ name }) => name === member) ?? columns[0]!;
 }
 
 interface Lanes {

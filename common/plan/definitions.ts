@@ -1,19 +1,26 @@
 /** The `-D` values of a build: the request's, and those that `// @param` lines work out from the input and the settings. */
+import { isFloating, isTrue } from '../bindings/arithmetic.js';
 import { parseBinding } from '../bindings/binding.js';
 import { checkDefinition } from '../bindings/build-options.js';
 import { evaluateContents, flatten } from '../bindings/contents.js';
 import type { Directives, NamedDirective } from '../bindings/directives.js';
 import { evaluate, isMathsName, type Measure, type Scope } from '../bindings/evaluate.js';
-import { isOutputName, namesIn, parseExpression, type Value } from '../bindings/expression.js';
+import { isOutputName, namesIn, parseExpression } from '../bindings/expression.js';
+import { variable, word, type Known } from '../bindings/formula.js';
 import { checkRequirement } from '../bindings/requirements.js';
-import { NAME_WORDS, NUMBER_WORDS, type Surroundings } from '../bindings/words.js';
+import { NAME_WORDS, NUMBER_WORDS, numberWord, type Surroundings } from '../bindings/words.js';
+import { shortestFloat } from '../digits.js';
 import { fail, unwrap, type Outcome } from '../findings/failure.js';
 import type { Upstream } from '../pipeline/upstream.js';
+import type { KernelFacts } from '../source/facts.js';
+import { fit } from './encode.js';
 import { peekBinding, type ChosenBindings } from './infer.js';
+import { sampleOf } from './layout.js';
 import { Lazy } from './lazy.js';
 import { gridSize } from './memory.js';
 import type { PictureSource } from './plan.js';
 import { NO_RESCALE } from './rescale.js';
+import { asTyped, elementTerm, ownSize, parameterTerm, settingTerm, sourceSize } from './terms.js';
 
 export const INPUT_WORDS = ['width', 'height', 'channels'] as const;
 
@@ -26,24 +33,19 @@ export function missingInput(): never {
   });
 }
 
-/** A setting with a fractional range is a floating value even while it stands at 2, so `1 / sigma` does not jump to 0. */
-export function settingValue(text: string, directive: NamedDirective | undefined, scope: Scope): Value {
-  const value = evaluate(parseExpression(text), scope);
-  const isFloating = directive?.integral === false || /^[-+]?\d*\.\d*f?$/.test(directive?.text ?? '');
-  return isFloating ? Number(value) : value;
-}
-
 /** As C reads it. Whole results stay integers, so that `ceil(3 * sigma)` can size an array. */
-function literal(value: Value): string {
-  if (value < 0) return `(-${literal(-value)})`;
+function literal({ value, type }: Pick<Known, 'value' | 'type'>): string {
+  if (value < 0) return `(-${literal({ value: -value, type })})`;
   if (typeof value === 'bigint' || Number.isInteger(value)) return BigInt(value).toString();
-  if (Number.isNaN(value)) return 'NAN';
-  return value === Infinity ? 'INFINITY' : `${value.toExponential()}f`;
+  if (!Number.isFinite(value)) return value ? 'INFINITY' : 'NAN';
+  return `${(type === 'float' ? shortestFloat(value) : value).toExponential()}f`;
 }
 
 /** What is known of a pass before its source is built. */
 export interface BeforeBuild extends Surroundings {
   upstream: Upstream;
+  /** As it reads without the definitions that are yet to be worked out. */
+  kernel: KernelFacts | undefined;
   directives: Directives;
   given: ChosenBindings;
   /** The picture of each parameter that is bound to `file(…)`. */
@@ -54,21 +56,26 @@ export interface BeforeBuild extends Surroundings {
 function measureBeforeBuild({ given, files, upstream }: BeforeBuild, scope: Scope, measure: Measure, name: string) {
   const text = given.get(name)?.text ?? (isOutputName(name) ? name : undefined);
   const isOfRescale = measure === 'slope' || measure === 'intercept';
-  if (isOfRescale && text === 'input') return (upstream.fed?.rescale ?? NO_RESCALE)[measure];
+  if (isOfRescale && text === 'input')
+    return word(`${name}_${measure}`, (upstream.fed?.rescale ?? NO_RESCALE)[measure]);
   const binding = text && (measure === 'width' || measure === 'height') ? parseBinding(text) : undefined;
-  const pick = ({ width, height }: { width: number; height: number }) => BigInt(measure === 'width' ? width : height);
+  const side = measure === 'width' ? 'width' : 'height';
   switch (binding?.kind) {
     case 'file':
-      return pick(unwrap(files.get(name)!).shape);
+      return ownSize(name, side, unwrap(files.get(name)!).shape);
     case 'earlier':
-      return pick(upstream.output(binding.output).shape);
+      return sourceSize(`${name}_${side}`, side, upstream.output(binding.output));
     case 'input':
     case 'original':
-      return pick(((binding.kind === 'input' ? upstream.fed : upstream.original) ?? missingInput()).shape);
+      return sourceSize(
+        `${name}_${side}`,
+        side,
+        (binding.kind === 'input' ? upstream.fed : upstream.original) ?? missingInput(),
+      );
     case 'value': {
       const contents = evaluateContents(binding.expression, scope);
       const [width, height] = gridSize(contents) ?? [flatten(contents).length, 1];
-      return pick({ width, height });
+      return ownSize(name, side, { width, height });
     }
     default:
       return fail('binding-value', {
@@ -80,19 +87,27 @@ function measureBeforeBuild({ given, files, upstream }: BeforeBuild, scope: Scop
 
 /** What an expression can use before the build: the input's size, settings, definitions and earlier results. */
 function scopeBeforeBuild(defines: Record<string, string>, known: BeforeBuild, lazy: Lazy): Scope {
-  const { directives, given, upstream } = known;
-  const texts = new Map(Object.entries(defines));
+  const { directives, given, upstream, kernel } = known;
+  const named = (name: string, text: string): Known => {
+    const formula = evaluate(parseExpression(text), scope);
+    const chosen = given.get(name);
+    const type = kernel?.parameters.find((each) => each.name === name)?.type;
+    if (!chosen) return variable(name, formula);
+    if (type?.kind !== 'scalar') return settingTerm(name, formula, chosen, directives);
+    fit(formula.value, sampleOf(type.scalar));
+    return parameterTerm(name, formula, chosen, sampleOf(type.scalar));
+  };
   const scope: Scope = {
     value(name) {
-      const word = INPUT_WORDS.find((each) => each === name);
-      if (word) return BigInt((upstream.fed ?? missingInput()).shape[word]);
-      const text = given.get(name)?.text ?? texts.get(name);
-      if (text === undefined) return NUMBER_WORDS.get(name)?.(known);
-      return lazy.get(name, { argument: name }, () => settingValue(text, directives.let.get(name), scope));
+      if (name === 'width' || name === 'height') return sourceSize(name, name, upstream.fed ?? missingInput());
+      if (name === 'channels') return word(name, BigInt((upstream.fed ?? missingInput()).shape.channels));
+      const text = given.get(name)?.text ?? (Object.hasOwn(defines, name) ? defines[name] : undefined);
+      return text === undefined ? numberWord(name, known) : lazy.get(name, { argument: name }, () => named(name, text));
     },
     measure: (measure, name) =>
       lazy.get(`${measure}(${name})`, { argument: name }, () => measureBeforeBuild(known, scope, measure, name)),
-    element: (output, index, member) => upstream.element(output, index, member),
+    element: (...place) => elementTerm(upstream, ...place),
+    aside: (work) => lazy.aside(work),
   };
   return scope;
 }
@@ -103,10 +118,8 @@ export function isWanted(defines: Record<string, string>, known: BeforeBuild): b
   if (!when) return true;
   const lazy = new Lazy();
   const scope = scopeBeforeBuild(defines, known, lazy);
-  return lazy.get(
-    'the condition',
-    { line: when.line },
-    () => Number(evaluate(parseExpression(when.text), scope)) !== 0,
+  return lazy.get('the condition', { line: when.line }, () =>
+    isTrue(evaluate(parseExpression(when.text), scope).value),
   );
 }
 
@@ -134,19 +147,26 @@ export function withRanges(defines: Record<string, string>, known: BeforeBuild):
   const scope = scopeBeforeBuild(defines, known, lazy);
   const ranged = (name: string, directive: NamedDirective): NamedDirective => {
     const { bounds, line } = directive;
-    const ends = bounds?.map((end) => parseExpression(end)) ?? [];
+    if (!bounds) return directive;
+    const ends = bounds.map((end) => parseExpression(end));
     if (!known.upstream.fed && ends.flatMap(namesIn).some(isInputWord)) return directive;
     const [low, high] = lazy.get(`the range of ${name}`, { line }, () => ends.map((end) => evaluate(end, scope)));
-    if (low === undefined || high === undefined || !(low < high)) return directive;
-    const integral = typeof low === 'bigint' && typeof high === 'bigint';
-    return { ...directive, range: { min: Number(low), max: Number(high) }, integral };
+    if (!low || !high || !(low.value < high.value)) return directive;
+    const integral = !isFloating(low.type) && !isFloating(high.type);
+    return { ...directive, range: { min: asTyped(low), max: asTyped(high) }, integral };
   };
   const all = (named: Directives['arg']) => new Map([...named].map(([name, each]) => [name, ranged(name, each)]));
   const { directives } = known;
   return { ...directives, arg: all(directives.arg), let: all(directives.let), param: all(directives.param) };
 }
 
-export function resolveDefinitions(stated: Record<string, string>, known: BeforeBuild): Record<string, string> {
+export interface Definitions {
+  texts: Record<string, string>;
+  /** Of those that are numbers. */
+  formulas: ReadonlyMap<string, Known>;
+}
+
+export function resolveDefinitions(stated: Record<string, string>, known: BeforeBuild): Definitions {
   const { directives, given } = known;
   const lazy = new Lazy();
   const texts = new Map([
@@ -157,19 +177,19 @@ export function resolveDefinitions(stated: Record<string, string>, known: Before
     isInputWord(name) || NUMBER_WORDS.has(name) || given.has(name) || texts.has(name) || isOutputName(name);
   const scope = scopeBeforeBuild(Object.fromEntries(texts), known, lazy);
   // Whatever is no arithmetic over known names is the compiler's to read: `float`, `convert_uchar_sat`, `0.5f`.
-  const define = (name: string, text: string, line: number): string => {
-    const word = NAME_WORDS.get(text);
-    if (word) return word(known);
-    const binding = peekBinding(text);
-    if (binding?.kind !== 'value' || !namesIn(binding.expression).some(isKnown)) return text;
-    return lazy.get(`-D ${name}`, { argument: name, line }, () => literal(evaluate(binding.expression, scope)));
+  const formulas = new Map<string, Known>();
+  const define = (name: string, text: string): string => {
+    const line = directives.param.get(name)?.line;
+    const nameWord = line && NAME_WORDS.get(text);
+    if (nameWord) return nameWord(known);
+    const isPlain = /^(0|[1-9]\d*)$/.test(text);
+    const binding = line || isPlain ? peekBinding(text) : undefined;
+    if (binding?.kind !== 'value' || !(isPlain || namesIn(binding.expression).some(isKnown))) return text;
+    const formula = lazy.get(`-D ${name}`, { argument: name, line }, () => evaluate(binding.expression, scope));
+    formulas.set(name, variable(name, formula));
+    return literal(formula);
   };
-  return Object.fromEntries(
-    [...texts].map(([name, text]) => {
-      const directive = directives.param.get(name);
-      const value = directive ? define(name, text, directive.line) : text;
-      checkDefinition(name, value);
-      return [name, value];
-    }),
-  );
+  const defined = [...texts].map(([name, text]) => [name, define(name, text)] as const);
+  for (const [name, value] of defined) checkDefinition(name, value);
+  return { texts: Object.fromEntries(defined), formulas };
 }

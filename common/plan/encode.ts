@@ -1,6 +1,7 @@
 /** Numbers to the bytes that a kernel reads. Whatever does not fit is refused, never wrapped or cut. */
 import { flatten, type Contents } from '../bindings/contents.js';
-import type { Value } from '../bindings/expression.js';
+import type { Value } from '../bindings/arithmetic.js';
+import type { Known } from '../bindings/formula.js';
 import { fail } from '../findings/failure.js';
 import { toHalf } from '../half.js';
 import { C_NAMES, isFloatSample, leavesOf, sampleBytes, type Layout, type Sample } from './layout.js';
@@ -10,6 +11,11 @@ const FLOAT_LIMITS: Partial<Record<Sample, number>> = { f16: 65504, f32: 3.40282
 function refuse(message: string, fix: string): never {
   return fail('value-does-not-fit', { message, fix });
 }
+
+/** A number, bare or with its formula. */
+type Leaf = Value | Known;
+
+const valueOf = (leaf: Leaf): Value => (typeof leaf === 'object' ? leaf.value : leaf);
 
 /** The value as the kernel will see it: an integer or a floating value by the type, not by how it was written. */
 export function fit(value: Value, sample: Sample): Value {
@@ -61,14 +67,15 @@ export function templateOf(layout: Layout, item: string): string {
 }
 
 /** One value for each leaf. A lone number fills a vector or an array, as it does in OpenCL C, and 0 fills anything. */
-export function spread(contents: Contents, layout: Layout): Value[] {
+export function spread<L extends Leaf>(contents: Contents<L>, layout: Layout): L[] {
   const count = leavesOf(layout).length;
   if (!Array.isArray(contents)) {
-    if (layout.kind !== 'struct' || count === 1 || Number(contents) === 0) return Array<Value>(count).fill(contents);
+    if (layout.kind !== 'struct' || count === 1 || Number(valueOf(contents)) === 0)
+      return Array<L>(count).fill(contents);
   } else if (layout.kind === 'struct' && contents.length === layout.fields.length) {
-    return layout.fields.flatMap((field, i) => spread(contents[i]!, field.layout));
-  } else if (flatten(contents).length === count) return flatten(contents);
-  const given = flatten(contents).length;
+    return layout.fields.flatMap((field, i) => spread<L>(contents[i]!, field.layout));
+  } else if (flatten<L>(contents).length === count) return flatten<L>(contents);
+  const given = flatten<L>(contents).length;
   return refuse(
     `The type takes ${count} number${count === 1 ? '' : 's'}, and the binding gives ${given}.`,
     `Write it in the shape ${templateOf(layout, '0').slice(0, 200)}.`,
@@ -76,27 +83,23 @@ export function spread(contents: Contents, layout: Layout): Value[] {
 }
 
 /** `values` are the leaves of one or more elements in a row. */
-export function encode(values: readonly Value[], layout: Layout): Uint8Array {
+export function encode(values: readonly Leaf[], layout: Layout): Uint8Array {
   const leaves = leavesOf(layout);
   const bytes = new Uint8Array((values.length / leaves.length) * layout.size);
   const view = new DataView(bytes.buffer);
   values.forEach((value, i) => {
     const { offset, sample } = leaves[i % leaves.length]!;
-    store(view, Math.floor(i / leaves.length) * layout.size + offset, sample, value);
+    store(view, Math.floor(i / leaves.length) * layout.size + offset, sample, valueOf(value));
   });
   return bytes;
 }
 
 /** A buffer's contents: a list of elements, or of rows of them, or of all their numbers in order. */
-export function encodeElements(contents: Contents, element: Layout): Uint8Array {
-  const values = flatten(contents);
-  const count = leavesOf(element).length;
-  if (values.length && values.length % count === 0) return encode(values, element);
+export function spreadElements(contents: Contents, element: Layout): Known[] {
+  const values = flatten<Known>(contents);
   if (!values.length) refuse('The list is empty, and a buffer cannot be.', 'Give at least one value.');
+  if (values.length % leavesOf(element).length === 0) return values;
   const items =
     Array.isArray(contents) && (values.length === 1 || contents.some(Array.isArray)) ? contents : [contents];
-  return encode(
-    items.flatMap((item) => spread(item, element)),
-    element,
-  );
+  return items.flatMap((item) => spread<Known>(item, element));
 }

@@ -1,7 +1,8 @@
 /** The global size, local size and offset: what is written for them, and what that comes to. */
 import type { Directives } from '../bindings/directives.js';
-import { evaluateSize, type Scope } from '../bindings/evaluate.js';
+import { evaluateSize, numberOf, type Scope } from '../bindings/evaluate.js';
 import { parseExpression, parseExpressions, type Expression } from '../bindings/expression.js';
+import { isNumber, operation, variable, whole, type Known } from '../bindings/formula.js';
 import { fail } from '../findings/failure.js';
 import type { LaunchField } from '../findings/finding.js';
 import type { LaunchReport, LaunchSize } from '../run/report.js';
@@ -10,7 +11,7 @@ import type { KernelFacts } from '../source/facts.js';
 import { UP_TO } from './group-size.js';
 import { highestDimension, peekBinding, type ChosenBindings } from './infer.js';
 import { matrixParts } from './matrices.js';
-import type { Launch, PlannedMemory, Repeat } from './plan.js';
+import type { Launch, LaunchFormulas, PlannedMemory } from './plan.js';
 import { kindOf } from './signature.js';
 
 export const LAUNCH_NAMES: Record<LaunchField, string> = {
@@ -89,15 +90,14 @@ export function chooseLaunch(
   return { global, local, offset: choose('offset', ''), round, repeat: choose('repeat', '') };
 }
 
-export function parseSizes(written: string): Expression[] {
+function parseSizes(written: string): readonly Expression[] {
   const text = written.replace(UP_TO, '');
-  if (!text) return [];
   const parsed = parseExpressions(/^[1-9]\d*(\s*[x×]\s*\d+)+$/.test(text) ? text.replace(/[x×]/g, ',') : text);
   return parsed[0]?.kind === 'list' && parsed.length === 1 ? parsed[0].items : parsed;
 }
 
 /** Undefined for an empty text. */
-export function evaluateSizes(field: LaunchField, text: string, scope: Scope): number[] | undefined {
+export function evaluateSizes(field: LaunchField, text: string, scope: Scope): Known[] | undefined {
   if (!text) return undefined;
   const sizes = parseSizes(text);
   if (sizes.length < 1 || sizes.length > 3) {
@@ -113,24 +113,25 @@ export function evaluateSizes(field: LaunchField, text: string, scope: Scope): n
 
 const MAX_REPEATS = 1_000_000;
 
-/** `10`, `10 while changed` or `while changed`. */
-export function splitRepeat(text: string): { times: string; flag?: string } {
-  const [, times = text, flag] = /^(.*?)\bwhile\s+(\w+)$/s.exec(text) ?? [];
-  return { times: times.trim(), flag };
+interface Repeats {
+  count: Known;
+  flag?: string;
 }
 
-/** Undefined for an empty text. */
+/** Of `10`, `10 while changed` or `while changed`. Undefined for an empty text. */
 export function evaluateRepeat(
   text: string,
   scope: Scope,
   memoryOf: (name: string) => PlannedMemory,
-): Repeat | undefined {
+): Repeats | undefined {
   if (!text) return undefined;
-  const { times, flag } = splitRepeat(text);
-  const count = times ? evaluateSize(parseExpression(times), scope, 'The number of repeats') : MAX_REPEATS;
-  if (count > MAX_REPEATS) {
+  const [, times = text, flag] = /^(.*?)\bwhile\s+(\w+)$/s.exec(text) ?? [];
+  const count = times.trim()
+    ? evaluateSize(parseExpression(times), scope, 'The number of repeats')
+    : whole(MAX_REPEATS);
+  if (count.value > MAX_REPEATS) {
     fail('binding-too-large', {
-      message: `The pass repeats ${count} times; the limit is ${MAX_REPEATS}.`,
+      message: `The pass repeats ${count.value} times; the limit is ${MAX_REPEATS}.`,
       fix: 'Repeat it less often.',
     });
   }
@@ -145,36 +146,46 @@ export function evaluateRepeat(
 }
 
 /** Gives the local size or the offset as many dimensions as the global size has. */
-function fitDimensions(field: LaunchField, sizes: number[] | undefined, global: number[]): number[] | undefined {
+function fitDimensions(field: LaunchField, sizes: Known[] | undefined, global: Known[]): Known[] | undefined {
   const neutral = field === 'offset' ? 0 : 1;
-  if (sizes?.slice(global.length).some((size) => size !== neutral)) {
+  if (sizes?.slice(global.length).some((size) => numberOf(size) !== neutral)) {
+    const [own, all] = [sizes, global].map((each) => each.map(numberOf).join('×'));
     fail('launch-dimensions', {
-      message: `The ${LAUNCH_NAMES[field]} ${sizes.join('×')} has more dimensions than the global size ${global.join('×')}.`,
+      message: `The ${LAUNCH_NAMES[field]} ${own} has more dimensions than the global size ${all}.`,
       fix: 'Give both the same number of dimensions.',
       launch: field,
     });
   }
-  return sizes && global.map((_, i) => sizes[i] ?? neutral);
+  return sizes && global.map((_, i) => sizes[i] ?? whole(neutral));
 }
+
+export const LOCAL_WORDS = ['local_width', 'local_height', 'local_depth'];
 
 export function planLaunch(
   chosen: LaunchReport,
-  sizes: (field: LaunchField) => number[] | undefined,
-  repeat?: Repeat,
-): Launch {
-  const asked = sizes('global') ?? [1];
+  sizes: (field: LaunchField) => Known[] | undefined,
+  repeats?: Repeats,
+): { launch: Launch; launchFormulas: LaunchFormulas } {
+  const asked = sizes('global') ?? [whole(1)];
   const local = fitDimensions('local', sizes('local'), asked);
   const offset = fitDimensions('offset', sizes('offset'), asked);
-  const byOpenCv = chosen.round === 'opencv';
-  const multiples =
-    chosen.round === 'exact' ? undefined : (local ?? (byOpenCv ? OPENCV_MULTIPLES[asked.length - 1] : undefined));
-  const global = asked.map((size, i) => (byOpenCv && size === 1 && !local ? 1 : roundUp(size, multiples?.[i] ?? 1)));
+  const named = local?.map((size, i) => (isNumber(size, 1n) ? size : variable(LOCAL_WORDS[i]!, size)));
+  const global = asked.map((size, i) => {
+    const byOpenCv = chosen.round === 'opencv' && size.value !== 1n ? OPENCV_MULTIPLES[asked.length - 1]![i]! : 1;
+    const multiple = named?.[i] ?? whole(byOpenCv);
+    return chosen.round === 'exact' || isNumber(multiple, 1n) ? size : operation('roundup', size, multiple);
+  });
+  const values = { global: global.map(numberOf), local: local?.map(numberOf), offset: offset?.map(numberOf) };
+  const repeat = repeats && { count: numberOf(repeats.count), flag: repeats.flag };
   const written = {
     ...chosen,
-    global: { ...chosen.global, value: global },
-    local: { ...chosen.local, value: local },
-    offset: { ...chosen.offset, value: offset },
+    global: { ...chosen.global, value: values.global },
+    local: { ...chosen.local, value: values.local },
+    offset: { ...chosen.offset, value: values.offset },
     repeat: { ...chosen.repeat, value: repeat && [repeat.count] },
   };
-  return { global, asked, local, offset, repeat, written };
+  return {
+    launch: { ...values, asked: asked.map(numberOf), repeat, written },
+    launchFormulas: { global, asked, local: named, offset, repeats: repeats?.count },
+  };
 }

@@ -28,7 +28,7 @@ export const sampleOf = (scalar: ScalarName): Sample =>
 export type Layout = { size: number } & (
   | { kind: 'scalar'; sample: Sample }
   | { kind: 'vector' | 'array'; element: Layout; length: number }
-  | { kind: 'struct'; fields: { name: string; offset: number; layout: Layout }[] }
+  | { kind: 'struct'; name?: string; fields: { name: string; offset: number; layout: Layout }[] }
 );
 
 export type StructType = Extract<CType, { kind: 'struct' }>;
@@ -59,7 +59,7 @@ function structLayout(type: StructType, measured: Measurements, path: string): L
       ? [{ name: field.name, offset: place.offset - own.offset, layout: layoutOf(field.type, measured, inner) }]
       : [];
   });
-  return { kind: 'struct', size: own.size, fields };
+  return { kind: 'struct', name: type.spelling?.split(' ').at(-1), size: own.size, fields };
 }
 
 export function layoutOf(type: CType, measured: Measurements = {}, path = ''): Layout {

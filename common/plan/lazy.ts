@@ -12,6 +12,9 @@ export class Lazy {
   private readonly working: string[] = [];
   private readonly failures = new Set<Failure>();
 
+  /** While work is done aside: the names that have failed in it. */
+  private failedAside: string[] | undefined;
+
   get findings(): Finding[] {
     return [...this.failures].flatMap((failure) => failure.findings);
   }
@@ -40,6 +43,21 @@ export class Lazy {
     }
   }
 
+  /** Runs work whose failure is no fault. What fails in it is forgotten afterwards: it may not fail in its own turn. */
+  aside<T>(work: () => T): T | undefined {
+    const outer = this.failedAside;
+    const failed = (this.failedAside ??= []);
+    try {
+      return work();
+    } catch (thrown) {
+      if (thrown instanceof Failure) return undefined;
+      throw thrown;
+    } finally {
+      if (!outer) for (const name of failed) this.settled.delete(name);
+      this.failedAside = outer;
+    }
+  }
+
   private settle(name: string, place: FindingPlace, work: () => unknown) {
     this.working.push(name);
     try {
@@ -49,7 +67,8 @@ export class Lazy {
       const failure = this.failures.has(thrown)
         ? thrown
         : new Failure(thrown.findings.map((each) => ({ ...place, ...each })));
-      this.failures.add(failure);
+      if (this.failedAside) this.failedAside.push(name);
+      else this.failures.add(failure);
       this.settled.set(name, { failure });
     } finally {
       this.working.pop();

@@ -1,18 +1,19 @@
 /** Works out the size, format and first contents of one buffer or image. */
 import type { OutputBinding, PictureBinding, StatedFormat } from '../bindings/binding.js';
-import { evaluateContents, flatten, type Contents } from '../bindings/contents.js';
-import { evaluate, evaluateSize, type Scope } from '../bindings/evaluate.js';
-import { isOutputName, namesIn, type Value } from '../bindings/expression.js';
+import { evaluateContents, flatten, generateContents, MAX_LISTED, type Contents } from '../bindings/contents.js';
+import { evaluate, evaluateSize, numberOf, watching, type Scope } from '../bindings/evaluate.js';
+import { isOutputName, namesIn, type Expression } from '../bindings/expression.js';
+import { asFloating, cast, isNumber, operation, times, whole, type Known } from '../bindings/formula.js';
 import type { DeviceInfo } from '../device.js';
 import { fail } from '../findings/failure.js';
 import { isFloat, SAMPLE_RANGES, type SampleType } from '../picture.js';
 import type { Parameter } from '../source/facts.js';
 import { bufferOf, inputBufferFormat, listBuffer, orderOf, outputBuffer } from './buffer-format.js';
 import { isAlike, refuseTable, takeAsItIs } from './earlier.js';
-import { encode, encodeElements, spread } from './encode.js';
+import { encode, spread, spreadElements } from './encode.js';
 import { inputImage, listImage, outputImage } from './image-format.js';
 import { isFloatSample, sampleBytes, scalarLayout, type Layout, type Sample } from './layout.js';
-import type { Conversion, Memory, PictureSource, PixelFormat, PlannedMemory } from './plan.js';
+import type { Conversion, Listed, Memory, PictureSource, PixelFormat, PlannedMemory } from './plan.js';
 import { afterRescale } from './rescale.js';
 
 export interface MemoryWish {
@@ -36,7 +37,7 @@ export function fullScale(sample: Sample): number {
 function conversionOf({ range }: PictureBinding, type: SampleType, format: PixelFormat, scope: Scope): Conversion {
   const top = fullScale(format.sample);
   if (Array.isArray(range)) {
-    const [low, high] = range.map((bound) => Number(evaluate(bound, scope))) as [number, number];
+    const [low, high] = range.map((bound) => numberOf(evaluate(bound, scope))) as [number, number];
     if (low === high || !Number.isFinite(high - low)) {
       fail('binding-value', {
         message: `range(${low}, ${high}) spans nothing.`,
@@ -77,12 +78,13 @@ export function planPicture(wish: MemoryWish, binding: PictureBinding, source: P
       fix: 'Bind it to a pointer to scalars without a channel word, and it arrives whole.',
     });
   }
-  const asked = conversionOf(binding, shape.type, memory.format, wish.scope);
+  const used = new Map<string, Known>();
+  const asked = conversionOf(binding, shape.type, memory.format, watching(wish.scope, used));
   const conversion = binding.rescaled ? afterRescale(asked, memory.format, source.rescale) : asked;
   const isUnchanged = made && conversion.scale === 1 && conversion.offset === 0 && isAlike(made.format, memory.format);
   const initial = isUnchanged
     ? ({ kind: 'earlier', source, isInput } as const)
-    : ({ kind: 'picture', source, conversion, isInput } as const);
+    : ({ kind: 'picture', source, conversion, isInput, uses: [...used.values()] } as const);
   return { kind: 'memory', memory, initial };
 }
 
@@ -99,19 +101,37 @@ export function gridSize(contents: Contents): [number, number] | undefined {
 }
 
 /** A number in the units that the kernel sees, as the sample that is stored. */
-const stored = (value: Value, format: PixelFormat): Value =>
-  format.normalized ? Math.round(Number(value) * fullScale(format.sample)) : value;
+function stored(leaf: Known, { normalized, sample }: PixelFormat): Known {
+  if (!normalized || isNumber(leaf, 0n)) return leaf;
+  return cast(operation('round', times(asFloating(leaf), whole(fullScale(sample)))), 'long');
+}
 
-export function planList(wish: MemoryWish, contents: Contents): PlannedMemory {
+/** Undefined where the expression gives one number. */
+export function planList(wish: MemoryWish, expression: Expression): PlannedMemory | undefined {
   const { element } = wish;
+  const used = new Map<string, Known>();
+  const { contents, generator } = generateContents(expression, watching(wish.scope, used));
+  if (!Array.isArray(contents)) return undefined;
+  const values = flatten<Known>(contents);
+  const holding = (memory: Memory, bytes: Uint8Array, listed: Listed): PlannedMemory => ({
+    kind: 'memory',
+    memory,
+    initial: {
+      kind: 'bytes',
+      bytes,
+      listed: values.length > MAX_LISTED ? undefined : listed,
+      generator,
+      uses: [...used.values()],
+    },
+  });
   if (element) {
-    const bytes = encodeElements(contents, element);
+    const leaves = spreadElements(contents, element);
+    const bytes = encode(leaves, element);
     const grid = element.kind === 'scalar' ? gridSize(contents) : undefined;
     const count = bytes.length / element.size;
     const memory = listBuffer(grid && grid[0] * grid[1] === count ? grid : [count], element);
-    return { kind: 'memory', memory, initial: { kind: 'bytes', bytes } };
+    return holding(memory, bytes, { layout: element, leaves });
   }
-  const values = flatten(contents);
   const size = gridSize(contents) ?? [values.length, 1];
   if (!values.length || size[0] * size[1] !== values.length) {
     fail('value-does-not-fit', {
@@ -120,30 +140,18 @@ export function planList(wish: MemoryWish, contents: Contents): PlannedMemory {
     });
   }
   const memory = listImage({ ...wish, size, stated: {} });
-  const samples = memory.format.stride === 1 ? values : values.flatMap((value) => [value, value, value, 1n]);
-  return {
-    kind: 'memory',
-    memory,
-    initial: { kind: 'bytes', bytes: encode(samples, scalarLayout(memory.format.sample)) },
-  };
+  const leaves = memory.format.stride === 1 ? values : values.flatMap((value) => [value, value, value, whole(1)]);
+  const layout = pixelLayout({ ...memory.format, channels: memory.format.stride });
+  return holding(memory, encode(leaves, layout), { layout, leaves });
 }
 
-function fillPattern({ format, element, records }: Memory, fill: Contents): Uint8Array {
-  if (records && element) return encode(spread(fill, element), element);
-  if (format.planar && Array.isArray(fill)) {
-    fail('value-does-not-fit', { message: 'All planes of an output have one fill.', fix: 'Give a single number.' });
-  }
-  const { sample, channels, stride } = format;
-  const pixel = {
-    kind: 'array',
-    element: scalarLayout(sample),
-    length: channels,
-    size: stride * sampleBytes(sample),
-  } as const;
-  return encode(
-    spread(fill, pixel).map((value) => stored(value, format)),
-    pixel,
-  );
+function pixelLayout({ sample, channels, stride }: PixelFormat): Layout {
+  return { kind: 'array', element: scalarLayout(sample), length: channels, size: stride * sampleBytes(sample) };
+}
+
+function fillOf({ format, element, records }: Memory, fill: Contents): Listed {
+  const layout = records && element ? element : pixelLayout(format);
+  return { layout, leaves: spread<Known>(fill, layout).map((leaf) => stored(leaf, format)) };
 }
 
 export function planOutput(wish: MemoryWish, binding: OutputBinding, input: Memory | undefined): PlannedMemory {
@@ -153,12 +161,15 @@ export function planOutput(wish: MemoryWish, binding: OutputBinding, input: Memo
     : ['width', 'height'].map((name) => ({ kind: 'name', name }) as const);
   // A table that an earlier pass has counted the rows of may well be empty.
   const least = written.length === 1 && written.flatMap(namesIn).some(isOutputName) ? 0 : 1;
-  const size = written.map((each, i) =>
+  const sides = written.map((each, i) =>
     evaluateSize(each, scope, `The output's ${written.length === 1 ? 'length' : i ? 'height' : 'width'}`, least),
   );
+  const size = sides.map(numberOf);
   const memory = element
     ? outputBuffer(size, element, size.length === 2 ? formatOf(wish, binding) : binding.format, input)
     : outputImage({ ...wish, size, stated: binding.format }, input);
-  const pattern = fillPattern(memory, binding.fill ? evaluateContents(binding.fill, scope) : 0n);
-  return { kind: 'memory', memory, initial: { kind: 'fill', pattern } };
+  const pixel = fillOf(memory, binding.fill ? evaluateContents(binding.fill, scope) : whole(0));
+  const pattern = encode(pixel.leaves, pixel.layout);
+  const formulas = memory.dimensions === 1 ? [sides.reduce(times)] : sides;
+  return { kind: 'memory', memory, initial: { kind: 'fill', pattern, pixel, size: formulas } };
 }

@@ -97,11 +97,14 @@ export function planPass(facts: PassFacts): PlannedPass {
     const { name, type } = parameter;
     const chosen = bindings.get(name)!;
     const resolved = lazy.tryTo(() => resolver.argument(parameter));
-    if (resolved) planned.push({ ...resolved, name, binding: chosen.text, origin: chosen.origin });
+    const found = matrices.get(name);
+    const matrix = found && { pointer: found.pointer.name, part: found.part };
+    const isRead = parameter.usage.reads.length > 0;
+    if (resolved) planned.push({ ...resolved, name, binding: chosen.text, origin: chosen.origin, isRead, matrix });
     const hasLayout = kindOf(parameter) === 'value' && type.kind !== 'unknown';
     const layout = hasLayout ? lazy.tryTo(() => resolver.layout(type)) : undefined;
     const row = parameterRow({ parameter, chosen, directive: directives.arg.get(name), resolved, layout });
-    return { ...row, partOf: matrices.get(name)?.pointer.name };
+    return { ...row, partOf: matrix?.pointer };
   });
   const settings = [...facts.settings].map(([name, chosen]) =>
     settingRow(
@@ -111,25 +114,36 @@ export function planPass(facts: PassFacts): PlannedPass {
       lazy.tryTo(() => resolver.setting(name)),
     ),
   );
-  const launch = lazy.tryTo(() => planLaunch(facts.launch, (field) => resolver.sizes(field), resolver.repeat()));
+  const launching = lazy.tryTo(() => planLaunch(facts.launch, (field) => resolver.sizes(field), resolver.repeat()));
   const input = lazy.tryTo(() => resolver.picture());
   const isArgument = (name: string) => bindings.has(name) || facts.settings.has(name) || directives.param.has(name);
-  for (const each of directives.require) {
-    lazy.tryTo(() =>
-      lazy.get(`line ${each.line}`, { line: each.line }, () => checkRequirement(each, resolver, isArgument)),
-    );
-  }
+  const requirements = directives.require.flatMap((each) => {
+    const check = () => ({ ...each, formula: checkRequirement(each, resolver, isArgument) });
+    return lazy.tryTo(() => lazy.get(`line ${each.line}`, { line: each.line }, check)) ?? [];
+  });
   const result = {
     input,
     rows: [...rows, ...settings],
-    launch: launch?.written ?? facts.launch,
+    launch: launching?.launch.written ?? facts.launch,
     findings: [
       ...lazy.findings,
       ...guessNotes(facts),
       ...[...resolver.unrescaled].map((name) => unrescaledNote(facts, name)),
     ],
   };
-  if (!launch || lazy.findings.length) return result;
-  const plan: PassPlan = { kernel: kernel.name, arguments: planned, outputs: [], launch };
+  if (!launching || lazy.findings.length) return result;
+  const definitions = Object.entries(facts.defines).map(([name, text]) => ({
+    name,
+    text,
+    formula: facts.definitionFormulas.get(name),
+  }));
+  const plan: PassPlan = {
+    kernel: kernel.name,
+    arguments: planned,
+    outputs: [],
+    ...launching,
+    definitions,
+    requirements,
+  };
   return { ...result, plan: { ...plan, outputs: outputsOf(facts, plan) } };
 }

@@ -1,5 +1,8 @@
-/** The launch plan: everything that one launch needs, as plain data, with each expression beside its value. */
+/** The launch plan: everything that one launch needs, as immutable data, with each formula beside its value. */
 import type { ChannelWord } from '../bindings/binding.js';
+import type { Generator } from '../bindings/contents.js';
+import type { Known } from '../bindings/formula.js';
+import type { Requirement } from '../bindings/requirements.js';
 import type { ImageFormat } from '../device.js';
 import type { OutputId } from '../ids.js';
 import type { Shape, Rect, Rescale } from '../picture.js';
@@ -7,6 +10,7 @@ import type { PictureRef, Scaling } from '../references.js';
 import type { LaunchReport, Origin } from '../run/report.js';
 import type { SamplerSettings } from '../source/facts.js';
 import type { Layout, Sample } from './layout.js';
+import type { MatrixPart } from './matrices.js';
 
 export interface PixelFormat {
   sample: Sample;
@@ -57,14 +61,21 @@ export interface Conversion {
   lossy: boolean;
 }
 
-/** What memory holds when the kernel starts. */
+/** Elements of one type, with a formula for each of their numbers. */
+export interface Listed {
+  layout: Layout;
+  leaves: readonly Known[];
+}
+
+/** What memory holds when the kernel starts. `uses` has the named numbers that went into the conversion or the bytes. */
 export type Initial =
-  | { kind: 'picture'; source: PictureSource; conversion: Conversion; isInput: boolean }
+  | { kind: 'picture'; source: PictureSource; conversion: Conversion; isInput: boolean; uses: readonly Known[] }
   /** An earlier pass's output, byte for byte: the memory itself, or a copy on the device if the kernel writes to it. */
   | { kind: 'earlier'; source: PictureSource; isInput: boolean }
-  | { kind: 'bytes'; bytes: Uint8Array }
-  /** `pattern` is one pixel or record. */
-  | { kind: 'fill'; pattern: Uint8Array };
+  /** Only a short list is `listed`. */
+  | { kind: 'bytes'; bytes: Uint8Array; listed?: Listed; generator?: Generator; uses: readonly Known[] }
+  /** `pattern` is one pixel or record. `size` has as many formulas as the memory has dimensions. */
+  | { kind: 'fill'; pattern: Uint8Array; pixel: Listed; size: readonly Known[] };
 
 export interface PlannedMemory {
   kind: 'memory';
@@ -75,13 +86,22 @@ export interface PlannedMemory {
 }
 
 export type PlannedValue =
-  | { kind: 'bytes'; bytes: Uint8Array }
-  | { kind: 'local'; bytes: number }
+  | { kind: 'bytes'; bytes: Uint8Array; listed: Listed }
+  | { kind: 'local'; bytes: number; formula: Known }
   | { kind: 'sampler'; settings: SamplerSettings }
   | { kind: 'same'; parameter: string }
   | PlannedMemory;
 
-export type PlannedArgument = PlannedValue & { name: string; binding: string; origin: Origin };
+export type PlannedArgument = PlannedValue &
+  Readonly<{
+    name: string;
+    binding: string;
+    origin: Origin;
+    /** The kernel reads its memory. */
+    isRead: boolean;
+    /** Set on the integers that describe an OpenCV matrix. */
+    matrix?: { pointer: string; part: MatrixPart };
+  }>;
 
 export interface PlannedOutput {
   name: string;
@@ -108,6 +128,15 @@ export interface Launch {
   written: LaunchReport;
 }
 
+/** How the numbers of a `Launch` come about. */
+export interface LaunchFormulas {
+  global: readonly Known[];
+  asked: readonly Known[];
+  local?: readonly Known[];
+  offset?: readonly Known[];
+  repeats?: Known;
+}
+
 export interface PassPlan {
   kernel: string;
   /** In the order of the kernel's parameters. */
@@ -115,6 +144,11 @@ export interface PassPlan {
   /** Those bound to `output` come first. */
   outputs: PlannedOutput[];
   launch: Launch;
+  launchFormulas: LaunchFormulas;
+  /** The `-D` values. Those that are numbers have a formula; the rest are the compiler's to read. */
+  definitions: readonly { name: string; text: string; formula?: Known }[];
+  /** All of them hold. */
+  requirements: readonly (Requirement & { formula: Known })[];
 }
 
 export type MemoryArgument = PlannedArgument & PlannedMemory;

@@ -1,10 +1,12 @@
 /** Turns each binding's text into a value for its parameter. It is also the scope that expressions are evaluated in. */
+import { isFloating } from '../bindings/arithmetic.js';
 import { parseBinding, pictureIn, type Binding, type PictureBinding } from '../bindings/binding.js';
-import { evaluateContents, type Contents } from '../bindings/contents.js';
+import { evaluateContents } from '../bindings/contents.js';
 import type { Directives } from '../bindings/directives.js';
-import { evaluate, evaluateSize, withNames, type Measure, type Scope } from '../bindings/evaluate.js';
-import { isOutputName, parseExpression, type Expression, type Value } from '../bindings/expression.js';
-import { NUMBER_WORDS } from '../bindings/words.js';
+import { evaluate, evaluateSize, numberOf, withNames, type Measure, type Scope } from '../bindings/evaluate.js';
+import { isOutputName, parseExpression, type Expression } from '../bindings/expression.js';
+import { cast, times, variable, whole, word, type Formula, type Known, type Side } from '../bindings/formula.js';
+import { numberWord } from '../bindings/words.js';
 import type { DeviceInfo } from '../device.js';
 import { fail, unwrap, type Outcome } from '../findings/failure.js';
 import type { LaunchField } from '../findings/finding.js';
@@ -13,9 +15,8 @@ import type { Feed } from '../pipeline/feed.js';
 import type { Upstream } from '../pipeline/upstream.js';
 import type { LaunchReport } from '../run/report.js';
 import type { CType, KernelFacts, Parameter } from '../source/facts.js';
-import { pixelBytes } from './buffer-format.js';
-import { missingInput, settingValue } from './definitions.js';
-import { encode, fit, spread } from './encode.js';
+import { missingInput, type Definitions } from './definitions.js';
+import { encode, spread } from './encode.js';
 import { fitGroup, UP_TO, type GroupLimits } from './group-size.js';
 import { peekBinding, type ChosenBindings } from './infer.js';
 import { evaluateRepeat, evaluateSizes, LAUNCH_NAMES } from './launch.js';
@@ -23,11 +24,12 @@ import { layoutOf, type Layout, type Measurements } from './layout.js';
 import { Lazy } from './lazy.js';
 import { matrixLayout } from './matrices.js';
 import { planList, planOutput, planPicture, type MemoryWish } from './memory.js';
-import type { Memory, PictureSource, PlannedMemory, PlannedValue, Repeat } from './plan.js';
+import type { Memory, PictureSource, PlannedMemory, PlannedValue } from './plan.js';
 import { planPrevious, type Start } from './previous.js';
 import { mismatch, needsLocalSize, unbound } from './refusals.js';
 import { NO_RESCALE, rescaleSeen } from './rescale.js';
 import { elementTypeOf, isMemory, kindOf } from './signature.js';
+import { elementTerm, measureTerm, ownSize, parameterTerm, settingTerm, sourceSize } from './terms.js';
 
 export interface PassFacts extends GroupLimits {
   kernel: KernelFacts;
@@ -38,6 +40,7 @@ export interface PassFacts extends GroupLimits {
   settings: ChosenBindings;
   launch: LaunchReport;
   defines: Record<string, string>;
+  definitionFormulas: Definitions['formulas'];
   device: DeviceInfo;
   upstream: Upstream;
   feed: Feed;
@@ -47,9 +50,6 @@ export interface PassFacts extends GroupLimits {
   structs: Map<string, Measurements>;
 }
 
-/** `contents` is what a value binding came to, kept for the table's controls. */
-export type Resolved = PlannedValue & { contents?: Contents };
-
 export class Resolver implements Scope {
   readonly lazy = new Lazy();
   /** Parameters whose rescale was asked for, and that an earlier pass has left without the original's. */
@@ -57,7 +57,7 @@ export class Resolver implements Scope {
 
   constructor(private readonly facts: PassFacts) {}
 
-  argument(parameter: Parameter): Resolved {
+  argument(parameter: Parameter): PlannedValue {
     const { name, place } = parameter;
     const { text, line } = this.facts.bindings.get(name)!;
     return this.lazy.get(name, { argument: name, line: line ?? place.line }, () =>
@@ -65,23 +65,26 @@ export class Resolver implements Scope {
     );
   }
 
-  setting(name: string): Value {
-    const { text, line } = this.facts.settings.get(name)!;
-    return this.lazy.get(name, { argument: name, line }, () =>
-      settingValue(text, this.facts.directives.let.get(name), this),
+  setting(name: string): Known {
+    const chosen = this.facts.settings.get(name)!;
+    return this.lazy.get(name, { argument: name, line: chosen.line }, () =>
+      settingTerm(name, evaluate(parseExpression(chosen.text), this), chosen, this.facts.directives),
     );
   }
 
-  sizes(field: LaunchField): number[] | undefined {
+  sizes(field: LaunchField): Known[] | undefined {
     const { text, origin } = this.facts.launch[field];
     const line = origin === 'source' ? this.facts.directives[field]?.line : undefined;
     return this.lazy.get(`the ${LAUNCH_NAMES[field]}`, { launch: field, line }, () => {
       const sizes = evaluateSizes(field, text, this);
-      return sizes && field === 'local' && UP_TO.test(text) ? fitGroup(sizes, this.facts) : sizes;
+      if (!sizes || field !== 'local' || !UP_TO.test(text)) return sizes;
+      return fitGroup(sizes.map(numberOf), this.facts).map((side, i) =>
+        side < sizes[i]!.value ? whole(side) : sizes[i]!,
+      );
     });
   }
 
-  repeat(): Repeat | undefined {
+  repeat() {
     const { text, origin } = this.facts.launch.repeat;
     const line = origin === 'source' ? this.facts.directives.repeat?.line : undefined;
     return this.lazy.get('the repeats', { line }, () => evaluateRepeat(text, this, (flag) => this.memory(flag)));
@@ -91,35 +94,38 @@ export class Resolver implements Scope {
     return layoutOf(type, type.kind === 'struct' ? this.facts.structs.get(type.spelling ?? '') : undefined);
   }
 
-  value(name: string): Value | undefined {
-    if (name === 'width' || name === 'height') return BigInt(this.pictureSize()[name]);
-    if (name === 'channels') return BigInt(this.input().shape.channels);
+  value(name: string): Known | undefined {
+    if (name === 'width' || name === 'height') return this.pictureSize(name);
+    if (name === 'channels') return word(name, BigInt(this.input().shape.channels));
     if (name === 'local_width' || name === 'local_height') {
       const local = this.sizes('local') ?? needsLocalSize(this.facts.kernel);
-      return BigInt(local[name === 'local_width' ? 0 : 1] ?? 1);
+      return variable(name, local[name === 'local_width' ? 0 : 1] ?? whole(1));
     }
     const parameter = this.parameter(name);
     if (parameter) {
-      const { kind, contents } = this.argument(parameter);
-      return kind === 'bytes' && !Array.isArray(contents) ? contents : undefined;
+      const planned = this.argument(parameter);
+      return planned.kind === 'bytes' && planned.listed.layout.kind === 'scalar' ? planned.listed.leaves[0] : undefined;
     }
     if (this.facts.settings.has(name)) return this.setting(name);
-    const definition = Object.hasOwn(this.facts.defines, name) ? this.facts.defines[name] : undefined;
-    if (definition === undefined) return NUMBER_WORDS.get(name)?.(this.facts);
-    return this.lazy.get(`-D ${name}`, {}, () => evaluate(parseExpression(definition), this));
+    if (!Object.hasOwn(this.facts.defines, name)) return numberWord(name, this.facts);
+    return this.lazy.get(`-D ${name}`, {}, () => this.definition(name));
   }
 
-  measure(measure: Measure, name: string): Value {
-    if (measure === 'slope' || measure === 'intercept') return this.rescale(name)[measure];
-    const made = isOutputName(name) ? this.facts.upstream.output(name).made : undefined;
-    const { width, height, format, bytes, element } = made ?? this.memory(name).memory;
-    const count = element ? bytes / element.size : width * height;
-    const step = (width * pixelBytes(format)) / (format.planar ? format.stride : 1);
-    return BigInt({ width, height, count, channels: format.stride, step }[measure]);
+  measure(measure: Measure, name: string): Known {
+    if (measure === 'slope' || measure === 'intercept') return word(`${name}_${measure}`, this.rescale(name)[measure]);
+    const source = isOutputName(name) ? this.facts.upstream.output(name) : undefined;
+    const memory = source?.made ?? this.memory(name).memory;
+    return measureTerm(measure, name, memory, (side) =>
+      source ? sourceSize(`${name}_${side}`, side, source) : ownSize(name, side, memory),
+    );
   }
 
-  element(output: string, index: number, member?: string): Value {
-    return this.facts.upstream.element(output, index, member);
+  element(...place: Parameters<Scope['element']>): Formula {
+    return elementTerm(this.facts.upstream, ...place);
+  }
+
+  aside<T>(work: () => T): T | undefined {
+    return this.lazy.aside(work);
   }
 
   /** The picture that the pass works on. One that takes only tables still has the size of what its step is fed. */
@@ -136,6 +142,16 @@ export class Resolver implements Scope {
     const isEarlier = 'source' in planned.initial && planned.initial.source.made;
     if (!rescale && isEarlier && this.facts.upstream.original?.rescale) this.unrescaled.add(name);
     return rescale ?? NO_RESCALE;
+  }
+
+  /** With the type that the compiler reads in its text. */
+  private definition(name: string): Known {
+    const read = evaluate(parseExpression(this.facts.defines[name]!), this);
+    const formula = this.facts.definitionFormulas.get(name);
+    if (!formula) return variable(name, read);
+    const isAlike =
+      formula.type === read.type || [formula, read].every(({ type }) => type === 'int' || type === 'long');
+    return isAlike ? formula : cast(formula, isFloating(read.type) ? read.type : 'long');
   }
 
   /** What outputs take their channels from. It leaves `previous` aside, which in turn follows an output. */
@@ -191,40 +207,43 @@ export class Resolver implements Scope {
   }
 
   /** A kernel that makes a picture from nothing takes its size from its output, or else from its launch. */
-  private pictureSize(): { width: number; height: number } {
-    if (this.picture()) return this.input().shape;
+  private pictureSize(side: Side): Known {
+    if (this.picture()) return sourceSize(side, side, this.input());
     const isFree = (text: string) => !/\b(width|height)\b/.test(text);
     const sized = [...this.facts.bindings.keys()].find((name) => {
       const binding = this.bindingOf(name);
       return binding?.kind === 'output' && binding.size.length > 0;
     });
-    if (sized && isFree(this.facts.bindings.get(sized)!.text)) return this.memory(sized).memory;
-    const [width, height = 1] = (isFree(this.facts.launch.global.text) ? this.sizes('global') : undefined) ?? [];
-    return width ? { width, height } : this.input().shape;
+    if (sized && isFree(this.facts.bindings.get(sized)!.text)) return ownSize(sized, side, this.memory(sized).memory);
+    const global = isFree(this.facts.launch.global.text) ? this.sizes('global') : undefined;
+    return global ? variable(side, global[side === 'width' ? 0 : 1] ?? whole(1)) : this.missing();
   }
 
-  private resolve(parameter: Parameter, binding: Binding): Resolved {
+  private resolve(parameter: Parameter, binding: Binding): PlannedValue {
     const { type } = parameter;
     const kind = kindOf(parameter);
-    if (kind === 'value' && binding.kind === 'value') return this.byValue(type, binding.expression);
+    if (kind === 'value' && binding.kind === 'value') return this.byValue(parameter, binding.expression);
     if (kind === 'sampler' && binding.kind === 'sampler') return binding;
     if (kind === 'local' && binding.kind === 'local' && type.kind === 'pointer') {
       const count = evaluateSize(binding.count, this, 'The count of local elements', 0);
-      return { kind: 'local', bytes: count * this.layout(type.target).size };
+      const formula = times(count, whole(this.layout(type.target).size));
+      return { kind: 'local', bytes: numberOf(formula), formula };
     }
     return isMemory(parameter) ? this.inMemory(parameter, binding) : mismatch(parameter, binding);
   }
 
-  private byValue(type: CType, expression: Expression): Resolved {
-    const members = new Map(type.kind === 'enum' ? Object.entries(type.members) : []);
-    const scope = withNames(this, (name) => (members.has(name) ? BigInt(members.get(name)!) : undefined));
+  private byValue({ name, type }: Parameter, expression: Expression): PlannedValue {
+    const members = type.kind === 'enum' ? type.members : {};
+    const scope = withNames(this, (member) => (Object.hasOwn(members, member) ? whole(members[member]!) : undefined));
     const layout = this.layout(type);
-    const values = spread(evaluateContents(expression, scope), layout);
-    const contents = layout.kind === 'scalar' ? fit(values[0]!, layout.sample) : values;
-    return { kind: 'bytes', bytes: encode(values, layout), contents };
+    const values = spread<Known>(evaluateContents(expression, scope), layout);
+    const bytes = encode(values, layout);
+    const chosen = this.facts.bindings.get(name)!;
+    const leaves = layout.kind === 'scalar' ? [parameterTerm(name, values[0]!, chosen, layout.sample)] : values;
+    return { kind: 'bytes', bytes, listed: { layout, leaves } };
   }
 
-  private inMemory(parameter: Parameter, binding: Binding): Resolved {
+  private inMemory(parameter: Parameter, binding: Binding): PlannedValue {
     const { type } = parameter;
     if (type.kind === 'image' && type.name !== 'image2d_t') {
       fail('argument-unsupported', {
@@ -244,10 +263,8 @@ export class Resolver implements Scope {
         return planPrevious(wish, binding.output, this.memory(binding.output), this.startOf(parameter));
       case 'output':
         return planOutput(wish, binding, this.inputMemory());
-      case 'value': {
-        const contents = evaluateContents(binding.expression, this);
-        return Array.isArray(contents) ? { ...planList(wish, contents), contents } : mismatch(parameter, binding);
-      }
+      case 'value':
+        return planList(wish, binding.expression) ?? mismatch(parameter, binding);
       case 'same':
         return !this.memory(binding.parameter).memory.image === !!element ? binding : mismatch(parameter, binding);
       default:

@@ -1,16 +1,16 @@
 /** The rows of the argument table, each with the control that fits it. */
 import type { NamedDirective } from '../bindings/directives.js';
-import type { Value } from '../bindings/expression.js';
+import type { Known } from '../bindings/formula.js';
 import { showNumber } from '../digits.js';
 import type { ArgumentRow, Control } from '../run/report.js';
 import type { Parameter } from '../source/facts.js';
 import { templateOf } from './encode.js';
 import { peekBinding, type ChosenBinding } from './infer.js';
 import { leavesOf, type Layout } from './layout.js';
-import type { Memory } from './plan.js';
-import type { Resolved } from './resolver.js';
+import type { Memory, PlannedValue } from './plan.js';
 import { isIntegerScalar, isWritable, kindOf } from './signature.js';
 import { suggestionsFor } from './suggestions.js';
+import { asTyped } from './terms.js';
 
 const MAX_FIELDS = 24;
 const MAX_GRID_SIDE = 15;
@@ -24,12 +24,12 @@ export function describeMemory({ dimensions, width, height, format, records }: M
   return `${width}×${height} ${format.order ?? `${format.channels} ×`} ${format.planar ? 'planar ' : ''}${sample}`;
 }
 
-function describe(resolved: Resolved): string | undefined {
-  const { contents } = resolved;
+function describe(resolved: PlannedValue): string | undefined {
   if (resolved.kind === 'memory') return describeMemory(resolved.memory);
   if (resolved.kind === 'local') return `${resolved.bytes} bytes`;
-  if (resolved.kind !== 'bytes' || contents === undefined) return undefined;
-  return Array.isArray(contents) ? `${resolved.bytes.length} bytes` : showNumber(contents);
+  if (resolved.kind !== 'bytes') return undefined;
+  const { layout, leaves } = resolved.listed;
+  return layout.kind === 'scalar' ? showNumber(leaves[0]!.value) : `${layout.size} bytes`;
 }
 
 const choicesOf = (bindings: string[]): Control => ({
@@ -37,20 +37,20 @@ const choicesOf = (bindings: string[]): Control => ({
   choices: bindings.map((binding) => ({ label: binding, binding })),
 });
 
-function numberControl(text: string, integer: boolean, directive?: NamedDirective, value?: Value): Control {
+function numberControl(text: string, integer: boolean, directive?: NamedDirective, value?: number): Control {
   if (directive?.choices) return choicesOf(directive.choices);
   // A slider would overwrite an expression such as `width`, so only a range in the source puts one there.
   if (text && !isLiteral(text) && !directive?.range) return { kind: 'text', suggestions: [] };
-  return { kind: 'number', integer, range: directive?.range, value: value === undefined ? undefined : Number(value) };
+  return { kind: 'number', integer, range: directive?.range, value };
 }
 
-function gridOf(text: string, resolved: Resolved | undefined): number[][] | undefined {
-  if (resolved?.kind !== 'memory' || !Array.isArray(resolved.contents)) return undefined;
+function gridOf(text: string, resolved: PlannedValue | undefined): number[][] | undefined {
+  if (resolved?.kind !== 'memory' || resolved.initial.kind !== 'bytes' || !resolved.initial.listed) return undefined;
   const binding = peekBinding(text);
   if (binding?.kind !== 'value' || binding.expression.kind !== 'list') return undefined;
-  const { element, dimensions, width, height } = resolved.memory;
+  const { element, dimensions, width, height, format } = resolved.memory;
   if (element && element.kind !== 'scalar') return undefined;
-  const values = resolved.contents.flat().map(Number);
+  const values = resolved.initial.listed.leaves.filter((_, i) => i % format.stride === 0).map(asTyped);
   const side = Math.sqrt(width);
   const columns = dimensions === 1 && Number.isInteger(side) ? side : width;
   const rows = (width * height) / columns;
@@ -62,21 +62,18 @@ export interface RowFacts {
   parameter: Parameter;
   chosen: ChosenBinding;
   directive?: NamedDirective;
-  resolved?: Resolved;
+  resolved?: PlannedValue;
   /** Of a parameter that is passed by value. */
   layout?: Layout;
 }
 
 function valueControl({ parameter, chosen, directive, resolved, layout }: RowFacts): Control {
   const { type } = parameter;
-  const contents = resolved?.contents;
+  const values = resolved?.kind === 'bytes' ? resolved.listed.leaves.map(asTyped) : undefined;
   if (type.kind === 'enum') return choicesOf(Object.keys(type.members));
-  if (type.kind === 'scalar') {
-    return numberControl(chosen.text, isIntegerScalar(type), directive, Array.isArray(contents) ? undefined : contents);
-  }
+  if (type.kind === 'scalar') return numberControl(chosen.text, isIntegerScalar(type), directive, values?.[0]);
   const labels = layout ? leavesOf(layout).map((leaf) => leaf.name) : [];
   if (!layout || labels.length > MAX_FIELDS) return { kind: 'text', suggestions: suggestionsFor(parameter) };
-  const values = Array.isArray(contents) ? contents.map(Number) : undefined;
   return { kind: 'fields', labels, template: templateOf(layout, '#'), values };
 }
 
@@ -105,17 +102,22 @@ export function parameterRow(facts: RowFacts): ArgumentRow {
   };
 }
 
-export function settingRow(name: string, chosen: ChosenBinding, directive: NamedDirective, value?: Value): ArgumentRow {
-  const integer = directive.integral ?? typeof value === 'bigint';
+export function settingRow(
+  name: string,
+  chosen: ChosenBinding,
+  directive: NamedDirective,
+  formula?: Known,
+): ArgumentRow {
+  const integer = directive.integral ?? typeof formula?.value === 'bigint';
   return {
     name,
     role: 'setting',
     type: 'setting',
     binding: chosen.text,
     origin: chosen.origin,
-    resolved: value === undefined ? undefined : showNumber(value),
+    resolved: formula && showNumber(formula.value),
     line: directive.line,
-    control: numberControl(chosen.text, integer, directive, value),
+    control: numberControl(chosen.text, integer, directive, formula && asTyped(formula)),
   };
 }
 

@@ -1,40 +1,22 @@
 /**
- * A run, in the detail that it takes to write it out as a program. It is plain data and a graph: a node that several
- * others use is one object, which a structured clone preserves.
+ * A run's plans, with the pixels that they start from: all that it takes to write the run out as a program. A resource
+ * that several passes use is one object, which a structured clone preserves.
  */
 import * as z from 'zod';
-import type { Value } from '../bindings/expression.js';
-import type { Layout, Sample } from '../plan/layout.js';
-import type { Memory, PixelFormat } from '../plan/plan.js';
-import type { SamplerSettings } from '../source/facts.js';
+import type { SourceId } from '../bindings/formula.js';
+import { nameOfOutput } from '../ids.js';
+import type { Memory, PassPlan, PixelFormat } from '../plan/plan.js';
 import type { RunReport } from './report.js';
 
-export const hostCodeTargetSchema = z.enum(['pyopencl', 'opencv', 'c']);
-export type HostCodeTarget = z.infer<typeof hostCodeTargetSchema>;
+/** Each has the file of its name in main/export/host-code/targets. */
+export const HOST_CODE_TARGETS = {
+  pyopencl: 'PyOpenCL',
+  opencv: 'OpenCV C++',
+  c: 'C',
+};
 
-export const HOST_CODE_TARGETS: Record<HostCodeTarget, string> = { pyopencl: 'PyOpenCL', opencv: 'OpenCV C++', c: 'C' };
-
-export type Side = 'width' | 'height';
-
-/** An expression whose names are resolved. `value` is what it came to, unless it depends on the index of an `array`. */
-export type Formula = { isFloat: boolean; value?: Value } & (
-  | { kind: 'number'; value: Value }
-  | { kind: 'index' }
-  /** One of C's operators, `?` for the conditional, `int` or `float` for a cast, or the name of a function. */
-  | { kind: 'operation'; operator: string; operands: Formula[] }
-  /** Of one of the pass's own buffers or images. */
-  | { kind: 'size'; side: Side; parameter: string }
-  | { kind: 'variable'; name: string; formula: Formula }
-  | { kind: 'given'; name: string; given: Given }
-);
-
-/** A number that a pass gets from outside. */
-export type Given =
-  /** One that the user chose. `written` is its binding. */
-  | { kind: 'setting'; name: string; value: Value; written: string }
-  | { kind: 'size'; side: Side; of: Resource }
-  /** Read back from an earlier output, at an offset in bytes. */
-  | { kind: 'element'; name: string; value: Value; of: Resource; offset: number; sample: Sample };
+export type HostCodeTarget = keyof typeof HOST_CODE_TARGETS;
+export const hostCodeTargetSchema = z.enum(Object.keys(HOST_CODE_TARGETS) as HostCodeTarget[]);
 
 /** How each sample of a pixel follows from a pixel of another format. */
 export interface Recast {
@@ -55,73 +37,28 @@ export type Resource = { name: string; memory: Memory } & (
   | { kind: 'converted'; from: Resource; recast: Recast }
 );
 
-/** Elements of one type, with a formula for each of their numbers. A half is given as its bits. */
-export interface Values {
-  layout: Layout;
-  leaves: Formula[];
-}
-
-export type Start =
-  /** It is a copy where the pass changes it, or takes a buffer as an image or an image as a buffer. */
-  | { kind: 'given'; resource: Resource; isCopy: boolean }
-  | ({ width: Formula; height: Formula } &
-      /** Without a pixel it is filled with zeros. */
-      (
-        | { kind: 'fill'; pixel?: Values }
-        | { kind: 'list'; values: Values }
-        | { kind: 'array'; item: Formula }
-        | { kind: 'gaussian'; sigma: Formula; radius: Formula }
-      ));
-
-export type RecordedArgument = { name: string } & (
-  | { kind: 'scalar'; sample: Sample; formula: Formula }
-  /** A vector or a struct. */
-  | { kind: 'composite'; typeName: string; values: Values }
-  | { kind: 'local'; bytes: Formula }
-  | { kind: 'sampler'; settings: SamplerSettings }
-  | { kind: 'same'; parameter: string }
-  | {
-      kind: 'memory';
-      typeName: string;
-      memory: Memory;
-      start: Start;
-      access: 'read' | 'write' | 'read_write';
-      /** The output that it changes places with after each repeat. */
-      previous?: string;
-      /** OpenCV's `step, offset[, rows, cols]` follow it, with the values that OpenCV would pass. */
-      matrix?: { hasSize: boolean; wscale: number };
-    }
-);
-
-export type RecordedMemory = Extract<RecordedArgument, { kind: 'memory' }>;
-
-export interface RecordedLaunch {
-  /** Before rounding. */
-  global: Formula[];
-  /** What each dimension is rounded up to. */
-  multiples?: Formula[];
-  /** `cv::ocl::Kernel::run` rounds it in the same way. */
-  roundsAsOpenCv: boolean;
-  local?: Formula[];
-  offset?: Formula[];
-  repeat?: { count: Formula; flag?: string };
-}
-
 export interface RecordedPass {
   name: string;
-  kernel: string;
+  /** The passes of one step share their settings. */
+  step: number;
+  plan: PassPlan;
   /** With its includes in it. */
   source: { name: string; text: string };
-  definitions: { name: string; value: string | Formula }[];
   options: string;
-  arguments: RecordedArgument[];
-  launch: RecordedLaunch;
-  outputs: { argument: string; resource: Resource }[];
+  /** By argument: the pictures and earlier outputs that it starts with. */
+  starts: Map<string, Resource>;
+  /** By the argument that owns the memory. */
+  outputs: Map<string, Resource>;
 }
+
+export const keyOfSource = ({ ref, region }: SourceId): string =>
+  ref.kind === 'earlier' ? nameOfOutput(ref) : JSON.stringify([ref, region]);
 
 export interface Recording {
   deviceName: string;
   passes: RecordedPass[];
+  /** The first resource that holds each picture or output, in whatever format, by `keyOfSource`. */
+  holders: Map<string, Resource>;
   /** The passes that were off, or whose condition did not hold. */
   skipped: string[];
   /** `recast` takes the memory's samples to those that a result has. */

@@ -1,13 +1,14 @@
 /** Works out `// @require` lines for a configuration without a host, so that the search knows what there is to try. */
+import { isTrue } from '../bindings/arithmetic.js';
 import { evaluate, type Scope } from '../bindings/evaluate.js';
-import { namesIn, parseExpression, type Expression, type Value } from '../bindings/expression.js';
+import { namesIn, parseExpression, type Expression } from '../bindings/expression.js';
+import { constant, whole, type Known } from '../bindings/formula.js';
 import { fail, Failure } from '../findings/failure.js';
 import { INPUT_WORDS } from '../plan/definitions.js';
 import { peekBinding } from '../plan/infer.js';
-import { evaluateSizes } from '../plan/launch.js';
+import { evaluateSizes, LOCAL_WORDS } from '../plan/launch.js';
+import { Lazy } from '../plan/lazy.js';
 import type { ArgumentRow, PassReport } from '../run/report.js';
-
-export const LOCAL_WORDS = ['local_width', 'local_height', 'local_depth'];
 
 /** A configuration's values, by the names that a source knows them by. */
 export type Chosen = ReadonlyMap<string, string>;
@@ -23,11 +24,11 @@ const unknown = (what: string): never =>
     fix: 'Use definitions, settings, scalar arguments, width, height, local_width and local_height.',
   });
 
-function resolvedValue({ resolved = '', control, type }: ArgumentRow): Value | undefined {
+function resolvedValue({ resolved = '', control, type }: ArgumentRow): Known | undefined {
   const value = Number.parseFloat(resolved.replace(/^\(/, ''));
   if (Number.isNaN(value) || !/^\(?[-+\d.e]+f?\)?$/.test(resolved)) return undefined;
   const isFloating = control.kind === 'number' ? !control.integer : /float|double|half/.test(type);
-  return isFloating || !Number.isInteger(value) ? value : BigInt(value);
+  return isFloating || !Number.isInteger(value) ? constant(value) : whole(value);
 }
 
 export class Constraints {
@@ -54,8 +55,9 @@ export class Constraints {
       },
       measure: (measure, name) => unknown(`${measure}(${name})`),
       element: (output) => unknown(output),
+      aside: (work) => new Lazy().aside(work),
     };
-    return Number(evaluate(condition, scope)) !== 0;
+    return isTrue(evaluate(condition, scope).value);
   }
 
   /** A test for a line of the source. What cannot be told here passes, and is left to the host to refuse. */
@@ -89,16 +91,16 @@ export class Constraints {
   }
 
   /** A local size that is written over definitions moves with them. */
-  private localSide(dimension: number, scope: Scope): Value {
+  private localSide(dimension: number, scope: Scope): Known {
     const sides = evaluateSizes('local', this.pass.launch?.local.text ?? '', scope);
     const isSearched = LOCAL_WORDS.some((word) => this.tuned.has(word));
-    return sides || isSearched ? BigInt(sides?.[dimension] ?? 1) : unknown('The local size');
+    return sides || isSearched ? (sides?.[dimension] ?? whole(1)) : unknown('The local size');
   }
 
-  private startingValue(name: string): Value | undefined {
+  private startingValue(name: string): Known | undefined {
     const { input } = this.pass;
     const word = INPUT_WORDS.find((each) => each === name);
-    if (word) return input && BigInt(input.info[word]);
+    if (word) return input && whole(input.info[word]);
     const row = this.rows.get(name);
     return row && resolvedValue(row);
   }

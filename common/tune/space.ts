@@ -5,7 +5,8 @@ import type { Freedom, Measurement } from '../profile/measurement.js';
 import { nameOfStep } from '../project/step-names.js';
 import type { ArgumentRow, PassReport } from '../run/report.js';
 import type { RunRequest } from '../run/request.js';
-import { Constraints, LOCAL_WORDS } from './constraints.js';
+import { LOCAL_WORDS } from '../plan/launch.js';
+import { Constraints } from './constraints.js';
 import { listedLocalSizes, usualLocalSizes, type LocalSizes } from './local-sizes.js';
 import type { Axis, Configuration, TuneOptions } from './tune.js';
 

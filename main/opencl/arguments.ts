@@ -1,4 +1,5 @@
 /** Checks JavaScript values against a kernel's signature, and converts them to what the driver takes. */
+import type { Value } from '../../common/bindings/arithmetic.js';
 import type { Contents } from '../../common/bindings/contents.js';
 import { Failure } from '../../common/findings/failure.js';
 import { SAMPLE_ARRAYS } from '../../common/picture.js';
@@ -93,7 +94,7 @@ function valueBytes(kernel: BuiltKernel, parameter: SignatureEntry, layout: Layo
   }
   const contents = contentsOf(value, layout, refuse);
   try {
-    return encode(spread(contents, layout), layout);
+    return encode(spread<Value>(contents, layout), layout);
   } catch (error) {
     if (!(error instanceof Failure)) throw error;
     const { message, fix } = error.findings[0]!;
@@ -108,7 +109,7 @@ function holdsSamplesOf(view: ArrayBufferView, layout: Layout): boolean {
   return view instanceof { ...SAMPLE_ARRAYS, f16: Uint16Array, i64: BigInt64Array, u64: BigUint64Array }[scalar.sample];
 }
 
-function contentsOf(value: unknown, layout: Layout, refuse: (problem: string, fix: string) => never): Contents {
+function contentsOf(value: unknown, layout: Layout, refuse: (problem: string, fix: string) => never): Contents<Value> {
   if (typeof value === 'number' || typeof value === 'bigint') return value;
   if (typeof value === 'boolean') return Number(value);
   if (Array.isArray(value) && layout.kind !== 'scalar') {

@@ -34,9 +34,13 @@ test('a line with a table of 200,000 values is read whole', () => {
 
 test('any text gives one to three whole sizes, or is refused', () => {
   const givesSizes = (text) => {
-    let sizes = [1];
+    let sizes = [{ value: 1n }];
     refusalOf(() => (sizes = evaluateSizes('global', text, scopeOf({ width: 8n, sigma: 1.5 })) ?? sizes));
-    return sizes.length >= 1 && sizes.length <= 3 && sizes.every((size) => Number.isSafeInteger(size) && size > 0);
+    return (
+      sizes.length >= 1 &&
+      sizes.length <= 3 &&
+      sizes.every(({ value }) => Number.isSafeInteger(Number(value)) && value > 0)
+    );
   };
   fc.assert(fc.property(nearBindings, givesSizes), { seed: SEED, numRuns: 5000 });
 });

@@ -2,16 +2,20 @@ import fc from 'fast-check';
 import { expect } from 'vitest';
 import { evaluate } from '../../common/bindings/evaluate.ts';
 import { parseExpression } from '../../common/bindings/expression.ts';
+import { constant } from '../../common/bindings/formula.ts';
 import { Failure } from '../../common/findings/failure.ts';
+import { Lazy } from '../../common/plan/lazy.ts';
 
 export const SEED = 20_260_214;
 
 export const scopeOf = (names = {}) => ({
-  value: (name) => (Object.hasOwn(names, name) ? names[name] : undefined),
-  measure: () => 7n,
+  value: (name) => (Object.hasOwn(names, name) ? constant(names[name]) : undefined),
+  measure: () => constant(7n),
+  element: () => constant(7n),
+  aside: (work) => new Lazy().aside(work),
 });
 
-export const valueOf = (text, names) => evaluate(parseExpression(text), scopeOf(names));
+export const valueOf = (text, names) => evaluate(parseExpression(text), scopeOf(names)).value;
 
 /** The finding with which `work` is refused; undefined if it is not. Any other error is thrown on. */
 export function refusalOf(work) {

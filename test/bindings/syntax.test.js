@@ -8,7 +8,8 @@ import { parseExpression } from '../../common/bindings/expression.ts';
 import { MAX_BINDING_LENGTH } from '../../common/bindings/tokens.ts';
 import { nearBindings, refusalOf, scopeOf, SEED } from './samples.js';
 
-const contentsOf = (text, names) => evaluateContents(parseExpression(text), scopeOf(names));
+const valuesOf = (contents) => (Array.isArray(contents) ? contents.map(valuesOf) : contents.value);
+const contentsOf = (text, names) => valuesOf(evaluateContents(parseExpression(text), scopeOf(names)));
 const number = (value) => ({ kind: 'number', value });
 
 describe('bindings', () => {

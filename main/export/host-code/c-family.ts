@@ -1,22 +1,22 @@
 /** What the C program and the C++ program say alike. */
-import { sampleBytes, type Sample } from '../../../common/plan/layout.js';
-import type { Formula, Recast } from '../../../common/run/recording.js';
+import type { NumberType } from '../../../common/bindings/arithmetic.js';
+import type { Formula } from '../../../common/bindings/formula.js';
+import { isFloatSample, sampleBytes, sampleOf, type Sample } from '../../../common/plan/layout.js';
+import type { Recast } from '../../../common/run/recording.js';
 import type { SamplerSettings } from '../../../common/source/facts.js';
 import { indented, inLines, listed, recastLanes, type Dialect, type Elements, type FieldValue } from './dialect.js';
-import { isUnsigned64, type FormulaPrinter } from './formula.js';
+import { isLiteral, RANK, type FormulaPrinter } from './formula.js';
 import type { Field, Saved } from './layouts.js';
 import { cString } from './names.js';
+import { C_NOTATION, cHalf, cType } from './notations.js';
 
 export const INDENT = '  ';
 
-/** A half is its bits. */
-export function typeOf(sample: Sample): string {
-  if (sample === 'f32' || sample === 'f64') return sample === 'f32' ? 'float' : 'double';
-  return `${sample.startsWith('i') ? '' : 'u'}int${8 * sampleBytes(sample)}_t`;
-}
+export const numberType = (type: NumberType): string => cType(type === 'int' ? 'i64' : sampleOf(type));
 
-export const numberType = (formula: Pick<Formula, 'isFloat' | 'value'>): string =>
-  formula.isFloat ? 'double' : isUnsigned64(formula) ? 'uint64_t' : 'int64_t';
+/** `text` reads a sample. */
+export const asNumber = (text: string, sample: Sample, type: NumberType): string =>
+  `(${numberType(type)})${sample === 'f16' ? `cl_half_to_float(${text})` : text}`;
 
 export const block = (head: string, body: string[]): string[] => [`${head} {`, ...indented(body, INDENT), '}'];
 
@@ -30,13 +30,17 @@ export function samplerOperands({ normalized, addressing, filter }: SamplerSetti
   return words.map((word) => `CL_${word.toUpperCase()}`);
 }
 
-/** C++ wants to be told of each narrowing in braces. */
-export function narrowed(formula: Formula, type: string, printer: FormulaPrinter): string {
-  const isExact = formula.kind === 'number' && (formula.isFloat || /^\w*int|^size/.test(type) || isSmall(formula));
-  return isExact ? printer.print(formula) : `(${type})${printer.tight(formula)}`;
-}
+export const stored = (formula: Formula, sample: Sample, printer: FormulaPrinter): string =>
+  sample === 'f16' ? cHalf(printer.print(formula)) : printer.print(formula);
 
-const isSmall = ({ value }: Formula): boolean => Math.abs(Number(value)) <= 2 ** 24;
+/** C++ wants to be told of each narrowing in braces. */
+function narrowed(formula: Formula, sample: Sample, printer: FormulaPrinter, type = cType(sample)): string {
+  const { value } = formula;
+  const fits =
+    typeof value === 'bigint' ? !isFloatSample(sample) || Math.abs(Number(value)) <= 2 ** 24 : isFloatSample(sample);
+  if (sample === 'f16' || (isLiteral(formula) && fits)) return stored(formula, sample, printer);
+  return `(${type})${printer.print(formula, RANK.prefix)}`;
+}
 
 function struct(name: string, fields: Field[], size: number, paddingStart: string): string[] {
   let end = 0;
@@ -44,7 +48,7 @@ function struct(name: string, fields: Field[], size: number, paddingStart: strin
   const members = fields.flatMap(({ name: member, offset, sample, count }) => {
     const before = padding(offset);
     end = offset + count * sampleBytes(sample);
-    return [...before, `${typeOf(sample)} ${member}${count > 1 ? `[${count}]` : ''};`];
+    return [...before, `${cType(sample)} ${member}${count > 1 ? `[${count}]` : ''};`];
   });
   return [
     "// Laid out as the device's compiler lays it out.",
@@ -57,9 +61,8 @@ function struct(name: string, fields: Field[], size: number, paddingStart: strin
 }
 
 function elements(name: string, given: Elements, printer: FormulaPrinter) {
-  const { layout, struct: type, elements: all, perRow } = given;
-  const numbersOf = ({ field, numbers }: FieldValue) =>
-    numbers.map((each) => narrowed(each, typeOf(field.sample), printer));
+  const { struct: type, elements: all, perRow } = given;
+  const numbersOf = ({ field, numbers }: FieldValue) => numbers.map((each) => narrowed(each, field.sample, printer));
   const member = (each: FieldValue) => {
     const numbers = numbersOf(each).join(', ');
     return `.${each.field.name} = ${each.field.count > 1 ? `{${numbers}}` : numbers}`;
@@ -71,8 +74,7 @@ function elements(name: string, given: Elements, printer: FormulaPrinter) {
   }
   const { sample } = all[0]![0]!.field;
   const numbers = all.flat().flatMap(numbersOf);
-  // A 3-vector has the room of four.
-  const head = `const ${typeOf(sample)} ${name}[${(all.length * layout.size) / sampleBytes(sample)}] = {`;
+  const head = `const ${cType(sample)} ${name}[] = {`;
   const { lines, isGrid } = inLines(numbers, given);
   return isGrid
     ? [head, ...indented(lines, INDENT).map((line) => `${line},`), '};']
@@ -108,13 +110,14 @@ export function cFamily(language: 'c' | 'c++') {
   const swap = ([a, b]: [string, string]) =>
     `if (repeat > 0) ${language === 'c' ? `swap_memory(&${a}, &${b})` : `std::swap(${a}, ${b})`};`;
   return {
-    notation: 'c',
+    notation: C_NOTATION,
+    string: cString,
     end: ';',
     comment: (text) => `// ${text}`,
     struct: (name, fields, size) => struct(name, fields, size, language === 'c' ? '' : ' = {}'),
     elements,
     sizes: (name, sizes, printer) =>
-      `size_t ${name}[] = {${sizes.map((size) => (language === 'c' ? printer.print(size) : narrowed(size, 'size_t', printer))).join(', ')}};`,
+      `size_t ${name}[] = {${sizes.map((size) => (language === 'c' ? printer.print(size) : narrowed(size, 'u64', printer, 'size_t'))).join(', ')}};`,
     repeat: (count, swaps, body, goesOn) =>
       block(`for (int64_t repeat = 0; repeat < ${count}; repeat++)`, [
         ...swaps.map(swap),

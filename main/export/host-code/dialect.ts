@@ -1,9 +1,11 @@
 /** What a language has to say for a recording to become a program in it. A method that gives a list gives lines. */
-import type { Layout, Sample } from '../../../common/plan/layout.js';
+import type { NumberType } from '../../../common/bindings/arithmetic.js';
+import type { Formula } from '../../../common/bindings/formula.js';
+import type { Sample } from '../../../common/plan/layout.js';
 import type { Memory } from '../../../common/plan/plan.js';
-import type { Formula, Recast, RecordedLaunch, RecordedMemory } from '../../../common/run/recording.js';
+import type { Recast } from '../../../common/run/recording.js';
 import type { SamplerSettings } from '../../../common/source/facts.js';
-import { literal, type FormulaPrinter, type Notation } from './formula.js';
+import { decimal, type FormulaPrinter, type Notation } from './formula.js';
 import type { Field, Saved } from './layouts.js';
 
 /** A variable that holds a buffer or an image. */
@@ -12,7 +14,7 @@ export interface Held {
   memory: Memory;
 }
 
-export type Declared = Held | { name: string; formula: Pick<Formula, 'isFloat' | 'value'> };
+export type Declared = Held | { name: string; type: NumberType };
 
 /** The size and pixel type of memory or of an array. */
 export interface Shape {
@@ -30,7 +32,6 @@ export interface FieldValue {
 
 /** One value, or a list of them in rows. */
 export interface Elements {
-  layout: Layout;
   struct?: string;
   /** The fields of each element. */
   elements: FieldValue[][];
@@ -38,11 +39,25 @@ export interface Elements {
   perRow?: number;
 }
 
+/** `wscale` is OpenCV's: the columns that the kernel is told of for each pixel. */
+export interface Matrix {
+  hasSize: boolean;
+  wscale: number;
+}
+
+export interface LaunchSizes {
+  global: readonly Formula[];
+  local?: readonly Formula[];
+  offset?: readonly Formula[];
+  /** `cv::ocl::Kernel::run` rounds it in the same way. */
+  roundsAsOpenCv: boolean;
+}
+
 export type KernelArgument = { parameter: string } & (
   | { kind: 'scalar'; sample: Sample; formula: Formula }
   | { kind: 'composite' | 'sampler'; name: string }
   | { kind: 'local'; bytes: string }
-  | ({ kind: 'memory'; name: string } & Pick<RecordedMemory, 'memory' | 'access' | 'matrix'>)
+  | ({ kind: 'memory'; access: 'read' | 'write' | 'read_write'; matrix?: Matrix } & Held)
 );
 
 export interface KernelChoice {
@@ -65,6 +80,7 @@ export interface Dialect {
   /** Ends a statement. */
   end: string;
   comment(text: string): string;
+  string(text: string): string;
   /** A call of the support code that needs the device. */
   call(name: string, ...operands: string[]): string;
   shape(shape: Shape): string;
@@ -76,11 +92,11 @@ export interface Dialect {
   /** The host array of a list that `elements` has declared. */
   arrayOf(name: string, shape: Shape): string;
   /** Declares a host array whose items follow from `i`. */
-  computed(name: string, shape: Shape, item: string): string[];
+  computed(name: string, shape: Shape, item: Formula, printer: FormulaPrinter): string[];
   sampler(name: string, settings: SamplerSettings): string[];
   kernel(choice: KernelChoice): string[];
-  sizes(name: string, sizes: Formula[], printer: FormulaPrinter): string;
-  launch(args: KernelArgument[], launch: RecordedLaunch, printer: FormulaPrinter): string[];
+  sizes(name: string, sizes: readonly Formula[], printer: FormulaPrinter): string;
+  launch(args: KernelArgument[], launch: LaunchSizes, printer: FormulaPrinter): string[];
   /** `swaps` come before each repeat but the first; it ends early once `goesOn` is false. */
   repeat(count: string, swaps: [string, string][], body: string[], goesOn?: string): string[];
   /** `samplers` is given at the end of a pass, where the kernel goes too. */
@@ -89,7 +105,8 @@ export interface Dialect {
   passCall(name: string, operands: string[], outputs: Held[]): string[];
   recast(name: string, recast: Recast): string[];
   load(path: string, memory: Memory): string;
-  readValue(name: string, offset: number, sample: Sample): string;
+  /** The sample at an offset in bytes, as a number of that type. */
+  readValue(name: string, offset: string, sample: Sample, type: NumberType): string;
   save(path: string, array: string, saved: Saved): string[];
   /** The whole main file below its opening comment. */
   program(parts: { definitions: string[][]; settings: string[]; body: string[]; deviceName: string }): string[];
@@ -131,8 +148,8 @@ export function recastLanes(recast: Recast, sample: (lane: number, isWide: boole
     const isPlain = lane.from.length === 1 && scale === 1 && offset === 0;
     const [r, g, b] = lane.from.map((each) => sample(each, !isPlain || range !== undefined));
     let value = g ? `(299 * ${r!} + 587 * ${g} + 114 * ${b!}) / 1000` : r!;
-    if (offset) value = `(${value} ${offset < 0 ? '+' : '-'} ${literal(Math.abs(offset), 'c')})`;
-    if (scale !== 1) value = `${value} / ${literal(scale, 'c')}`;
+    if (offset) value = `(${value} ${offset < 0 ? '+' : '-'} ${decimal(Math.abs(offset))})`;
+    if (scale !== 1) value = `${value} / ${decimal(scale)}`;
     const bounds = range?.map((bound) => (Number.isSafeInteger(bound) ? bound : bound.toExponential()));
     return bounds ? `saturate(${value}, ${bounds.join(', ')})` : value;
   });

@@ -1,136 +1,108 @@
-/** Prints formulas in C's notation or in Python's, with C's arithmetic in both. */
-import type { Value } from '../../../common/bindings/expression.js';
-import type { Formula } from '../../../common/run/recording.js';
+/** Prints formulas so that a program works out what a binding does. Signed integers have at least 64 bits there. */
+import { COMPARISONS, isFloating, workingType, type CastType } from '../../../common/bindings/arithmetic.js';
+import { cast, operandsOf, operation, whole, type Formula, type Known } from '../../../common/bindings/formula.js';
 
-export type Notation = 'c' | 'python';
-export type Named = Extract<Formula, { kind: 'size' | 'variable' | 'given' }>;
-type Operation = Extract<Formula, { kind: 'operation' }>;
+export type Operation = Extract<Formula, { kind: 'operation' }>;
+export type Named = Exclude<Formula, { kind: 'number' | 'index' | 'operation' | 'cast' }>;
+export type Literal = Pick<Known, 'type' | 'value'>;
 
 /** How tightly a text binds. The languages order the loose operators differently, so those are never mixed bare. */
-const RANK = { loose: 0, comparison: 1, sum: 2, product: 3, prefix: 4, atom: 5 };
-type Printed = [text: string, rank: number];
+export const RANK = { loose: 0, comparison: 1, sum: 2, product: 3, prefix: 4, atom: 5 };
+export type Printed = [text: string, rank: number];
 
-const INT64_MOST = 2n ** 63n - 1n;
-
-export const isUnsigned64 = ({ value }: Pick<Formula, 'value'>): boolean =>
-  typeof value === 'bigint' && value > INT64_MOST;
-
-export function literal(value: Value, notation: Notation): string {
-  if (typeof value === 'bigint') {
-    if (notation === 'c' && value === -INT64_MOST - 1n) return 'INT64_MIN';
-    return `${value}${notation === 'c' && value > INT64_MOST ? 'ULL' : ''}`;
-  }
-  const sign = value < 0 || Object.is(value, -0) ? '-' : '';
-  const size = Math.abs(value);
-  if (Number.isNaN(size)) return notation === 'c' ? 'NAN' : 'math.nan';
-  if (size === Infinity) return sign + (notation === 'c' ? 'INFINITY' : 'math.inf');
-  return sign + (/[.e]/.test(`${size}`) ? `${size}` : `${size}.0`);
+/** How a language writes arithmetic. */
+export interface Notation {
+  literal(number: Literal): string;
+  cast(operand: Formula, to: CastType, printer: FormulaPrinter): Printed;
+  /** Its operands have been cast to the type that it works in, but for a signed integer beside a longer one or a double. */
+  operation(operation: Operation, printer: FormulaPrinter): Printed;
 }
 
-/** Python's `//` and `%` are C's only for such operands. */
-function isNatural(formula: Formula): boolean {
-  if (formula.value !== undefined) return formula.value >= 0;
-  if (formula.kind !== 'operation') return formula.kind === 'index';
-  return ['+', '*', '/', '%'].includes(formula.operator) && formula.operands.every(isNatural);
+/** The function that a formula stands in. */
+export interface Context {
+  /** Declares it if need be. */
+  nameOf(named: Named): string;
+  /** Gives its value, and has the program refuse whatever would change that. */
+  fix(formula: Known): Known;
 }
 
-function rankOf(operator: string): number {
-  if (['*', '/', '%'].includes(operator)) return RANK.product;
-  if (['+', '-'].includes(operator)) return RANK.sum;
-  return /^([<>]=?|[=!]=)$/.test(operator) ? RANK.comparison : RANK.loose;
+export const isSigned = ({ type }: Pick<Formula, 'type'>): boolean => type === 'int' || type === 'long';
+export const isCall = ({ operator }: Operation): boolean => /^\w/.test(operator);
+
+export const isTruth = (formula: Formula): boolean =>
+  formula.kind === 'operation' && (COMPARISONS.has(formula.operator) || ['!', '&&', '||'].includes(formula.operator));
+
+/** A number as it is written, with its sign. */
+export const isLiteral = (formula: Formula): formula is Known =>
+  formula.kind === 'number' ||
+  (formula.kind === 'operation' && formula.operator === '-' && !formula.operands[1] && isLiteral(formula.operands[0]!));
+
+export const asTruth = (formula: Formula): Formula => (isTruth(formula) ? formula : operation('!=', formula, whole(0)));
+
+/** With a point or an exponent. */
+export const decimal = (value: number): string =>
+  Object.is(value, -0) ? '-0.0' : /[.e]/.test(`${value}`) ? `${value}` : `${value}.0`;
+
+const exceeds64Bits = ({ value }: Formula): boolean => value !== undefined && (value >= 2 ** 63 || value < -(2 ** 63));
+
+function exceedsPrograms(formula: Formula): formula is Known {
+  const operands = operandsOf(formula);
+  if (formula.value === undefined || !operands.length) return false;
+  const isTruncated = formula.kind === 'cast' && !isFloating(formula.to) && isFloating(formula.operand.type);
+  return [formula, ...operands].some((each) => (isTruncated || isSigned(each)) && exceeds64Bits(each));
 }
 
-const isTruth = (formula: Formula): boolean =>
-  formula.kind === 'operation' &&
-  (rankOf(formula.operator) === RANK.comparison || ['!', '&&', '||'].includes(formula.operator));
+function withConversions(formula: Operation): Operation {
+  const { operator, operands } = formula;
+  const type = workingType(operator, operands);
+  if (!type) return formula;
+  const widens = isSigned({ type }) || (type === 'double' && operator !== '?');
+  const isKept = (each: Formula, i: number) =>
+    each.type === type || (operator === '?' && i === 0) || (widens && isSigned(each));
+  return { ...formula, operands: operands.map((each, i) => (isKept(each, i) ? each : cast(each, type))) };
+}
 
 export class FormulaPrinter {
   constructor(
     private readonly notation: Notation,
-    /** Declares it if need be. */
-    private readonly nameOf: (named: Named) => string,
+    private readonly context: Context,
   ) {}
 
-  print(formula: Formula): string {
-    return this.ranked(formula)[0];
-  }
-
-  /** Fit to follow a cast. */
-  tight(formula: Formula): string {
-    return this.atLeast(RANK.prefix, formula);
-  }
-
-  /** Fit to stand beside a comparison. */
-  bound(formula: Formula): string {
-    return this.atLeast(RANK.sum, formula);
-  }
-
-  private atLeast(least: number, formula: Formula): string {
+  /** In brackets if it binds less tightly than `least`. */
+  print(formula: Formula, least = RANK.loose): string {
     const [text, rank] = this.ranked(formula);
     return rank < least ? `(${text})` : text;
   }
 
-  private ranked(formula: Formula): Printed {
-    if (formula.kind === 'number') {
-      const text = literal(formula.value, this.notation);
-      return [text, text.startsWith('-') ? RANK.prefix : RANK.atom];
+  ranked(formula: Formula): Printed {
+    if (isLiteral(formula)) {
+      const text = this.notation.literal(formula);
+      return [text, /^[-(]/.test(text) ? RANK.prefix : RANK.atom];
     }
-    if (formula.kind === 'index') return ['i', RANK.atom];
-    if (formula.kind !== 'operation') return [this.nameOf(formula), RANK.atom];
-    const { operator, operands } = formula;
-    if (/^\w/.test(operator)) return this.notation === 'c' ? this.cCall(formula) : this.pythonCall(formula);
-    const [a, b, c] = operands as [Formula, Formula?, Formula?];
-    if (!b) {
-      if (operator === '!' && this.notation === 'python') return [`not ${this.atLeast(RANK.atom, a)}`, RANK.loose];
-      return [operator + this.atLeast(RANK.atom, a), RANK.prefix];
-    }
-    if (!c) return this.binary(formula, a, b);
-    const [condition, yes, no] = operands.map((each) => this.atLeast(RANK.comparison, each));
-    return [this.notation === 'c' ? `${condition} ? ${yes} : ${no}` : `${yes} if ${condition} else ${no}`, RANK.loose];
+    const other = formula as Exclude<Formula, { kind: 'number' }>;
+    if (exceedsPrograms(formula)) return this.ranked(this.context.fix(formula));
+    if (other.kind === 'index') return ['i', RANK.atom];
+    if (other.kind === 'cast') return this.notation.cast(other.operand, other.to, this);
+    if (other.kind === 'operation') return this.notation.operation(withConversions(other), this);
+    return [this.context.nameOf(other), RANK.atom];
   }
 
-  private binary({ operator, isFloat }: Operation, a: Formula, b: Formula): Printed {
-    const isPython = this.notation === 'python';
-    if (operator === '&&' || operator === '||') {
-      const side = (each: Formula) =>
-        isPython && !isTruth(each) ? `${this.atLeast(RANK.sum, each)} != 0` : this.atLeast(RANK.comparison, each);
-      return [`${side(a)} ${isPython ? { '&&': 'and', '||': 'or' }[operator] : operator} ${side(b)}`, RANK.loose];
-    }
-    const dividesWhole = isPython && !isFloat && (operator === '/' || operator === '%');
-    if (dividesWhole && !(isNatural(a) && isNatural(b))) return this.call(operator === '/' ? 'c_div' : 'c_mod', [a, b]);
-    const rank = rankOf(operator);
-    const [left, right] =
-      rank === RANK.loose ? [RANK.prefix, RANK.prefix] : [Math.max(rank, RANK.sum), Math.max(rank + 1, RANK.sum)];
-    // In C a bare 1 has 32 bits.
-    const widened =
-      !isPython && /^(<<|>>)$/.test(operator) && a.kind !== 'variable' && a.kind !== 'given' ? '(int64_t)' : '';
-    const symbol = dividesWhole && operator === '/' ? '//' : operator;
-    return [`${widened}${this.atLeast(left, a)} ${symbol} ${this.atLeast(right, b)}`, rank];
-  }
-
-  private call(name: string, operands: Formula[]): Printed {
+  call(name: string, operands: readonly Formula[]): Printed {
     return [`${name}(${operands.map((each) => this.print(each)).join(', ')})`, RANK.atom];
   }
 
-  private cCall({ operator, operands, isFloat }: Operation): Printed {
-    if (operator === 'int' || operator === 'float') {
-      return [`(${isFloat ? 'double' : 'int64_t'})${this.tight(operands[0]!)}`, RANK.prefix];
-    }
-    const names: Record<string, string> = {
-      min: 'MIN',
-      max: 'MAX',
-      abs: isFloat ? 'fabs' : 'llabs',
-      roundup: 'round_up',
-    };
-    return this.call(names[operator] ?? operator, operands);
-  }
-
-  private pythonCall({ operator, operands }: Operation): Printed {
-    const [first] = operands;
-    const isWhole = first?.kind === 'operation' && ['ceil', 'floor', 'round'].includes(first.operator);
-    if (operator === 'int' && isWhole) return this.ranked(first);
-    const own: Record<string, string> = { round: 'c_round', roundup: 'round_up' };
-    const isBuiltIn = ['int', 'float', 'min', 'max', 'abs'].includes(operator);
-    return this.call(own[operator] ?? (isBuiltIn ? operator : `math.${operator}`), operands);
+  /** An operator before one operand or between two. `symbol` is its spelling, where that is not C's. */
+  symbolic({ operator, operands }: Operation, symbol = operator): Printed {
+    const [a, b] = operands as [Formula, Formula?];
+    if (!b) return [symbol + this.print(a, RANK.atom), RANK.prefix];
+    const between = (left: number, right: number, rank: number): Printed => [
+      `${this.print(a, left)} ${symbol} ${this.print(b, right)}`,
+      rank,
+    ];
+    if (['*', '/', '%'].includes(operator)) return between(RANK.product, RANK.prefix, RANK.product);
+    if (['+', '-'].includes(operator)) return between(RANK.sum, RANK.product, RANK.sum);
+    if (COMPARISONS.has(operator)) return between(RANK.sum, RANK.sum, RANK.comparison);
+    const side = ['&&', '||'].includes(operator) ? RANK.comparison : RANK.prefix;
+    return between(side, side, RANK.loose);
   }
 }

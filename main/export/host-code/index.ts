@@ -1,13 +1,12 @@
 /** Host-code export: writes what a recorded run did as a stand-alone program. */
 import type { HostCodeTarget, Recording } from '../../../common/run/recording.js';
-import { c } from './c.js';
-import { opencv } from './opencv.js';
+import type { Dialect } from './dialect.js';
 import { writeProgram, type HostProgram } from './program.js';
-import { pyopencl } from './pyopencl.js';
 
 export { RUN_SCRIPT, type HostProgram } from './program.js';
 
-const DIALECTS = { pyopencl, opencv, c };
-
-export const hostProgram = (recording: Recording, to: HostCodeTarget): HostProgram =>
-  writeProgram(recording, DIALECTS[to]);
+export async function hostProgram(recording: Recording, to: HostCodeTarget): Promise<HostProgram> {
+  // The bundler takes in every file that fits the pattern.
+  const { dialect } = (await import(`./targets/${to}.ts`)) as { dialect: Dialect };
+  return writeProgram(recording, dialect);
+}

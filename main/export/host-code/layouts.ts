@@ -33,11 +33,17 @@ export function fieldsOf(layout: Layout): Field[] {
 export const descrOf = (sample: Sample): string =>
   `${sampleBytes(sample) === 1 ? '|' : '<'}${sample.charAt(0)}${sampleBytes(sample)}`;
 
-/** An input as the device holds it, shaped (height, width[, samples]). */
+/** An input with the samples that the device holds, shaped (height, width[, samples]). */
 export function inputFile({ width, height, format }: Memory, bytes: Uint8Array): Uint8Array {
   const axes = format.stride === 1 ? [height, width] : [height, width, format.stride];
   const header = npyHeader(`'${descrOf(format.sample)}'`, axes);
-  return Buffer.concat([header, bytes.subarray(0, width * height * pixelBytes(format))]);
+  const [size, pixel] = [sampleBytes(format.sample), pixelBytes(format)];
+  const stored = bytes.subarray(0, width * height * pixel);
+  const inPlane = (at: number) => Math.floor((at % pixel) / size) * width * height + Math.floor(at / pixel);
+  return Buffer.concat([
+    header,
+    format.planar ? stored.map((_, at) => stored[inPlane(at) * size + (at % size)]!) : stored,
+  ]);
 }
 
 /** An output as `kernelscope run` saves it. */

@@ -1,43 +1,59 @@
-/** Writes one pass as a function. Each variable is declared when it is first needed, which puts them in order. */
-import type { Layout } from '../../../common/plan/layout.js';
-import type { Memory } from '../../../common/plan/plan.js';
-import type {
-  Formula,
-  Given,
-  RecordedArgument,
-  RecordedMemory,
-  RecordedPass,
-  Resource,
-  Start,
-  Values,
-} from '../../../common/run/recording.js';
-import { inRows, type Declared, type Dialect, type Held, type KernelArgument, type Shape } from './dialect.js';
-import { FormulaPrinter, type Named } from './formula.js';
+/** Writes one pass's plan as a function. */
+import { whole, type Formula, type Known, type Side, type SourceId } from '../../../common/bindings/formula.js';
+import { reasonOf } from '../../../common/bindings/requirements.js';
+import { pixelBytes } from '../../../common/plan/buffer-format.js';
+import { leavesOf, sampleBytes, type Layout, type Sample } from '../../../common/plan/layout.js';
+import { memoriesOf, memoryOf } from '../../../common/plan/plan.js';
+import type { Initial, Listed, Memory, MemoryArgument, PassPlan, PlannedArgument } from '../../../common/plan/plan.js';
+import { keyOfSource, type RecordedPass, type Resource } from '../../../common/run/recording.js';
+import { inRows, type Declared, type Dialect, type Held, type KernelArgument, type Matrix } from './dialect.js';
+import { RANK, type FormulaPrinter } from './formula.js';
 import { fieldsOf } from './layouts.js';
 import type { Names } from './names.js';
+import { isInexact, nodesOf, Variables, type Holdings, type Setting } from './variables.js';
 
 /** What a pass needs from the file around it. */
 export interface Surroundings {
   dialect: Dialect;
   names: Names;
   /** Declares it if need be, and gives its name. */
-  struct(name: string, layout: Layout): string;
+  struct(layout: Layout): string;
   sourceFile(source: RecordedPass['source']): string;
+  holderOf(source: SourceId): Resource | undefined;
+  /** Passes of one step that have a setting of the same name and value share it. */
+  shared(step: number, setting: Setting): Setting;
 }
 
-export const uploaded = (dialect: Dialect, { image }: Shape['memory'], array: string): string =>
+export const uploaded = (dialect: Dialect, { image }: Memory, array: string): string =>
   image ? dialect.call('upload_image', array, dialect.imageFormat(image)) : dialect.call('upload_buffer', array);
 
-const isOne = (formula: Formula): boolean => formula.kind === 'number' && formula.value === 1n;
+/** On the host a pixel's channels always lie together. */
+export const inPlanes = (way: 'to' | 'from', { format }: Memory, array: string): string =>
+  format.planar ? `${way}_planes(${array}, ${format.stride})` : array;
 
-export class PassWriter {
+/** Set where OpenCV's `step, offset[, rows, cols]` follow the pointer, with the values that OpenCV would pass. */
+function matrixOf(plan: PassPlan, { name, memory }: MemoryArgument): Matrix | undefined {
+  const parts = plan.arguments.filter(({ matrix }) => matrix?.pointer === name);
+  if (!/^step,offset(,rows,cols)?$/.test(parts.map(({ matrix }) => matrix!.part).join())) return undefined;
+  const [step, offset, rows = memory.height, cols = memory.width] = parts.map((part) =>
+    part.kind === 'bytes' && part.bytes.length === 4 && part.origin === 'inferred'
+      ? Number(part.listed.leaves[0]!.value)
+      : NaN,
+  );
+  const wscale = cols / memory.width;
+  const isOpenCvs = step === memory.width * pixelBytes(memory.format) && offset === 0 && rows === memory.height;
+  return isOpenCvs && Number.isInteger(wscale) ? { hasSize: parts.length === 4, wscale } : undefined;
+}
+
+export class PassWriter implements Holdings {
   /** The function's parameters, by what the caller is to pass. */
-  private readonly parameters = new Map<Resource | Given, Declared>();
+  private readonly parameters = new Map<Resource | Setting, Declared>();
+  private readonly plan: PassPlan;
   private readonly dialect: Dialect;
   private readonly names: Names;
+  private readonly variables: Variables;
   private readonly printer: FormulaPrinter;
   private readonly lines: string[] = [];
-  private readonly variables = new Map<Formula, string>();
   private readonly memories = new Map<string, Held>();
   /** What the function creates, and so must release or hand on. */
   private readonly owned: Held[] = [];
@@ -49,20 +65,26 @@ export class PassWriter {
     private readonly pass: RecordedPass,
     private readonly around: Surroundings,
   ) {
+    this.plan = pass.plan;
     this.dialect = around.dialect;
     this.names = around.names.enter();
-    this.printer = new FormulaPrinter(this.dialect.notation, (named) => this.nameOf(named));
+    this.variables = new Variables(this.dialect, this.names, this.lines, this);
+    this.printer = this.variables.printer;
   }
 
   /** Gives the function, and what its caller is to pass. */
-  write(name: string): { lines: string[]; takes: (Resource | Given)[] } {
-    const { dialect, pass, printer, lines } = this;
-    const args = this.passed().map((argument) => this.argument(argument));
-    const launch = dialect.launch(args, pass.launch, printer);
-    const sizes = this.sizes();
+  write(name: string): { lines: string[]; takes: (Resource | Setting)[] } {
+    const { dialect, plan, lines } = this;
+    for (const each of plan.requirements) this.variables.require(each.formula, `This cannot run: ${reasonOf(each)}.`);
+    const isPassed = ({ matrix }: PlannedArgument) =>
+      !dialect.isOpenCv ||
+      !matrix ||
+      memoryOf(plan, matrix.pointer)?.name !== matrix.pointer ||
+      !matrixOf(plan, memoryOf(plan, matrix.pointer)!);
+    const { sizes, launch } = this.launch(plan.arguments.filter(isPassed).map((argument) => this.argument(argument)));
     const launching = this.repeated([...this.fills, ...launch]);
     const kernel = this.kernel();
-    const outputs = pass.outputs.map(({ argument }) => this.memory(argument));
+    const outputs = [...this.pass.outputs.keys()].map((argument) => this.memory(argument));
     const release = dialect.release(
       this.owned.filter((each) => !outputs.includes(each)),
       this.samplers,
@@ -74,156 +96,214 @@ export class PassWriter {
     return { lines: dialect.passFunction(name, parameters, outputs, spaced), takes };
   }
 
-  /** OpenCV passes a matrix's step, offset and size by itself. */
-  private passed(): RecordedArgument[] {
-    const all = this.pass.arguments;
-    const spanOf = (each: RecordedArgument) =>
-      this.dialect.isOpenCv && each.kind === 'memory' && each.matrix ? (each.matrix.hasSize ? 5 : 3) : 1;
-    return all.filter((_, at) => !all.some((each, start) => start < at && at < start + spanOf(each)));
+  setting(setting: Setting): string {
+    return this.parameter(this.around.shared(this.pass.step, setting), setting.name);
   }
 
-  private argument(argument: RecordedArgument): KernelArgument {
-    const { dialect, lines } = this;
-    const parameter = argument.name;
-    switch (argument.kind) {
-      case 'scalar':
-        return { ...argument, parameter };
-      case 'local':
-        return { kind: 'local', parameter, bytes: this.printer.print(argument.bytes) };
-      case 'composite':
-        return { kind: 'composite', parameter, name: this.elements(parameter, argument.typeName, argument.values) };
-      case 'sampler': {
-        const name = this.names.claim(parameter);
-        lines.push(...dialect.sampler(name, argument.settings));
-        this.samplers.push(name);
-        return { kind: 'sampler', parameter, name };
-      }
-      case 'same':
-        return { ...this.owner(parameter), ...this.memory(parameter), parameter, matrix: undefined };
-      case 'memory':
-        return { ...argument, ...this.memory(parameter), parameter };
-    }
+  resource(resource: Resource): string {
+    const [argument] = [...this.pass.starts].find(([, start]) => start === resource) ?? [];
+    return this.parameter(resource, argument ? this.startName(memoryOf(this.plan, argument)!) : resource.name);
   }
 
-  private nameOf(named: Named): string {
-    if (named.kind === 'size') return this.dialect.sizeOf(this.memory(named.parameter).name, named.side);
-    if (named.kind === 'given') return this.parameter(named.given, named.name, { formula: named });
-    const known = this.variables.get(named);
-    if (known) return known;
-    const text = this.printer.print(named.formula);
-    const name = this.names.claim(named.name);
-    this.variables.set(named, name);
-    this.lines.push(this.dialect.declare({ name, formula: named }, text));
-    return name;
+  own(parameter: string): string {
+    return this.memory(parameter).name;
   }
 
-  private parameter(key: Resource | Given, wanted: string, type: { memory: Memory } | { formula: Formula }): string {
+  holderOf(source: SourceId): Resource | undefined {
+    return this.around.holderOf(source);
+  }
+
+  sizeOf(source: SourceId, side: Side): string | undefined {
+    const taker = memoriesOf(this.plan).find(
+      ({ initial }) => 'source' in initial && keyOfSource(initial.source) === keyOfSource(source),
+    );
+    const holder = this.pass.starts.get(taker?.name ?? '') ?? this.holderOf(source);
+    return holder && this.dialect.sizeOf(this.resource(holder), side);
+  }
+
+  private parameter(key: Resource | Setting, wanted: string): string {
+    const type = 'memory' in key ? { memory: key.memory } : { type: key.type };
     const declared = this.parameters.get(key) ?? { name: this.names.claim(wanted), ...type };
     this.parameters.set(key, declared);
     return declared.name;
   }
 
-  private elements(wanted: string, typeName: string, { layout, leaves }: Values, perRow?: number): string {
-    const fields = fieldsOf(layout);
-    const count = fields.reduce((sum, field) => sum + field.count, 0);
-    const elements = inRows(leaves, count).map((numbers) =>
-      fields.map((field) => ({ field, numbers: numbers.splice(0, field.count) })),
+  private exact(formula: Known, sample: Sample, name: string): Known {
+    return isInexact(formula, sample) ? this.variables.fix(formula, name) : formula;
+  }
+
+  private argument(argument: PlannedArgument): KernelArgument {
+    const parameter = argument.name;
+    switch (argument.kind) {
+      case 'bytes': {
+        const { layout, leaves } = argument.listed;
+        if (layout.kind !== 'scalar') {
+          return {
+            kind: 'composite',
+            parameter,
+            name: this.elements(parameter, argument.listed, layout.kind === 'struct'),
+          };
+        }
+        const formula = this.exact(leaves[0]!, layout.sample, parameter);
+        const isInferred = formula.kind === 'variable' && formula.written === undefined;
+        return { kind: 'scalar', parameter, sample: layout.sample, formula: isInferred ? formula.formula : formula };
+      }
+      case 'local':
+        return { kind: 'local', parameter, bytes: this.printer.print(argument.formula) };
+      case 'sampler': {
+        const name = this.names.claim(parameter);
+        this.lines.push(...this.dialect.sampler(name, argument.settings));
+        this.samplers.push(name);
+        return { kind: 'sampler', parameter, name };
+      }
+      default: {
+        const owner = memoryOf(this.plan, parameter)!;
+        const isRead = owner.initial.kind !== 'fill' || owner.isRead;
+        const access = !this.pass.outputs.has(owner.name) ? 'read' : isRead ? 'read_write' : 'write';
+        const matrix = owner === argument ? matrixOf(this.plan, owner) : undefined;
+        return { kind: 'memory', parameter, ...this.memory(parameter), access, matrix };
+      }
+    }
+  }
+
+  /** What is no struct is a row of samples, in which a 3-vector has the room of four. */
+  private elements(wanted: string, { layout, leaves }: Listed, isStruct = false, perRow?: number): string {
+    const samples = leavesOf(layout).map(({ sample }) => sample);
+    const [sample] = samples as [Sample];
+    const fields = isStruct
+      ? fieldsOf(layout)
+      : [{ name: '', offset: 0, sample, count: layout.size / sampleBytes(sample) }];
+    const exact = leaves.map((leaf, i): Formula => this.exact(leaf, samples[i % samples.length]!, wanted));
+    const elements = inRows(exact, samples.length).map((numbers) =>
+      fields.map((field) => ({
+        field,
+        numbers: Array.from({ length: field.count }, () => numbers.shift() ?? whole(0)),
+      })),
     );
-    const struct = layout.kind === 'struct' ? this.around.struct(typeName, layout) : undefined;
+    const struct = isStruct ? this.around.struct(layout) : undefined;
     const name = this.names.claim(wanted);
-    this.lines.push(...this.dialect.elements(name, { layout, struct, elements, perRow }, this.printer));
+    this.lines.push(...this.dialect.elements(name, { struct, elements, perRow }, this.printer));
     return name;
   }
 
-  private owner(parameter: string): RecordedMemory {
-    const argument = this.pass.arguments.find(({ name }) => name === parameter)!;
-    return argument.kind === 'same' ? this.owner(argument.parameter) : (argument as RecordedMemory);
+  /** A pass works on a copy of what it changes, and where it takes a buffer as an image or an image as a buffer. */
+  private isCopy({ name, memory, previous }: MemoryArgument, start = this.pass.starts.get(name)!): boolean {
+    const isSwapped = previous !== undefined && this.plan.launch.repeat !== undefined;
+    return isSwapped || this.pass.outputs.has(name) || start.memory.image?.type !== memory.image?.type;
+  }
+
+  private startName(argument: MemoryArgument, start?: Resource): string {
+    return this.isCopy(argument, start) ? `${argument.name}_start` : argument.name;
   }
 
   private memory(parameter: string): Held {
-    const argument = this.owner(parameter);
-    const { name, memory, start } = argument;
+    const argument = memoryOf(this.plan, parameter)!;
+    const { name, memory, initial, binding } = argument;
     let held = this.memories.get(name);
     if (held) return held;
-    if (start.kind === 'given' && !start.isCopy)
-      held = { name: this.parameter(start.resource, name, { memory }), memory };
+    let start = this.pass.starts.get(name);
+    const text = start ? undefined : this.creation(argument);
+    if (!text && initial.kind === 'bytes') start ??= { kind: 'file', name, memory, bytes: initial.bytes, binding };
+    const given = start && this.parameter(start, this.startName(argument, start));
+    if (given && !this.isCopy(argument, start)) held = { name: given, memory };
     else {
-      const text = this.creation(argument, start);
       held = { name: this.names.claim(name), memory };
-      this.lines.push(this.dialect.declare(held, text));
+      this.lines.push(this.dialect.declare(held, text ?? this.onDevice('copy_to', memory, given!)));
       this.owned.push(held);
     }
     this.memories.set(name, held);
-    if (start.kind === 'fill') this.fill(held, argument, start.pixel);
+    if (!text && 'uses' in initial) this.variables.keep(initial.uses, name);
+    if (text && initial.kind === 'fill') this.fill(held, argument, initial);
     return held;
   }
 
-  private creation({ name, memory, typeName }: RecordedMemory, start: Start): string {
+  private onDevice(verb: string, { image }: Memory, operand: string): string {
+    const { dialect } = this;
+    return image
+      ? dialect.call(`${verb}_image`, operand, dialect.imageFormat(image))
+      : dialect.call(`${verb}_buffer`, operand);
+  }
+
+  /** Undefined for what comes from a file. */
+  private creation({ name, memory, initial }: MemoryArgument): string | undefined {
     const { dialect, printer } = this;
-    const format = memory.image ? [dialect.imageFormat(memory.image)] : [];
-    const kind = memory.image ? 'image' : 'buffer';
-    if (start.kind === 'given') {
-      const from = this.parameter(start.resource, `${name}_start`, { memory: start.resource.memory });
-      return dialect.call(`copy_to_${kind}`, from, ...format);
+    const shapeOf = ([width, height = whole(1)]: readonly Formula[]) => ({
+      memory,
+      struct: memory.records ? this.around.struct(memory.element!) : undefined,
+      width: printer.print(width!),
+      height: printer.print(height),
+    });
+    if (initial.kind === 'fill') return this.onDevice('create', memory, dialect.shape(shapeOf(initial.size)));
+    if (initial.kind !== 'bytes') return undefined;
+    const { generator, listed, uses } = initial;
+    const { sample, stride } = memory.format;
+    const isPlain = stride === 1 && !memory.records;
+    if (isPlain && generator?.kind === 'gaussian' && sample === 'f32') {
+      return uploaded(dialect, memory, printer.call('gaussian', [generator.sigma, generator.radius])[0]);
     }
-    if (start.kind === 'gaussian') {
-      return uploaded(dialect, memory, `gaussian(${printer.print(start.sigma)}, ${printer.print(start.radius)})`);
+    const readsEach = (item: Formula) =>
+      nodesOf(item).some(({ kind, value }) => kind === 'element' && value === undefined);
+    if (isPlain && generator?.kind === 'array' && !isInexact(generator.item, sample) && !readsEach(generator.item)) {
+      const values = this.names.claim(`${name}_values`);
+      this.lines.push(...dialect.computed(values, shapeOf([generator.length]), generator.item, printer));
+      return uploaded(dialect, memory, values);
     }
-    const struct = memory.records ? this.around.struct(typeName, memory.element!) : undefined;
-    const shape = { memory, struct, width: printer.print(start.width), height: printer.print(start.height) };
-    if (start.kind === 'fill') return dialect.call(`create_${kind}`, dialect.shape(shape), ...format);
-    if (start.kind === 'list') {
-      const values = this.elements(`${name}_values`, typeName, start.values, memory.width);
-      return uploaded(dialect, memory, dialect.arrayOf(values, shape));
-    }
-    const item = printer.print(start.item);
-    const values = this.names.claim(`${name}_values`);
-    this.lines.push(...dialect.computed(values, shape, item));
-    return uploaded(dialect, memory, values);
+    if (!listed) return undefined;
+    // What went into none of the numbers has set their count, or is lost in weights.
+    const followed = new Set(nodesOf(...listed.leaves));
+    const counts = generator?.kind === 'array' ? [generator.length] : [];
+    this.variables.keep([...counts, ...uses.filter((each) => generator ?? !followed.has(each))], name);
+    const values = this.elements(`${name}_values`, listed, memory.records, memory.width);
+    return uploaded(dialect, memory, dialect.arrayOf(values, shapeOf([memory.width, memory.height].map(whole))));
   }
 
   /** What changes places with an output is filled once, and an output before each launch. */
-  private fill({ name }: Held, argument: RecordedMemory, pixel: Values | undefined): void {
+  private fill({ name, memory }: Held, argument: MemoryArgument, { pixel }: Extract<Initial, { kind: 'fill' }>): void {
     const { dialect } = this;
-    const pattern = pixel && this.elements(`${argument.name}_fill`, argument.typeName, pixel, 1);
-    const call = pattern ? dialect.call('fill_memory', name, pattern) : dialect.call('clear_memory', name);
-    (this.pass.launch.repeat && !argument.previous ? this.fills : this.lines).push(call + dialect.end);
+    const isZero = pixel.leaves.every((leaf) => leaf.kind === 'number' && !leaf.value && !Number.isNaN(leaf.value));
+    const pattern = isZero ? undefined : this.elements(`${argument.name}_fill`, pixel, memory.records, 1);
+    const calls = [pattern ? dialect.call('fill_memory', name, pattern) : dialect.call('clear_memory', name)];
+    if (pattern && memory.format.planar) {
+      calls.push(dialect.call('write_memory', name, inPlanes('to', memory, dialect.call('download', name))));
+    }
+    const lines = this.plan.launch.repeat && !argument.previous ? this.fills : this.lines;
+    lines.push(...calls.map((call) => call + dialect.end));
   }
 
-  private sizes(): string[] {
+  private launch(args: KernelArgument[]): { sizes: string[]; launch: string[] } {
     const { dialect, printer } = this;
-    const { global, multiples, local, offset, roundsAsOpenCv } = this.pass.launch;
+    const { global, asked, local, offset: stated } = this.plan.launchFormulas;
+    const offset = stated?.some((each) => each.kind !== 'number' || each.value) ? stated : undefined;
+    const { round } = this.plan.launch.written;
+    const roundsAsOpenCv = round === 'opencv' || (round === 'local' && local !== undefined);
+    const launch = dialect.launch(args, { global, local, offset, roundsAsOpenCv }, printer);
     const isLeftToOpenCv = dialect.isOpenCv && roundsAsOpenCv && !offset;
-    const rounded = global.map((size, i): Formula => {
-      const multiple = multiples?.[i];
-      if (!multiple || isOne(multiple) || isLeftToOpenCv) return size;
-      return { kind: 'operation', operator: 'roundup', operands: [size, multiple], isFloat: false };
-    });
-    return Object.entries({ global_size: rounded, local_size: local, global_offset: offset }).flatMap(
-      ([name, sizes]) => (sizes ? dialect.sizes(name, sizes, printer) : []),
-    );
+    const all = { global_size: isLeftToOpenCv ? asked : global, local_size: local, global_offset: offset };
+    const sizes = Object.entries(all).flatMap(([name, each]) => (each ? dialect.sizes(name, each, printer) : []));
+    return { sizes, launch };
   }
 
   private repeated(body: string[]): string[] {
-    const { repeat } = this.pass.launch;
-    if (!repeat) return body;
-    const swaps = this.pass.arguments.flatMap((each): [string, string][] =>
-      each.kind === 'memory' && each.previous ? [[this.memory(each.name).name, this.memory(each.previous).name]] : [],
+    const { launch, launchFormulas } = this.plan;
+    if (!launchFormulas.repeats) return body;
+    const swaps = memoriesOf(this.plan).flatMap(({ name, previous }): [string, string][] =>
+      previous ? [[this.own(name), this.own(previous)]] : [],
     );
-    const goesOn = repeat.flag && this.dialect.call('is_set', this.memory(repeat.flag).name);
-    return this.dialect.repeat(this.printer.bound(repeat.count), swaps, body, goesOn);
+    const flag = launch.repeat?.flag;
+    const goesOn = flag && this.dialect.call('is_set', this.own(flag));
+    return this.dialect.repeat(this.printer.print(launchFormulas.repeats, RANK.sum), swaps, body, goesOn);
   }
 
-  /** A definition that is a plain number, and that nothing else uses, needs no variable. */
+  /** A program writes a definition's number from a double, so a longer integer stays text. */
   private kernel(): string[] {
-    const { printer, pass } = this;
-    const plain = (value: Formula) =>
-      value.kind === 'variable' && value.formula.kind === 'number' && !this.variables.has(value) && value.formula;
-    for (const { value } of pass.definitions) if (typeof value !== 'string' && !plain(value)) printer.print(value);
-    const definitions = pass.definitions.map(({ name, value }) =>
-      typeof value === 'string' ? { name, text: value } : { name, number: printer.print(plain(value) || value) },
-    );
+    const { printer, pass, plan, variables } = this;
+    for (const { formula } of plan.definitions) if (formula) printer.print(variables.inline(formula));
+    const definitions = plan.definitions.map(({ name, text, formula }) => {
+      const isTooLong = typeof formula?.value === 'bigint' && !Number.isSafeInteger(Number(formula.value));
+      if (isTooLong) variables.keep([formula], name);
+      return formula && !isTooLong ? { name, number: printer.print(variables.inline(formula)) } : { name, text };
+    });
     const file = this.around.sourceFile(pass.source);
-    return this.dialect.kernel({ file, name: pass.kernel, definitions, options: pass.options });
+    return this.dialect.kernel({ file, name: plan.kernel, definitions, options: pass.options });
   }
 }

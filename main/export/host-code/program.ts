@@ -1,14 +1,21 @@
 /** Writes a recording as the files of a program: a function for each pass, and a `main` that joins them. */
+import type { SourceId } from '../../../common/bindings/formula.js';
 import type { Layout } from '../../../common/plan/layout.js';
 import { describeMemory } from '../../../common/plan/table.js';
-import type { Given, Recast, RecordedPass, Recording, Resource } from '../../../common/run/recording.js';
+import {
+  keyOfSource,
+  type Recast,
+  type RecordedPass,
+  type Recording,
+  type Resource,
+} from '../../../common/run/recording.js';
 import { encodeSource } from '../../../common/source/encoding.js';
 import type { Dialect, Held } from './dialect.js';
-import { literal } from './formula.js';
 import { fieldsOf, inputFile, savedAs } from './layouts.js';
 import { FileNames, Names, remark } from './names.js';
-import { PassWriter, uploaded, type Surroundings } from './pass.js';
+import { inPlanes, PassWriter, uploaded, type Surroundings } from './pass.js';
 import { SUPPORT_NAMES } from './runtime.js';
+import type { Setting } from './variables.js';
 
 export interface HostProgram {
   /** By their paths in the folder, with `/` in them. */
@@ -26,19 +33,24 @@ class ProgramWriter implements Surroundings {
   private readonly inputNames = new FileNames();
   private readonly locals: Names;
   /** Structs, conversions and kernel files, by what they hold. */
-  private readonly shared = new Map<string, string>();
+  private readonly made = new Map<string, string>();
   private readonly held = new Map<Resource, Held>();
-  private readonly numbers = new Map<Given, string>();
+  private readonly chosen = new Map<string, Setting>();
+  private readonly numbers = new Map<Setting, string>();
   private readonly definitions: string[][] = [];
   private readonly settings: string[] = [];
   private readonly body: string[] = [];
 
-  constructor(readonly dialect: Dialect) {
+  constructor(
+    private readonly recording: Recording,
+    readonly dialect: Dialect,
+  ) {
     this.names = new Names((name) => SUPPORT_NAMES.has(name));
     this.locals = this.names.enter();
   }
 
-  write({ passes, results, skipped, deviceName }: Recording): HostProgram {
+  write(): HostProgram {
+    const { passes, results, skipped, deviceName } = this.recording;
     const { dialect, definitions, settings, body, files } = this;
     for (const pass of passes) this.pass(pass);
     body.push('');
@@ -65,8 +77,19 @@ class ProgramWriter implements Surroundings {
     return { files, outputs };
   }
 
-  struct(wanted: string, layout: Layout): string {
-    return this.once([wanted, layout], () => {
+  holderOf(source: SourceId): Resource | undefined {
+    return this.recording.holders.get(keyOfSource(source));
+  }
+
+  shared(step: number, setting: Setting): Setting {
+    const key = `${step} ${setting.name} ${typeof setting.value} ${setting.value}`;
+    if (!this.chosen.has(key)) this.chosen.set(key, setting);
+    return this.chosen.get(key)!;
+  }
+
+  struct(layout: Layout): string {
+    return this.once(layout, () => {
+      const wanted = (layout.kind === 'struct' && layout.name) || 'Element';
       // The system's own types are all in capitals or all in lower case.
       const words = wanted.replace(/_t$/, '').replace(/(?:^|_)+(.)/g, (_, first: string) => first.toUpperCase());
       const name = this.names.claim(/[a-z]/.test(words) ? words : `${words}Struct`);
@@ -85,16 +108,16 @@ class ProgramWriter implements Surroundings {
 
   private once(contents: unknown, make: () => string): string {
     const key = JSON.stringify(contents);
-    const name = this.shared.get(key) ?? make();
-    this.shared.set(key, name);
+    const name = this.made.get(key) ?? make();
+    this.made.set(key, name);
     return name;
   }
 
   private pass(pass: RecordedPass): void {
     const name = this.names.claim(`run_${pass.name}`);
     const { lines, takes } = new PassWriter(pass, this).write(name);
-    const operands = takes.map((each) => ('memory' in each ? this.resource(each) : this.given(each)));
-    const outputs = pass.outputs.map(({ resource }) => this.hold(resource));
+    const operands = takes.map((each) => ('memory' in each ? this.resource(each) : this.setting(each)));
+    const outputs = [...pass.outputs.values()].map((resource) => this.hold(resource));
     this.definitions.push(lines);
     this.body.push(...this.dialect.passCall(name, operands, outputs));
   }
@@ -119,12 +142,12 @@ class ProgramWriter implements Surroundings {
       array = dialect.load(path, memory);
     }
     const held = this.hold(resource);
-    this.body.push(dialect.declare(held, uploaded(dialect, memory, array)));
+    this.body.push(dialect.declare(held, uploaded(dialect, memory, inPlanes('to', memory, array))));
     return held.name;
   }
 
   private downloaded(resource: Resource, recast: Recast | undefined): string {
-    const array = this.dialect.call('download', this.resource(resource));
+    const array = inPlanes('from', resource.memory, this.dialect.call('download', this.resource(resource)));
     if (!recast) return array;
     const convert = this.once(recast, () => {
       const [from, to] = [recast.from, recast.to].map(({ order, sample }) => `${order ?? 'samples'}_${sample}`);
@@ -135,28 +158,19 @@ class ProgramWriter implements Surroundings {
     return `${convert}(${array})`;
   }
 
-  private given(given: Given): string {
+  private setting(setting: Setting): string {
     const { dialect } = this;
-    if (given.kind === 'size') return dialect.sizeOf(this.resource(given.of), given.side);
-
-    const known = this.numbers.get(given);
+    const { type, value, written } = setting;
+    const known = this.numbers.get(setting);
     if (known) return known;
-    const { value } = given;
-    const name = this.locals.claim(given.name);
-    const declare = (text: string) =>
-      dialect.declare({ name, formula: { isFloat: typeof value === 'number', value } }, text);
-    this.numbers.set(given, name);
-    if (given.kind === 'element') {
-      this.body.push(declare(dialect.readValue(this.resource(given.of), given.offset, given.sample)));
-      return name;
-    }
-    const isPlain = !given.written || Number(given.written.replace(/f$/, '')) === Number(value);
-    this.settings.push(
-      declare(literal(value, dialect.notation)) + (isPlain ? '' : `  ${dialect.comment(remark(given.written))}`),
-    );
+    const name = this.locals.claim(setting.name);
+    this.numbers.set(setting, name);
+    const isPlain = !written || Number(written.replace(/f$/, '')) === Number(value);
+    const line = dialect.declare({ name, type }, dialect.notation.literal(setting));
+    this.settings.push(isPlain ? line : `${line}  ${dialect.comment(remark(written))}`);
     return name;
   }
 }
 
 export const writeProgram = (recording: Recording, dialect: Dialect): HostProgram =>
-  new ProgramWriter(dialect).write(recording);
+  new ProgramWriter(recording, dialect).write();

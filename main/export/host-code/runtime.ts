@@ -17,7 +17,7 @@ export const OPENCV_SUPPORT_WITH_IMAGES = pasted(images, OPENCV_SUPPORT);
 export const PYOPENCL_SUPPORT = python;
 
 const DEFINED =
-  /^(?:def |class |#define |\} |enum \{ |(?:static )?inline .*?(?=\w+\()|template .*?(?=\w+\()|struct )(\w+)/gm;
+  /^(?:def |class |#define |\} |enum \{ |(?:static )?inline .*?(?=\w+\()|template .*?(?=\w+\()|struct |(?=\w+ = like_c))(\w+)/gm;
 
 const namesIn = (text: string): string[] => Array.from(text.matchAll(DEFINED), ([, name]) => name!);
 

@@ -2,6 +2,7 @@
 #include <math.h>
 #include <stdint.h>
 #include <stdio.h>
+#include <string.h>
 
 #ifndef MIN
 #define MIN(a, b) ((a) < (b) ? (a) : (b))
@@ -13,6 +14,13 @@ static inline int64_t round_up(double value, double multiple) { return (int64_t)
 // The nearest whole number within the bounds.
 static inline double saturate(double value, double least, double most) {
   return isnan(value) ? 0 : fmin(most, fmax(least, floor(value + 0.5)));
+}
+
+// Rows of items of "size" bytes become columns.
+static inline void transpose(void *to, const void *from, size_t rows, size_t columns, size_t size) {
+  for (size_t row = 0; row < rows; row++)
+    for (size_t column = 0; column < columns; column++)
+      memcpy((char *)to + (column * rows + row) * size, (const char *)from + (row * columns + column) * size, size);
 }
 
 // The largest double has 309 digits.

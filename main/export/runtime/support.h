@@ -178,6 +178,17 @@ static inline Array copy_array(const void *data, int64_t width, int64_t height, 
   return array;
 }
 
+static inline Array transposed(Array from, size_t rows, size_t columns) {
+  Array to = create_array(from.width, from.height, from.pixel_bytes);
+  transpose(to.data, from.data, rows, columns, BYTES_OF(from) / (rows * columns));
+  free(from.data);
+  return to;
+}
+
+// Puts each channel's samples together, and back again. The array keeps its shape.
+static inline Array to_planes(Array from, int channels) { return transposed(from, from.width * from.height, channels); }
+static inline Array from_planes(Array from, int channels) { return transposed(from, channels, from.width * from.height); }
+
 // 2 * radius + 1 floats that sum to 1.
 static inline Array gaussian(double sigma, int64_t radius) {
   Array array = create_array(2 * radius + 1, 1, sizeof(float));

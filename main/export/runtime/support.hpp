@@ -73,6 +73,16 @@ template <typename... Values> void set_arguments(cv::ocl::Kernel &kernel, const 
   (set(values), ...);
 }
 
+inline cv::Mat transposed(const cv::Mat &from, size_t rows, size_t columns) {
+  cv::Mat to(from.size(), from.type());
+  transpose(to.data, from.data, rows, columns, from.elemSize1());
+  return to;
+}
+
+// Puts each channel's samples together, and back again. The matrix keeps its shape.
+inline cv::Mat to_planes(const cv::Mat &from, int channels) { return transposed(from, from.total(), channels); }
+inline cv::Mat from_planes(const cv::Mat &from, int channels) { return transposed(from, channels, from.total()); }
+
 // 2 * radius + 1 floats that sum to 1.
 inline cv::Mat gaussian(double sigma, int radius) {
   cv::Mat weights(1, 2 * radius + 1, CV_32F);

@@ -38,8 +38,8 @@ def open_device(wanted, usual):
 def build_program(context, text, options):
     try:
         return cl.Program(context, text).build(options, cache_dir=False)  # PyOpenCL's cache takes no bytes.
-    except cl.Error as failure:
-        sys.exit(f"The build failed: {failure}")  # Its text holds the build log.
+    except (cl.Error, TypeError) as failure:  # The second comes as PyOpenCL saves the failed source's bytes as text.
+        sys.exit(f"The build failed: {failure.__context__ or failure}")  # Its text holds the build log.
 
 
 def defined_as(value):
@@ -74,18 +74,38 @@ def c_round(value):
     return math.copysign(abs(whole) + (abs(fraction) >= 0.5), value)
 
 
+def like_c(function, fallback=None):
+    """Gives infinity or NaN, as C does, where Python's own function would raise."""
+
+    def call(*operands):
+        with np.errstate(all="ignore"):
+            try:
+                return float(function(*map(float, operands)))
+            except (ValueError, OverflowError):
+                return float(fallback(*map(float, operands)))
+
+    return call
+
+
+ceil = like_c(np.ceil)
+floor = like_c(np.floor)
+divide = like_c(np.divide)
+fmin = like_c(np.fmin)
+fmax = like_c(np.fmax)
+sqrt = like_c(np.sqrt)
+exp = like_c(math.exp, np.exp)
+log = like_c(math.log, np.log)
+sin = like_c(math.sin, np.sin)
+cos = like_c(math.cos, np.cos)
+pow = like_c(math.pow, np.power)
+
+
 def c_cast(value, dtype):
     """A float loses digits, and an integer wraps around."""
     if np.issubdtype(dtype, np.floating):
-        return c_math(dtype, float(value))
+        return like_c(dtype)(value)
     limits = np.iinfo(dtype)
     return (int(value) - limits.min) % 2**limits.bits + limits.min
-
-
-def c_math(function, *operands):
-    """Gives infinity or NaN, as C does, where Python's own functions would raise."""
-    with np.errstate(all="ignore"):
-        return float(function(*map(float, operands)))
 
 
 def require(holds, refusal):
@@ -106,6 +126,15 @@ def gaussian(sigma, radius):
     """2 * radius + 1 floats that sum to 1."""
     weights = np.array([math.exp(-0.5 * (i / sigma) ** 2) for i in range(-radius, radius + 1)])
     return np.array([weights / sum(weights)], np.float32)
+
+
+def to_planes(array, channels):
+    """Puts each channel's samples together. The array keeps its shape."""
+    return array.reshape(-1, channels).T.copy().reshape(array.shape)
+
+
+def from_planes(array, channels):
+    return to_planes(array, array.size // channels)
 
 
 def records(dtype, items):

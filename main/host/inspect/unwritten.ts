@@ -80,7 +80,8 @@ export async function compareFills(pass: ReadyPass, results: FilledResult[]): Pr
   const fills = new Map(results.map(({ argument, fill }) => [argument, otherFill(fill)]));
   const refilled = pass.plan.arguments.map((argument) => {
     const pattern = fills.get(argument.name);
-    return pattern ? { ...argument, initial: { kind: 'fill', pattern } as const } : argument;
+    if (!pattern || argument.kind !== 'memory' || argument.initial.kind !== 'fill') return argument;
+    return { ...argument, initial: { ...argument.initial, pattern } };
   });
   const again = { ...pass, plan: { ...pass.plan, arguments: refilled } };
   const [, readbacks] = await pass.run.executor.launch(again, { silent: true, read: true });

@@ -1,11 +1,11 @@
 /** What a pass's outputs are to the passes after it, and to the report. */
 import { warning } from '../../../common/findings/finding.js';
 import { outputId } from '../../../common/ids.js';
+import { columnsOf } from '../../../common/plan/buffer-format.js';
 import { memoryOf, type Memory } from '../../../common/plan/plan.js';
 import type { OutputReport } from '../../../common/run/report.js';
 import type { DeviceOutput } from '../execute/device-output.js';
 import type { Execution } from '../execute/executor.js';
-import { columnsOf } from '../pixels/from-device.js';
 import { carrierOf } from '../pixels/samples.js';
 import type { ReadyPass } from './ready-pass.js';
 
@@ -24,7 +24,8 @@ export const sourcesOf = ({ id, plan }: ReadyPass) =>
   });
 
 function describe({ memory, output }: DeviceOutput): OutputReport['info'] {
-  if (memory.dimensions === 2) return { kind: 'picture', ...shapeOf(memory), pages: 1, scaling: output.scaling, rescale: output.rescale };
+  if (memory.dimensions === 2)
+    return { kind: 'picture', ...shapeOf(memory), pages: 1, scaling: output.scaling, rescale: output.rescale };
   return { kind: 'table', rows: memory.width, columns: columnsOf(memory, output.name).map(({ name }) => name) };
 }
 

@@ -8,7 +8,6 @@ import type { Upstream } from '../../../common/pipeline/upstream.js';
 import type { PassId } from '../../../common/ids.js';
 import { findKernel, refuseHidden, refuseKernel } from '../../../common/plan/kernel-choice.js';
 import type { PictureSource } from '../../../common/plan/plan.js';
-import type { PassFacts } from '../../../common/plan/resolver.js';
 import type { RunReport } from '../../../common/run/report.js';
 import type { PassRequest, RunRequest } from '../../../common/run/request.js';
 import type { KernelFacts } from '../../../common/source/facts.js';
@@ -46,8 +45,6 @@ export interface ReadyPass extends PendingPass, Launchable {
   readonly build: BuildRequest;
   readonly directives: Directives;
   readonly device: DeviceInfo;
-  /** What the plan was made from. */
-  readonly facts: PassFacts;
 }
 
 /** How the pipeline has the planner work: with what the earlier passes made, unless its last answer holds. */
@@ -127,9 +124,9 @@ export async function makeReady(
   const order = source === step.first ? early : await orderFor(source, kernel);
   const grounds = { objects: [definitions, source, compiled], data: order };
   const planned = await planning('plan', grounds, (upstream) => planBuiltPass(order, definitions, built, upstream));
-  const { plan, rows, launch, input, findings, directives, facts } = planned;
+  const { plan, rows, launch, input, findings, directives } = planned;
   Object.assign(report, { arguments: rows, launch, input: input && describeSource(run, input) });
   if (!plan) throw new Failure(findings);
   reporter.tell(findings);
-  return { ...pass, plan, kernel, source, device, compiled, build, directives, facts };
+  return { ...pass, plan, kernel, source, device, compiled, build, directives };
 }

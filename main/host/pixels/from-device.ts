@@ -1,7 +1,7 @@
 /** Turns the bytes of a buffer or image into a picture or a table. */
 import { SAMPLE_ARRAYS, type Picture, type Table } from '../../../common/picture.js';
-import { laneOf, pixelBytes, stepsOf } from '../../../common/plan/buffer-format.js';
-import { leavesOf, sampleBytes, type Leaf } from '../../../common/plan/layout.js';
+import { columnsOf, laneOf, pixelBytes, stepsOf } from '../../../common/plan/buffer-format.js';
+import { sampleBytes } from '../../../common/plan/layout.js';
 import type { Memory } from '../../../common/plan/plan.js';
 import { asNumbers, carrierOf, viewOf } from './samples.js';
 
@@ -18,13 +18,6 @@ export function pictureFrom(bytes: Uint8Array, { width, height, format }: Memory
     for (let i = channel, at = first; i < data.length; i += channels, at += steps.pixel) data[i] = stored[at]!;
   }
   return { width, height, channels, type, data };
-}
-
-export function columnsOf({ element, records, format: { sample, channels } }: Memory, name: string): Leaf[] {
-  const leaves = element && leavesOf(element);
-  if (leaves && (records ?? (leaves.length === channels && channels > 1))) return leaves;
-  const nameOf = (channel: number) => (channels === 1 ? name : `${name}[${channel}]`);
-  return Array.from({ length: channels }, (_, i) => ({ name: nameOf(i), offset: i * sampleBytes(sample), sample }));
 }
 
 export function tableFrom(bytes: Uint8Array, memory: Memory, name: string): Table {

@@ -1,6 +1,7 @@
 /** Plain C99 on the OpenCL API. */
-import { sampleBytes } from '../../../common/plan/layout.js';
+import { sampleBytes } from '../../../../common/plan/layout.js';
 import {
+  asNumber,
   block,
   cFamily,
   cFunction,
@@ -10,28 +11,29 @@ import {
   recastLoop,
   samplerOperands,
   save,
-  typeOf,
-} from './c-family.js';
-import { listed, type Declared, type Dialect, type KernelArgument, type Shape } from './dialect.js';
-import type { FormulaPrinter } from './formula.js';
-import { descrOf } from './layouts.js';
-import { cString, remark } from './names.js';
-import { C_SUPPORT } from './runtime.js';
+  stored,
+} from '../c-family.js';
+import { listed, type Declared, type Dialect, type KernelArgument, type Shape } from '../dialect.js';
+import type { FormulaPrinter } from '../formula.js';
+import { descrOf } from '../layouts.js';
+import { cString, remark } from '../names.js';
+import { cType } from '../notations.js';
+import { C_SUPPORT } from '../runtime.js';
 
 const call = (name: string, ...operands: string[]): string => `${name}(${['device', ...operands].join(', ')})`;
 
-const declared = (each: Declared): string => `${'memory' in each ? 'Memory' : numberType(each.formula)} ${each.name}`;
+const declared = (each: Declared): string => `${'memory' in each ? 'Memory' : numberType(each.type)} ${each.name}`;
 
 function shape({ memory: { format }, width, height, struct }: Shape): string {
   const count = struct || format.stride === 1 ? '' : `${format.stride} * `;
-  return `${width}, ${height}, ${count}sizeof(${struct ?? typeOf(format.sample)})`;
+  return `${width}, ${height}, ${count}sizeof(${struct ?? cType(format.sample)})`;
 }
 
 function sizeAndValue(argument: KernelArgument, printer: FormulaPrinter): string {
   switch (argument.kind) {
     case 'scalar': {
-      const type = typeOf(argument.sample);
-      return `sizeof(${type}), &(${type}){${printer.print(argument.formula)}}`;
+      const type = cType(argument.sample);
+      return `sizeof(${type}), &(${type}){${stored(argument.formula, argument.sample, printer)}}`;
     }
     case 'local':
       return `${argument.bytes}, NULL`;
@@ -42,12 +44,12 @@ function sizeAndValue(argument: KernelArgument, printer: FormulaPrinter): string
   }
 }
 
-export const c: Dialect = {
+export const dialect: Dialect = {
   ...cFamily('c'),
   files: { main: 'main.c', support: 'support.h' },
   commands: () => [
     'if [ "$(uname)" = Darwin ]; then opencl="-framework OpenCL"; else opencl=-lOpenCL; fi',
-    '${CC:-cc} -std=c99 -O2 $CFLAGS main.c -o program $LDFLAGS $opencl -lm',
+    '${CC:-cc} -std=c99 -O2 -ffp-contract=off $CFLAGS main.c -o program $LDFLAGS $opencl -lm',
     'exec ./program "$@"',
   ],
   support: () => C_SUPPORT,
@@ -58,9 +60,9 @@ export const c: Dialect = {
   sizeOf: (name, side) => `${name}.${side}`,
   declare: (each, text) => `${'memory' in each ? '' : 'const '}${declared(each)} = ${text};`,
   arrayOf: (name, of) => `copy_array(${name}, ${shape(of)})`,
-  computed: (name, of, item) => [
+  computed: (name, of, item, printer) => [
     `Array ${name} = create_array(${shape(of)});`,
-    `for (int64_t i = 0; i < ${name}.width; i++) ((${typeOf(of.memory.format.sample)} *)${name}.data)[i] = ${item};`,
+    `for (int64_t i = 0; i < ${name}.width; i++) ((${cType(of.memory.format.sample)} *)${name}.data)[i] = ${stored(item, of.memory.format.sample, printer)};`,
   ],
   sampler: (name, settings) => [`cl_sampler ${name} = ${call('create_sampler', ...samplerOperands(settings))};`],
 
@@ -117,8 +119,8 @@ export const c: Dialect = {
       ['Array from'],
       [
         `Array to = create_array(${shape({ memory: { format: recast.to }, width: 'from.width', height: 'from.height' })});`,
-        `const ${typeOf(recast.from.sample)} *p = from.data;`,
-        `${typeOf(recast.to.sample)} *q = to.data;`,
+        `const ${cType(recast.from.sample)} *p = from.data;`,
+        `${cType(recast.to.sample)} *q = to.data;`,
         ...recastLoop(recast, 'from.width * from.height'),
         'free(from.data);',
         'return to;',
@@ -127,10 +129,9 @@ export const c: Dialect = {
 
   load: (path, { format }) => `load_npy(${cString(path)}, "${descrOf(format.sample)}", ${format.stride})`,
 
-  readValue(name, offset, sample) {
-    const type = typeOf(sample);
-    const value = `*(${type} *)${call('read_bytes', name, `${offset}`, `${sampleBytes(sample)}`, `&(${type}){0}`)}`;
-    return sample === 'f16' ? `cl_half_to_float(${value})` : value;
+  readValue(name, offset, sample, type) {
+    const bytes = call('read_bytes', name, offset, `${sampleBytes(sample)}`, `&(${cType(sample)}){0}`);
+    return asNumber(`*(${cType(sample)} *)${bytes}`, sample, type);
   },
 
   save: (path, array, saved) => save(path, array, saved, (spans) => `${spans.length}, (Span[]){${spans.join(', ')}}`),

@@ -1,7 +1,8 @@
 /** C++ on `cv::ocl::Kernel` and `cv::UMat`. Images, samplers and offsets, which OpenCV lacks, use its OpenCL context. */
-import { fail } from '../../../common/findings/failure.js';
-import type { PixelFormat } from '../../../common/plan/plan.js';
+import { fail } from '../../../../common/findings/failure.js';
+import type { PixelFormat } from '../../../../common/plan/plan.js';
 import {
+  asNumber,
   block,
   cFamily,
   cFunction,
@@ -11,8 +12,8 @@ import {
   recastLoop,
   samplerOperands,
   save,
-  typeOf,
-} from './c-family.js';
+  stored,
+} from '../c-family.js';
 import {
   indented,
   listed,
@@ -21,11 +22,12 @@ import {
   type Held,
   type KernelArgument,
   type Shape,
-} from './dialect.js';
-import type { FormulaPrinter } from './formula.js';
-import { descrOf } from './layouts.js';
-import { cString } from './names.js';
-import { OPENCV_SUPPORT, OPENCV_SUPPORT_WITH_IMAGES } from './runtime.js';
+} from '../dialect.js';
+import { RANK, type FormulaPrinter } from '../formula.js';
+import { descrOf } from '../layouts.js';
+import { cString } from '../names.js';
+import { cType } from '../notations.js';
+import { OPENCV_SUPPORT, OPENCV_SUPPORT_WITH_IMAGES } from '../runtime.js';
 
 const MOST_CHANNELS = 512;
 const DEPTHS = { u8: '8U', i8: '8S', u16: '16U', i16: '16S', i32: '32S', f32: '32F', f64: '64F' };
@@ -51,12 +53,13 @@ const call = (name: string, ...operands: string[]): string => `${name}(${operand
 const memoryType = ({ memory }: Held): string => (memory.image ? 'Image' : 'cv::UMat');
 
 const parameterOf = (each: Declared): string =>
-  `${'memory' in each ? `const ${memoryType(each)} &` : `${numberType(each.formula)} `}${each.name}`;
+  `${'memory' in each ? `const ${memoryType(each)} &` : `${numberType(each.type)} `}${each.name}`;
 
 function valueOf(argument: KernelArgument, printer: FormulaPrinter): string {
   switch (argument.kind) {
     case 'scalar':
-      return `(${typeOf(argument.sample)})${printer.tight(argument.formula)}`;
+      if (argument.sample === 'f16') return stored(argument.formula, 'f16', printer);
+      return `(${cType(argument.sample)})${printer.print(argument.formula, RANK.prefix)}`;
     case 'local':
       return `KernelArg::Local(${argument.bytes})`;
     case 'composite':
@@ -73,12 +76,12 @@ function valueOf(argument: KernelArgument, printer: FormulaPrinter): string {
   }
 }
 
-export const opencv: Dialect = {
+export const dialect: Dialect = {
   ...cFamily('c++'),
   files: { main: 'main.cpp', support: 'support.hpp' },
   commands: (support) => [
     'opencv=$(pkg-config --cflags --libs-only-L opencv4 2>/dev/null || echo -I/usr/include/opencv4)',
-    `\${CXX:-c++} -std=c++17 -O2 $CXXFLAGS main.cpp -o program $opencv $LDFLAGS -lopencv_core${support.includes('<CL/cl.h>') ? ' -lOpenCL' : ''}`,
+    `\${CXX:-c++} -std=c++17 -O2 -ffp-contract=off $CXXFLAGS main.cpp -o program $opencv $LDFLAGS -lopencv_core${support.includes('<CL/cl.h>') ? ' -lOpenCL' : ''}`,
     'exec ./program "$@"',
   ],
   support: (main) =>
@@ -89,11 +92,11 @@ export const opencv: Dialect = {
   imageFormat: ({ order, type }) => `{CL_${order}, CL_${type}}`,
   sizeOf: (name, side) => `${name}.${side === 'width' ? 'cols' : 'rows'}`,
   declare: (each, text) =>
-    `${'memory' in each ? memoryType(each) : `const ${numberType(each.formula)}`} ${each.name} = ${text};`,
+    `${'memory' in each ? memoryType(each) : `const ${numberType(each.type)}`} ${each.name} = ${text};`,
   arrayOf: (name, of) => `cv::Mat(${shape(of)}, (void *)${name})`,
-  computed: (name, of, item) => [
+  computed: (name, of, item, printer) => [
     `cv::Mat ${name}(${shape(of)});`,
-    `for (int64_t i = 0; i < ${name}.cols; i++) ${name}.ptr<${typeOf(of.memory.format.sample)}>()[i] = ${item};`,
+    `for (int64_t i = 0; i < ${name}.cols; i++) ${name}.ptr<${cType(of.memory.format.sample)}>()[i] = ${stored(item, of.memory.format.sample, printer)};`,
   ],
   sampler: (name, settings) => [`const auto ${name} = ${call('create_sampler', ...samplerOperands(settings))};`],
 
@@ -140,7 +143,7 @@ export const opencv: Dialect = {
   },
 
   recast(name, recast) {
-    const [from, to] = [typeOf(recast.from.sample), typeOf(recast.to.sample)];
+    const [from, to] = [cType(recast.from.sample), cType(recast.to.sample)];
     return cFunction(
       `cv::Mat ${name}`,
       ['const cv::Mat &from'],
@@ -156,10 +159,8 @@ export const opencv: Dialect = {
 
   load: (path, { format }) => `load_npy(${cString(path)}, "${descrOf(format.sample)}", ${matType(format)})`,
 
-  readValue(name, offset, sample) {
-    const value = `value_at<${typeOf(sample)}>(download(${name}), ${offset})`;
-    return sample === 'f16' ? `cl_half_to_float(${value})` : value;
-  },
+  readValue: (name, offset, sample, type) =>
+    asNumber(`value_at<${cType(sample)}>(download(${name}), ${offset})`, sample, type),
 
   save: (path, array, saved) => save(path, array, saved, (spans) => `{${spans.join(', ')}}`),
 

@@ -1,21 +1,18 @@
 /** The host's two conversions of pixels, described so that a program can repeat them. */
-import { isFloatSample } from '../../../common/plan/layout.js';
-import type { Conversion, Memory, PixelFormat } from '../../../common/plan/plan.js';
-import { SAMPLE_ARRAYS } from '../../../common/picture.js';
-import type { Recast } from '../../../common/run/recording.js';
-import { carrierOf, viewOf } from '../pixels/samples.js';
-import { originsOf, rangeOf, toDevice } from '../pixels/to-device.js';
-
-/** Where a pixel keeps a channel. */
-export const laneOf = ({ order }: PixelFormat, channel: number): number =>
-  order === 'bgra' && channel < 3 ? 2 - channel : channel;
+import { laneOf, orderOf } from '../../../../common/plan/buffer-format.js';
+import { isFloatSample } from '../../../../common/plan/layout.js';
+import type { Conversion, Memory, PixelFormat } from '../../../../common/plan/plan.js';
+import { SAMPLE_ARRAYS } from '../../../../common/picture.js';
+import type { Recast } from '../../../../common/run/recording.js';
+import { carrierOf, viewOf } from '../../pixels/samples.js';
+import { originsOf, rangeOf, toDevice } from '../../pixels/to-device.js';
 
 /** From an earlier output to what a later parameter wants. */
 export function recastBetween(from: PixelFormat, to: PixelFormat, conversion: Conversion): Recast {
   const { channels } = from;
   const type = carrierOf(from.sample);
   const black = { width: 1, height: 1, channels, type, data: new SAMPLE_ARRAYS[type](channels) };
-  const constants = viewOf(toDevice(black, to, conversion, ''), to.sample);
+  const constants = viewOf(toDevice(black, to, { ...conversion, lossy: true }, ''), to.sample);
   const origins = originsOf(to, channels);
   const lanes = Array.from({ length: to.stride }, (_, lane) => {
     const origin = origins[lane];
@@ -39,8 +36,8 @@ export function recastToResult({ format: from, dimensions, records }: Memory): R
   const { channels, stride, order } = from;
   const isPicture = dimensions === 2;
   const sample = isPicture || from.sample === 'f16' ? carrierOf(from.sample) : from.sample;
-  if (records || (sample === from.sample && channels === stride && !(isPicture && order === 'bgra'))) return undefined;
+  if (records || (sample === from.sample && channels === stride && !(isPicture && laneOf(from, 0)))) return undefined;
   const lanes = Array.from({ length: channels }, (_, i) => ({ from: [isPicture ? laneOf(from, i) : i] }));
-  const to = { ...from, sample, stride: channels, order: order === 'bgra' ? 'rgba' : order } as const;
+  const to = { ...from, sample, stride: channels, order: order && orderOf(channels) };
   return { from, to, lanes, scale: 1, offset: 0 };
 }

@@ -1,6 +1,5 @@
 /** Python on PyOpenCL and NumPy. */
-import { sampleBytes, type Sample } from '../../../common/plan/layout.js';
-import type { PixelFormat } from '../../../common/plan/plan.js';
+import type { PixelFormat } from '../../../../common/plan/plan.js';
 import {
   indented,
   inLines,
@@ -11,20 +10,15 @@ import {
   type FieldValue,
   type KernelArgument,
   type Shape,
-} from './dialect.js';
-import type { FormulaPrinter } from './formula.js';
-import { PYOPENCL_SUPPORT, PYTHON_NAMES } from './runtime.js';
+} from '../dialect.js';
+import type { FormulaPrinter } from '../formula.js';
+import { numpyType, PYTHON_NOTATION } from '../notations.js';
+import { PYOPENCL_SUPPORT, PYTHON_NAMES } from '../runtime.js';
 
 const INDENT = '    ';
 
 /** JSON's escapes mean the same in Python. */
 const string = (text: string): string => JSON.stringify(text);
-
-const dtypeOf = (sample: Sample): string =>
-  `np.${{ u: 'uint', i: 'int', f: 'float' }[sample.charAt(0)]!}${8 * sampleBytes(sample)}`;
-
-/** A half is written as its bits. */
-const writtenType = (sample: Sample): string => dtypeOf(sample === 'f16' ? 'u16' : sample);
 
 const tuple = (items: string[]): string => `(${items.join(', ')}${items.length === 1 ? ',' : ''})`;
 
@@ -38,7 +32,7 @@ const axesOf = ({ memory, width, height, struct }: Shape): string =>
   tuple([height, width, ...(struct ? [] : lanes(memory.format))]);
 
 function elements(name: string, given: Elements, printer: FormulaPrinter) {
-  const { layout, struct, elements: all } = given;
+  const { struct, elements: all } = given;
   const numbersOf = ({ numbers }: FieldValue) => numbers.map((each) => printer.print(each));
   if (struct) {
     const fieldOf = (each: FieldValue) => (each.field.count > 1 ? tuple(numbersOf(each)) : numbersOf(each)[0]!);
@@ -46,18 +40,15 @@ function elements(name: string, given: Elements, printer: FormulaPrinter) {
     return listed(`${name} = records(${struct}, [`, records, '])', INDENT);
   }
   const { sample } = all[0]![0]!.field;
-  const stated = all.flat().flatMap(numbersOf);
-  // A 3-vector has the room of four.
-  const numbers = Array.from({ length: (all.length * layout.size) / sampleBytes(sample) }, (_, i) => stated[i] ?? '0');
-  const { lines, isGrid } = inLines(numbers, given);
-  const ending = `], ${writtenType(sample)})${sample === 'f16' ? '.view(np.float16)' : ''}`;
+  const { lines, isGrid } = inLines(all.flat().flatMap(numbersOf), given);
+  const ending = `], ${numpyType(sample)})`;
   return listed(`${name} = np.array([`, isGrid ? lines.map((line) => `[${line}]`) : lines, ending, INDENT);
 }
 
 function valueOf(argument: KernelArgument, printer: FormulaPrinter): string {
   switch (argument.kind) {
     case 'scalar':
-      return `${writtenType(argument.sample)}(${printer.print(argument.formula)})`;
+      return `${numpyType(argument.sample)}(${printer.print(argument.formula)})`;
     case 'local':
       return `cl.LocalMemory(${argument.bytes})`;
     case 'memory':
@@ -67,8 +58,9 @@ function valueOf(argument: KernelArgument, printer: FormulaPrinter): string {
   }
 }
 
-export const pyopencl: Dialect = {
-  notation: 'python',
+export const dialect: Dialect = {
+  notation: PYTHON_NOTATION,
+  string,
   files: { main: 'main.py', support: 'support.py' },
   commands: () => ['exec "${PYTHON:-python3}" main.py "$@"'],
   support: () => PYOPENCL_SUPPORT,
@@ -76,21 +68,21 @@ export const pyopencl: Dialect = {
   end: '',
   comment: (text) => `# ${text}`,
   call,
-  shape: (shape) => `${axesOf(shape)}, ${shape.struct ?? dtypeOf(shape.memory.format.sample)}`,
+  shape: (shape) => `${axesOf(shape)}, ${shape.struct ?? numpyType(shape.memory.format.sample)}`,
   imageFormat: ({ order, type }) => `format_of("${order}", "${type}")`,
   sizeOf: (name, side) => `${name}.${side}`,
   declare: ({ name }, text) => `${name} = ${text}`,
   elements,
   arrayOf: (name, shape) => `${name}.reshape${axesOf(shape)}`,
-  computed: (name, { memory, width }, item) => [
-    `${name} = np.array([[${item} for i in range(${width})]], ${dtypeOf(memory.format.sample)})`,
+  computed: (name, { memory, width }, item, printer) => [
+    `${name} = np.array([[${printer.print(item)} for i in range(${width})]], ${numpyType(memory.format.sample)})`,
   ],
   sizes: (name, sizes, printer) => `${name} = ${tuple(sizes.map((size) => printer.print(size)))}`,
   release: () => [],
 
   struct(name, fields, size) {
     const formats = fields.map(({ sample, count }) =>
-      count > 1 ? `(${writtenType(sample)}, ${count})` : writtenType(sample),
+      count > 1 ? `(${numpyType(sample)}, ${count})` : numpyType(sample),
     );
     const names = fields.map((field) => string(field.name));
     const offsets = fields.map(({ offset }) => `${offset}`);
@@ -161,15 +153,15 @@ export const pyopencl: Dialect = {
     const read = (lane: number, isWide: boolean) =>
       `p${from.stride > 1 ? at(from, lane) : ''}${isWide ? '.astype(float)' : ''}`;
     return block(`def ${name}(p)`, [
-      `q = np.empty(p.shape[:2]${to.stride > 1 ? ` + ${tuple(lanes(to))}` : ''}, ${dtypeOf(to.sample)})`,
+      `q = np.empty(p.shape[:2]${to.stride > 1 ? ` + ${tuple(lanes(to))}` : ''}, ${numpyType(to.sample)})`,
       ...recastLanes(recast, read).map((value, lane) => `q${at(to, lane)} = ${value}`),
       'return q',
     ]);
   },
 
-  load: (path, { format }) => `load_npy(${string(path)}, ${dtypeOf(format.sample)}, ${format.stride})`,
+  load: (path, { format }) => `load_npy(${string(path)}, ${numpyType(format.sample)}, ${format.stride})`,
 
-  readValue: (name, offset, sample) => `value_at(${call('download', name)}, ${offset}, ${dtypeOf(sample)})`,
+  readValue: (name, offset, sample) => `value_at(${call('download', name)}, ${offset}, ${numpyType(sample)})`,
 
   save(path, array, { isTable, descr, columns, records }) {
     if (!records) return [`save_npy(${string(path)}, ${array}${isTable ? '[0]' : ''})`];

@@ -1,0 +1,76 @@
+/** Gathers the plans of passes that have run, with the pictures that go into them and pass between them. */
+import { nameOfOutput, outputId } from '../../../../common/ids.js';
+import { memoriesOf, memoryOf, type MemoryArgument } from '../../../../common/plan/plan.js';
+import { keyOfSource, type RecordedPass, type Recording, type Resource } from '../../../../common/run/recording.js';
+import type { RunReport } from '../../../../common/run/report.js';
+import { PREAMBLE } from '../../../../common/source/syntax/driver-text.js';
+import type { ReadyPass } from '../../pipeline/ready-pass.js';
+import { crop } from '../../pixels/crop.js';
+import { toDevice } from '../../pixels/to-device.js';
+import { recastBetween, recastToResult } from './recast.js';
+
+/** A source without includes stays as the user wrote it. */
+function sourceOf({ source, request, kernel }: ReadyPass): RecordedPass['source'] {
+  const { label, text } = source.syntax.files[0]!;
+  return {
+    name: request.file ? label : kernel.name,
+    text: source.includes.length ? source.driverText.slice(PREAMBLE.length) : text,
+  };
+}
+
+export async function record(report: RunReport, ran: ReadyPass[]): Promise<Recording> {
+  const holders: Recording['holders'] = new Map();
+  const pictures = new Map<string, Resource>();
+
+  async function startOf(pass: ReadyPass, argument: MemoryArgument): Promise<Resource | undefined> {
+    const { name, memory, initial, previous, binding } = argument;
+    const { plan, run } = pass;
+    const inFile = (bytes: Uint8Array): Resource => ({ kind: 'file', name, memory, bytes, binding });
+    // The program runs once, so what earlier frames or pages have left is one of its inputs.
+    if (previous && !plan.launch.repeat && run.executor.options.position.index > 0) {
+      return inFile((await run.executor.place(pass).of(name).read()).bytes);
+    }
+    if (!('source' in initial)) return undefined;
+    const { source } = initial;
+    const from = holders.get(keyOfSource(source));
+    if (initial.kind === 'earlier') return from;
+    const { conversion } = initial;
+    const key = JSON.stringify([keyOfSource(source), memory.format, memory.image, conversion]);
+    let resource = pictures.get(key);
+    if (!resource && from?.kind === 'output') {
+      const recast = recastBetween(from.memory.format, memory.format, conversion);
+      resource = { kind: 'converted', name: `${from.name}_${memory.format.sample}`, memory, from, recast };
+    } else if (!resource) {
+      const { picture } = await run.inputs.picture(source.ref);
+      resource = inFile(toDevice(crop(picture, source.region), memory.format, conversion, name));
+    }
+    pictures.set(key, resource);
+    holders.set(keyOfSource(source), from ?? resource);
+    return resource;
+  }
+
+  const passes: RecordedPass[] = [];
+  const results: Recording['results'] = [];
+  for (const pass of ran) {
+    const { id, plan, build, reporter } = pass;
+    const [starts, outputs] = [new Map<string, Resource>(), new Map<string, Resource>()];
+    for (const argument of memoriesOf(plan)) {
+      const start = await startOf(pass, argument);
+      if (start) starts.set(argument.name, start);
+    }
+    for (const output of plan.outputs) {
+      const ref = outputId(id, output.name);
+      const name = nameOfOutput(ref);
+      const { memory } = memoryOf(plan, output.argument)!;
+      const resource = outputs.get(output.argument) ?? { kind: 'output', name, memory };
+      outputs.set(output.argument, resource);
+      holders.set(keyOfSource({ ref }), resource);
+      results.push({ name, resource, recast: recastToResult(memory) });
+    }
+    const name = reporter.label ? reporter.report.name : plan.kernel;
+    const options = build.options.join(' ');
+    passes.push({ name, step: reporter.report.step, plan, source: sourceOf(pass), options, starts, outputs });
+  }
+  const skipped = report.passes.filter((each) => each.skipped).map(({ name }) => name);
+  return { deviceName: report.device!.name, passes, holders, skipped, results };
+}
