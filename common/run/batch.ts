@@ -18,6 +18,8 @@ export const batchRequestSchema = z.strictObject({
   /** Its reference's path may be a pattern. */
   options: checkOptionsSchema.optional(),
   resume: z.boolean().optional(),
+  /** Replaces files that no batch wrote, or that have changed since. Never one that is read. */
+  overwrite: z.boolean().optional(),
   watch: z.boolean().optional(),
   /** `index` counts from 1. */
   shard: z.strictObject({ index: z.int().positive(), count: z.int().positive() }).optional(),

@@ -59,7 +59,8 @@ export type Stage = 'preparing' | 'building' | 'running';
 export const PRINT_MARKS = { keep: '\u001c', drop: '\u001d', end: '\u001e' };
 
 export interface HostApi {
-  devices(): Promise<Outcome<DeviceList>>;
+  /** `preferred` is the one that a request for `wanted` gets. */
+  devices(wanted?: string): Promise<Outcome<DeviceList>>;
   perform(job: Job): Promise<JobReply>;
   open(ref: PictureRef): Promise<Outcome<PictureInfo>>;
   take(ref: PictureRef): Promise<Outcome<Stored>>;

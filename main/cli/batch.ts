@@ -24,7 +24,7 @@ export interface BatchOptions
     Omit<TargetOptions, 'input' | 'page'>,
     OutputOptions,
     ProbeOptions,
-    Pick<BatchRequest, 'page' | 'resume' | 'watch' | 'shard'> {
+    Pick<BatchRequest, 'page' | 'resume' | 'overwrite' | 'watch' | 'shard'> {
   input?: string[];
   json?: boolean;
 }
@@ -53,7 +53,8 @@ export const addInputs = (command: Command): Command =>
     .option('--page <number|all>', 'the page of a stack, from 0, or each in turn', (text) =>
       text === 'all' ? text : wholeNumber(text),
     )
-    .option('--resume', 'skip the inputs whose outputs are finished, even if the kernel or a setting has changed')
+    .option('--resume', 'skip the inputs whose outputs were made from the same contents and settings')
+    .option('--overwrite', 'let a batch replace files that no batch wrote, or that have changed since')
     .option('--watch', 'go on with files as they are written, until Ctrl+C')
     .option('--shard <i/n>', 'take part I, from 1, of N equal parts of the inputs', parseShard)
     .addHelpText('after', BATCH_HELP);
@@ -113,11 +114,11 @@ async function batchRequestOf(target: string, given: string[], options: BatchOpt
   const own = input?.kind === 'file' ? input : undefined;
   const inputs = given.length || !own ? given : [own.path];
   if (!inputs.length) fail('usage', { message: 'A batch needs inputs.', fix: 'Name files or a folder after -i.' });
-  const { output = [], resume, watch, shard } = options;
+  const { output = [], resume, overwrite, watch, shard } = options;
   const page = options.page ?? (given.length ? undefined : own?.page);
   // Further dumps from the same instrument have the project's layout.
   const raw = options.raw ?? (inputs.some(hasPictureEnding) ? undefined : own?.raw);
-  return { run, inputs, page, raw, outputs: output, options: expectationOf(options), resume, watch, shard };
+  return { run, inputs, page, raw, outputs: output, options: expectationOf(options), resume, overwrite, watch, shard };
 }
 
 export async function answerBatch(

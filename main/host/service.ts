@@ -22,10 +22,10 @@ export function createService(store: HostStore, supervisor: SupervisorApi['enter
   const host = { store, supervisor, devices: new OpenDevices(), plans: new KeptPlans() };
   const lender = new Lender();
   return {
-    devices: () =>
+    devices: (wanted) =>
       attempt(async () => {
         const devices = await host.devices.infos();
-        return { devices, preferred: chooseDevice(devices).index };
+        return { devices, preferred: chooseDevice(devices, wanted).index };
       }),
     async perform(job) {
       const { returned, keep } = job.deliver ?? {};

@@ -16,8 +16,12 @@ function* pieces(chunks: Iterable<Uint8Array>): Generator<Uint8Array> {
   }
 }
 
+/** A draft may have its format's ending, and a draft of its own. */
+const markIn = (name: string): string | undefined => /^(\.kernelscope-\w+)\.\w+\.part(\.\w+)?$/.exec(name)?.[1];
+
 /** A draft is hidden, and its name tells which file it is for in few characters, since that name may be long. */
-const draftMark = (path: string): string => `.kernelscope-${crc32(basename(path)).toString(16)}`;
+const draftMark = (path: string): string =>
+  markIn(basename(path)) ?? `.kernelscope-${crc32(basename(path)).toString(16)}`;
 
 export const draftOf = (path: string): string =>
   join(dirname(path), `${draftMark(path)}.${randomBytes(6).toString('hex')}.part`);
@@ -33,7 +37,7 @@ export class Leftovers {
   async remove(): Promise<void> {
     for (const [folder, marks] of this.marks) {
       const names = await readdir(folder).catch(() => []);
-      const drafts = names.filter((name) => marks.has(name.replace(/\.\w+\.part$/, '')));
+      const drafts = names.filter((name) => marks.has(markIn(name) ?? ''));
       await Promise.allSettled(drafts.map((name) => rm(join(folder, name))));
     }
   }

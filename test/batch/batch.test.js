@@ -1,23 +1,14 @@
 import { existsSync, rmSync, statSync, symlinkSync, utimesSync } from 'node:fs';
 import fc from 'fast-check';
-import { afterAll, describe, expect, test } from 'vitest';
-import { runBatch } from '../../main/engine/batch/batch.js';
+import { describe, expect, test } from 'vitest';
 import { shardOf } from '../../main/engine/batch/inputs.js';
-import { DeviceManager } from '../../main/engine/device-manager.js';
 import { readImage } from '../../main/images/index.js';
 import { picture } from '../engine/engine.js';
-import { ADD_ONE, folderMaker, stack } from './folders.js';
+import { batchRunner, folderMaker, stack } from './folders.js';
 
-const engine = new DeviceManager();
-afterAll(() => engine.dispose());
+const batch = batchRunner();
 const makeFolder = folderMaker();
 const PATIENT = { timeout: 60_000 };
-
-function batch({ folder }, outputs, { source = ADD_ONE, bindings, inputs = ['in'], observer, ...rest } = {}) {
-  const run = { passes: [{ source, bindings }], folder, device: 'pocl', timeoutSeconds: 60 };
-  const destinations = outputs.map((text) => text.split('=').reverse()).map(([path, name]) => ({ path, name }));
-  return runBatch(engine, { run, inputs, outputs: destinations, ...rest }, observer);
-}
 
 const messages = ({ failures }) => failures.map(({ findings: [{ code, message }] }) => `${code}: ${message}`).sort();
 
@@ -140,7 +131,9 @@ describe('refused with nothing written', () => {
     [['out/{name}.png'], { inputs: ['in/*.bmp'] }, 'No file matches'],
     [['out/{name}.png'], { inputs: ['.'] }, 'has no pictures'],
     [['out/{name}.png'], { shard: { index: 3, count: 2 } }, 'no shard 3'],
-    [['sums=theirs.csv'], { resume: true }, 'not as a batch wrote it'],
+    [['sums=theirs.csv'], { resume: true }, 'theirs.csv is in the way'],
+    [['other/{name}.png'], {}, 'a.png is in the way'],
+    [['in/{name}.png'], { overwrite: true }, 'would overwrite the input'],
     [['all.csv'], {}, 'only tables can be gathered'],
     [['out/{name}.png'], { source: 'kernel void k(global int *dst) { dst[0] = nothing; }' }, 'nothing'],
     [['out/{name}.png'], { inputs: ['in/a_1.tif'], page: 'all' }, 'All 2 pages'],
@@ -165,7 +158,7 @@ describe('refused with nothing written', () => {
 test('resuming never replaces a file that was among the inputs', async () => {
   const files = await makeFolder({ 'in/a.png': 1, 'in/a_out.png': 50 });
   utimesSync(files.at('in/a_out.png'), 1, 1);
-  expect(await batch(files, ['in/{name}_out.png'], { resume: true })).toMatchObject({ ok: true, skipped: 1 });
+  expect(await batch(files, ['in/{name}_out.png'], { resume: true, overwrite: true })).toMatchObject({ failed: 1 });
   expect(statSync(files.at('in/a_out.png')).mtimeMs).toBe(1000);
 });
 
@@ -210,4 +203,22 @@ test('a watch waits for whole files and their pairs, and passes over its own out
   expect(report).toMatchObject({ ok: true, total: 2, done: 2, failed: 0 });
   expect(report.findings.find(({ code }) => code === 'input-unfinished').message).toMatch(/run in.never.png\.$/);
   expect(await files.values('in/b_out.png')).toEqual([20, 20, 20, 20]);
+});
+
+test('a watch never replaces an input that arrives under the name of an output', async () => {
+  const files = await makeFolder({ 'in/a.png': 2 });
+  const end = new AbortController();
+  let latest = {};
+  const observer = { signal: end.signal, onProgress: (progress) => (latest = progress) };
+  const watching = batch(files, ['in/{name}_2.png'], { watch: true, overwrite: true, observer });
+  await expect.poll(() => latest, PATIENT).toMatchObject({ done: 1 });
+  await files.put('in/a_2.png', 50);
+  await files.put('in/a.png', 7);
+  await expect.poll(() => latest, PATIENT).toMatchObject({ done: 2, failed: 1 });
+  end.abort();
+  await watching;
+  expect(await Promise.all(['in/a_2.png', 'in/a_2_2.png'].map(files.values))).toEqual([
+    [50, 50, 50, 50],
+    [51, 51, 51, 51],
+  ]);
 });

@@ -1,12 +1,11 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdirSync, watch } from 'node:fs';
+import { mkdirSync, readFileSync, rmSync, utimesSync, watch } from 'node:fs';
 import { text } from 'node:stream/consumers';
 import { fileURLToPath } from 'node:url';
+import fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
-import { readImage } from '../../main/images/index.js';
-import { picture } from '../engine/engine.js';
-import { ADD_ONE, folderMaker } from './folders.js';
+import { ADD_ONE, folderMaker, stack } from './folders.js';
 
 const CLI = fileURLToPath(new URL('../../dist/cli.js', import.meta.url));
 const makeFolder = folderMaker();
@@ -18,37 +17,63 @@ function start({ folder }, line) {
   onTestFinished(() => void child.kill('SIGKILL'));
   const ended = Promise.all([once(child, 'close'), text(child.stdout), text(child.stderr)]);
   return {
-    signal: (name) => process.kill(-child.pid, name),
+    signal: (name) => child.exitCode === null && process.kill(-child.pid, name),
     ended: ended.then(([[status], out, err]) => ({ status, out, err })),
   };
 }
 
-test('a batch killed in the middle of a write leaves no partial output, and --resume finishes it', async () => {
-  const large = picture(4000, 3000, { valueAt: () => 3 });
-  const files = await makeFolder({ 'k.cl': ADD_ONE, 'in/a.png': 1 });
-  const line = '-i in -o out/{name}.npy -o sums=all.csv';
-  expect((await start(files, line).ended).status).toBe(0);
+const GAINED = ADD_ONE.replace('*sums)', '*sums, int gain)')
+  .replace('+ 1;', '* gain;')
+  .replace('+ 1, src[i]', '+ 1, src[i] * gain');
 
-  await files.put('in/b.png', large);
-  await files.put('in/c.png', 99);
-  const batch = start(files, `${line} --resume`);
-  const watcher = watch(files.at('out'));
-  await once(watcher, 'change');
-  batch.signal('SIGKILL');
-  watcher.close();
-  await batch.ended;
-  // On a busy machine the write can end before the signal comes.
-  if (files.list('out').includes('b.npy')) expect((await readImage(files.at('out/b.npy'))).data.at(-1)).toBe(4);
-  else expect(files.list('out')).toEqual([expect.stringMatching(/^\..*\.part$/), 'a.npy']);
-  expect(files.text('all.csv')).toBe('file,sums\nin/a.png,4\nin/a.png,4\n');
+test('random changes and kills end in the same files as a fresh batch', { timeout: 240_000 }, async () => {
+  const numbers = fc.sample(fc.noBias(fc.nat(9999)), { seed: 13, numRuns: 1000 });
+  const below = (limit) => numbers.pop() % limit;
+  const files = await makeFolder({ 'k.cl': GAINED });
+  const pages = () => stack(...Array.from({ length: 2 * (1 + below(3)) }, () => below(60)));
+  for (let i = 0; i < 8; i++) await files.put(`in/${i}.tif`, pages());
+  const anyInput = () => `in/${files.list('in')[below(files.list('in').length)]}`;
+  let gain = 2;
+  const changes = [
+    () => files.put(`in/${below(12)}.tif`, pages()),
+    () => files.put(anyInput(), 'damaged'),
+    () => (gain = 1 + below(3)),
+    async (name = anyInput()) => {
+      await files.put(name, pages());
+      utimesSync(files.at(name), 1, 1);
+    },
+    // What was made of an input that is gone stays, so it is removed by hand.
+    (name = anyInput()) => {
+      const own = files.list('out').filter((each) => parseInt(each) === parseInt(name.slice(3)));
+      for (const each of [name, ...own.map((output) => `out/${output}`)]) rmSync(files.at(each));
+    },
+    () => {
+      const [header, ...rows] = files.text('out/all.csv').trim().split('\n');
+      return files.put('out/all.csv', `\ufeff${[header, ...rows.reverse()].join('\r\n')}`);
+    },
+  ];
+  const line = (to) =>
+    `-i in --page all --arg gain=${gain} -o ${to}/{name}.tif -o ${to}/{name}-{page}.npy -o sums=${to}/all.csv`;
+  const contents = (folder) => files.list(folder).map((name) => [name, readFileSync(files.at(`${folder}/${name}`))]);
 
-  await files.put('in/c.png', 5);
-  const { status, out } = await start(files, `${line} --resume --json`).ended;
-  expect([status, JSON.parse(out).batch]).toMatchObject([0, { total: 3, failed: [] }]);
-  expect(files.list('out')).toEqual(['a.npy', 'b.npy', 'c.npy']);
-  expect((await readImage(files.at('out/b.npy'))).data.every((value) => value === 4)).toBe(true);
-  expect(files.text('all.csv').match(/\d+$/gm).join()).toBe('4,4,12000000,36000000,4,20');
-  expect(files.list()).toEqual(['all.csv', 'in', 'k.cl', 'out']);
+  await start(files, line('out')).ended;
+  let kills = 0;
+  for (let round = 0; round < 3; round++) {
+    for (let step = 0; step < 3; step++) {
+      for (let i = 0; i < 3; i++) await changes[below(changes.length)]();
+      const batch = start(files, line('out') + (below(3) ? ' --resume' : ''));
+      let events = 1 + below(80);
+      const watcher = watch(files.at('out/.kernelscope'), () => --events === 0 && batch.signal('SIGKILL'));
+      if ((await batch.ended).status === null) kills++;
+      watcher.close();
+    }
+    const [resumed, fresh] = await Promise.all(
+      [`${line('out')} --resume`, line(`fresh${round}`)].map((each) => start(files, each).ended),
+    );
+    expect(resumed.status, resumed.err).toBe(fresh.status);
+    expect(contents('out')).toEqual(contents(`fresh${round}`));
+  }
+  expect(kills).toBeGreaterThan(2);
 });
 
 test("a shard of a shell's wildcard names its damaged file once, and ends with a summary", async () => {

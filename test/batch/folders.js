@@ -1,6 +1,9 @@
 // Folders of small pictures, and kernels whose results on them are known.
 import { mkdtempSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { afterAll } from 'vitest';
+import { runBatch } from '../../main/engine/batch/batch.js';
+import { DeviceManager } from '../../main/engine/device-manager.js';
 import { readImage, writeImage } from '../../main/images/index.js';
 import { picture, scratchFolder } from '../engine/engine.js';
 import { greyTags, tiff } from '../images/samples.js';
@@ -21,6 +24,17 @@ kernel void add_one(global const ushort *src, global ushort *dst, volatile globa
 export const stack = (...values) =>
   tiff({ ...greyTags(2, 1, 8), 270: `ImageJ=1.54\nimages=${values.length / 2}\n`, 279: [2] }, Buffer.from(values));
 
+/** Gives a function that runs a batch in a folder. Outputs are written as after `-o`. */
+export function batchRunner() {
+  const engine = new DeviceManager();
+  afterAll(() => engine.dispose());
+  return ({ folder }, outputs, { source = ADD_ONE, bindings, file, inputs = ['in'], observer, ...rest } = {}) => {
+    const run = { passes: [{ source, bindings, file }], folder, device: 'pocl', timeoutSeconds: 60 };
+    const destinations = outputs.map((text) => text.split('=').reverse()).map(([path, name]) => ({ path, name }));
+    return runBatch(engine, { run, inputs, outputs: destinations, ...rest }, observer);
+  };
+}
+
 /** Gives a function that makes a folder. Each file is its bytes, or the value of a flat picture of 2 × 2. */
 export function folderMaker() {
   const scratch = scratchFolder();
@@ -35,7 +49,10 @@ export function folderMaker() {
     for (const [name, content] of Object.entries(files)) await put(name, content);
     return {
       ...{ folder, at, put },
-      list: (name = '.') => readdirSync(at(name)).sort(),
+      list: (name = '.') =>
+        readdirSync(at(name))
+          .filter((each) => each !== '.kernelscope')
+          .sort(),
       text: (name) => readFileSync(at(name), 'utf8'),
       values: async (name) => [...(await readImage(at(name))).data],
     };

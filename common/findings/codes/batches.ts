@@ -11,8 +11,12 @@ export const batchCodes = {
     meaning: 'A watch ended while a file was still being written, or its paired file had not come.',
     fix: 'Resume the batch once it is there (--resume on the command line).',
   },
+  'outputs-withdrawn': {
+    meaning: "An earlier batch's outputs or rows were outdated, and this one could not make them again.",
+    fix: 'The earlier files are in the hidden folder .kernelscope beside the outputs, as NAME.outdated.',
+  },
   'shards-share-table': {
-    meaning: 'The shards of a batch may be gathering into the same file, where the last one wins.',
-    fix: 'Put {shard} in its name.',
+    meaning: 'A table that several shards may be gathering into lacks the rows of some of them.',
+    fix: 'It is whole once the last shard has ended. For a table of each shard, put {shard} in its name.',
   },
 };

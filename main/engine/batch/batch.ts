@@ -1,8 +1,9 @@
 /** Runs one request over many pictures, in a host of its own. A picture that fails is named, and the rest go on. */
 import { basename } from 'node:path';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { batchCodes } from '../../../common/findings/codes/batches.js';
-import { attempt, fail } from '../../../common/findings/failure.js';
-import type { Finding, Severity } from '../../../common/findings/finding.js';
+import { attempt, fail, unwrap } from '../../../common/findings/failure.js';
+import { hasErrors, type Finding, type Severity } from '../../../common/findings/finding.js';
 import type { PictureRef } from '../../../common/references.js';
 import type { BatchObserver, BatchReport, BatchRequest } from '../../../common/run/batch.js';
 import type { RunReport } from '../../../common/run/report.js';
@@ -11,33 +12,37 @@ import type { DeviceManager } from '../device-manager.js';
 import type { Host } from '../host.js';
 import { Conveyor, type Stations } from './conveyor.js';
 import { carriesOver, failsEveryInput } from './diagnosis.js';
+import { few } from './in-the-way.js';
 import { listInputs, namedOf, shardOf, type Input, type Task } from './inputs.js';
 import { Layout } from './layout.js';
 import { Outputs } from './outputs.js';
+import { Origins } from './record/origins.js';
 import { Tally } from './tally.js';
 import { Watch } from './watch.js';
 
-function few(inputs: Input[]): string {
-  const names = inputs.slice(0, 3).map(({ shown }) => shown);
-  return names.join(', ') + (inputs.length > 3 ? ` and ${inputs.length - 3} more` : '');
-}
+const namesOf = (inputs: Input[]): string => few(inputs.map(({ shown }) => shown));
 
 class Batch implements Stations {
   /** Not known until the request has been read. */
   private layout!: Layout;
   private outputs!: Outputs;
+  private readonly origins: Origins;
   private readonly conveyor: Conveyor;
   private readonly tally: Tally;
   private readonly findings: Finding[] = [];
   /** Aborted by a fault that every input would meet. */
   private readonly ending = new AbortController();
   private readonly signal: AbortSignal;
+  /** As the latest run did. */
+  private carriesOver = true;
+  private lastRun: { task: Task; host: Host } | undefined;
 
   constructor(
     private readonly request: BatchRequest,
     startHost: (env: NodeJS.ProcessEnv) => Host,
     private readonly observer: BatchObserver,
   ) {
+    this.origins = new Origins(request);
     this.tally = new Tally(observer);
     this.signal = AbortSignal.any([this.ending.signal, ...(observer.signal ? [observer.signal] : [])]);
     this.conveyor = new Conveyor(startHost, this, this.signal);
@@ -73,50 +78,75 @@ class Batch implements Stations {
     this.tally.device ??= report.device;
     if (report.printed) this.observer.onPrinted?.(report.printed);
     if (!report.ok) return [];
-    if (task.pages > 1 && carriesOver(report) && this.tally.hasFailed(task.input)) {
+    this.carriesOver = carriesOver(report);
+    const before = this.lastRun;
+    this.lastRun = { task, host };
+    const follows = before?.host === host && before.task.input === task.input && before.task.page === task.page - 1;
+    if (task.pages > 1 && this.carriesOver && ((task.page > 0 && !follows) || this.tally.hasFailed(task.input))) {
+      this.lastRun = undefined;
       fail('page-missing', { message: 'Its result builds on an earlier page, which failed.', fix: 'Mend that page.' });
     }
     return this.outputs.write(task, report, host);
   }
 
-  settle(task: Task, findings: Finding[]): void {
+  async settle(task: Task, findings: Finding[], isClaimed = true): Promise<void> {
     if (this.ending.signal.aborted) return;
-    if (!this.tally.done && failsEveryInput(findings, this.request.run)) {
+    if (isClaimed && !this.tally.done && failsEveryInput(findings, this.request.run)) {
       this.findings.push(...findings);
       this.ending.abort();
-    } else this.tally.settle(task, findings);
+      return;
+    }
+    this.tally.settle(task, findings);
+    if (!hasErrors(findings)) return;
+    const recorded = await attempt(() => this.outputs.recordFailure(task, findings, isClaimed));
+    // An outdated result may still be there.
+    if (!recorded.ok && !hasErrors(this.findings)) this.findings.push(...recorded.findings);
+  }
+
+  private isOver(): boolean {
+    return this.signal.aborted;
   }
 
   private tell(severity: Severity, code: keyof typeof batchCodes, message: string): void {
-    this.findings.push({ severity, code, message, fix: batchCodes[code].fix });
+    if (!this.findings.some((told) => told.message === message))
+      this.findings.push({ severity, code, message, fix: batchCodes[code].fix });
   }
 
-  /** Gives the inputs of all shards, none of which this one may overwrite. */
+  /** Gives this shard's inputs. It may overwrite none of another's either. */
   private async prepare(): Promise<Input[]> {
     const { request } = this;
     const { index = 1, count = 1 } = request.shard ?? {};
     if (index > count)
       fail('usage', { message: `There is no shard ${index} of ${count}.`, fix: `Count them from 1 to ${count}.` });
-    const layout = (this.layout = new Layout(request));
-    const found = await listInputs(request);
-    const inputs = new Set(layout.select(found, request.resume ?? false));
-    layout.admit([...inputs]);
-    const aside = found.filter((input) => !inputs.has(input));
-    this.outputs = new Outputs(request, layout, new Set(aside.map(({ path }) => path)));
+    this.layout = new Layout(request);
+    this.outputs = new Outputs(request, this.layout, this.origins);
+    const { inputs, own, aside } = await this.list();
+    this.layout.admit(inputs);
+    await this.outputs.checkTheWay(own);
     if (aside.length)
-      this.tell('note', 'inputs-set-aside', `Not taken as inputs, since they belong to others: ${few(aside)}.`);
-    const shared = layout.gathered.find(({ path }) => count > 1 && !basename(path).includes(String(index)));
-    if (shared) this.tell('warning', 'shards-share-table', `${shared.path} gets the rows of shard ${index} alone.`);
-    return [...inputs];
+      this.tell('note', 'inputs-set-aside', `Not taken as inputs, since they belong to others: ${namesOf(aside)}.`);
+    return own;
+  }
+
+  private async list() {
+    const found = await listInputs(this.request);
+    const inputs = await this.layout.select(found, (path) => this.outputs.passesForOutput(path));
+    const [taken, own] = [new Set(inputs), shardOf(inputs, this.request)];
+    this.outputs.list(inputs, own);
+    return { inputs, own, aside: found.filter((input) => !taken.has(input)) };
   }
 
   private async runAll(inputs: Input[]): Promise<void> {
     try {
-      if (this.request.resume) await this.outputs.resume();
-      await (this.request.watch ? this.watch() : this.round(shardOf(inputs, this.request)));
+      const device = await attempt(() => this.conveyor.deviceName(this.request.run.device));
+      if (this.signal.aborted) return;
+      this.origins.device = unwrap(device);
+      await (this.request.watch ? this.watch() : this.round(inputs));
     } finally {
       await this.conveyor.close();
       await this.outputs.close();
+      const { withdrawn } = this.outputs;
+      if (withdrawn.length) this.tell('note', 'outputs-withdrawn', `Outdated, and taken away: ${few(withdrawn)}.`);
     }
   }
 
@@ -131,39 +161,65 @@ class Batch implements Stations {
     return Array.from({ length: pages }, (_, each) => ({ input, page: each, pages }));
   }
 
-  private async start(task: Task): Promise<void> {
-    if (this.signal.aborted) return;
-    const claimed = await attempt(() => {
-      if (this.request.watch) this.layout.admit([task.input]);
-      this.outputs.claim(task);
+  private async start(input: Input): Promise<void> {
+    const tasks = await this.tasksOf(input);
+    // A stack whose opening was cancelled passes for one page.
+    if (this.isOver()) return;
+    this.tally.open(tasks.length);
+    const admitted = await attempt(() => {
+      if (this.request.watch) this.layout.admit([input]);
+      for (const task of tasks) this.outputs.claim(task);
     });
-    if (!claimed.ok) this.tally.settle(task, claimed.findings);
-    else if (this.request.resume && (await this.outputs.areFinished(task))) this.tally.skip();
-    else await this.conveyor.add(task);
+    if (admitted.ok) await this.outputs.begin(tasks);
+    const finished = admitted.ok && this.request.resume ? await this.outputs.finishedOf(tasks) : new Set();
+    for (const task of tasks) {
+      if (this.isOver()) return;
+      if (!admitted.ok) await this.settle(task, admitted.findings, false);
+      else if (!finished.has(task)) await this.conveyor.add(task);
+      else {
+        await this.outputs.skip(task);
+        this.tally.skip();
+      }
+    }
+    // Were the next input to crash the host, these pages could not be run again from where they were.
+    if (tasks.length > 1 && this.carriesOver) await this.conveyor.drain();
   }
 
   private async round(inputs: Input[]): Promise<void> {
     this.tally.expect(inputs);
     for (const input of inputs) {
       if (this.signal.aborted) break;
-      const tasks = await this.tasksOf(input);
-      this.tally.open(tasks.length);
-      for (const task of tasks) await this.start(task);
+      await this.start(input);
+      // Skipping waits for nothing, and would keep Ctrl+C and the window waiting.
+      if (this.request.resume) await nextTurn();
     }
     await this.conveyor.drain();
+    this.outputs.endRound();
     // Part of a table could pass for the whole, unless the batch is one that has no end.
-    if (!this.signal.aborted || this.request.watch) await this.outputs.publish();
+    if (!this.ending.signal.aborted && (!this.signal.aborted || this.request.watch)) await this.publish();
+  }
+
+  private async publish(): Promise<void> {
+    for (const table of this.outputs.tables) {
+      const { dropped, isWithdrawn, lacksShards } = await table.publish();
+      if (isWithdrawn) this.outputs.withdrawn.push(table.path);
+      if (dropped.length) {
+        const message = `${table.path} no longer has the rows of ${few(dropped)}, which are outdated or whose files are gone.`;
+        this.tell('warning', 'outputs-withdrawn', message);
+      }
+      if (lacksShards && !this.request.watch && !basename(table.path).includes(String(this.request.shard?.index)))
+        this.tell('note', 'shards-share-table', `${table.path} lacks the rows of other shards so far.`);
+    }
   }
 
   private async watch(): Promise<void> {
-    const { request, layout } = this;
-    const list = async () => shardOf(layout.select(await listInputs(request), true), request);
-    const watch = new Watch(list, (input) => layout.pairsOf({ page: 0, ...input }));
+    const list = async () => (await this.list()).own;
+    const watch = new Watch(list, (input) => this.layout.pairsOf({ page: 0, ...input }));
     this.tally.expect([]);
     for await (const inputs of watch.rounds(this.signal)) await this.round(inputs);
     const { waiting } = watch;
     if (waiting.length)
-      this.tell('warning', 'input-unfinished', `The watch ended before it could run ${few(waiting)}.`);
+      this.tell('warning', 'input-unfinished', `The watch ended before it could run ${namesOf(waiting)}.`);
   }
 }
 

@@ -1,5 +1,5 @@
 /** Moves pictures through one host: some are decoded while one is run and others are encoded. */
-import { attempt, unwrap } from '../../../common/findings/failure.js';
+import { attempt, Failure, unwrap } from '../../../common/findings/failure.js';
 import type { Finding } from '../../../common/findings/finding.js';
 import { SAMPLE_ARRAYS } from '../../../common/picture.js';
 import type { PictureInfo, PictureRef } from '../../../common/references.js';
@@ -22,7 +22,7 @@ export interface Stations {
   pairsOf(task: Task): PictureRef[];
   /** Must ask the host for all that it wants before it first waits, since the next run then starts. */
   deliver(task: Task, report: RunReport, host: Host): Promise<Finding[]>;
-  settle(task: Task, findings: Finding[]): void;
+  settle(task: Task, findings: Finding[]): Promise<void>;
 }
 
 export class Conveyor {
@@ -68,6 +68,17 @@ export class Conveyor {
     return !host.alive && triesLeft ? this.describe(picture, triesLeft - 1) : undefined;
   }
 
+  /** The name of the device that runs get. */
+  async deviceName(wanted?: string): Promise<string> {
+    const host = this.liveHost();
+    const { devices, preferred } = unwrap(
+      await host.calls.devices(wanted).catch(async () => {
+        throw new Failure([explainEnding(await host.ended, 'preparing')]);
+      }),
+    );
+    return devices.find(({ index }) => index === preferred)!.name;
+  }
+
   async close(): Promise<void> {
     this.host?.kill();
     await Promise.all([this.host?.ended, ...this.underWay]);
@@ -86,7 +97,11 @@ export class Conveyor {
     const isLost = !host.alive && findings.some(({ code }) => code === 'internal-error' || code === 'host-failed');
     if (this.signal.aborted && (isLost || findings.some(({ code }) => code === 'run-stopped'))) return;
     if (isLost && !isAlone) this.lost.push(task);
-    else this.stations.settle(task, isLost && !outcome.ok ? [explainEnding(await host.ended, 'preparing')] : findings);
+    else
+      await this.stations.settle(
+        task,
+        isLost && !outcome.ok ? [explainEnding(await host.ended, 'preparing')] : findings,
+      );
   }
 
   private async pass(task: Task, host: Host): Promise<Finding[]> {

@@ -1,186 +1,193 @@
-/**
- * One CSV file with the tables of a whole batch. Each table is first added to a hidden journal, which a killed batch
- * resumes from, and the file is written whole from that.
- */
-import {
-  closeSync,
-  createReadStream,
-  existsSync,
-  ftruncateSync,
-  mkdirSync,
-  openSync,
-  readSync,
-  rmSync,
-  statSync,
-  writeFileSync,
-} from 'node:fs';
-import { basename, dirname, join, resolve } from 'node:path';
-import { createInterface } from 'node:readline';
-import { parse } from 'csv-parse';
-import * as z from 'zod';
-import { attempt, fail } from '../../../common/findings/failure.js';
+/** One CSV file with the tables of a whole batch. Each picture's rows go into the record, and the file is made from that. */
+import { rmSync } from 'node:fs';
+import { join, relative } from 'node:path';
+import { fail } from '../../../common/findings/failure.js';
 import type { Table } from '../../../common/picture.js';
-import { csvLine, tableRows, unescapeFormula } from '../../images/formats/csv.js';
-import { naming, reasonOf, refuse, systemCause } from '../../images/refusal.js';
-import { replaceFile } from '../../images/replace-file.js';
+import type { BatchRequest, Destination } from '../../../common/run/batch.js';
+import { csvLine, tableRows } from '../../images/formats/csv.js';
+import { realPathOf } from '../door/door.js';
+import { refuseInTheWay } from './in-the-way.js';
+import { namedOf, type Input, type Task } from './inputs.js';
+import type { Layout } from './layout.js';
+import { digestOf, readEntry, rowsEntrySchema, stemOf, writeEntry, writing, type RowsEntry } from './record/entries.js';
+import type { Origins, OutputFile, Provenance } from './record/origins.js';
+import { namesIn, TableFile } from './record/table-file.js';
 
-const entrySchema = z.object({
-  version: z.literal(1),
-  file: z.string(),
-  page: z.number().optional(),
-  /** When it was made, in milliseconds since 1970. */
-  time: z.number(),
-  columns: z.array(z.string()),
-  /** Numbers with commas between them. */
-  rows: z.array(z.string()),
-});
-type Entry = z.infer<typeof entrySchema>;
+/** One picture's rows, as the table will have them. */
+interface Part extends Pick<RowsEntry, 'page' | 'columns' | 'settings'> {
+  key: string;
+  shown: string;
+  rank: number;
+}
 
-export class Gathered {
-  private readonly journal: string;
-  private descriptor: number | undefined;
-  private length = 0;
-  /** Where each picture's line is in the journal. */
-  private readonly places = new Map<
-    string,
-    { path: string; page: number; time: number; start: number; length: number }
-  >();
-  /** Inputs can differ in their columns, such as an area in mm² where the pixel size is known. */
-  private readonly columns = new Set<string>();
-  private hasPages = false;
-  private isPublished = true;
+export interface Publication {
+  /** The inputs whose earlier rows were dropped, since they are gone or outdated. */
+  dropped: string[];
+  /** No input gave rows, so the earlier table was taken away. */
+  isWithdrawn: boolean;
+  /** Some inputs of other shards have no entry here. */
+  lacksShards: boolean;
+}
 
-  /** The file column's paths start from `folder`. */
+export class Gathered implements OutputFile {
+  readonly path: string;
+  readonly name: string | undefined;
+  readonly file: TableFile;
+  /** A shard must not clear away another's drafts. */
+  readonly draftStem: string;
+  private readonly folder: string;
+  private readonly earlier: Set<string>;
+  /** The inputs of all shards, by their paths in the record. */
+  private readonly inputs = new Map<string, { shown: string; rank: number; isOwn: boolean }>();
+  /** By input, the entries that this batch has made or found finished. */
+  private readonly settled = new Map<string, Set<string>>();
+
   constructor(
-    private readonly path: string,
-    private readonly folder: string,
+    destination: Destination,
+    private readonly request: BatchRequest,
+    private readonly layout: Layout,
+    private readonly origins: Origins,
   ) {
-    this.journal = join(dirname(path), `.${basename(path)}.journal`);
+    this.path = realPathOf(destination.path);
+    this.name = destination.name;
+    this.folder = `${stemOf(this.path)}.rows`;
+    this.draftStem = `${stemOf(this.path)}.${request.shard?.index ?? 0}`;
+    this.file = new TableFile(this.path, this.draftStem);
+    this.earlier = new Set(namesIn(this.folder));
   }
 
-  /** Takes over the rows of an earlier batch, killed or finished. */
-  async resume(): Promise<void> {
-    if (existsSync(this.journal)) return this.readJournal();
-    if (!existsSync(this.path)) return;
-    await this.readFile().catch((thrown: unknown) => {
-      this.close(true);
-      fail('file-unreadable', {
-        message: `Cannot resume ${this.path}: it is not as a batch wrote it (${reasonOf(thrown)}).`,
-        fix: 'Move it away, or gather into another file.',
-      });
+  /** Rows come in the order in which their inputs are first listed. */
+  list({ shown, path }: Input, isOwn: boolean): void {
+    const input = this.origins.stored(this, path);
+    if (!this.inputs.has(input)) this.inputs.set(input, { shown, rank: this.inputs.size, isOwn });
+  }
+
+  /** For when an input is taken up, which a watch does again whenever it changes. */
+  begin({ path }: Input): void {
+    this.settled.delete(this.origins.stored(this, path));
+  }
+
+  async finished(task: Task): Promise<RowsEntry | undefined> {
+    const { origins } = this;
+    const entry = this.read(this.keyOf(origins.stored(this, task.input.path), task.page));
+    const isSame =
+      entry?.device === origins.device && (await origins.isCurrent(this, entry, this.layout.readsOf(namedOf(task))));
+    return isSame ? entry : undefined;
+  }
+
+  async skip({ input: { path }, page }: Task): Promise<void> {
+    const { shard } = this.request;
+    const input = this.origins.stored(this, path);
+    const entry = shard && this.read(this.keyOf(input, page));
+    if (entry && (entry.shard?.index !== shard.index || entry.shard.count !== shard.count))
+      await this.write({ ...entry, shard });
+    else this.settle(input, page);
+  }
+
+  /** A failure has no table. */
+  add(provenance: Provenance, table?: Table): Promise<void> {
+    return this.write({
+      ...this.origins.originOf(this, provenance),
+      shard: this.request.shard,
+      columns: table?.columns.map(({ name }) => name) ?? [],
+      rows: table ? tableRows(table) : [],
     });
-    this.isPublished = true;
   }
 
-  /** When this picture's rows were made, if they are there. */
-  timeOf(file: string, page?: number): number | undefined {
-    return this.places.get(this.keyOf(file, page))?.time;
+  async publish(): Promise<Publication> {
+    for (;;) {
+      const { writes } = this.file;
+      const { parts, unwanted, dropped, lacksShards } = await this.survey();
+      const outcome = parts.length
+        ? await this.file.replace(this.lines(parts), { overwrite: this.request.overwrite, keep: dropped.length > 0 })
+        : (await this.file.withdraw()) && 'written';
+      if (outcome === 'in-the-way') refuseInTheWay([this.path]);
+      // Another shard's fuller table may have landed just before this one.
+      if (outcome === 'written' && this.request.shard && this.file.writes > writes + 1) continue;
+      for (const key of unwanted) rmSync(join(this.folder, key), { force: true });
+      return {
+        dropped: outcome === 'written' ? dropped : [],
+        isWithdrawn: outcome === 'written' && !parts.length,
+        lacksShards,
+      };
+    }
   }
 
-  add(file: string, page: number | undefined, table: Table): Promise<void> {
-    const columns = table.columns.map(({ name }) => name);
-    return naming('write', this.path, () =>
-      this.append({ version: 1, file, page, time: Date.now(), columns, rows: tableRows(table) }),
-    );
+  private keyOf(input: string, page = 0): string {
+    return `${digestOf(input).slice(0, 32)}-${this.request.page === 'all' ? page : 0}.json`;
   }
 
-  /** `order` lists the inputs' paths. Rows of other inputs, from an earlier batch, come first. */
-  async publish(order: string[]): Promise<void> {
-    if (this.isPublished) return;
-    await naming('write', this.path, () => replaceFile(this.path, this.lines(order)));
-    this.isPublished = true;
+  private read(key: string): RowsEntry | undefined {
+    return readEntry(join(this.folder, key), rowsEntrySchema);
   }
 
-  /** The journal stays if it has rows that the file lacks. */
-  close(discard = this.isPublished): void {
-    if (this.descriptor === undefined) return;
-    closeSync(this.descriptor);
-    this.descriptor = undefined;
-    if (discard) rmSync(this.journal, { force: true });
+  private async write(entry: RowsEntry): Promise<void> {
+    const path = join(this.folder, this.keyOf(entry.input, entry.page));
+    await writing(this.path, () => writeEntry(path, entry, this.draftStem));
+    this.settle(entry.input, entry.page);
   }
 
-  private keyOf(file: string, page = 0): string {
-    return `${page} ${resolve(this.folder, file)}`;
+  private settle(input: string, page?: number): void {
+    this.settled.set(input, (this.settled.get(input) ?? new Set<string>()).add(this.keyOf(input, page)));
   }
 
-  private index({ file, page, time, columns }: Entry, length: number): void {
-    this.places.set(this.keyOf(file, page), {
-      path: resolve(this.folder, file),
-      page: page ?? 0,
-      time,
-      start: this.length,
-      length,
+  private refuseRival(): never {
+    fail('output-in-the-way', {
+      message: `Another batch is gathering into ${this.path}, and has replaced rows of this one.`,
+      fix: 'Give each batch a table of its own.',
     });
-    this.length += length;
-    for (const column of columns) this.columns.add(column);
-    this.hasPages ||= page !== undefined;
-    this.isPublished = false;
   }
 
-  private append(entry: Entry): void {
-    const line = Buffer.from(`${JSON.stringify(entry)}\n`);
-    try {
-      mkdirSync(dirname(this.journal), { recursive: true });
-      this.descriptor ??= openSync(this.journal, 'a+');
-      // This drops an older batch's journal, and a line that a kill or a full disk cut short.
-      ftruncateSync(this.descriptor, this.length);
-      writeFileSync(this.descriptor, line);
-    } catch (thrown) {
-      refuse('file-unwritable', systemCause(thrown));
+  /**
+   * The table gets this batch's rows. Of the rest that are still current, it gets those of other shards that gather into
+   * it too and, when resuming, those of inputs that were not named this time.
+   */
+  private async survey(): Promise<Omit<Publication, 'isWithdrawn'> & { parts: Part[]; unwanted: string[] }> {
+    const { origins, request } = this;
+    const settings = origins.settingsOf(this);
+    const awaited = new Set([...this.settled.values()].flatMap((keys) => [...keys]));
+    const [parts, ofOthers, unwanted]: [Part[], Part[], string[]] = [[], [], []];
+    const [recorded, dropped] = [new Set<string>(), new Set<string>()];
+    let isShared = false;
+    for (const key of namesIn(this.folder)) {
+      const entry = this.read(key);
+      if (!entry) continue;
+      const { input, page, pages, columns, shard, failure } = entry;
+      const path = origins.pathOf(this, input);
+      const listed = this.inputs.get(input);
+      const shown = listed?.shown ?? relative(realPathOf(request.run.folder ?? '.'), path);
+      const part = { key, page, columns, settings, shown, rank: listed?.rank ?? -1 };
+      const isCurrent = () => origins.isCurrent(this, entry, this.layout.readsOf({ path, page, pages }));
+      isShared ||= shard !== undefined && shard.count === request.shard?.count && shard.index !== request.shard.index;
+      if (entry.settings === settings) recorded.add(input);
+      if (entry.settings === settings && awaited.delete(key)) {
+        if (failure === undefined) parts.push(part);
+      } else if (listed && !listed.isOwn) {
+        if (await isCurrent()) ofOthers.push(part);
+      } else if (this.settled.has(input) || !request.resume) {
+        if (this.earlier.has(key) || listed) unwanted.push(key);
+      } else if (entry.device === origins.device && (await isCurrent())) parts.push(part);
+      else if (failure === undefined) dropped.add(shown);
     }
-    this.index(entry, line.length);
+    if (awaited.size) this.refuseRival();
+    const lacksShards = [...this.inputs].some(([input, { isOwn }]) => !isOwn && !(isShared && recorded.has(input)));
+    return { parts: isShared ? parts.concat(ofOthers) : parts, unwanted, dropped: [...dropped].sort(), lacksShards };
   }
 
-  private async readJournal(): Promise<void> {
-    const { size } = statSync(this.journal);
-    this.descriptor = openSync(this.journal, 'a+');
-    for await (const line of createInterface({ input: createReadStream(this.journal) })) {
-      const entry = await attempt(() => entrySchema.parse(JSON.parse(line)));
-      const length = Buffer.byteLength(line) + 1;
-      if (!entry.ok || this.length + length > size) return;
-      this.index(entry.value, length);
-    }
-  }
-
-  private async readFile(): Promise<void> {
-    const time = statSync(this.path).mtimeMs;
-    const records = parse({ bom: true, skip_empty_lines: true });
-    createReadStream(this.path)
-      .on('error', (thrown) => records.destroy(thrown))
-      .pipe(records);
-    let header: string[] | undefined;
-    let entry: Entry | undefined;
-    for await (const record of records as AsyncIterable<string[]>) {
-      header ??= record;
-      if (header[0] !== 'file') throw new Error('its first column is not file');
-      if (record === header) continue;
-      const skipped = header[1] === 'page' ? 2 : 1;
-      const [file, page] = [unescapeFormula(record[0]!), skipped === 2 ? Number(record[1]) : undefined];
-      if (entry?.file !== file || entry.page !== page) {
-        if (entry) this.append(entry);
-        entry = { version: 1, file, page, time, columns: header.slice(skipped).map(unescapeFormula), rows: [] };
-      }
-      const cells = record.slice(skipped);
-      if (cells.some((cell) => /[,"\r\n]/.test(cell))) throw new Error(`a row of ${file} is not plain numbers`);
-      entry.rows.push(cells.join());
-    }
-    if (entry) this.append(entry);
-  }
-
-  private *lines(order: string[]): Generator<Uint8Array> {
-    const all = [...this.columns];
-    yield Buffer.from(csvLine(['file', ...(this.hasPages ? ['page'] : []), ...all]));
-    const ranks = new Map(order.map((path, rank) => [path, rank]));
-    for (const { path } of this.places.values()) if (!ranks.has(path)) ranks.set(path, ranks.size - 2 ** 32);
-    const places = [...this.places.values()].sort((a, b) => ranks.get(a.path)! - ranks.get(b.path)! || a.page - b.page);
-    for (const { start, length } of places) {
-      const line = Buffer.alloc(length);
-      readSync(this.descriptor!, line, 0, length, start);
-      const { file, page = 0, columns, rows } = JSON.parse(line.toString()) as Entry;
-      const lead = csvLine(this.hasPages ? [file, String(page)] : [file]).slice(0, -1);
-      const origins = all.map((column) => columns.indexOf(column));
-      const spread = (cells: string[]) => origins.map((origin) => cells[origin] ?? '').join();
-      yield Buffer.from(rows.map((row) => `${lead},${spread(row.split(','))}\n`).join(''));
+  private *lines(parts: Part[]): Generator<string> {
+    const byName = (a: Part, b: Part) => Number(a.shown > b.shown) - Number(a.shown < b.shown);
+    parts.sort((a, b) => a.rank - b.rank || byName(a, b) || a.page! - b.page!);
+    // Inputs can differ in their columns, such as an area in mm² where the pixel size is known.
+    const all = [...new Set(parts.flatMap(({ columns }) => columns))];
+    const hasPages = this.request.page === 'all';
+    yield csvLine(['file', ...(hasPages ? ['page'] : []), ...all]);
+    for (const { key, shown, page, settings } of parts) {
+      const entry = this.read(key);
+      if (entry?.settings !== settings) this.refuseRival();
+      const lead = csvLine(hasPages ? [shown, String(page)] : [shown]).slice(0, -1);
+      const places = all.map((column) => entry.columns.indexOf(column));
+      const spread = (cells: string[]) => places.map((place) => cells[place] ?? '').join();
+      yield entry.rows.map((row) => `${lead},${spread(row.split(','))}\n`).join('');
     }
   }
 }

@@ -1,39 +1,13 @@
 /** Which files a batch reads and writes for each input, and the refusal of any write that would lose data. */
-import { basename, dirname, extname, join, resolve, sep } from 'node:path';
-import { readDirectives } from '../../../common/bindings/directives.js';
-import { pictureIn } from '../../../common/bindings/binding.js';
+import { basename, extname, join, resolve, sep } from 'node:path';
 import { fail } from '../../../common/findings/failure.js';
-import { peekBinding } from '../../../common/plan/infer.js';
-import type { BatchRequest } from '../../../common/run/batch.js';
-import { readSource } from '../../../common/source/read.js';
+import type { BatchRequest, Destination } from '../../../common/run/batch.js';
+import type { RunReport } from '../../../common/run/report.js';
 import { checkWritable } from '../../images/index.js';
 import { fillPattern, isPattern, pairedPath, PATTERN_WORDS, wordsIn, type Named } from '../../images/patterns.js';
-import { identityOf } from '../door/door.js';
+import { identityOf, type Door } from '../door/door.js';
+import { doorFor, readAs, sideFilesOf } from '../door/reads.js';
 import type { Input } from './inputs.js';
-
-export type Destination = BatchRequest['outputs'][number];
-
-/** The paths of `file(…)` bindings and of the reference, with the folders that they start from. */
-function sideFilesOf({ run: { passes, folder = '.' }, options }: BatchRequest) {
-  const files = passes.flatMap(({ source, file, bindings = {}, enabled = true }) => {
-    if (!enabled) return [];
-    const own = readSource({ text: source }).annotations.flatMap((line) =>
-      line.name === 'arg' ? [...readDirectives([line]).arg] : [],
-    );
-    return [
-      ...Object.values(bindings).map((text) => ({ text, from: folder })),
-      ...own.flatMap(([name, { text }]) => (name in bindings ? [] : { text, from: file ? dirname(file) : folder })),
-    ];
-  });
-  const reference = options?.expect?.picture;
-  return [
-    ...files.flatMap(({ text, from }) => {
-      const binding = pictureIn(peekBinding(text));
-      return binding?.kind === 'file' ? { pattern: binding.path, from } : [];
-    }),
-    ...(reference?.kind === 'file' ? [{ pattern: reference.path, from: folder }] : []),
-  ];
-}
 
 function checkPattern(path: string): void {
   const unknown = wordsIn(path).find((word) => !PATTERN_WORDS.includes(word));
@@ -62,8 +36,8 @@ export class Layout {
   readonly gathered: Destination[];
   private readonly folder: string;
   private readonly sideFiles: ReturnType<typeof sideFilesOf>;
-  /** By identity: what a file is to the batch, and which output of which input goes there. */
-  private readonly read = new Map<string, string>();
+  private readonly door: Door;
+  /** By identity: which output of which input goes there. */
   private readonly written = new Map<string, { input?: Input; destination: Destination }>();
 
   constructor(private readonly request: BatchRequest) {
@@ -77,7 +51,9 @@ export class Layout {
     this.gathered = outputs
       .filter(gathers)
       .map(({ name, path }) => ({ name, path: resolve(request.within ?? this.folder, path) }));
-    this.sideFiles = sideFilesOf(request);
+    const { input, ...run } = request.run;
+    this.sideFiles = sideFilesOf({ request: run, options: request.options });
+    this.door = doorFor({ request: run, options: request.options });
     for (const destination of this.gathered) this.claim(destination.path, destination);
   }
 
@@ -89,26 +65,40 @@ export class Layout {
     return this.sideFiles.flatMap(({ pattern, from }) => (isPattern(pattern) ? pairedPath(pattern, input, from) : []));
   }
 
-  /** Leaves out the paired files of other inputs and, where asked, their outputs: all may share one folder. */
-  select(inputs: Input[], knowsOutputs: boolean): Input[] {
-    const belonging = new Set(
-      inputs.flatMap((input) => {
-        const named = this.named(input);
-        const outputs = knowsOutputs ? this.patterns.map((each) => this.pathOf(each, named)) : [];
-        return [...this.pairsOf(named), ...outputs].filter((path) => path !== input.path);
-      }),
-    );
-    if (knowsOutputs) for (const { path } of this.gathered) belonging.add(path);
-    return inputs.filter(({ path }) => !this.spellingsOf(path).some((spelling) => belonging.has(spelling)));
+  /** The input first, and then the other files that the request names for it. */
+  readsOf(input: Named): string[] {
+    return [input.path, ...this.sideFiles.map(({ pattern, from }) => pairedPath(pattern, input, from))];
+  }
+
+  /** Leaves out the paired files and the outputs of other inputs: all may share one folder. */
+  async select(found: Input[], passesForOutput: (path: string) => Promise<boolean>): Promise<Input[]> {
+    const pathsOf = (paths: (input: Named) => string[]) =>
+      new Set(found.flatMap((input) => paths(this.named(input)).filter((path) => path !== input.path)));
+    const pairs = pathsOf((input) => this.pairsOf(input));
+    const outputs = pathsOf((input) => this.patterns.map((each) => this.pathOf(each, input)));
+    const inputs: Input[] = [];
+    for (const input of found) {
+      const isIn = (paths: Set<string>) => this.spellingsOf(input.path).some((spelling) => paths.has(spelling));
+      if (isIn(pairs) || this.gathered.some(({ path }) => path === input.path)) continue;
+      if (!isIn(outputs) || !(await passesForOutput(input.path))) inputs.push(input);
+    }
+    return inputs;
+  }
+
+  /** Headers are known only from a run. */
+  spare({ reads }: RunReport): void {
+    for (const read of reads.flatMap(({ path }) => readAs('file', path))) this.door.spare(read);
+  }
+
+  reads(path: string): boolean {
+    return this.door.readAt(path) !== undefined;
   }
 
   /** Fails if an output would overwrite anything that is read, or another output. */
   admit(inputs: Input[]): void {
     for (const input of inputs) {
       this.protect(input.path, `the input ${input.shown}`);
-      for (const { pattern, from } of this.sideFiles) {
-        this.protect(pairedPath(pattern, this.named(input), from), `a file that is read with ${input.shown}`);
-      }
+      for (const path of this.pairsOf(this.named(input))) this.protect(path, `a file that is read with ${input.shown}`);
     }
     for (const destination of this.gathered) this.claim(destination.path, destination);
     for (const input of inputs) {
@@ -126,14 +116,8 @@ export class Layout {
         fix: 'Choose that folder instead.',
       });
     }
+    this.door.admit([path], destination.path);
     const identity = identityOf(path);
-    const victim = this.read.get(identity);
-    if (victim) {
-      fail('usage', {
-        message: `${destination.path} would overwrite ${victim}.`,
-        fix: 'Write into another folder. If an earlier batch made that file, resuming (--resume on the command line) leaves it alone.',
-      });
-    }
     const rival = this.written.get(identity) ?? { input, destination };
     if (rival.destination !== destination) {
       fail('usage', { message: `Two outputs would both be written to ${path}.`, fix: 'Give each a name of its own.' });
@@ -159,7 +143,6 @@ export class Layout {
   }
 
   private protect(path: string, role: string): void {
-    for (const spelling of this.spellingsOf(identityOf(path)))
-      if (!this.read.has(spelling)) this.read.set(spelling, role);
+    for (const spelling of this.spellingsOf(path)) this.door.spare({ path: spelling, role });
   }
 }

@@ -72,7 +72,8 @@ export class Tally {
         page: pages > 1 ? page : undefined,
         findings: named.filter(({ severity }) => severity !== 'note'),
       };
-      this.failures.set(input.path, [...(this.failures.get(input.path) ?? []), failure]);
+      if (!this.hasFailed(input)) this.failures.set(input.path, []);
+      this.failures.get(input.path)!.push(failure);
       this.failed++;
       this.observer.onFailure?.(failure);
     } else {

@@ -10,7 +10,7 @@ const LOOK_MS = 1000;
 async function versionOf(paths: string[]): Promise<string> {
   const statuses = await Promise.all(paths.map((path) => stat(path).catch(() => undefined)));
   return statuses.every((status) => status?.size)
-    ? statuses.map((status) => `${status?.size} ${status?.mtimeMs}`).join()
+    ? statuses.map((status) => `${status?.size} ${status?.mtimeMs} ${status?.ctimeMs}`).join()
     : '';
 }
 

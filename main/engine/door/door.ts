@@ -49,12 +49,16 @@ export class Door {
     this.byInode.set(inodeOf(read.path), read);
   }
 
+  readAt(path: string, identity = identityOf(path)): Read | undefined {
+    return this.byIdentity.get(identity) ?? this.twinOf(path);
+  }
+
   /** Fails if one of these is read, or if two are one file. `named` is how the user wrote them. */
   admit(paths: readonly string[], named?: string): void {
     const taken = new Set<string>();
     for (const path of paths) {
       const identity = identityOf(path);
-      const role = taken.has(identity) ? 'another output' : (this.byIdentity.get(identity) ?? this.twinOf(path))?.role;
+      const role = taken.has(identity) ? 'another output' : this.readAt(path, identity)?.role;
       if (role)
         fail('usage', { message: `Writing ${named ?? path} would overwrite ${role}.`, fix: 'Choose another name.' });
       taken.add(identity);

@@ -45,8 +45,6 @@ function pictureAsCsv({ width, height, channels, data }: Picture): Uint8Array[] 
 /** A cell that a spreadsheet would take for a formula gets an apostrophe in front. */
 export const csvLine = (texts: string[]): string => stringify([texts], { escape_formulas: true });
 
-export const unescapeFormula = (text: string): string => text.replace(/^'(?=[-=+@\t\r－＝＋＠])/, '');
-
 export const tableRows = ({ rows, columns }: Table): string[] =>
   Array.from({ length: rows }, (_, row) => columns.map(({ data }) => cell(data, row)).join());
 
