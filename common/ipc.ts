@@ -15,7 +15,7 @@ import {
   type BatchRequest,
 } from './run/batch.js';
 import type { EngineApi } from './engine-api.js';
-import { hostCodeTargetSchema, type ExportReport, type HostCodeTarget } from './run/recording.js';
+import { hostCodeTargetSchema, type ExportReport, type HostCodeTarget } from './recording.js';
 import type { FileRead } from './run/report.js';
 import {
   checkOptionsSchema,

@@ -19,9 +19,9 @@ import type { ArgumentRow } from '../run/report.js';
 import type { PassRequest } from '../run/request.js';
 import type { KernelFacts } from '../source/facts.js';
 import type { Source } from '../source/read.js';
-import { chooseFeed } from './feed.js';
+import { chooseFeed } from '../plan/feed.js';
 import { directivesOf, type PassLine } from './passes.js';
-import type { Upstream } from './upstream.js';
+import type { Upstream } from '../plan/upstream.js';
 
 /** What is asked of a pass, as plain data. */
 export interface PassOrder {

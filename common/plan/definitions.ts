@@ -8,10 +8,10 @@ import { evaluate, isMathsName, type Measure, type Scope } from '../bindings/eva
 import { isOutputName, namesIn, parseExpression } from '../bindings/expression.js';
 import { variable, word, type Known } from '../bindings/formula.js';
 import { checkRequirement } from '../bindings/requirements.js';
-import { NAME_WORDS, NUMBER_WORDS, numberWord, type Surroundings } from '../bindings/words.js';
+import { NAME_WORDS, NUMBER_WORDS, numberWord, type Surroundings } from './words.js';
 import { shortestFloat } from '../digits.js';
 import { fail, unwrap, type Outcome } from '../findings/failure.js';
-import type { Upstream } from '../pipeline/upstream.js';
+import type { Upstream } from './upstream.js';
 import type { KernelFacts } from '../source/facts.js';
 import { fit } from './encode.js';
 import { peekBinding, type ChosenBindings } from './infer.js';

@@ -3,7 +3,7 @@ import { DEFAULT_SAMPLER, parseBinding, samplerBinding, type Binding } from '../
 import type { Directives } from '../bindings/directives.js';
 import { namesIn } from '../bindings/expression.js';
 import { Failure } from '../findings/failure.js';
-import type { Feed } from '../pipeline/feed.js';
+import type { Feed } from './upstream.js';
 import type { Origin } from '../run/report.js';
 import type { KernelFacts, Parameter } from '../source/facts.js';
 import { matrixParts } from './matrices.js';

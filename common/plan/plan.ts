@@ -13,83 +13,86 @@ import type { Layout, Sample } from './layout.js';
 import type { MatrixPart } from './matrices.js';
 
 export interface PixelFormat {
-  sample: Sample;
+  readonly sample: Sample;
   /** Missing past four channels, which are kept as they are. */
-  order?: ChannelWord;
-  channels: number;
+  readonly order?: ChannelWord;
+  readonly channels: number;
   /** Samples stored for each pixel: more than `channels` where a 3-vector or an image format pads them. */
-  stride: number;
+  readonly stride: number;
   /** Each channel is a whole plane, and the planes follow each other. Only a buffer of several channels has it. */
-  planar?: boolean;
+  readonly planar?: boolean;
   /** The kernel sees the integers as 0..1. */
-  normalized: boolean;
+  readonly normalized: boolean;
 }
 
 /** A buffer or an image. One that is 1-D has a height of 1 and shows as a table. */
 export interface Memory {
-  dimensions: 1 | 2;
-  width: number;
-  height: number;
-  format: PixelFormat;
-  bytes: number;
+  readonly dimensions: 1 | 2;
+  readonly width: number;
+  readonly height: number;
+  readonly format: PixelFormat;
+  readonly bytes: number;
   /** Set for an image. */
-  image?: ImageFormat;
+  readonly image?: ImageFormat;
   /** Set for a buffer: the type that the kernel indexes it by. */
-  element?: Layout;
+  readonly element?: Layout;
   /** Its elements are structs that are no pixels; `format` then only counts their bytes. */
-  records?: boolean;
+  readonly records?: boolean;
 }
 
 export interface PictureSource {
-  ref: PictureRef | OutputId;
-  shape: Shape;
+  readonly ref: PictureRef | OutputId;
+  readonly shape: Shape;
   /** The part that is used; `shape` is that of the part. */
-  region?: Rect;
-  rescale?: Rescale;
+  readonly region?: Rect;
+  readonly rescale?: Rescale;
   /** Set for an earlier pass's output, which may be a table too: how it lies on the device. */
-  made?: Memory;
-  scaling?: Scaling;
+  readonly made?: Memory;
+  readonly scaling?: Scaling;
   /** It is the output of a pass of the same source, whose author knows how it is laid out. */
-  isSibling?: boolean;
+  readonly isSibling?: boolean;
 }
 
 /** A picture's value becomes `(value - offset) / scale`. */
 export interface Conversion {
-  scale: number;
-  offset: number;
+  readonly scale: number;
+  readonly offset: number;
   /** Values are rounded and clamped to an integer type, rather than refused where they do not fit. */
-  lossy: boolean;
+  readonly lossy: boolean;
 }
 
 /** Elements of one type, with a formula for each of their numbers. */
 export interface Listed {
-  layout: Layout;
-  leaves: readonly Known[];
+  readonly layout: Layout;
+  readonly leaves: readonly Known[];
 }
 
 /** What memory holds when the kernel starts. `uses` has the named numbers that went into the conversion or the bytes. */
-export type Initial =
+export type Initial = Readonly<
   | { kind: 'picture'; source: PictureSource; conversion: Conversion; isInput: boolean; uses: readonly Known[] }
   /** An earlier pass's output, byte for byte: the memory itself, or a copy on the device if the kernel writes to it. */
   | { kind: 'earlier'; source: PictureSource; isInput: boolean }
   /** Only a short list is `listed`. */
   | { kind: 'bytes'; bytes: Uint8Array; listed?: Listed; generator?: Generator; uses: readonly Known[] }
   /** `pattern` is one pixel or record. `size` has as many formulas as the memory has dimensions. */
-  | { kind: 'fill'; pattern: Uint8Array; pixel: Listed; size: readonly Known[] };
+  | { kind: 'fill'; pattern: Uint8Array; pixel: Listed; size: readonly Known[] }
+>;
 
 export interface PlannedMemory {
-  kind: 'memory';
-  memory: Memory;
-  initial: Initial;
+  readonly kind: 'memory';
+  readonly memory: Memory;
+  readonly initial: Initial;
   /** An output that it changes places with after each repeat, frame or page. `initial` is for the first. */
-  previous?: string;
+  readonly previous?: string;
 }
 
 export type PlannedValue =
-  | { kind: 'bytes'; bytes: Uint8Array; listed: Listed }
-  | { kind: 'local'; bytes: number; formula: Known }
-  | { kind: 'sampler'; settings: SamplerSettings }
-  | { kind: 'same'; parameter: string }
+  | Readonly<
+      | { kind: 'bytes'; bytes: Uint8Array; listed: Listed }
+      | { kind: 'local'; bytes: number; formula: Known }
+      | { kind: 'sampler'; settings: SamplerSettings }
+      | { kind: 'same'; parameter: string }
+    >
   | PlannedMemory;
 
 export type PlannedArgument = PlannedValue &
@@ -104,51 +107,51 @@ export type PlannedArgument = PlannedValue &
   }>;
 
 export interface PlannedOutput {
-  name: string;
+  readonly name: string;
   /** The argument that owns the memory: another than `name` for `same(…)`. */
-  argument: string;
-  scaling?: Scaling;
-  rescale?: Rescale;
+  readonly argument: string;
+  readonly scaling?: Scaling;
+  readonly rescale?: Rescale;
 }
 
 export interface Repeat {
   /** The greatest number of launches. Outputs are filled before each; memory that is changed in place is kept. */
-  count: number;
+  readonly count: number;
   /** An output that ends the repeats once a launch leaves it all zero. */
-  flag?: string;
+  readonly flag?: string;
 }
 
 export interface Launch {
-  global: number[];
+  readonly global: readonly number[];
   /** The global size before rounding. */
-  asked: number[];
-  local?: number[];
-  offset?: number[];
-  repeat?: Repeat;
-  written: LaunchReport;
+  readonly asked: readonly number[];
+  readonly local?: readonly number[];
+  readonly offset?: readonly number[];
+  readonly repeat?: Repeat;
+  readonly written: LaunchReport;
 }
 
 /** How the numbers of a `Launch` come about. */
 export interface LaunchFormulas {
-  global: readonly Known[];
-  asked: readonly Known[];
-  local?: readonly Known[];
-  offset?: readonly Known[];
-  repeats?: Known;
+  readonly global: readonly Known[];
+  readonly asked: readonly Known[];
+  readonly local?: readonly Known[];
+  readonly offset?: readonly Known[];
+  readonly repeats?: Known;
 }
 
 export interface PassPlan {
-  kernel: string;
+  readonly kernel: string;
   /** In the order of the kernel's parameters. */
-  arguments: PlannedArgument[];
+  readonly arguments: readonly PlannedArgument[];
   /** Those bound to `output` come first. */
-  outputs: PlannedOutput[];
-  launch: Launch;
-  launchFormulas: LaunchFormulas;
+  readonly outputs: readonly PlannedOutput[];
+  readonly launch: Launch;
+  readonly launchFormulas: LaunchFormulas;
   /** The `-D` values. Those that are numbers have a formula; the rest are the compiler's to read. */
-  definitions: readonly { name: string; text: string; formula?: Known }[];
+  readonly definitions: readonly Readonly<{ name: string; text: string; formula?: Known }>[];
   /** All of them hold. */
-  requirements: readonly (Requirement & { formula: Known })[];
+  readonly requirements: readonly Readonly<Requirement & { formula: Known }>[];
 }
 
 export type MemoryArgument = PlannedArgument & PlannedMemory;

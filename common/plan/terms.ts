@@ -4,7 +4,7 @@ import type { Measure, Scope } from '../bindings/evaluate.js';
 import { asFloating, asInteger, cast, operation, times, variable, whole, word } from '../bindings/formula.js';
 import type { Formula, Known, Side } from '../bindings/formula.js';
 import { shortestFloat } from '../digits.js';
-import type { Upstream } from '../pipeline/upstream.js';
+import type { Upstream } from './upstream.js';
 import { columnOf, pixelBytes } from './buffer-format.js';
 import type { ChosenBinding } from './infer.js';
 import { isFloatSample, sampleBytes, type Sample } from './layout.js';

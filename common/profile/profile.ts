@@ -52,9 +52,9 @@ export interface PassTimes {
   /** In the order in which they were taken. */
   samples: number[];
   launches: number;
-  global: number[];
+  global: readonly number[];
   /** Missing where the driver chose it: OpenCL has no way to ask for its choice. */
-  local?: number[];
+  local?: readonly number[];
 }
 
 export interface Throughput {

@@ -1,6 +1,6 @@
 import { join, resolve } from 'node:path';
 import { Option, type Command } from 'commander';
-import { HOST_CODE_TARGETS, type HostCodeTarget } from '../../common/run/recording.js';
+import { HOST_CODE_TARGETS, type HostCodeTarget } from '../../common/recording.js';
 import { detailsOf, type Respond } from './answer.js';
 import { addTarget, requestOf, type TargetOptions } from './target.js';
 import { columns } from './text-table.js';

@@ -8,7 +8,7 @@ import type { HeldRef, PictureInfo, PictureRef } from '../../common/references.j
 import type { DeviceList } from '../../common/device.js';
 import type { EngineApi } from '../../common/engine-api.js';
 import { emptyReport, type Job, type Stored } from '../../common/run/host-protocol.js';
-import type { ExportReport, HostCodeTarget } from '../../common/run/recording.js';
+import type { ExportReport, HostCodeTarget } from '../../common/recording.js';
 import type { RunReport } from '../../common/run/report.js';
 import type { CheckOptions, RunRequest } from '../../common/run/request.js';
 import type { Study } from '../../common/study.js';

@@ -1,6 +1,6 @@
 /** From a recorded run to the folder of its stand-alone program. */
 import { attempt } from '../../common/findings/failure.js';
-import type { ExportReport, HostCodeTarget, RecordedReport } from '../../common/run/recording.js';
+import type { ExportReport, HostCodeTarget, RecordedReport } from '../../common/recording.js';
 import type { RunRequest } from '../../common/run/request.js';
 import { hostProgram } from '../export/host-code/index.js';
 import { writeExport, type ExportPlace } from './door/export-folder.js';

@@ -1,5 +1,5 @@
 /** Exports the steps as a stand-alone program. */
-import { HOST_CODE_TARGETS, type HostCodeTarget } from '../../common/run/recording.js';
+import { HOST_CODE_TARGETS, type HostCodeTarget } from '../../common/recording.js';
 import { bridge } from '../bridge.js';
 import type { Command } from '../commands/registry.js';
 import { showFindings, showNotice, valueOrShow } from '../notices.js';

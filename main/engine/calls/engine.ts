@@ -6,7 +6,7 @@ import { attempt, fail, Failure, unwrap } from '../../../common/findings/failure
 import type { Picture } from '../../../common/picture.js';
 import type { HeldRef, PictureRef } from '../../../common/references.js';
 import type { Stored } from '../../../common/run/host-protocol.js';
-import { hostCodeTargetSchema, type Exported, type HostCodeTarget } from '../../../common/run/recording.js';
+import { hostCodeTargetSchema, type Exported, type HostCodeTarget } from '../../../common/recording.js';
 import { findOutput, outputsToKeep, type RunReport } from '../../../common/run/report.js';
 import type { CheckOptions, RunRequest } from '../../../common/run/request.js';
 import { DeviceManager } from '../device-manager.js';

@@ -4,7 +4,7 @@ import { existsSync } from 'node:fs';
 import { chmod, readFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { fail } from '../../../common/findings/failure.js';
-import type { Exported } from '../../../common/run/recording.js';
+import type { Exported } from '../../../common/recording.js';
 import { RUN_SCRIPT, type HostProgram } from '../../export/host-code/index.js';
 import type { RunRequest } from '../../../common/run/request.js';
 import { naming } from '../../images/refusal.js';

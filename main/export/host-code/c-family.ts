@@ -2,7 +2,7 @@
 import type { NumberType } from '../../../common/bindings/arithmetic.js';
 import type { Formula } from '../../../common/bindings/formula.js';
 import { isFloatSample, sampleBytes, sampleOf, type Sample } from '../../../common/plan/layout.js';
-import type { Recast } from '../../../common/run/recording.js';
+import type { Recast } from '../../../common/recording.js';
 import type { SamplerSettings } from '../../../common/source/facts.js';
 import { indented, inLines, listed, recastLanes, type Dialect, type Elements, type FieldValue } from './dialect.js';
 import { isLiteral, RANK, type FormulaPrinter } from './formula.js';

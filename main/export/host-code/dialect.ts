@@ -3,7 +3,7 @@ import type { NumberType } from '../../../common/bindings/arithmetic.js';
 import type { Formula } from '../../../common/bindings/formula.js';
 import type { Sample } from '../../../common/plan/layout.js';
 import type { Memory } from '../../../common/plan/plan.js';
-import type { Recast } from '../../../common/run/recording.js';
+import type { Recast } from '../../../common/recording.js';
 import type { SamplerSettings } from '../../../common/source/facts.js';
 import { decimal, type FormulaPrinter, type Notation } from './formula.js';
 import type { Field, Saved } from './layouts.js';

@@ -1,5 +1,5 @@
 /** Host-code export: writes what a recorded run did as a stand-alone program. */
-import type { HostCodeTarget, Recording } from '../../../common/run/recording.js';
+import type { HostCodeTarget, Recording } from '../../../common/recording.js';
 import type { Dialect } from './dialect.js';
 import { writeProgram, type HostProgram } from './program.js';
 

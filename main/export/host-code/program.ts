@@ -8,7 +8,7 @@ import {
   type RecordedPass,
   type Recording,
   type Resource,
-} from '../../../common/run/recording.js';
+} from '../../../common/recording.js';
 import { encodeSource } from '../../../common/source/encoding.js';
 import type { Dialect, Held } from './dialect.js';
 import { fieldsOf, inputFile, savedAs } from './layouts.js';

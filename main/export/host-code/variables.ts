@@ -5,7 +5,7 @@ import { showNumber } from '../../../common/digits.js';
 import { columnOf, pixelBytes } from '../../../common/plan/buffer-format.js';
 import { sampleBytes, type Sample } from '../../../common/plan/layout.js';
 import type { Memory } from '../../../common/plan/plan.js';
-import type { Resource } from '../../../common/run/recording.js';
+import type { Resource } from '../../../common/recording.js';
 import type { Dialect } from './dialect.js';
 import { asTruth, FormulaPrinter, isLiteral, isSigned, type Context, type Literal, type Named } from './formula.js';
 import type { Names } from './names.js';

@@ -1,6 +1,6 @@
 /** Keeps what the planner gave for each pass, for as long as nothing that it was worked out from changes. */
 import { isDeepStrictEqual } from 'node:util';
-import type { Upstream } from '../../../common/pipeline/upstream.js';
+import type { Upstream } from '../../../common/plan/upstream.js';
 
 export interface Grounds {
   /** Objects that stay the same while their contents do. */

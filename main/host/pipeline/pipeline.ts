@@ -2,7 +2,7 @@
 import { fail, Failure, findingsOf } from '../../../common/findings/failure.js';
 import { EarlierOutputs } from '../../../common/pipeline/earlier-outputs.js';
 import { chooseLines, directivesOf, requestOfPass, type PassLine } from '../../../common/pipeline/passes.js';
-import type { Upstream } from '../../../common/pipeline/upstream.js';
+import type { Upstream } from '../../../common/plan/upstream.js';
 import { nameOfOutput, type PassId } from '../../../common/ids.js';
 import type { PictureSource } from '../../../common/plan/plan.js';
 import { nameOfStep } from '../../../common/project/step-names.js';

@@ -4,7 +4,7 @@ import type { DeviceInfo } from '../../../common/device.js';
 import { fail, Failure } from '../../../common/findings/failure.js';
 import type { PassLine } from '../../../common/pipeline/passes.js';
 import { definePass, givenBindings, planBuiltPass } from '../../../common/pipeline/plan-pass.js';
-import type { Upstream } from '../../../common/pipeline/upstream.js';
+import type { Upstream } from '../../../common/plan/upstream.js';
 import type { PassId } from '../../../common/ids.js';
 import { findKernel, refuseHidden, refuseKernel } from '../../../common/plan/kernel-choice.js';
 import type { PictureSource } from '../../../common/plan/plan.js';

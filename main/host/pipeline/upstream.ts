@@ -2,7 +2,7 @@
 import { fail } from '../../../common/findings/failure.js';
 import { note } from '../../../common/findings/finding.js';
 import type { EarlierOutputs } from '../../../common/pipeline/earlier-outputs.js';
-import { elementOf, type Upstream } from '../../../common/pipeline/upstream.js';
+import { elementOf, type Upstream } from '../../../common/plan/upstream.js';
 import { nameOfOutput, type OutputId } from '../../../common/ids.js';
 import type { Stored } from '../store.js';
 import type { KeptPlans } from './kept-plans.js';

@@ -32,7 +32,7 @@ export interface Progress {
 }
 
 /** Left to itself the simulator takes groups of one work-item, among which it finds no race. */
-function localSizeOf({ global, local }: Launch): number[] {
+function localSizeOf({ global, local }: Launch): readonly number[] {
   const usual = global.length === 1 ? 64 : 8;
   return (
     local ??
@@ -44,7 +44,7 @@ function localSizeOf({ global, local }: Launch): number[] {
 }
 
 /** The first work-groups of a launch, in a block as square as may be. */
-function firstGroups(global: number[], local: number[], count: number): number[] {
+function firstGroups(global: readonly number[], local: readonly number[], count: number): number[] {
   const groups = global.map((size, i) => Math.ceil(size / local[i]!));
   while (product(groups) > Math.max(2, count)) {
     const longest = groups.indexOf(Math.max(...groups));

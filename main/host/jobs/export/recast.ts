@@ -3,7 +3,7 @@ import { laneOf, orderOf } from '../../../../common/plan/buffer-format.js';
 import { isFloatSample } from '../../../../common/plan/layout.js';
 import type { Conversion, Memory, PixelFormat } from '../../../../common/plan/plan.js';
 import { SAMPLE_ARRAYS } from '../../../../common/picture.js';
-import type { Recast } from '../../../../common/run/recording.js';
+import type { Recast } from '../../../../common/recording.js';
 import { carrierOf, viewOf } from '../../pixels/samples.js';
 import { originsOf, rangeOf, toDevice } from '../../pixels/to-device.js';
 

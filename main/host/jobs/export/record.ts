@@ -1,7 +1,7 @@
 /** Gathers the plans of passes that have run, with the pictures that go into them and pass between them. */
 import { nameOfOutput, outputId } from '../../../../common/ids.js';
 import { memoriesOf, memoryOf, type MemoryArgument } from '../../../../common/plan/plan.js';
-import { keyOfSource, type RecordedPass, type Recording, type Resource } from '../../../../common/run/recording.js';
+import { keyOfSource, type RecordedPass, type Recording, type Resource } from '../../../../common/recording.js';
 import type { RunReport } from '../../../../common/run/report.js';
 import { PREAMBLE } from '../../../../common/source/syntax/driver-text.js';
 import type { ReadyPass } from '../../pipeline/ready-pass.js';

@@ -1,10 +1,10 @@
 /** Words for what a source is fed and where it runs. A parameter, setting or definition of the same name hides one. */
 import type { DeviceInfo } from '../device.js';
 import { isFloat, SAMPLE_ARRAYS, SAMPLE_RANGES } from '../picture.js';
-import type { Upstream } from '../pipeline/upstream.js';
-import { C_NAMES } from '../plan/layout.js';
-import type { Value } from './arithmetic.js';
-import { word, type Known } from './formula.js';
+import type { Upstream } from './upstream.js';
+import { C_NAMES } from './layout.js';
+import type { Value } from '../bindings/arithmetic.js';
+import { word, type Known } from '../bindings/formula.js';
 
 export interface Surroundings {
   upstream: Pick<Upstream, 'fed' | 'original'>;

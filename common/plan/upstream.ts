@@ -2,7 +2,7 @@
 import type { Value } from '../bindings/arithmetic.js';
 import { fail } from '../findings/failure.js';
 import { isFloat, type Table } from '../picture.js';
-import type { PictureSource } from '../plan/plan.js';
+import type { PictureSource } from './plan.js';
 import type { Stored } from '../run/host-protocol.js';
 
 export interface Upstream {
@@ -17,6 +17,14 @@ export interface Upstream {
   /** Fails, listing the outputs that there are. */
   output(name: string): PictureSource;
   element(output: string, index: number, member?: string): Value;
+}
+
+/** The picture that a pass works on. */
+export interface Feed {
+  /** The parameter that takes it. */
+  parameter?: string;
+  /** The binding that inference gives that parameter. */
+  text: string;
 }
 
 function outOfRange(name: string, index: number, count: number): never {

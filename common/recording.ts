@@ -3,10 +3,10 @@
  * that several passes use is one object, which a structured clone preserves.
  */
 import * as z from 'zod';
-import type { SourceId } from '../bindings/formula.js';
-import { nameOfOutput } from '../ids.js';
-import type { Memory, PassPlan, PixelFormat } from '../plan/plan.js';
-import type { RunReport } from './report.js';
+import type { SourceId } from './bindings/formula.js';
+import { nameOfOutput } from './ids.js';
+import type { Memory, PassPlan, PixelFormat } from './plan/plan.js';
+import type { RunReport } from './run/report.js';
 
 /** Each has the file of its name in main/export/host-code/targets. */
 export const HOST_CODE_TARGETS = {

@@ -1,17 +1,10 @@
 /** Which picture a pass works on: the one that `width`, `height` and its outputs' sizes follow. */
 import { pictureIn } from '../bindings/binding.js';
 import { namesIn } from '../bindings/expression.js';
-import { peekBinding, type ChosenBindings } from '../plan/infer.js';
-import { chooseInput, isMemory } from '../plan/signature.js';
+import { peekBinding, type ChosenBindings } from './infer.js';
+import { chooseInput, isMemory } from './signature.js';
 import type { KernelFacts } from '../source/facts.js';
-import type { Upstream } from './upstream.js';
-
-export interface Feed {
-  /** The parameter that takes it. */
-  parameter?: string;
-  /** The binding that inference gives that parameter. */
-  text: string;
-}
+import type { Feed, Upstream } from './upstream.js';
 
 function feedText(given: ChosenBindings, { before, lastPicture }: Upstream): string {
   if (before === undefined) return 'input';
