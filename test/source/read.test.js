@@ -30,6 +30,7 @@ describe('preprocessing', () => {
     ['#define P(f, ...) g(f, ## __VA_ARGS__)\nP(1) P(1, 2, (3, 4))', 'g ( 1 ) g ( 1 , 2 , ( 3 , 4 ) )'],
     ['#define F(a) [a]\nF(\n#if 0\n1\n#else\n2\n#endif\n) F', '[ 2 ] F'],
     ["#if 1 << 40 > 0 && -1 > 0u && !(0 && 1 / 0) && 'a' == 97 && !NONE\na\n#elif 1\nb\n#endif", 'a'],
+    ['#if CHAR_MIN < 0 && 1 - SHRT_MIN == 32769 && LONG_MIN < -LONG_MAX\na\n#endif', 'a'],
     [
       '#define A\n#if defined A && !defined(B) && __OPENCL_VERSION__ >= CL_VERSION_1_2 && defined(FLT_MAX)\na\n#endif',
       'a',

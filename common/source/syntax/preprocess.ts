@@ -274,7 +274,7 @@ export class Preprocessor {
     );
     this.inCondition = false;
     // `#if` computes in 64 bits, and takes a name that is no macro as 0.
-    const numbers = expanded.map((token, at): Token => {
+    const numbers = expanded.flatMap((token, at): Token | Token[] => {
       if (token.kind === 'number') return { ...token, text: `${token.text}l` };
       if (token.kind !== 'name') return token;
       const value =
@@ -282,11 +282,9 @@ export class Preprocessor {
           ? Number(this.isDefined(token.text))
           : (BUILTIN_CONSTANTS.get(token.text)?.value ?? 0);
       if (token.text === 'defined') return { ...token, kind: 'punctuator', text: '+' };
-      return {
-        ...token,
-        kind: 'number',
-        text: `${value < 0 ? '0x' + BigInt.asUintN(64, BigInt(value)).toString(16) : value}l`,
-      };
+      const number: Token = { ...token, kind: 'number', text: `${value < 0 ? ~value : value}l` };
+      // No literal is negative, and LONG_MIN is the negation of none.
+      return value < 0 ? [{ ...token, kind: 'punctuator', text: '~' }, number] : number;
     });
     return isTrue(numbers);
   }
