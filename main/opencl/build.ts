@@ -21,6 +21,8 @@ export interface Reading {
   request: BuildRequest;
   /** The lines that check what was assumed of the compiler's macros. */
   check: string;
+  /** False once the compiler has said otherwise, for whichever source. */
+  assumptionsHold: () => boolean;
 }
 
 /** As lines of source, definitions may hold spaces and quotes, at which drivers split options. */

@@ -36,11 +36,17 @@ export class CompilerMacros {
     return compilerNames.filter((name) => !this.#answered.has(name));
   }
 
-  /** The names for which an assumption would be a blind guess. One that the source goes on to define is a guard. */
-  unknownTo(source: Source): string[] {
+  /** Whether one of the assumptions would be a blind guess. A name that the source goes on to define is a guard. */
+  areUnknownTo(source: Source): boolean {
     const isAssumed = (name: string) =>
       name in this.values || BUILTIN_CONSTANTS.has(name) || source.syntax.macros.has(name);
-    return this.assumedBy(source).filter((name) => RESERVED.test(name) && !isAssumed(name));
+    return this.assumedBy(source).some((name) => RESERVED.test(name) && !isAssumed(name));
+  }
+
+  /** Gives a test of whether what the source was read with is still believed. */
+  watch(source: Source): () => boolean {
+    const beliefs = this.assumedBy(source).map((name) => [name, this.#belief(name)] as const);
+    return () => beliefs.every(([name, belief]) => this.#belief(name) === belief);
   }
 
   /** Lines to stand before the source, which stop its build if an assumption is wrong. */
@@ -48,10 +54,14 @@ export class CompilerMacros {
     const mistakes = this.assumedBy(source).flatMap((name) => {
       if (name.includes('(')) return [];
       if (this.values[name]) return `(${name} + 0) != ${this.values[name]}`;
-      const isDefined = BUILTIN_CONSTANTS.has(name) && !(name in this.values);
-      return `${isDefined ? '!' : ''}defined(${name})`;
+      return `${this.#belief(name) ? '!' : ''}defined(${name})`;
     });
     return mistakes.length ? `#if ${mistakes.join(' || ')}\n#error ${MISTAKEN}\n#endif\n` : '';
+  }
+
+  /** A constant of the language stands for itself. */
+  #belief(name: string): string | undefined {
+    return name in this.values ? this.values[name] : BUILTIN_CONSTANTS.has(name) ? name : undefined;
   }
 }
 

@@ -25,8 +25,6 @@ const untimed: Timed = (work) => work();
 
 /** What leaves a cache is not disposed of, since it may be in use. It goes with the garbage collector. */
 export class Compiler {
-  /** How often a build has put the readings in doubt. */
-  corrections = 0;
   readonly #executables = new LRUCache<string, Promise<Executable>>({ max: CAPACITY });
   readonly #macros = new LRUCache<string, CompilerMacros>({ max: CAPACITY });
   readonly #recent = new LRUCache<string, Reading>({ max: CAPACITY });
@@ -43,13 +41,13 @@ export class Compiler {
     context.dependents.push(this);
   }
 
-  /** Gives the same object until a header changes. */
+  /** Gives the same object until a header changes, or an assumption proves wrong. */
   async read(request: SourceRequest, timed = untimed): Promise<Reading> {
     const { text, file, defines, includeFolders, options } = request;
     const key = JSON.stringify([file, defines, includeFolders, options]) + text;
     const source = this.#sources.get(key)?.deref();
     let reading = source && this.#readings.get(source);
-    if (!reading?.headers.areCurrent) {
+    if (!reading?.headers.areCurrent || !reading.assumptionsHold()) {
       reading = await this.#readAs('CL1.2', request, timed);
       this.#sources.set(key, new WeakRef(reading.source));
       this.#readings.set(reading.source, reading);
@@ -69,9 +67,8 @@ export class Compiler {
     const text = textOf(reading.request);
     const executable = hasErrors(source.findings) ? undefined : await this.#compile(check + text, options, timed);
     const isInDoubt = check && (!executable || showsMistake(executable.log));
-    if (isInDoubt && (await this.#ask(this.#macrosUnder(options).assumedBy(source), options, timed))) {
-      this.#sources.clear();
-      this.corrections++;
+    if (isInDoubt && (await this.#ask(source, options, timed))) {
+      this.#readings.delete(source);
       return this.build(request, timed);
     }
     const build = new Build(reading, executable);
@@ -111,11 +108,10 @@ export class Compiler {
     const headers = new Headers(file, request.includeFolders);
     for (;;) {
       const source = readSource({ text, file, defines, predefined: macros.values, readInclude: headers.find });
-      const check = macros.checkOf(source);
-      const unknown = macros.unknownTo(source);
-      if (unknown.length && (await this.#ask(unknown, options, timed))) continue;
+      const assumed = { check: macros.checkOf(source), assumptionsHold: macros.watch(source) };
+      if (macros.areUnknownTo(source) && (await this.#ask(source, options, timed))) continue;
       if (isStated || version !== 'CL1.2' || source.languageVersion === version)
-        return { source, headers, check, request: { text: source.driverText, defines, options } };
+        return { source, headers, ...assumed, request: { text: source.driverText, defines, options } };
       const isThree = this.context.device.info.version.startsWith('OpenCL 3');
       return this.#readAs(isThree ? 'CL3.0' : source.languageVersion, request, timed);
     }
@@ -128,9 +124,10 @@ export class Compiler {
     return macros;
   }
 
-  /** Tells whether the compiler has answered. */
-  async #ask(names: string[], options: string[], timed: Timed): Promise<boolean> {
+  /** Asks for all that a source assumes, and tells whether the compiler has answered. */
+  async #ask(source: Source, options: string[], timed: Timed): Promise<boolean> {
     const macros = this.#macrosUnder(options);
+    const names = macros.assumedBy(source);
     const values = names.length ? await timed(() => askMacros(names, (text) => this.#probe(text, options))) : [];
     if (values) macros.learn(names, values);
     return !!values;

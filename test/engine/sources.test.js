@@ -97,6 +97,17 @@ test('a kernel and its parameters may be called like built-in functions', async 
 });
 
 describe('definitions', () => {
+  test('and types follow a macro that only the compiler knows', async () => {
+    const source = `#ifdef mad24
+      // @param STEP = 0.5f
+      typedef float real;
+      #else
+      typedef int real;
+      #endif
+      kernel void add(global const ushort *src, global real *dst) { dst[get_global_id(0)] = src[get_global_id(0)] + STEP; }`;
+    expect(await (await run(source, { input })).values()).toEqual([1000.5, 2000.5]);
+  });
+
   const SOURCE = 'kernel void one(global int *out) { *out = VALUE; }';
   const one = (options) => run(SOURCE, { bindings: { out: 'output(1)' }, ...options });
 

@@ -47,12 +47,24 @@ describe('the compiler’s macros', () => {
   });
 
   it('are found out whatever their names, and in code too', async () => {
-    const [built] = await build(`${kernelsIf('defined clamp', 'FP_ILOGB0 != 0', 'RADIUS')}
+    const conditions = kernelsIf('defined clamp', 'FP_ILOGB0 != 0', 'RADIUS');
+    const [corrected, works] = await build(conditions);
+    expect([namesRead(corrected), corrected.executable.kernelNames, works]).toEqual([['k0', 'k1'], ['k0', 'k1'], 3]);
+    const [built] = await build(`${conditions}
       kernel void typed(__UINT16_TYPE__ a, global int *b) { *b = clamp(*b, 0, 1); }`);
     expect(namesRead(built)).toEqual(['k0', 'k1', 'typed']);
     expect(built.executable.kernelNames).toEqual(['k0', 'k1', 'typed']);
     expect(built.source.kernels[2]).toMatchObject({ parameters: [{ type: { scalar: 'ushort' } }, {}] });
     expect(built.source.kernels[2].builtins).toHaveProperty('clamp');
+  });
+
+  it('put right the readings that guessed wrongly, and keep the others', async () => {
+    const read = (text) => compilerOf(context).read({ text, defines: {}, options: [], includeFolders: [] });
+    const texts = [kernelsIf('defined mix'), kernelsIf('!defined WIDE')];
+    const [wrong, right] = [await read(texts[0]), await read(texts[1])];
+    await read(kernelsIf('defined __AMD__ + defined mix + defined WIDE'));
+    expect([namesRead(wrong), namesRead(await read(texts[0]))]).toEqual([[], ['k0']]);
+    expect(await read(texts[1])).toBe(right);
   });
 
   it('cost an ordinary source no build of their own', async () => {
@@ -112,6 +124,17 @@ it('keeps a build that is held, however many others follow', async () => {
   }
   const [again, works] = await build('kernel void held() {}');
   expect([again === first, works, first.kernel('held').disposed]).toEqual([true, 0, false]);
+});
+
+it('profiles a pipeline of more builds than the cache holds', () => {
+  const script = `const steps = Array.from({ length: 66 }, (_, i) => ({
+      name: 's' + i,
+      source: 'kernel void k(global const float *src, global float *dst) { *dst = *src + ' + i + '; }',
+    }));
+    const input = { width: 1, height: 1, channels: 1, type: 'f32', data: Float32Array.of(0) };
+    const { ok, profile } = await library.profile(steps, input, { device: 'oclgrind', seconds: 0.01 });
+    console.log(ok, profile.passes.length);`;
+  expect(runScript(script, { env: OCLGRIND })).toMatchObject({ stdout: 'true 66\n', stderr: '' });
 });
 
 it('thins out its own part of PoCL’s cache, and nothing else', () => {

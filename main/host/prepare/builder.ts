@@ -46,18 +46,19 @@ export class Builder {
     const folders = [...includeFolders, ...parsed.includeFolders].map((each) => resolve(this.folder, each));
     const stated = { ...parsed.defines, ...defines };
     const request = { text, file, defines: stated, includeFolders: folders, options: parsed.others };
-    const step: StepSource = {
+    let first = await compiler.read(request, timed);
+    return {
       stated,
-      first: (await compiler.read(request, timed)).source,
+      get first() {
+        return first.source;
+      },
       async build(defines) {
-        const { corrections } = compiler;
         const build = await compiler.build({ ...request, defines }, timed);
-        if (compiler.corrections === corrections) return build;
-        step.first = (await compiler.read(request, timed)).source;
+        if (first.assumptionsHold()) return build;
+        first = await compiler.read(request, timed);
         return undefined;
       },
     };
-    return step;
   }
 
   build(request: BuildRequest): Promise<Executable> {
