@@ -1,6 +1,6 @@
 import './theme.css';
 import { createRoot } from 'react-dom/client';
-import { batchCommand } from './batch/BatchDialog.js';
+import { batchCommand, mayEndBatch } from './batch/BatchDialog.js';
 import { bridge, onEvent } from './bridge.js';
 import { syncMenuBar } from './commands/menu-bar.js';
 import { paletteCommand } from './commands/palette.js';
@@ -52,7 +52,7 @@ listenForShortcuts();
 keepTitle();
 askAboutUnsavedWork();
 onEvent((event) => {
-  if (event.kind === 'close-asked') void session.close();
+  if (event.kind === 'close-asked') void mayEndBatch().then((may) => (may ? session.close() : undefined));
   if (event.kind === 'open-asked') void openPaths(event.paths);
 });
 addEventListener('pointerdown', endGesture, true);

@@ -1,7 +1,8 @@
 /** Sets up a batch, then shows how it is going. The status bar leads back to it. */
 import './batch.css';
 import { Images } from 'lucide-react';
-import { durationText, progressText, settledOf, type BatchProgress } from '../../common/run/batch.js';
+import type { Finding } from '../../common/findings/finding.js';
+import { countsText, durationText, progressText, settledOf, type BatchProgress } from '../../common/run/batch.js';
 import { bridge } from '../bridge.js';
 import type { Command } from '../commands/registry.js';
 import { runCommands } from '../run/commands.js';
@@ -10,7 +11,7 @@ import { showDialog } from '../ui/Dialog.js';
 import { SeverityIcon } from '../ui/SeverityIcon.js';
 import { BatchForm } from './BatchForm.js';
 import { FindingList } from './FindingList.js';
-import { changeFields, endingText, showForm, useBatch } from './state.js';
+import { changeFields, endingText, replaceFiles, showForm, useBatch } from './state.js';
 
 const Bar = ({ progress }: { progress: BatchProgress }) => (
   <progress className="batch-bar" aria-label="Batch" value={settledOf(progress)} max={progress.total || 1} />
@@ -51,9 +52,43 @@ function Course({ progress, close }: { progress: BatchProgress; close: () => voi
   );
 }
 
+function ReplaceQuestion({ findings }: { findings: Finding[] }) {
+  return (
+    <>
+      <p>Replace these files? What they hold now will be lost.</p>
+      <FindingList findings={findings.map((finding) => ({ ...finding, severity: 'warning', fix: '' }))} />
+      <footer>
+        <button onClick={() => void replaceFiles()}>Replace</button>
+        <button className="primary" autoFocus onClick={() => useBatch.setState({ inTheWay: undefined, refusals: [] })}>
+          Keep Them
+        </button>
+      </footer>
+    </>
+  );
+}
+
 function BatchDialog({ close }: { close: () => void }) {
-  const progress = useBatch((state) => state.progress);
-  return <div className="batch">{progress ? <Course progress={progress} close={close} /> : <BatchForm />}</div>;
+  const { progress, inTheWay } = useBatch();
+  const body = progress ? <Course progress={progress} close={close} /> : <BatchForm />;
+  return <div className="batch">{inTheWay ? <ReplaceQuestion findings={inTheWay} /> : body}</div>;
+}
+
+/** Whether the window may close, which would end the batch. */
+export async function mayEndBatch(): Promise<boolean> {
+  const { progress, report } = useBatch.getState();
+  if (!progress || report) return true;
+  const answer = await showDialog<boolean>('Close while a batch is running?', (close) => (
+    <>
+      <p className="muted">It has {countsText(progress)}. What is finished stays, and the batch can be resumed.</p>
+      <footer>
+        <button onClick={() => close(true)}>End Batch and Close</button>
+        <button className="primary" autoFocus onClick={() => close()}>
+          Keep Running
+        </button>
+      </footer>
+    </>
+  ));
+  return answer ?? false;
 }
 
 async function openDialog(): Promise<void> {
@@ -63,7 +98,9 @@ async function openDialog(): Promise<void> {
   if (ref?.kind === 'file' && !useBatch.getState().fields.folder)
     changeFields({ folder: ref.path.replace(/[\\/][^\\/]*$/, '') });
   await showDialog('Run on a folder', (close) => <BatchDialog close={close} />);
-  if (useBatch.getState().report) showForm();
+  const { report, inTheWay } = useBatch.getState();
+  if (report ?? inTheWay) showForm();
+  changeFields({ resume: false });
 }
 
 export const batchCommand = {

@@ -9,22 +9,23 @@ import { changeFields, startBatch, useBatch } from './state.js';
 
 const OPTIONS = {
   allPages: 'Run every page of a stack',
-  resume: 'Skip pictures whose outputs are finished',
+  resume: 'Skip pictures that are finished with these settings',
   watch: 'Keep watching the folder for new pictures',
 };
 
-/** A format that holds it exactly. */
-function usualPattern({ name, info }: OutputReport, isResult: boolean): string {
+/** A format that holds it exactly. Only TIFF holds a stack, so PNG is for folders that are unlikely to have one. */
+function usualPattern({ name, info }: OutputReport, isResult: boolean, inputPath = ''): string {
   if (info.kind === 'table') return `${isResult ? name.split('.')[0]! : name}.csv`;
   const fitsPng = (info.type === 'u8' || info.type === 'u16') && info.channels <= 4;
-  return `{name}${isResult ? '' : `_${name}`}.${fitsPng ? 'png' : 'tif'}`;
+  return `{name}${isResult ? '' : `_${name}`}.${fitsPng && /\.(png|jpe?g|bmp)$/i.test(inputPath) ? 'png' : 'tif'}`;
 }
 
-const usualPatterns = ({ result }: Workbench) =>
-  result &&
-  Object.fromEntries(
-    result.outputs.map((output) => [output.name, usualPattern(output, output.name === result.result)]),
-  );
+function usualPatterns({ result, input }: Workbench) {
+  const path = input?.ref.kind === 'file' ? input.ref.path : undefined;
+  const named = (output: OutputReport) =>
+    [output.name, usualPattern(output, output.name === result?.result, path)] as const;
+  return result && Object.fromEntries(result.outputs.map(named));
+}
 
 function FolderField({ label, field }: { label: string; field: 'folder' | 'destination' }) {
   const path = useBatch(({ fields }) => fields[field]);
@@ -116,7 +117,6 @@ export function BatchForm() {
           </label>
         </p>
       ))}
-      {fields.resume && <p className="muted">A finished output is kept even if the kernel has changed since.</p>}
       <FindingList findings={refusals} />
     </DialogForm>
   );

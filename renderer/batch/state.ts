@@ -9,8 +9,9 @@ import {
   type BatchReport,
   type BatchRequest,
 } from '../../common/run/batch.js';
-import { bridge } from '../bridge.js';
-import { trustSteps } from '../editor/documents.js';
+import { bridge } from '../model/bridge.js';
+import { trustSteps } from '../model/documents.js';
+import { commitDraft } from '../model/draft.js';
 import { currentRequest } from '../model/request.js';
 
 interface BatchFields {
@@ -34,6 +35,10 @@ interface BatchState {
   progress?: BatchProgress;
   failures: BatchFailure[];
   report?: BatchReport;
+  /** The last one that was started. */
+  request?: BatchRequest;
+  /** The user is being asked whether to replace these. */
+  inTheWay?: Finding[];
 }
 
 export const useBatch = create<BatchState>()(() => ({
@@ -43,7 +48,7 @@ export const useBatch = create<BatchState>()(() => ({
     destination: '',
     patterns: {},
     wanted: {},
-    allPages: false,
+    allPages: true,
     resume: false,
     watch: false,
   },
@@ -60,24 +65,44 @@ export const changeFields = (changes: Partial<BatchFields>): void =>
   useBatch.setState(({ fields }) => ({ fields: { ...fields, ...changes }, refusals: [] }));
 
 export const showForm = (refusals: Finding[] = []): void =>
-  useBatch.setState({ progress: undefined, report: undefined, failures: [], refusals });
+  useBatch.setState({ progress: undefined, report: undefined, failures: [], refusals, inTheWay: undefined });
 
 export const endingText = (report: BatchReport): string =>
   `${report.cancelled ? 'Cancelled: ' : ''}${countsText(report)}`;
 
 /** It takes the passes as they now are, on whole pictures. Later edits do not reach it. */
 export async function startBatch(outputs: BatchRequest['outputs']): Promise<void> {
-  const { folder, only, destination, allPages, resume, watch } = useBatch.getState().fields;
+  const { folder, only, allPages, resume, watch } = useBatch.getState().fields;
+  commitDraft();
   trustSteps();
   const { input, region, focus, probe, printAt, ...run } = currentRequest();
   const inputs = [only.trim() ? `${folder}/${only.trim()}` : folder];
   const raw = input?.kind === 'file' ? input.raw : undefined;
-  useBatch.setState({ progress: { total: 0, done: 0, skipped: 0, failed: 0 }, failures: [], report: undefined });
-  const outcome = await bridge.runBatch(
-    { run, inputs, raw, outputs, page: allPages ? 'all' : undefined, resume, watch },
-    destination,
-  );
-  if (!outcome.ok) showForm(outcome.findings);
-  else if (!outcome.value.ok && !outcome.value.cancelled && !settledOf(outcome.value)) showForm(outcome.value.findings);
-  else useBatch.setState({ progress: outcome.value, report: outcome.value, failures: outcome.value.failures });
+  await carryOut({ run, inputs, raw, outputs, page: allPages ? 'all' : undefined, resume, watch });
+}
+
+/** The same batch again. One that got under way goes on from where it was. */
+export function replaceFiles(): Promise<void> {
+  const { request, report } = useBatch.getState();
+  return carryOut({ ...request!, overwrite: true, resume: report ? true : request!.resume });
+}
+
+async function carryOut(request: BatchRequest): Promise<void> {
+  showForm();
+  useBatch.setState({ request, progress: { total: 0, done: 0, skipped: 0, failed: 0 } });
+  const outcome = await bridge.runBatch(request, useBatch.getState().fields.destination);
+  if (!outcome.ok) {
+    showForm(outcome.findings);
+    return;
+  }
+  const report = outcome.value;
+  const { findings, failures } = report;
+  if (!report.ok && !report.cancelled && !settledOf(report)) showForm(findings);
+  else {
+    changeFields({ resume: false });
+    useBatch.setState({ progress: report, report, failures });
+  }
+  const all = [...findings, ...failures.flatMap((failure) => failure.findings)];
+  const inTheWay = all.filter(({ code }) => code === 'output-in-the-way');
+  if (inTheWay.length && !request.overwrite && !report.cancelled) useBatch.setState({ inTheWay });
 }

@@ -22,6 +22,9 @@ import { Watch } from './watch.js';
 
 const namesOf = (inputs: Input[]): string => few(inputs.map(({ shown }) => shown));
 
+/** The input that comes so many places later. */
+type Following = (distance: number) => Input | undefined;
+
 class Batch implements Stations {
   /** Not known until the request has been read. */
   private layout!: Layout;
@@ -154,15 +157,20 @@ class Batch implements Stations {
     return { kind: 'file', path, page, raw: this.request.raw };
   }
 
-  private async tasksOf(input: Input): Promise<Task[]> {
+  private async tasksOf(input: Input, after: Following): Promise<Task[]> {
     const { page = 0 } = this.request;
     if (page !== 'all') return [{ input, page, pages: 1 }];
-    const pages = (await this.conveyor.describe(this.refOf(input, 0)))?.pages ?? 1;
+    const count = async () => {
+      const opening = this.conveyor.describe(this.refOf(input, 0));
+      this.conveyor.decodeAhead((distance) => after(distance) && this.refOf(after(distance)!, 0));
+      return (await opening)?.pages ?? 1;
+    };
+    const pages = (await this.outputs.recordedPages(input)) ?? (await count());
     return Array.from({ length: pages }, (_, each) => ({ input, page: each, pages }));
   }
 
-  private async start(input: Input): Promise<void> {
-    const tasks = await this.tasksOf(input);
+  private async start(input: Input, after: Following): Promise<void> {
+    const tasks = await this.tasksOf(input, after);
     // A stack whose opening was cancelled passes for one page.
     if (this.isOver()) return;
     this.tally.open(tasks.length);
@@ -187,9 +195,9 @@ class Batch implements Stations {
 
   private async round(inputs: Input[]): Promise<void> {
     this.tally.expect(inputs);
-    for (const input of inputs) {
+    for (const [index, input] of inputs.entries()) {
       if (this.signal.aborted) break;
-      await this.start(input);
+      await this.start(input, (distance) => inputs[index + distance]);
       // Skipping waits for nothing, and would keep Ctrl+C and the window waiting.
       if (this.request.resume) await nextTurn();
     }

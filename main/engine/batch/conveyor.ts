@@ -68,6 +68,15 @@ export class Conveyor {
     return !host.alive && triesLeft ? this.describe(picture, triesLeft - 1) : undefined;
   }
 
+  /** For inputs that must be opened to count their pages, which would otherwise be decoded one at a time. */
+  decodeAhead(pictureAt: (distance: number) => PictureRef | undefined): void {
+    const { host } = this;
+    for (let distance = 1; host?.alive && distance <= this.capacity / 2; distance++) {
+      const picture = pictureAt(distance);
+      if (picture) host.calls.open(picture).catch(() => undefined);
+    }
+  }
+
   /** The name of the device that runs get. */
   async deviceName(wanted?: string): Promise<string> {
     const host = this.liveHost();

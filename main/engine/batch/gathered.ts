@@ -67,9 +67,13 @@ export class Gathered implements OutputFile {
     this.settled.delete(this.origins.stored(this, path));
   }
 
+  entry({ path }: Input, page?: number): RowsEntry | undefined {
+    return this.read(this.keyOf(this.origins.stored(this, path), page));
+  }
+
   async finished(task: Task): Promise<RowsEntry | undefined> {
     const { origins } = this;
-    const entry = this.read(this.keyOf(origins.stored(this, task.input.path), task.page));
+    const entry = this.entry(task.input, task.page);
     const isSame =
       entry?.device === origins.device && (await origins.isCurrent(this, entry, this.layout.readsOf(namedOf(task))));
     return isSame ? entry : undefined;

@@ -104,6 +104,20 @@ export class Outputs {
     if (inTheWay.length) refuseInTheWay(inTheWay);
   }
 
+  /** Spares a resumed batch from decoding an unchanged input to count them. */
+  async recordedPages(input: Input): Promise<number | undefined> {
+    if (!this.request.resume) return undefined;
+    const files = this.layout.patterns
+      .slice(0, 1)
+      .flatMap((destination) => this.firstPagesOf(input, destination).map((named) => this.fileOf(destination, named)));
+    for (const output of [...this.tables, ...files]) {
+      const entry = output.entry(input);
+      const isOfInput = entry?.input === this.origins.stored(output, input.path);
+      if (isOfInput && (await this.origins.isCurrent(output, entry, [input.path]))) return entry.pages;
+    }
+    return undefined;
+  }
+
   /** For an input's tasks before any of them starts. Its stack may have had more pages before. */
   async begin(tasks: Task[]): Promise<void> {
     const { input } = tasks[0]!;
