@@ -73,7 +73,7 @@ describe('bindings', () => {
         if (binding.kind === 'value') evaluateContents(binding.expression, scopeOf({ width: 8n, sigma: 1.5 }));
       });
       outcomes.add(refusal?.code);
-      expect(refusal?.fix).not.toBe('');
+      expect(refusal === undefined || refusal.fix.length > 0, text).toBe(true);
     };
     fc.assert(fc.property(nearBindings, isHandled), { seed: SEED, numRuns: 20_000 });
     expect([...outcomes]).toEqual(expect.arrayContaining([undefined, 'binding-syntax', 'binding-value']));

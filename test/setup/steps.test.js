@@ -36,11 +36,10 @@ it("waits for a living process's lock, and takes over a dead one's", async () =>
   const lock = join(folder, 'lock');
   const events = [];
   writeFileSync(lock, String(process.ppid));
-  setTimeout(() => {
-    events.push('owner died');
-    writeFileSync(lock, String(spawnSync('true').pid));
-  }, 150);
-  await withLock(lock, () => events.push('ran'));
+  const waiting = withLock(lock, () => events.push('ran'));
+  events.push('owner died');
+  writeFileSync(lock, String(spawnSync('true').pid));
+  await waiting;
   expect(events).toEqual(['owner died', 'ran']);
 });
 

@@ -211,7 +211,7 @@ describe('any text', () => {
         expect(JSON.parse(JSON.stringify(source.kernels))).toHaveLength(source.kernels.length);
         expect(
           explainBuildLog(`kernel.cl:5:${edits[0]?.[0] ?? 1}: error: invalid operands`, source, false),
-        ).not.toEqual([]);
+        ).toMatchObject([{ severity: 'error' }]);
         unquoteSource(text);
         lintKernel(source, 'k');
         if (source.syntax.reaches.get('k')?.complete) instrumentKernel(source, 'k');

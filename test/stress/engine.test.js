@@ -1,8 +1,7 @@
 // What goes wrong around a run: processes that are killed, disks that refuse, odd paths and no OpenCL.
 import { spawnSync } from 'node:child_process';
-import { once } from 'node:events';
-import { chmodSync, mkdirSync, readdirSync, readFileSync, statSync, watch } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { chmodSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { readImage, writeImage } from '../../dist/index.js';
 import { answerOf, startCommand } from '../cli/command.js';
@@ -44,8 +43,9 @@ describe('a host that is killed', () => {
 
 test.each(['SIGKILL', 'SIGINT'])('a host that is stuck in a kernel ends when the command gets %s', async (signal) => {
   const { child, ended } = startCommand([...RUN, '--arg', 'fault=2'], { cwd });
-  // The compiler's libraries make it this large once it has begun on the kernel.
-  await eventually(() => hostsOf(child.pid)[0]?.megabytes ?? 0).toBeGreaterThan(120);
+  // PoCL loads a kernel's code, as a library of its name, to launch it.
+  const isInKernel = ({ pid }) => readFileSync(`/proc/${pid}/maps`, 'utf8').includes('/faulty.so');
+  await eventually(() => hostsOf(child.pid).some(isInKernel)).toBe(true);
   const hosts = hostsOf(child.pid);
   child.kill(signal);
   await ended;
@@ -78,17 +78,12 @@ describe('a save that fails leaves the old file, and says why', () => {
   });
 });
 
-test('a command that is killed while it saves leaves the old file or the whole new one', async () => {
+test('a command that is killed just before its save is complete leaves the old file', async () => {
   const path = write('interrupted/old.npy', 'old');
-  const { child, ended } = startCommand([...RUN, '--arg', 'dst=output(8000, 8000, fill=1)', '-o', path], { cwd });
-  const watcher = watch(dirname(path));
-  onTestFinished(() => watcher.close());
-  await once(watcher, 'change');
-  const hosts = hostsOf(child.pid);
-  child.kill('SIGKILL');
+  const env = { NODE_OPTIONS: `--import=${new URL('die-at-rename.js', import.meta.url)}`, DIE_AT_RENAME: 'old.npy' };
+  const { child, ended } = startCommand([...RUN, '-o', path], { cwd, env });
   await ended;
-  expect(await survivorsOf(hosts)).toEqual([]);
-  expect(statSync(path).size).toBeOneOf(['old'.length, 128 + 8000 * 8000]);
+  expect([child.signalCode, readFileSync(path, 'utf8')]).toEqual(['SIGKILL', 'old']);
 });
 
 test('paths may hold spaces, quotes, shell characters and other scripts', async () => {

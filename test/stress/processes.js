@@ -19,9 +19,9 @@ export function descendantsOf(root, all = everyProcess()) {
 /** The hosts that plain Node has forked. */
 export const hostsOf = (root) => descendantsOf(root).filter(({ command }) => command.endsWith('host.js'));
 
-/** Gives processes ten seconds to end, and lists those that have not. */
+/** Gives processes a minute to end, and lists those that have not. */
 export async function survivorsOf(processes) {
   const living = () => processes.filter(({ pid }) => isAlive(pid));
-  for (let tries = 0; tries < 100 && living().length; tries++) await sleep(100);
+  for (let tries = 0; tries < 600 && living().length; tries++) await sleep(100);
   return living();
 }

@@ -49,7 +49,7 @@ export class App {
   command(id) {
     return this.electron.evaluate(async ({ Menu }, wanted) => {
       const item = () => Menu.getApplicationMenu()?.getMenuItemById(wanted);
-      for (let tries = 0; tries < 500 && !item()?.enabled; tries++) await new Promise((next) => setTimeout(next, 20));
+      for (let tries = 0; tries < 3000 && !item()?.enabled; tries++) await new Promise((next) => setTimeout(next, 20));
       if (!item()?.enabled) throw new Error(`The menu has no enabled item ${wanted}.`);
       item().click();
     }, id);

@@ -156,7 +156,7 @@ test('a file that does not play says so, and the camera goes on', async () => {
 test('a video waits on its first frame, saves every frame, seeks, plays to its end and steps both ways', async () => {
   await app.command('camera.close');
   const levels = [40, 80, 120, 160, 200];
-  await recordVideo(page, app.path('steps.webm'), FOOTAGE, levels);
+  recordVideo(app.path('steps.webm'), FOOTAGE, levels);
   await app.setSource(bytewise('255 - src[i]'));
   await app.drop(app.path('steps.webm'));
   // The codec moves a level by a little.

@@ -1,4 +1,5 @@
 // Known frames for Chromium's fake camera and for the video player.
+import { execFileSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 
 /** Writes grey frames, whose luma `lumaAt(frame, x, y)` gives, and returns the switches that make them the camera. */
@@ -12,25 +13,10 @@ export function fakeCamera(path, { width, height, frames }, lumaAt) {
   return ['--use-fake-device-for-media-stream', `--use-file-for-fake-video-capture=${path}`];
 }
 
-/** Records a VP8 file of flat grey frames in the page. Like any live recording, its frames are unevenly spaced. */
-export async function recordVideo(page, path, { width, height }, levels) {
-  const bytes = await page.evaluate(
-    async ({ width, height, levels }) => {
-      const context = Object.assign(document.createElement('canvas'), { width, height }).getContext('2d');
-      const stream = context.canvas.captureStream(0);
-      const recorder = new MediaRecorder(stream, { mimeType: 'video/webm;codecs=vp8' });
-      const recorded = new Promise((resolve) => (recorder.ondataavailable = ({ data }) => resolve(data)));
-      recorder.start();
-      for (const level of levels) {
-        context.fillStyle = `rgb(${level} ${level} ${level})`;
-        context.fillRect(0, 0, width, height);
-        stream.getVideoTracks()[0].requestFrame();
-        await new Promise((resolve) => setTimeout(resolve, 150));
-      }
-      recorder.stop();
-      return [...new Uint8Array(await (await recorded).arrayBuffer())];
-    },
-    { width, height, levels },
-  );
-  writeFileSync(path, Uint8Array.from(bytes));
+/** Writes a VP8 file of flat grey frames. Like a live recording, it states no length, and its frames are unevenly spaced. */
+export function recordVideo(path, { width, height }, levels) {
+  const input = Buffer.concat(levels.map((level) => Buffer.alloc(width * height, level)));
+  const from = `-v error -f rawvideo -pix_fmt gray -s ${width}x${height} -r 1000 -i -`;
+  const to = '-vf setpts=150*N+7*N*N -fps_mode passthrough -pix_fmt yuv420p -c:v libvpx -live 1';
+  execFileSync('ffmpeg', [...`${from} ${to}`.split(' '), path], { input });
 }

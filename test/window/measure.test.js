@@ -39,7 +39,7 @@ async function exported(sheet) {
 test('the whole picture is measured before and after, with NaN counted apart', async () => {
   // Twenty equal steps of 100 deviate by 100 × √((20² − 1) / 12).
   await figures('Before').toEqual(['200', '0', '1900', '950', '576.63', '0', '0']);
-  await figures('After').toEqual(['199', '0', '475', '238.69', expect.any(String), '1', '0']);
+  await figures('After').toEqual(['199', '0', '475', '238.69', '143.53', '1', '0']);
   await page.getByLabel('After histogram').locator('canvas').waitFor();
 });
 
