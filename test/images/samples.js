@@ -36,12 +36,12 @@ export function tiff(tags, data) {
 
 export const greyTags = (width, height, bits) => ({ 256: [width], 257: [height], 258: [bits], 262: [1] });
 
-function png(width, height, bits, colour, rows) {
+function png(width, height, bits, colour, rows, palette) {
   const chunk = (name, data) => join(i32(data.length).swap32(), name, data, i32(crc32(join(name, data))).swap32());
   const header = chunk('IHDR', join(i32(width, height).swap32(), bytes(bits, colour, 0, 0, 0)));
   const data = deflateSync(rows);
   const parts = [data.subarray(0, 5), data.subarray(5)].map((part) => chunk('IDAT', part));
-  return join('\x89PNG\r\n\x1a\n', header, ...parts, chunk('IEND', bytes()));
+  return join('\x89PNG\r\n\x1a\n', header, palette ? chunk('PLTE', palette) : '', ...parts, chunk('IEND', bytes()));
 }
 
 export function bmp(width, height, bits, compression, table, data) {
@@ -65,8 +65,9 @@ export function exr(width, height, channels, compression, blocks) {
   return join(header, ...table, ...blocks.map((block, y) => join(i32(y - 3, block.length), block)));
 }
 
-function dicom(syntax, pixels) {
-  const element = (group, number, kind, value) => join(u16(group, number), kind, u16(value.length), value);
+const element = (group, number, kind, value) => join(u16(group, number), kind, u16(value.length), value);
+
+function dicom(syntax, pixels, ...more) {
   const sequence = join(u16(8, 0x1140), 'SQ\0\0', i32(-1), u16(0xfffe, 0xe000), i32(-1));
   return join(
     Buffer.alloc(128),
@@ -79,8 +80,16 @@ function dicom(syntax, pixels) {
     element(0x28, 0x100, 'US', u16(16)),
     element(0x28, 0x101, 'US', u16(12)),
     element(0x28, 0x103, 'US', u16(1)),
+    ...more,
     join(u16(0x7fe0, 0x10), 'OW\0\0', pixels),
   );
+}
+
+/** Two pixels side by side. */
+export function rescaledDicom(values, slope, intercept) {
+  const texts = { 0x1052: intercept, 0x1053: slope };
+  const elements = Object.entries(texts).map(([number, value]) => element(0x28, number, 'DS', `${value}`.padEnd(8)));
+  return dicom('1.2.840.10008.1.2.1\0', join(i32(4), u16(...values)), ...elements, element(0x28, 0x1054, 'LO', 'HU'));
 }
 
 const item = (value) => join(u16(0xfffe, 0xe000), i32(value.length), value);
@@ -112,6 +121,8 @@ export const SAMPLES = {
   'TIFF of YCbCr': sample(tiff({ ...greyTags(1, 1, 8), 262: [6], 277: [3], 530: [1, 1] }, bytes(76, 85, 255)), [1, 1, 3], 'u8', [254, 0, 0]),
   'TIFF stack with one directory': sample(tiff({ ...greyTags(2, 1, 8), 270: '{"truncated": true, "shape": [2, 1, 2]}', 279: [2] }, bytes(1, 2, 3, 4)), [2, 1, 1], 'u8', [1, 2], { pages: 2 }),
   'PNG with every filter': sample(png(2, 5, 8, 0, bytes(0, 9, 20, 1, 7, 250, 2, 1, 2, 3, 10, 1, 4, 1, 1)), [2, 5, 1], 'u8', [9, 20, 7, 1, 8, 3, 14, 9, 15, 10]),
+  'PNG of 2 bits': sample(png(5, 1, 2, 0, bytes(1, 0x1b, 0x25)), [5, 1, 1], 'u8', [0, 85, 170, 255, 85]),
+  'PNG with a palette': sample(png(2, 1, 1, 3, bytes(0, 0x80), bytes(1, 2, 3, 4, 5, 6)), [2, 1, 3], 'u8', [4, 5, 6, 1, 2, 3]),
   'TIFF with LZW': sample(tiff({ ...greyTags(3, 1, 8), 259: [5] }, bytes(0x80, 0x01, 0xe0, 0x50, 0x10)), [3, 1, 1], 'u8', [7, 7, 7]),
   'TIFF with deflate and differences': sample(tiff({ ...greyTags(2, 1, 16), 259: [8], 317: [2], 339: [2] }, deflateSync(u16(5, -9))), [2, 1, 1], 'i16', [5, -4]),
   'TIFF with float prediction': sample(tiff({ ...greyTags(1, 1, 32), 259: [8], 317: [3], 339: [3] }, deflateSync(bytes(0x3f, 0x81, 0x40, 0))), [1, 1, 1], 'f32', [1.5]),

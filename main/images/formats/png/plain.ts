@@ -1,17 +1,19 @@
-/** The usual PNG, of 8 or 16 bits and not interlaced, on zlib: several times as fast as libpng in WebAssembly. */
+/** The usual PNG, not interlaced, on zlib: several times as fast as libpng in WebAssembly, which is slow to start. */
 import { crc32, inflateSync } from 'node:zlib';
 import type { Shape } from '../../../../common/picture.js';
 import { checkFilled } from '../../compression.js';
 import { blankPicture, type Page } from '../../format.js';
 import type { Input } from '../../input.js';
+import { expandPalette } from '../../rearrange.js';
 import { damaged, decompressing } from '../../refusal.js';
-import { bytesOf } from '../../samples.js';
+import { bytesOf, unpackFields } from '../../samples.js';
 import { COLOUR_TYPES, Filter, PNG_SIGNATURE } from './layout.js';
 
 /** The picture is in memory up to three times here, and once in libvips. */
 const LARGEST_BYTES = 2 ** 28;
 /** A colour key and an orientation. */
 const CHANGES_SAMPLES = ['tRNS', 'eXIf'];
+const INDEXED = 3;
 
 function addLeft(from: Uint8Array, row: Uint8Array, step: number): void {
   for (let lane = 0; lane < step; lane++) {
@@ -66,38 +68,57 @@ function unfilter(filtered: Uint8Array, target: Uint8Array, pitch: number, step:
 }
 
 /** Moves the compressed data together at the start of `file`. */
-function joinData(file: Buffer): Buffer | undefined {
+function readChunks(file: Buffer): { data: Buffer; palette?: Buffer } | undefined {
   let joined = 0;
+  let palette: Buffer | undefined;
   for (let at = PNG_SIGNATURE.length; at + 12 <= file.length;) {
     const end = at + 8 + file.readUInt32BE(at);
     const name = file.toString('latin1', at + 4, at + 8);
-    if (name === 'IEND') return file.subarray(0, joined);
+    if (name === 'IEND') return { data: file.subarray(0, joined), palette };
     if (end + 4 > file.length || CHANGES_SAMPLES.includes(name)) return undefined;
-    if ((name === 'IHDR' || name === 'IDAT') && crc32(file.subarray(at + 4, end)) !== file.readUInt32BE(end)) {
-      damaged(`the checksum of an ${name} chunk is wrong`);
+    if (['IHDR', 'PLTE', 'IDAT'].includes(name) && crc32(file.subarray(at + 4, end)) !== file.readUInt32BE(end)) {
+      damaged(`the checksum of its ${name} chunk is wrong`);
     }
+    // An index past the palette's end is black, as in libpng.
+    if (name === 'PLTE') palette = Buffer.concat([file.subarray(at + 8, end)], 3 * 256);
     if (name === 'IDAT') joined += file.copy(file, joined, at + 8, end);
     at = end + 4;
   }
   return undefined;
 }
 
+/** Gives each sample of 1, 2 or 4 bits a byte, times `scale`. */
+function unpackRows(rows: Uint8Array, bits: number, scale: number, { width, height }: Shape, bytes: Uint8Array): void {
+  const pitch = rows.length / height;
+  for (let y = 0; y < height; y++) unpackFields(rows, y * pitch, bits, bytes.subarray(y * width, (y + 1) * width));
+  for (let i = 0; i < bytes.length; i++) bytes[i]! *= scale;
+}
+
 /** Gives nothing for any other kind of PNG. */
 export function readPlain(input: Input, width: number, height: number): Page | undefined {
   const [bits = 0, colour = 0, ...methods] = input.read(24, 5);
-  const channels = COLOUR_TYPES.indexOf(colour) + 1;
-  const pitch = (width * channels * bits) / 8;
-  if (!channels || ![8, 16].includes(bits) || methods.some(Boolean)) return undefined;
-  const data = Math.max(pitch * height, input.size) <= LARGEST_BYTES && joinData(input.read());
-  if (!data) return undefined;
+  const isIndexed = colour === INDEXED;
+  const channels = isIndexed ? 1 : COLOUR_TYPES.indexOf(colour) + 1;
+  const depths = isIndexed ? [1, 2, 4, 8] : channels === 1 ? [1, 2, 4, 8, 16] : [8, 16];
+  if (!channels || !depths.includes(bits) || methods.some(Boolean)) return undefined;
+  const pitch = Math.ceil((width * channels * bits) / 8);
+  const chunks = Math.max(pitch * height, input.size) <= LARGEST_BYTES && readChunks(input.read());
+  if (!chunks) return undefined;
   // One chunk saves joining many. Some writers put a little more in than the picture needs.
   const room = (pitch + 1) * (height + 1) + 1024;
-  const filtered = decompressing(() => inflateSync(data, { chunkSize: room, maxOutputLength: room }));
-  const shape: Shape = { width, height, channels, type: bits === 8 ? 'u8' : 'u16' };
-  const picture = blankPicture(shape);
+  const filtered = decompressing(() => inflateSync(chunks.data, { chunkSize: room, maxOutputLength: room }));
+  const picture = blankPicture({ width, height, channels, type: bits === 16 ? 'u16' : 'u8' });
   const bytes = new Uint8Array(picture.data.buffer);
-  checkFilled(filtered.length - height, bytes);
-  unfilter(new Uint8Array(filtered.buffer, filtered.byteOffset, filtered.length), bytes, pitch, pitch / width);
+  const rows = bits < 8 ? new Uint8Array(pitch * height) : bytes;
+  checkFilled(filtered.length - height, rows);
+  unfilter(
+    new Uint8Array(filtered.buffer, filtered.byteOffset, filtered.length),
+    rows,
+    pitch,
+    Math.ceil(pitch / width),
+  );
+  if (bits < 8) unpackRows(rows, bits, isIndexed ? 1 : 0xff / (2 ** bits - 1), picture, bytes);
   if (bits === 16) bytesOf(bytes).swap16();
-  return { ...picture, pages: 1 };
+  const coloured = isIndexed ? expandPalette(picture, chunks.palette ?? damaged('it has no palette'), 3) : picture;
+  return { ...coloured, pages: 1 };
 }

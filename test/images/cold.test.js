@@ -1,0 +1,16 @@
+// libvips takes ten times as long to start as a whole codec thread does.
+import { expect, test, vi } from 'vitest';
+import { decode } from '../../main/images/decode.ts';
+import { encode } from '../../main/images/encode.ts';
+import { MemoryInput } from '../../main/images/input.ts';
+import { SAMPLES } from './samples.js';
+
+vi.mock('wasm-vips', () => ({ default: () => Promise.reject(new Error('libvips was started')) }));
+
+test('PNG, TIFF and .npy are read and written without libvips', async () => {
+  for (const [, { file }] of Object.entries(SAMPLES).filter(([name]) => /^(PNG|TIFF|npy)/.test(name))) {
+    const picture = await decode(new MemoryInput(file));
+    for (const format of ['png', 'tiff', 'npy']) expect((await encode(format, picture, {})).chunks).not.toEqual([]);
+  }
+  await expect(encode('jpeg', await decode(new MemoryInput(SAMPLES.PAM.file)), {})).rejects.toThrow('was started');
+});
