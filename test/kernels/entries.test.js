@@ -3,9 +3,10 @@ import { execFileSync } from 'node:child_process';
 import { expect, test } from 'vitest';
 import { libraryEntry, listLibrary } from '../../main/engine/library.ts';
 import { picture, scratchFolder, startEngine } from '../engine/engine.js';
+import { rescaledDicom } from '../images/samples.js';
 
 const { run, plan } = startEngine();
-const { folder } = scratchFolder();
+const { folder, write } = scratchFolder();
 
 /** Without its file, as an unsaved copy is. */
 const sourceOf = (name) => libraryEntry(name).source;
@@ -106,4 +107,23 @@ test('the median of a wide square sorts negative doubles rightly', async () => {
   const input = picture(7, 1, { type: 'f64', valueAt: (x) => [-1e-300, 5, -2, 1e300, -7, 0.1, -3][x] });
   const values = await (await run(sourceOf('median'), { input, bindings: { radius: '3' } })).values();
   expect(values[3]).toBe(-1e-300);
+});
+
+test.each([2, -0.5])("measurements are in the units of a DICOM's rescale with the slope %d", async (slope) => {
+  const input = write(`${slope}.dcm`, rescaledDicom([100, 300], slope, -1000));
+  const [left, right] = [100, 300].map((stored) => stored * slope - 1000);
+  const [least, mean, greatest] = [Math.min(left, right), (left + right) / 2, Math.max(left, right)];
+  const step = (name, bindings) => ({ source: sourceOf(name), bindings });
+  const valuesOf = async (...steps) => (await run(steps, { input })).values();
+
+  const statistics = [0, 2, least, greatest, mean, greatest - mean, left + right];
+  expect(await valuesOf(step('statistics'))).toEqual(statistics);
+  expect(await valuesOf(step('median'), step('statistics'))).toEqual(statistics);
+  expect(await valuesOf(step('rescale'), step('statistics'))).toEqual(statistics);
+  expect(await valuesOf(step('column-projection'))).toEqual([left, right]);
+  expect(await valuesOf(step('row-projection', { reduction: 'MINIMUM' }))).toEqual([least]);
+  expect(await valuesOf(step('block-reduce'), step('row-projection'))).toEqual([mean]);
+  expect(await valuesOf(step('measure-objects'))).toEqual([1, 2, 0.5, 0, 0, 0, 2, 1, mean]);
+  const bins = { bins: '2', low: `${least - 30}`, high: `${least + 10}` };
+  expect(await valuesOf(step('histogram', bins))).toEqual([least - 30, 0, least - 10, 1]);
 });
