@@ -110,7 +110,8 @@ struct Enqueuer : Routine<Id, Args..., uint32_t, const Id*, Id*> {
 
 using Sizes = const size_t*;
 
-#define DECLARE(name, ...) inline __VA_ARGS__ name{"cl" #name}
+#define DECLARE(name, ...) \
+  inline __VA_ARGS__ name { "cl" #name }
 
 DECLARE(GetPlatformIDs, Listing<Id>);
 DECLARE(GetPlatformInfo, Query<Id, uint32_t>);

@@ -66,7 +66,8 @@ class Batch {
   double Milliseconds() const { return ms_; }
 
   bool HasFailed() const {
-    return std::any_of(commands_.begin(), commands_.end(), [](const Command& each) { return each.failure.has_value(); });
+    return std::any_of(commands_.begin(), commands_.end(),
+                       [](const Command& each) { return each.failure.has_value(); });
   }
 
   void CopyTimes(uint64_t* to) const {

@@ -14,7 +14,8 @@ inline Napi::Value ListPlatforms(Call call) {
 
 inline Napi::Value ListDevices(Call call) {
   constexpr uint64_t kAllTypes = 0xFFFFFFFF;
-  return InBackground(call.Env(), [=, platform = Held(call[0])] { return cl::GetDeviceIDs.All(platform->id, kAllTypes); });
+  return InBackground(call.Env(),
+                      [=, platform = Held(call[0])] { return cl::GetDeviceIDs.All(platform->id, kAllTypes); });
 }
 
 inline Napi::Value PlatformInfo(Call call) {

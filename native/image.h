@@ -23,17 +23,19 @@ inline Napi::Value CreateImage(Call call) {
 }
 
 inline void WriteImage(Call call) {
-  Record(call, [image = Held(call[1]), at = Region(call[2]), pitch = Size(call[3]), from = Span(call[4])](cl::Id queue) {
-    return cl::EnqueueWriteImage.On(queue, image->id, cl::kNonBlocking, at.origin.data(), at.size.data(), pitch, 0,
-                                    from.data);
-  });
+  Record(call,
+         [image = Held(call[1]), at = Region(call[2]), pitch = Size(call[3]), from = Span(call[4])](cl::Id queue) {
+           return cl::EnqueueWriteImage.On(queue, image->id, cl::kNonBlocking, at.origin.data(), at.size.data(), pitch,
+                                           0, from.data);
+         });
 }
 
 inline void ReadImage(Call call) {
-  Record(call, [image = Held(call[1]), at = Region(call[2]), pitch = Size(call[3]), into = Span(call[4])](cl::Id queue) {
-    return cl::EnqueueReadImage.On(queue, image->id, cl::kNonBlocking, at.origin.data(), at.size.data(), pitch, 0,
-                                   into.data);
-  });
+  Record(call,
+         [image = Held(call[1]), at = Region(call[2]), pitch = Size(call[3]), into = Span(call[4])](cl::Id queue) {
+           return cl::EnqueueReadImage.On(queue, image->id, cl::kNonBlocking, at.origin.data(), at.size.data(), pitch,
+                                          0, into.data);
+         });
 }
 
 inline void FillImage(Call call) {
@@ -43,11 +45,11 @@ inline void FillImage(Call call) {
 }
 
 inline void CopyImage(Call call) {
-  Record(call, [from = Held(call[1]), to = Held(call[2]), source = Region(call[3]),
-                target = Region(call[4])](cl::Id queue) {
-    return cl::EnqueueCopyImage.On(queue, from->id, to->id, source.origin.data(), target.origin.data(),
-                                   source.size.data());
-  });
+  Record(call,
+         [from = Held(call[1]), to = Held(call[2]), source = Region(call[3]), target = Region(call[4])](cl::Id queue) {
+           return cl::EnqueueCopyImage.On(queue, from->id, to->id, source.origin.data(), target.origin.data(),
+                                          source.size.data());
+         });
 }
 
 inline void CopyImageToBuffer(Call call) {

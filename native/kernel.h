@@ -91,12 +91,15 @@ struct Countdown {
 inline void Launch(Call call) {
   auto kernel = Held<Kernel>(call[1]);
   const bool isLight = kernel->waiting++ == 0 && kernel->hasLaunched;
-  Record(call, [kernel = std::move(kernel), sheet = LaunchSheet(call, 2)](cl::Id queue) {
-    std::lock_guard lock(kernel->launching);
-    const Countdown done{kernel->waiting};
-    sheet.SetArguments(kernel->id);
-    const cl::Id event = sheet.Enqueue(queue, kernel->id);
-    kernel->hasLaunched = true;
-    return event;
-  }, isLight);
+  Record(
+      call,
+      [kernel = std::move(kernel), sheet = LaunchSheet(call, 2)](cl::Id queue) {
+        std::lock_guard lock(kernel->launching);
+        const Countdown done{kernel->waiting};
+        sheet.SetArguments(kernel->id);
+        const cl::Id event = sheet.Enqueue(queue, kernel->id);
+        kernel->hasLaunched = true;
+        return event;
+      },
+      isLight);
 }

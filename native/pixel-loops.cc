@@ -111,7 +111,7 @@ bool PickFrom(const Grid& grid, const uint8_t* __restrict table, uint8_t* __rest
       __builtin_prefetch(next + at, 0, 2);
 #endif
       for (size_t colour = 0; colour < kColours; colour++) *colours++ = table[row[at + colour]];
-      if (alpha) common &= *alpha++ = row[at + channels - 1];
+      if (alpha) common &= (*alpha++ = row[at + channels - 1]);
     }
   }
   return common != 0xff;

@@ -33,10 +33,13 @@ class QueueThread {
  public:
   static std::shared_ptr<QueueThread> Start(Napi::Env env, Shared queue, cl::Id device) {
     auto self = std::make_shared<QueueThread>();
-    self->replies_ = Replies::New(env, "OpenCL queue", 0, 1, self.get(), [self](Napi::Env, void*, QueueThread*) {
-      self->Close();
-      self->thread_.join();
-    }, static_cast<void*>(nullptr));
+    self->replies_ = Replies::New(
+        env, "OpenCL queue", 0, 1, self.get(),
+        [self](Napi::Env, void*, QueueThread*) {
+          self->Close();
+          self->thread_.join();
+        },
+        static_cast<void*>(nullptr));
     self->replies_.Unref(env);
     self->id_ = queue->id;
     self->thread_ = std::thread(&QueueThread::Serve, self.get(), std::move(queue), device);
@@ -48,7 +51,8 @@ class QueueThread {
     const bool fits = 4 * batch.Size() <= patience.times.ElementLength();
     if (patience.length.count() > 0 && fits && unsettled_ == 0 && runsApart_ && batch.IsLight()) {
       batch.Enqueue(id_);
-      if (!batch.HasFailed() && batch.EndsWithin(patience.length, patience.yields)) return OnTheSpot(env, batch, patience);
+      if (!batch.HasFailed() && batch.EndsWithin(patience.length, patience.yields))
+        return OnTheSpot(env, batch, patience);
     }
     auto errand = std::make_unique<Errand>(Errand{std::move(batch), Napi::Promise::Deferred(env)});
     const Napi::Promise promise = errand->deferred.Promise();
@@ -155,8 +159,8 @@ inline Napi::Value CreateQueue(Call call) {
   const Shared context = Held(call[0]);
   const cl::Id id = cl::CreateCommandQueue(context->id, Held(call[1])->id, kProfiling);
   auto queue = std::make_shared<Queue>();
-  queue->thread = QueueThread::Start(call.Env(), std::make_shared<Object>(id, cl::ReleaseCommandQueue, context),
-                                     Held(call[1])->id);
+  queue->thread =
+      QueueThread::Start(call.Env(), std::make_shared<Object>(id, cl::ReleaseCommandQueue, context), Held(call[1])->id);
   return ToJs(call.Env(), queue);
 }
 

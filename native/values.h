@@ -46,9 +46,9 @@ inline Napi::Value ToJs(Napi::Env env, const std::vector<cl::Id>& ids) {
 
 // The instance data is the JavaScript function that puts a status into words.
 inline Napi::Value ToJs(Napi::Env env, const cl::Status& status) {
-  return env.GetInstanceData<Napi::FunctionReference>()->Call(
-      {Napi::String::New(env, status.routine), Napi::Number::New(env, status.code),
-       Napi::Number::New(env, status.argument)});
+  return env.GetInstanceData<Napi::FunctionReference>()->Call({Napi::String::New(env, status.routine),
+                                                               Napi::Number::New(env, status.code),
+                                                               Napi::Number::New(env, status.argument)});
 }
 
 inline void SetErrorFactory(Call call) {
