@@ -4,9 +4,10 @@ import { EXAMPLES, type ExampleCopy } from './examples.js';
 import type { Outcome } from './findings/failure.js';
 import type { Finding } from './findings/finding.js';
 import type { LibraryEntry } from './library.js';
+import type { Rect } from './picture.js';
 import { profileOptionsSchema } from './profile/profile.js';
 import { projectSchema, type Project } from './project/schema.js';
-import { pictureRefSchema, type HeldRef } from './references.js';
+import { pictureRefSchema, rectSchema, type HeldRef } from './references.js';
 import {
   batchRequestSchema,
   type BatchFailure,
@@ -32,7 +33,6 @@ export const MENUS = ['File', 'Edit', 'View', 'Passes', 'Camera', 'Run', 'Help']
 export type MenuName = (typeof MENUS)[number];
 
 const path = z.string().min(1);
-const bytes = z.instanceof(Uint8Array);
 const filters = z.array(z.strictObject({ name: z.string(), extensions: z.array(z.string()) }));
 
 const openDialogSchema = z.strictObject({
@@ -42,9 +42,9 @@ const openDialogSchema = z.strictObject({
 });
 const saveDialogSchema = z.strictObject({ title: z.string(), name: z.string(), filters });
 
-const rgbaSchema = z
-  .strictObject({ width: z.int().positive(), height: z.int().positive(), data: bytes })
-  .refine(({ width, height, data }) => data.length === 4 * width * height, 'must hold 4 bytes for each pixel');
+// zod's own numbers leave out NaN and the infinities.
+const anyNumber = z.custom<number>((value) => typeof value === 'number');
+const csvRowSchema = z.record(z.string(), z.union([z.string(), anyNumber, z.undefined()]));
 
 const menuItemSchema = z.strictObject({
   id: z.string(),
@@ -64,7 +64,7 @@ const themeSchema = z.enum(['system', 'light', 'dark']);
 
 export type OpenDialog = z.infer<typeof openDialogSchema>;
 export type SaveDialog = z.infer<typeof saveDialogSchema>;
-export type Rgba = z.infer<typeof rgbaSchema>;
+export type CsvRow = z.infer<typeof csvRowSchema>;
 export type MenuItem = z.infer<typeof menuItemSchema>;
 export type Theme = z.infer<typeof themeSchema>;
 
@@ -93,8 +93,10 @@ export interface WindowApi extends EngineApi {
   watchFiles(documents: string[], reads: string[]): Promise<FileRead[]>;
   readSession(): Promise<Session>;
   writeSession(session: Session): Promise<Outcome<void>>;
-  /** Writes in the format of the path's ending. */
-  writeRgba(path: string, picture: Rgba): Promise<Outcome<Finding[]>>;
+  /** The first row's keys are the header. */
+  writeCsv(path: string, rows: CsvRow[]): Promise<Outcome<void>>;
+  /** What the window shows in a rectangle of CSS pixels, at the screen's resolution. */
+  holdCapture(rect: Rect): Promise<Outcome<HeldRef>>;
   /** Into a folder of the pipeline's own. Fails only if `within` was not chosen: other faults are in the report. */
   exportHostCode(request: RunRequest, to: HostCodeTarget, within: string): Promise<Outcome<ExportReport>>;
   /** Writes within a chosen folder, and sends `batch-progress` on the way. */
@@ -140,7 +142,8 @@ export const CALL_SCHEMAS: { [M in keyof WindowApi]: z.ZodType<Parameters<Window
   watchFiles: z.tuple([z.array(path), z.array(path)]),
   readSession: z.tuple([]),
   writeSession: z.tuple([sessionSchema]),
-  writeRgba: z.tuple([path, rgbaSchema]),
+  writeCsv: z.tuple([path, z.array(csvRowSchema)]),
+  holdCapture: z.tuple([rectSchema]),
   exportHostCode: z.tuple([runRequestSchema, hostCodeTargetSchema, path]),
   runBatch: z.tuple([batchRequestSchema, path]),
   cancelBatch: z.tuple([]),

@@ -27,7 +27,7 @@ import { startProfiler } from './profiler/commands.js';
 import { runCommands } from './run/commands.js';
 import { runs } from './model/runs.js';
 import { useWorkbench } from './store.js';
-import { acceptViewPorts } from './viewer/connection.js';
+import { acceptViewPorts } from './model/view/host.js';
 
 /** Opens the last session and the files of the command line, and makes up for what they lack with the example. */
 async function start(): Promise<void> {

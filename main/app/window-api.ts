@@ -1,5 +1,6 @@
 /** What the main process does for each of the page's calls. */
 import { join } from 'node:path';
+import { stringify } from 'csv-stringify/sync';
 import { nativeTheme } from 'electron';
 import { attempt, unwrap } from '../../common/findings/failure.js';
 import type { HeldRef, PictureRef } from '../../common/references.js';
@@ -7,6 +8,7 @@ import type { RunReport } from '../../common/run/report.js';
 import type { DeviceManager } from '../engine/device-manager.js';
 import { OpenWork, type Reader } from '../engine/door/reads.js';
 import { listLibrary } from '../engine/library.js';
+import { writeText } from '../engine/text-files.js';
 import { batchHandlers } from './batches.js';
 import type { ChosenPaths } from './chosen-paths.js';
 import { holdClipboard, lastPaste } from './clipboard.js';
@@ -80,10 +82,12 @@ export function windowApi({ engine, hosts, window, chosen }: Parts): Handlers {
     example: (name) => attempt(() => copyExample(name)),
     thumbnail: (name) => attempt(() => thumbnails.of(name)),
     ...batchHandlers(engine, window, chosen),
-    async writeRgba(path, rgba) {
-      const held = engine.holdPixels({ ...rgba, channels: 4, type: 'u8' });
-      return save(held, path).finally(() => engine.release(held));
+    writeCsv(path, rows) {
+      // Escaping every cell would turn negative numbers into text.
+      const text = stringify(rows, { header: true, cast: { string: (value) => ({ value, escape_formulas: true }) } });
+      return attempt(() => work.door().write(chosen.admitExport(path), (to) => writeText(to, text)));
     },
+    holdCapture: (rect) => attempt(async () => engine.holdPixels(await window.capture(rect))),
     exportHostCode: (request, to, within) =>
       attempt(() => {
         chosen.admit(join(within, to));

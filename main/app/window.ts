@@ -2,6 +2,7 @@ import { fileURLToPath } from 'node:url';
 import { BrowserWindow, Menu, nativeTheme, type WebContents } from 'electron';
 import { EVENT_CHANNEL } from '../../common/ipc-channels.js';
 import type { WindowEvent } from '../../common/ipc.js';
+import type { Picture, Rect } from '../../common/picture.js';
 import { confine, PAGE_URL } from './page.js';
 import { keepPlace, lastPlace } from './window-place.js';
 
@@ -54,6 +55,14 @@ export class WorkbenchWindow {
 
   send(event: WindowEvent): void {
     if (!this.page.isDestroyed()) this.page.send(EVENT_CHANNEL, event);
+  }
+
+  async capture(rect: Rect): Promise<Picture> {
+    const image = await this.page.capturePage(rect);
+    const { width, height } = image.getSize();
+    const bgra = image.toBitmap();
+    const data = new Uint8Array(3 * width * height).map((_, i) => bgra[4 * Math.floor(i / 3) + 2 - (i % 3)]!);
+    return { width, height, channels: 3, type: 'u8', data };
   }
 
   close(): void {

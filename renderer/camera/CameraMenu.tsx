@@ -1,10 +1,11 @@
 import { Video } from 'lucide-react';
 import { useState } from 'react';
+import { useStore } from 'zustand';
+import { listCameras } from '../model/feed/camera.js';
+import { feed } from '../model/feed/feed.js';
+import { feedStore, type CameraState } from '../model/feed/state.js';
 import { CommandItem, Menu, MenuHeading, MenuItem, MenuSeparator } from '../ui/Menu.js';
-import { listCameras } from './camera.js';
 import { CAMERA_COMMANDS } from './commands.js';
-import { openCamera } from './feed.js';
-import { useFeed, type CameraState } from './state.js';
 
 /** A camera tells only its limits, so the usual modes within them are offered. */
 const SIZES = [
@@ -31,14 +32,14 @@ function Modes({ camera }: { camera: CameraState }) {
         <MenuItem
           key={label}
           checked={width === camera.width && height === camera.height}
-          onSelect={() => void openCamera({ width, height })}
+          onSelect={() => void feed.openCamera({ width, height })}
         >
           {label}
         </MenuItem>
       ))}
       <MenuHeading>Frame rate</MenuHeading>
       {[...new Set(rates.sort((a, b) => a - b))].map((frameRate) => (
-        <MenuItem key={frameRate} checked={frameRate === rate} onSelect={() => void openCamera({ frameRate })}>
+        <MenuItem key={frameRate} checked={frameRate === rate} onSelect={() => void feed.openCamera({ frameRate })}>
           {frameRate} frames/s
         </MenuItem>
       ))}
@@ -51,8 +52,8 @@ function Modes({ camera }: { camera: CameraState }) {
 
 export function CameraMenu() {
   const [cameras, setCameras] = useState<MediaDeviceInfo[]>();
-  const camera = useFeed(({ source }) => (source?.kind === 'camera' ? source : undefined));
-  const open = useFeed(({ source }) => source !== undefined);
+  const camera = useStore(feedStore, ({ source }) => (source?.kind === 'camera' ? source : undefined));
+  const open = useStore(feedStore, ({ source }) => source !== undefined);
   const { openVideo, snapshot, frame, sequence, close } = CAMERA_COMMANDS;
   return (
     <Menu
@@ -65,7 +66,11 @@ export function CameraMenu() {
       onOpen={() => void listCameras().then(setCameras)}
     >
       {cameras?.map(({ deviceId, label }, index) => (
-        <MenuItem key={deviceId} checked={deviceId === camera?.deviceId} onSelect={() => void openCamera({ deviceId })}>
+        <MenuItem
+          key={deviceId}
+          checked={deviceId === camera?.deviceId}
+          onSelect={() => void feed.openCamera({ deviceId })}
+        >
           {label || `Camera ${index + 1}`}
         </MenuItem>
       ))}

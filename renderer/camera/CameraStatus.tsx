@@ -1,8 +1,10 @@
+import { useStore } from 'zustand';
 import { useShallow } from 'zustand/react/shallow';
-import { useFeed } from './state.js';
+import { feedStore } from '../model/feed/state.js';
 
 export function CameraStatus() {
-  const { open, playing, rate, shown, dropped } = useFeed(
+  const { open, playing, rate, shown, dropped } = useStore(
+    feedStore,
     useShallow(({ source, playing, rate, shown, dropped }) => ({
       open: source !== undefined,
       playing,

@@ -1,9 +1,10 @@
 /** The strip under the viewer while a camera or video is open. */
 import { useState } from 'react';
+import { useStore } from 'zustand';
 import { CommandButton, useCommandState } from '../commands/CommandButton.js';
+import { feed } from '../model/feed/feed.js';
+import { feedStore } from '../model/feed/state.js';
 import { CAMERA_COMMANDS } from './commands.js';
-import { seekVideo } from './feed.js';
-import { useFeed } from './state.js';
 import './camera.css';
 
 const { play, pause, back, forward, snapshot, sequence, close } = CAMERA_COMMANDS;
@@ -11,7 +12,7 @@ const { play, pause, back, forward, snapshot, sequence, close } = CAMERA_COMMAND
 const clock = (seconds: number) => `${Math.floor(seconds / 60)}:${(seconds % 60).toFixed(3).padStart(6, '0')}`;
 
 function Position() {
-  const source = useFeed((feed) => feed.source);
+  const source = useStore(feedStore, (state) => state.source);
   const { enabled } = useCommandState(forward);
   const [dragged, setDragged] = useState<number>();
   if (source?.kind !== 'video') {
@@ -23,7 +24,7 @@ function Position() {
   }
   function seek(seconds: number): void {
     setDragged(seconds);
-    seekVideo(seconds);
+    void feed.seek(seconds);
   }
   const letGo = () => setDragged(undefined);
   return (
@@ -49,9 +50,9 @@ function Position() {
 }
 
 export function Transport() {
-  const kind = useFeed(({ source }) => source?.kind);
-  const playing = useFeed((feed) => feed.playing);
-  const saved = useFeed((feed) => feed.saved);
+  const kind = useStore(feedStore, ({ source }) => source?.kind);
+  const playing = useStore(feedStore, (state) => state.playing);
+  const saved = useStore(feedStore, ({ sequence, saved }) => sequence && saved);
   if (!kind) return null;
   return (
     <div className="bar transport" role="toolbar" aria-label="Playback">

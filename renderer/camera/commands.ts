@@ -1,28 +1,28 @@
 import { Aperture, Camera, CircleDot, Pause, Play, Square, StepBack, StepForward } from 'lucide-react';
 import { registerCommands, type Command } from '../commands/registry.js';
-import { shownOutput, useWorkbench } from '../store.js';
-import { closeFeed, lockExposure, openCamera, openVideo, setFullRange, stepVideo, togglePlaying } from './feed.js';
-import { saveSnapshot, startSequence, stopSequence } from './saving.js';
-import { useFeed, type CameraState } from './state.js';
-import { VIDEO_ENDINGS } from './video.js';
+import { feed, isWalking } from '../model/feed/feed.js';
+import { saveSnapshot, startSequence } from '../model/feed/saving.js';
+import { feedStore, type CameraState } from '../model/feed/state.js';
+import { VIDEO_ENDINGS } from '../model/feed/video.js';
+import { shownOutput } from '../model/selectors.js';
+import { getState } from '../model/store.js';
 
-const feed = () => useFeed.getState();
-const isOpen = () => feed().source !== undefined;
-const isSaving = () => feed().saved !== undefined;
-/** Saving a video's sequence takes over its player. */
-const isFree = () => isOpen() && !(feed().source?.kind === 'video' && isSaving());
-const canStep = () => isFree() && feed().source?.kind === 'video';
+const state = () => feedStore.getState();
+const isOpen = () => state().source !== undefined;
+const isSaving = () => state().sequence !== undefined;
+const isFree = () => isOpen() && !isWalking();
+const canStep = () => isFree() && state().source?.kind === 'video';
 const inGroup = (group: number) => ({ name: 'Camera', group }) as const;
 
 function camera(): CameraState | undefined {
-  const { source } = feed();
+  const { source } = state();
   return source?.kind === 'camera' ? source : undefined;
 }
 
 /** A `<video>` plays a `File`, which only the page's own chooser gives. */
 const chooser = Object.assign(document.createElement('input'), { type: 'file', accept: VIDEO_ENDINGS.join() });
 chooser.addEventListener('change', () => {
-  for (const file of chooser.files ?? []) void openVideo(file);
+  for (const file of chooser.files ?? []) void feed.openVideo(file);
   chooser.value = '';
 });
 
@@ -33,7 +33,7 @@ export const CAMERA_COMMANDS = {
     icon: Camera,
     keys: 'Mod+Shift+C',
     menu: inGroup(0),
-    run: () => openCamera(),
+    run: () => feed.openCamera(),
   },
   openVideo: { id: 'camera.open-video', label: 'Open Video…', menu: inGroup(0), run: () => chooser.click() },
   close: {
@@ -42,7 +42,7 @@ export const CAMERA_COMMANDS = {
     icon: Square,
     menu: inGroup(0),
     enabled: isFree,
-    run: closeFeed,
+    run: feed.close,
   },
   pause: {
     id: 'camera.pause',
@@ -50,8 +50,8 @@ export const CAMERA_COMMANDS = {
     icon: Pause,
     keys: 'Space',
     menu: inGroup(1),
-    enabled: () => isFree() && feed().playing,
-    run: togglePlaying,
+    enabled: () => isFree() && state().playing,
+    run: feed.togglePlaying,
   },
   play: {
     id: 'camera.play',
@@ -59,8 +59,8 @@ export const CAMERA_COMMANDS = {
     icon: Play,
     keys: 'Space',
     menu: inGroup(1),
-    enabled: () => isFree() && !feed().playing,
-    run: togglePlaying,
+    enabled: () => isFree() && !state().playing,
+    run: feed.togglePlaying,
   },
   back: {
     id: 'camera.back',
@@ -69,7 +69,7 @@ export const CAMERA_COMMANDS = {
     keys: ',',
     menu: inGroup(1),
     enabled: canStep,
-    run: () => stepVideo(-1),
+    run: () => feed.step(-1),
   },
   forward: {
     id: 'camera.forward',
@@ -78,7 +78,7 @@ export const CAMERA_COMMANDS = {
     keys: '.',
     menu: inGroup(1),
     enabled: canStep,
-    run: () => stepVideo(1),
+    run: () => feed.step(1),
   },
   lock: {
     id: 'camera.lock-exposure',
@@ -86,15 +86,15 @@ export const CAMERA_COMMANDS = {
     menu: inGroup(1),
     enabled: () => camera()?.exposureLocked !== undefined,
     checked: () => camera()?.exposureLocked === true,
-    run: () => lockExposure(!camera()?.exposureLocked),
+    run: () => feed.lockExposure(!camera()?.exposureLocked),
   },
   fullRange: {
     id: 'camera.full-range',
     label: 'Full-Range Levels',
     menu: inGroup(1),
-    enabled: () => camera()?.fullRange !== undefined && feed().playing && !isSaving(),
+    enabled: () => camera()?.fullRange !== undefined && state().playing && !isSaving(),
     checked: () => camera()?.fullRange === true,
-    run: () => setFullRange(!camera()?.fullRange),
+    run: () => feed.setFullRange(!camera()?.fullRange),
   },
   snapshot: {
     id: 'camera.snapshot',
@@ -102,7 +102,7 @@ export const CAMERA_COMMANDS = {
     icon: Aperture,
     keys: 'Shift+S',
     menu: inGroup(2),
-    enabled: () => isOpen() && shownOutput(useWorkbench.getState())?.info.kind === 'picture',
+    enabled: () => isOpen() && shownOutput(getState())?.info.kind === 'picture',
     run: () => saveSnapshot('result'),
   },
   frame: {
@@ -119,12 +119,8 @@ export const CAMERA_COMMANDS = {
     menu: inGroup(2),
     enabled: isOpen,
     checked: isSaving,
-    run: () => (isSaving() ? stopSequence() : startSequence()),
+    run: () => (isSaving() ? state().sequence?.end() : startSequence()),
   },
 } satisfies Record<string, Command>;
 
-registerCommands(Object.values(CAMERA_COMMANDS), useFeed);
-
-/** Check, Profile and Tune need one picture, so they freeze a playing feed. */
-export const canHoldStill = (): boolean => !useWorkbench.getState().streaming || CAMERA_COMMANDS.pause.enabled();
-export const holdStill = async (): Promise<void> => (feed().playing ? togglePlaying() : undefined);
+registerCommands(Object.values(CAMERA_COMMANDS), feedStore);

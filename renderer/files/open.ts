@@ -2,8 +2,8 @@
 import { READABLE_ENDINGS } from '../../common/file-formats.js';
 import { isProjectPath } from '../../common/project/schema.js';
 import { bridge, pathOf } from '../bridge.js';
-import { openVideo } from '../camera/feed.js';
-import { isVideo } from '../camera/video.js';
+import { feed } from '../model/feed/feed.js';
+import { isVideo } from '../model/feed/video.js';
 import { showNotice } from '../notices.js';
 import { nameOf, openInput, pastePicture, tryInput } from './input.js';
 import { KERNEL_ENDINGS, openKernel } from './kernel.js';
@@ -46,7 +46,7 @@ async function openFiles(files: File[], otherwise: () => unknown): Promise<void>
   const paths = (await Promise.all(files.filter((file) => !isVideo(file)).map(pathOf))).filter(Boolean);
   if (paths.length) await openPaths(paths);
   else if (!video) await otherwise();
-  if (video) await openVideo(video);
+  if (video) await feed.openVideo(video);
 }
 
 export function acceptDropsAndPastes(): void {

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { Group, Panel, Separator, useDefaultLayout, type Orientation } from 'react-resizable-panels';
 import { SettingsPane } from '../arguments/SettingsPane.js';
+import { Transport } from '../camera/Transport.js';
 import { NoDevice } from '../devices/NoDevice.js';
 import { EditorPane } from '../editor/EditorPane.js';
 import { ProjectBanners } from '../files/ProjectBanners.js';
@@ -49,7 +50,15 @@ function Stage() {
   return (
     <div className="pane">
       <ProjectBanners />
-      <div className="stage-place">{findings.length ? <NoDevice findings={findings} /> : <Viewer />}</div>
+      <div className="stage-place">
+        {findings.length ? (
+          <NoDevice findings={findings} />
+        ) : (
+          <Viewer>
+            <Transport />
+          </Viewer>
+        )}
+      </div>
     </div>
   );
 }

@@ -1,6 +1,6 @@
 import type { Example } from '../../common/examples.js';
 import { bridge } from '../bridge.js';
-import { openCamera } from '../camera/feed.js';
+import { feed } from '../model/feed/feed.js';
 import { createDocument } from '../editor/documents.js';
 import { libraryDocument } from '../files/kernel.js';
 import { mayDiscardAll } from '../model/saving.js';
@@ -18,5 +18,5 @@ export async function openExample({ name, camera }: Example): Promise<void> {
       : libraryDocument(entries.find((entry) => entry.name === library)!),
   );
   await replaceWork({ work: project, sources, project: { saved: project } });
-  if (camera) await openCamera();
+  if (camera) await feed.openCamera();
 }

@@ -1,5 +1,5 @@
 import { useMemo } from 'react';
-import { Plot } from '../viewer/Plot.js';
+import { Plot } from '../ui/Plot.js';
 import { distancesAlong, type Measurement } from './measurements.js';
 
 export function Histogram({ side: { title, channels, statistics }, log }: { side: Measurement; log: boolean }) {

@@ -1,16 +1,19 @@
 import { Download, X } from 'lucide-react';
 import { memo, useEffect, useState } from 'react';
-import { CommandButton } from '../commands/CommandButton.js';
+import { findingsOf } from '../../common/findings/failure.js';
+import { canHoldStill } from '../model/feed/feed.js';
+import { showFindings } from '../model/notices.js';
+import { clearMarks, viewerStore } from '../model/view/state.js';
+import { useWorkbench } from '../store.js';
 import { Menu, MenuItem } from '../ui/Menu.js';
-import { clearMarksCommand } from '../viewer/commands.js';
-import { useViewer } from '../viewer/state.js';
+import { useViewer } from '../ui/use-view.js';
 import { Histogram, LineProfile } from './Charts.js';
 import { exportSheet, type SheetName } from './csv.js';
 import { useMeasurement, type Measurement } from './measurements.js';
 import { StatisticsTable } from './StatisticsTable.js';
 import './measure.css';
 
-const clearCommand = { ...clearMarksCommand, icon: X };
+const CLEAR = 'Clear the Region and Line';
 
 function Extent() {
   const selection = useViewer((viewer) => viewer.selection);
@@ -19,10 +22,11 @@ function Extent() {
   return <span className="ellipsis">{`Region ${width}×${height} at (${x}, ${y})`}</span>;
 }
 
-function ExportMenu({ sides, ready }: { sides: Measurement[]; ready: boolean }) {
-  const measured = ready && sides.some((side) => side.statistics);
-  const item = (sheet: SheetName, label: string, enabled: boolean) => (
-    <MenuItem disabled={!enabled} onSelect={() => void exportSheet(sheet, sides)}>
+function ExportMenu({ hasLine }: { hasLine: boolean }) {
+  const canExport = useWorkbench(canHoldStill);
+  const save = (sheet: SheetName) => exportSheet(sheet).catch((thrown: unknown) => showFindings(findingsOf(thrown)));
+  const item = (sheet: SheetName, label: string, enabled = true) => (
+    <MenuItem disabled={!enabled || !canExport} onSelect={() => void save(sheet)}>
       {label}
     </MenuItem>
   );
@@ -35,13 +39,9 @@ function ExportMenu({ sides, ready }: { sides: Measurement[]; ready: boolean }) 
         </>
       }
     >
-      {item('statistics', 'Statistics…', measured)}
-      {item('histogram', 'Histogram…', measured)}
-      {item(
-        'profile',
-        'Line profile…',
-        sides.some((side) => side.profile),
-      )}
+      {item('statistics', 'Statistics…')}
+      {item('histogram', 'Histogram…')}
+      {item('profile', 'Line profile…', hasLine)}
     </Menu>
   );
 }
@@ -58,13 +58,18 @@ const Figures = memo(function Figures({ before, after }: { before?: Measurement;
   const ready = sides.every((side) => side.current || side.problem);
   function chooseProfile(): void {
     setProfiling(true);
-    if (!line) useViewer.setState({ tool: 'line' });
+    if (!line) viewerStore.setState({ tool: 'line' });
   }
   return (
     <section className="measure" aria-label="Measure" aria-busy={!ready}>
       <div className="measure-bar">
         <Extent />
-        {marked && <CommandButton command={clearCommand} />}
+        {marked && (
+          <button className="quiet icon" aria-label={CLEAR} title={CLEAR} onClick={clearMarks}>
+            <X />
+          </button>
+        )}
+        {sides.some((side) => side.stale) && <span className="chip warning stale">After is stale</span>}
         <span className="spacer" />
         <button className="quiet" aria-pressed={!profiling} onClick={() => setProfiling(false)}>
           Histogram
@@ -82,7 +87,7 @@ const Figures = memo(function Figures({ before, after }: { before?: Measurement;
         >
           Log
         </button>
-        <ExportMenu sides={sides} ready={ready} />
+        <ExportMenu hasLine={line !== undefined} />
       </div>
       <div className="measure-body">
         <div className="statistics" tabIndex={0}>

@@ -1,68 +1,82 @@
-/** Measurements as CSV, one observation a row. Every cell is a number or one of our own words, so none needs quoting. */
-import { exactText } from '../../common/view/numbers.js';
-import { bridge } from '../bridge.js';
-import { showFindings, showNotice } from '../notices.js';
-import { distancesAlong, type Measurement } from './measurements.js';
+/** Measurements as CSV: one observation a row, each with the picture and the region that it is of. */
+import { unwrap } from '../../common/findings/failure.js';
+import type { CsvRow } from '../../common/ipc.js';
+import { channelNames } from '../../common/view/channels.js';
+import { exactText, unitText } from '../../common/view/numbers.js';
+import { areaOf } from '../../common/view/viewport.js';
+import { bridge } from '../model/bridge.js';
+import { holdStill } from '../model/feed/feed.js';
+import { showNotice } from '../model/notices.js';
+import { currentResult } from '../model/runs.js';
+import { getState } from '../model/store.js';
+import { arrangementStore } from '../model/view/arrangement.js';
+import { askHost } from '../model/view/host.js';
+import { viewerStore, type PlacedPicture } from '../model/view/state.js';
+import { distancesAlong, isSingle, requestsFor } from './measurements.js';
 
-type Row = (string | number)[];
+export type SheetName = 'statistics' | 'histogram' | 'profile';
 
-interface Sheet {
-  header: Row;
-  /** The rows of one channel of one side. */
-  rows(measurement: Measurement, channel: number): Row[];
+/** The rows of each channel. */
+async function measure(sheet: SheetName, picture: PlacedPicture): Promise<CsvRow[][]> {
+  const requests = requestsFor(picture, viewerStore.getState());
+  const exact = (value: number) => Number(exactText(value, isSingle(picture)));
+  if (sheet === 'profile') {
+    if (!requests.profile) return [];
+    const profile = unwrap(await askHost('profile', requests.profile));
+    return profile.channels.map((values) =>
+      distancesAlong(profile).map((distance, i) => ({
+        distance,
+        x: profile.x[i],
+        y: profile.y[i],
+        value: exact(values[i]!),
+      })),
+    );
+  }
+  if (!requests.statistics) return [];
+  const { bins, channels } = unwrap(await askHost('statistics', requests.statistics));
+  const edge = (bin: number) => bins.start + bin * bins.width;
+  return channels.map(({ count, min, max, mean, deviation, nan, infinite, histogram }) =>
+    sheet === 'statistics'
+      ? [{ count, min: exact(min), max: exact(max), mean, deviation, nan, infinite }]
+      : Array.from(histogram, (inBin, bin) => ({ from: edge(bin), below: edge(bin + 1), count: inBin })),
+  );
 }
 
-const SHEETS = {
-  statistics: {
-    header: ['count', 'min', 'max', 'mean', 'deviation', 'nan', 'infinite'],
-    rows({ statistics, single }, channel) {
-      if (!statistics) return [];
-      const { count, min, max, mean, deviation, nan, infinite } = statistics.channels[channel]!;
-      return [[count, exactText(min, single), exactText(max, single), mean, deviation, nan, infinite]];
-    },
-  },
-  histogram: {
-    header: ['from', 'below', 'count'],
-    rows({ statistics }, channel) {
-      if (!statistics) return [];
-      const edge = (bin: number) => statistics.bins.start + bin * statistics.bins.width;
-      return Array.from(statistics.channels[channel]!.histogram, (count, bin) => [edge(bin), edge(bin + 1), count]);
-    },
-  },
-  profile: {
-    header: ['distance', 'x', 'y', 'value'],
-    rows({ profile, single }, channel) {
-      if (!profile) return [];
-      const { x, y, channels } = profile;
-      return distancesAlong(profile).map((distance, i) => [
-        distance,
-        x[i]!,
-        y[i]!,
-        exactText(channels[channel]![i]!, single),
-      ]);
-    },
-  },
-} satisfies Record<string, Sheet>;
+/** In the input's pixels. */
+function regionOf(picture: PlacedPicture): CsvRow {
+  const rect = requestsFor(picture, viewerStore.getState()).statistics?.rect ?? { ...picture.info, x: 0, y: 0 };
+  const { x, y, width, height } = areaOf(picture.placement, rect);
+  return { region_x: x, region_y: y, region_width: width, region_height: height };
+}
 
-export type SheetName = keyof typeof SHEETS;
-
-export async function exportSheet(name: SheetName, measurements: Measurement[]): Promise<void> {
-  const sheet: Sheet = SHEETS[name];
-  // A unit comes from the file, and the table quotes nothing.
-  const unitOf = ({ unit }: Measurement) => (unit ? [unit.replace(/^\W+|[^\w/%{} -]/g, '')] : []);
-  const hasUnit = measurements.some(({ unit }) => unit);
-  const rows = measurements.flatMap((side) =>
-    side.channels.flatMap((channel, index) =>
-      sheet.rows(side, index).map((row) => [side.title.toLowerCase(), channel, ...row, ...unitOf(side)]),
-    ),
+async function rowsOf(sheet: SheetName, picture: PlacedPicture): Promise<CsvRow[]> {
+  const { title, name, info, input } = picture;
+  const file = input?.ref.kind === 'file' ? input.ref : undefined;
+  const origin = {
+    ...(input?.info.rescale && { unit: unitText(info, input.info) }),
+    file: file?.path ?? input?.name,
+    ...(input?.frame ? { seconds: input.frame.seconds } : { page: file?.page ?? 0 }),
+    output: picture.ref === input?.ref ? '' : name,
+    ...(sheet !== 'profile' && regionOf(picture)),
+  };
+  const names = channelNames(info);
+  return (await measure(sheet, picture)).flatMap((rows, channel) =>
+    rows.map((row) => ({ side: title.toLowerCase(), channel: names[channel], ...row, ...origin })),
   );
-  const text = [['side', 'channel', ...sheet.header, ...(hasUnit ? ['unit'] : [])], ...rows]
-    .map((row) => `${row.join()}\n`)
-    .join('');
+}
+
+/** Measures one input and its result afresh, since the pane's figures may be of different moments. */
+export async function exportSheet(sheet: SheetName): Promise<void> {
+  await holdStill();
+  const hasResult = getState().trusted && (await currentResult()) !== undefined;
+  const { before, after } = arrangementStore.getState();
+  const pictures = [before, after].filter((each) => each !== undefined);
+  const current = pictures.filter(({ ref }) => hasResult || ref.kind !== 'output');
+  const rows = (await Promise.all(current.map((picture) => rowsOf(sheet, picture)))).flat();
+  if (rows.length === 0) return showNotice('There is nothing to measure.');
   const filters = [{ name: 'CSV', extensions: ['csv'] }];
-  const path = await bridge.chooseSavePath({ title: `Export the ${name}`, name: `${name}.csv`, filters });
+  const path = await bridge.chooseSavePath({ title: `Export the ${sheet}`, name: `${sheet}.csv`, filters });
   if (!path) return;
-  const outcome = await bridge.writeText(path, text);
-  if (outcome.ok) showNotice(`Saved ${path}`);
-  else showFindings(outcome.findings);
+  unwrap(await bridge.writeCsv(path, rows));
+  showNotice(`Saved ${path}${current.length < pictures.length ? ', without the stale result' : ''}`);
 }

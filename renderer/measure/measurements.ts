@@ -1,14 +1,15 @@
-/** The figures of both sides, for the whole picture or the dragged region, and along the dragged line. */
+/** The figures of a side, for the whole picture or the dragged region, and along the dragged line. */
 import { useMemo } from 'react';
 import { useShallow } from 'zustand/react/shallow';
 import { channelNames } from '../../common/view/channels.js';
 import { unitText } from '../../common/view/numbers.js';
-import type { Profile, Statistics } from '../../common/view/protocol.js';
+import type { Profile, Statistics, ViewRequest } from '../../common/view/protocol.js';
 import { lineIn, pixelsIn } from '../../common/view/viewport.js';
+import { isStale } from '../model/request.js';
+import type { PlacedPicture, ViewerState } from '../model/view/state.js';
 import { useWorkbench } from '../store.js';
-import { useScene } from '../viewer/scene.js';
-import { useViewer } from '../viewer/state.js';
-import { useAnswer } from '../viewer/use-answer.js';
+import { useAnswer } from '../ui/use-answer.js';
+import { useArrangement, useViewer } from '../ui/use-view.js';
 
 /** Measuring gives way to a slider or a stream: it starts no more often than this. */
 const STATISTICS_PAUSE_MS = 200;
@@ -23,42 +24,51 @@ export interface Measurement {
   single: boolean;
   statistics?: Statistics;
   profile?: Profile;
-  /** The figures are those of the present picture and region, or of a stream's recent frame. */
+  /** The figures are those of the picture on show and the present region, or of a stream's recent frame. */
   current: boolean;
+  /** The work no longer gives that picture. */
+  stale: boolean;
   /** Why there are no statistics. */
   problem?: string;
 }
 
+/** What the host is asked about a picture. Nothing, where a mark lies outside it. */
+export function requestsFor(
+  { ref, placement }: PlacedPicture,
+  { selection, line }: Pick<ViewerState, 'selection' | 'line'>,
+): { statistics?: ViewRequest<'statistics'>; profile?: ViewRequest<'profile'> } {
+  const rect = selection && pixelsIn(placement, selection);
+  const ends = line && lineIn(placement, line.from, line.to);
+  return { statistics: selection && !rect ? undefined : { ref, rect }, profile: ends && { ref, ...ends } };
+}
+
+export const isSingle = ({ info }: PlacedPicture): boolean => info.type === 'f32' && !info.rescale;
+
 /** It stays the same object while the figures do, whatever frames go by. */
 export function useMeasurement(side: 'before' | 'after'): Measurement | undefined {
-  const subject = useScene((scene) => scene[side]);
-  const unit = useScene((scene) => unitText(scene[side]?.info ?? {}, scene.input?.info));
-  const selection = useViewer((viewer) => viewer.selection);
-  const line = useViewer((viewer) => viewer.line);
+  const picture = useArrangement((shown) => shown[side]);
+  const unit = useArrangement((shown) => unitText(shown[side]?.info ?? {}, shown.input?.info));
+  const marks = useViewer(useShallow(({ selection, line }) => ({ selection, line })));
   const streaming = useWorkbench((work) => work.streaming);
-  const rect = subject && selection && pixelsIn(subject.placement, selection);
-  const outside = Boolean(selection && !rect);
-  const ends = subject && line && lineIn(subject.placement, line.from, line.to);
-  const statistics = useAnswer(
-    'statistics',
-    subject && !outside ? { ref: subject.ref, rect } : undefined,
-    STATISTICS_PAUSE_MS,
-  );
-  const profile = useAnswer('profile', ends && { ref: subject.ref, ...ends }, PROFILE_PAUSE_MS).value;
-  const count = subject?.info.channels ?? 0;
-  const type = subject?.info.type ?? 'u8';
+  const stale = useWorkbench(isStale) && picture?.ref.kind === 'output';
+  const requests = picture && requestsFor(picture, marks);
+  const statistics = useAnswer('statistics', requests?.statistics, STATISTICS_PAUSE_MS);
+  const profile = useAnswer('profile', requests?.profile, PROFILE_PAUSE_MS).value;
+  const count = picture?.info.channels ?? 0;
+  const type = picture?.info.type ?? 'u8';
   const channels = useMemo(() => channelNames({ channels: count, type }), [count, type]);
   const steady = useShallow((measurement?: Measurement) => measurement);
   return steady(
-    subject && {
-      title: subject.title,
+    picture && {
+      title: picture.title,
       channels,
       unit,
-      single: type === 'f32' && !subject.info.rescale,
+      single: isSingle(picture),
       statistics: statistics.value?.channels.length === count ? statistics.value : undefined,
       profile: profile?.channels.length === count ? profile : undefined,
       current: statistics.current || streaming,
-      problem: outside ? 'The region lies outside this picture.' : statistics.problem,
+      stale,
+      problem: requests?.statistics ? statistics.problem : 'The region lies outside this picture.',
     },
   );
 }

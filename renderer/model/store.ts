@@ -13,6 +13,8 @@ export interface Input {
   ref: PictureRef;
   info: PictureInfo;
   name: string;
+  /** Of a camera or video: which one, and where a paused video stands. */
+  frame?: { feed: number; seconds?: number };
 }
 
 /** A kernel file or header. */

@@ -1,5 +1,5 @@
 import { Check, Eraser, FileText, Gauge, Pin, PinOff, SlidersHorizontal } from 'lucide-react';
-import { canHoldStill, holdStill } from '../camera/commands.js';
+import { canHoldStill, holdStill } from '../model/feed/feed.js';
 import { registerCommands, type Command } from '../commands/registry.js';
 import { trustSteps } from '../editor/documents.js';
 import { panels, showBottomPane } from '../layout/commands.js';

@@ -1,5 +1,5 @@
 import { Crosshair, Play, ScanEye, ShieldCheck, Square, Zap } from 'lucide-react';
-import { canHoldStill, holdStill } from '../camera/commands.js';
+import { canHoldStill, holdStill } from '../model/feed/feed.js';
 import type { Command } from '../commands/registry.js';
 import { startProbe } from '../editor/probe.js';
 import { showBottomPane } from '../layout/panels.js';

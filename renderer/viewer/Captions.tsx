@@ -2,10 +2,10 @@
 import type { CSSProperties } from 'react';
 import { useShallow } from 'zustand/react/shallow';
 import { isStale } from '../model/request.js';
+import { CAPTION_HEIGHT, type Arrangement } from '../model/view/arrangement.js';
+import { viewerStore, type Side } from '../model/view/state.js';
 import { useWorkbench } from '../store.js';
-import { CAPTION_HEIGHT, useScene, type Scene, type Side } from './scene.js';
-import { useViewer } from './state.js';
-import { useTiles } from './tiles.js';
+import { useArrangement, useTiles, useViewer } from '../ui/use-view.js';
 import { titleOf } from './titles.js';
 
 export function StaleMark() {
@@ -27,10 +27,12 @@ function Notes({ side }: { side: Side }) {
     })),
   );
   const wantsDifference = useViewer(({ mode }) => mode === 'difference');
-  const hasResult = useScene(({ after }) => after !== undefined);
+  const hasResult = useArrangement(({ after }) => after !== undefined);
+  const isResult = useArrangement(({ layers }) => layers[side]?.picture.ref.kind === 'output');
+  const hasOverlay = useArrangement(({ layers }) => side === 'before' && layers.overlay !== undefined);
   return (
     <>
-      {side !== 'before' && hasResult && <StaleMark />}
+      {(isResult || hasOverlay) && <StaleMark />}
       {side === 'after' && hasResult && wantsDifference && (
         <span className="chip note">No difference: the sizes differ</span>
       )}
@@ -59,8 +61,8 @@ function NoResult() {
 }
 
 /** In a wipe the two captions share the strip equally, wherever the wipe stands. */
-function boxOf({ panels, mode }: Scene, side: Side): CSSProperties {
-  const { ratio } = useViewer.getState().canvas;
+function boxOf({ panels, mode }: Arrangement, side: Side): CSSProperties {
+  const { ratio } = viewerStore.getState().canvas;
   const pane = panels.find((panel) => panel.side === side)?.view.pane;
   if (!pane) return {};
   const width = pane.width / ratio / (mode === 'wipe' ? 2 : 1);
@@ -69,9 +71,9 @@ function boxOf({ panels, mode }: Scene, side: Side): CSSProperties {
 }
 
 function Caption({ side }: { side: Side }) {
-  const box = useScene(useShallow((scene) => boxOf(scene, side)));
-  const { title, name, format } = useScene(useShallow((scene) => titleOf(side, scene)));
-  const empty = useScene(({ after }) => side === 'after' && !after);
+  const box = useArrangement(useShallow((arrangement) => boxOf(arrangement, side)));
+  const { title, name, format } = useArrangement(useShallow((arrangement) => titleOf(side, arrangement)));
+  const empty = useArrangement(({ after }) => side === 'after' && !after);
   return (
     <div className="panel" data-side={side} style={box}>
       <div className="caption" style={{ height: CAPTION_HEIGHT }}>
@@ -87,6 +89,6 @@ function Caption({ side }: { side: Side }) {
 }
 
 export function Captions() {
-  const sides = useScene(useShallow(({ panels }) => panels.map(({ side }) => side)));
+  const sides = useArrangement(useShallow(({ panels }) => panels.map(({ side }) => side)));
   return sides.map((side) => <Caption key={side} side={side} />);
 }

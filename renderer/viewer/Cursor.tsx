@@ -1,11 +1,15 @@
 /** Where the mouse is, on both sides, and the exact values there. */
+import { create } from 'zustand';
 import { useShallow } from 'zustand/react/shallow';
 import { channelNames } from '../../common/view/channels.js';
 import { exactText, shortText, unitText } from '../../common/view/numbers.js';
-import { areaOf, contains, pixelAt, rectOnScreen } from '../../common/view/viewport.js';
-import { useScene } from './scene.js';
-import { useCursor, useViewer, type Subject } from './state.js';
-import { useAnswer } from './use-answer.js';
+import { areaOf, contains, pixelAt, rectOnScreen, type WorldPoint } from '../../common/view/viewport.js';
+import type { PlacedPicture } from '../model/view/state.js';
+import { useAnswer } from '../ui/use-answer.js';
+import { useArrangement, useViewer } from '../ui/use-view.js';
+
+/** Apart from the viewer's state, since it changes with every move of the mouse and redraws nothing. */
+export const useCursor = create<{ at?: WorldPoint }>()(() => ({}));
 
 /** In CSS pixels: a smaller pixel gets a box of this size around it. */
 const LEAST_BOX = 7;
@@ -13,10 +17,10 @@ const LEAST_BOX = 7;
 export function CursorBoxes() {
   const at = useCursor((cursor) => cursor.at);
   const { ratio } = useViewer(useShallow(({ canvas }) => canvas));
-  const scene = useScene((whole) => at && whole);
-  if (!at || scene?.mode !== 'side-by-side') return null;
-  return scene.panels.map(({ side, view }) => {
-    const placement = scene.layers[side]?.subject.placement;
+  const arrangement = useArrangement((whole) => at && whole);
+  if (!at || arrangement?.mode !== 'side-by-side') return null;
+  return arrangement.panels.map(({ side, view }) => {
+    const placement = arrangement.layers[side]?.picture.placement;
     const pixel = placement && pixelAt(placement, at);
     if (!pixel) return null;
     const { x, y, width } = rectOnScreen(view, areaOf(placement, { ...pixel, width: 1, height: 1 }));
@@ -29,20 +33,20 @@ export function CursorBoxes() {
   });
 }
 
-function SideValues({ subject, input }: { subject?: Subject; input?: Subject }) {
+function SideValues({ picture, input }: { picture?: PlacedPicture; input?: PlacedPicture }) {
   const at = useCursor((cursor) => cursor.at);
-  const pixel = at && subject && pixelAt(subject.placement, at);
-  const { value } = useAnswer('values', pixel && { ref: subject.ref, rect: { ...pixel, width: 1, height: 1 } });
-  if (!pixel || value?.length !== subject.info.channels) return null;
-  const names = channelNames(subject.info);
-  const { rescale, type } = subject.info;
-  const unit = unitText(subject.info, input?.info);
+  const pixel = at && picture && pixelAt(picture.placement, at);
+  const { value } = useAnswer('values', pixel && { ref: picture.ref, rect: { ...pixel, width: 1, height: 1 } });
+  if (!pixel || value?.length !== picture.info.channels) return null;
+  const names = channelNames(picture.info);
+  const { rescale, type } = picture.info;
+  const unit = unitText(picture.info, input?.info);
   const stored = rescale && (value[0]! - rescale.intercept) / rescale.slope;
   const elsewhere = pixel.x !== Math.floor(at.x) || pixel.y !== Math.floor(at.y);
   return (
-    <span data-side={subject.title}>
+    <span data-side={picture.title}>
       <span className="muted">
-        {subject.title}
+        {picture.title}
         {elsewhere && ` (${pixel.x}, ${pixel.y})`}
       </span>
       {names.map((name, channel) => (
@@ -60,8 +64,8 @@ function SideValues({ subject, input }: { subject?: Subject; input?: Subject }) 
 
 export function CursorReadout() {
   const at = useCursor((cursor) => cursor.at);
-  const scene = useScene((whole) => at && whole);
-  const inside = at && scene?.world && contains({ ...scene.world, x: 0, y: 0 }, at);
+  const arrangement = useArrangement((whole) => at && whole);
+  const inside = at && arrangement?.world && contains({ ...arrangement.world, x: 0, y: 0 }, at);
   return (
     <output className="cursor-readout" aria-label="Under the cursor" aria-live="off">
       {inside && (
@@ -69,8 +73,8 @@ export function CursorReadout() {
           <i>x</i> {Math.floor(at.x)} <i>y</i> {Math.floor(at.y)}
         </span>
       )}
-      <SideValues subject={scene?.before} input={scene?.input} />
-      <SideValues subject={scene?.after} input={scene?.input} />
+      <SideValues picture={arrangement?.before} input={arrangement?.input} />
+      <SideValues picture={arrangement?.after} input={arrangement?.input} />
     </output>
   );
 }

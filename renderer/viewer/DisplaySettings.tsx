@@ -4,18 +4,23 @@ import { Popover } from 'radix-ui';
 import { useShallow } from 'zustand/react/shallow';
 import { COLOUR_MAP_NAMES, colourAt, type ColourMapName } from '../../common/view/colour-maps.js';
 import { shortText } from '../../common/view/numbers.js';
-import type { DisplayRange } from '../../common/view/protocol.js';
+import type { DisplayRange, Look } from '../../common/view/protocol.js';
+import { arrangementStore } from '../model/view/arrangement.js';
+import { DEFAULT_LOOKS, viewerStore, type Side, type ViewerState } from '../model/view/state.js';
 import { useWorkbench } from '../store.js';
-import { cssColour } from './ink.js';
-import { useScene, type Side } from './scene.js';
-import { changeLook, DEFAULT_LOOKS, useViewer, type ViewerState } from './state.js';
-import { useTiles } from './tiles.js';
+import { cssColour } from '../ui/ink.js';
+import { useArrangement, useTiles, useViewer } from '../ui/use-view.js';
 import { titleOf } from './titles.js';
 
 const RANGE_LABELS = { auto: 'Automatic', extent: 'Min to max', robust: '0.5% to 99.5%', fixed: 'Fixed' };
 
 const rampOf = (map: ColourMapName) =>
   `linear-gradient(to right, ${[0, 16, 48, 88, 128, 168, 208, 240, 255].map((level) => cssColour(colourAt(map, level))).join()})`;
+
+function changeLook(side: Side, change: Partial<Look>): void {
+  const series = change.range && { series: arrangementStore.getState().layers[side]?.picture.series };
+  viewerStore.setState(({ looks }) => ({ looks: { ...looks, [side]: { ...looks[side], ...change, ...series } } }));
+}
 
 function RangeEnd({ side, range, end }: { side: Side; range: DisplayRange; end: keyof DisplayRange }) {
   const text = shortText(range[end], 6);
@@ -36,8 +41,10 @@ function RangeEnd({ side, range, end }: { side: Side; range: DisplayRange; end: 
 }
 
 function LookSettings({ side }: { side: Side }) {
-  const title = useScene((scene) => titleOf(side, scene).title);
-  const look = useViewer(({ looks }) => looks[side]);
+  const title = useArrangement((arrangement) => titleOf(side, arrangement).title);
+  const colours = useViewer(({ looks }) => looks[side].colourMap);
+  const layer = useArrangement(({ layers }) => layers[side]?.layer);
+  const look = layer && 'look' in layer ? layer.look : DEFAULT_LOOKS[side];
   const found = useTiles(useShallow(({ drawn }) => drawn[side]?.range)) ?? { low: 0, high: 1 };
   const [rule, range] = typeof look.range === 'object' ? ['fixed', look.range] : [look.range, found];
   const choose = (chosen: keyof typeof RANGE_LABELS) =>
@@ -68,7 +75,7 @@ function LookSettings({ side }: { side: Side }) {
             className="colour-map"
             title={colourMap}
             aria-label={colourMap}
-            aria-pressed={look.colourMap === colourMap}
+            aria-pressed={colours === colourMap}
             style={{ backgroundImage: rampOf(colourMap) }}
             onClick={() => changeLook(side, { colourMap })}
           />
@@ -85,7 +92,7 @@ function OverlaySettings() {
       ({ result }) => result?.outputs.filter(({ info }) => info.kind === 'picture').map(({ name }) => name) ?? [],
     ),
   );
-  const change = (part: Partial<ViewerState['overlay']>) => useViewer.setState({ overlay: { ...overlay, ...part } });
+  const change = (part: Partial<ViewerState['overlay']>) => viewerStore.setState({ overlay: { ...overlay, ...part } });
   return (
     <fieldset disabled={names.length === 0}>
       <legend>Overlay on the input</legend>
@@ -124,12 +131,12 @@ function OverlaySettings() {
 }
 
 export function DisplaySettings() {
-  const sides = useScene(
+  const sides = useArrangement(
     useShallow(({ layers }) => (['before', 'after', 'difference'] as const).filter((side) => layers[side])),
   );
   const changed = useViewer(({ looks, overlay }) => looks !== DEFAULT_LOOKS || overlay.output !== undefined);
   const reset = () =>
-    useViewer.setState(({ overlay }) => ({ looks: DEFAULT_LOOKS, overlay: { ...overlay, output: undefined } }));
+    viewerStore.setState(({ overlay }) => ({ looks: DEFAULT_LOOKS, overlay: { ...overlay, output: undefined } }));
   return (
     <Popover.Root>
       <Popover.Trigger

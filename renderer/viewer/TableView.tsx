@@ -1,13 +1,13 @@
 /** A 1-D output, as a plot above its exact values. Only the rows on screen are fetched. */
-import { useEffect, useMemo, useRef, useState, type KeyboardEvent } from 'react';
+import { useEffect, useEffectEvent, useMemo, useRef, useState, type KeyboardEvent } from 'react';
 import type { OutputRef, TableInfo } from '../../common/references.js';
 import { cellText, shortText } from '../../common/view/numbers.js';
 import { clamp } from '../../common/view/viewport.js';
+import { CAPTION_HEIGHT } from '../model/view/arrangement.js';
+import { Plot } from '../ui/Plot.js';
+import { useAnswer } from '../ui/use-answer.js';
 import { StaleMark } from './Captions.js';
-import { listsObjects, useLitObject } from './objects.js';
-import { Plot } from './Plot.js';
-import { CAPTION_HEIGHT } from './scene.js';
-import { useAnswer } from './use-answer.js';
+import { listsObjects, pickRow, usePickedRow } from './objects.js';
 
 const ROW_HEIGHT = 20;
 /** Chromium cannot lay out a much taller box, so in a longer table a pixel of scrolling passes more rows. */
@@ -24,13 +24,20 @@ function TablePlot({ output, info }: Props) {
   const [span, setSpan] = useState<[number, number]>();
   const start = Math.max(Math.floor(span?.[0] ?? 0), 0);
   const count = span ? Math.ceil(span[1]) - start + 1 : info.rows;
-  const { value } = useAnswer('plot', { ref: output, start, count, buckets: BUCKETS });
+  const { value, current } = useAnswer('plot', { ref: output, start, count, buckets: BUCKETS });
   const curves = useMemo(
     () => value?.columns.map((values, i) => ({ label: info.columns[i] ?? '', values })),
     [value, info],
   );
   return (
-    <Plot label="Plot of the output" xLabel="index" x={value?.rows ?? []} curves={curves ?? []} onZoom={setSpan} />
+    <Plot
+      label="Plot of the output"
+      busy={!current}
+      xLabel="index"
+      x={value?.rows ?? []}
+      curves={curves ?? []}
+      onZoom={setSpan}
+    />
   );
 }
 
@@ -53,7 +60,7 @@ function TableRows({ output, info }: Props) {
   const count = Math.max(Math.min(visible, info.rows), 0);
   const first = Math.round(Math.min(share, 1) * (info.rows - count));
   const start = Math.max(Math.floor(first / PAGE) - 1, 0) * PAGE;
-  const { value, request } = useAnswer('rows', { ref: output, start, count: 4 * PAGE });
+  const { value, request, current } = useAnswer('rows', { ref: output, start, count: 4 * PAGE });
   function cell(column: number, row: number, rounded = false): string {
     const fetched = value?.[column];
     const at = row - (request?.start ?? 0);
@@ -61,16 +68,16 @@ function TableRows({ output, info }: Props) {
     return rounded ? shortText(Number(fetched.data[at]), 5) : cellText(fetched, at);
   }
 
-  const [wanted, setWanted] = useState<number>();
-  const picked = wanted !== undefined && wanted < info.rows ? wanted : undefined;
-  useLitObject(output, info, picked, pick);
-  function pick(row?: number): void {
-    setWanted(row);
+  const numbered = !listsObjects(info);
+  const picked = usePickedRow(output, !numbered);
+  const pick = (row?: number) => void pickRow(output, row);
+  const scrollTo = useEffectEvent((row?: number) => {
     if (row === undefined || (row >= first && row < first + count)) return;
     const { scrollHeight, clientHeight } = scroller.current!;
     const top = row < first ? row : row - count + 1;
     scroller.current!.scrollTop = (top / (info.rows - count)) * (scrollHeight - clientHeight);
-  }
+  });
+  useEffect(() => scrollTo(picked), [picked]);
   function onKeyDown(event: KeyboardEvent): void {
     const steps = { ArrowUp: -1, ArrowDown: 1, PageUp: -count, PageDown: count, Home: -Infinity, End: Infinity };
     const step = (steps as Partial<Record<string, number>>)[event.key];
@@ -79,7 +86,6 @@ function TableRows({ output, info }: Props) {
     else return;
     event.preventDefault();
   }
-  const numbered = !listsObjects(info);
 
   return (
     <div
@@ -88,6 +94,7 @@ function TableRows({ output, info }: Props) {
       tabIndex={0}
       role="group"
       aria-label="Rows"
+      aria-busy={!current}
       onScroll={measure}
       onKeyDown={onKeyDown}
     >

@@ -1,11 +1,10 @@
 import { ImagePlus } from 'lucide-react';
-import { Transport } from '../camera/Transport.js';
+import type { ReactNode } from 'react';
+import { useArrangement, useTiles } from '../ui/use-view.js';
 import { Captions } from './Captions.js';
 import { CursorBoxes } from './Cursor.js';
-import { useScene } from './scene.js';
 import { attachStage } from './stage.js';
 import { TableView } from './TableView.js';
-import { useTiles } from './tiles.js';
 import { ViewerBar } from './ViewerBar.js';
 import './viewer.css';
 
@@ -15,14 +14,15 @@ function Canvas() {
 }
 
 function Table() {
-  const table = useScene((scene) => scene.table);
+  const table = useArrangement((arrangement) => arrangement.table);
   return table?.info.kind === 'table' && <TableView output={table.ref} info={table.info} />;
 }
 
-export function Viewer() {
-  const hasPicture = useScene(({ world }) => world !== undefined);
-  const hasTable = useScene(({ table }) => table !== undefined);
-  const mode = useScene((scene) => scene.mode);
+/** `children` go under the pictures. */
+export function Viewer({ children }: { children: ReactNode }) {
+  const hasPicture = useArrangement(({ world }) => world !== undefined);
+  const hasTable = useArrangement(({ table }) => table !== undefined);
+  const mode = useArrangement((arrangement) => arrangement.mode);
   return (
     <section className="viewer" aria-label="Viewer">
       <ViewerBar />
@@ -40,7 +40,7 @@ export function Viewer() {
         </div>
         <Table />
       </div>
-      <Transport />
+      {children}
     </section>
   );
 }

@@ -2,8 +2,12 @@ import { useShallow } from 'zustand/react/shallow';
 import type { ChannelChoice } from '../../common/view/protocol.js';
 import { CommandButton } from '../commands/CommandButton.js';
 import type { Command } from '../commands/registry.js';
-import { shownOutput, useWorkbench } from '../store.js';
+import { shownOutput } from '../model/selectors.js';
+import { setState } from '../model/store.js';
+import { viewerStore } from '../model/view/state.js';
+import { useWorkbench } from '../store.js';
 import { CommandItem, Menu } from '../ui/Menu.js';
+import { useArrangement, useViewer } from '../ui/use-view.js';
 import {
   channelChoices,
   fitCommand,
@@ -14,8 +18,6 @@ import {
   ZOOM_COMMANDS,
 } from './commands.js';
 import { DisplaySettings } from './DisplaySettings.js';
-import { useScene } from './scene.js';
-import { useViewer } from './state.js';
 
 const CHANNEL_LABELS = { all: 'All', luma: 'Luma', 0: 'Red', 1: 'Green', 2: 'Blue', 3: 'Alpha' };
 
@@ -31,7 +33,7 @@ function OutputChoice() {
       aria-label="Output"
       title="Output"
       value={shown}
-      onChange={({ target }) => useWorkbench.setState({ output: target.value })}
+      onChange={({ target }) => setState({ output: target.value })}
     >
       {names.map((name) => (
         <option key={name}>{name}</option>
@@ -41,7 +43,7 @@ function OutputChoice() {
 }
 
 function ChannelSelect() {
-  const offered = useScene(useShallow(channelChoices));
+  const offered = useArrangement(useShallow(channelChoices));
   const channel = useViewer((viewer) => viewer.channel);
   const choices = offered.includes(channel) ? offered : [...offered, channel];
   if (choices.length < 2) return null;
@@ -53,7 +55,7 @@ function ChannelSelect() {
       aria-label="Channel"
       title="Channel (C)"
       value={choices.indexOf(channel)}
-      onChange={({ target }) => useViewer.setState({ channel: choices[target.selectedIndex] })}
+      onChange={({ target }) => viewerStore.setState({ channel: choices[target.selectedIndex] })}
     >
       {choices.map((choice, index) => (
         <option key={choice} value={index}>
@@ -65,7 +67,7 @@ function ChannelSelect() {
 }
 
 function ZoomMenu() {
-  const percent = 100 * useScene(({ panels }) => panels[0]?.view.zoom ?? 1);
+  const percent = 100 * useArrangement(({ panels }) => panels[0]?.view.zoom ?? 1);
   return (
     <Menu label="Zoom" face={<span className="zoom">{percent.toFixed(percent < 10 ? 1 : 0)}%</span>}>
       {ZOOM_COMMANDS.map((command) => (

@@ -16,20 +16,19 @@ import { unwrap } from '../../common/findings/failure.js';
 import { colourChannels, hasAlpha } from '../../common/view/channels.js';
 import type { ChannelChoice } from '../../common/view/protocol.js';
 import { steppedZoom } from '../../common/view/viewport.js';
-import { bridge } from '../bridge.js';
 import { registerCommands, type Command } from '../commands/registry.js';
-import { useWorkbench } from '../store.js';
+import { bridge } from '../model/bridge.js';
+import { getState, setState } from '../model/store.js';
+import { arrangementStore, type Arrangement } from '../model/view/arrangement.js';
+import { alignment } from '../model/view/pictures.js';
+import { clearMarks, viewerStore, type Mode, type Tool } from '../model/view/state.js';
 import { exportView } from './export-view.js';
-import { clearMarks } from './gestures.js';
 import { firstView, zoomTo, zoomToFit } from './navigation.js';
-import { useScene, type Scene } from './scene.js';
-import { useViewer, type Mode, type Tool } from './state.js';
-import { alignment } from './subjects.js';
 
-const scene = () => useScene.getState();
-const viewer = () => useViewer.getState();
-const hasPicture = () => scene().panels.length > 0;
-const hasBoth = () => Boolean(scene().before && scene().after);
+const arrangement = () => arrangementStore.getState();
+const viewer = () => viewerStore.getState();
+const hasPicture = () => arrangement().panels.length > 0;
+const hasBoth = () => Boolean(arrangement().before && arrangement().after);
 const inView = (group: number) => ({ name: 'View', group }) as const;
 
 function modeCommand(mode: Mode, label: string, icon: LucideIcon, keys: string, enabled = hasBoth): Command {
@@ -40,8 +39,8 @@ function modeCommand(mode: Mode, label: string, icon: LucideIcon, keys: string, 
     keys,
     menu: inView(1),
     enabled,
-    checked: () => scene().mode === mode,
-    run: () => useViewer.setState((old) => ({ mode, flipped: old.mode === 'flip' && !old.flipped })),
+    checked: () => arrangement().mode === mode,
+    run: () => viewerStore.setState((old) => ({ mode, flipped: old.mode === 'flip' && !old.flipped })),
   };
 }
 
@@ -49,7 +48,7 @@ export const MODE_COMMANDS = [
   modeCommand('side-by-side', 'Side by Side', Columns2, 'S'),
   modeCommand('wipe', 'Wipe', SquareSplitHorizontal, 'W'),
   modeCommand('flip', 'Flip between Before and After', Repeat2, 'F'),
-  modeCommand('difference', 'Difference', Diff, 'D', () => alignment(scene()) !== undefined),
+  modeCommand('difference', 'Difference', Diff, 'D', () => alignment(arrangement()) !== undefined),
 ];
 
 function toolCommand(tool: Tool, label: string, icon: LucideIcon, keys: string): Command {
@@ -61,7 +60,7 @@ function toolCommand(tool: Tool, label: string, icon: LucideIcon, keys: string):
     menu: inView(3),
     enabled: hasPicture,
     checked: () => viewer().tool === tool,
-    run: () => useViewer.setState({ tool }),
+    run: () => viewerStore.setState({ tool }),
   };
 }
 
@@ -89,15 +88,16 @@ export const ZOOM_COMMANDS = [
   fitCommand,
 ];
 
+/** The result, unless it is of an earlier input. */
+function pinnable() {
+  const { input, after } = arrangement();
+  return input && !after?.input ? undefined : after;
+}
+
 async function togglePin(): Promise<void> {
-  const { pinned } = viewer();
-  const { after } = scene();
-  if (pinned?.ref.kind === 'held') {
-    useViewer.setState({ pinned: undefined });
-    await bridge.release(pinned.ref);
-  } else if (after) {
-    useViewer.setState({ pinned: { ...after, title: 'Pinned', ref: unwrap(await bridge.hold(after.ref)) } });
-  }
+  const after = viewer().pinned ? undefined : pinnable();
+  const ref = after && unwrap(await bridge.hold(after.ref));
+  viewerStore.setState({ pinned: ref && { ...after, title: 'Pinned', ref } });
 }
 
 export const pinCommand: Command = {
@@ -106,7 +106,7 @@ export const pinCommand: Command = {
   icon: Pin,
   keys: 'P',
   menu: inView(1),
-  enabled: () => Boolean(viewer().pinned ?? scene().after),
+  enabled: () => Boolean(viewer().pinned ?? pinnable()),
   checked: () => viewer().pinned !== undefined,
   run: togglePin,
 };
@@ -117,12 +117,12 @@ export const regionCommand: Command = {
   icon: Focus,
   keys: 'Shift+R',
   menu: { name: 'Run', group: 5 },
-  enabled: () => Boolean(useWorkbench.getState().region ?? (scene().input && viewer().selection)),
-  checked: () => useWorkbench.getState().region !== undefined,
-  run: () => useWorkbench.setState(({ region }) => ({ region: region ? undefined : viewer().selection })),
+  enabled: () => Boolean(getState().region ?? (arrangement().input && viewer().selection)),
+  checked: () => getState().region !== undefined,
+  run: () => setState(({ region }) => ({ region: region ? undefined : viewer().selection })),
 };
 
-export const clearMarksCommand: Command = {
+const clearMarksCommand: Command = {
   id: 'view.clear-marks',
   label: 'Clear the Region and Line',
   menu: inView(3),
@@ -136,13 +136,13 @@ export const exportViewCommand: Command = {
   icon: ImageDown,
   keys: 'Mod+Shift+E',
   menu: { name: 'File', group: 3 },
-  enabled: hasPicture,
+  enabled: () => hasPicture() || arrangement().table !== undefined,
   run: exportView,
 };
 
 /** What either side has to choose from. Index 3 is alpha, also in a grey picture. */
-export function channelChoices({ before, after }: Scene): ChannelChoice[] {
-  const formats = [before, after].flatMap((subject) => subject?.info ?? []);
+export function channelChoices({ before, after }: Arrangement): ChannelChoice[] {
+  const formats = [before, after].flatMap((picture) => picture?.info ?? []);
   const colours = Math.max(0, ...formats.map(colourChannels));
   const singles = colours > 1 ? Array.from({ length: colours }, (_, index) => index) : [];
   const alpha = colours <= 3 && formats.some(hasAlpha) ? [3] : [];
@@ -156,8 +156,8 @@ const nextChannelCommand: Command = {
   menu: inView(2),
   enabled: hasPicture,
   run() {
-    const choices = channelChoices(scene());
-    useViewer.setState(({ channel }) => ({ channel: choices[choices.indexOf(channel) + 1] ?? 'all' }));
+    const choices = channelChoices(arrangement());
+    viewerStore.setState(({ channel }) => ({ channel: choices[choices.indexOf(channel) + 1] ?? 'all' }));
   },
 };
 
@@ -172,5 +172,5 @@ registerCommands(
     regionCommand,
     exportViewCommand,
   ],
-  useScene,
+  arrangementStore,
 );

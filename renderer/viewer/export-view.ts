@@ -1,12 +1,9 @@
-import { bridge } from '../bridge.js';
-import { showFindings, showNotice, valueOrShow } from '../notices.js';
-import { useWorkbench } from '../store.js';
-import { useInk } from './ink.js';
-import { paintScene } from './paint.js';
-import { CAPTION_HEIGHT, useScene } from './scene.js';
-import { useViewer } from './state.js';
-import { tilesSettled } from './tiles.js';
-import { titleOf } from './titles.js';
+import { bridge } from '../model/bridge.js';
+import { commitDraft } from '../model/draft.js';
+import { showFindings, showNotice, valueOrShow } from '../model/notices.js';
+import { isStale } from '../model/request.js';
+import { currentResult } from '../model/runs.js';
+import { getState } from '../model/store.js';
 
 const FILTERS = [
   { name: 'PNG', extensions: ['png'] },
@@ -14,34 +11,38 @@ const FILTERS = [
   { name: 'TIFF', extensions: ['tif', 'tiff'] },
 ];
 
-/** The captions are part of the page, so a picture of the canvas needs its own. */
-function paintCaptions(context: CanvasRenderingContext2D): void {
-  const { ratio } = useViewer.getState().canvas;
-  const { text, font } = useInk.getState();
-  const scene = useScene.getState();
-  Object.assign(context, {
-    fillStyle: text,
-    font: `${12 * ratio}px ${font}`,
-    textAlign: 'left',
-    textBaseline: 'middle',
-  });
-  for (const { side, clip } of scene.panels) {
-    const { title, name } = titleOf(side, scene);
-    context.fillText(`${title}  ${name}`, clip.x + 8 * ratio, clip.y - (CAPTION_HEIGHT * ratio) / 2);
+const nextPaint = () => new Promise(requestAnimationFrame);
+
+/** A photograph of the viewer's part of the window, so that it lacks no caption, mark or table. */
+async function capture(body: Element) {
+  document.body.classList.add('capturing');
+  try {
+    do await nextPaint();
+    while (!getState().streaming && body.querySelector('[aria-busy=true]'));
+    await nextPaint();
+    const { left, top, right, bottom } = body.getBoundingClientRect();
+    const [x, y] = [Math.round(left), Math.round(top)];
+    return await bridge.holdCapture({ x, y, width: Math.round(right) - x, height: Math.round(bottom) - y });
+  } finally {
+    document.body.classList.remove('capturing');
   }
 }
 
-/** Saves what is on screen, at the screen's resolution. */
+/** Saves what is on screen once a run that is due has ended, at the screen's resolution. */
 export async function exportView(): Promise<void> {
-  if (!useWorkbench.getState().streaming) await tilesSettled();
-  const context = document.createElement('canvas').getContext('2d', { alpha: false })!;
-  paintScene(context);
-  paintCaptions(context);
-  const { width, height, data } = context.getImageData(0, 0, context.canvas.width, context.canvas.height);
-  const path = await bridge.chooseSavePath({ title: 'Export view', name: 'view.png', filters: FILTERS });
-  if (!path) return;
-  const findings = valueOrShow(await bridge.writeRgba(path, { width, height, data: new Uint8Array(data.buffer) }));
-  if (!findings) return;
-  showNotice(`Saved ${path}`);
-  showFindings(findings);
+  commitDraft();
+  const work = getState();
+  if (work.running || (work.live && isStale(work))) await currentResult();
+  const body = document.querySelector('.viewer-body');
+  const held = body && valueOrShow(await capture(body));
+  if (!held) return;
+  try {
+    const path = await bridge.chooseSavePath({ title: 'Export view', name: 'view.png', filters: FILTERS });
+    const findings = path && valueOrShow(await bridge.save(held, path));
+    if (!findings) return;
+    showNotice(`Saved ${path}`);
+    showFindings(findings);
+  } finally {
+    await bridge.release(held);
+  }
 }

@@ -13,10 +13,11 @@ import {
   type View,
   type WorldPoint,
 } from '../../common/view/viewport.js';
-import { useWorkbench } from '../store.js';
+import { getState, setState } from '../model/store.js';
+import { arrangementStore } from '../model/view/arrangement.js';
+import { clearMarks, viewerStore, type Tool } from '../model/view/state.js';
+import { useCursor } from './Cursor.js';
 import { firstView, pan, zoomTo, zoomToFit } from './navigation.js';
-import { useScene } from './scene.js';
-import { useCursor, useViewer, type Tool } from './state.js';
 
 /** In CSS pixels. */
 const CLICK_SLOP = 3;
@@ -44,18 +45,19 @@ interface Drag {
   moved: boolean;
 }
 
-const ratio = () => useViewer.getState().canvas.ratio;
-const viewAt = (point: ScreenPoint) => useScene.getState().panels.find(({ view }) => contains(view.pane, point))?.view;
+const ratio = () => viewerStore.getState().canvas.ratio;
+const viewAt = (point: ScreenPoint) =>
+  arrangementStore.getState().panels.find(({ view }) => contains(view.pane, point))?.view;
 
 function pointOf({ offsetX, offsetY }: MouseEvent): ScreenPoint {
   return screenPoint(Math.floor(offsetX * ratio()) + 0.5, Math.floor(offsetY * ratio()) + 0.5);
 }
 
 function actionAt(point: ScreenPoint, event: PointerEvent): Action {
-  const { mode, panels } = useScene.getState();
+  const { mode, panels } = arrangementStore.getState();
   if (event.button === 1) return 'pan';
   if (mode === 'wipe' && Math.abs(point.x - (panels[1]?.clip.x ?? NaN)) <= WIPE_REACH * ratio()) return 'wipe';
-  const { tool } = useViewer.getState();
+  const { tool } = viewerStore.getState();
   return tool === 'pan' && event.shiftKey ? 'region' : tool;
 }
 
@@ -66,30 +68,25 @@ function straightened(from: WorldPoint, to: WorldPoint): WorldPoint {
 function dragTo({ action, view, world, start, last }: Drag, point: ScreenPoint, straight: boolean): void {
   const [from, to] = [toWorld(view, start), toWorld(view, point)];
   if (action === 'pan') pan(point.x - last.x, point.y - last.y);
-  if (action === 'wipe') useViewer.setState({ wipe: clamp(point.x / view.pane.width, 0, 1) });
-  if (action === 'region') useViewer.setState({ selection: spanned(from, to, world) });
+  if (action === 'wipe') viewerStore.setState({ wipe: clamp(point.x / view.pane.width, 0, 1) });
+  if (action === 'region') viewerStore.setState({ selection: spanned(from, to, world) });
   if (action === 'line') {
     const end = straight ? straightened(from, to) : to;
-    useViewer.setState({ line: { from: nearestCentre(from, world), to: nearestCentre(end, world) } });
+    viewerStore.setState({ line: { from: nearestCentre(from, world), to: nearestCentre(end, world) } });
   }
 }
 
 function endDrag({ action, view, start, moved }: Drag): void {
   if (moved) {
-    if (action === 'region' || action === 'line') useWorkbench.setState({ bottomPane: 'measure' });
-    if (action === 'region' && useWorkbench.getState().region) {
-      useWorkbench.setState({ region: useViewer.getState().selection });
+    if (action === 'region' || action === 'line') setState({ bottomPane: 'measure' });
+    if (action === 'region' && getState().region) {
+      setState({ region: viewerStore.getState().selection });
     }
     return;
   }
-  const { after, input } = useScene.getState();
-  const subject = after ?? input;
-  useWorkbench.setState({ pickedPixel: subject && pixelAt(subject.placement, toWorld(view, start)) });
-}
-
-export function clearMarks(): void {
-  useViewer.setState({ selection: undefined, line: undefined, tool: 'pan' });
-  useWorkbench.setState({ region: undefined, pickedPixel: undefined });
+  const { after, input } = arrangementStore.getState();
+  const picture = after ?? input;
+  setState({ pickedPixel: picture && pixelAt(picture.placement, toWorld(view, start)) });
 }
 
 function trackCursor(point: ScreenPoint): void {
@@ -125,7 +122,7 @@ export function listenForGestures(canvas: HTMLCanvasElement, signal: AbortSignal
   on('pointerdown', (event) => {
     const start = pointOf(event);
     const view = viewAt(start);
-    const { world } = useScene.getState();
+    const { world } = arrangementStore.getState();
     if (!view || !world || event.button > 1) return;
     canvas.setPointerCapture(event.pointerId);
     drag = { action: actionAt(start, event), view, world, start, last: start, moved: false };

@@ -1,74 +1,81 @@
-/** A table with labels and bounding boxes lists objects, and its picked row lights one up in the picture. */
+/** A table's picked row. Where labels and bounding boxes make it a list of objects, one lights up in the picture. */
 import { useEffect } from 'react';
 import type { Column, Rect } from '../../common/picture.js';
 import type { OutputRef, TableInfo } from '../../common/references.js';
 import { areaOf, encloses, pixelAt, rectOnScreen, worldPoint } from '../../common/view/viewport.js';
-import { useWorkbench } from '../store.js';
-import { askHost } from './connection.js';
+import { getState, workbench } from '../model/store.js';
+import { arrangementStore, isOfTable } from '../model/view/arrangement.js';
+import { askHost } from '../model/view/host.js';
+import { viewerStore, type PickedRow } from '../model/view/state.js';
+import { useViewer } from '../ui/use-view.js';
 import { firstView } from './navigation.js';
-import { useScene } from './scene.js';
-import { useViewer } from './state.js';
-import { useAnswer } from './use-answer.js';
 
 const COLUMNS = ['label', 'bbox_x', 'bbox_y', 'bbox_width', 'bbox_height'];
 
 export const listsObjects = ({ columns }: TableInfo): boolean => COLUMNS.every((name) => columns.includes(name));
 
-function objectIn(row: Column[]): { label: number; box: Rect } {
+function objectIn(row: Column[]): PickedRow['object'] {
   const value = (wanted: string) => Number(row.find(({ name }) => name === wanted)?.data[0]);
   const box = { x: value('bbox_x'), y: value('bbox_y'), width: value('bbox_width'), height: value('bbox_height') };
-  return { label: value('label'), box };
+  return COLUMNS.some((name) => Number.isNaN(value(name))) ? undefined : { label: value('label'), box };
 }
 
 function bringIntoSight(box: Rect): void {
-  const [view, { labels }] = [firstView(), useScene.getState()];
-  if (!view || !labels || !useViewer.getState().viewport) return;
+  const [view, { labels }] = [firstView(), arrangementStore.getState()];
+  if (!view || !labels || !viewerStore.getState().viewport) return;
   const area = areaOf(labels.placement, box);
   if (encloses(view.pane, rectOnScreen(view, area))) return;
   const centre = worldPoint(area.x + area.width / 2, area.y + area.height / 2);
-  useViewer.setState({ viewport: { centre, zoom: view.zoom } });
+  viewerStore.setState({ viewport: { centre, zoom: view.zoom } });
 }
 
-/** The row of the object at a pixel of the input. Labels rise with the rows, but dropped objects leave gaps. */
-async function rowAt(pixel: { x: number; y: number }, table: OutputRef, rows: number): Promise<number | undefined> {
-  const { labels } = useScene.getState();
-  const at = labels && pixelAt(labels.placement, worldPoint(pixel.x + 0.5, pixel.y + 0.5));
+/** Without a row, lets go. */
+export async function pickRow(table: OutputRef, row?: number, known?: PickedRow['object']): Promise<void> {
+  const picked = row === undefined ? undefined : { table, row, input: getState().input, object: known };
+  viewerStore.setState({ picked });
+  if (!picked) return;
+  const cells = await askHost('rows', { ref: table, start: picked.row, count: 1 });
+  const object = cells.ok ? objectIn(cells.value) : undefined;
+  if (!object || viewerStore.getState().picked !== picked) return;
+  viewerStore.setState({ picked: { ...picked, object } });
+  if (!known) bringIntoSight(object.box);
+}
+
+async function findRow(table: OutputRef, where: Record<string, number>): Promise<number | undefined> {
+  const found = await askHost('row', { ref: table, where });
+  return found.ok ? found.value : undefined;
+}
+
+async function pickObjectAt({ x, y }: { x: number; y: number }, table: OutputRef): Promise<void> {
+  const { labels } = arrangementStore.getState();
+  const at = labels && pixelAt(labels.placement, worldPoint(x + 0.5, y + 0.5));
   const found = at && (await askHost('values', { ref: labels.ref, rect: { ...at, width: 1, height: 1 } }));
-  const wanted = found?.ok ? found.value[0] : undefined;
-  for (let [low, high] = [0, rows]; wanted && low < high;) {
-    const middle = (low + high) >>> 1;
-    const row = await askHost('rows', { ref: table, start: middle, count: 1 });
-    if (!row.ok) break;
-    const { label } = objectIn(row.value);
-    if (label === wanted) return middle;
-    [low, high] = label < wanted ? [middle + 1, high] : [low, middle];
-  }
-  return undefined;
+  const label = found?.ok ? found.value[0] : undefined;
+  await pickRow(table, label ? await findRow(table, { label }) : undefined);
 }
 
-/** Lights up the object of `row`, and picks the row of an object that is clicked in the picture. */
-export function useLitObject(
-  table: OutputRef,
-  info: TableInfo,
-  row: number | undefined,
-  pick: (row?: number) => void,
-): void {
-  const active = listsObjects(info);
-  const { value } = useAnswer('rows', active && row !== undefined ? { ref: table, start: row, count: 1 } : undefined);
+/** Rows and labels are numbered anew by each run, so an object is known again by its box. Any other row is let go. */
+async function followPick(table: OutputRef, signal: AbortSignal): Promise<void> {
+  const { picked } = viewerStore.getState();
+  if (!picked || isOfTable(picked, table)) return;
+  const box = picked.table.name === table.name && picked.input === getState().input ? picked.object?.box : undefined;
+  const row =
+    box && (await findRow(table, { bbox_x: box.x, bbox_y: box.y, bbox_width: box.width, bbox_height: box.height }));
+  if (!signal.aborted && viewerStore.getState().picked === picked) await pickRow(table, row, box && { box });
+}
 
+/** The picked row of this very table. A click on an object in the picture picks its row. */
+export function usePickedRow(table: OutputRef, hasObjects: boolean): number | undefined {
   useEffect(() => {
-    const object = value?.[0]?.data.length ? objectIn(value) : undefined;
-    useViewer.setState({ object });
-    if (object) bringIntoSight(object.box);
-  }, [value]);
-  useEffect(() => () => useViewer.setState({ object: undefined }), []);
-
-  useEffect(
-    () =>
-      useWorkbench.subscribe(({ pickedPixel }, old) => {
-        if (active && pickedPixel && pickedPixel !== old.pickedPixel)
-          void rowAt(pickedPixel, table, info.rows).then(pick);
-      }),
-    [active, table, info.rows, pick],
-  );
+    const shown = new AbortController();
+    void followPick(table, shown.signal);
+    const unsubscribe = workbench.subscribe(({ pickedPixel }, old) => {
+      if (hasObjects && pickedPixel && pickedPixel !== old.pickedPixel) void pickObjectAt(pickedPixel, table);
+    });
+    return () => {
+      shown.abort();
+      unsubscribe();
+    };
+  }, [table, hasObjects]);
+  return useViewer(({ picked }) => (picked && isOfTable(picked, table) ? picked.row : undefined));
 }

@@ -1,9 +1,9 @@
 /** Says which values the colours stand for, unless they are the plain 0 to 255. */
 import { colourAt, LEVELS, NON_FINITE, type ColourMapName } from '../../common/view/colour-maps.js';
 import { shortText } from '../../common/view/numbers.js';
-import { cssColour, type Brush } from './ink.js';
-import type { Panel } from './scene.js';
-import type { Drawn } from './tiles.js';
+import type { Panel } from '../model/view/arrangement.js';
+import type { DrawnTile } from '../model/view/tiles.js';
+import { cssColour, type Brush } from '../ui/ink.js';
 
 /** In CSS pixels. */
 const BOX = { height: 22, inset: 8, gap: 6 };
@@ -43,7 +43,11 @@ function ramp({ context }: Brush, map: ColourMapName, x: number): CanvasGradient
   return gradient;
 }
 
-export function paintLegend(brush: Brush, { clip, view }: Panel, { wish: { layer }, range, nonFinite }: Drawn): void {
+export function paintLegend(
+  brush: Brush,
+  { clip, view }: Panel,
+  { wish: { layer }, range, nonFinite }: DrawnTile,
+): void {
   if (!range || !('look' in layer)) return;
   const { colourMap } = layer.look;
   if (colourMap === 'grey' && range.low === 0 && range.high === 255 && !nonFinite) return;

@@ -1,9 +1,9 @@
 /** What the user has marked: the region, the line, the picked pixel or object, and the wipe. */
 import { areaOf, rectOnScreen, toScreen, type ScreenRect, type View } from '../../common/view/viewport.js';
-import { useWorkbench } from '../store.js';
-import type { Brush } from './ink.js';
-import { useScene } from './scene.js';
-import { useViewer } from './state.js';
+import { getState } from '../model/store.js';
+import { arrangementStore } from '../model/view/arrangement.js';
+import { viewerStore } from '../model/view/state.js';
+import type { Brush } from '../ui/ink.js';
 
 const MARK = '#ffd84a';
 
@@ -24,9 +24,9 @@ function frame(brush: Brush, { x, y, width, height }: ScreenRect, gap: number, c
 }
 
 export function paintMarks(brush: Brush, view: View): void {
-  const { selection, line, object } = useViewer.getState();
-  const { pickedPixel } = useWorkbench.getState();
-  const { after, input, labels } = useScene.getState();
+  const { selection, line } = viewerStore.getState();
+  const { pickedPixel } = getState();
+  const { after, input, labels, object } = arrangementStore.getState();
   if (selection) frame(brush, rectOnScreen(view, selection), 0, MARK);
   const home = labels ?? input;
   if (object && home)

@@ -1,8 +1,8 @@
 /** Prints each pixel's values inside it, once they fit. */
 import { shortText } from '../../common/view/numbers.js';
 import type { ScreenRect } from '../../common/view/viewport.js';
-import type { Brush } from './ink.js';
-import type { Drawn } from './tiles.js';
+import type { DrawnTile } from '../model/view/tiles.js';
+import type { Brush } from '../ui/ink.js';
 
 /** In CSS pixels. */
 const FONT = { least: 8, most: 13 };
@@ -18,7 +18,7 @@ function isLight(rgba: Uint8ClampedArray, pixel: number, dark: boolean): boolean
 export function paintValues(
   { context, ink, ratio }: Brush,
   target: ScreenRect,
-  { values, width, height }: Drawn,
+  { values, width, height }: DrawnTile,
 ): void {
   if (!values) return;
   const texts = Array.from(values.samples, (value) => shortText(value));

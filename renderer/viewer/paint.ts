@@ -1,13 +1,13 @@
-/** Draws the scene from the tiles at hand. A tile of an earlier view is stretched to where it now belongs. */
+/** Draws the arrangement from the tiles at hand. A tile of an earlier view is stretched to where it now belongs. */
 import type { Rect } from '../../common/picture.js';
 import { areaOf, rectOnScreen, type ScreenRect, type View } from '../../common/view/viewport.js';
-import { useInk, type Brush } from './ink.js';
+import { arrangementStore, type Panel } from '../model/view/arrangement.js';
+import { viewerStore } from '../model/view/state.js';
+import { tilesStore, type DrawnTile } from '../model/view/tiles.js';
+import { currentInk, type Brush } from '../ui/ink.js';
 import { paintLegend } from './paint-legend.js';
 import { paintMarks, paintWipe } from './paint-marks.js';
 import { paintValues } from './paint-values.js';
-import { useScene, type Panel } from './scene.js';
-import { useViewer } from './state.js';
-import { useTiles, type Drawn } from './tiles.js';
 
 const CHECKER = { size: 8, light: ['#ffffff', '#cccccc'], dark: ['#5a5a5a', '#3c3c3c'] };
 const SURROUND_OPACITY = 0.3;
@@ -15,7 +15,7 @@ const OBJECT_OPACITY = 0.5;
 const FINDING_OPACITY = 0.7;
 
 const corners = ({ x, y, width, height }: Rect) => [x, y, width, height] as const;
-const targetOf = (view: View, { wish, rect }: Drawn) => rectOnScreen(view, areaOf(wish.subject.placement, rect));
+const targetOf = (view: View, { wish, rect }: DrawnTile) => rectOnScreen(view, areaOf(wish.picture.placement, rect));
 
 function paintChecker({ context, ink, ratio }: Brush, target: ScreenRect): void {
   const size = Math.round(CHECKER.size * ratio);
@@ -28,7 +28,7 @@ function paintChecker({ context, ink, ratio }: Brush, target: ScreenRect): void 
   context.fillRect(...corners(target));
 }
 
-function paintTile(brush: Brush, view: View, drawn: Drawn | undefined, opacity = 1): void {
+function paintTile(brush: Brush, view: View, drawn: DrawnTile | undefined, opacity = 1): void {
   if (!drawn) return;
   const { context } = brush;
   const target = targetOf(view, drawn);
@@ -50,15 +50,15 @@ function paintTile(brush: Brush, view: View, drawn: Drawn | undefined, opacity =
 function paintPanel(brush: Brush, panel: Panel): void {
   const { context } = brush;
   const { side, view, clip } = panel;
-  const { drawn } = useTiles.getState();
+  const { drawn } = tilesStore.getState();
   const own = drawn[side];
   context.save();
   context.beginPath();
   context.rect(...corners(clip));
   context.clip();
-  if (side === 'after' && own?.wish.subject.partial) paintTile(brush, view, drawn.before, SURROUND_OPACITY);
+  if (side === 'after' && own?.wish.picture.partial) paintTile(brush, view, drawn.before, SURROUND_OPACITY);
   paintTile(brush, view, own);
-  if (side === 'before') paintTile(brush, view, drawn.overlay, useViewer.getState().overlay.opacity);
+  if (side === 'before') paintTile(brush, view, drawn.overlay, viewerStore.getState().overlay.opacity);
   paintTile(brush, view, drawn.object, OBJECT_OPACITY);
   paintTile(brush, view, drawn.finding, FINDING_OPACITY);
   if (own) paintValues(brush, targetOf(view, own), own);
@@ -67,12 +67,12 @@ function paintPanel(brush: Brush, panel: Panel): void {
   context.restore();
 }
 
-export function paintScene(context: CanvasRenderingContext2D): void {
-  const { width, height, ratio } = useViewer.getState().canvas;
+export function paintArrangement(context: CanvasRenderingContext2D): void {
+  const { width, height, ratio } = viewerStore.getState().canvas;
   const { canvas } = context;
   if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
-  const brush = { context, ink: useInk.getState(), ratio };
-  const { mode, panels } = useScene.getState();
+  const brush = { context, ink: currentInk(), ratio };
+  const { mode, panels } = arrangementStore.getState();
   context.fillStyle = brush.ink.canvas;
   context.fillRect(0, 0, width, height);
   for (const panel of panels) paintPanel(brush, panel);

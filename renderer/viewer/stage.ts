@@ -1,16 +1,16 @@
-/** Ties a canvas to the scene: its size, its gestures, and one paint for each frame in which something changed. */
-import { useWorkbench } from '../store.js';
+/** Ties a canvas to the arrangement: its size, its gestures, and one paint for each frame in which something changed. */
+import { workbench } from '../model/store.js';
+import { arrangementStore } from '../model/view/arrangement.js';
+import { viewerStore } from '../model/view/state.js';
+import { tilesStore } from '../model/view/tiles.js';
+import { currentInk, followInk } from '../ui/ink.js';
 import { listenForGestures } from './gestures.js';
-import { useInk } from './ink.js';
-import { paintScene } from './paint.js';
-import { useScene } from './scene.js';
-import { useViewer } from './state.js';
-import { useTiles } from './tiles.js';
+import { paintArrangement } from './paint.js';
 
 function paintRing(context: CanvasRenderingContext2D): void {
-  const { width, height, ratio } = useViewer.getState().canvas;
+  const { width, height, ratio } = viewerStore.getState().canvas;
   // Half of the line lies outside, and all of its top, where the captions are.
-  Object.assign(context, { strokeStyle: useInk.getState().accent, lineWidth: 4 * ratio });
+  Object.assign(context, { strokeStyle: currentInk().accent, lineWidth: 4 * ratio });
   context.strokeRect(0, -2 * ratio, width, height + 2 * ratio);
 }
 
@@ -21,32 +21,35 @@ export function attachStage(canvas: HTMLCanvasElement): () => void {
   function paint(): void {
     cancelAnimationFrame(pending);
     pending = 0;
-    paintScene(context);
-    if (canvas.matches(':focus-visible')) paintRing(context);
+    paintArrangement(context);
+    if (canvas.matches(':focus-visible:not(.capturing *)')) paintRing(context);
   }
   const invalidate = () => void (pending ||= requestAnimationFrame(paint));
 
   const resizes = new ResizeObserver(([entry]) => {
     const { inlineSize, blockSize } = entry!.devicePixelContentBoxSize[0]!;
-    useViewer.setState({ canvas: { width: inlineSize, height: blockSize, ratio: devicePixelRatio } });
+    viewerStore.setState({ canvas: { width: inlineSize, height: blockSize, ratio: devicePixelRatio } });
     paint();
   });
   resizes.observe(canvas, { box: 'device-pixel-content-box' });
+  // Export View marks the body while it takes its picture, which has no ring.
+  const captures = new MutationObserver(invalidate);
+  captures.observe(document.body, { attributeFilter: ['class'] });
   const gestures = new AbortController();
   listenForGestures(canvas, gestures.signal);
   for (const type of ['focus', 'blur', 'keydown'])
     canvas.addEventListener(type, invalidate, { signal: gestures.signal });
 
   const subscriptions = [
-    useViewer.subscribe(invalidate),
-    useInk.subscribe(invalidate),
-    useScene.subscribe(({ mode }, old) => mode !== old.mode && invalidate()),
-    useTiles.subscribe(({ drawn }, old) => drawn !== old.drawn && invalidate()),
-    useWorkbench.subscribe(({ pickedPixel }, old) => pickedPixel !== old.pickedPixel && invalidate()),
+    viewerStore.subscribe(invalidate),
+    followInk(invalidate),
+    arrangementStore.subscribe(({ mode }, old) => mode !== old.mode && invalidate()),
+    tilesStore.subscribe(({ drawn }, old) => drawn !== old.drawn && invalidate()),
+    workbench.subscribe(({ pickedPixel }, old) => pickedPixel !== old.pickedPixel && invalidate()),
   ];
   return () => {
     for (const unsubscribe of subscriptions) unsubscribe();
-    resizes.disconnect();
+    for (const observer of [resizes, captures]) observer.disconnect();
     gestures.abort();
     cancelAnimationFrame(pending);
   };

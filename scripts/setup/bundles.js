@@ -50,7 +50,7 @@ function bundles() {
         '.svg': 'dataurl',
       },
     },
-    'inbox-worker': { ...browser, entryPoints: ['renderer/viewer/inbox.worker.ts'], format: 'iife' },
+    'inbox-worker': { ...browser, entryPoints: ['renderer/model/view/inbox.worker.ts'], format: 'iife' },
     'editor-worker': {
       ...browser,
       entryPoints: ['node_modules/monaco-editor/esm/vs/editor/editor.worker.js'],

@@ -1,4 +1,4 @@
-import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
@@ -114,6 +114,13 @@ test('the input keeps moving under a broken or crashing kernel, which is launche
   await poll(crashes).toBe(1);
   for (let i = 0; i < 3; i++) await watch();
   expect(await crashes()).toBe(1);
+  await app.answerDialogs(app.path('stale.png'));
+  await app.command('camera.snapshot');
+  await page
+    .getByRole('status')
+    .getByText(/give no result|Nothing was saved/)
+    .waitFor();
+  expect(existsSync(app.path('stale.png'))).toBe(false);
 
   await app.setSource(
     `// @arg gain = 1\n${kernel('global const uchar *src, global uchar *dst, int gain', 'dst[i] = src[i] / gain;')}`,
@@ -133,14 +140,25 @@ async function saveSequence(name, until) {
   return Promise.all(files.map((file) => readImage(join(app.path(name), file))));
 }
 
-test('a numbered sequence holds whole results', async () => {
+test('a numbered sequence holds whole results of the pass and the settings that it began with', async () => {
   await app.setSource(bytewise('src[i]'));
+  await app.addPass('Invert');
+  await expectStream((frame, x, y) => 255 - greyAt(frame, x, y));
+  const passes = page.getByRole('treeitem');
+  await passes.nth(1).click();
   await expectStream(greyAt);
+  const count = async () => Number(/\d+/.exec(await page.getByText(/Saving: \d/).innerText()));
+  const goOn = async () => poll(count).toBeGreaterThan((await count()) + 3);
   const saved = await saveSequence('camera', async () => {
-    await page.getByText(/Saving: ([3-9]|\d\d)/).waitFor();
+    await count();
+    await app.setSource(bytewise('src[i] / 2'));
+    await goOn();
+    await passes.last().click();
+    await goOn();
     await app.command('camera.sequence');
   });
-  expect(saved.length).toBeGreaterThan(2);
+  await app.command('passes.remove');
+  await app.setSource(bytewise('src[i]'));
   for (const { data } of saved) {
     expect([...data]).toEqual([...picture(64, 48, 1, 'u8', (x, y) => greyAt(frameWithCorner(data[0]), x, y)).data]);
   }
@@ -169,6 +187,7 @@ test('a video waits on its first frame, saves every frame, seeks, plays to its e
   await screen.press('Space');
   await shown().toBe(200);
   await page.getByText('Frozen').waitFor();
+  expect((await saveSequence('ended')).map(({ data }) => levelOf(data[0]))).toEqual(levels);
   await screen.press(',', ',');
   await shown().toBe(120);
   await screen.press('.');

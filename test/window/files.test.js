@@ -148,7 +148,7 @@ describe('the page', () => {
     ['a request with an unknown field', 'plan', { passes: [{ source: '' }], extra: 1 }],
     ['a number for a path', 'readKernel', 3],
     ['too many parameters', 'stop', 1],
-    ['too few pixels', 'writeRgba', 'a.png', { width: 2, height: 2, data: new Uint8Array(4) }],
+    ['an empty rectangle', 'holdCapture', { x: 0, y: 0, width: 0, height: 2 }],
   ])('is refused %s', async (_, ...message) => {
     expect(codeOf(await call(...message))).toBe('message-refused');
   });
@@ -156,11 +156,9 @@ describe('the page', () => {
   test('cannot write to a path that the user did not choose', async () => {
     const path = app.path('unchosen.png');
     const sample = (await call('holdSample')).value.value;
-    const pixel = { width: 1, height: 1, data: new Uint8Array(4) };
     for (const message of [
       ['writeText', path, 'a'],
       ['save', sample, path],
-      ['writeRgba', path, pixel],
       ['readKernel', path],
     ]) {
       expect(codeOf(await call(...message))).toBe('path-not-chosen');

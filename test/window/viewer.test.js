@@ -1,6 +1,6 @@
-import { readFileSync } from 'node:fs';
 import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest';
 import { colourAt, MASK_COLOUR, NON_FINITE } from '../../common/view/colour-maps.ts';
+import { readImage } from '../../dist/index.js';
 import { picture } from '../view/host.js';
 import { launchApp, PATIENCE } from './app.js';
 import { bytewise, grey, kernel, Screen } from './screen.js';
@@ -39,6 +39,18 @@ async function display(change) {
   await change(page.getByRole('dialog'));
   await page.keyboard.press('Escape');
 }
+
+/** `at` reads the saved picture at a point of the window. */
+async function exportView(name) {
+  await app.answerDialogs(app.path(name));
+  await app.command('file.export-view');
+  await page.getByText(`Saved ${app.path(name)}`).waitFor();
+  const box = await page.locator('.viewer-body').boundingBox();
+  const { width, data } = await readImage(app.path(name));
+  const index = (x, y) => 3 * (Math.floor(2 * (y - box.y)) * width + Math.floor(2 * (x - box.x)));
+  return { at: (x, y) => [...data.subarray(index(x, y), index(x, y) + 3)] };
+}
+
 const resetDisplay = () => display((settings) => settings.getByRole('button', { name: 'Reset' }).click());
 
 test('both sides show sharp pixels, and their exact values under the cursor', async () => {
@@ -109,16 +121,40 @@ test('range, colour map, NaN and the exported view', async () => {
   });
   await poll(() => screen.colour('after', 13, 0)).toEqual(colourAt('ember', 51));
 
-  await app.answerDialogs(app.path('view.npy'));
-  await app.command('file.export-view');
-  await page.getByText(/Saved .*view\.npy/).waitFor();
-  const [x, y] = await screen.spot('after', 13.5, 0.5);
-  const box = await screen.canvas.boundingBox();
-  const { width, height } = await screen.canvas.evaluate(({ width, height }) => ({ width, height }));
-  const rgba = readFileSync(app.path('view.npy')).subarray(-4 * width * height);
-  const at = 4 * (Math.floor(2 * (y - box.y)) * width + Math.floor(2 * (x - box.x)));
-  expect([...rgba.subarray(at, at + 3)]).toEqual(colourAt('ember', 51));
+  const exported = await exportView('view.png');
+  expect(exported.at(...(await screen.spot('after', 13.5, 0.5)))).toEqual(colourAt('ember', 51));
+
+  await screen.press('p');
+  await screen.caption('before').getByText('Pinned').waitFor();
+  await screen.open(RAMP, 'another.npy');
+  await poll(() => screen.colour('after', 12, 0)).toEqual(colourAt('ember', 128));
   await resetDisplay();
+});
+
+test('a picked object is followed through a re-run or let go, and an exported view has its table and marks', async () => {
+  await app.setSource(`// @arg first = 0
+    // @arg out = output(4)
+    // @global 4
+    typedef struct { int label, bbox_x, bbox_y, bbox_width, bbox_height; } Row;
+    kernel void list(global Row *out, int first) {
+      int i = get_global_id(0);
+      out[i] = (Row){i + 1, 3 * (first + i), 2, 2, 2};
+    }`);
+  const picked = page.locator('tr[aria-current=true]');
+  await page.getByLabel('Values of the output').getByRole('cell', { name: '6' }).click();
+  await app.bind('first', '1');
+  await poll(() => picked.allInnerTexts()).toEqual(['2\t6\t2\t2\t2']);
+  await app.bind('first', '3');
+  await page.getByRole('cell', { name: '18' }).waitFor();
+  expect(await picked.count()).toBe(0);
+
+  await app.setSource('kernel void broken(');
+  const exported = await exportView('table.png');
+  for (const part of [page.locator('.table-view').getByText('Stale'), page.getByRole('cell', { name: '18' })]) {
+    const { x, y, width, height } = await part.boundingBox();
+    const across = Array.from({ length: 2 * width }, (_, i) => exported.at(x + i / 2, y + height / 2)[2]);
+    expect(Math.min(...across)).toBeLessThan(120);
+  }
 });
 
 test('alpha shows a checkerboard unless it is all zero, and one channel can be chosen', async () => {

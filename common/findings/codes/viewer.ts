@@ -31,6 +31,10 @@ export const viewerCodes = {
     meaning: 'The camera does not take a resolution, frame rate or exposure setting.',
     fix: 'Choose another value.',
   },
+  'sequence-stopped': {
+    meaning: 'A frame of a numbered sequence could not be made as the earlier ones were, or not be written.',
+    fix: 'Mend the cause that it names, and save a sequence again. The frames so far are whole.',
+  },
   'video-unplayable': {
     meaning: 'A video file is damaged, has no picture, or uses a codec other than H.264, VP8, VP9 and AV1.',
     fix: `Convert it, for example with \`${VIDEO_CONVERSION}\`.`,

@@ -1,25 +1,23 @@
 /** Frames on their way through the host and the kernel to the viewer. */
-import { findingsOf, unwrap } from '../../common/findings/failure.js';
-import type { HeldRef, PictureInfo, PictureRef } from '../../common/references.js';
-import type { RunReport } from '../../common/run/report.js';
-import type { ColourCoding, Frame } from '../../common/view/frame.js';
+import pLimit from 'p-limit';
+import { findingsOf, unwrap } from '../../../common/findings/failure.js';
+import type { HeldRef, PictureInfo, PictureRef } from '../../../common/references.js';
+import type { ColourCoding, Frame } from '../../../common/view/frame.js';
 import { bridge } from '../bridge.js';
 import { showFindings } from '../notices.js';
-import { runFrame } from '../run/controller.js';
-import { useWorkbench } from '../store.js';
-import { askHost } from '../viewer/connection.js';
-import { keepAtHand } from '../viewer/frames-at-hand.js';
-import { tilesCaughtUp } from '../viewer/tiles.js';
+import { runs } from '../runs.js';
+import { newId, setState, type Input } from '../store.js';
+import { keepAtHand } from '../view/frames-at-hand.js';
+import { askHost } from '../view/host.js';
+import { tilesCaughtUp } from '../view/tiles.js';
 import { frameBytes } from './frame-bytes.js';
-import { useFeed } from './state.js';
+import { feedStore } from './state.js';
 
 /** One frame travels, one is run and one is drawn. */
 const IN_FLIGHT = 3;
 /** A frame that has waited this long for its run gives way to a newer one. */
-const STALE_MS = 50;
+const PATIENCE_MS = 50;
 const TALLY_MS = 1000;
-
-let nextNumber = 0;
 
 function infoOf({ width, height, format }: Frame): PictureInfo {
   return { kind: 'picture', width, height, channels: 3, type: /P1\d$/.test(format) ? 'u16' : 'u8', pages: 1 };
@@ -31,17 +29,16 @@ async function send(frame: Frame): Promise<PictureRef | undefined> {
 }
 
 interface FrameSource {
-  name(): string;
+  label(): Pick<Input, 'name' | 'frame'>;
   coding(frame: VideoFrame): ColourCoding;
 }
 
-export class Pipeline {
-  /** Called with each frame's report, before its outputs can go. */
-  onResult?: (report: RunReport) => Promise<void>;
+export class FrameStream {
   private readonly flights = new Set<Promise<void>>();
   /** The newest frame that found no room. A newer one takes its place. */
   private waiting?: VideoFrame;
-  private running: Promise<unknown> = Promise.resolve();
+  /** One run at a time, so that a kernel that has just crashed is not launched again for the frame behind it. */
+  private readonly turns = pLimit(1);
   /** Kept here, so that it can be frozen even if the host has crashed. */
   private last?: Frame;
   /** The number of the newest frame that the host has. */
@@ -57,12 +54,12 @@ export class Pipeline {
   start(): void {
     this.open = true;
     this.tally = { shown: 0, dropped: 0 };
-    useFeed.setState({ rate: 0, ...this.tally });
+    feedStore.setState({ rate: 0, ...this.tally });
     let since = performance.now();
     clearInterval(this.timer);
     this.timer = window.setInterval(() => {
       const now = performance.now();
-      useFeed.setState(({ shown }) => ({ rate: (1000 * (this.tally.shown - shown)) / (now - since), ...this.tally }));
+      feedStore.setState(({ shown }) => ({ rate: (1000 * (this.tally.shown - shown)) / (now - since), ...this.tally }));
       since = now;
     }, TALLY_MS);
   }
@@ -92,9 +89,9 @@ export class Pipeline {
 
   /** Makes a picture that outlives the host: of a frame, or else of the last one shown. */
   async hold(frame?: VideoFrame): Promise<{ ref: HeldRef; info: PictureInfo } | undefined> {
-    if (frame) this.last = await frameBytes(frame, this.source.coding(frame), nextNumber++);
+    if (frame) this.last = await frameBytes(frame, this.source.coding(frame), newId());
     if (!this.last) return undefined;
-    const ref = await send({ ...this.last, number: nextNumber++ });
+    const ref = await send({ ...this.last, number: newId() });
     return ref && { ref: unwrap(await bridge.hold(ref)), info: infoOf(this.last) };
   }
 
@@ -112,34 +109,33 @@ export class Pipeline {
   }
 
   private async fly(video: VideoFrame): Promise<void> {
-    const frame = await frameBytes(video, this.source.coding(video), nextNumber++, this.spares.pop());
+    const frame = await frameBytes(video, this.source.coding(video), newId(), this.spares.pop());
     const ref = await send(frame);
     if (ref) this.arrived = Math.max(this.arrived, frame.number);
     const since = performance.now();
-    const isStale = () => this.arrived > frame.number && performance.now() - since > STALE_MS;
-    // One run at a time, so that a kernel that has just crashed is not launched again for the frame behind it.
-    const turn = this.running.then(() => (ref && !isStale() ? this.run(ref, frame) : undefined));
-    this.running = turn.catch(() => undefined);
-    const report = await turn;
-    if (!report) {
+    const isOvertaken = () => this.arrived > frame.number && performance.now() - since > PATIENCE_MS;
+    if (!(await this.turns(() => ref && !isOvertaken() && this.run(ref, frame)))) {
       this.spares.push(frame.data);
       this.tally.dropped++;
       return;
     }
-    await Promise.all([tilesCaughtUp(), report.ok && this.onResult?.(report)]);
+    await tilesCaughtUp();
     this.tally.shown++;
   }
 
-  private async run(ref: PictureRef, frame: Frame): Promise<RunReport | undefined> {
+  /** Whether the frame has become the input. */
+  private async run(ref: PictureRef, frame: Frame): Promise<boolean> {
     const wanted = () => this.open && frame.number > (this.last?.number ?? -1);
-    if (!wanted()) return undefined;
+    if (!wanted()) return false;
     keepAtHand(frame);
-    const report = await runFrame(ref);
-    if (!wanted()) return undefined;
+    const { sequence } = feedStore.getState();
+    const result = await runs.runFrame(ref, sequence?.like);
+    if (!wanted()) return false;
     if (this.last) this.spares.push(this.last.data);
     this.last = frame;
-    const info = infoOf(frame);
-    useWorkbench.setState({ input: { ref, info, name: this.source.name() } });
-    return report;
+    setState({ input: { ref, info: infoOf(frame), ...this.source.label() } });
+    // The next run takes the memory of outputs that are still on the device.
+    await sequence?.add(result);
+    return true;
   }
 }

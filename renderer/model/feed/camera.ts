@@ -1,7 +1,7 @@
 /** A camera, through getUserMedia. */
-import { fail, Failure } from '../../common/findings/failure.js';
-import { error, type Finding } from '../../common/findings/finding.js';
-import type { ColourCoding } from '../../common/view/frame.js';
+import { fail, Failure } from '../../../common/findings/failure.js';
+import { error, type Finding } from '../../../common/findings/finding.js';
+import type { ColourCoding } from '../../../common/view/frame.js';
 import { showFindings } from '../notices.js';
 import { codingOfCamera } from './colour-coding.js';
 import type { CameraChoice, CameraState, FrameReceiver } from './state.js';

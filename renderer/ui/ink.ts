@@ -1,11 +1,12 @@
 /** The theme's colours and fonts, for what is drawn on a canvas. */
-import { create } from 'zustand';
+import { useSyncExternalStore } from 'react';
 
 const TOKENS = ['canvas', 'chrome', 'border', 'text', 'muted', 'accent', 'font', 'mono'] as const;
 
 export type Ink = Record<(typeof TOKENS)[number], string> & { dark: boolean };
 
 const darkScheme = matchMedia('(prefers-color-scheme: dark)');
+const inks: { light?: Ink; dark?: Ink } = {};
 
 function readInk(): Ink {
   const style = getComputedStyle(document.documentElement);
@@ -13,8 +14,14 @@ function readInk(): Ink {
   return { ...Object.fromEntries(tokens), dark: darkScheme.matches } as Ink;
 }
 
-export const useInk = create<Ink>()(readInk);
-darkScheme.addEventListener('change', () => useInk.setState(readInk()));
+export const currentInk = (): Ink => (inks[darkScheme.matches ? 'dark' : 'light'] ??= readInk());
+
+export function followInk(listener: () => void): () => void {
+  darkScheme.addEventListener('change', listener);
+  return () => darkScheme.removeEventListener('change', listener);
+}
+
+export const useInk = (): Ink => useSyncExternalStore(followInk, currentInk);
 
 export interface Brush {
   context: CanvasRenderingContext2D;

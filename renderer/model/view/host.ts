@@ -1,20 +1,18 @@
 /** The page's end of the ports to the host, which are replaced whenever the host is. */
-import { createBirpc, type BirpcReturn } from 'birpc';
-import { create } from 'zustand';
-import type { Outcome } from '../../common/findings/failure.js';
-import { error } from '../../common/findings/finding.js';
-import { VIEW_PORT_CHANNEL } from '../../common/ipc-channels.js';
-import { inParts } from '../../common/view/parts.js';
-import type { ViewMethod, ViewReplies, ViewRequest } from '../../common/view/protocol.js';
-import type { ViewService } from '../../common/view/service.js';
-
-export const useConnection = create<{ host?: BirpcReturn<ViewService> }>()(() => ({}));
-let nextQuestion = 0;
+import { createBirpc } from 'birpc';
+import type { Outcome } from '../../../common/findings/failure.js';
+import { error } from '../../../common/findings/finding.js';
+import { VIEW_PORT_CHANNEL } from '../../../common/ipc-channels.js';
+import { inParts } from '../../../common/view/parts.js';
+import type { ViewMethod, ViewReplies, ViewRequest } from '../../../common/view/protocol.js';
+import type { ViewService } from '../../../common/view/service.js';
+import { newId } from '../store.js';
+import { viewerStore } from './state.js';
 
 const LOST = error('view-interrupted', { message: 'The process that held the pixels has ended.', fix: 'Run again.' });
 
 function connectViews(questions: MessagePort, replies: MessagePort, inbox: Worker): void {
-  useConnection.getState().host?.$close();
+  viewerStore.getState().host?.$close();
   const { port1: relayed, port2 } = new MessageChannel();
   inbox.postMessage(null, [replies, port2]);
   const host = createBirpc<ViewService>(
@@ -28,7 +26,7 @@ function connectViews(questions: MessagePort, replies: MessagePort, inbox: Worke
   );
   questions.addEventListener('close', () => host.$close());
   questions.start();
-  useConnection.setState({ host });
+  viewerStore.setState({ host });
 }
 
 /** The preload script posts each new host's ports to the window. */
@@ -46,9 +44,9 @@ export async function askHost<M extends ViewMethod>(
   request: ViewRequest<M>,
   signal?: AbortSignal,
 ): Promise<Outcome<ViewReplies[M]>> {
-  const { host } = useConnection.getState();
+  const { host } = viewerStore.getState();
   if (!host || host.$closed) return { ok: false, findings: [LOST] };
-  const question = nextQuestion++;
+  const question = newId();
   const withdraw = () => void (host.$closed || host.withdraw.asEvent(question));
   signal?.addEventListener('abort', withdraw);
   try {

@@ -1,7 +1,7 @@
 /** What the codes in a video's or a camera's frames mean. Where nothing says, the matrix is BT.601, as in FFmpeg. */
 import mediaInfoFactory from 'mediainfo.js';
 import mediaInfoUrl from 'mediainfo.js/MediaInfoModule.wasm';
-import type { ColourCoding } from '../../common/view/frame.js';
+import type { ColourCoding } from '../../../common/view/frame.js';
 
 /** By MediaInfo's names, and then by WebCodecs'. */
 const MATRICES: Partial<Record<string, ColourCoding['matrix']>> = {

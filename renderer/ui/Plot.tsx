@@ -18,6 +18,8 @@ interface Props {
   /** Each value holds for a bin, as in a histogram. */
   bins?: boolean;
   log?: boolean;
+  /** Newer data is on its way. */
+  busy?: boolean;
   /** Takes over zooming, for data that is fetched anew: a dragged span, or nothing after a double click. */
   onZoom?: (span?: [number, number]) => void;
 }
@@ -62,7 +64,7 @@ function optionsOf(labels: string[], xLabel: string, bins: boolean, log: boolean
   };
 }
 
-export function Plot({ label, xLabel, x, curves, bins = false, log = false, onZoom }: Props) {
+export function Plot({ label, xLabel, x, curves, bins = false, log = false, busy, onZoom }: Props) {
   const box = useRef<HTMLDivElement>(null);
   const [chart, setChart] = useState<uPlot>();
   const ink = useInk();
@@ -71,21 +73,21 @@ export function Plot({ label, xLabel, x, curves, bins = false, log = false, onZo
   useEffect(() => {
     const element = box.current!;
     const zoom = ({ select: { left, width } }: uPlot) => {
-      if (width > 0) onZoom?.([made.posToVal(left, 'x'), made.posToVal(left + width, 'x')]);
-      made.setSelect({ left: 0, top: 0, width: 0, height: 0 }, false);
+      if (width > 0) onZoom?.([plot.posToVal(left, 'x'), plot.posToVal(left + width, 'x')]);
+      plot.setSelect({ left: 0, top: 0, width: 0, height: 0 }, false);
     };
     const options = optionsOf(JSON.parse(labels) as string[], xLabel, bins, log, ink);
     const cursor = { y: false, drag: { setScale: !onZoom } };
-    const made = new uPlot({ ...options, width: 100, height: 100, cursor, hooks: { setSelect: [zoom] } }, [], element);
+    const plot = new uPlot({ ...options, width: 100, height: 100, cursor, hooks: { setSelect: [zoom] } }, [], element);
     const legend = element.querySelector('.u-legend')!;
     const resizes = new ResizeObserver(() =>
-      made.setSize({ width: element.clientWidth, height: Math.max(element.clientHeight - legend.clientHeight, 40) }),
+      plot.setSize({ width: element.clientWidth, height: Math.max(element.clientHeight - legend.clientHeight, 40) }),
     );
     resizes.observe(element);
-    setChart(made);
+    setChart(plot);
     return () => {
       resizes.disconnect();
-      made.destroy();
+      plot.destroy();
     };
   }, [labels, xLabel, bins, log, ink, onZoom]);
 
@@ -95,5 +97,7 @@ export function Plot({ label, xLabel, x, curves, bins = false, log = false, onZo
     chart.setData([Array.from(x), ...curves.map(gapped)]);
   }, [chart, x, curves]);
 
-  return <div ref={box} className="plot" role="img" aria-label={label} onDoubleClick={() => onZoom?.()} />;
+  return (
+    <div ref={box} className="plot" role="img" aria-label={label} aria-busy={busy} onDoubleClick={() => onZoom?.()} />
+  );
 }

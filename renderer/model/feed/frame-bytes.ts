@@ -1,6 +1,6 @@
 /** Takes a frame's bytes as they are, since YUV is half the size of RGB on its way to the host. */
-import { frameFormatSchema, type ColourCoding, type Frame } from '../../common/view/frame.js';
-import { upright } from '../../common/view/upright.js';
+import { frameFormatSchema, type ColourCoding, type Frame } from '../../../common/view/frame.js';
+import { upright } from '../../../common/view/upright.js';
 
 /** For a camera whose layout only Chromium knows. */
 function drawn(frame: VideoFrame, number: number): Frame {

@@ -1,20 +1,20 @@
 /** Unpacks a tile's bytes onto a canvas. */
-import { freeNow } from '../../common/view/free-now.js';
-import type { Tile } from '../../common/view/protocol.js';
-import { arraysOf, unpackTile } from '../../common/view/unpack.js';
-import type { Size } from '../../common/view/viewport.js';
+import { freeNow } from '../../../common/view/free-now.js';
+import type { Tile } from '../../../common/view/protocol.js';
+import { arraysOf, unpackTile } from '../../../common/view/unpack.js';
+import type { Size } from '../../../common/view/viewport.js';
 
 export interface Unpacked extends Omit<Tile, 'pixels'> {
   image: ImageData;
   translucent: boolean;
 }
 
-let scratch = new Uint32Array(0);
+const scratch = { words: new Uint32Array(0) };
 
 /** Uses the tile up. The image is valid until the next call. */
 export function unpack({ pixels, ...facts }: Tile, { width, height }: Size): Unpacked {
-  if (scratch.length < width * height) scratch = new Uint32Array(width * height);
-  const image = new ImageData(unpackTile(pixels, scratch.subarray(0, width * height)), width, height);
+  if (scratch.words.length < width * height) scratch.words = new Uint32Array(width * height);
+  const image = new ImageData(unpackTile(pixels, scratch.words.subarray(0, width * height)), width, height);
   arraysOf(pixels).forEach(freeNow);
   return { ...facts, image, translucent: pixels.alpha !== undefined };
 }

@@ -1,8 +1,8 @@
 /** A video file, through a `<video>` element that is never shown. */
-import { VIDEO_CONVERSION } from '../../common/findings/codes/viewer.js';
-import { Failure } from '../../common/findings/failure.js';
-import { error, type Finding } from '../../common/findings/finding.js';
-import type { ColourCoding } from '../../common/view/frame.js';
+import { VIDEO_CONVERSION } from '../../../common/findings/codes/viewer.js';
+import { Failure } from '../../../common/findings/failure.js';
+import { error, type Finding } from '../../../common/findings/finding.js';
+import type { ColourCoding } from '../../../common/view/frame.js';
 import { showFindings } from '../notices.js';
 import { codingOfFile } from './colour-coding.js';
 import type { FrameReceiver, VideoState } from './state.js';
@@ -57,6 +57,10 @@ export class Video {
 
   get broken(): boolean {
     return this.element.error !== null;
+  }
+
+  get ended(): boolean {
+    return this.element.ended;
   }
 
   get state(): VideoState {

@@ -3,7 +3,7 @@
  * Chromium keeps the bytes of a message from another process until the next full collection. In the page, whose heap
  * holds the editor, a stream of tiles would bring on one of 100 ms every ten frames. Here there is little to collect.
  */
-import { joinParts } from '../../common/view/parts.js';
+import { joinParts } from '../../../common/view/parts.js';
 
 function buffersIn(value: unknown): ArrayBuffer[] {
   if (ArrayBuffer.isView(value)) return [value.buffer as ArrayBuffer];

@@ -1,8 +1,9 @@
 import { useEffect, useState } from 'react';
 import type { Outcome } from '../../common/findings/failure.js';
 import type { ViewMethod, ViewReplies, ViewRequest } from '../../common/view/protocol.js';
-import { useWorkbench } from '../store.js';
-import { askHost, useConnection } from './connection.js';
+import { getState } from '../model/store.js';
+import { askHost } from '../model/view/host.js';
+import { useArrangement, useViewer } from './use-view.js';
 
 export interface Answer<M extends ViewMethod> {
   request: ViewRequest<M>;
@@ -23,7 +24,7 @@ class Asker<M extends ViewMethod> {
   want(request?: ViewRequest<M>): void {
     this.next = request;
     // Frames come faster than they are measured, so withdrawing for each would never give an answer.
-    if (!request || !useWorkbench.getState().streaming) this.asking?.abort();
+    if (!request || !getState().streaming) this.asking?.abort();
     if (!this.asking) void this.ask();
   }
 
@@ -64,9 +65,11 @@ export interface Answered<M extends ViewMethod> {
 export function useAnswer<M extends ViewMethod>(method: M, request?: ViewRequest<M>, pauseMs = 0): Answered<M> {
   const [answer, setAnswer] = useState<Answer<M>>();
   const [asker] = useState(() => new Asker(method, pauseMs, setAnswer));
-  const host = useConnection((connection) => connection.host);
+  const host = useViewer((viewer) => viewer.host);
+  // A file that changes on disk keeps its reference.
+  const stamp = useArrangement(({ input }) => input?.info.stamp);
   const key = request && JSON.stringify(request);
-  useEffect(() => asker.want(key ? (JSON.parse(key) as ViewRequest<M>) : undefined), [asker, key, host]);
+  useEffect(() => asker.want(key ? (JSON.parse(key) as ViewRequest<M>) : undefined), [asker, key, host, stamp]);
   useEffect(() => () => asker.want(), [asker]);
 
   if (!request || !answer) return { current: false };

@@ -1,5 +1,6 @@
 /** The camera or video that feeds the kernel. */
-import { create } from 'zustand';
+import { createStore } from 'zustand/vanilla';
+import type { Result } from '../store.js';
 
 export interface CameraChoice {
   /** By default the system's first camera. */
@@ -26,6 +27,13 @@ export interface VideoState {
   duration: number;
 }
 
+/** Takes the result of each frame, all of which are run as `like` was. */
+export interface FrameSink {
+  like: Result;
+  add(result: Result): Promise<void>;
+  end(): void;
+}
+
 export interface FeedState {
   source?: CameraState | VideoState;
   playing: boolean;
@@ -33,11 +41,12 @@ export interface FeedState {
   rate: number;
   shown: number;
   dropped: number;
-  /** How many frames the sequence that is being saved has so far. */
-  saved?: number;
+  /** The sequence that is being saved, and how many frames it has so far. */
+  sequence?: FrameSink;
+  saved: number;
 }
 
-export const useFeed = create<FeedState>()(() => ({ playing: false, rate: 0, shown: 0, dropped: 0 }));
+export const feedStore = createStore<FeedState>()(() => ({ playing: false, rate: 0, shown: 0, dropped: 0, saved: 0 }));
 
 /** Gets frames while a camera or video plays, and must close them. */
 export interface FrameReceiver {

@@ -1,0 +1,87 @@
+/** How the user has chosen to look. */
+import type { BirpcReturn } from 'birpc';
+import { createStore } from 'zustand/vanilla';
+import type { Rect } from '../../../common/picture.js';
+import type { OutputRef, PictureInfo, PictureRef } from '../../../common/references.js';
+import type { ChannelChoice, Look } from '../../../common/view/protocol.js';
+import type { ViewService } from '../../../common/view/service.js';
+import type { Placement, Size, Viewport, WorldPoint, WorldRect } from '../../../common/view/viewport.js';
+import { setState, type Input } from '../store.js';
+
+export type Mode = 'side-by-side' | 'wipe' | 'flip' | 'difference';
+export type Tool = 'pan' | 'region' | 'line';
+export type Side = 'before' | 'after' | 'difference';
+
+/** A picture in its place in the world. */
+export interface PlacedPicture {
+  title: 'Before' | 'After' | 'Pinned';
+  name: string;
+  ref: PictureRef;
+  info: PictureInfo;
+  placement: Placement;
+  /** It was made from a region of the input. */
+  partial?: boolean;
+  /** The input that it is or was made from, unless another had taken that one's place by then. */
+  input?: Input;
+  /** The same for all runs of one output, and all pages and frames of one input. */
+  series: string;
+}
+
+export interface ChosenLook extends Look {
+  /** The series of pictures that a fixed range holds for. */
+  series?: string;
+}
+
+export interface PickedRow {
+  table: OutputRef;
+  row: number;
+  input?: Input;
+  /** With its box in the pixels of the picture of labels. */
+  object?: { label?: number; box: Rect };
+}
+
+export interface ViewerState {
+  /** The process that holds the pixels. */
+  host?: BirpcReturn<ViewService>;
+  /** The canvas in device pixels, and how many of those make a CSS pixel. */
+  canvas: Size & { ratio: number };
+  mode: Mode;
+  /** Left out while the picture is fitted to its pane. */
+  viewport?: Viewport;
+  /** The share of the pane that lies left of the wipe. */
+  wipe: number;
+  /** Flip shows the before side. */
+  flipped: boolean;
+  channel: ChannelChoice;
+  looks: Record<Side, ChosenLook>;
+  /** An output that is drawn over the before side. */
+  overlay: { output?: string; kind: 'mask' | 'labels'; opacity: number };
+  picked?: PickedRow;
+  /** A result that stands in for the input. */
+  pinned?: PlacedPicture;
+  tool: Tool;
+  selection?: WorldRect;
+  line?: { from: WorldPoint; to: WorldPoint };
+}
+
+export const DEFAULT_LOOKS: ViewerState['looks'] = {
+  before: { range: 'auto', colourMap: 'grey' },
+  after: { range: 'auto', colourMap: 'grey' },
+  difference: { range: 'auto', colourMap: 'diverging' },
+};
+
+export const viewerStore = createStore<ViewerState>()(() => ({
+  canvas: { width: 0, height: 0, ratio: 1 },
+  mode: 'side-by-side',
+  wipe: 0.5,
+  flipped: false,
+  channel: 'all',
+  looks: DEFAULT_LOOKS,
+  overlay: { kind: 'mask', opacity: 0.5 },
+  tool: 'pan',
+}));
+
+export function clearMarks(): void {
+  viewerStore.setState({ selection: undefined, line: undefined, tool: 'pan' });
+  setState({ region: undefined, pickedPixel: undefined });
+}
