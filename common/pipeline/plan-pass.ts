@@ -118,5 +118,5 @@ export function planBuiltPass(
   ];
   const plan = hasErrors(findings) ? undefined : planned.plan;
   if (plan) findings.push(...checkBeforeLaunch({ ...built, plan, directives }));
-  return { ...planned, plan, findings, rows: [...planned.rows, ...rows], directives };
+  return { ...planned, plan, findings, rows: [...planned.rows, ...rows], directives: facts.directives };
 }

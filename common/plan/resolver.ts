@@ -1,7 +1,6 @@
 /** Turns each binding's text into a value for its parameter. It is also the scope that expressions are evaluated in. */
 import { isFloating } from '../bindings/arithmetic.js';
 import { parseBinding, pictureIn, type Binding, type PictureBinding } from '../bindings/binding.js';
-import { evaluateContents } from '../bindings/contents.js';
 import type { Directives } from '../bindings/directives.js';
 import { evaluate, evaluateSize, numberOf, withNames, type Measure, type Scope } from '../bindings/evaluate.js';
 import { isOutputName, parseExpression, type Expression } from '../bindings/expression.js';
@@ -15,7 +14,7 @@ import type { Feed, Upstream } from './upstream.js';
 import type { LaunchReport } from '../run/report.js';
 import type { CType, KernelFacts, Parameter } from '../source/facts.js';
 import { missingInput, type Definitions } from './definitions.js';
-import { encode, spread } from './encode.js';
+import { planByValue } from './by-value.js';
 import { fitGroup, UP_TO, type GroupLimits } from './group-size.js';
 import { peekBinding, type ChosenBindings } from './infer.js';
 import { evaluateRepeat, evaluateSizes, LAUNCH_NAMES } from './launch.js';
@@ -28,7 +27,7 @@ import { planPrevious, type Start } from './previous.js';
 import { mismatch, needsLocalSize, unbound } from './refusals.js';
 import { NO_RESCALE, rescaleSeen } from './rescale.js';
 import { elementTypeOf, isMemory, kindOf } from './signature.js';
-import { elementTerm, measureTerm, ownSize, parameterTerm, settingTerm, sourceSize } from './terms.js';
+import { elementTerm, measureTerm, ownSize, settingTerm, sourceSize } from './terms.js';
 
 export interface PassFacts extends GroupLimits {
   kernel: KernelFacts;
@@ -234,12 +233,8 @@ export class Resolver implements Scope {
   private byValue({ name, type }: Parameter, expression: Expression): PlannedValue {
     const members = type.kind === 'enum' ? type.members : {};
     const scope = withNames(this, (member) => (Object.hasOwn(members, member) ? whole(members[member]!) : undefined));
-    const layout = this.layout(type);
-    const values = spread<Known>(evaluateContents(expression, scope), layout);
-    const bytes = encode(values, layout);
     const chosen = this.facts.bindings.get(name)!;
-    const leaves = layout.kind === 'scalar' ? [parameterTerm(name, values[0]!, chosen, layout.sample)] : values;
-    return { kind: 'bytes', bytes, listed: { layout, leaves } };
+    return planByValue({ name, chosen, layout: this.layout(type) }, expression, scope);
   }
 
   private inMemory(parameter: Parameter, binding: Binding): PlannedValue {

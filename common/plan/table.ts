@@ -15,7 +15,7 @@ import { asTyped } from './terms.js';
 const MAX_FIELDS = 24;
 const MAX_GRID_SIDE = 15;
 
-const isLiteral = (text: string): boolean => /^[-+]?[\d.]+(e[-+]?\d+)?[fu]?$/i.test(text);
+export const isLiteral = (text: string): boolean => /^[-+]?[\d.]+(e[-+]?\d+)?[fu]?$/i.test(text);
 
 export function describeMemory({ dimensions, width, height, format, records }: Memory): string {
   if (records) return `${width} × ${format.stride} bytes`;

@@ -1,17 +1,23 @@
 /** Keeps what the planner gave for each pass, for as long as nothing that it was worked out from changes. */
 import { isDeepStrictEqual } from 'node:util';
+import type { PassOrder } from '../../../common/pipeline/plan-pass.js';
 import type { Upstream } from '../../../common/plan/upstream.js';
 
-export interface Grounds {
+type Bindings = Record<string, string>;
+
+export interface Grounds<T> {
   /** Objects that stay the same while their contents do. */
   objects: unknown[];
-  data: unknown;
+  order: PassOrder;
   upstream: Upstream;
+  /** Gives the answer from the last one, where it can, when only the bindings differ. */
+  revise?: (last: T, before: Bindings, after: Bindings) => T | undefined;
 }
 
 interface Kept {
   objects: unknown[];
   data: unknown;
+  bindings: Bindings;
   /** Each thing that the planner asked about earlier passes. */
   questions: { ask(upstream: Upstream): unknown; answer: unknown }[];
   value: unknown;
@@ -35,13 +41,19 @@ export class KeptPlans {
     [this.last, this.current] = [this.current, new Map()];
   }
 
-  get<T>(key: string, { objects, data: own, upstream }: Grounds, plan: (upstream: Upstream) => T): T {
-    const data = [own, upstream.fed, upstream.original, upstream.before, upstream.lastPicture];
+  get<T>(key: string, { objects, order, upstream, revise }: Grounds<T>, plan: (upstream: Upstream) => T): T {
+    const { bindings = {}, ...request } = order.request;
+    const data = [{ ...order, request }, upstream.fed, upstream.original, upstream.before, upstream.lastPicture];
     const known = this.last.get(key);
     const isKept = known?.objects.every((each, i) => each === objects[i]) && isDeepStrictEqual(known.data, data);
     if (known && isKept && holds(known, upstream)) {
-      this.current.set(key, known);
-      return known.value as T;
+      const last = known.value as T;
+      const isSame = isDeepStrictEqual(known.bindings, bindings);
+      const value = isSame ? last : revise?.(last, known.bindings, bindings);
+      if (isSame || value) {
+        this.current.set(key, { ...known, bindings, value });
+        return value as T;
+      }
     }
     const questions: Kept['questions'] = [];
     const noted = <Answer>(ask: (upstream: Upstream) => Answer): Answer => {
@@ -50,12 +62,14 @@ export class KeptPlans {
       questions.push(question);
       return (question.answer = ask(upstream));
     };
-    const value = plan({
+    const fresh = plan({
       ...upstream,
       output: (name) => noted((each) => each.output(name)),
       element: (...place) => noted((each) => each.element(...place)),
     });
-    this.current.set(key, { objects, data, questions, value });
+    // What was worked out from an equal answer then still holds.
+    const value = !revise && known && isDeepStrictEqual(known.value, fresh) ? (known.value as T) : fresh;
+    this.current.set(key, { objects, data, bindings, questions, value });
     return value;
   }
 }

@@ -6,6 +6,7 @@ import type { PassLine } from '../../../common/pipeline/passes.js';
 import { definePass, givenBindings, planBuiltPass } from '../../../common/pipeline/plan-pass.js';
 import type { Upstream } from '../../../common/plan/upstream.js';
 import type { PassId } from '../../../common/ids.js';
+import { turnDials } from '../../../common/plan/dials.js';
 import { findKernel, refuseHidden, refuseKernel } from '../../../common/plan/kernel-choice.js';
 import type { PictureSource } from '../../../common/plan/plan.js';
 import type { RunReport } from '../../../common/run/report.js';
@@ -50,7 +51,7 @@ export interface ReadyPass extends PendingPass, Launchable {
 /** How the pipeline has the planner work: with what the earlier passes made, unless its last answer holds. */
 export type Planning = <T>(
   stage: string,
-  grounds: Omit<Grounds, 'upstream'>,
+  grounds: Omit<Grounds<T>, 'upstream'>,
   plan: (upstream: Upstream) => T,
 ) => Promise<T>;
 
@@ -102,7 +103,7 @@ export async function makeReady(
   };
 
   const early = await orderFor(step.first, findKernel(step.first.kernels, request.kernel, preview));
-  const definitions = await planning('definitions', { objects: [step.first, device], data: early }, (upstream) =>
+  const definitions = await planning('definitions', { objects: [step.first, device], order: early }, (upstream) =>
     definePass(early, step.first, device, upstream),
   );
   if (!definitions) return undefined;
@@ -122,8 +123,15 @@ export async function makeReady(
   const built = { source, kernel, compiled, device, structs: await run.builder.structsOf(kernel, program) };
 
   const order = source === step.first ? early : await orderFor(source, kernel);
-  const grounds = { objects: [definitions, source, compiled], data: order };
-  const planned = await planning('plan', grounds, (upstream) => planBuiltPass(order, definitions, built, upstream));
+  const planned = await planning<ReturnType<typeof planBuiltPass>>(
+    'plan',
+    {
+      objects: [definitions, source, compiled],
+      order,
+      revise: (last, before, after) => turnDials(last, kernel, before, after),
+    },
+    (upstream) => planBuiltPass(order, definitions, built, upstream),
+  );
   const { plan, rows, launch, input, findings, directives } = planned;
   Object.assign(report, { arguments: rows, launch, input: input && describeSource(run, input) });
   if (!plan) throw new Failure(findings);
