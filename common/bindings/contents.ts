@@ -79,6 +79,8 @@ const GENERATORS = new Map([
   ['gaussian', { generate: gaussian, usage: 'gaussian(sigma, radius)' }],
 ]);
 
+export const isGenerator = (name: string): boolean => GENERATORS.has(name);
+
 export function generateContents(expression: Expression, scope: Scope): Generated {
   if (expression.kind === 'list')
     return { contents: collect(expression.items.length, (i) => evaluateContents(expression.items[i]!, scope)) };

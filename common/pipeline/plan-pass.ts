@@ -1,4 +1,5 @@
 /** The planner's two stages for a pass: the definitions that it is built with, and then its plan. Both are pure. */
+import { isTrue } from '../bindings/arithmetic.js';
 import type { Directives } from '../bindings/directives.js';
 import type { Known } from '../bindings/formula.js';
 import { checkBeforeLaunch } from '../checks/before-launch.js';
@@ -6,7 +7,7 @@ import type { KernelLimits } from '../checks/planned-launch.js';
 import type { DeviceInfo } from '../device.js';
 import type { Outcome } from '../findings/failure.js';
 import { hasErrors } from '../findings/finding.js';
-import { checkBeforeBuild, isWanted, resolveDefinitions, withRanges } from '../plan/definitions.js';
+import { checkBeforeBuild, conditionOf, resolveDefinitions, withRanges } from '../plan/definitions.js';
 import { chooseBindings, statedBindings } from '../plan/infer.js';
 import { checkNames, checkSwitches, findKernel } from '../plan/kernel-choice.js';
 import { chooseLaunch } from '../plan/launch.js';
@@ -38,6 +39,7 @@ export interface Definitions {
   defines: Record<string, string>;
   /** Of those that are numbers. */
   formulas: ReadonlyMap<string, Known>;
+  condition?: Known;
   rows: ArgumentRow[];
 }
 
@@ -72,7 +74,8 @@ export function definePass(
   const { texts: own, formulas } = resolveDefinitions(stated, known);
   const derived = matrixDefinitions(source, kernel, own, known);
   const defines = { ...derived, ...own };
-  if (!isWanted(defines, known)) return undefined;
+  const condition = conditionOf(defines, known);
+  if (condition && !isTrue(condition.value)) return undefined;
   checkBeforeBuild(defines, known);
   const rows = [...withRanges(defines, known).param].map(([name, directive]) =>
     definitionRow(name, directive, stated[name], defines[name] ?? ''),
@@ -80,13 +83,13 @@ export function definePass(
   const derivedRows = Object.keys(derived)
     .filter((name) => !known.directives.param.has(name))
     .map((name) => derivedRow(name, stated[name], defines[name]!));
-  return { defines, formulas, rows: [...rows, ...derivedRows] };
+  return { defines, formulas, condition, rows: [...rows, ...derivedRows] };
 }
 
 /** The plan is missing if the bindings do not resolve. The checks before a launch may still find errors in one. */
 export function planBuiltPass(
   order: PassOrder,
-  { defines, formulas, rows }: Definitions,
+  { defines, formulas, condition, rows }: Definitions,
   built: BuiltKernel,
   upstream: Upstream,
 ): PlannedPass & { directives: Directives } {
@@ -116,7 +119,7 @@ export function planBuiltPass(
     ...checkSwitches(source, kernel),
     ...planned.findings,
   ];
-  const plan = hasErrors(findings) ? undefined : planned.plan;
+  const plan = hasErrors(findings) ? undefined : planned.plan && { ...planned.plan, condition };
   if (plan) findings.push(...checkBeforeLaunch({ ...built, plan, directives }));
   return { ...planned, plan, findings, rows: [...planned.rows, ...rows], directives: facts.directives };
 }

@@ -1,5 +1,5 @@
 /** The `-D` values of a build: the request's, and those that `// @param` lines work out from the input and the settings. */
-import { isFloating, isTrue } from '../bindings/arithmetic.js';
+import { isFloating } from '../bindings/arithmetic.js';
 import { parseBinding } from '../bindings/binding.js';
 import { checkDefinition } from '../bindings/build-options.js';
 import { evaluateContents, flatten } from '../bindings/contents.js';
@@ -112,15 +112,12 @@ function scopeBeforeBuild(defines: Record<string, string>, known: BeforeBuild, l
   return scope;
 }
 
-/** False where the pass has a `// @when` line that comes to 0. */
-export function isWanted(defines: Record<string, string>, known: BeforeBuild): boolean {
+/** Of the pass's `// @when` line, if it has one. */
+export function conditionOf(defines: Record<string, string>, known: BeforeBuild): Known | undefined {
   const { when } = known.directives;
-  if (!when) return true;
   const lazy = new Lazy();
   const scope = scopeBeforeBuild(defines, known, lazy);
-  return lazy.get('the condition', { line: when.line }, () =>
-    isTrue(evaluate(parseExpression(when.text), scope).value),
-  );
+  return when && lazy.get('the condition', { line: when.line }, () => evaluate(parseExpression(when.text), scope));
 }
 
 /**

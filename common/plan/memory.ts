@@ -1,6 +1,13 @@
 /** Works out the size, format and first contents of one buffer or image. */
 import type { OutputBinding, PictureBinding, StatedFormat } from '../bindings/binding.js';
-import { evaluateContents, flatten, generateContents, MAX_LISTED, type Contents } from '../bindings/contents.js';
+import {
+  evaluateContents,
+  flatten,
+  generateContents,
+  isGenerator,
+  MAX_LISTED,
+  type Contents,
+} from '../bindings/contents.js';
 import { evaluate, evaluateSize, numberOf, watching, type Scope } from '../bindings/evaluate.js';
 import { isOutputName, namesIn, type Expression } from '../bindings/expression.js';
 import { asFloating, cast, isNumber, operation, times, whole, type Known } from '../bindings/formula.js';
@@ -113,16 +120,13 @@ export function planList(wish: MemoryWish, expression: Expression): PlannedMemor
   const { contents, generator } = generateContents(expression, watching(wish.scope, used));
   if (!Array.isArray(contents)) return undefined;
   const values = flatten<Known>(contents);
+  const isShort = values.length <= MAX_LISTED;
+  const isWrittenOut = isShort && !namesIn(expression).some(isGenerator);
+  const uses = isWrittenOut ? [] : [...used.values()];
   const holding = (memory: Memory, bytes: Uint8Array, listed: Listed): PlannedMemory => ({
     kind: 'memory',
     memory,
-    initial: {
-      kind: 'bytes',
-      bytes,
-      listed: values.length > MAX_LISTED ? undefined : listed,
-      generator,
-      uses: [...used.values()],
-    },
+    initial: { kind: 'bytes', bytes, listed: isShort ? listed : undefined, generator, uses },
   });
   if (element) {
     const leaves = spreadElements(contents, element);

@@ -67,7 +67,7 @@ export interface Listed {
   readonly leaves: readonly Known[];
 }
 
-/** What memory holds when the kernel starts. `uses` has the named numbers that went into the conversion or the bytes. */
+/** What memory holds when the kernel starts. `uses` has the names that went into it, where `listed` does not show them. */
 export type Initial = Readonly<
   | { kind: 'picture'; source: PictureSource; conversion: Conversion; isInput: boolean; uses: readonly Known[] }
   /** An earlier pass's output, byte for byte: the memory itself, or a copy on the device if the kernel writes to it. */
@@ -150,6 +150,8 @@ export interface PassPlan {
   readonly launchFormulas: LaunchFormulas;
   /** The `-D` values. Those that are numbers have a formula; the rest are the compiler's to read. */
   readonly definitions: readonly Readonly<{ name: string; text: string; formula?: Known }>[];
+  /** Of its `// @when` line. */
+  readonly condition?: Known;
   /** All of them hold. */
   readonly requirements: readonly Readonly<Requirement & { formula: Known }>[];
 }

@@ -5,6 +5,7 @@
 // @param RADIUS = ceil(2 * sigma)
 // @param HALF_GAIN = gain / 2
 // @param T = sample_type
+// @require width < 22 "it takes narrow pictures"
 
 typedef struct { uchar kind; float3 tint; struct { short low, high; } range; } Tone;
 typedef struct { float at; int2 step; } stop_t;
@@ -109,4 +110,28 @@ kernel void mixed(read_only image2d_t src, global const float4 *colours, write_o
 kernel void last(global const float3 *src, read_only image2d_t picture, global const float *halves, global float *dst) {
   const int x = get_global_id(0), y = get_global_id(1), i = y * get_global_size(0) + x;
   dst[i] = read_imagei(picture, (int2)(x, y)).x + halves[i] + src[1].x;
+}
+
+// @pass planes planes
+// @arg src = original(bgr, planar)
+// @arg colours = warp.dst(rgb, planar)
+// @arg dst = output(width, height, bgr, planar, fill=[1, gain * 2, 3])
+// @arg limits = [-INFINITY, NAN, gain / 0.0, 0.1f * width]
+// @arg halves = [gain, 0.1]
+// @global width, height
+kernel void planes(global const uchar *src, global const float *colours, global short *dst, float4 limits,
+                   global const half *halves) {
+  const int i = get_global_id(1) * get_global_size(0) + get_global_id(0), plane = get_global_size(0) * get_global_size(1);
+  dst[i] = src[i] + 100 * colours[i % 60 + 60] + isinf(limits.x) + 2 * isnan(limits.y) + 4 * isinf(limits.z);
+  dst[plane + i] += src[2 * plane + i] * limits.w * vload_half(i % 2, halves);
+}
+
+// @pass unplane unplane
+// @arg src = planes.dst(bgr, f32)
+// @arg red = planes.dst[3 * width]
+// @arg blue = width > 15 ? planes.dst[3 * 17 * 14 - 1] : planes.dst[5]
+// @arg dst = output(width, height, bgr)
+// @global count(dst)
+kernel void unplane(global const float *src, global float *dst, int red, int blue) {
+  dst[get_global_id(0)] = src[get_global_id(0)] + red * 1000 + blue;
 }

@@ -1,3 +1,4 @@
+import { writeFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { refusalOf, valueOf } from '../bindings/samples.js';
@@ -7,6 +8,7 @@ import { startExporter, TARGETS } from './programs.js';
 const { exported, expectSameAsRun } = startExporter();
 
 const VALUES = { a: -7n, b: 3n, x: -2.5, width: 5n };
+const CHANGED = { a: 6n, b: -4n, x: 0.3, width: 9n };
 const OPERATORS = '+ - * / % < <= == != && || & | ^ << >>'.split(' ');
 
 const { expression } = fc.letrec((tie) => {
@@ -31,7 +33,7 @@ const { expression } = fc.letrec((tie) => {
   };
 });
 
-const isValid = (text) => !refusalOf(() => valueOf(text, VALUES));
+const isValid = (text) => [VALUES, CHANGED].every((values) => !refusalOf(() => valueOf(text, values)));
 
 // NaNs differ in their sign, and so do the zeros that min() and max() choose between.
 const source = `// @let a = -7
@@ -42,11 +44,13 @@ const source = `// @let a = -7
     dst[get_global_id(0)] = isnan(value) ? 12345 : value + 0;
   }`;
 
-it.each(TARGETS)('works out random expressions in %s as a binding does', async (to) => {
+it.each(TARGETS)('works out random expressions in %s as a binding does, after their settings change', async (to) => {
   const texts = fc.sample(expression.filter(isValid), { seed: 5, numRuns: 250 });
   const bindings = { values: `[${texts.join(', ')}]`, dst: 'output(count(values))' };
   const options = { input: picture(5, 1), bindings, launch: { global: 'count(values)' } };
   const program = await exported(to, source, options);
-  expect(program.code.match(/\bwidth\b/g).length).toBeGreaterThan(25);
-  await expectSameAsRun(program, source, options, ['env', 'CFLAGS=-O0', 'CXXFLAGS=-O0', 'sh', 'run.sh']);
+  const edited = (_, name) => `${name} = ${CHANGED[name]}`;
+  writeFileSync(program.main, program.code.replace(/\b(a|b|x|width) = -?[\d.]+/g, edited));
+  const changed = { ...options, input: picture(9, 1), bindings: { ...bindings, a: '6', b: '-4', x: '0.3' } };
+  await expectSameAsRun(program, source, changed, ['env', 'CFLAGS=-O0', 'CXXFLAGS=-O0', 'sh', 'run.sh']);
 });

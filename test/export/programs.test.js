@@ -6,10 +6,26 @@ import { writeImage } from '../../main/images/index.ts';
 import { picture } from '../engine/engine.js';
 import { runIn, startExporter, TARGETS } from './programs.js';
 
-const { exported, expectSameAsRun, write, folder } = startExporter();
+const { exported, expectSameAsRun, run, write, folder } = startExporter();
 
 const noise = (width, height, channels) =>
-  picture(width, height, { channels, valueAt: (x, y, channel) => (x * 89 + y * y * 53 + channel * 101) % 256 });
+  picture(width, height, {
+    channels,
+    valueAt: (x, y, channel) => (channel > 2 ? 255 : (x * 89 + y * y * 53 + channel * 101) % 256),
+  });
+
+/** Two pixels, 0 and 1, in implicit little-endian DICOM with a slope of 2 and an intercept of -1024. */
+function dicom() {
+  const words = (...values) => Buffer.from(Uint16Array.from(values).buffer);
+  const element = (group, number, value) => [words(group, number, value.length, 0), Buffer.from(value)];
+  const sizes = { 0x10: 1, 0x11: 2, 0x100: 16, 0x101: 16, 0x103: 0 };
+  return Buffer.concat([
+    ...[Buffer.alloc(128), Buffer.from('DICM'), words(2, 0x10), Buffer.from('UI\x12\x001.2.840.10008.1.2\0')],
+    ...element(0x28, 4, 'MONOCHROME2 '),
+    ...Object.entries(sizes).flatMap(([number, value]) => element(0x28, number, words(value))),
+    ...[...element(0x28, 0x1052, '-1024 '), ...element(0x28, 0x1053, '2 '), ...element(0x7fe0, 0x10, words(0, 1))],
+  ]);
+}
 
 /** Runs again what `run.sh` has built. */
 const AGAIN = { c: ['./program'], opencv: ['./program'], pyopencl: ['sh', 'run.sh'] };
@@ -20,12 +36,24 @@ describe.each(TARGETS)('a program for %s', (to) => {
     const source = readFileSync(file, 'utf8');
     const options = { file, input: noise(12, 10, 3) };
     const program = await exported(to, source, options);
-    expect(program.outputs).toHaveLength(14);
+    expect(program.outputs).toHaveLength(16);
     await expectSameAsRun(program, source, options);
 
-    const larger = { file, input: noise(17, 14, 4) };
-    await writeImage(join(program.folder, 'input/src.npy'), larger.input);
+    const larger = { file, input: noise(17, 14, 3) };
+    const replaceInput = async (width, height) => {
+      const { data, ...shape } = noise(width, height, 3);
+      const blueFirst = data.map((_, i) => data[i + 2 - 2 * (i % 3)]);
+      await writeImage(join(program.folder, 'input/src.npy'), noise(width, height, 4));
+      await writeImage(join(program.folder, 'input/src_2.npy'), { ...shape, data: blueFirst });
+    };
+    await replaceInput(17, 14);
     await expectSameAsRun(program, source, larger, AGAIN[to]);
+
+    await replaceInput(22, 14);
+    expect(runIn(program.folder, ...AGAIN[to])).toMatchObject({
+      status: 1,
+      stderr: 'This cannot run: it takes narrow pictures.\n',
+    });
 
     await writeImage(join(program.folder, 'input/src.npy'), noise(4, 4, 1));
     expect(runIn(program.folder, ...AGAIN[to])).toMatchObject({
@@ -91,6 +119,57 @@ it('follows a setting that is changed in the program, through definitions, weigh
   expect(program.code.match(/sigma = 3\.0;/g)).toHaveLength(1);
   writeFileSync(program.main, program.code.replace('sigma = 3.0;', 'sigma = 0.5;'));
   await expectSameAsRun(program, source, { file, input, bindings: { sigma: '0.5' } });
+});
+
+it('refuses a setting that would change what was worked out at export', async () => {
+  const source = `// @let a = 1
+    // @let b = 2
+    // @let c = 3
+    // @let d = 255
+    // @let e = 1
+    // @arg scale = exp(a)
+    // @arg weights = gaussian(b, 1)
+    // @arg pairs = array(c, [i, c])
+    // @arg src = input(range(0, d))
+    // @pass all all
+    // @when e
+    kernel void all(global const float *src, global double *dst, double scale, constant double *weights, constant int2 *pairs) {
+      dst[get_global_id(0)] = src[get_global_id(0)] * scale * weights[1] * pairs[2].y;
+    }`;
+  const options = { input: noise(4, 4, 1) };
+  const program = await exported('pyopencl', source, options);
+  await expectSameAsRun(program, source, options);
+  const refusals = [...'abcde'].map((name) => {
+    writeFileSync(program.main, program.code.replace(new RegExp(`^    ${name} = .*`, 'm'), `    ${name} = 0`));
+    return runIn(program.folder, ...AGAIN.pyopencl).stderr;
+  });
+  expect(refusals.map((text) => /^.*?(?= was| no longer)/.exec(text)?.[0])).toEqual([
+    'scale',
+    'weights',
+    'pairs',
+    'src',
+    'The @when of run_all',
+  ]);
+  expect(refusals[1]).toBe('weights was worked out with b = 2. For another value, export again.\n');
+});
+
+it("gives a DICOM file's rescaled values, from the file and from an earlier pass", async () => {
+  const source = `// @pass copy copy
+    // @arg dst = output(stored)
+    kernel void copy(global const ushort *src, global ushort *dst) { dst[get_global_id(0)] = src[get_global_id(0)]; }
+    // @pass units units
+    // @arg first = original(rescaled)
+    // @arg second = copy.dst(rescaled)
+    // @arg stored = copy.dst
+    // @arg by = [slope(stored), intercept(stored)]
+    // @arg dst = output(rgb)
+    kernel void units(global const float *first, global const short *second, global const ushort *stored, float2 by, global float *dst) {
+      const int i = get_global_id(0);
+      vstore3((float3)(first[i], second[i], stored[i] * by.x + by.y), i, dst);
+    }`;
+  const options = { input: write('ct.dcm', dicom()) };
+  await expectSameAsRun(await exported('c', source, options), source, options);
+  expect(await (await run(source, options)).values()).toEqual([-1024, -1024, -1024, -1022, -1022, -1022]);
 });
 
 it('takes what the earlier pages of a stack have left as an input', async () => {

@@ -1,4 +1,5 @@
 /** Writes one pass's plan as a function. */
+import type { Value } from '../../../common/bindings/arithmetic.js';
 import { whole, type Formula, type Known, type Side, type SourceId } from '../../../common/bindings/formula.js';
 import { reasonOf } from '../../../common/bindings/requirements.js';
 import { pixelBytes } from '../../../common/plan/buffer-format.js';
@@ -75,6 +76,7 @@ export class PassWriter implements Holdings {
   /** Gives the function, and what its caller is to pass. */
   write(name: string): { lines: string[]; takes: (Resource | Setting)[] } {
     const { dialect, plan, lines } = this;
+    if (plan.condition) this.variables.require(plan.condition, `The @when of ${name} no longer holds. Export again.`);
     for (const each of plan.requirements) this.variables.require(each.formula, `This cannot run: ${reasonOf(each)}.`);
     const isPassed = ({ matrix }: PlannedArgument) =>
       !dialect.isOpenCv ||
@@ -105,7 +107,12 @@ export class PassWriter implements Holdings {
     return this.parameter(resource, argument ? this.startName(memoryOf(this.plan, argument)!) : resource.name);
   }
 
-  own(parameter: string): string {
+  ownSize(parameter: string, side: Side, value: Value | undefined): string | undefined {
+    const isSame = memoryOf(this.plan, parameter)?.memory[side] === Number(value);
+    return isSame ? this.dialect.sizeOf(this.own(parameter), side) : undefined;
+  }
+
+  private own(parameter: string): string {
     return this.memory(parameter).name;
   }
 
@@ -249,10 +256,7 @@ export class PassWriter implements Holdings {
       return uploaded(dialect, memory, values);
     }
     if (!listed) return undefined;
-    // What went into none of the numbers has set their count, or is lost in weights.
-    const followed = new Set(nodesOf(...listed.leaves));
-    const counts = generator?.kind === 'array' ? [generator.length] : [];
-    this.variables.keep([...counts, ...uses.filter((each) => generator ?? !followed.has(each))], name);
+    this.variables.keep(uses, name);
     const values = this.elements(`${name}_values`, listed, memory.records, memory.width);
     return uploaded(dialect, memory, dialect.arrayOf(values, shapeOf([memory.width, memory.height].map(whole))));
   }

@@ -18,10 +18,11 @@ export interface Setting extends Literal {
 
 /** What the function around the variables gives them. */
 export interface Holdings {
-  /** These name a parameter of the function, or one of its own buffers or images. */
+  /** These name a parameter of the function. */
   setting(setting: Setting): string;
   resource(resource: Resource): string;
-  own(parameter: string): string;
+  /** Undefined where that is not its memory's size: before the build, a list's size counts numbers. */
+  ownSize(parameter: string, side: Side, value: Formula['value']): string | undefined;
   holderOf(source: SourceId): Resource | undefined;
   /** Undefined for a picture that no kernel takes. */
   sizeOf(source: SourceId, side: Side): string | undefined;
@@ -40,6 +41,7 @@ export const isSetting = (formula: Formula): boolean =>
 export function nodesOf(...formulas: Formula[]): Formula[] {
   const nodes = new Set(formulas);
   for (const node of nodes) {
+    if (node.kind === 'element') nodes.add(node.index);
     for (const part of node.kind === 'variable' && !isSetting(node) ? [node.formula] : operandsOf(node))
       nodes.add(part);
   }
@@ -133,7 +135,7 @@ export class Variables implements Context {
     const { dialect, holdings, printer } = this;
     switch (named.kind) {
       case 'size':
-        return dialect.sizeOf(holdings.own(named.parameter), named.side);
+        return holdings.ownSize(named.parameter, named.side, named.value) ?? `${named.value}`;
       case 'word':
         return this.declare(named.name, named, dialect.notation.literal(named));
       case 'source-size': {
