@@ -32,6 +32,13 @@ function repeated(pattern: Uint8Array, length: number): Uint8Array {
   return pattern.some(Boolean) ? globalThis.Buffer.from(bytes.buffer).fill(pattern) : bytes;
 }
 
+function inPlanes(pixel: Uint8Array, { width, height, format: { stride }, bytes }: Memory): Uint8Array {
+  const size = pixel.length / stride;
+  const plane = (_: unknown, lane: number) =>
+    repeated(pixel.subarray(lane * size).subarray(0, size), width * height * size);
+  return globalThis.Buffer.concat(Array.from({ length: stride }, plane), bytes);
+}
+
 export class Allocation {
   readonly object: Buffer | Image2D;
   /** Counts the changes of its contents. */
@@ -110,6 +117,7 @@ export class Allocation {
     const { queue, device } = this.context;
     this.touch();
     const unit = pattern.every((byte) => byte === pattern[0]) ? pattern.subarray(0, 1) : pattern;
+    if (memory.format.planar && unit.length > 1) return this.write(inPlanes(pattern, memory));
     if (object instanceof Image2D) {
       // PoCL fills an image pixel by pixel, many times slower than it copies one.
       if (device.info.type === 'cpu') return this.write(repeated(unit, memory.bytes));
