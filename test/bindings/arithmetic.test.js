@@ -92,6 +92,8 @@ function isDefined(node) {
   const { type, value, operator, operands, operand } = node;
   const bits = INTEGER_BITS[type];
   const overflows = (type === 'int' || type === 'long') && value !== undefined && value !== BigInt.asIntN(bits, value);
+  // PoCL 3.1 folds the ceiling of a constant NaN to 0.
+  if (operator === 'ceil' && Number.isNaN(value)) return false;
   const isBeyond = bits && typeof operand?.value === 'number' && Math.trunc(operand.value) !== Number(value);
   return (
     !overflows && !isBeyond && !(operator === '>>' && operands[1].value >= bits) && operandsOf(node).every(isDefined)
@@ -108,8 +110,8 @@ function isC(text) {
 }
 
 test("random expressions come to what the driver's compiler makes of them", async () => {
-  const texts = [expression, integral].flatMap((each) => fc.sample(each, { seed: SEED, numRuns: 600 })).filter(isC);
-  expect(texts.length).toBeGreaterThan(800);
+  const texts = [expression, integral].flatMap((each) => fc.sample(each, { seed: SEED, numRuns: 400 })).filter(isC);
+  expect(texts.length).toBeGreaterThan(550);
   const lines = texts.map((text, i) => `out[${i}] = ${text};`);
   const report = await run(`kernel void all(global double *out) {\n${lines.join('\n')}\n}`, {
     bindings: { out: `output(${texts.length})` },

@@ -101,13 +101,14 @@ kernel void mixed(read_only image2d_t src, global const float4 *colours, write_o
   wide[i] = read_imagei(src, (int2)(x, y)).x * 100000000000L;
 }
 
-// @pass last last
+// @pass last normalize
 // @arg src = list.corners
 // @arg picture = blur.dst
 // @arg halves = mixed.halves(f32)
 // @arg dst = output(width(blur.dst), height(picture))
 // @global width(dst), height(dst)
-kernel void last(global const float3 *src, read_only image2d_t picture, global const float *halves, global float *dst) {
+kernel void normalize(global const float3 *src, read_only image2d_t picture, global const float *halves,
+                      global float *dst) {
   const int x = get_global_id(0), y = get_global_id(1), i = y * get_global_size(0) + x;
   dst[i] = read_imagei(picture, (int2)(x, y)).x + halves[i] + src[1].x;
 }

@@ -164,6 +164,11 @@ static inline cl_kernel create_kernel(Device *device, const char *path, const ch
   }
   cl_int status;
   cl_kernel kernel = clCreateKernel(build->program, name, &status);
+  if (status == CL_INVALID_KERNEL_NAME) {  // PoCL renames a kernel that is called like a built-in function.
+    char renamed[256];
+    snprintf(renamed, sizeof renamed, "_cl_%s", name);
+    kernel = clCreateKernel(build->program, renamed, &status);
+  }
   check_status(status, "clCreateKernel");
   return kernel;
 }

@@ -50,6 +50,8 @@ inline cv::ocl::Kernel create_kernel(const std::string &path, const char *name, 
   const cv::ocl::ProgramSource source(definitions + "#line 1 \"" + path + "\"\n" + read_file(path));
   std::string build_log;
   cv::ocl::Kernel kernel(name, source, options, &build_log);
+  // PoCL renames a kernel that is called like a built-in function.
+  if (kernel.empty()) kernel.create(("_cl_" + std::string(name)).c_str(), source, options);
   if (kernel.empty()) throw std::runtime_error("The build of " + std::string(name) + " failed:\n" + build_log);
   return kernel;
 }

@@ -56,7 +56,9 @@ def create_kernel(queue, path, name, definitions, options):
     lines = [f"#define {key} {defined_as(value)}" for key, value in definitions.items()]
     with open(path, "rb") as file:
         text = "\n".join([*lines, f'#line 1 "{path}"', ""]).encode() + file.read()
-    return cl.Kernel(build_program(queue.context, text, options), name)
+    program = build_program(queue.context, text, options)
+    renamed = f"_cl_{name}"  # PoCL renames a kernel that is called like a built-in function.
+    return cl.Kernel(program, renamed if renamed in program.kernel_names.split(";") else name)
 
 
 def c_div(a, b):
