@@ -18,13 +18,8 @@ import {
 import type { EngineApi } from './engine-api.js';
 import { hostCodeTargetSchema, type ExportReport, type HostCodeTarget } from './recording.js';
 import type { FileRead } from './run/report.js';
-import {
-  checkOptionsSchema,
-  MAX_SOURCE_LENGTH,
-  runRequestSchema,
-  stepNameSchema,
-  type RunRequest,
-} from './run/request.js';
+import { checkOptionsSchema, runRequestSchema, stepNameSchema, type RunRequest } from './run/request.js';
+import { MAX_SOURCE_LENGTH } from './run/terms.js';
 import { sessionSchema, type Session } from './session.js';
 import type { Study } from './study.js';
 import { tuneOptionsSchema, type TuneResult } from './tune/tune.js';

@@ -1,7 +1,8 @@
 /** The defaults that a source carries in its `// @` comments. */
 import { fail } from '../findings/failure.js';
 import type { SliderRange } from '../run/report.js';
-import { roundingSchema, type Rounding } from '../run/request.js';
+import type { Rounding } from '../run/request.js';
+import { ROUNDINGS } from '../run/terms.js';
 import type { Annotation, KernelFacts } from '../source/facts.js';
 import type { Requirement } from './requirements.js';
 
@@ -96,7 +97,7 @@ export function readDirectives(annotations: readonly Annotation[]): Directives {
     else if (field) directives[field] = { text, line };
     else if (name === 'result' && /^[\w.]+$/.test(text)) directives.result = { text, line };
     else if (name === 'round') {
-      const rounding = roundingSchema.safeParse(text).data;
+      const rounding = ROUNDINGS.find((each) => each === text);
       directives.round = {
         text: rounding ?? refuseLine(annotation, 'is not exact, local or opencv', '// @round local'),
         line,

@@ -1,7 +1,8 @@
 /** The passes of one source, and which of its `// @` lines and of its step's bindings each one gets. */
 import { annotationsOf, readDirectives, refuseLine, withoutRemark, type Directives } from '../bindings/directives.js';
 import { fail } from '../findings/failure.js';
-import { stepNameSchema, type PassRequest } from '../run/request.js';
+import type { PassRequest } from '../run/request.js';
+import { STEP_NAME } from '../run/terms.js';
 import type { Annotation, KernelFacts } from '../source/facts.js';
 import type { Source } from '../source/read.js';
 
@@ -32,8 +33,7 @@ function sort({ annotations }: Source): SortedLines {
   for (const annotation of annotations) {
     if (annotation.name === 'pass') {
       const [name = '', kernel = name, extra] = withoutRemark(annotation.text).split(/\s+/);
-      if (extra || !stepNameSchema.safeParse(name).success)
-        refuseLine(annotation, "is not a name and a kernel's name", USAGE);
+      if (extra || !STEP_NAME.test(name)) refuseLine(annotation, "is not a name and a kernel's name", USAGE);
       if (lines.passes.has(name)) refuseLine(annotation, `names a second pass ${name}`, USAGE);
       lines.passes.set(name, { line: { name, kernel, line: annotation.line }, own: (own = []) });
     } else (annotation.name === 'let' || annotation.name === 'result' ? lines.shared : own).push(annotation);

@@ -1,12 +1,12 @@
 /** What a front end asks of the engine. The schemas also guard messages from the window. */
 import * as z from 'zod';
 import { pictureRefSchema, rectSchema } from '../references.js';
+import { MAX_SOURCE_LENGTH, ROUNDINGS, STEP_NAME } from './terms.js';
 
 export const DEFAULT_TIMEOUT_SECONDS = 10;
 export const MAX_TIMEOUT_SECONDS = 86_400;
-export const MAX_SOURCE_LENGTH = 8 << 20;
 
-export const roundingSchema = z.enum(['exact', 'local', 'opencv']);
+export const roundingSchema = z.enum(ROUNDINGS);
 export type Rounding = z.infer<typeof roundingSchema>;
 
 /** Each size is one to three expressions with commas between them: `width / 4, height`. */
@@ -27,10 +27,7 @@ export const tuningSchema = z.strictObject({
   locals: z.record(z.string(), z.string()).optional(),
 });
 
-/** Bindings refer to a step by its name, so it is spelt like one of C's. */
-export const stepNameSchema = z
-  .string()
-  .regex(/^[\p{L}_][\p{L}\d_]*$/u, 'letters, digits and _, not starting with a digit');
+export const stepNameSchema = z.string().regex(STEP_NAME, 'letters, digits and _, not starting with a digit');
 
 /** A step: a source with its bindings. It is one pass, or as many as the source has `// @pass` lines. */
 export const passRequestSchema = z.strictObject({
@@ -62,8 +59,6 @@ export const passRequestSchema = z.strictObject({
 });
 export type PassRequest = z.infer<typeof passRequestSchema>;
 
-/** The name of the output that a probe adds. */
-export const PROBE_OUTPUT = 'probe';
 export const MAX_PROBE_LENGTH = 10_000;
 
 /** A variable or an expression, as it stands in a step's source, whose value is wanted for every work-item. */

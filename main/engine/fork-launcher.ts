@@ -1,8 +1,9 @@
 import { fork, type ChildProcess } from 'node:child_process';
+import { createRequire } from 'node:module';
 import type { Socket } from 'node:net';
 import type { HostOptions, HostProcess, Launcher } from './launcher.js';
 
-const start = ({ script, env }: HostOptions): ChildProcess =>
+const start = ({ script, env }: Omit<HostOptions, 'role'>): ChildProcess =>
   fork(script, { env, execArgv: [], serialization: 'advanced', stdio: ['ignore', 'pipe', 'pipe', 'ipc'] });
 
 const hostProcessOf = (child: ChildProcess): HostProcess => ({
@@ -22,7 +23,22 @@ const hostProcessOf = (child: ChildProcess): HostProcess => ({
 /** Starts hosts from plain Node. */
 export const forkLauncher: Launcher = (options) => hostProcessOf(start(options));
 
-/** Likewise, but the program can end while they are there. They end with it. */
+/** Starts a host at once. The launcher's first call gets it, unless it asks for another environment. */
+export function forkAhead(): { launcher: Launcher; discard: () => void } {
+  const script = createRequire(import.meta.url).resolve('#host');
+  let spare: ChildProcess | undefined = start({ script, env: process.env }).on('error', () => (spare = undefined));
+  const discard = () => void spare?.kill('SIGKILL');
+  const launcher: Launcher = (options) => {
+    const fits = options.env === process.env && spare?.exitCode === null && !spare.signalCode;
+    const child = fits ? spare : undefined;
+    if (!fits) discard();
+    spare = undefined;
+    return hostProcessOf(child ?? start(options));
+  };
+  return { launcher, discard };
+}
+
+/** Like `forkLauncher`, but the program can end while they are there. They end with it. */
 export const backgroundLauncher: Launcher = (options) => {
   const child = start(options);
   for (const handle of [child, child.channel, child.stdout as Socket, child.stderr as Socket]) handle?.unref();

@@ -2,7 +2,7 @@
 import { readFile, stat } from 'node:fs/promises';
 import { fail } from '../../common/findings/failure.js';
 import type { FileRead } from '../../common/run/report.js';
-import { MAX_SOURCE_LENGTH } from '../../common/run/request.js';
+import { MAX_SOURCE_LENGTH } from '../../common/run/terms.js';
 import { decodeSource, encodeSource, isText, NOT_TEXT } from '../../common/source/encoding.js';
 import { naming, systemCause } from '../images/refusal.js';
 import { replaceFile } from '../images/replace-file.js';

@@ -5,7 +5,7 @@ import type { HostApi, SupervisorApi } from '../../common/run/host-protocol.js';
 import { dieWithParent } from '../opencl/process.js';
 import { createService } from './service.js';
 import { HostStore } from './store.js';
-import { serveViews, type ViewPort } from './view/serve.js';
+import type { ViewPort } from './view/serve.js';
 
 interface Channel {
   post: (message: unknown) => void;
@@ -24,9 +24,10 @@ function utilityChannel(parent: ParentPort): Channel {
   return {
     post: (message) => parent.postMessage(message),
     on: (receive) =>
-      parent.on('message', ({ data, ports: [questions, replies] }) =>
-        questions && replies ? serveViews(questions, replies, store) : receive(data),
-      ),
+      parent.on('message', ({ data, ports: [questions, replies] }) => {
+        if (!questions || !replies) receive(data);
+        else void import('./view/serve.js').then(({ serveViews }) => serveViews(questions, replies, store));
+      }),
   };
 }
 

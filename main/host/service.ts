@@ -6,17 +6,21 @@ import { writeStored } from '../images/index.js';
 import { chooseDevice } from '../opencl/index.js';
 import { Lender } from '../sharing/lender.js';
 import { OpenDevices } from './execute/open-device.js';
-import { check } from './jobs/check/check.js';
-import { simulate } from './jobs/check/simulate.js';
-import { exportRun } from './jobs/export/export.js';
-import { measure } from './jobs/measure/measure.js';
 import { plan, run } from './jobs/run/run.js';
 import { JobContext } from './pipeline/job-context.js';
 import { KeptPlans } from './pipeline/kept-plans.js';
 import { neverReuse } from './pixels/spare.js';
 import { describePicture, type HostStore } from './store.js';
 
-const JOBS = { plan, run, check, simulate, measure, export: exportRun };
+/** A host that only runs starts sooner without the others. */
+const JOBS = {
+  plan: () => plan,
+  run: () => run,
+  check: async () => (await import('./jobs/check/check.js')).check,
+  simulate: async () => (await import('./jobs/check/simulate.js')).simulate,
+  measure: async () => (await import('./jobs/measure/measure.js')).measure,
+  export: async () => (await import('./jobs/export/export.js')).exportRun,
+};
 
 export function createService(store: HostStore, supervisor: SupervisorApi['enter']): HostApi {
   const host = { store, supervisor, devices: new OpenDevices(), plans: new KeptPlans() };
@@ -31,7 +35,7 @@ export function createService(store: HostStore, supervisor: SupervisorApi['enter
       const { returned, keep } = job.deliver ?? {};
       if (returned) await lender.takeBack(returned);
       const context = new JobContext(host, job.run, returned && lender);
-      const reply = await context.perform(() => JOBS[job.kind](context, job));
+      const reply = await context.perform(async () => (await JOBS[job.kind]())(context, job));
       if (!keep) return reply;
       const results = new Map<string, Stored>();
       for (const { name, ref } of reply.report.ok ? outputsToKeep(reply.report, keep) : [])

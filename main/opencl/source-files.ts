@@ -2,7 +2,7 @@
 import { readFileSync, statSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, resolve } from 'node:path';
-import { MAX_SOURCE_LENGTH } from '../../common/run/request.js';
+import { MAX_SOURCE_LENGTH } from '../../common/run/terms.js';
 import { decodeSource, isText, NOT_TEXT } from '../../common/source/encoding.js';
 import type { FoundFile } from '../../common/source/facts.js';
 import { stateOf, type FileState } from '../files/stamp.js';

@@ -1,13 +1,27 @@
-import { chmodSync, readFileSync } from 'node:fs';
+import { chmodSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { announce, SetupError } from './commands.js';
 import { manifestOf } from './packages.js';
 import { projectCache } from './paths.js';
 import { makeIfStale, stampedFiles } from './stamps.js';
 
+/** Finding and loading their hundreds of files would be half of the time that each process takes to start. */
+const BUNDLED = ['atomically', 'birpc', 'csv-stringify', 'fzstd', 'lru-cache', 'p-limit', 'zod'];
+
+const withDependencies = (name) => [
+  name,
+  ...Object.keys(manifestOf(`node_modules/${name}`).dependencies ?? {}).flatMap(withDependencies),
+];
+
+function licenceOf(name) {
+  const file = readdirSync(`node_modules/${name}`).find((each) => /^licen[cs]e/i.test(each));
+  return `${name}:\n${readFileSync(`node_modules/${name}/${file}`, 'utf8')}`;
+}
+
 /** esbuild's options for each bundle. They share no chunks, so an edit rebuilds only the bundles that hold it. */
 function bundles() {
   const { dependencies, bin } = manifestOf('.');
+  const licences = [...new Set(BUNDLED.flatMap(withDependencies))].map(licenceOf);
   const node = (entry, outfile, options) => ({
     entryPoints: [entry],
     outfile,
@@ -16,14 +30,14 @@ function bundles() {
     format: 'esm',
     sourcemap: true,
     loader: { '.h': 'text', '.hpp': 'text', '.py': 'text' },
-    // Loading zod's hundred files would be a third of the time that each process takes to start.
-    external: ['electron', ...Object.keys(dependencies).filter((name) => name !== 'zod')],
-    footer: { js: `/*! Holds zod:\n${readFileSync('node_modules/zod/LICENSE', 'utf8')}*/` },
+    external: ['electron', '#commands', ...Object.keys(dependencies).filter((name) => !BUNDLED.includes(name))],
+    footer: { js: `/*! May hold:\n${licences.join('\n')}*/` },
     ...options,
   });
   const browser = { platform: 'browser', target: 'chrome140', minify: true, outdir: 'dist/renderer' };
   return {
-    cli: node('main/cli/main.ts', bin.kernelscope, { banner: { js: '#!/usr/bin/env node' } }),
+    cli: node('main/cli/main.ts', bin.kernelscope, { banner: { js: '#!/usr/bin/env node' }, footer: {} }),
+    commands: node('main/cli/commands.ts', 'dist/commands.js'),
     library: node('main/index.ts', 'dist/index.js'),
     host: node('main/host/main.ts', 'dist/host.js'),
     'image-worker': node('main/images/worker.ts', 'dist/image-worker.js'),

@@ -1,0 +1,10 @@
+/** The words and limits of a request that the host needs. They stand apart from the schemas, so that it need not load zod. */
+export const MAX_SOURCE_LENGTH = 8 << 20;
+
+export const ROUNDINGS = ['exact', 'local', 'opencv'] as const;
+
+/** Bindings refer to a step by its name, so it is spelt like one of C's. */
+export const STEP_NAME = /^[\p{L}_][\p{L}\d_]*$/u;
+
+/** The name of the output that a probe adds. */
+export const PROBE_OUTPUT = 'probe';
