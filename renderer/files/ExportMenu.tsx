@@ -5,7 +5,7 @@ import { profilerCommands } from '../profiler/commands.js';
 import { shownOutput, useWorkbench } from '../store.js';
 import { CommandItem, Menu, MenuHeading, MenuItem, MenuSeparator } from '../ui/Menu.js';
 import { exportViewCommand } from '../viewer/commands.js';
-import { exportOutput } from './export.js';
+import { exportOutput } from '../model/export.js';
 import { hostCodeCommands } from './host-code.js';
 
 function Formats() {

@@ -5,7 +5,7 @@ import { replaceCommands, type Command } from '../commands/registry.js';
 import { shownOutput, useWorkbench } from '../store.js';
 import { closeAll, closeTab } from '../model/closing.js';
 import { BLANK_KERNEL, FIRST_EXAMPLE } from '../model/templates.js';
-import { exportOutput } from './export.js';
+import { exportOutput } from '../model/export.js';
 import { choosePicture, nameOf, openSample, pastePicture } from './input.js';
 import { chooseKernel, newKernel, openKernel } from './kernel.js';
 import { openPaths, openPicture } from './open.js';

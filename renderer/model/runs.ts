@@ -124,9 +124,13 @@ class Runs {
   }
 
   /** The result of the work as it stands, which is run if need be. Nothing, after saying why, if there is none. */
-  async currentResult(): Promise<Result | undefined> {
+  currentResult(): Promise<Result | undefined> {
     commitDraft();
-    const { epoch } = getState();
+    return this.resultOf(getState().epoch);
+  }
+
+  /** As `currentResult`, for as long as the same steps are in front, and without entering what is being typed. */
+  async resultOf(epoch: number): Promise<Result | undefined> {
     // A file that is being written may outdate each run, so this gives up in the end.
     for (let tries = 0; tries < 4; tries++) {
       await lookAtDisk();

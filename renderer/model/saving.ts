@@ -191,6 +191,7 @@ export async function mayDiscard(documents: KernelDocument[], { withProject = fa
   const names = [...(isProjectToo ? [projectName(getState())] : []), ...unsaved().map(({ name }) => name)];
   if (!names.length) return true;
   const answer = await new Promise((resolve) => setState({ question: { unsaved: names, answer: resolve } }));
+  setState({ question: undefined });
   if (answer !== 'save') return answer === 'discard';
   if ((isProjectToo || (withProject && getState().project?.path)) && !(await saveProject())) return false;
   for (const { id } of unsaved()) if (!(await saveKernel(id))) return false;

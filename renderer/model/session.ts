@@ -1,5 +1,6 @@
 /** Opens what was open the last time, and keeps a copy of whatever no file holds, for after a kill or a power cut. */
 import pLimit from 'p-limit';
+import type { LibraryEntry } from '../../common/library.js';
 import { DEFAULT_TIMEOUT_SECONDS } from '../../common/run/request.js';
 import type { Recovery, Session } from '../../common/session.js';
 import { bridge } from './bridge.js';
@@ -66,8 +67,23 @@ function openPathsOf(state: Workbench): string[] {
   return [project, ...tabs, picture].flatMap((each) => each?.path ?? []);
 }
 
+/** After an upgrade, a pass that is saved by its entry's name must run the entry that the name now stands for. */
+function withEntryOfToday(kept: Recovery['documents'][number], entries: LibraryEntry[]): typeof kept {
+  const entry = entries.find(({ name }) => name === kept.library?.name);
+  if (!entry) return kept;
+  const { name, file, source } = entry;
+  return {
+    ...kept,
+    library: { name, file },
+    savedText: source,
+    text: kept.text === kept.savedText ? source : kept.text,
+  };
+}
+
 async function recover({ documents: kept, active, sources, work, project, pasted, region }: Recovery): Promise<void> {
-  const documents = kept.map(({ text, settings, trusted = false, ...rest }) => {
+  const entries = kept.some(({ library }) => library) ? await bridge.library() : [];
+  const documents = kept.map((each) => {
+    const { text, settings, trusted = false, ...rest } = withEntryOfToday(each, entries);
     const document = createDocument(text, { ...rest, trusted });
     if (settings) changeDocument(document.id, { parked: { steps: [newStep(document, settings)] } });
     return document;
