@@ -42,6 +42,21 @@ test('Check marks the line and the row of a stray read, and paints its pixels', 
   await eventually(painted).toEqual([false, false]);
 });
 
+test('Check opens a hidden panel, and keeps its verdict apart from a text that has changed meanwhile', async () => {
+  await app.command('view.toggle-bottom');
+  // The check has to build this text, which leaves time for the edit.
+  await app.setSource(bytewise('src[i - 2 * width]'));
+  await page.keyboard.press('F7');
+  await app.setSource(bytewise('src[i]'));
+  const earlier = page.locator('[data-earlier=buffer-read-out-of-bounds]');
+  await earlier.click();
+  await app.until('Up to date');
+  expect(await page.locator('.problem[data-code], .squiggly-warning').count()).toBe(0);
+  await page.getByRole('button', { name: 'Check Again' }).click();
+  await page.getByText('Check found nothing wrong.').waitFor();
+  expect(await earlier.count()).toBe(0);
+});
+
 test('a reference gives the worst pixel and a difference picture', async () => {
   await app.setSource(bytewise('src[i] + 7 * (i == 35)'));
   await writeImage(app.path('reference.npy'), INPUT);

@@ -47,6 +47,27 @@ describe('kernel files', () => {
     expect(readFileSync(app.path('windows.cl'), 'utf8')).toBe(`${source}// é`);
   });
 
+  test('bytes in Latin-1 and Shift-JIS outlast an edit', async () => {
+    await startOver(app);
+    const source = `// Gr\xf6\xdfe \x83\x65\x83\x58\x83\x67\n${pointKernel('p.x = 5;')}`;
+    writeFileSync(app.path('old.cl'), source, 'latin1');
+    await app.drop(app.path('old.cl'));
+    await button('Run it').click();
+    await shown('after').toEqual([5, 20, 30]);
+    await app.command('view.editor');
+    await page.keyboard.type('/**/');
+    await page.keyboard.press('ControlOrMeta+S');
+    await eventually(() => readFileSync(app.path('old.cl'), 'latin1')).toBe(`/**/${source}`);
+  });
+
+  test('what is typed after New Kernel takes the place of the template, even if the source was hidden', async () => {
+    await startOver(app);
+    await app.command('view.toggle-source');
+    await page.keyboard.press('ControlOrMeta+N');
+    await page.keyboard.insertText('// mine');
+    await eventually(() => app.source()).toBe('// mine');
+  });
+
   test('unsaved text is asked about before closing or replacing it, and outlasts a failed save', async () => {
     const source = pointKernel('p.x = 1;');
     await startOver(app, source);
@@ -79,6 +100,25 @@ describe('pictures', () => {
     const pixel = (index) => [index % width, Math.floor(index / width), 7, 255].slice(0, channels);
     expect({ width, height }).toEqual(SIZE);
     expect([...data]).toEqual(Array.from({ length: width * height }, (_, index) => pixel(index)).flat());
+  });
+
+  test('Export takes the value that is being typed, and runs it first', async () => {
+    await startOver(app, pointKernel('p.x = red;', 'int red'));
+    await app.bind('red', '1');
+    await shown('after').toEqual([1, 20, 30]);
+    await page.getByLabel('Binding of red').fill('2');
+    await app.answerDialogs(app.path('typed.npy'));
+    await page.keyboard.press('ControlOrMeta+E');
+    await page.getByText('to typed.npy').waitFor();
+    expect((await readImage(app.path('typed.npy'))).data[0]).toBe(2);
+  });
+
+  test('one that changes on disk is read again, with its pages', async () => {
+    await startOver(app);
+    flatPicture(app.path('flat.npy'), [1, 2, 3], [4, 5, 6]);
+    await page.getByRole('slider', { name: 'Page' }).waitFor();
+    await shown('before').toEqual([1, 2, 3]);
+    await shown('after').toEqual([254, 253, 252]);
   });
 
   test('a damaged one is named, and the work stays', async () => {

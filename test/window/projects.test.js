@@ -21,9 +21,10 @@ const button = (name) => app.page.getByRole('button', { name, exact: true });
 const alert = (text) => app.page.getByRole('alert').filter({ hasText: text });
 const json = (name) => JSON.parse(readFileSync(app.path(name), 'utf8'));
 
-async function restart(end) {
+async function restart(end, meanwhile) {
   expect(app.errors).toEqual([]);
   await Promise.all([once(app.process, 'exit'), end()]);
+  meanwhile?.();
   app = await launchApp({ folder: app.folder, size: null });
 }
 
@@ -92,6 +93,59 @@ test('after a kill in mid-edit the text and the passes are back, unsaved and not
   expect(await app.page.title()).toMatch(/^●/);
   await button('Run it').click();
   await shown('after').toEqual([156, 235, 225]);
+});
+
+test('each saved tab has its bindings and definitions after a kill, whatever its name ends in', async () => {
+  await startOver(app);
+  const reds = { 'filter.cu': 11, 'other.cl': 22 };
+  for (const [name, red] of Object.entries(reds)) {
+    writeFileSync(app.path(name), pointKernel('p.x = red; p.y = GREEN;', 'int red'));
+    await app.drop(app.path(name));
+    await app.page.getByRole('tab', { name, selected: true }).waitFor();
+    await app.command('view.build');
+    await app.fill('New definition', `GREEN=${red + 1}`);
+    await app.command('view.arguments');
+    await app.bind('red', String(red));
+  }
+  await eventually(() => readFileSync(app.path('profile/session-1.json'), 'utf8')).toContain('"red":"22"');
+  await restart(() => app.process.kill('SIGKILL'));
+
+  for (const [name, red] of Object.entries(reds)) {
+    await app.page.getByRole('tab', { name }).click();
+    await button('Run it').click();
+    await shown('after').toEqual([red, red + 1, 30]);
+  }
+});
+
+// The file is never edited: a new version of the format adds a folder.
+test('unsaved work of version 1 comes back whole', async () => {
+  const text = readFileSync(new URL('version-1/session-1.json', import.meta.url), 'utf8');
+  const session = text.replaceAll('/study/', app.path('old/'));
+  const { documents, project } = JSON.parse(session).recovery;
+  mkdirSync(app.path('old'));
+  for (const { path, savedText } of documents) if (path) writeFileSync(path, savedText);
+  writeFileSync(project.path, project.diskText);
+  flatPicture(app.path('old/flat.npy'), INPUT_COLOUR);
+  await restart(
+    () => app.process.kill('SIGKILL'),
+    () => writeFileSync(app.path('profile/session-1.json'), session),
+  );
+
+  await button('Run it').click();
+  await shown('after').toEqual([40, 2, 103]);
+  await app.command('file.save-project');
+  await eventually(() => app.page.title()).toBe('untitled.cl — study — Kernelscope');
+  expect(json('old/study.kernelscope.json')).toEqual({
+    version: 1,
+    input: { file: 'flat.npy' },
+    timeoutSeconds: 30,
+    steps: [
+      { name: 'paint', file: 'paint.cl', bindings: { red: '40' }, defines: { GREEN: '2' } },
+      { name: 'blur', library: 'gaussian', enabled: false, bindings: { sigma: '1.5' } },
+      { name: 'untitled', file: 'untitled.cl' },
+    ],
+  });
+  expect(readFileSync(app.path('old/paint.cl'), 'utf8')).toMatch(/\/\/ not saved$/);
 });
 
 test('a newer or invalid project is refused with its place, and is never overwritten', async () => {

@@ -85,6 +85,17 @@ test('bindings are kept by name while the signature changes, until they are rese
   await after().toEqual([5, 20, 7]);
 });
 
+test('a fix does not wait for the deadline of a kernel that hangs', async () => {
+  await startOver(app);
+  await app.command('view.build');
+  await app.fill('Deadline in seconds', '3600');
+  await app.setSource(pointKernel('while (((volatile global uchar *)src)[0] == 10);'));
+  await page.getByRole('progressbar').waitFor();
+  await app.setSource(pointKernel('p.x = 1;'));
+  await after().toEqual([1, 20, 30]);
+  expect(await problems().count()).toBe(0);
+});
+
 test.each([
   ['crashes', 'if (trip) dst[(size_t)trip << 40] = p;', /crash/i, () => {}],
   ['is stopped', 'while (((volatile global uchar *)src)[0] == 10 * trip);', /stop/i, () => button('Stop').click()],
