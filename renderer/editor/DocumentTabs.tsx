@@ -6,7 +6,12 @@ import { isUnsaved, useWorkbench, type KernelDocument } from '../store.js';
 
 export const UnsavedMark = () => <span className="unsaved" role="img" aria-label="Unsaved" title="Unsaved" />;
 
-const reveal = (tab: HTMLElement | null) => tab?.scrollIntoView({ inline: 'nearest', block: 'nearest' });
+/** Keeps the tab in front in sight, also while the list narrows. */
+function reveal(tab: HTMLDivElement) {
+  const observer = new ResizeObserver(() => tab.scrollIntoView({ inline: 'nearest', block: 'nearest' }));
+  for (const element of [tab, tab.parentElement!]) observer.observe(element);
+  return () => observer.disconnect();
+}
 
 function DocumentTab({ document }: { document: KernelDocument }) {
   const { id, name, path, library } = document;

@@ -25,35 +25,40 @@ function ProbeChip() {
   if (probed === undefined) return null;
   const command = runCommands.endProbe;
   return (
-    <button
-      className="probe-chip"
-      aria-label={command.label}
-      title={tooltipOf(command)}
-      onClick={() => void execute(command)}
-    >
-      <ScanEye />
-      <code className="ellipsis">{probed}</code>
-      <X />
-    </button>
+    <div className="bar probe-bar muted">
+      Showing
+      <button
+        className="probe-chip"
+        aria-label={command.label}
+        title={tooltipOf(command)}
+        onClick={() => void execute(command)}
+      >
+        <ScanEye />
+        <code className="ellipsis">{probed}</code>
+        <X />
+      </button>
+    </div>
   );
 }
 
 export function EditorPane() {
   const mount = useCallback((place: HTMLElement | null) => place?.append(editorElement), []);
   return (
-    <section className="pane" aria-label="Editor">
+    <section className="pane editor-pane" aria-label="Editor">
       <div className="bar">
         <DocumentTabs />
-        <ProbeChip />
         <span className="spacer" />
         <CommandButton command={runCommands.probe} />
-        <span className="divider" />
-        <CommandButton command={fileCommands.newKernel} />
-        <CommandButton command={fileCommands.openKernel} />
-        <CommandButton command={fileCommands.save} />
+        <span className="file-buttons">
+          <span className="divider" />
+          <CommandButton command={fileCommands.newKernel} />
+          <CommandButton command={fileCommands.openKernel} />
+          <CommandButton command={fileCommands.save} />
+        </span>
       </div>
       <EditorBanners />
       <div id="editor-place" className="editor-place" ref={mount} />
+      <ProbeChip />
     </section>
   );
 }

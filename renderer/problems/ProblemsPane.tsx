@@ -89,7 +89,8 @@ export function ProblemCounts() {
 
 export function ProblemsPane() {
   const findings = useWorkbench(currentFindings);
-  if (!findings.length) {
+  const isVerdictLate = useWorkbench((state) => state.lateVerdict !== undefined);
+  if (!findings.length && !isVerdictLate) {
     return (
       <p className="empty">
         <span>

@@ -29,7 +29,7 @@ export function LateVerdict() {
             <div className="words">
               <Prose text={message} />
             </div>
-            <span className="muted">{line && `${file ? `${nameOf(file)}, ` : ''}then line ${line}`}</span>
+            <span className="muted">{line && `was ${file ? `${nameOf(file)}:` : 'line '}${line}`}</span>
           </li>
         ))}
       </ul>

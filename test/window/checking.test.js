@@ -120,3 +120,19 @@ test('printf is limited to the pixel that is clicked', async () => {
   await app.command('run.print-at-pixel');
   await eventually(async () => (await printed()).trim().split('\n').length).toBe(16 * 12);
 });
+
+test('in a narrow window the tab in front and the probe’s chip can be read whole', async () => {
+  await start(bytewise('src[i]'));
+  for (let tabs = 0; tabs < 5; tabs++) await app.command('file.new');
+  await page.locator('.view-line', { hasText: 'uchar4 pixel =' }).getByText('pixel', { exact: true }).dblclick();
+  await page.keyboard.press('F9');
+  await app.resize(900, 600);
+  const shareInSight = (element) =>
+    new Promise((resolve) => {
+      const observer = new IntersectionObserver(([{ intersectionRatio }]) => resolve(intersectionRatio));
+      observer.observe(element);
+    }).then((share) => Math.round((10 * share * element.clientWidth) / element.scrollWidth) / 10);
+  for (const text of ['.document-tabs [aria-selected=true] .ellipsis', '.probe-chip code']) {
+    await eventually(() => page.locator(text).evaluate(shareInSight)).toBe(1);
+  }
+});
