@@ -2,13 +2,13 @@ import { ChevronDown, ChevronRight, RotateCcw } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { useShallow } from 'zustand/react/shallow';
 import type { ArgumentRow, Origin } from '../../common/run/report.js';
-import { tuningHere } from '../profiler/tuning.js';
-import { currentFindings, selectedPass, selectedStep, useWorkbench } from '../store.js';
+import { overviewOf } from '../model/overview.js';
+import { currentFindings, selectedPass, selectedStep, tuningHere } from '../model/selectors.js';
+import { bind, statedBinding } from '../model/settings.js';
 import { SeverityIcon } from '../ui/SeverityIcon.js';
+import { useWorkbench } from '../ui/use-workbench.js';
 import { markAttributes, useMark } from './marks.js';
-import { overviewOf } from './overview.js';
 import { RowControl } from './RowControl.js';
-import { bind, statedBinding } from './settings.js';
 
 const ORIGINS: Record<Exclude<Origin, 'stated'>, string> = {
   source: 'From a // @ line in the source.',

@@ -1,6 +1,6 @@
 import type { ArgumentRow, Control } from '../../common/run/report.js';
+import { bind } from '../model/settings.js';
 import { Field } from '../ui/Field.js';
-import { bind } from './settings.js';
 
 /** `row.binding` is the user's newest text, which the report may not have caught up with. */
 export interface ControlProps<Kind extends Control['kind'] = Control['kind']> {

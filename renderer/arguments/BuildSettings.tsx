@@ -2,17 +2,12 @@ import { FolderPlus, X } from 'lucide-react';
 import { parseDefinitions, parseFolders, splitDefinition } from '../../common/bindings/build-options.js';
 import { findingsOf } from '../../common/findings/failure.js';
 import { runRequestSchema } from '../../common/run/request.js';
-import { bridge } from '../bridge.js';
-import { showFindings, showNotice } from '../notices.js';
-import { selectedStep, useWorkbench } from '../store.js';
+import { showFindings, showNotice } from '../model/notices.js';
+import { selectedStep } from '../model/selectors.js';
+import { addIncludeFolder, changeSettings } from '../model/settings.js';
+import { setState } from '../model/store.js';
 import { Field } from '../ui/Field.js';
-import { changeSettings } from './settings.js';
-
-export async function addIncludeFolder(): Promise<void> {
-  const folder = await bridge.chooseOpenPath({ title: 'Add an include folder', folder: true });
-  const { includeFolders = [] } = selectedStep(useWorkbench.getState());
-  if (folder) changeSettings({ includeFolders: [...new Set([...includeFolders, folder])] });
-}
+import { useWorkbench } from '../ui/use-workbench.js';
 
 interface ListProps {
   /** What one entry is called. */
@@ -60,7 +55,7 @@ function ListFields({ noun, entries, placeholder, parse, onChange }: ListProps) 
 
 function setDeadline(text: string): void {
   const timeoutSeconds = runRequestSchema.shape.timeoutSeconds.safeParse(Number(text)).data;
-  if (timeoutSeconds) useWorkbench.setState({ timeoutSeconds });
+  if (timeoutSeconds) setState({ timeoutSeconds });
   else showNotice('The deadline is a number of seconds, above 0 and up to a day.');
 }
 

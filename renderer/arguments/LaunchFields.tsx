@@ -1,9 +1,9 @@
 import { roundingSchema } from '../../common/run/request.js';
-import { tuningHere } from '../profiler/tuning.js';
-import { selectedPass, useWorkbench } from '../store.js';
+import { selectedPass, tuningHere } from '../model/selectors.js';
+import { statedLaunch, stateLaunch } from '../model/settings.js';
 import { Field } from '../ui/Field.js';
+import { useWorkbench } from '../ui/use-workbench.js';
 import { markAttributes, useMark } from './marks.js';
-import { statedLaunch, stateLaunch } from './settings.js';
 
 const FIELDS = {
   global: { label: 'Global', name: 'Global size', unset: 'inferred' },

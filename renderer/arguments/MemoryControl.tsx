@@ -1,11 +1,12 @@
 import { FolderOpen } from 'lucide-react';
 import { fileBinding } from '../../common/bindings/binding.js';
 import type { ArgumentRow } from '../../common/run/report.js';
-import { choosePicture } from '../files/input.js';
-import { selectedStep, useWorkbench } from '../store.js';
+import { choosePicture } from '../model/input.js';
+import { selectedStep } from '../model/selectors.js';
+import { bind } from '../model/settings.js';
 import { Menu, MenuItem } from '../ui/Menu.js';
+import { useWorkbench } from '../ui/use-workbench.js';
 import { BindingField, Resolved, type ControlProps } from './BindingField.js';
-import { bind } from './settings.js';
 
 export function FileButton({ row }: { row: ArgumentRow }) {
   const label = `Choose a file for ${row.name}`;

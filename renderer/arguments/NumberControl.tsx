@@ -1,7 +1,7 @@
 import { useState } from 'react';
 import type { SliderRange } from '../../common/run/report.js';
+import { bind } from '../model/settings.js';
 import { BindingField, Resolved, type ControlProps } from './BindingField.js';
-import { bind } from './settings.js';
 import { numberText, rangeAround, stepOf } from './slider-range.js';
 
 export function NumberControl({ row, control: { integer, range: stated, value: resolved } }: ControlProps<'number'>) {

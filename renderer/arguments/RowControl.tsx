@@ -1,4 +1,5 @@
 import type { ArgumentRow } from '../../common/run/report.js';
+import { bind } from '../model/settings.js';
 import { Field } from '../ui/Field.js';
 import { BindingField, type ControlProps } from './BindingField.js';
 import { GridControl } from './GridControl.js';
@@ -6,7 +7,6 @@ import { cellText } from './masks.js';
 import { MemoryControl } from './MemoryControl.js';
 import { NumberControl } from './NumberControl.js';
 import { SamplerControl } from './SamplerControl.js';
-import { bind } from './settings.js';
 import { useCells } from './use-cells.js';
 
 function ChoiceControl({ row, control: { choices } }: ControlProps<'choice'>) {

@@ -1,9 +1,9 @@
 import { ADDRESSINGS, DEFAULT_SAMPLER, FILTERS, samplerBinding } from '../../common/bindings/binding.js';
 import { peekBinding } from '../../common/plan/infer.js';
 import type { SamplerSettings } from '../../common/source/facts.js';
+import { bind } from '../model/settings.js';
 import { Menu, MenuHeading, MenuItem } from '../ui/Menu.js';
 import { BindingField, type ControlProps } from './BindingField.js';
-import { bind } from './settings.js';
 
 function settingsOf(text: string): SamplerSettings {
   const binding = peekBinding(text);

@@ -1,14 +1,17 @@
 import { Tabs } from 'radix-ui';
 import { useShallow } from 'zustand/react/shallow';
 import type { PassReport } from '../../common/run/report.js';
-import { selectPass } from '../passes/selection.js';
-import { selectedPass, selectedStep, useWorkbench, type Workbench } from '../store.js';
-import './arguments.css';
+import { adjustableRows, overviewOf, shownInner } from '../model/overview.js';
+import { selectPass } from '../model/selection.js';
+import { selectedPass, selectedStep } from '../model/selectors.js';
+import { changeSettings } from '../model/settings.js';
+import type { Workbench } from '../model/store.js';
+import { useLayout } from '../ui/layout.js';
+import { useWorkbench } from '../ui/use-workbench.js';
 import { ArgumentTable } from './ArgumentTable.js';
 import { BuildSettings } from './BuildSettings.js';
 import { LaunchFields } from './LaunchFields.js';
-import { adjustableRows, overviewOf, shownInner } from './overview.js';
-import { changeSettings } from './settings.js';
+import './arguments.css';
 
 function PassChooser() {
   const { id } = useWorkbench(selectedStep);
@@ -62,10 +65,10 @@ function BuildCount() {
 }
 
 export function SettingsPane() {
-  const pane = useWorkbench((state) => state.settingsPane);
+  const pane = useLayout((layout) => layout.settingsPane);
   const passKey = useWorkbench((state) => `${selectedStep(state).id} ${shownInner(state)}`);
   const isOverview = useWorkbench((state) => overviewOf(state) !== undefined);
-  const show = (value: string) => useWorkbench.setState({ settingsPane: value as Workbench['settingsPane'] });
+  const show = (value: string) => useLayout.setState({ settingsPane: value as typeof pane });
   return (
     <Tabs.Root className="pane" value={pane} onValueChange={show}>
       <div className="bar">

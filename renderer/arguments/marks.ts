@@ -1,7 +1,7 @@
-import type { Finding } from '../../common/findings/finding.js';
-import { isOfSelectedPass } from '../passes/selection.js';
-import { worstFirst } from '../problems/order.js';
-import { currentFindings, useWorkbench } from '../store.js';
+import { worstFirst, type Finding } from '../../common/findings/finding.js';
+import { isOfSelectedPass } from '../model/findings.js';
+import { currentFindings } from '../model/selectors.js';
+import { useWorkbench } from '../ui/use-workbench.js';
 
 /** The worst finding that concerns a row or a field. */
 export function useMark(concerns: (finding: Finding) => boolean): Finding | undefined {

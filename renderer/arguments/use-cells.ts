@@ -1,6 +1,6 @@
 import { useState } from 'react';
 import type { ArgumentRow } from '../../common/run/report.js';
-import { bind } from './settings.js';
+import { bind } from '../model/settings.js';
 
 /**
  * The cells of a control that writes them all as one binding. What it last wrote wins over the report, which lags

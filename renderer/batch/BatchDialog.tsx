@@ -1,17 +1,16 @@
 /** Sets up a batch, then shows how it is going. The status bar leads back to it. */
-import './batch.css';
 import { Images } from 'lucide-react';
 import type { Finding } from '../../common/findings/finding.js';
 import { countsText, durationText, progressText, settledOf, type BatchProgress } from '../../common/run/batch.js';
-import { bridge } from '../bridge.js';
-import type { Command } from '../commands/registry.js';
-import { runCommands } from '../run/commands.js';
-import { useWorkbench } from '../store.js';
+import { bridge } from '../model/bridge.js';
+import { getState } from '../model/store.js';
+import { commandNamed, execute, type Command } from '../ui/commands.js';
 import { showDialog } from '../ui/Dialog.js';
 import { SeverityIcon } from '../ui/SeverityIcon.js';
 import { BatchForm } from './BatchForm.js';
 import { FindingList } from './FindingList.js';
 import { changeFields, endingText, replaceFiles, showForm, useBatch } from './state.js';
+import './batch.css';
 
 const Bar = ({ progress }: { progress: BatchProgress }) => (
   <progress className="batch-bar" aria-label="Batch" value={settledOf(progress)} max={progress.total || 1} />
@@ -93,8 +92,8 @@ export async function mayEndBatch(): Promise<boolean> {
 
 async function openDialog(): Promise<void> {
   // The form lists the outputs of the last run, which a probe would have replaced.
-  if (runCommands.endProbe.enabled()) await runCommands.endProbe.run();
-  const ref = useWorkbench.getState().input?.ref;
+  await execute(commandNamed('run.end-probe'));
+  const ref = getState().input?.ref;
   if (ref?.kind === 'file' && !useBatch.getState().fields.folder)
     changeFields({ folder: ref.path.replace(/[\\/][^\\/]*$/, '') });
   await showDialog('Run on a folder', (close) => <BatchDialog close={close} />);
@@ -109,7 +108,7 @@ export const batchCommand = {
   icon: Images,
   keys: 'Mod+Alt+B',
   menu: { name: 'Run', group: 1 },
-  enabled: () => useWorkbench.getState().device !== undefined,
+  enabled: () => getState().device !== undefined,
   run: openDialog,
 } satisfies Command;
 

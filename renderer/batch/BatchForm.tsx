@@ -1,9 +1,10 @@
 import { Fragment } from 'react';
 import { useShallow } from 'zustand/react/shallow';
 import type { OutputReport } from '../../common/run/report.js';
-import { bridge } from '../bridge.js';
-import { useWorkbench, type Workbench } from '../store.js';
+import { bridge } from '../model/bridge.js';
+import type { Workbench } from '../model/store.js';
 import { DialogForm } from '../ui/Dialog.js';
+import { useWorkbench } from '../ui/use-workbench.js';
 import { FindingList } from './FindingList.js';
 import { changeFields, startBatch, useBatch } from './state.js';
 

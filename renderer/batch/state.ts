@@ -9,7 +9,7 @@ import {
   type BatchReport,
   type BatchRequest,
 } from '../../common/run/batch.js';
-import { bridge } from '../model/bridge.js';
+import { bridge, onEvent } from '../model/bridge.js';
 import { trustSteps } from '../model/documents.js';
 import { commitDraft } from '../model/draft.js';
 import { currentRequest } from '../model/request.js';
@@ -56,7 +56,7 @@ export const useBatch = create<BatchState>()(() => ({
   failures: [],
 }));
 
-window.kernelscope.onEvent((event) => {
+onEvent((event) => {
   if (event.kind !== 'batch-progress') return;
   useBatch.setState(({ failures }) => ({ progress: event.progress, failures: [...failures, ...event.failures] }));
 });

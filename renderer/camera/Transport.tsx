@@ -1,9 +1,9 @@
 /** The strip under the viewer while a camera or video is open. */
 import { useState } from 'react';
 import { useStore } from 'zustand';
-import { CommandButton, useCommandState } from '../commands/CommandButton.js';
 import { feed } from '../model/feed/feed.js';
 import { feedStore } from '../model/feed/state.js';
+import { CommandButton, useCommandState } from '../ui/CommandButton.js';
 import { CAMERA_COMMANDS } from './commands.js';
 import './camera.css';
 

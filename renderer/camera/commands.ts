@@ -1,11 +1,11 @@
 import { Aperture, Camera, CircleDot, Pause, Play, Square, StepBack, StepForward } from 'lucide-react';
-import { registerCommands, type Command } from '../commands/registry.js';
 import { feed, isWalking } from '../model/feed/feed.js';
 import { saveSnapshot, startSequence } from '../model/feed/saving.js';
 import { feedStore, type CameraState } from '../model/feed/state.js';
 import { VIDEO_ENDINGS } from '../model/feed/video.js';
 import { shownOutput } from '../model/selectors.js';
 import { getState } from '../model/store.js';
+import type { Command } from '../ui/commands.js';
 
 const state = () => feedStore.getState();
 const isOpen = () => state().source !== undefined;
@@ -122,5 +122,3 @@ export const CAMERA_COMMANDS = {
     run: () => (isSaving() ? state().sequence?.end() : startSequence()),
   },
 } satisfies Record<string, Command>;
-
-registerCommands(Object.values(CAMERA_COMMANDS), feedStore);

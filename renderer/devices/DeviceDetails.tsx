@@ -2,8 +2,8 @@ import { Tabs } from 'radix-ui';
 import { Fragment } from 'react';
 import type { DeviceInfo, ImageFormat } from '../../common/device.js';
 import { showBytes } from '../../common/sizes.js';
-import type { Command } from '../commands/registry.js';
-import { useWorkbench } from '../store.js';
+import { getState } from '../model/store.js';
+import type { Command } from '../ui/commands.js';
 import { showDialog } from '../ui/Dialog.js';
 import './devices.css';
 
@@ -55,7 +55,7 @@ function ImageFormats({ read, write }: DeviceInfo['imageFormats']) {
 }
 
 function DeviceDetails() {
-  const { devices, device } = useWorkbench.getState();
+  const { devices, device } = getState();
   return (
     <Tabs.Root className="device-details" defaultValue={String(device)}>
       <Tabs.List aria-label="Devices">
@@ -86,6 +86,6 @@ export const deviceDetailsCommand: Command = {
   id: 'run.devices',
   label: 'Device Details…',
   menu: { name: 'Run', group: 9 },
-  enabled: () => useWorkbench.getState().devices.length > 0,
+  enabled: () => getState().devices.length > 0,
   run: () => showDialog('Devices', () => <DeviceDetails />),
 };

@@ -1,12 +1,14 @@
 import { Cpu, Gpu } from 'lucide-react';
-import { bridge } from '../bridge.js';
-import { useWorkbench } from '../store.js';
+import { bridge } from '../model/bridge.js';
+import { setState } from '../model/store.js';
+import { Banner } from '../ui/Banner.js';
 import { CommandItem, Menu, MenuItem, MenuSeparator } from '../ui/Menu.js';
+import { useWorkbench } from '../ui/use-workbench.js';
 import { deviceDetailsCommand } from './DeviceDetails.js';
 
 export async function findDevices(): Promise<void> {
   const found = await bridge.devices();
-  useWorkbench.setState(
+  setState(
     found.ok ? { devices: found.value.devices, device: found.value.preferred } : { deviceFindings: found.findings },
   );
 }
@@ -27,7 +29,7 @@ export function DeviceMenu({ label = 'Device' }: { label?: string }) {
           key={index}
           checked={index === chosen?.index}
           hint={`${type.toUpperCase()} · ${platform.name}`}
-          onSelect={() => useWorkbench.setState({ device: index, wantedDevice: { name } })}
+          onSelect={() => setState({ device: index, wantedDevice: { name } })}
         >
           {name}
         </MenuItem>
@@ -35,5 +37,17 @@ export function DeviceMenu({ label = 'Device' }: { label?: string }) {
       {devices.length > 0 && <MenuSeparator />}
       <CommandItem command={deviceDetailsCommand} />
     </Menu>
+  );
+}
+
+export function MissingDeviceBanner() {
+  const wanted = useWorkbench((state) => state.wantedDevice);
+  return (
+    wanted?.missing && (
+      <Banner alert text={`This machine has no device “${wanted.name}”. In its place:`}>
+        <DeviceMenu label="Another device" />
+        <button onClick={() => setState({ wantedDevice: { name: wanted.name } })}>Dismiss</button>
+      </Banner>
+    )
   );
 }

@@ -1,12 +1,13 @@
 /** What the user should know about the document in front. */
-import { CommandButton } from '../commands/CommandButton.js';
-import { chooseKernel, fileDocument } from '../files/kernel.js';
 import { keepOwnText, reloadDocument } from '../model/disk.js';
-import { isHeader } from '../passes/selection.js';
-import { addStep, replaceSource } from '../passes/steps.js';
-import { runCommands } from '../run/commands.js';
-import { activeDocument, isInPipeline, useWorkbench, type KernelDocument } from '../store.js';
+import { chooseKernel, fileDocument } from '../model/kernels.js';
+import { activeDocument, isHeader, isInPipeline } from '../model/selectors.js';
+import { addStep, replaceSource } from '../model/steps.js';
+import type { KernelDocument } from '../model/store.js';
 import { Banner } from '../ui/Banner.js';
+import { CommandButton } from '../ui/CommandButton.js';
+import { commandNamed } from '../ui/commands.js';
+import { useWorkbench } from '../ui/use-workbench.js';
 
 async function locate({ id }: KernelDocument): Promise<void> {
   const path = await chooseKernel();
@@ -49,7 +50,7 @@ export function EditorBanners() {
       )}
       {!trusted && (
         <Banner text={`This ${subject} has not run yet. A kernel is a program: read it first if it is not yours.`}>
-          <CommandButton command={runCommands.run} text="Run it" className="" />
+          <CommandButton command={commandNamed('run.run')} text="Run it" className="" />
         </Banner>
       )}
     </>

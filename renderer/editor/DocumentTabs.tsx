@@ -1,10 +1,11 @@
 import { BookOpen, X } from 'lucide-react';
 import { Tabs } from 'radix-ui';
 import { closeTab } from '../model/closing.js';
-import { selectDocument } from '../passes/selection.js';
-import { isUnsaved, useWorkbench, type KernelDocument } from '../store.js';
-
-export const UnsavedMark = () => <span className="unsaved" role="img" aria-label="Unsaved" title="Unsaved" />;
+import { selectDocument } from '../model/selection.js';
+import { isUnsaved } from '../model/selectors.js';
+import type { KernelDocument } from '../model/store.js';
+import { UnsavedMark } from '../ui/UnsavedMark.js';
+import { useWorkbench } from '../ui/use-workbench.js';
 
 /** Keeps the tab in front in sight, also while the list narrows. */
 function reveal(tab: HTMLDivElement) {

@@ -1,29 +1,18 @@
 import { ScanEye, X } from 'lucide-react';
 import { useCallback } from 'react';
-import { CommandButton } from '../commands/CommandButton.js';
-import { execute } from '../commands/registry.js';
-import { tooltipOf } from '../commands/shortcuts.js';
-import { fileCommands } from '../files/commands.js';
-import { runCommands } from '../run/commands.js';
-import { useWorkbench } from '../store.js';
+import { CommandButton } from '../ui/CommandButton.js';
+import { commandNamed, execute, tooltipOf } from '../ui/commands.js';
+import { useWorkbench } from '../ui/use-workbench.js';
 import { EditorBanners } from './Banners.js';
 import { DocumentTabs } from './DocumentTabs.js';
+import { probeCommands } from './probe.js';
+import { editorElement } from './view.js';
 import './editor.css';
-import { markFindings } from './markers.js';
-import { codeEditor, editorElement } from './view.js';
-
-markFindings();
-codeEditor.addAction({
-  id: runCommands.probe.id,
-  label: runCommands.probe.label,
-  contextMenuGroupId: 'navigation',
-  run: () => execute(runCommands.probe),
-});
 
 function ProbeChip() {
   const probed = useWorkbench((state) => state.probed?.expression);
   if (probed === undefined) return null;
-  const command = runCommands.endProbe;
+  const command = probeCommands.endProbe;
   return (
     <div className="bar probe-bar muted">
       Showing
@@ -48,12 +37,12 @@ export function EditorPane() {
       <div className="bar">
         <DocumentTabs />
         <span className="spacer" />
-        <CommandButton command={runCommands.probe} />
+        <CommandButton command={probeCommands.probe} />
         <span className="file-buttons">
           <span className="divider" />
-          <CommandButton command={fileCommands.newKernel} />
-          <CommandButton command={fileCommands.openKernel} />
-          <CommandButton command={fileCommands.save} />
+          <CommandButton command={commandNamed('file.new')} />
+          <CommandButton command={commandNamed('file.open')} />
+          <CommandButton command={commandNamed('file.save')} />
         </span>
       </div>
       <EditorBanners />

@@ -1,7 +1,7 @@
-import type { Command } from '../commands/registry.js';
-import { selectDocument } from '../passes/selection.js';
-import { undoOrRedo } from '../passes/steps.js';
-import { useWorkbench } from '../store.js';
+import { undoOrRedo } from '../model/history.js';
+import { selectDocument } from '../model/selection.js';
+import { getState } from '../model/store.js';
+import type { Command } from '../ui/commands.js';
 import { codeEditor } from './view.js';
 
 const editorAction = (action: string, label: string, group: number): Command => ({
@@ -31,7 +31,7 @@ const turnTab = (way: 'Next' | 'Previous', keys: string): Command => ({
   keys,
   menu: { name: 'View', group: 80.5 },
   run() {
-    const { documents, document } = useWorkbench.getState();
+    const { documents, document } = getState();
     const tabs = documents.filter(({ open }) => open).map(({ id }) => id);
     selectDocument(tabs.at((tabs.indexOf(document) + (way === 'Next' ? 1 : -1)) % tabs.length)!);
   },

@@ -1,9 +1,9 @@
 /** Findings as squiggles, and their remedies as quick fixes. */
 import type { Finding } from '../../common/findings/finding.js';
-import { follow } from '../follow.js';
-import { documentOfFinding } from '../passes/selection.js';
-import { applyRemedy, canApply } from '../problems/remedy.js';
-import { currentFindings, isReported, useWorkbench, type Workbench } from '../store.js';
+import { documentOfFinding } from '../model/findings.js';
+import { currentFindings, isReported } from '../model/selectors.js';
+import { follow, getState, type Workbench } from '../model/store.js';
+import { applyRemedy, canApply } from '../ui/remedies.js';
 import { LANGUAGE, modelOf } from './models.js';
 import { editor, languages, MarkerSeverity, type IRange } from './monaco.js';
 
@@ -11,7 +11,7 @@ const SEVERITIES = { error: MarkerSeverity.Error, warning: MarkerSeverity.Warnin
 const REMEDY_COMMAND = 'kernelscope.remedy';
 
 const findingsIn = (model: editor.ITextModel): Finding[] =>
-  currentFindings(useWorkbench.getState()).filter((finding) => {
+  currentFindings(getState()).filter((finding) => {
     const document = finding.line === undefined ? undefined : documentOfFinding(finding);
     return document && modelOf(document) === model;
   });

@@ -1,8 +1,9 @@
 /** The one editor widget. React only gives its element a place. */
 import { activeDocument } from '../model/selectors.js';
 import { follow } from '../model/store.js';
+import { sourceEditor } from '../ui/layout.js';
 import { modelOf } from './models.js';
-import { editor } from './monaco.js';
+import { editor, Range } from './monaco.js';
 import { followColourScheme } from './themes.js';
 
 export const editorElement = document.createElement('div');
@@ -46,13 +47,23 @@ follow(
   },
 );
 
-export function revealPlace(lineNumber: number, column = 1): void {
-  codeEditor.setPosition({ lineNumber, column });
-  codeEditor.revealLineInCenterIfOutsideViewport(lineNumber);
-}
-
-/** What is pasted or typed next takes the place of the whole text. */
-export function selectAllText(): void {
-  codeEditor.setSelection(codeEditor.getModel()!.getFullModelRange());
-  codeEditor.focus();
-}
+sourceEditor.current = {
+  selectAll() {
+    codeEditor.setSelection(codeEditor.getModel()!.getFullModelRange());
+    codeEditor.focus();
+  },
+  reveal(lineNumber, column = 1) {
+    codeEditor.setPosition({ lineNumber, column });
+    codeEditor.revealLineInCenterIfOutsideViewport(lineNumber);
+  },
+  edit(edits) {
+    const changes = edits.map(({ line, column, endLine, endColumn, text }) => ({
+      range: new Range(line, column, endLine, endColumn),
+      text,
+    }));
+    codeEditor.pushUndoStop();
+    codeEditor.executeEdits('remedy', changes);
+    codeEditor.pushUndoStop();
+    codeEditor.focus();
+  },
+};

@@ -1,9 +1,9 @@
 import { Image } from 'lucide-react';
 import { useState } from 'react';
-import { useWorkbench } from '../store.js';
+import { turnToPage } from '../model/input.js';
 import { CommandItem, Menu, MenuSeparator } from '../ui/Menu.js';
+import { useWorkbench } from '../ui/use-workbench.js';
 import { fileCommands } from './commands.js';
-import { turnToPage } from './input.js';
 
 function PageSlider({ pages, shown }: { pages: number; shown: number }) {
   // The thumb follows the hand, ahead of the decoder.

@@ -1,16 +1,12 @@
-/** What a project names and this machine lacks, each with a way to choose another. */
-import { CommandButton } from '../commands/CommandButton.js';
-import { DeviceMenu } from '../devices/DeviceMenu.js';
-import { useWorkbench } from '../store.js';
-import { Banner } from '../ui/Banner.js';
-import { fileCommands } from './commands.js';
 import { reloadProject } from '../model/outside-changes.js';
-
-const { setState } = useWorkbench;
+import { setState } from '../model/store.js';
+import { Banner } from '../ui/Banner.js';
+import { CommandButton } from '../ui/CommandButton.js';
+import { useWorkbench } from '../ui/use-workbench.js';
+import { fileCommands } from './commands.js';
 
 export function ProjectBanners() {
   const missingInput = useWorkbench((state) => state.missingInput);
-  const wanted = useWorkbench((state) => state.wantedDevice);
   const project = useWorkbench((state) => state.project);
   return (
     <>
@@ -23,12 +19,6 @@ export function ProjectBanners() {
       {missingInput && (
         <Banner alert text={missingInput}>
           <CommandButton command={fileCommands.openPicture} text="Choose Another…" className="" />
-        </Banner>
-      )}
-      {wanted?.missing && (
-        <Banner alert text={`This machine has no device “${wanted.name}”. In its place:`}>
-          <DeviceMenu label="Another device" />
-          <button onClick={() => setState({ wantedDevice: { name: wanted.name } })}>Dismiss</button>
         </Banner>
       )}
     </>

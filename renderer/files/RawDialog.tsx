@@ -2,9 +2,10 @@
 import { useState } from 'react';
 import type { Finding } from '../../common/findings/finding.js';
 import { SAMPLE_ARRAYS, type RawLayout, type SampleType } from '../../common/picture.js';
+import { tryInput } from '../model/input.js';
+import { nameOf } from '../model/paths.js';
 import { DialogForm, showDialog } from '../ui/Dialog.js';
 import { Prose } from '../ui/Prose.js';
-import { nameOf, tryInput } from './input.js';
 
 let last = { width: '', height: '', channels: '1', type: 'u8', pitch: '', offset: '', order: 'little' };
 type Fields = typeof last;

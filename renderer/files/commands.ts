@@ -1,20 +1,20 @@
 import { Download, FilePlus, FolderOpen, Image, Save } from 'lucide-react';
 import { flushSync } from 'react-dom';
-import { bridge } from '../bridge.js';
-import { replaceCommands, type Command } from '../commands/registry.js';
-import { shownOutput, useWorkbench } from '../store.js';
+import { bridge } from '../model/bridge.js';
 import { closeAll, closeTab } from '../model/closing.js';
-import { BLANK_KERNEL, FIRST_EXAMPLE } from '../model/templates.js';
 import { exportOutput } from '../model/export.js';
-import { choosePicture, nameOf, openSample, pastePicture } from './input.js';
-import { chooseKernel, newKernel, openKernel } from './kernel.js';
-import { openPaths, openPicture } from './open.js';
+import { choosePicture, openSample, pastePicture } from '../model/input.js';
+import { chooseKernel, newKernel, openKernel } from '../model/kernels.js';
+import { nameOf } from '../model/paths.js';
 import { openProject } from '../model/project.js';
-import { openRawDump } from './RawDialog.js';
-import { follow } from '../model/store.js';
-import { selectAllText } from '../editor/view.js';
-import { panels } from '../layout/panels.js';
 import { PROJECT_FILTERS, save, saveKernelAs, saveProject, saveProjectAs } from '../model/saving.js';
+import { shownOutput } from '../model/selectors.js';
+import { follow, getState } from '../model/store.js';
+import { BLANK_KERNEL, FIRST_EXAMPLE } from '../model/templates.js';
+import { replaceCommands, type Command } from '../ui/commands.js';
+import { panels, sourceEditor } from '../ui/layout.js';
+import { openPaths, openPicture } from './open.js';
+import { openRawDump } from './RawDialog.js';
 
 async function openChosen(choice: Promise<string | undefined>, open: (path: string) => Promise<void>): Promise<void> {
   const path = await choice;
@@ -31,7 +31,7 @@ export const fileCommands = {
     run() {
       newKernel(BLANK_KERNEL, 'untitled.cl');
       flushSync(() => panels.source.current?.expand());
-      selectAllText();
+      sourceEditor.current?.selectAll();
     },
   },
   openKernel: {
@@ -62,7 +62,7 @@ export const fileCommands = {
     label: 'Save Kernel As…',
     keys: 'Mod+Shift+S',
     menu: { name: 'File', group: 1.2 },
-    run: () => saveKernelAs(useWorkbench.getState().document),
+    run: () => saveKernelAs(getState().document),
   },
   saveProject: {
     id: 'file.save-project',
@@ -83,7 +83,7 @@ export const fileCommands = {
     label: 'Close Tab',
     keys: 'Mod+W',
     menu: { name: 'File', group: 98 },
-    run: () => closeTab(useWorkbench.getState().document),
+    run: () => closeTab(getState().document),
   },
   closeAll: {
     id: 'file.close-all',
@@ -119,7 +119,7 @@ export const fileCommands = {
     icon: Download,
     keys: 'Mod+E',
     menu: { name: 'File', group: 3 },
-    enabled: () => shownOutput(useWorkbench.getState()) !== undefined || useWorkbench.getState().running,
+    enabled: () => shownOutput(getState()) !== undefined || getState().running,
     run: () => exportOutput(),
   },
   openExample: {

@@ -1,17 +1,17 @@
 /** Exports the steps as a stand-alone program. */
 import { HOST_CODE_TARGETS, type HostCodeTarget } from '../../common/recording.js';
-import { bridge } from '../bridge.js';
-import type { Command } from '../commands/registry.js';
-import { showFindings, showNotice, valueOrShow } from '../notices.js';
+import { bridge } from '../model/bridge.js';
+import { showFindings, showNotice, valueOrShow } from '../model/notices.js';
 import { runs } from '../model/runs.js';
-import { useWorkbench } from '../store.js';
+import { getState } from '../model/store.js';
+import type { Command } from '../ui/commands.js';
 
 /** It gets a folder of its own, inside the one that the user chooses. */
 async function exportHostCode(to: HostCodeTarget): Promise<void> {
   const parent = await bridge.chooseOpenPath({ title: `Export ${HOST_CODE_TARGETS[to]} code into`, folder: true });
   const result = parent && (await runs.currentResult());
   if (!result) return;
-  const request = { ...result.request, project: useWorkbench.getState().project?.path };
+  const request = { ...result.request, project: getState().project?.path };
   const report = valueOrShow(await bridge.exportHostCode(request, to, parent));
   if (!report) return;
   const { exported, findings } = report;
@@ -26,7 +26,7 @@ export const hostCodeCommands = Object.entries(HOST_CODE_TARGETS).map(([to, labe
   label: `Export Host Code for ${label}…`,
   menu: { name: 'File', group: 3 },
   enabled() {
-    const { result, streaming, trusted } = useWorkbench.getState();
+    const { result, streaming, trusted } = getState();
     return result !== undefined && trusted && !streaming;
   },
   run: () => exportHostCode(to as HostCodeTarget),

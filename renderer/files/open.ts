@@ -1,12 +1,13 @@
 /** Sends a file, however it arrives, to the part that takes its kind. */
 import { READABLE_ENDINGS } from '../../common/file-formats.js';
 import { isProjectPath } from '../../common/project/schema.js';
-import { bridge, pathOf } from '../bridge.js';
+import { bridge, pathOf } from '../model/bridge.js';
 import { feed } from '../model/feed/feed.js';
 import { isVideo } from '../model/feed/video.js';
-import { showNotice } from '../notices.js';
-import { nameOf, openInput, pastePicture, tryInput } from './input.js';
-import { KERNEL_ENDINGS, openKernel } from './kernel.js';
+import { openInput, pastePicture, tryInput } from '../model/input.js';
+import { KERNEL_ENDINGS, openKernel } from '../model/kernels.js';
+import { showNotice } from '../model/notices.js';
+import { nameOf } from '../model/paths.js';
 import { openProject } from '../model/project.js';
 import { openRawDump } from './RawDialog.js';
 

@@ -1,8 +1,9 @@
-import { activeDocument, isPipeline, useWorkbench } from '../store.js';
+import { activeDocument, isPipeline } from '../model/selectors.js';
+import { getState } from '../model/store.js';
 import { isAnyUnsaved, onWorkChanged, projectName } from '../model/work.js';
 
 function showTitle(): void {
-  const state = useWorkbench.getState();
+  const state = getState();
   const names = [activeDocument(state).name, ...(isPipeline(state) ? [projectName(state)] : []), 'Kernelscope'];
   document.title = `${isAnyUnsaved(state) ? '● ' : ''}${names.join(' — ')}`;
 }

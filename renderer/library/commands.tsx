@@ -1,10 +1,11 @@
 import { LibraryBig } from 'lucide-react';
 import { EXAMPLES } from '../../common/examples.js';
 import type { LibraryEntry } from '../../common/library.js';
-import { bridge } from '../bridge.js';
-import type { Command } from '../commands/registry.js';
-import { addLibraryPass, newKernel, openLibraryEntry } from '../files/kernel.js';
-import { isPipeline, useWorkbench } from '../store.js';
+import { bridge } from '../model/bridge.js';
+import { addLibraryPass, newKernel, openLibraryEntry } from '../model/kernels.js';
+import { isPipeline } from '../model/selectors.js';
+import { getState } from '../model/store.js';
+import type { Command } from '../ui/commands.js';
 import { showDialog } from '../ui/Dialog.js';
 import { openExample } from './examples.js';
 import { Gallery, type Action, type GalleryItem } from './Gallery.js';
@@ -22,7 +23,7 @@ function entryItem(entry: LibraryEntry, adding: boolean): GalleryItem {
     run: () => newKernel(entry.source, `my-${entry.name}.cl`),
   };
   // In a pipeline a tab does not run by being opened.
-  return { ...entry, actions: adding || isPipeline(useWorkbench.getState()) ? [add, copy] : [open, add, copy] };
+  return { ...entry, actions: adding || isPipeline(getState()) ? [add, copy] : [open, add, copy] };
 }
 
 const exampleItems = EXAMPLES.map((example) => ({

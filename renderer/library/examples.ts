@@ -1,11 +1,11 @@
 import type { Example } from '../../common/examples.js';
-import { bridge } from '../bridge.js';
+import { bridge } from '../model/bridge.js';
+import { createDocument } from '../model/documents.js';
 import { feed } from '../model/feed/feed.js';
-import { createDocument } from '../editor/documents.js';
-import { libraryDocument } from '../files/kernel.js';
+import { libraryDocument } from '../model/kernels.js';
+import { valueOrShow } from '../model/notices.js';
 import { mayDiscardAll } from '../model/saving.js';
 import { replaceWork } from '../model/work.js';
-import { valueOrShow } from '../notices.js';
 
 /** Its kernels are new documents, so that saving them leaves the example as it is. */
 export async function openExample({ name, camera }: Example): Promise<void> {

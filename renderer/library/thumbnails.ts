@@ -1,6 +1,6 @@
 /** Asks for the thumbnails of the cards on screen, one at a time, so that a search or a scroll is served next. */
 import { create } from 'zustand';
-import { bridge } from '../bridge.js';
+import { bridge } from '../model/bridge.js';
 
 interface Thumbnail {
   url?: string;

@@ -7,9 +7,9 @@ import type { Profile, Statistics, ViewRequest } from '../../common/view/protoco
 import { lineIn, pixelsIn } from '../../common/view/viewport.js';
 import { isStale } from '../model/request.js';
 import type { PlacedPicture, ViewerState } from '../model/view/state.js';
-import { useWorkbench } from '../store.js';
 import { useAnswer } from '../ui/use-answer.js';
 import { useArrangement, useViewer } from '../ui/use-view.js';
+import { useWorkbench } from '../ui/use-workbench.js';
 
 /** Measuring gives way to a slider or a stream: it starts no more often than this. */
 const STATISTICS_PAUSE_MS = 200;

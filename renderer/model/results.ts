@@ -5,6 +5,8 @@ import { showNotice } from './notices.js';
 import { isCurrent } from './request.js';
 import { getState, setState, type Result, type Workbench } from './store.js';
 
+const READING_MS = 500;
+
 function signaturesAfter(report: Result): Workbench['signatures'] {
   const signatures = { ...getState().signatures };
   for (const [index, { id, enabled = true }] of report.steps.entries()) {
@@ -28,10 +30,12 @@ function isWorthShowing({ ok, passes, outputs, steps }: Result): boolean {
 
 /** What has not changed keeps its identity, so that a stream of reports redraws nothing but the pictures. */
 export function publish(fresh: Result): Result {
-  const { report: last, signatures, selectedFinding: selected } = getState();
+  const { report: last, signatures, selectedFinding: selected, sampled } = getState();
   const report = { ...keepUnchanged(last, fresh) };
+  const at = performance.now();
   setState({
     report,
+    sampled: sampled && at - sampled.at < READING_MS ? sampled : { report, at },
     selectedFinding: report.findings.find(({ code, line }) => code === selected?.code && line === selected.line),
     ...(isWorthShowing(report) && { result: report }),
     signatures: keepUnchanged(signatures, signaturesAfter(report)),

@@ -1,6 +1,6 @@
 /** What follows from the state of the work. */
 import type { Finding } from '../../common/findings/finding.js';
-import type { StepSettings } from '../../common/project/schema.js';
+import type { StepSettings, Tuning } from '../../common/project/schema.js';
 import { isBlank } from '../../common/project/text.js';
 import type { OutputReport, PassReport } from '../../common/run/report.js';
 import type { KernelDocument, Step, Workbench } from './store.js';
@@ -80,3 +80,12 @@ export function isReported({ report }: Workbench, document: KernelDocument): boo
   const asked = report?.request.passes[report.steps.findIndex((step) => step.document === document.id)];
   return asked ? asked.source === document.text : !isUnsaved(document);
 }
+
+/** The report whose times are on show. */
+export const timedReport = ({ streaming, sampled, report }: Workbench) =>
+  streaming && report ? sampled?.report : report;
+
+export const deviceNameOf = ({ devices, device }: Workbench): string =>
+  devices.find(({ index }) => index === device)?.name ?? '';
+
+export const tuningHere = (state: Workbench): Tuning | undefined => selectedStep(state).tuned?.[deviceNameOf(state)];

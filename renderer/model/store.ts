@@ -81,8 +81,6 @@ export interface OpenProject {
   changedOnDisk?: boolean;
 }
 
-export type BottomPane = 'problems' | 'output' | 'measure' | 'profile' | 'tune';
-
 export interface Workbench {
   project?: OpenProject;
   documents: KernelDocument[];
@@ -135,6 +133,8 @@ export interface Workbench {
   report?: Result;
   /** The newest report that has outputs. */
   result?: Result;
+  /** A camera's reports come faster than their times can be read, so this is one of a moment ago. */
+  sampled?: { report: Result; at: number };
   /** Of a Check that ended after the work had changed. */
   lateVerdict?: Result;
   /** By step id, its newest passes whose signatures could be read, so that tables stay while a source is broken. */
@@ -150,8 +150,6 @@ export interface Workbench {
   printAtPixel: boolean;
   /** The expression, of the document in the editor, whose value is shown in place of the result. */
   probed?: Probe;
-  bottomPane: BottomPane;
-  settingsPane: 'arguments' | 'build';
 }
 
 export const NO_HISTORY: History = { past: [], future: [] };
@@ -176,8 +174,6 @@ export const workbench = createStore<Workbench>()(() => ({
   running: false,
   checking: false,
   printAtPixel: false,
-  bottomPane: 'problems',
-  settingsPane: 'arguments',
 }));
 
 export const { getState, setState } = workbench;

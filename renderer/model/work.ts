@@ -9,8 +9,15 @@ import { tryInput } from './input.js';
 import { nameOf } from './paths.js';
 import { newStep, replaceSteps } from './selection.js';
 import { documentWithId, isUnsaved, otherTabSteps, pipelineOf, settingsOf } from './selectors.js';
-import { follow, getState, setState } from './store.js';
-import type { KernelDocument, OpenProject, Step, Workbench } from './store.js';
+import {
+  follow,
+  getState,
+  setState,
+  type KernelDocument,
+  type OpenProject,
+  type Step,
+  type Workbench,
+} from './store.js';
 
 /** A picture without a file, or one that did not open, leaves the project's own in place. */
 function inputOf({ input, project }: Workbench): Project['input'] {

@@ -3,16 +3,19 @@ import { ChevronDown, ChevronRight, CornerDownRight, EllipsisVertical, Repeat } 
 import { useLayoutEffect, useRef, useState, type DragEvent, type KeyboardEvent } from 'react';
 import { flushSync } from 'react-dom';
 import { useShallow } from 'zustand/react/shallow';
-import { execute } from '../commands/registry.js';
+import { worstFirst } from '../../common/findings/finding.js';
 import { commitDraft, holdDraft } from '../model/draft.js';
-import { worstFirst } from '../problems/order.js';
-import { currentFindings, documentWithId, selectedStep, useWorkbench, type Step } from '../store.js';
+import { isOfPass } from '../model/findings.js';
+import { focusPass } from '../model/selection.js';
+import { currentFindings, documentWithId, selectedStep, timedReport } from '../model/selectors.js';
+import { changeStep, moveStep, renameStep } from '../model/steps.js';
+import type { Step } from '../model/store.js';
+import { execute } from '../ui/commands.js';
+import { useLayout } from '../ui/layout.js';
 import { CommandItem, Menu, MenuHeading, MenuItem, MenuSeparator } from '../ui/Menu.js';
 import { SeverityIcon } from '../ui/SeverityIcon.js';
-import { passCommands, switchStep, useRenaming } from './commands.js';
-import { focusPass, isOfPass } from './selection.js';
-import { changeStep, moveStep, renameStep } from './steps.js';
-import { useTimes } from './times.js';
+import { useWorkbench } from '../ui/use-workbench.js';
+import { passCommands, switchStep } from './commands.js';
 
 const DRAGGED_STEP = 'application/x-kernelscope-step';
 
@@ -27,12 +30,9 @@ export function Time({ ms, reused }: { ms?: number; reused?: boolean }) {
 
 /** What the newest report says of a step, or of one pass of it. */
 function Outcome({ id, inner }: { id: number; inner?: string }) {
-  const passes = useTimes(
-    useShallow(({ report }) =>
-      (report?.passes ?? []).filter(
-        (pass) => report?.steps[pass.step]?.id === id && (inner ?? pass.inner) === pass.inner,
-      ),
-    ),
+  const report = useWorkbench(timedReport);
+  const passes = (report?.passes ?? []).filter(
+    (pass) => report?.steps[pass.step]?.id === id && (inner ?? pass.inner) === pass.inner,
   );
   const worst = useWorkbench(
     (state) => worstFirst(currentFindings(state).filter((finding) => isOfPass(state, finding, id, inner)))[0]?.severity,
@@ -83,7 +83,7 @@ function NameField({ step: { id, name } }: { step: Step }) {
   const input = useRef<HTMLInputElement>(null);
   useLayoutEffect(() =>
     holdDraft(() => {
-      useRenaming.setState({ step: undefined });
+      useLayout.setState({ renamedStep: undefined });
       renameStep(id, input.current?.value.trim() || name);
     }),
   );
@@ -144,7 +144,7 @@ export function StepRows({ step, index }: { step: Step; index: number }) {
   const inners = useWorkbench(
     useShallow(({ signatures }) => (enabled ? (signatures[id] ?? []) : []).flatMap(({ inner }) => inner ?? [])),
   );
-  const isRenamed = useRenaming((renaming) => renaming.step === id);
+  const isRenamed = useLayout(({ renamedStep }) => renamedStep === id);
   const [isTarget, setTarget] = useState(false);
   // The library's passes are its own business, until the user goes into one.
   const [isOpened, setOpened] = useState(source.library === undefined);

@@ -1,16 +1,17 @@
 import { ArrowLeft, Workflow } from 'lucide-react';
 import { useSyncExternalStore, type KeyboardEvent } from 'react';
-import { CommandButton } from '../commands/CommandButton.js';
-import { UnsavedMark } from '../editor/DocumentTabs.js';
-import { fileCommands } from '../files/commands.js';
+import { focusWhole, selectDocument } from '../model/selection.js';
+import { timedReport } from '../model/selectors.js';
+import { getState } from '../model/store.js';
 import { isProjectUnsaved, onWorkChanged, projectName } from '../model/work.js';
-import { arePassesShown, useLayout } from '../layout/remembered.js';
-import { useWorkbench } from '../store.js';
-import { passCommands } from './commands.js';
-import './passes.css';
+import { CommandButton } from '../ui/CommandButton.js';
+import { commandNamed } from '../ui/commands.js';
+import { useLayout } from '../ui/layout.js';
+import { UnsavedMark } from '../ui/UnsavedMark.js';
+import { useWorkbench } from '../ui/use-workbench.js';
+import { arePassesShown, passCommands } from './commands.js';
 import { StepRows, Time } from './PassRows.js';
-import { focusWhole, selectDocument } from './selection.js';
-import { useTimes } from './times.js';
+import './passes.css';
 
 /** The arrow keys go from row to row, and the selection follows. */
 function onKeyDown(event: KeyboardEvent<HTMLElement>): void {
@@ -25,7 +26,7 @@ function onKeyDown(event: KeyboardEvent<HTMLElement>): void {
 
 function WholeRow() {
   const focused = useWorkbench((state) => state.focused);
-  const ms = useTimes(({ report }) => (report?.ok ? report.timing?.kernelMs.median : undefined));
+  const report = useWorkbench(timedReport);
   return (
     <div
       role="treeitem"
@@ -38,7 +39,7 @@ function WholeRow() {
     >
       <Workflow />
       <span className="ellipsis spacer">Whole pipeline</span>
-      <Time ms={ms} />
+      {report?.ok && <Time ms={report.timing?.kernelMs.median} />}
     </div>
   );
 }
@@ -46,7 +47,7 @@ function WholeRow() {
 function Heading() {
   const name = useWorkbench((state) => (state.project?.path ? projectName(state) : 'Passes'));
   const path = useWorkbench(({ project }) => project?.path);
-  const unsaved = useSyncExternalStore(onWorkChanged, () => isProjectUnsaved(useWorkbench.getState()));
+  const unsaved = useSyncExternalStore(onWorkChanged, () => isProjectUnsaved(getState()));
   return (
     <div className="bar">
       <h2 className="ellipsis" title={path}>
@@ -54,13 +55,13 @@ function Heading() {
       </h2>
       {unsaved && <UnsavedMark />}
       <span className="spacer" />
-      <CommandButton command={fileCommands.saveProject} />
+      <CommandButton command={commandNamed('file.save-project')} />
     </div>
   );
 }
 
 export function PassesPanel() {
-  useLayout();
+  useLayout(({ passesShown }) => passesShown);
   const steps = useWorkbench((state) => state.steps);
   const parked = useWorkbench((state) => state.parked?.steps[0]);
   if (!useWorkbench(arePassesShown)) return null;

@@ -1,21 +1,23 @@
 import { BookOpen, FileCode, FilePlus, FolderOpen, LayoutGrid, ListOrdered, Plus } from 'lucide-react';
 import { flushSync } from 'react-dom';
-import { create } from 'zustand';
-import { bridge } from '../bridge.js';
-import { execute, type Command } from '../commands/registry.js';
+import { bridge } from '../model/bridge.js';
+import { addLibraryPass, chooseKernel, fileDocument, newDocument } from '../model/kernels.js';
+import { focusPass, focusWhole } from '../model/selection.js';
+import { documentWithId, isHeader, isPipeline, selectedStep } from '../model/selectors.js';
+import { addStep, changeStep, moveStep, removeStep } from '../model/steps.js';
+import { getState, type Step, type Workbench } from '../model/store.js';
 import { BLANK_KERNEL } from '../model/templates.js';
-import { addLibraryPass, chooseKernel, fileDocument, newDocument } from '../files/kernel.js';
-import { arePassesShown, showPasses } from '../layout/remembered.js';
-import { libraryCommands } from '../library/commands.js';
-import { documentWithId, selectedStep, useWorkbench, type Step } from '../store.js';
+import { commandNamed, execute, type Command } from '../ui/commands.js';
+import { useLayout } from '../ui/layout.js';
 import { pick, type Choice } from '../ui/Picker.js';
-import { focusPass, focusWhole, isHeader } from './selection.js';
-import { addStep, changeStep, moveStep, removeStep } from './steps.js';
 
-const { getState } = useWorkbench;
+const hasPasses = (state: Workbench) =>
+  isPipeline(state) || state.steps.some(({ id }) => (state.signatures[id]?.length ?? 0) > 1);
 
-/** The id of the step whose name is being typed. */
-export const useRenaming = create<{ step?: number }>()(() => ({}));
+export const arePassesShown = (state: Workbench): boolean => useLayout.getState().passesShown ?? hasPasses(state);
+
+const showPasses = (shown: boolean) =>
+  useLayout.setState({ passesShown: shown === hasPasses(getState()) ? undefined : shown });
 
 async function addFromFile(): Promise<void> {
   const path = await chooseKernel();
@@ -28,7 +30,7 @@ async function choosePass(): Promise<void> {
   const choices: Choice[] = [
     { title: 'New kernel', icon: FilePlus, run: () => addStep(newDocument(BLANK_KERNEL, 'untitled.cl')) },
     { title: 'Kernel file…', icon: FolderOpen, run: addFromFile },
-    { title: 'Browse the library…', icon: LayoutGrid, run: () => execute(libraryCommands.add) },
+    { title: 'Browse the library…', icon: LayoutGrid, run: () => execute(commandNamed('library.add')) },
     ...tabs.map((tab) => ({ title: tab.name, icon: FileCode, hint: 'Open tab', run: () => addStep(tab) })),
     ...(await bridge.library()).map((entry) => {
       const { title, group, name, about } = entry;
@@ -98,7 +100,7 @@ export const passCommands = {
     menu: { name: 'Passes', group: 2 },
     run() {
       showPasses(true);
-      useRenaming.setState({ step: selectedStep(getState()).id });
+      useLayout.setState({ renamedStep: selectedStep(getState()).id });
     },
   },
   moveUp: move('Up', -1),

@@ -1,12 +1,12 @@
-import { CommandButton } from '../commands/CommandButton.js';
-import { runCommands } from '../run/commands.js';
-import { useWorkbench } from '../store.js';
+import { CommandButton } from '../ui/CommandButton.js';
+import { commandNamed } from '../ui/commands.js';
+import { useWorkbench } from '../ui/use-workbench.js';
 
 export function PrintLimit() {
   const limited = useWorkbench((state) => state.printAtPixel);
   const pixel = useWorkbench((state) => state.pickedPixel);
   const where = pixel ? `printf at ${pixel.x}, ${pixel.y}` : 'Click a pixel in the picture';
-  return <CommandButton command={runCommands.printAtPixel} text={limited ? where : 'printf at one pixel'} />;
+  return <CommandButton command={commandNamed('run.print-at-pixel')} text={limited ? where : 'printf at one pixel'} />;
 }
 
 export function OutputMark() {

@@ -16,16 +16,15 @@ import {
   type TextTable,
 } from '../../common/profile/tables.js';
 import type { Study } from '../../common/study.js';
-import { CommandButton } from '../commands/CommandButton.js';
-import { keysLabel } from '../commands/shortcuts.js';
-import { ProblemList } from '../problems/ProblemsPane.js';
-import { useWorkbench } from '../store.js';
+import { CommandButton, KeysOf } from '../ui/CommandButton.js';
+import { ProblemList } from '../ui/ProblemList.js';
+import { useWorkbench } from '../ui/use-workbench.js';
 import { profilerCommands } from './commands.js';
 import { Drawing, mounted } from './Drawing.js';
-import './profiler.css';
 import { useIsProfileOutdated } from './profiling.js';
 import { ReportMenu } from './ReportMenu.js';
 import { useProfiler } from './state.js';
+import './profiler.css';
 
 const CHART_HEIGHT = 116;
 const TONES = { faster: 'good', slower: 'error', 'within noise': 'muted' };
@@ -151,8 +150,8 @@ export function ProfilePane() {
           !failure && (
             <p className="empty">
               <span>
-                Profile (<kbd>{keysLabel(profilerCommands.profile.keys)}</kbd>) times each pass, shows how far it is
-                from the device’s limit, and says what to change.
+                Profile (<KeysOf id="run.profile" />) times each pass, shows how far it is from the device’s limit, and
+                says what to change.
               </span>
             </p>
           )

@@ -1,7 +1,7 @@
 import { Download } from 'lucide-react';
 import { useSyncExternalStore } from 'react';
 import { REPORT_FORMATS } from '../../common/study.js';
-import { onCommandsChanged } from '../commands/registry.js';
+import { onCommandsChanged } from '../ui/commands.js';
 import { Menu, MenuItem } from '../ui/Menu.js';
 import { exportReport, studyIn, type StudyPane } from './report.js';
 

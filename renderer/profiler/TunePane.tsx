@@ -2,14 +2,13 @@ import { useEffect, useRef, useState, useSyncExternalStore, type KeyboardEvent, 
 import { heatMap, usualPairs } from '../../common/charts/heat-map.js';
 import { ranked, showBest, showProgress, trialsTable } from '../../common/tune/tables.js';
 import { MAX_BUDGET_SECONDS, type TuneResult } from '../../common/tune/tune.js';
-import { CommandButton } from '../commands/CommandButton.js';
-import { onCommandsChanged } from '../commands/registry.js';
-import { keysLabel } from '../commands/shortcuts.js';
-import { showNotice } from '../notices.js';
-import { ProblemList } from '../problems/ProblemsPane.js';
-import { runCommands } from '../run/commands.js';
-import { useWorkbench } from '../store.js';
+import { showNotice } from '../model/notices.js';
+import { getState } from '../model/store.js';
+import { CommandButton, KeysOf } from '../ui/CommandButton.js';
+import { commandNamed, onCommandsChanged } from '../ui/commands.js';
 import { Field } from '../ui/Field.js';
+import { ProblemList } from '../ui/ProblemList.js';
+import { useWorkbench } from '../ui/use-workbench.js';
 import { profilerCommands } from './commands.js';
 import { mounted } from './Drawing.js';
 import { ReportMenu } from './ReportMenu.js';
@@ -156,7 +155,7 @@ function Trials({ tuning, selected }: { tuning: TuneResult; selected: number }) 
 
 function Results({ tuning }: { tuning: TuneResult }) {
   const selected = useTuner((state) => state.selected ?? tuning.best);
-  const outdated = useSyncExternalStore(onCommandsChanged, () => isTuningOutdated(useWorkbench.getState()));
+  const outdated = useSyncExternalStore(onCommandsChanged, () => isTuningOutdated(getState()));
   const { trials, planned, seconds, budgetSeconds, state } = tuning;
   return (
     <>
@@ -195,7 +194,7 @@ export function TunePane() {
       <div className="timings-bar">
         <Settings />
         <span className="divider" />
-        {isBusy && <CommandButton command={runCommands.stop} text="Cancel" />}
+        {isBusy && <CommandButton command={commandNamed('run.stop')} text="Cancel" />}
         {hasTuning && !isBusy && <CommandButton command={profilerCommands.forget} />}
         <ReportMenu pane="tune" />
       </div>
@@ -209,8 +208,8 @@ export function TunePane() {
             'Timing the starting configuration…'
           ) : (
             <span>
-              Tune (<kbd>{keysLabel(profilerCommands.tune.keys)}</kbd>) searches local sizes, and the values on lines
-              such as <code>{'// @param TILE = 16 [8, 16, 32]'}</code>, for the fastest that gives the same result.
+              Tune (<KeysOf id="run.tune" />) searches local sizes, and the values on lines such as{' '}
+              <code>{'// @param TILE = 16 [8, 16, 32]'}</code>, for the fastest that gives the same result.
             </span>
           )}
         </p>

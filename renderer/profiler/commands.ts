@@ -1,26 +1,26 @@
 import { Check, Eraser, FileText, Gauge, Pin, PinOff, SlidersHorizontal } from 'lucide-react';
+import { trustSteps } from '../model/documents.js';
+import { commitDraft } from '../model/draft.js';
 import { canHoldStill, holdStill } from '../model/feed/feed.js';
-import { registerCommands, type Command } from '../commands/registry.js';
-import { trustSteps } from '../editor/documents.js';
-import { panels, showBottomPane } from '../layout/commands.js';
-import { commitTypedField } from '../run/commands.js';
-import { useWorkbench } from '../store.js';
-import { followEdits, pinBaseline, profile, unpinBaseline } from './profiling.js';
+import { getState } from '../model/store.js';
+import type { Command } from '../ui/commands.js';
+import { panels, showBottomPane } from '../ui/layout.js';
+import { pinBaseline, profile, unpinBaseline } from './profiling.js';
 import { exportReport, reportedPane, studyIn, type StudyPane } from './report.js';
-import { useProfiler, useTuner } from './state.js';
-import { applicable, applyTrial, followTuner, forgetTuning, isTuned, tune } from './tuning.js';
+import { useProfiler } from './state.js';
+import { applicable, applyTrial, forgetTuning, isTuned, tune } from './tuning.js';
 
 /** In pixels, enough for a table and a chart. */
 const PANE_HEIGHT = 340;
 const [PROFILE_MENU, TUNE_MENU] = [4, 5].map((group) => ({ name: 'Run' as const, group }));
 
 function canTime(): boolean {
-  const { device, timing } = useWorkbench.getState();
+  const { device, timing } = getState();
   return device !== undefined && canHoldStill() && !timing;
 }
 
 async function begin(pane: StudyPane): Promise<void> {
-  commitTypedField();
+  commitDraft();
   await holdStill();
   trustSteps();
   showBottomPane(pane);
@@ -97,7 +97,7 @@ export const profilerCommands = {
     label: 'Forget the Tuning for This Device',
     icon: Eraser,
     menu: TUNE_MENU,
-    enabled: () => isTuned(useWorkbench.getState()),
+    enabled: () => isTuned(getState()),
     run: forgetTuning,
   },
   report: {
@@ -113,9 +113,3 @@ export const profilerCommands = {
     },
   },
 } satisfies Record<string, Command>;
-
-export function startProfiler(): void {
-  registerCommands(Object.values(profilerCommands), useProfiler, useTuner);
-  followEdits();
-  followTuner();
-}

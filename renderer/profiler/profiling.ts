@@ -2,10 +2,10 @@
 import { baselineSchema } from '../../common/profile/baseline.js';
 import type { ProfileOptions } from '../../common/profile/profile.js';
 import type { Study } from '../../common/study.js';
-import { bridge } from '../bridge.js';
-import { follow } from '../follow.js';
+import { bridge } from '../model/bridge.js';
 import { isCurrent } from '../model/request.js';
-import { useWorkbench, type Workbench } from '../store.js';
+import { follow, getState, setState, type Workbench } from '../model/store.js';
+import { useWorkbench } from '../ui/use-workbench.js';
 import { timedRequest, useProfiler } from './state.js';
 
 /** A dragged slider gives many runs, and only the last is worth timing. */
@@ -17,13 +17,13 @@ let attempted: Study | undefined;
 
 export async function profile(options: ProfileOptions): Promise<void> {
   const { baseline } = useProfiler.getState();
-  useWorkbench.setState({ timing: 'profile' });
+  setState({ timing: 'profile' });
   try {
     const study = (attempted = await bridge.profile(timedRequest(), { ...options, baseline, previews: true }));
     useProfiler.setState(study.profile ? { study, failure: undefined } : { failure: study.findings });
     if (useProfiler.getState().baseline !== baseline) forgetComparison();
   } finally {
-    useWorkbench.setState({ timing: undefined });
+    setState({ timing: undefined });
   }
 }
 
@@ -58,7 +58,7 @@ function isDue(work: Workbench): boolean {
 export function followEdits(): void {
   function wait(): void {
     clearTimeout(timer);
-    timer = setTimeout(() => isDue(useWorkbench.getState()) && void profile({}), PAUSE_MS);
+    timer = setTimeout(() => isDue(getState()) && void profile({}), PAUSE_MS);
   }
   follow(({ streaming, report, running, timing }) => [streaming || report, streaming || running, timing], wait);
   useProfiler.subscribe((state, before) => state.baseline !== before.baseline && wait());

@@ -1,8 +1,9 @@
 import { REPORT_FORMATS, type ReportFormat, type Study } from '../../common/study.js';
-import { bridge } from '../bridge.js';
-import { nameOf } from '../files/input.js';
-import { showFindings, showNotice } from '../notices.js';
-import { useWorkbench } from '../store.js';
+import { bridge } from '../model/bridge.js';
+import { showFindings, showNotice } from '../model/notices.js';
+import { nameOf } from '../model/paths.js';
+import { getState } from '../model/store.js';
+import { useLayout } from '../ui/layout.js';
 import { useProfiler, useTuner } from './state.js';
 
 export type StudyPane = 'profile' | 'tune';
@@ -10,12 +11,12 @@ export type StudyPane = 'profile' | 'tune';
 /** What a pane shows, once it has figures and is not being replaced. */
 export function studyIn(pane: StudyPane): Study | undefined {
   const { study } = (pane === 'tune' ? useTuner : useProfiler).getState();
-  return useWorkbench.getState().timing !== pane && (study?.timing ?? study?.tuning) ? study : undefined;
+  return getState().timing !== pane && (study?.timing ?? study?.tuning) ? study : undefined;
 }
 
 /** The pane in front, or else one that has something to report. */
 export function reportedPane(): StudyPane {
-  const { bottomPane } = useWorkbench.getState();
+  const { bottomPane } = useLayout.getState();
   return bottomPane === 'tune' || (bottomPane !== 'profile' && !studyIn('profile')) ? 'tune' : 'profile';
 }
 

@@ -1,37 +1,33 @@
 /** Runs the tuner, and keeps what it finds with the steps. */
-import type { Tuning } from '../../common/project/schema.js';
 import { keepTuning } from '../../common/project/tuning.js';
 import { tuningOf } from '../../common/tune/configuration.js';
 import { showChanges } from '../../common/tune/tables.js';
 import type { Trial } from '../../common/tune/tune.js';
-import { bridge } from '../bridge.js';
+import { bridge, onEvent } from '../model/bridge.js';
 import { commitDraft } from '../model/draft.js';
+import { changeSteps } from '../model/history.js';
+import { showNotice } from '../model/notices.js';
 import { isCurrent } from '../model/request.js';
-import { showNotice } from '../notices.js';
-import { changeSteps } from '../passes/steps.js';
-import { selectedStep, useWorkbench, type Workbench } from '../store.js';
+import { deviceNameOf } from '../model/selectors.js';
+import { getState, setState, type Workbench } from '../model/store.js';
 import { timedRequest, useTuner } from './state.js';
 
-const deviceNameOf = ({ devices, device }: Workbench): string =>
-  devices.find(({ index }) => index === device)?.name ?? '';
-
 export function followTuner(): void {
-  window.kernelscope.onEvent((event) => {
-    if (event.kind === 'tune-progress' && useWorkbench.getState().timing === 'tune')
-      useTuner.setState({ progress: event.tuning });
+  onEvent((event) => {
+    if (event.kind === 'tune-progress' && getState().timing === 'tune') useTuner.setState({ progress: event.tuning });
   });
 }
 
 export async function tune(): Promise<void> {
   const { budgetSeconds, exhaustive, constraint, tolerance } = useTuner.getState();
   useTuner.setState({ study: undefined, applied: undefined, selected: undefined });
-  useWorkbench.setState({ timing: 'tune' });
+  setState({ timing: 'tune' });
   try {
     const require = constraint ? [constraint] : [];
     useTuner.setState({ study: await bridge.tune(timedRequest(), { budgetSeconds, exhaustive, require, tolerance }) });
   } finally {
     useTuner.setState({ progress: undefined });
-    useWorkbench.setState({ timing: undefined });
+    setState({ timing: undefined });
   }
 }
 
@@ -47,7 +43,7 @@ export function isTuningOutdated(work: Workbench): boolean {
 export function applicable(): Trial | undefined {
   const { study, selected = study?.tuning?.best ?? 0 } = useTuner.getState();
   const trial = study?.tuning?.trials[selected];
-  return selected > 0 && trial?.status === 'ok' && !isTuningOutdated(useWorkbench.getState()) ? trial : undefined;
+  return selected > 0 && trial?.status === 'ok' && !isTuningOutdated(getState()) ? trial : undefined;
 }
 
 export function applyTrial(): void {
@@ -56,7 +52,7 @@ export function applyTrial(): void {
   const trial = applicable();
   if (!tuning || !device || !trial) return;
   changeSteps(
-    useWorkbench.getState().steps.map((step, index) => {
+    getState().steps.map((step, index) => {
       // From the step as it was tuned, so that nothing stays of a trial that was applied before.
       const { defines, launch, launches, tuned } = request.passes[index]!;
       const start = { ...step, defines, launch, launches, tuned };
@@ -68,12 +64,10 @@ export function applyTrial(): void {
   showNotice(`On ${device.name} it now runs with ${showChanges(tuning, trial.configuration)}.`);
 }
 
-export const tuningHere = (work: Workbench): Tuning | undefined => selectedStep(work).tuned?.[deviceNameOf(work)];
-
 export const isTuned = (work: Workbench): boolean => work.steps.some(({ tuned }) => tuned?.[deviceNameOf(work)]);
 
 export function forgetTuning(): void {
-  const work = useWorkbench.getState();
+  const work = getState();
   changeSteps(
     work.steps.map(({ tuned = {}, ...step }) => {
       const { [deviceNameOf(work)]: _, ...others } = tuned;

@@ -1,7 +1,8 @@
 import { useState } from 'react';
 import type { CheckOptions } from '../../common/run/request.js';
-import { choosePicture } from '../files/input.js';
-import { shownOutput, useWorkbench } from '../store.js';
+import { choosePicture } from '../model/input.js';
+import { shownOutput } from '../model/selectors.js';
+import { getState } from '../model/store.js';
 import { DialogForm, showDialog } from '../ui/Dialog.js';
 
 let last = { path: '', tolerance: '0', border: '0' };
@@ -47,7 +48,7 @@ export async function askForReference(): Promise<CheckOptions['expect']> {
   last = fields;
   return {
     picture: { kind: 'file', path: fields.path },
-    output: shownOutput(useWorkbench.getState())?.name,
+    output: shownOutput(getState())?.name,
     tolerance: Number(fields.tolerance),
     border: Number(fields.border),
   };

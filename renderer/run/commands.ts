@@ -1,19 +1,13 @@
-import { Crosshair, Play, ScanEye, ShieldCheck, Square, Zap } from 'lucide-react';
+import { Crosshair, Play, ShieldCheck, Square, Zap } from 'lucide-react';
 import { canHoldStill, holdStill } from '../model/feed/feed.js';
-import type { Command } from '../commands/registry.js';
-import { startProbe } from '../editor/probe.js';
-import { showBottomPane } from '../layout/panels.js';
-import { commitDraft } from '../model/draft.js';
 import { runs } from '../model/runs.js';
-import { useWorkbench } from '../store.js';
+import { getState, setState } from '../model/store.js';
+import type { Command } from '../ui/commands.js';
+import { showBottomPane } from '../ui/layout.js';
 import { askForReference } from './ReferenceDialog.js';
-
-const { getState, setState } = useWorkbench;
 
 const hasDevice = () => getState().device !== undefined;
 const canCheck = () => hasDevice() && canHoldStill() && !getState().checking;
-
-export const commitTypedField = commitDraft;
 
 export const runCommands = {
   run: {
@@ -68,26 +62,6 @@ export const runCommands = {
       if (!expect) return;
       showBottomPane('problems');
       await runs.check({ expect });
-    },
-  },
-  probe: {
-    id: 'run.probe',
-    label: 'Show Value as a Picture',
-    icon: ScanEye,
-    keys: 'F9',
-    menu: { name: 'Run', group: 3 },
-    enabled: hasDevice,
-    run: () => startProbe() && runs.refresh(),
-  },
-  endProbe: {
-    id: 'run.end-probe',
-    label: 'Show the Result Again',
-    keys: 'Shift+F9',
-    menu: { name: 'Run', group: 3 },
-    enabled: () => getState().probed !== undefined,
-    run() {
-      setState({ probed: undefined });
-      return runs.refresh();
     },
   },
   printAtPixel: {

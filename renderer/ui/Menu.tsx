@@ -2,9 +2,8 @@
 import { Check, ChevronDown, type LucideIcon } from 'lucide-react';
 import { DropdownMenu } from 'radix-ui';
 import { useId, type ReactNode } from 'react';
-import { useCommandState } from '../commands/CommandButton.js';
-import { execute, type Command } from '../commands/registry.js';
-import { keysLabel } from '../commands/shortcuts.js';
+import { useCommandState } from './CommandButton.js';
+import { execute, keysLabel, type Command } from './commands.js';
 
 interface MenuProps {
   /** The button's name, for screen readers and its tooltip. */

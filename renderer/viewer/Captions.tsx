@@ -4,8 +4,8 @@ import { useShallow } from 'zustand/react/shallow';
 import { isStale } from '../model/request.js';
 import { CAPTION_HEIGHT, type Arrangement } from '../model/view/arrangement.js';
 import { viewerStore, type Side } from '../model/view/state.js';
-import { useWorkbench } from '../store.js';
 import { useArrangement, useTiles, useViewer } from '../ui/use-view.js';
+import { useWorkbench } from '../ui/use-workbench.js';
 import { titleOf } from './titles.js';
 
 export function StaleMark() {

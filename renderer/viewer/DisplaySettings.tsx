@@ -7,9 +7,9 @@ import { shortText } from '../../common/view/numbers.js';
 import type { DisplayRange, Look } from '../../common/view/protocol.js';
 import { arrangementStore } from '../model/view/arrangement.js';
 import { DEFAULT_LOOKS, viewerStore, type Side, type ViewerState } from '../model/view/state.js';
-import { useWorkbench } from '../store.js';
 import { cssColour } from '../ui/ink.js';
 import { useArrangement, useTiles, useViewer } from '../ui/use-view.js';
+import { useWorkbench } from '../ui/use-workbench.js';
 import { titleOf } from './titles.js';
 
 const RANGE_LABELS = { auto: 'Automatic', extent: 'Min to max', robust: '0.5% to 99.5%', fixed: 'Fixed' };

@@ -1,13 +1,13 @@
 import { useShallow } from 'zustand/react/shallow';
 import type { ChannelChoice } from '../../common/view/protocol.js';
-import { CommandButton } from '../commands/CommandButton.js';
-import type { Command } from '../commands/registry.js';
 import { shownOutput } from '../model/selectors.js';
 import { setState } from '../model/store.js';
 import { viewerStore } from '../model/view/state.js';
-import { useWorkbench } from '../store.js';
+import { CommandButton } from '../ui/CommandButton.js';
+import type { Command } from '../ui/commands.js';
 import { CommandItem, Menu } from '../ui/Menu.js';
 import { useArrangement, useViewer } from '../ui/use-view.js';
+import { useWorkbench } from '../ui/use-workbench.js';
 import {
   channelChoices,
   fitCommand,

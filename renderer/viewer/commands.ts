@@ -16,12 +16,12 @@ import { unwrap } from '../../common/findings/failure.js';
 import { colourChannels, hasAlpha } from '../../common/view/channels.js';
 import type { ChannelChoice } from '../../common/view/protocol.js';
 import { steppedZoom } from '../../common/view/viewport.js';
-import { registerCommands, type Command } from '../commands/registry.js';
 import { bridge } from '../model/bridge.js';
 import { getState, setState } from '../model/store.js';
 import { arrangementStore, type Arrangement } from '../model/view/arrangement.js';
 import { alignment } from '../model/view/pictures.js';
 import { clearMarks, viewerStore, type Mode, type Tool } from '../model/view/state.js';
+import type { Command } from '../ui/commands.js';
 import { exportView } from './export-view.js';
 import { firstView, zoomTo, zoomToFit } from './navigation.js';
 
@@ -161,16 +161,13 @@ const nextChannelCommand: Command = {
   },
 };
 
-registerCommands(
-  [
-    ...MODE_COMMANDS,
-    pinCommand,
-    ...ZOOM_COMMANDS,
-    nextChannelCommand,
-    ...TOOL_COMMANDS,
-    clearMarksCommand,
-    regionCommand,
-    exportViewCommand,
-  ],
-  arrangementStore,
-);
+export const viewerCommands = [
+  ...MODE_COMMANDS,
+  pinCommand,
+  ...ZOOM_COMMANDS,
+  nextChannelCommand,
+  ...TOOL_COMMANDS,
+  clearMarksCommand,
+  regionCommand,
+  exportViewCommand,
+];

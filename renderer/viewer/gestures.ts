@@ -16,6 +16,7 @@ import {
 import { getState, setState } from '../model/store.js';
 import { arrangementStore } from '../model/view/arrangement.js';
 import { clearMarks, viewerStore, type Tool } from '../model/view/state.js';
+import { useLayout } from '../ui/layout.js';
 import { useCursor } from './Cursor.js';
 import { firstView, pan, zoomTo, zoomToFit } from './navigation.js';
 
@@ -78,7 +79,7 @@ function dragTo({ action, view, world, start, last }: Drag, point: ScreenPoint, 
 
 function endDrag({ action, view, start, moved }: Drag): void {
   if (moved) {
-    if (action === 'region' || action === 'line') setState({ bottomPane: 'measure' });
+    if (action === 'region' || action === 'line') useLayout.setState({ bottomPane: 'measure' });
     if (action === 'region' && getState().region) {
       setState({ region: viewerStore.getState().selection });
     }

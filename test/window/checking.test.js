@@ -47,7 +47,7 @@ test('Check opens a hidden panel, and keeps its verdict apart from a text that h
   // The check has to build this text, which leaves time for the edit.
   await app.setSource(bytewise('src[i - 2 * width]'));
   await page.keyboard.press('F7');
-  await app.setSource(bytewise('src[i]'));
+  await app.setSource(bytewise('src[i] + 1'));
   const earlier = page.locator('[data-earlier=buffer-read-out-of-bounds]');
   await earlier.click();
   await app.until('Up to date');
@@ -124,7 +124,8 @@ test('printf is limited to the pixel that is clicked', async () => {
 test('in a narrow window the tab in front and the probe’s chip can be read whole', async () => {
   await start(bytewise('src[i]'));
   for (let tabs = 0; tabs < 5; tabs++) await app.command('file.new');
-  await page.locator('.view-line', { hasText: 'uchar4 pixel =' }).getByText('pixel', { exact: true }).dblclick();
+  await page.getByRole('tab', { name: 'untitled6.cl' }).waitFor();
+  await page.locator('.view-line', { hasText: 'uchar4 pixel =' }).dblclick({ position: { x: 95, y: 8 } });
   await page.keyboard.press('F9');
   await app.resize(900, 600);
   const shareInSight = (element) =>

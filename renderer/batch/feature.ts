@@ -1,0 +1,4 @@
+import { declareFeature } from '../ui/feature.js';
+import { batchCommand } from './BatchDialog.js';
+
+declareFeature({ commands: [batchCommand] });

@@ -1,2 +1,0 @@
-export * from '../model/input.js';
-export { nameOf } from '../model/paths.js';

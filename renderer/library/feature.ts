@@ -1,0 +1,4 @@
+import { declareFeature } from '../ui/feature.js';
+import { libraryCommands } from './commands.js';
+
+declareFeature({ commands: Object.values(libraryCommands) });

@@ -1,0 +1,37 @@
+/** A source of several passes is first shown by what there is to adjust in it, without the buffers between them. */
+import type { ArgumentRow, PassReport } from '../../common/run/report.js';
+import { selectedPass, selectedStep } from './selectors.js';
+import type { Workbench } from './store.js';
+
+function isAdjustable({ role, origin, control, binding }: ArgumentRow, place: number): boolean {
+  if (role !== 'parameter') return role === 'setting';
+  // A pass's first picture is what it is fed. A further one is the user's to choose.
+  if (origin === 'stated' || (place > 0 && control.kind === 'memory' && binding === 'input')) return true;
+  const hasRange = control.kind === 'number' && control.range !== undefined;
+  return hasRange || ['choice', 'grid'].includes(control.kind) || ['guessed', 'unbound'].includes(origin);
+}
+
+const made = new WeakMap<PassReport[], ArgumentRow[]>();
+
+/** Empty for a source of one pass. */
+export function adjustableRows(passes: PassReport[]): ArgumentRow[] {
+  if (!made.has(passes)) {
+    const rows = passes.length > 1 ? passes.flatMap((pass) => pass.arguments.filter(isAdjustable)) : [];
+    made.set(
+      passes,
+      rows.filter((row) => row === rows.find(({ name }) => name === row.name)),
+    );
+  }
+  return made.get(passes)!;
+}
+
+/** The rows that stand for the selected step, unless one of its passes is selected. */
+export function overviewOf(state: Workbench): ArgumentRow[] | undefined {
+  const passes = state.signatures[selectedStep(state).id];
+  const rows = passes && state.selection.inner === undefined ? adjustableRows(passes) : [];
+  return rows.length ? rows : undefined;
+}
+
+/** The `// @pass` that the table's bindings are for. */
+export const shownInner = (state: Workbench): string | undefined =>
+  overviewOf(state) ? undefined : selectedPass(state)?.inner;

@@ -1,2 +1,0 @@
-export * from '../model/history.js';
-export * from '../model/steps.js';

@@ -1,1 +1,0 @@
-export { SEVERITIES, worstFirst } from '../../common/findings/finding.js';

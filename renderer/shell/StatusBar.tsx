@@ -1,0 +1,84 @@
+import { useEffect, useState } from 'react';
+import { showMs } from '../../common/profile/figures.js';
+import type { PictureInfo, TableInfo } from '../../common/references.js';
+import { formatText } from '../../common/view/numbers.js';
+import { BatchStatus } from '../batch/BatchDialog.js';
+import { CameraStatus } from '../camera/CameraStatus.js';
+import { isStale } from '../model/request.js';
+import { shownOutput, timedReport } from '../model/selectors.js';
+import { follow, type Workbench } from '../model/store.js';
+import { useWorkbench } from '../ui/use-workbench.js';
+import { CursorReadout } from '../viewer/Cursor.js';
+
+const NOTICEABLE_MS = 200;
+
+function describe(info: PictureInfo | TableInfo): string {
+  if (info.kind === 'table') return `${info.rows} ${info.rows === 1 ? 'row' : 'rows'}`;
+  return formatText(info);
+}
+
+function shapes(state: Workbench): string {
+  const infos = [state.input?.info, shownOutput(state)?.info];
+  return infos.flatMap((info) => (info ? describe(info) : [])).join('  →  ');
+}
+
+function activity(state: Workbench, isSlow: boolean): string {
+  const { opening, checking, running, deviceFindings, report, result, trusted, live } = state;
+  if (deviceFindings.length) return 'No device';
+  if (opening) return `Opening ${opening.name}…`;
+  if (checking) return 'Checking…';
+  // A quick run would only make the word flicker.
+  if (running && (!report || report !== result || isSlow)) return 'Running…';
+  if (!report) return 'Starting…';
+  if (!report.ok) return 'Failed';
+  if (!trusted || !report.outputs.length) return 'Not run';
+  if (running || !isStale(state)) return 'Up to date';
+  return live ? 'Running…' : 'Not run';
+}
+
+/** Whether the run in hand has lasted long enough to be seen. */
+function useSlowness(): boolean {
+  const [isSlow, setSlow] = useState(false);
+  useEffect(() => {
+    let timer: number | undefined;
+    const restart = ({ running }: Workbench) => {
+      clearTimeout(timer);
+      if (running) timer = window.setTimeout(() => setSlow(true), NOTICEABLE_MS);
+      else setSlow(false);
+    };
+    const unsubscribe = follow(({ running, report }) => [running, running && report], restart);
+    return () => {
+      clearTimeout(timer);
+      unsubscribe();
+    };
+  }, []);
+  return isSlow;
+}
+
+function Timing() {
+  const timing = useWorkbench((state) => (state.streaming ? timedReport(state) : state.result)?.timing);
+  if (!timing) return null;
+  return (
+    <span className="timing" title={`Build ${showMs(timing.buildMs)}, whole run ${showMs(timing.totalMs)}`}>
+      Kernel <b>{showMs(timing.kernelMs.median)}</b>
+    </span>
+  );
+}
+
+export function StatusBar() {
+  const isSlow = useSlowness();
+  const doing = useWorkbench((state) => activity(state, isSlow));
+  return (
+    <footer className="status-bar">
+      <span className="activity" role="status" aria-label="Activity" data-activity={doing}>
+        {doing}
+      </span>
+      <CursorReadout />
+      <span className="spacer" />
+      <BatchStatus />
+      <span>{useWorkbench(shapes)}</span>
+      <CameraStatus />
+      <Timing />
+    </footer>
+  );
+}

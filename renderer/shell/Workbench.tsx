@@ -1,0 +1,109 @@
+import type { ReactNode } from 'react';
+import { Group, Panel, Separator, useDefaultLayout, type Orientation } from 'react-resizable-panels';
+import { SettingsPane } from '../arguments/SettingsPane.js';
+import { Transport } from '../camera/Transport.js';
+import { MissingDeviceBanner } from '../devices/DeviceMenu.js';
+import { NoDevice } from '../devices/NoDevice.js';
+import { EditorPane } from '../editor/EditorPane.js';
+import { ProjectBanners } from '../files/ProjectBanners.js';
+import { PassesPanel } from '../passes/PassesPanel.js';
+import { DialogHost } from '../ui/Dialog.js';
+import { panels } from '../ui/layout.js';
+import { Notices } from '../ui/Notices.js';
+import { useWorkbench } from '../ui/use-workbench.js';
+import { Viewer } from '../viewer/Viewer.js';
+import { BottomPanel } from './BottomPanel.js';
+import { StatusBar } from './StatusBar.js';
+import { Toolbar } from './Toolbar.js';
+import './layout.css';
+
+/** The height of a pane's bar, which is what stays of a collapsed panel. */
+const BAR = 32;
+
+/** Two panels, whose sizes are remembered. */
+function Split({
+  id,
+  label,
+  orientation,
+  children,
+}: {
+  id: string;
+  /** What the line between them resizes. */
+  label: string;
+  orientation: Orientation;
+  children: [ReactNode, ReactNode];
+}) {
+  const { defaultLayout, onLayoutChanged } = useDefaultLayout({
+    id,
+    storage: localStorage,
+  });
+  return (
+    <Group id={id} orientation={orientation} defaultLayout={defaultLayout} onLayoutChanged={onLayoutChanged}>
+      {children[0]}
+      <Separator className="sash" aria-label={`Resize ${label}`} />
+      {children[1]}
+    </Group>
+  );
+}
+
+function Stage() {
+  const findings = useWorkbench((state) => state.deviceFindings);
+  return (
+    <div className="pane">
+      <ProjectBanners />
+      <MissingDeviceBanner />
+      <div className="stage-place">
+        {findings.length ? (
+          <NoDevice findings={findings} />
+        ) : (
+          <Viewer>
+            <Transport />
+          </Viewer>
+        )}
+      </div>
+    </div>
+  );
+}
+
+export function Workbench() {
+  return (
+    <div className="workbench">
+      <Toolbar />
+      <main>
+        <PassesPanel />
+        <Split id="columns" label="the source" orientation="horizontal">
+          <Panel id="source" panelRef={panels.source} defaultSize="43.75%" minSize={380} collapsible>
+            <Split id="source-rows" label="the arguments" orientation="vertical">
+              <Panel id="editor" minSize={120}>
+                <EditorPane />
+              </Panel>
+              <Panel id="settings" defaultSize="39.5%" minSize={130}>
+                <SettingsPane />
+              </Panel>
+            </Split>
+          </Panel>
+          <Panel id="results" minSize={420}>
+            <Split id="result-rows" label="the bottom panel" orientation="vertical">
+              <Panel id="stage" minSize={160}>
+                <Stage />
+              </Panel>
+              <Panel
+                id="bottom"
+                panelRef={panels.bottom}
+                defaultSize="27.4%"
+                minSize={100}
+                collapsible
+                collapsedSize={BAR}
+              >
+                <BottomPanel />
+              </Panel>
+            </Split>
+          </Panel>
+        </Split>
+      </main>
+      <StatusBar />
+      <Notices />
+      <DialogHost />
+    </div>
+  );
+}

@@ -1,0 +1,47 @@
+import { createRoot } from 'react-dom/client';
+import { mayEndBatch } from '../batch/BatchDialog.js';
+import { findDevices } from '../devices/DeviceMenu.js';
+import { fileCommands } from '../files/commands.js';
+import { openPaths } from '../files/open.js';
+import { bridge, onEvent } from '../model/bridge.js';
+import { endGesture } from '../model/history.js';
+import { followDisk } from '../model/outside-changes.js';
+import { runs } from '../model/runs.js';
+import { session } from '../model/session.js';
+import { getState } from '../model/store.js';
+import { registerCommands } from '../ui/commands.js';
+import { startFeatures } from '../ui/feature.js';
+import { bottomPaneCommands, layoutCommands } from './commands.js';
+import { syncMenuBar } from './menu-bar.js';
+import { paletteCommand } from './palette.js';
+import { listenForShortcuts } from './shortcuts.js';
+import { applyTheme, themeCommands, useTheme } from './theme.js';
+import { Workbench } from './Workbench.js';
+
+/** Opens the last session and the files of the command line, and makes up for what they lack with the example. */
+async function start(): Promise<void> {
+  const [files] = await Promise.all([bridge.ready(), findDevices()]);
+  await session.resume(files, openPaths);
+  const { input, missingInput } = getState();
+  if (!input && !missingInput) await fileCommands.openSample.run();
+  followDisk();
+  runs.followChanges();
+}
+
+fileCommands.openExample.run();
+registerCommands(
+  [paletteCommand, ...Object.values(layoutCommands), ...bottomPaneCommands(), ...themeCommands],
+  useTheme,
+);
+startFeatures();
+void applyTheme();
+syncMenuBar();
+listenForShortcuts();
+onEvent((event) => {
+  if (event.kind === 'close-asked') void mayEndBatch().then((may) => (may ? session.close() : undefined));
+  if (event.kind === 'open-asked') void openPaths(event.paths);
+});
+addEventListener('pointerdown', endGesture, true);
+addEventListener('keydown', ({ repeat }) => repeat || endGesture(), true);
+createRoot(document.getElementById('root')!).render(<Workbench />);
+void start();

@@ -1,0 +1,1 @@
+export const UnsavedMark = () => <span className="unsaved" role="img" aria-label="Unsaved" title="Unsaved" />;
