@@ -16,7 +16,7 @@ const linted = new WeakMap<KernelFacts, { overshoots: boolean; findings: Finding
 
 function lint({ source, kernel, plan }: PlannedLaunch): Finding[] {
   const { width = Infinity, height = Infinity } = inputOf(plan)?.memory ?? {};
-  const extent = highestDimension(kernel) === 0 ? [width * height] : [width, height];
+  const extent = plan.launch.covering?.sizes ?? (highestDimension(kernel) === 0 ? [width * height] : [width, height]);
   const overshoots = extent.some((size, i) => (plan.launch.global[i] ?? 1) > size);
   let known = linted.get(kernel);
   if (known?.overshoots !== overshoots)

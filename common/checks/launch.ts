@@ -109,7 +109,7 @@ function checkOffset({ plan, kernel }: PlannedLaunch): Finding | undefined {
   const { asked, offset } = plan.launch;
   if (!offset || kernel.dimensions.globalOffset) return undefined;
   const [width = Infinity, height = 1] = extentOf(plan, false);
-  const extent = highestDimension(kernel) === 0 ? [width * height] : [width, height];
+  const extent = plan.launch.covering?.sizes ?? (highestDimension(kernel) === 0 ? [width * height] : [width, height]);
   const axis = extent.findIndex((size, i) => (offset[i] ?? 0) > 0 && asked[i]! >= size);
   if (axis < 0) return undefined;
   const shift = offset[axis]!;
@@ -126,7 +126,7 @@ function checkOffset({ plan, kernel }: PlannedLaunch): Finding | undefined {
 function checkOverhang({ plan, kernel }: PlannedLaunch): Finding | undefined {
   const { global } = plan.launch;
   const isFlat = highestDimension(kernel) === 0;
-  const extent = extentOf(plan, isFlat);
+  const extent = plan.launch.covering?.sizes ?? extentOf(plan, isFlat);
   const lanes = isFlat
     ? 1
     : Math.max(1, ...memoriesOf(plan).map(({ memory }) => (memory.element ? memory.format.stride : 1)));

@@ -8,11 +8,13 @@ import type { DeviceInfo } from '../device.js';
 import type { Outcome } from '../findings/failure.js';
 import { hasErrors } from '../findings/finding.js';
 import { checkBeforeBuild, conditionOf, resolveDefinitions, withRanges } from '../plan/definitions.js';
+import { geometryOf } from '../plan/geometry/geometry.js';
 import { chooseBindings, statedBindings } from '../plan/infer.js';
 import { checkNames, checkSwitches, findKernel } from '../plan/kernel-choice.js';
 import { chooseLaunch } from '../plan/launch.js';
 import type { Measurements } from '../plan/layout.js';
 import { matrixDefinitions } from '../plan/matrix-definitions.js';
+import { markOverwritten } from '../plan/overwritten.js';
 import { planPass, type PlannedPass } from '../plan/pass.js';
 import type { PictureSource } from '../plan/plan.js';
 import { definitionRow, derivedRow } from '../plan/table.js';
@@ -97,13 +99,26 @@ export function planBuiltPass(
   const { source, kernel, device, compiled, structs } = built;
   const { directives, given } = givenBindings(order, source, kernel);
   const feed = chooseFeed(kernel, given, upstream);
-  const bindings = chooseBindings(kernel, given, feed, preview);
+  const reach = source.syntax.reaches.get(kernel.name)!;
+  const named = chooseBindings(kernel, given, feed, preview);
+  const launch = chooseLaunch(kernel, request.launch ?? {}, directives, named);
+  const question = {
+    kernel,
+    bindings: named,
+    input: feed.parameter,
+    picture: upstream.fed?.shape,
+    launch,
+  };
+  const geometry = geometryOf(question, reach, defines);
+  const bindings = geometry.bindings.size ? chooseBindings(kernel, given, feed, preview, geometry.bindings) : named;
   const facts = {
     kernel,
     directives: withRanges(defines, { directives, given, kernel, files, upstream, device }),
     bindings,
     settings: new Map([...given].filter(([name]) => directives.let.has(name) && !bindings.has(name))),
-    launch: chooseLaunch(kernel, request.launch ?? {}, directives, bindings),
+    formats: geometry.formats,
+    covering: geometry.global,
+    launch: chooseLaunch(kernel, request.launch ?? {}, directives, bindings, geometry.global),
     defines,
     definitionFormulas: formulas,
     device,
@@ -117,9 +132,11 @@ export function planBuiltPass(
   const findings = [
     ...checkNames(given, kernel, source.kernels, directives, preview),
     ...checkSwitches(source, kernel),
+    ...geometry.findings,
     ...planned.findings,
   ];
-  const plan = hasErrors(findings) ? undefined : planned.plan && { ...planned.plan, condition };
+  const plan =
+    planned.plan && !hasErrors(findings) ? markOverwritten({ ...planned.plan, condition }, kernel, reach) : undefined;
   if (plan) findings.push(...checkBeforeLaunch({ ...built, plan, directives }));
   return { ...planned, plan, findings, rows: [...planned.rows, ...rows], directives: facts.directives };
 }

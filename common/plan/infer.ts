@@ -7,7 +7,16 @@ import type { Feed } from './upstream.js';
 import type { Origin } from '../run/report.js';
 import type { KernelFacts, Parameter } from '../source/facts.js';
 import { matrixParts } from './matrices.js';
-import { namesInput, namesOutput, namesPicture, namesTally, sizeNamedBy, wordsOf, type SizeName } from './names.js';
+import {
+  namesCount,
+  namesInput,
+  namesOutput,
+  namesPicture,
+  namesTally,
+  sizeNamedBy,
+  wordsOf,
+  type SizeName,
+} from './names.js';
 import { isBytePointer, isIntegerScalar, isMemory, isOutput, kindOf } from './signature.js';
 import { guessFor } from './suggestions.js';
 
@@ -98,7 +107,7 @@ class Inference {
   /** Beside a `width`, a `w` is something else, such as a window's radius. So is a `size_x` that only loops use. */
   private meansSize({ name, type, boundsGlobalId }: Parameter, { kind, owner }: SizeName): boolean {
     const sizes = this.kernel.parameters.flatMap((each) => {
-      const named = sizeNamedBy(each.name);
+      const named = kindOf(each) === 'value' ? sizeNamedBy(each.name) : undefined;
       return named?.owner.join() === owner.join() ? [{ ...named, type: each.type }] : [];
     });
     if (sizes.some((each) => each.kind === kind && !each.isTerse)) return false;
@@ -150,8 +159,7 @@ class Inference {
   /** The `n` of a 1-D kernel's `if (i >= n) return`. */
   private bound(parameter: Parameter): string | undefined {
     if (!isIntegerScalar(parameter.type) || highestDimension(this.kernel) !== 0) return undefined;
-    const isCount = /^(n|num|count|size|len|length|total)$/.test(wordsOf(parameter.name).at(-1) ?? '');
-    return isCount && parameter.boundsGlobalId ? 'width * height' : undefined;
+    return namesCount(parameter.name) && parameter.boundsGlobalId ? 'width * height' : undefined;
   }
 }
 
@@ -160,11 +168,20 @@ export function highestDimension({ dimensions }: KernelFacts): number {
   return Math.max(-1, ...(dimensions.globalId ?? []), ...(dimensions.groupId ?? []), ...(dimensions.localId ?? []));
 }
 
-/** A binding for every parameter. With `guess`, what would stay unbound may get a guess. */
-export function chooseBindings(kernel: KernelFacts, given: ChosenBindings, feed: Feed, guess: boolean): ChosenBindings {
+/**
+ * A binding for every parameter. With `guess`, what would stay unbound may get a guess. What the kernel's indexing has
+ * `shown` goes before what names suggest.
+ */
+export function chooseBindings(
+  kernel: KernelFacts,
+  given: ChosenBindings,
+  feed: Feed,
+  guess: boolean,
+  shown?: ReadonlyMap<string, string>,
+): ChosenBindings {
   const inference = new Inference(kernel, given, feed);
   const choose = (parameter: Parameter): ChosenBinding => {
-    const inferred = inference.infer(parameter);
+    const inferred = shown?.get(parameter.name) ?? inference.infer(parameter);
     if (inferred) return { text: inferred, origin: 'inferred' };
     const guessed = guess && guessFor(parameter);
     return guessed ? { text: guessed, origin: 'guessed' } : { text: '', origin: 'unbound' };

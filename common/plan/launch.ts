@@ -72,6 +72,8 @@ export function chooseLaunch(
   request: LaunchRequest,
   directives: Directives,
   bindings: ChosenBindings,
+  /** The global size that the kernel's indexing shows. */
+  shown?: string,
 ): LaunchReport {
   const choose = (field: LaunchField | 'repeat', inferred: string): LaunchSize => {
     const stated = request[field]?.trim();
@@ -82,7 +84,7 @@ export function chooseLaunch(
   const required =
     kernel.requiredLocalSize && withoutTrailingOnes(kernel.requiredLocalSize, highestDimension(kernel) + 1);
   const local = choose('local', required?.join(', ') ?? '');
-  const global = choose('global', inferredGlobal(kernel, local.text, bindings));
+  const global = choose('global', shown ?? inferredGlobal(kernel, local.text, bindings));
   const round =
     request.round ??
     directives.round?.text ??

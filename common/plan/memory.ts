@@ -23,12 +23,14 @@ import { isFloatSample, sampleBytes, scalarLayout, type Layout, type Sample } fr
 import type { Conversion, Listed, Memory, PictureSource, PixelFormat, PlannedMemory } from './plan.js';
 import { afterRescale } from './rescale.js';
 
+/** The format words that a kernel's code gives a binding that states no channels. */
+export type ImpliedFormat = StatedFormat & { packed?: boolean };
+
 export interface MemoryWish {
   parameter: Parameter;
   /** Missing for an image. */
   element?: Layout;
-  /** A matrix's, for a binding that states none. */
-  channels?: number;
+  implied?: ImpliedFormat;
   device: DeviceInfo;
   scope: Scope;
   /** It takes the picture that the pass works on. */
@@ -64,8 +66,10 @@ function conversionOf({ range }: PictureBinding, type: SampleType, format: Pixel
   return { scale, offset: 0, lossy: false };
 }
 
-function formatOf({ channels = 0 }: MemoryWish, { format }: PictureBinding | OutputBinding): StatedFormat {
-  return { ...format, channels: format.channels ?? orderOf(channels) };
+function formatOf({ implied }: MemoryWish, { format }: PictureBinding | OutputBinding): ImpliedFormat {
+  // Channels that are packed into a word go with their samples.
+  if (!implied || format.channels || (format.sample && implied.sample)) return format;
+  return { ...implied, sample: format.sample ?? implied.sample, planar: format.planar ?? implied.planar };
 }
 
 export function planPicture(wish: MemoryWish, binding: PictureBinding, source: PictureSource): PlannedMemory {
@@ -75,7 +79,8 @@ export function planPicture(wish: MemoryWish, binding: PictureBinding, source: P
   if (asItIs) return { kind: 'memory', memory: asItIs, initial: { kind: 'earlier', source, isInput } };
   if (made?.dimensions === 1) refuseTable(wish.parameter, made);
   const size = [shape.width, shape.height];
-  const stated = binding.packed ? { ...binding.format, channels: orderOf(shape.channels) } : formatOf(wish, binding);
+  const format = binding.packed ? { ...binding.format, packed: true } : formatOf(wish, binding);
+  const stated = format.packed ? { ...format, channels: orderOf(shape.channels) } : format;
   const memory = element
     ? bufferOf(size, inputBufferFormat(element, stated, shape.channels), element)
     : inputImage({ ...wish, size, stated }, shape, Array.isArray(binding.range) || !!binding.rescaled);
@@ -154,6 +159,8 @@ function pixelLayout({ sample, channels, stride }: PixelFormat): Layout {
 }
 
 function fillOf({ format, element, records }: Memory, fill: Contents): Listed {
+  if (format.planar && Array.isArray(fill))
+    fail('value-does-not-fit', { message: 'All planes of an output have one fill.', fix: 'Give a single number.' });
   const layout = records && element ? element : pixelLayout(format);
   return { layout, leaves: spread<Known>(fill, layout).map((leaf) => stored(leaf, format)) };
 }
@@ -171,7 +178,7 @@ export function planOutput(wish: MemoryWish, binding: OutputBinding, input: Memo
   const size = sides.map(numberOf);
   const memory = element
     ? outputBuffer(size, element, size.length === 2 ? formatOf(wish, binding) : binding.format, input)
-    : outputImage({ ...wish, size, stated: binding.format }, input);
+    : outputImage({ ...wish, size, stated: formatOf(wish, binding) }, input);
   const pixel = fillOf(memory, binding.fill ? evaluateContents(binding.fill, scope) : whole(0));
   const pattern = encode(pixel.leaves, pixel.layout);
   const formulas = memory.dimensions === 1 ? [sides.reduce(times)] : sides;

@@ -21,6 +21,10 @@ export const namesWeights = has(WEIGHTS);
 export const namesTable = has(TABLE);
 export const namesTally = has(TALLY);
 
+/** The `n` of `if (i >= n) return`. */
+export const namesCount = (name: string): boolean =>
+  /^(n|num|count|size|len|length|total|elements)$/.test(wordsOf(name).at(-1) ?? '');
+
 export type SizeKind = 'width' | 'height' | 'channels' | 'step' | 'count' | 'size';
 
 const SIZES: [SizeKind, RegExp][] = [

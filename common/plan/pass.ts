@@ -142,6 +142,7 @@ export function planPass(facts: PassFacts): PlannedPass {
     arguments: planned,
     outputs: [],
     ...launching,
+    launch: { ...launching.launch, covering: resolver.covering() },
     definitions,
     requirements,
   };

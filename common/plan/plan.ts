@@ -75,7 +75,14 @@ export type Initial = Readonly<
   /** Only a short list is `listed`. */
   | { kind: 'bytes'; bytes: Uint8Array; listed?: Listed; generator?: Generator; uses: readonly Known[] }
   /** `pattern` is one pixel or record. `size` has as many formulas as the memory has dimensions. */
-  | { kind: 'fill'; pattern: Uint8Array; pixel: Listed; size: readonly Known[] }
+  | {
+      kind: 'fill';
+      pattern: Uint8Array;
+      pixel: Listed;
+      size: readonly Known[];
+      /** It is proved that the launch writes all of the memory, and that nothing reads it. */
+      overwritten?: true;
+    }
 >;
 
 export interface PlannedMemory {
@@ -125,6 +132,8 @@ export interface Launch {
   readonly global: readonly number[];
   /** The global size before rounding. */
   readonly asked: readonly number[];
+  /** The global size that covers the pictures, where that is not a work-item for each pixel with x in dimension 0. */
+  readonly covering?: { text: string; sizes: readonly number[] };
   readonly local?: readonly number[];
   readonly offset?: readonly number[];
   readonly repeat?: Repeat;

@@ -13,6 +13,7 @@ import type { Rescale } from '../picture.js';
 import type { Feed, Upstream } from './upstream.js';
 import type { LaunchReport } from '../run/report.js';
 import type { CType, KernelFacts, Parameter } from '../source/facts.js';
+import { orderOf } from './buffer-format.js';
 import { missingInput, type Definitions } from './definitions.js';
 import { planByValue } from './by-value.js';
 import { fitGroup, UP_TO, type GroupLimits } from './group-size.js';
@@ -21,8 +22,8 @@ import { evaluateRepeat, evaluateSizes, LAUNCH_NAMES } from './launch.js';
 import { layoutOf, type Layout, type Measurements } from './layout.js';
 import { Lazy } from './lazy.js';
 import { matrixLayout } from './matrices.js';
-import { planList, planOutput, planPicture, type MemoryWish } from './memory.js';
-import type { Memory, PictureSource, PlannedMemory, PlannedValue } from './plan.js';
+import { planList, planOutput, planPicture, type ImpliedFormat, type MemoryWish } from './memory.js';
+import type { Launch, Memory, PictureSource, PlannedMemory, PlannedValue } from './plan.js';
 import { planPrevious, type Start } from './previous.js';
 import { mismatch, needsLocalSize, unbound } from './refusals.js';
 import { NO_RESCALE, rescaleSeen } from './rescale.js';
@@ -36,6 +37,10 @@ export interface PassFacts extends GroupLimits {
   bindings: ChosenBindings;
   /** The `// @let` settings. */
   settings: ChosenBindings;
+  /** Those that the kernel's indexing shows. */
+  formats: ReadonlyMap<string, ImpliedFormat>;
+  /** Likewise, the global size that covers the pictures. */
+  covering?: string;
   launch: LaunchReport;
   defines: Record<string, string>;
   definitionFormulas: Definitions['formulas'];
@@ -80,6 +85,12 @@ export class Resolver implements Scope {
         side < sizes[i]!.value ? whole(side) : sizes[i]!,
       );
     });
+  }
+
+  covering(): Launch['covering'] {
+    const { covering: text = '' } = this.facts;
+    const sizes = this.aside(() => evaluateSizes('global', text, this));
+    return sizes && { text, sizes: sizes.map(numberOf) };
   }
 
   repeat() {
@@ -274,7 +285,7 @@ export class Resolver implements Scope {
     return {
       parameter,
       element,
-      channels: matrix?.channels,
+      implied: matrix?.channels ? { channels: orderOf(matrix.channels) } : this.facts.formats.get(parameter.name),
       device,
       scope: this,
       isInput: parameter.name === feed.parameter,

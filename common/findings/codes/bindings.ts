@@ -29,6 +29,10 @@ export const bindingCodes = {
     meaning: 'The signature does not make plain what a parameter should get.',
     fix: 'Bind it in the argument table (--arg on the command line), or with a // @arg line.',
   },
+  'layout-unclear': {
+    meaning: 'The kernel indexes its picture in a way that no layout of that picture fits.',
+    fix: 'State the layout, as in input(rgb), or bind a file whose data is laid out already.',
+  },
   'argument-guessed': {
     meaning: 'The window previews with a value that it made up.',
     fix: 'Bind the parameter.',

@@ -1,6 +1,6 @@
 /** What a kernel does with each of its parameters. */
 import type { Usage } from '../facts.js';
-import { COMPONENTWISE, conversion, imageFunction } from '../syntax/builtins.js';
+import { COMPONENTWISE, conversion, imageFunction, vectorTransfer } from '../syntax/builtins.js';
 import {
   bare,
   bracketed,
@@ -43,8 +43,9 @@ function escapesAt(node: Node, reach: Reach): Expression[] {
 }
 
 /** Follows a pixel's value through arithmetic, variables and calls, looking for a use of a component past the first. */
-function namesOtherComponents(pixel: Expression, reach: Reach): boolean {
+export function namesOtherComponents(pixel: Expression, reach: Reach): boolean {
   const values = new Set([pixel]);
+  const isOfImage = pixel.kind === 'call' && imageFunction(pixel.name);
   const follow = (variable: Variable | undefined): void =>
     variable?.uses.forEach((use) => modeOf(use) === 'read' && values.add(use));
   for (const value of values) {
@@ -60,7 +61,7 @@ function namesOtherComponents(pixel: Expression, reach: Reach): boolean {
     } else if (parent.kind === 'call' && reach.callees(parent.name).length > 0) {
       for (const callee of reach.callees(parent.name)) follow(callee.parameters[parent.operands.indexOf(value)]);
     } else if (parent.kind === 'call' && !COMPONENTWISE.has(parent.name) && !conversion(parent.name)) {
-      if (!imageFunction(parent.name)) return true;
+      if (!(isOfImage ? imageFunction : vectorTransfer)(parent.name)) return true;
     } else if (parent.kind === 'index') {
       if (parent.index.value !== 0n) return true;
     } else if (parent.kind === 'assign' && parent.right === value && !variableOf(parent.left)) {

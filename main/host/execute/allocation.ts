@@ -112,6 +112,12 @@ export class Allocation {
     return Promise.all([bytes.length && context.queue.write(object, bytes), this.mark()]);
   }
 
+  /** In place of a fill, for a launch that writes all of it. */
+  leave(): Promise<unknown> | undefined {
+    this.touch();
+    return this.mark();
+  }
+
   fill(pattern: Uint8Array): Promise<unknown> {
     const { object, memory } = this;
     const { queue, device } = this.context;

@@ -16,6 +16,8 @@ export interface LaunchOptions {
   silent?: boolean;
   /** The outputs are read in the same trip to the driver. */
   read?: boolean;
+  /** No job has changed the kernel or the launch, so an output that the plan says is overwritten is not filled. */
+  asPlanned?: boolean;
 }
 
 /** What a pass's launches came to. */
@@ -69,8 +71,8 @@ export class Executor {
     for (const each of outputs) this.outputs.set(nameOfOutput(outputId(id, each.output.name)), each);
   }
 
-  place(pass: Launchable): Placement {
-    return new Placement(pass, this.memoryOf(pass), this.surroundings);
+  place(pass: Launchable, asPlanned = false): Placement {
+    return new Placement(pass, this.memoryOf(pass), this.surroundings, asPlanned);
   }
 
   /** A buffer of zeros, which lasts as long as the pass's own. */
@@ -96,10 +98,10 @@ export class Executor {
     return (await Promise.all([launching, loading]))[0];
   }
 
-  async launch(pass: Launchable, { silent, read }: LaunchOptions = {}): Promise<[Execution, Readbacks?]> {
+  async launch(pass: Launchable, { silent, read, asPlanned }: LaunchOptions = {}): Promise<[Execution, Readbacks?]> {
     const { plan, kernel } = pass;
     const { count = 1, flag } = plan.launch.repeat ?? {};
-    const placement = this.place(pass);
+    const placement = this.place(pass, asPlanned);
     const first = await placement.load();
     this.options.onLaunch('printf' in kernel.builtins ? (silent ? 'drop' : 'keep') : undefined);
 

@@ -1,6 +1,12 @@
 /** Gives each of a pass's buffers and images its memory on the device, and its first contents. */
 import { isLone, type OutputId, type PassId } from '../../../common/ids.js';
-import { memoriesOf, type MemoryArgument, type PassPlan, type PictureSource } from '../../../common/plan/plan.js';
+import {
+  memoriesOf,
+  type Initial,
+  type MemoryArgument,
+  type PassPlan,
+  type PictureSource,
+} from '../../../common/plan/plan.js';
 import type { StoredPicture } from '../../../common/run/host-protocol.js';
 import type { KernelFacts } from '../../../common/source/facts.js';
 import type { Kernel, RawArgument } from '../../opencl/index.js';
@@ -47,6 +53,8 @@ export class Placement {
     private readonly pass: Launchable,
     private readonly kept: PassMemory,
     private readonly surroundings: Surroundings,
+    /** The kernel and its launch are those that were planned, so what the plan has proved of them holds. */
+    private readonly isAsPlanned = false,
   ) {
     this.memories = memoriesOf(pass.plan);
     for (const argument of this.memories)
@@ -78,7 +86,7 @@ export class Placement {
   turn(): Upload[] {
     for (const argument of this.memories) if (argument.previous) this.swap(argument);
     return this.memories.flatMap(({ name, initial, previous }) =>
-      initial.kind === 'fill' && !previous ? [this.filling(name, initial.pattern)] : [],
+      initial.kind === 'fill' && !previous ? [this.filling(name, initial)] : [],
     );
   }
 
@@ -137,15 +145,15 @@ export class Placement {
     return this.kept.allocation(name, { memory, access, padded });
   }
 
-  private filling(name: string, pattern: Uint8Array): Upload {
+  private filling(name: string, { pattern, overwritten }: Initial & { kind: 'fill' }): Upload {
     const allocation = this.of(name);
-    return () => allocation.fill(pattern);
+    return () => (overwritten && this.isAsPlanned ? allocation.leave() : allocation.fill(pattern));
   }
 
   private async loadOne(argument: MemoryArgument, replayed: boolean): Promise<Upload> {
     const { name, memory, initial, previous } = argument;
     const allocation = this.of(name);
-    if (initial.kind === 'fill') return this.filling(name, initial.pattern);
+    if (initial.kind === 'fill') return this.filling(name, initial);
     if (initial.kind === 'bytes') return () => allocation.write(initial.bytes);
     if (initial.kind === 'earlier') {
       const made = this.earlier(initial.source)!;

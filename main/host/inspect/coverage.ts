@@ -1,7 +1,9 @@
 /** Says which parts of an output were never written, and whether the launch or the kernel is to blame. */
 import { note, warning, type Finding } from '../../../common/findings/finding.js';
-import { pixelBytes } from '../../../common/plan/buffer-format.js';
+import { pixelBytes, stepsOf } from '../../../common/plan/buffer-format.js';
 import { highestDimension } from '../../../common/plan/infer.js';
+import { sampleBytes } from '../../../common/plan/layout.js';
+import { memoryOf } from '../../../common/plan/plan.js';
 import { showSizes } from '../../../common/sizes.js';
 import type { Parameter } from '../../../common/source/facts.js';
 import type { ReadyPass } from '../pipeline/ready-pass.js';
@@ -20,25 +22,34 @@ export function placeOf(pass: ReadyPass, result: Result) {
   return { ...(usage.writes[0] ?? place), argument: name };
 }
 
-function holdsFill({ bytes, fill }: FilledResult, from: number, to: number): boolean {
+function repeats(bytes: Uint8Array, pattern: Uint8Array, from: number, to: number): boolean {
   const part = Buffer.from(bytes.buffer, bytes.byteOffset + from, Math.max(0, to - from));
   // Bytes that start with the pattern and equal themselves one pattern later are all pattern.
-  const [head, rest] = [part.subarray(0, fill.length), part.subarray(fill.length)];
-  return !part.length || (head.equals(fill) && rest.equals(part.subarray(0, rest.length)));
+  const [head, rest] = [part.subarray(0, pattern.length), part.subarray(pattern.length)];
+  return !part.length || (head.equals(pattern) && rest.equals(part.subarray(0, rest.length)));
 }
 
-/** Whether the launch, taken as one work-item a pixel, stops short of pixels, and all of those still hold the fill. */
+/** Of the pixels in this range. */
+function holdsFill({ bytes, fill, memory }: FilledResult, from: number, to: number): boolean {
+  const { format } = memory;
+  const size = format.planar ? sampleBytes(format.sample) : pixelBytes(format);
+  return Array.from({ length: format.planar ? format.channels : 1 }).every((_, plane) => {
+    const start = plane * stepsOf(memory).lane;
+    return repeats(bytes, fill.subarray(plane * size, (plane + 1) * size), (start + from) * size, (start + to) * size);
+  });
+}
+
+/** Whether the launch stops short of pixels. Taken as one work-item a pixel, all of those must still hold the fill. */
 function isFillBeyondLaunch({ plan: { launch }, kernel }: ReadyPass, result: FilledResult): boolean {
-  const { width, height, format, dimensions } = result.memory;
-  const step = pixelBytes(format);
+  const { width, height, dimensions } = result.memory;
   const [right = 1, bottom = 1] = launch.global.map((size, i) => size + (launch.offset?.[i] ?? 0));
   if (dimensions === 1 || !kernel.dimensions.globalId) return false;
-  if (highestDimension(kernel) === 0)
-    return right < width * height && holdsFill(result, right * step, width * height * step);
+  if (launch.covering) return launch.covering.sizes.some((size, i) => (launch.global[i] ?? 1) < size);
+  if (highestDimension(kernel) === 0) return right < width * height && holdsFill(result, right, width * height);
   if (right >= width && bottom >= height) return false;
   for (let y = 0; y < height; y++) {
     const from = y < bottom ? Math.min(right, width) : 0;
-    if (!holdsFill(result, (y * width + from) * step, (y + 1) * width * step)) return false;
+    if (!holdsFill(result, y * width + from, (y + 1) * width)) return false;
   }
   return true;
 }
@@ -77,7 +88,8 @@ function explainUnwritten(pass: ReadyPass, result: FilledResult, area: Area, cha
   const share = `${pixels} of ${name}'s ${total} ${isPicture ? 'pixels' : 'elements'}`;
   if (!border && !isPartial && isFillBeyondLaunch(pass, result)) {
     const value =
-      highestDimension(pass.kernel) === 0 ? `width(${name}) * height(${name})` : `width(${name}), height(${name})`;
+      pass.plan.launch.covering?.text ??
+      `width(${name})${highestDimension(pass.kernel) === 0 ? ' *' : ','} height(${name})`;
     return warning('launch-leaves-output', {
       message: `The global size ${showSizes(pass.plan.launch.global)} does not reach all of ${memory.width}×${memory.height}: ${share} are never written.`,
       fix: `Launch over ${value}, rounded up if need be. The global size counts work-items, not work-groups. Or bind ${name} to a smaller output(…).`,
@@ -129,15 +141,20 @@ function explain(pass: ReadyPass, result: FilledResult, { unwritten, channels, c
   ];
 }
 
+function isOverwritten({ plan }: ReadyPass, { argument }: Result): boolean {
+  const { initial } = memoryOf(plan, argument)!;
+  return initial.kind === 'fill' && initial.overwritten === true;
+}
+
 /** For every run. The second launch is only paid for where the first one's result gives cause. */
 export async function checkSuspectCoverage(pass: ReadyPass, results: Result[]): Promise<Finding[]> {
   const suspects = results
     .filter(isFilled)
     .filter((result) => !parameterOf(pass, result).usage.reads.length)
-    .filter((result) => {
-      const { width, height, format } = result.memory;
-      return holdsFill(result, 0, width * height * pixelBytes(format)) || isFillBeyondLaunch(pass, result);
-    });
+    .filter((result) => !isOverwritten(pass, result))
+    .filter(
+      (result) => holdsFill(result, 0, result.memory.width * result.memory.height) || isFillBeyondLaunch(pass, result),
+    );
   const comparisons = await compareFills(pass, suspects);
   return suspects.flatMap((result, i) => explain(pass, result, comparisons[i]!));
 }

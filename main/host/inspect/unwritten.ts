@@ -1,6 +1,6 @@
 /** Finds the values that a kernel never stores, by running it again over another fill. */
 import type { Picture, Rect } from '../../../common/picture.js';
-import { pixelBytes } from '../../../common/plan/buffer-format.js';
+import { pixelBytes, stepsOf } from '../../../common/plan/buffer-format.js';
 import { sampleBytes } from '../../../common/plan/layout.js';
 import type { ReadyPass } from '../pipeline/ready-pass.js';
 import type { Result } from './results.js';
@@ -50,13 +50,15 @@ function compare({ bytes, fill, memory }: FilledResult, again: Uint8Array): Comp
   const step = pixelBytes(format);
   // A struct's padding is never written, so a record counts as one value.
   const [size, lanes] = records ? [step, 1] : [sampleBytes(format.sample), format.channels];
+  const steps = records ? { pixel: 1, lane: 0 } : stepsOf(memory);
   const other = otherFill(fill);
   const [unwritten, changed] = [new Uint8Array(width * height), new Uint8Array(width * height)];
   const channels = new Set<number>();
   for (let pixel = 0; pixel < unwritten.length; pixel++) {
     for (let lane = 0; lane < lanes; lane++) {
       let [kept, differing] = [0, 0];
-      for (let byte = lane * size, at = pixel * step + byte; byte < (lane + 1) * size; byte++, at++) {
+      const first = (pixel * steps.pixel + lane * steps.lane) * size;
+      for (let byte = lane * size, at = first; byte < (lane + 1) * size; byte++, at++) {
         if (bytes[at] === again[at]) continue;
         if (bytes[at] === fill[byte] && again[at] === other[byte]) kept++;
         else differing++;

@@ -78,7 +78,9 @@ async function runPass(own: ReadyPass, isLast: boolean, watch: Watch): Promise<R
 
   const recalled = watch.reuses && !isLone(pass.id) ? await run.executor.recall(pass) : undefined;
   const last = isLast ? undefined : recalled?.last;
-  const [execution, read] = last ? [last] : await run.executor.launch(pass, { read: isShown && !isLarge });
+  const [execution, read] = last
+    ? [last]
+    : await run.executor.launch(pass, { read: isShown && !isLarge, asPlanned: watch.reuses && pass === own });
   if (last) report.reused = true;
   recalled?.keep(execution);
   // The last result stays on show while the kernel runs, and goes just before the new one is read.

@@ -48,7 +48,7 @@ export const BOUNDS = [
     'buffer-read-out-of-bounds',
     'vload4 with an offset in elements',
     unguarded('int i = 4 * get_global_id(0);\nvstore4(~vload4(«i, src¦0, src + i»), 0, dst + i); // here'),
-    { launch: { global: 'width * height / 4' } },
+    { launch: { global: 'width * height / 4' }, bindings: { dst: 'output(width * height / 4 * 4)' } },
   ],
   [
     'buffer-write-out-of-bounds',

@@ -1,0 +1,258 @@
+/** Restates a kernel's accesses in the sizes that its bindings give, and in samples. */
+import { parseExpressions } from '../../bindings/expression.js';
+import { Failure } from '../../findings/failure.js';
+import type { LaunchReport } from '../../run/report.js';
+import type { KernelFacts, Parameter } from '../../source/facts.js';
+import {
+  globalId,
+  globalSize,
+  imageSide,
+  isGlobalId,
+  isUniform,
+  localSize,
+  parameterValue,
+} from '../../source/indexing/indexed-access.js';
+import type { IndexedAccess, Indexing } from '../../source/indexing/indexed-access.js';
+import {
+  constant,
+  equal,
+  minus,
+  numberOf,
+  over,
+  ratio,
+  scaled,
+  soleSymbol,
+  substitute,
+  sum,
+  symbol,
+  symbolsOf,
+  times,
+} from '../../source/indexing/polynomial.js';
+import type { Polynomial } from '../../source/indexing/polynomial.js';
+import { sizeOf } from '../../source/indexing/values.js';
+import { SCALAR_BYTES } from '../../source/syntax/types.js';
+import { highestDimension, type ChosenBindings } from '../infer.js';
+import { sizeNamedBy } from '../names.js';
+import { elementTypeOf, isIntegerScalar } from '../signature.js';
+import { axesOf, boundOf } from './axes.js';
+import { AREA, CHANNELS, hasSide, HEIGHT, polynomialOf, WIDTH } from './sizes.js';
+
+export interface Question {
+  kernel: KernelFacts;
+  bindings: ChosenBindings;
+  /** The parameter that takes the picture. */
+  input?: string;
+  picture?: { width: number; height: number; channels: number; type: string };
+  launch: LaunchReport;
+}
+
+type Names = Map<string, Polynomial>;
+
+/** A number that is written into the kernel as a row's length has at least this size. */
+const SHORTEST_ROW = 16;
+
+/** The bytes of a sample, and the samples of an element. A struct, a row or a padded vector is one sample. */
+export function unitsOf(parameter: Parameter): { bytes: number; lanes: number; isPlain: boolean } {
+  const type = elementTypeOf(parameter);
+  const lanes = type.kind === 'vector' ? type.length : 1;
+  if ('scalar' in type && lanes !== 3) return { bytes: SCALAR_BYTES[type.scalar], lanes, isPlain: true };
+  return { bytes: type.kind === 'image' ? 1 : sizeOf(type), lanes: 1, isPlain: false };
+}
+
+export function restate({ accesses, splits }: Indexing, names: Names, limitNames = names): Indexing {
+  return {
+    accesses: accesses.map((access) => ({
+      ...access,
+      offset: substitute(access.offset, names),
+      last: access.last && substitute(access.last, names),
+      limits: access.limits.map((limit) => substitute(limit, limitNames)),
+    })),
+    splits: splits.map((each) => ({
+      ...each,
+      dividend: substitute(each.dividend, names),
+      divisor: substitute(each.divisor, names),
+    })),
+  };
+}
+
+/** Each of a list of sizes, or of a vector's components. */
+export function sizesIn(text: string, input?: string): (Polynomial | undefined)[] {
+  const named = (name: string): Polynomial => {
+    if (name.startsWith('channels')) return CHANNELS;
+    const side = ['width', 'height'].find((each) => name === each || name === `${each}(${input})`);
+    return symbol(side ?? (name.includes('(') ? name : parameterValue(name)));
+  };
+  try {
+    const parsed = text ? parseExpressions(text.replace(/(?<=^[1-9][\dx× ]*)[x×]/g, ',')) : [];
+    return (parsed[0]?.kind === 'list' ? parsed[0].items : parsed).map((each) => polynomialOf(each, named));
+  } catch (thrown) {
+    if (thrown instanceof Failure) return [undefined];
+    throw thrown;
+  }
+}
+
+/** Whether a parameter multiplies every step through a pixel's neighbours, and some access goes within one. */
+function countsChannels(name: string, accesses: IndexedAccess[]): boolean {
+  const value = parameterValue(name);
+  const stepping = accesses.filter(({ offset }) => symbolsOf(offset).includes(value));
+  const isLane = (access: IndexedAccess) =>
+    access.offset.some(({ key }) => !key) || axesOf(access).some(({ bound }) => soleSymbol(bound) === value);
+  const isWhole = (access: IndexedAccess) =>
+    axesOf(access).every(
+      ({ name: axis, step }) => symbolsOf(step).includes(value) || (numberOf(step) && !/^@id[01]/.test(axis)),
+    );
+  const hasRows = stepping.some(({ offset }) =>
+    offset.some((term) => !isUniform([term]) && Object.keys(term.powers).length > 2),
+  );
+  return (
+    hasRows &&
+    stepping.some(isLane) &&
+    stepping.every(isWhole) &&
+    stepping.every(({ offset }) => offset.every((term) => !isUniform([term]) || !term.key || term.powers[value]))
+  );
+}
+
+/** The open integer that the kernel uses as the number of channels. */
+export const channelCounter = ({ kernel, input }: Question, { accesses }: Indexing): string | undefined =>
+  kernel.parameters.find(
+    ({ name, type }) =>
+      isIntegerScalar(type) &&
+      countsChannels(
+        name,
+        accesses.filter(({ parameter }) => parameter === input),
+      ),
+  )?.name;
+
+/** What the parameters stand for. Those that say nothing of a picture's size stay as they are. */
+export function namesOf(question: Question, indexing: Indexing): Names {
+  const { kernel, bindings, input, picture } = question;
+  const names: Names = new Map();
+  const counter = channelCounter(question, indexing);
+  for (const { name, type } of kernel.parameters) {
+    const { text, origin } = bindings.get(name)!;
+    if (type.kind === 'image')
+      for (const side of ['width', 'height'] as const)
+        names.set(imageSide(name, side), sizesIn(`${side}(${name})`, input)[0]!);
+    if ((type.kind !== 'scalar' && type.kind !== 'vector') || origin === 'guessed') continue;
+    const kind = sizeNamedBy(name)?.kind;
+    sizesIn(text, input).forEach((size, i) => {
+      const number = numberOf(size);
+      const isSide = kind === 'width' || kind === 'height';
+      const isExact = origin === 'inferred' || !text.includes('/');
+      let value = size && isExact && symbolsOf(size).some((each) => !each.startsWith('$')) ? size : undefined;
+      if (number !== undefined && (origin === 'inferred' || kind === 'channels' || name === counter)) value = size;
+      if (isSide && number !== undefined && number === picture?.[kind]) value = symbol(kind);
+      value ??= isSide && text ? symbol(`&${name}`) : undefined;
+      if (value) names.set(parameterValue(type.kind === 'vector' ? `${name}.${i}` : name), value);
+    });
+  }
+  return names;
+}
+
+export function inSamples({ kernel }: Question, indexing: Indexing): Indexing {
+  const units = new Map(kernel.parameters.map((each) => [each.name, unitsOf(each).bytes]));
+  const accesses = indexing.accesses.map((access) => {
+    const unit = 1 / units.get(access.parameter)!;
+    return {
+      ...access,
+      offset: scaled(access.offset, unit),
+      last: access.last && scaled(access.last, unit),
+      bytes: access.bytes * unit,
+    };
+  });
+  return { ...indexing, accesses };
+}
+
+/** The steps of the two ids, where both are numbers and the longer one is a row's. */
+export function fixedRow(access: IndexedAccess): { column: number; row: number } | undefined {
+  const steps = axesOf(access)
+    .filter(({ name }) => isGlobalId(name))
+    .map(({ step }) => numberOf(step) ?? 0);
+  const [column = 0, row = 0] = steps.toSorted((a, b) => a - b);
+  return column && row >= SHORTEST_ROW * column ? { column, row } : undefined;
+}
+
+/** Puts the picture's sides where the kernel has their values written into it. */
+export function withFixedSides({ picture }: Question, indexing: Indexing): Indexing {
+  if (!picture) return indexing;
+  const { width, height } = picture;
+  const accesses = indexing.accesses.map((access) => {
+    const fixed = fixedRow(access);
+    if (!fixed || fixed.row !== fixed.column * width) return access;
+    const terms = access.offset.map((term) => {
+      if (term.factor > fixed.row && term.factor % (width * height) === 0)
+        return scaled(times([term], AREA), 1 / (width * height));
+      return term.factor % width ? [term] : scaled(times([term], WIDTH), 1 / width);
+    });
+    return { ...access, offset: sum(...terms) };
+  });
+  return { ...indexing, accesses };
+}
+
+/** A kernel of one dimension that divides its id into a column and a row is read as one of two. */
+export function unfolded({ kernel }: Question, indexing: Indexing): { indexing: Indexing; divisor?: Polynomial } {
+  const [x, y] = [symbol(globalId(0)), symbol(globalId(1))];
+  const split = indexing.splits.find(({ dividend, divisor }) => equal(dividend, x) && hasSide(divisor));
+  if (highestDimension(kernel) !== 0 || !split) return { indexing };
+  const { divisor, quotient, remainder } = split;
+  const others = { ...indexing, splits: indexing.splits.filter((each) => each !== split) };
+  const { accesses, splits } = restate(
+    others,
+    new Map([
+      [globalId(0), sum(times(y, divisor), x)],
+      [quotient, y],
+      [remainder, x],
+    ]),
+  );
+  const bounded = accesses.map((access) => ({ ...access, limits: [...access.limits, minus(x, divisor)] }));
+  return { indexing: { accesses: bounded, splits }, divisor };
+}
+
+/** A stated global size, with a number that the picture's size explains put as that. */
+export function statedGlobal({ launch, input, picture }: Question): (Polynomial | undefined)[] {
+  const sizes = launch.global.origin === 'inferred' ? [] : sizesIn(launch.global.text, input);
+  const { width = 0, height = 0 } = picture ?? {};
+  return sizes.map((size, dimension) => {
+    const number = numberOf(size);
+    if (number === undefined || number < SHORTEST_ROW) return size;
+    const sides: [Polynomial, number][] = [
+      [WIDTH, width],
+      [HEIGHT, height],
+    ];
+    const wholes =
+      sizes.length === 1 ? [[AREA, width * height] as const, ...sides] : dimension ? sides.toReversed() : sides;
+    const fits = [1, 3, 4, 1 / 4].flatMap((times) =>
+      wholes.flatMap(([whole, value]) => (Math.ceil(value * times) === number ? [scaled(whole, times)] : [])),
+    );
+    return fits[0] ?? size;
+  });
+}
+
+/** What the launch's sizes come to where the kernel steps by them, as it does when it is told no width. */
+export function launchNames(question: Question, accesses: IndexedAccess[]): Names {
+  const names: Names = new Map();
+  sizesIn(question.launch.local.text).forEach(
+    (size, dimension) => numberOf(size) && names.set(localSize(dimension), size!),
+  );
+  if (highestDimension(question.kernel) === 0) {
+    const size = symbol(globalSize(0));
+    const walksDown = accesses.flatMap(axesOf).some(({ step, bound }) => ratio(step, size) && hasSide(bound ?? []));
+    return names.set(globalSize(0), walksDown ? WIDTH : AREA);
+  }
+  const pairs = accesses.flatMap((access) => {
+    const ids = axesOf(access).filter(({ name }) => /^@id[01]/.test(name));
+    const [column, row] = [ids.find(({ step }) => numberOf(step)), ids.find(({ step }) => !numberOf(step))];
+    return column && row ? { access, column, row } : [];
+  });
+  const [pair] = pairs;
+  const across = Number(pair?.column.name === globalId(1));
+  // Rows that are twice as long as the launch is wide, and taken every other one, are those of a picture twice its size.
+  const longer = pair && ratio(pair.row.step, times(pair.column.step, symbol(globalSize(across))));
+  const skip =
+    longer && longer > 1 && numberOf(pair.column.step)! % longer === 0 && !boundOf(pair.access, pair.row.name)
+      ? longer
+      : 1;
+  return names
+    .set(globalSize(across), over(WIDTH, constant(skip))!)
+    .set(globalSize(1 - across), over(HEIGHT, constant(skip))!);
+}

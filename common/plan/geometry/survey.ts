@@ -1,0 +1,380 @@
+/**
+ * Works out from how a kernel indexes what its signature does not say: the layout of its pictures, the sizes of its
+ * outputs, and the global size. The input comes first. Its steps give its pixel, and with that how far each id has to
+ * run to cover it. What is written over those ranges is then the shape of each output.
+ */
+import { pictureIn, type OutputBinding } from '../../bindings/binding.js';
+import type { Finding } from '../../findings/finding.js';
+import type { Parameter } from '../../source/facts.js';
+import { globalId, parameterValue, type IndexedAccess, type Indexing } from '../../source/indexing/indexed-access.js';
+import {
+  coefficient,
+  constant,
+  equal,
+  minus,
+  numberOf,
+  ratio,
+  scaled,
+  substitute,
+  symbol,
+  symbolsOf,
+  times,
+} from '../../source/indexing/polynomial.js';
+import type { Polynomial } from '../../source/indexing/polynomial.js';
+import { highestDimension, peekBinding } from '../infer.js';
+import type { ImpliedFormat } from '../memory.js';
+import { namesCount, namesPicture, namesTable, namesTally } from '../names.js';
+import { isIntegerScalar, isMemory, kindOf } from '../signature.js';
+import { axesOf, sharedBound } from './axes.js';
+import { doubtRows, unclearLayout } from './doubts.js';
+import { extentsOver, shapeOf, type Extents, type Shape, type Sides } from './extents.js';
+import { readFormat, statedPixel, usualSamples, writtenFormat } from './formats.js';
+import { pixelOf, type Pixel } from './pixels.js';
+import * as reading from './reading.js';
+import { inferScalars, isOpen } from './scalars.js';
+import { AREA, CHANNELS, hasSide, HEIGHT, leading, printSize, sidesIn, WIDTH } from './sizes.js';
+import { followsGroups, followsPicture, tableLength } from './tables.js';
+
+export interface Geometry {
+  /** In place of what names alone give. An empty text leaves the parameter unbound. */
+  bindings: Map<string, string>;
+  formats: Map<string, ImpliedFormat>;
+  /** Where it is not a work-item for each pixel, with the column in dimension 0. */
+  global?: string;
+  findings: Finding[];
+}
+
+const samplesIn = ({ samples }: Pixel): Polynomial => (samples === 'own' ? CHANNELS : constant(samples));
+const ownSides = (name: string): Sides => [symbol(`width(${name})`), symbol(`height(${name})`)];
+const isPlain = (size: Polynomial): boolean => [WIDTH, HEIGHT, AREA].some((each) => equal(each, size));
+
+class Survey {
+  readonly geometry: Geometry = { bindings: new Map(), formats: new Map(), findings: [] };
+  private readonly question: reading.Question;
+  private readonly input: Parameter | undefined;
+  /** Those that the kernel makes and that are bound to `output`, each with its binding. */
+  private readonly outputs = new Map<Parameter, OutputBinding>();
+  private readonly pixels = new Map<string, Pixel>();
+  /** With the launch's own sizes still in it. */
+  private readonly general: Indexing;
+  private readonly counts: string[];
+  private readonly divisor: Polynomial | undefined;
+  private readonly isFlat: boolean;
+  private indexing: Indexing;
+  private extents: Extents = new Map();
+  private rounding: 'up' | 'down' = 'up';
+
+  constructor(asked: reading.Question, indexing: Indexing) {
+    const { kernel } = asked;
+    const isUsed = ({ name }: Parameter) => indexing.accesses.some(({ parameter }) => parameter === name);
+    this.input = kernel.parameters.find((each) => each.name === asked.input && isUsed(each));
+    for (const each of kernel.parameters.filter((one) => isMemory(one) && isUsed(one) && one !== this.input)) {
+      const isTally = isOpen(asked.bindings, each.name) && each.usage.accumulates;
+      const binding = peekBinding(isTally ? 'output' : asked.bindings.get(each.name)!.text);
+      if (binding?.kind === 'output') this.outputs.set(each, binding);
+    }
+    const question = (this.question = this.withScalars(asked, indexing));
+    this.counts = kernel.parameters
+      .filter(({ name, type }) => isIntegerScalar(type) && namesCount(name) && !/pix/i.test(name))
+      .map(({ name }) => name)
+      .filter(
+        (name) =>
+          isOpen(question.bindings, name) ||
+          (question.bindings.get(name)!.origin === 'inferred' &&
+            question.bindings.get(name)!.text === 'width * height'),
+      );
+    const names = reading.namesOf(question, indexing);
+    // A count may be of pixels, of samples or of work-items, so a comparison with it says nothing of the layout.
+    const limitNames = new Map(
+      [...names].filter(([name]) => !this.counts.some((each) => parameterValue(each) === name)),
+    );
+    this.general = reading.inSamples(question, reading.restate(indexing, names, limitNames));
+    const first = this.input ?? [...this.outputs.keys()][0];
+    const sizes = reading.launchNames(
+      question,
+      this.general.accesses.filter(({ parameter }) => parameter === first?.name),
+    );
+    const launched = reading.withFixedSides(question, reading.restate(this.general, sizes));
+    ({ indexing: this.indexing, divisor: this.divisor } = reading.unfolded(question, launched));
+    this.isFlat = highestDimension(kernel) === 0 && !this.divisor;
+  }
+
+  run(): Geometry {
+    const { kernel, bindings, launch } = this.question;
+    const pictures = [...this.outputs.keys()].filter((each) => !this.isTable(each));
+    for (const each of kernel.parameters) {
+      const { text, origin } = bindings.get(each.name)!;
+      if (each === this.input || (origin !== 'guessed' && pictureIn(peekBinding(text)))) this.readPicture(each);
+    }
+    for (const each of pictures) this.findPixel(each, statedPixel(each, this.outputs.get(each)!.format));
+    this.findExtents(pictures);
+    for (const each of pictures) this.shapePicture(each);
+    for (const each of this.outputs.keys()) if (!pictures.includes(each)) this.sizeTable(each);
+    this.bindCounts();
+    // A source that states its launch knows better.
+    if (launch.global.origin !== 'source') this.geometry.global = this.printGlobal();
+    return this.geometry;
+  }
+
+  private withScalars(asked: reading.Question, indexing: Indexing): reading.Question {
+    const buffers = [this.input ?? [], [...this.outputs.keys()]].flat().filter((each) => kindOf(each) === 'buffer');
+    const isImageFirst = this.input && kindOf(this.input) === 'image';
+    const found = inferScalars(
+      asked.kernel,
+      indexing,
+      asked.bindings,
+      isImageFirst ? [] : buffers.map(({ name }) => name),
+    );
+    const counter = reading.channelCounter(asked, indexing);
+    if (counter && isOpen(asked.bindings, counter)) found.set(counter, `channels(${asked.input})`);
+    const bindings = new Map(asked.bindings);
+    for (const [name, text] of found) {
+      this.geometry.bindings.set(name, text);
+      bindings.set(name, { text, origin: 'inferred' });
+    }
+    return { ...asked, bindings };
+  }
+
+  private accessesOf({ name }: Parameter, { accesses } = this.indexing): IndexedAccess[] {
+    return accesses.filter(({ parameter }) => parameter === name);
+  }
+
+  private get writes(): IndexedAccess[] {
+    return this.indexing.accesses.filter(({ mode }) => mode !== 'read');
+  }
+
+  private get inputPixel(): Polynomial {
+    return samplesIn(this.pixels.get(this.input?.name ?? '') ?? { samples: 1 });
+  }
+
+  private isTable(output: Parameter): boolean {
+    const { name, usage } = output;
+    const { size } = this.outputs.get(output)!;
+    if (size.length || kindOf(output) === 'image') return size.length === 1;
+    const own = this.accessesOf(output, this.general);
+    const reads = this.input ? this.accessesOf(this.input, this.general) : [];
+    const isTally = usage.accumulates || namesTally(name) || namesTable(name);
+    if (isTally && own.every(({ last }) => numberOf(last) !== undefined)) return true;
+    if (own.some((access) => followsPicture(access, reads, this.general.splits))) return false;
+    return isTally || own.some(followsGroups) || !(namesPicture(name) || /de?st/i.test(name));
+  }
+
+  /** A stated global size stops the ids as a guard would. */
+  private withStatedGlobal(accesses: IndexedAccess[]): IndexedAccess[] {
+    const sizes = this.divisor ? [] : reading.statedGlobal(this.question);
+    const limits = sizes.flatMap((size, i) => (size && hasSide(size) ? [minus(symbol(globalId(i)), size)] : []));
+    return accesses.map((access) => ({ ...access, limits: [...access.limits, ...limits] }));
+  }
+
+  private findPixel(parameter: Parameter, stated: Pixel | undefined): Pixel {
+    const shrinks = [...this.outputs.keys()].some((output) =>
+      this.accessesOf(output)
+        .flatMap(axesOf)
+        .some(
+          ({ step }) => hasSide(step) && ![WIDTH, HEIGHT].some((side) => Number.isInteger(ratio(leading(step), side))),
+        ),
+    );
+    const hints = {
+      usual: usualSamples(parameter),
+      channels: this.question.picture?.channels,
+      shrinks: shrinks && !this.outputs.has(parameter),
+    };
+    const pixel = stated ?? pixelOf(this.withStatedGlobal(this.accessesOf(parameter)), hints);
+    this.pixels.set(parameter.name, pixel);
+    // A step in bytes is known once the pixel is.
+    const width = parameter === this.input ? WIDTH : ownSides(parameter.name)[0];
+    const step = scaled(times(width, samplesIn(pixel)), reading.unitsOf(parameter).bytes);
+    this.indexing = reading.restate(this.indexing, new Map([[`step(${parameter.name})`, step]]));
+    return pixel;
+  }
+
+  private readPicture(parameter: Parameter): void {
+    const { name } = parameter;
+    const binding = pictureIn(peekBinding(this.question.bindings.get(name)!.text));
+    const stated = statedPixel(parameter, binding?.format ?? {}, binding?.packed);
+    if (!this.accessesOf(parameter).length) return;
+    const pixel = this.findPixel(parameter, stated);
+    if (stated) return;
+    const reads = this.accessesOf(parameter);
+    const { format, doubt } = readFormat(parameter, reads, pixel, this.question.picture);
+    if (format) this.geometry.formats.set(name, format);
+    if (parameter !== this.input || binding?.kind !== 'input') return;
+    const unclear = doubt ?? doubtRows(this.question, reads, samplesIn(pixel), this.covering(parameter));
+    if (unclear) this.geometry.findings.push(unclearLayout(this.question, name, unclear, reads[0]!.line));
+  }
+
+  /** What it takes the ids to cover a picture, of its stated size or else of the input's. */
+  private covering(parameter: Parameter): Extents {
+    const own = ownSides(parameter.name);
+    const isSized = this.outputs.get(parameter)?.size.length === 2;
+    let accesses = this.accessesOf(parameter);
+    const strides = accesses.flatMap(({ offset }) => symbolsOf(offset)).filter((name) => /^(width|&)/.test(name));
+    const names = new Map(parameter === this.input ? [] : strides.map((name) => [name, isSized ? own[0] : WIDTH]));
+    accesses = accesses.map((access) => ({ ...access, offset: substitute(access.offset, names) }));
+    const grid = {
+      accesses,
+      sides: isSized ? own : ([WIDTH, HEIGHT] as Sides),
+      pixel: samplesIn(this.pixels.get(parameter.name)!),
+    };
+    return extentsOver(grid, this.indexing.splits, this.isFlat);
+  }
+
+  private shapeOver(output: Parameter, extents: Extents): Shape | undefined {
+    const written = {
+      accesses: this.accessesOf(output),
+      ownWidth: ownSides(output.name)[0],
+      isImage: kindOf(output) === 'image',
+      inputPixel: this.inputPixel,
+    };
+    return shapeOf(written, extents, this.indexing.splits);
+  }
+
+  /** Where the kernel stops an id by itself, that holds, unless it only leaves a part of the picture alone. */
+  private guarded(extents: Extents): Extents {
+    const open = [...this.outputs].flatMap(([{ name }, { size }]) =>
+      size.length ? [] : ownSides(name).flatMap(symbolsOf),
+    );
+    const result = new Map([...extents].filter(([, extent]) => !symbolsOf(extent).some((name) => open.includes(name))));
+    for (const id of [0, 1].map(globalId)) {
+      const guard = leading(sharedBound(this.writes, id) ?? []);
+      const extent = result.get(id);
+      if (guard.length !== 1 || !hasSide(guard) || symbolsOf(guard).some((name) => open.includes(name))) continue;
+      const isWithin = extent
+        ? isPlain(extent) && (ratio(guard, extent) ?? 1) < 1
+        : [WIDTH, HEIGHT, AREA].some((each) => (ratio(guard, each) ?? 1) < 1);
+      if (!isWithin) result.set(id, guard);
+    }
+    return result;
+  }
+
+  private findExtents(pictures: Parameter[]): void {
+    const byOutputs = pictures.toReversed().flatMap((each) => [...this.covering(each)]);
+    const byInput = this.input && this.pixels.has(this.input.name) ? [...this.covering(this.input)] : [];
+    this.extents = this.guarded(new Map([...this.guarded(new Map(byOutputs)), ...this.guarded(new Map(byInput))]));
+    // A kernel that zooms keeps its output's size, which the rows of that output show.
+    const [first] = pictures;
+    const isStretched = [...this.extents.values()].some((each) => !isPlain(each));
+    if (first && isStretched && byOutputs.length && !this.shapeOver(first, this.extents))
+      this.extents = this.guarded(new Map([...byInput, ...byOutputs]));
+  }
+
+  private shapePicture(output: Parameter): void {
+    const { name } = output;
+    const { bindings, formats } = this.geometry;
+    const binding = this.outputs.get(output)!;
+    const accesses = this.accessesOf(output);
+    const shape = binding.size.length ? undefined : this.shapeOver(output, this.extents);
+    const isInferred = !['stated', 'source'].includes(this.question.bindings.get(name)!.origin);
+    const size = shape?.size.map((each) =>
+      printSize(shape.size[1] ? each : scaled(each, 1 / reading.unitsOf(output).lanes), shape.size[1] ? 'down' : 'up'),
+    );
+    if (shape && size?.every(Boolean) && isInferred) {
+      const text = size.join(', ');
+      if (text !== 'width, height' || accesses.some(({ mode }) => mode === 'add'))
+        bindings.set(name, text === 'width, height' ? 'output' : `output(${text})`);
+      if (shape.size[1] && text !== 'width, height') this.follow(shape.size);
+      if (!shape.size[1]) return;
+    }
+    let pixel = this.pixels.get(name)!;
+    if (shape?.size[1]) pixel = { planes: pixel.planes, samples: numberOf(shape.pixel) ?? 'own' };
+    const isPlaced =
+      kindOf(output) === 'image' ||
+      accesses.some((access) => axesOf(access).some(({ name: axis, step }) => hasSide(step) || axis === globalId(0)));
+    const format = isPlaced ? writtenFormat(output, accesses, pixel, this.inputFormat()) : undefined;
+    if (format) formats.set(name, format);
+  }
+
+  private inputFormat(): ImpliedFormat | undefined {
+    const name = this.input?.name ?? '';
+    const stated = pictureIn(peekBinding(this.question.bindings.get(name)?.text));
+    // An output keeps red first, unless it is the kernel that has shown itself to take blue first.
+    const channels = stated?.format.channels?.replace('bgr', 'rgb') as ImpliedFormat['channels'];
+    return channels || stated?.packed ? { ...stated?.format, channels } : this.geometry.formats.get(name);
+  }
+
+  /** With an output of another size, an id that is stopped at one of its sides runs just that far. */
+  private follow(sides: Polynomial[]): void {
+    this.rounding = 'down';
+    for (const id of this.extents.keys()) {
+      const side = sides.find((each) => equal(each, sharedBound(this.writes, id) ?? []));
+      if (side) this.extents.set(id, side);
+    }
+  }
+
+  private sizeTable(output: Parameter): void {
+    const { name, usage } = output;
+    const { kernel, bindings, launch, input } = this.question;
+    if (['stated', 'source'].includes(bindings.get(name)!.origin)) return;
+    const usual = highestDimension(kernel) ? [WIDTH, HEIGHT] : [AREA];
+    const sizes =
+      launch.global.origin === 'inferred' ? (this.launchSizes() ?? usual) : reading.sizesIn(launch.global.text, input);
+    const length = tableLength(
+      this.accessesOf(output, this.general),
+      reading.unitsOf(output).lanes,
+      sizes,
+      this.input?.name,
+    );
+    const words: string[] = length?.match(/\w+/g) ?? [];
+    const isCircular = words.some((word) => word === name || bindings.get(word)?.text.includes(`(${name})`));
+    if (length && !isCircular) this.geometry.bindings.set(name, `output(${length})`);
+    else if (usage.accumulates) this.geometry.bindings.set(name, '');
+  }
+
+  /** The `n` of `if (4 * i >= n) return` is what lets every work-item through. */
+  private bindCounts(): void {
+    for (const name of this.counts) {
+      const value = parameterValue(name);
+      const limit = this.writes[0]?.limits.find((each) => numberOf(coefficient(each, value)) === -1);
+      const reaches = [...this.extents].map(([id, extent]) => leading(times(coefficient(limit ?? [], id), extent)));
+      const [most] = reaches.filter(
+        (each) => each.length === 1 && each[0]!.factor > 0 && (this.isFlat || sidesIn(each[0]!) === 2),
+      );
+      const isShared = this.writes.every(({ limits }) => limits.some((each) => equal(each, limit ?? [])));
+      const text = most && isShared ? this.print(most) : undefined;
+      if (text) this.geometry.bindings.set(name, text);
+    }
+  }
+
+  private print(size: Polynomial): string | undefined {
+    const names = new Map([['channels', symbol(`channels(${this.input?.name})`)]]);
+    return printSize(this.input ? substitute(size, names) : size, this.rounding);
+  }
+
+  /** The channels that an id goes through, be they planes or side by side. */
+  private channelsAlong(id: string): Polynomial | undefined {
+    const memory = this.input ?? [...this.outputs.keys()][0];
+    const pixel = memory && this.pixels.get(memory.name);
+    const axis =
+      pixel &&
+      this.accessesOf(memory)
+        .flatMap(axesOf)
+        .find(({ name }) => name === id);
+    const count =
+      axis && (sidesIn(leading(axis.step)[0]!) === 2 ? pixel.planes : numberOf(axis.step) === 1 && pixel.samples);
+    if (!count || count === 1) return undefined;
+    return count === 'own' ? CHANNELS : constant(count);
+  }
+
+  private launchSizes(): Polynomial[] | undefined {
+    const [across, down] = [0, 1].map((dimension) => this.extents.get(globalId(dimension)));
+    if (this.isFlat) return across && [across];
+    if (this.divisor) {
+      const rows = down ?? this.channelsAlong(globalId(1));
+      return rows && [times(this.divisor, rows)];
+    }
+    const deep = this.channelsAlong(globalId(2));
+    // An id that nothing is known of runs along the side that the other one leaves.
+    const other = (extent?: Polynomial) => (extent && symbolsOf(extent).includes('height') ? WIDTH : extent && HEIGHT);
+    const sides = [across ?? other(down), down ?? other(across)];
+    return sides[0] && sides[1] ? [sides[0], sides[1], ...(deep ? [deep] : [])] : undefined;
+  }
+
+  private printGlobal(): string | undefined {
+    const texts = this.launchSizes()?.map((size) => this.print(size));
+    const text = texts?.every(Boolean) ? texts.join(', ') : undefined;
+    return text === 'width, height' || text === 'width * height' ? undefined : text;
+  }
+}
+
+export const surveyKernel = (question: reading.Question, indexing: Indexing): Geometry =>
+  new Survey(question, indexing).run();
