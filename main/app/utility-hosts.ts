@@ -35,7 +35,8 @@ export class UtilityHosts {
       child.once('exit', () => {
         if (this.workbench === child) this.workbench = undefined;
       });
-      this.join();
+      // The held pictures are sent as soon as this returns, and must be there before the page asks about them.
+      child.once('spawn', () => this.join());
     }
     return {
       send: (message) => child.postMessage(message),

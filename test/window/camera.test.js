@@ -142,7 +142,7 @@ async function saveSequence(name, until) {
 
 test('a numbered sequence holds whole results of the pass and the settings that it began with', async () => {
   await app.setSource(bytewise('src[i]'));
-  await app.addPass('Invert');
+  await app.addPass('new kernel');
   await expectStream((frame, x, y) => 255 - greyAt(frame, x, y));
   const passes = page.getByRole('treeitem');
   await passes.nth(1).click();

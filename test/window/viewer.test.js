@@ -48,7 +48,10 @@ async function exportView(name) {
   const box = await page.locator('.viewer-body').boundingBox();
   const { width, data } = await readImage(app.path(name));
   const index = (x, y) => 3 * (Math.floor(2 * (y - box.y)) * width + Math.floor(2 * (x - box.x)));
-  return { at: (x, y) => [...data.subarray(index(x, y), index(x, y) + 3)] };
+  const at = (x, y) => [...data.subarray(index(x, y), index(x, y) + 3)];
+  const isInked = ({ x, y, width, height }) =>
+    Array.from({ length: 2 * width }, (_, i) => at(x + i / 2, y + height / 2)[2]).some((blue) => blue < 120);
+  return { at, isInked };
 }
 
 const resetDisplay = () => display((settings) => settings.getByRole('button', { name: 'Reset' }).click());
@@ -97,6 +100,7 @@ test('a crash leaves the last view up, marked stale, and a pinned result outlive
   await screen.show(RAMP, 8);
   await poll(() => screen.colour('after', 3, 2)).toEqual(grey(223));
   await screen.hover('before', 3, 2);
+  await app.until('Failed');
   await poll(() => screen.readout()).toBe('x 3 y 2 Pinned 223');
 
   await app.setSource(bytewise('~src[i]'));
@@ -151,9 +155,21 @@ test('a picked object is followed through a re-run or let go, and an exported vi
   await app.setSource('kernel void broken(');
   const exported = await exportView('table.png');
   for (const part of [page.locator('.table-view').getByText('Stale'), page.getByRole('cell', { name: '18' })]) {
-    const { x, y, width, height } = await part.boundingBox();
-    const across = Array.from({ length: 2 * width }, (_, i) => exported.at(x + i / 2, y + height / 2)[2]);
-    expect(Math.min(...across)).toBeLessThan(120);
+    expect(exported.isInked(await part.boundingBox())).toBe(true);
+  }
+});
+
+test('long captions keep apart, and keep their Stale mark', async () => {
+  await screen.open(RAMP, `${'a long name '.repeat(12)}.npy`);
+  await app.until('Up to date');
+  await app.setSource('kernel void broken(');
+  for (const mode of ['s', 'w']) {
+    await screen.press(mode);
+    const exported = await exportView(`captions-${mode}.png`);
+    const parts = [screen.caption('before'), screen.caption('after'), screen.caption('after').getByText('Stale')];
+    const [before, after, mark] = await Promise.all(parts.map((part) => part.boundingBox()));
+    expect(before.x + before.width <= after.x || before.y + before.height <= after.y).toBe(true);
+    expect(exported.isInked(mark)).toBe(true);
   }
 });
 
