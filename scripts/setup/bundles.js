@@ -19,7 +19,7 @@ function licenceOf(name) {
 }
 
 /** esbuild's options for each bundle. They share no chunks, so an edit rebuilds only the bundles that hold it. */
-function bundles() {
+export function bundles() {
   const { dependencies, bin } = manifestOf('.');
   const licences = [...new Set(BUNDLED.flatMap(withDependencies))].map(licenceOf);
   const node = (entry, outfile, options) => ({
