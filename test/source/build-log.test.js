@@ -20,6 +20,13 @@ kernel void k(global float *dst, read_only image2d_t src, image2d_t out, int wid
 ${line}
 }`;
 
+test("a processor's calling convention is no finding", () => {
+  const source = readSource({ text: inKernel('dst[0] = 1;') });
+  const codesOf = (text) => explainBuildLog(`warning: kernel.cl:3:1: ${text}`, source, true).map(({ code }) => code);
+  expect(codesOf("AVX vector return of type 'float16' without 'avx512f' enabled changes the ABI")).toEqual([]);
+  expect(codesOf('something else')).toEqual(['compiler-warning']);
+});
+
 describe('one click mends', () => {
   test.each([
     ['/* é */ v = v * 0.5 + 1.0;', 'double-beside-float'],

@@ -11,6 +11,9 @@ import { adviseOnTypography } from './typography.js';
 
 const MAX_ENTRIES = 100;
 
+/** PoCL says this of every wide vector on a processor without AVX-512. A kernel is linked to nothing that it affects. */
+const OF_THE_PROCESSOR = /^AVX vector .* changes the ABI/;
+
 /** The compiler's warnings that have advice. Only those that mean wrong results stay warnings. */
 const WARNINGS: [RegExp, Severity, FindingCode, string][] = [
   [
@@ -175,7 +178,9 @@ function withoutSequels(findings: Finding[], { syntax }: Source): Finding[] {
 export function explainBuildLog(log: string, source: Source, built: boolean, linesAbove = 0): Finding[] {
   const quoted = built ? undefined : quotedFinding(source);
   if (quoted) return [quoted];
-  const entries = readLog(log, source, linesAbove).filter(({ isError, place }) => (isError ? !built : place));
+  const entries = readLog(log, source, linesAbove).filter(({ isError, place, text }) =>
+    isError ? !built : place && !OF_THE_PROCESSOR.test(text),
+  );
   const linted = built && entries.length > 0 ? source.kernels.flatMap(({ name }) => lintKernel(source, name)) : [];
   const findings = new Map<string, Finding>();
   for (const entry of entries.sort((a, b) => Number(b.isError) - Number(a.isError)).slice(0, MAX_ENTRIES)) {
