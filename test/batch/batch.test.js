@@ -82,6 +82,26 @@ test('each input gets its paired file, which is no input itself', async () => {
   ]);
 });
 
+test.each(['{name}_mask.tif', 'in/s_mask.tif'])('the stack %s gives each page its own, or is refused', async (path) => {
+  const files = await makeFolder({ 'in/s.tif': stack(1, 2, 3, 4, 5, 6), 'in/s_mask.tif': stack(1, 0, 0, 2, 3, 3) });
+  const options = { source: MASKED, bindings: { mask: `file("${path}")` }, inputs: ['in/s.tif'], page: 'all' };
+  await batch(files, ['out/{page}.png'], options);
+  expect((await Promise.all(['out/0.png', 'out/1.png', 'out/2.png'].map(files.values))).join(' ')).toBe(
+    '1,0 0,8 15,18',
+  );
+  for (const mask of [stack(1, 0, 0, 2), stack(1, 1, 1, 1, 1, 1, 1, 1)]) {
+    await files.put('in/s_mask.tif', mask);
+    const report = await batch(files, ['out/{page}.png'], options);
+    expect(messages(report)).toEqual(Array(3).fill(expect.stringMatching(/^page-missing: .* pages, and the input/)));
+    expect(files.list('out')).toEqual([]);
+  }
+});
+
+test('a single picture is not paired with a stack', async () => {
+  const files = await makeFolder({ 'in/s.tif': stack(1, 2), 'in/s_mask.tif': stack(1, 0, 0, 2) });
+  expect(messages(await batch(files, ['out/{name}.png'], paired))).toEqual([expect.stringContaining('has 2 pages')]);
+});
+
 test('previous(…) makes a projection of each stack', async () => {
   const source = `// @arg before = previous(dst)
     kernel void brightest(global const uchar *src, global const uchar *before, global uchar *dst) {

@@ -88,10 +88,10 @@ export class Inputs {
     return sourceOf(ref, info, whole?.width === info.width && whole.height === info.height ? region : undefined);
   }
 
-  /** A path may follow the input's, as `{name}_mask.tif` does. A paired stack then gives the same page. */
+  /** A path may follow the input's, as `{name}_mask.tif` does. */
   private async pairedRef(path: string, folder: string): Promise<PictureRef> {
     const { input } = this;
-    if (!isPattern(path)) return { kind: 'file', path: pairedPath(path, undefined, folder) };
+    if (!isPattern(path)) return this.samePage({ kind: 'file', path: pairedPath(path, undefined, folder) });
     if (input?.ref.kind !== 'file') {
       fail('input-missing', {
         message: `${path} follows the input's name, and the input is no file.`,
@@ -99,17 +99,15 @@ export class Inputs {
       });
     }
     const { page = 0 } = input.ref;
-    return this.samePage({
-      kind: 'file',
-      path: pairedPath(path, { path: input.ref.path, page, pages: input.info.pages }, folder),
-    });
+    const paired = pairedPath(path, { path: input.ref.path, page, pages: input.info.pages }, folder);
+    return this.samePage({ kind: 'file', path: paired }, true);
   }
 
   /** The page of a file that goes with the input's. A single picture goes with them all. */
-  async samePage(ref: PictureRef): Promise<PictureRef> {
+  async samePage(ref: PictureRef, isPaired = false): Promise<PictureRef> {
     const { input } = this;
-    if (ref.kind !== 'file' || ref.page !== undefined || input?.ref.kind !== 'file' || input.info.pages === 1)
-      return ref;
+    if (ref.kind !== 'file' || ref.page !== undefined || input?.ref.kind !== 'file') return ref;
+    if (input.info.pages === 1 && !isPaired) return ref;
     const { pages } = await this.picture(ref);
     if (pages === 1) return ref;
     if (pages === input.info.pages) return { ...ref, page: input.ref.page };
