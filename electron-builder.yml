@@ -14,7 +14,7 @@ files:
   - dist/renderer
   - build/Release/opencl.node
   - kernels
-  - examples/projects
+  - examples/{pictures,projects}
   - '!node_modules/node-addon-api'
   - '!node_modules/wasm-vips/lib/vips-{heif,jxl,resvg}.wasm'
 # The LGPL asks that libvips can be replaced.

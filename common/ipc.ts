@@ -2,7 +2,6 @@
 import * as z from 'zod';
 import { EXAMPLES, type ExampleCopy } from './examples.js';
 import type { Outcome } from './findings/failure.js';
-import type { Finding } from './findings/finding.js';
 import type { LibraryEntry } from './library.js';
 import type { Rect } from './picture.js';
 import { profileOptionsSchema } from './profile/profile.js';

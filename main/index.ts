@@ -1,12 +1,23 @@
 /** The package's entry point. An export is a promise, so only what is finished is here. */
 export { Failure } from '../common/findings/failure.js';
 export type { Finding } from '../common/findings/finding.js';
-export type { Column, Picture, RawLayout, Rect, SampleType, Shape, Spacing, Table } from '../common/picture.js';
+export type {
+  Column,
+  Picture,
+  RawLayout,
+  Rect,
+  Rescale,
+  SampleType,
+  Shape,
+  Spacing,
+  Table,
+} from '../common/picture.js';
 export type { Exported, HostCodeTarget } from '../common/recording.js';
 export { check, Engine, exportHostCode, profile, run, tune, type ExportCallOptions } from './engine/calls/engine.js';
 export type { ProfileCallOptions, ProfileOutcome, TuneCallOptions, TuneOutcome } from './engine/calls/measuring.js';
 export type {
   BindingValue,
+  CalibratedPicture,
   CallOptions,
   Input,
   RunCallOptions,

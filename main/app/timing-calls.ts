@@ -1,5 +1,6 @@
 import { attempt, Failure } from '../../common/findings/failure.js';
 import type { DeviceManager } from '../engine/device-manager.js';
+import type { OpenWork } from '../engine/door/open-work.js';
 import { withBestProfiled, writeReports } from '../engine/reports.js';
 import type { ChosenPaths } from './chosen-paths.js';
 import type { Handlers } from './gate.js';
@@ -9,6 +10,7 @@ export function timingHandlers(
   engine: DeviceManager,
   window: WorkbenchWindow,
   chosen: ChosenPaths,
+  work: OpenWork,
 ): Pick<Handlers, 'profile' | 'tune' | 'writeReport'> {
   return {
     profile: (request, options) => engine.profile(request, options),
@@ -19,7 +21,7 @@ export function timingHandlers(
     },
     writeReport: (study, path) =>
       attempt(async () => {
-        const { failures } = await writeReports(study, [chosen.admitExport(path)]);
+        const { failures } = await writeReports(study, [chosen.admitExport(path)], work.reads());
         if (failures.length) throw new Failure(failures);
       }),
   };

@@ -2,11 +2,12 @@
 import { join } from 'node:path';
 import { stringify } from 'csv-stringify/sync';
 import { nativeTheme } from 'electron';
-import { attempt, unwrap } from '../../common/findings/failure.js';
+import { attempt, unwrap, type Outcome } from '../../common/findings/failure.js';
 import type { HeldRef, PictureRef } from '../../common/references.js';
 import type { RunReport } from '../../common/run/report.js';
 import type { DeviceManager } from '../engine/device-manager.js';
-import { OpenWork, type Reader } from '../engine/door/reads.js';
+import { OpenWork } from '../engine/door/open-work.js';
+import type { ReadingJob } from '../engine/door/reads.js';
 import { listLibrary } from '../engine/library.js';
 import { writeText } from '../engine/text-files.js';
 import { batchHandlers } from './batches.js';
@@ -14,17 +15,16 @@ import type { ChosenPaths } from './chosen-paths.js';
 import { holdClipboard, lastPaste } from './clipboard.js';
 import { commandLineFiles } from './command-line.js';
 import { Dialogs } from './dialogs.js';
-import { copyExample } from './gallery/examples.js';
+import { copyExample, examplePicture } from './gallery/examples.js';
 import { Thumbnails } from './gallery/thumbnails.js';
 import type { Handlers } from './gate.js';
 import { showMenu } from './menu.js';
-import { paintSample } from './sample-picture.js';
 import { timingHandlers } from './timing-calls.js';
 import type { UtilityHosts } from './utility-hosts.js';
 import type { WorkbenchWindow } from './window.js';
 import { workFileHandlers } from './work-files.js';
 
-interface Parts {
+interface AppParts {
   engine: DeviceManager;
   hosts: UtilityHosts;
   window: WorkbenchWindow;
@@ -34,7 +34,7 @@ interface Parts {
 /** A finding may lead the user into a header, to edit it. An include of any other kind of file opens nothing to the page. */
 const HEADER = /\.(h|hh|hpp|hxx|c|cl|clh|ocl|opencl|cuh|inc|inl|def)$/i;
 
-export function windowApi({ engine, hosts, window, chosen }: Parts): Handlers {
+export function windowApi({ engine, hosts, window, chosen }: AppParts): Handlers {
   const dialogs = new Dialogs(window.frame, chosen);
   const thumbnails = new Thumbnails(hosts.launch);
   const work = new OpenWork();
@@ -42,12 +42,12 @@ export function windowApi({ engine, hosts, window, chosen }: Parts): Handlers {
     attempt(async () =>
       unwrap(await work.door(picture).write(chosen.admitExport(path), (to) => engine.save(picture, to))),
     );
-  const noted = (reader: Reader) => (report: RunReport) => {
-    work.ran({ ...reader, report });
+  const noted = (job: ReadingJob) => (report: RunReport) => {
+    work.ran({ ...job, report });
     for (const { path } of report.reads) if (HEADER.test(path)) chosen.add(path);
     return report;
   };
-  let sample: HeldRef | undefined;
+  let sample: Outcome<HeldRef> | undefined;
 
   return {
     devices: () => engine.devices(),
@@ -77,7 +77,7 @@ export function windowApi({ engine, hosts, window, chosen }: Parts): Handlers {
     chooseOpenPath: (dialog) => dialogs.open(dialog),
     chooseSavePath: (dialog) => dialogs.save(dialog),
     library: listLibrary,
-    ...timingHandlers(engine, window, chosen),
+    ...timingHandlers(engine, window, chosen, work),
     ...workFileHandlers(window, chosen, work),
     example: (name) => attempt(() => copyExample(name)),
     thumbnail: (name) => attempt(() => thumbnails.of(name)),
@@ -93,7 +93,7 @@ export function windowApi({ engine, hosts, window, chosen }: Parts): Handlers {
         chosen.admit(join(within, to));
         return engine.exportHostCode(request, to, { within, suffix: `-${to}` });
       }),
-    holdSample: () => attempt(() => (sample ??= engine.holdPixels(paintSample()))),
+    holdSample: async () => (sample?.ok ? sample : (sample = await engine.hold(examplePicture('balloons')))),
     holdClipboard: () => attempt(() => holdClipboard(engine)),
     holdLastPaste: () => engine.hold({ kind: 'file', path: lastPaste() }),
 

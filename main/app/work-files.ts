@@ -2,7 +2,7 @@
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { attempt } from '../../common/findings/failure.js';
-import type { OpenWork } from '../engine/door/reads.js';
+import type { OpenWork } from '../engine/door/open-work.js';
 import { readProject, writeProject } from '../engine/project-file.js';
 import { readSourceFile, stampOf, writeSourceFile } from '../engine/text-files.js';
 import type { ChosenPaths } from './chosen-paths.js';

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import type { Respond } from './answer.js';
-import { addOutputs, deliver, type OutputOptions } from './outputs.js';
+import { addOutputs, answerRun, type OutputOptions } from './outputs.js';
 import { addProbe, withProbe, type ProbeOptions } from './probe.js';
 import { addTarget, requestOf, type TargetOptions } from './target.js';
 
@@ -12,7 +12,7 @@ export function addCheck(program: Command, respond: Respond): void {
     (target: string, options: TargetOptions & OutputOptions & ProbeOptions) =>
       respond(async (engine) => {
         const request = withProbe(await requestOf(target, options), options);
-        return { ...(await deliver(engine, 'check', request, options)), isCheck: true };
+        return { ...(await answerRun(engine, 'check', request, options)), isCheck: true };
       }),
   );
 }

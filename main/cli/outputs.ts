@@ -5,7 +5,7 @@ import type { OutputReport } from '../../common/run/report.js';
 import type { Destination } from '../../common/run/batch.js';
 import type { CheckOptions, RunRequest } from '../../common/run/request.js';
 import type { DeviceManager } from '../engine/device-manager.js';
-import { runAndSave } from '../engine/outputs.js';
+import { runAndSave } from '../engine/run-and-save.js';
 import { detailsOf, type Answer } from './answer.js';
 import { each, numberIn, wholeNumber } from './option-values.js';
 import { columns } from './text-table.js';
@@ -51,7 +51,7 @@ function describe({ info }: OutputReport): string {
 }
 
 /** Runs, saves what was asked for, and words it. */
-export async function deliver(
+export async function answerRun(
   engine: DeviceManager,
   job: 'run' | 'check',
   request: RunRequest,

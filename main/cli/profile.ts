@@ -7,7 +7,6 @@ import {
   MAX_SWEEP_SIDE,
   profileOptionsSchema,
   type ProfileOptions,
-  type ProfileReport,
 } from '../../common/profile/profile.js';
 import {
   devicesTable,
@@ -19,9 +18,8 @@ import {
   sweepTable,
   timesTable,
 } from '../../common/profile/tables.js';
-import { checkReportPaths, wantsPreviews } from '../engine/reports.js';
-import { readText } from '../engine/text-files.js';
-import { parseBaseline } from '../export/report/index.js';
+import type { Study } from '../../common/study.js';
+import { profileAndReport } from '../engine/reports.js';
 import type { Respond } from './answer.js';
 import { numberIn, refuseOption } from './option-values.js';
 import { addReports, answerOf, type ReportOptions } from './reports.js';
@@ -44,7 +42,7 @@ function parseSizes(text: string): ProfileOptions['sweep'] {
   );
 }
 
-function showProfile({ device, input, timing, profile }: ProfileReport): string {
+function showProfile({ device, input, timing, profile }: Study): string {
   if (!timing || !profile) return '';
   const size = input ? `${showSizes([input.info.width, input.info.height])} on` : 'On';
   const comparison = showComparison(profile);
@@ -82,15 +80,17 @@ export function addProfile(program: Command, respond: Respond): void {
     )
     .action((target: string, options: Options) =>
       respond(async (engine) => {
-        const { seconds, allDevices, sweep, maxSlowdown, baseline: path, report = [] } = options;
-        if (maxSlowdown !== undefined && path === undefined)
+        const { seconds, allDevices, sweep, maxSlowdown, baseline, report = [] } = options;
+        if (maxSlowdown !== undefined && baseline === undefined)
           fail('usage', { message: '--max-slowdown has nothing to compare with.', fix: 'Add --baseline FILE.' });
         const request = await requestOf(target, options);
-        checkReportPaths(report, request, path);
-        const baseline = path === undefined ? undefined : parseBaseline(await readText(path), path);
-        const previews = wantsPreviews(report);
-        const profiled = await engine.profile(request, { seconds, allDevices, sweep, baseline, maxSlowdown, previews });
-        return answerOf(profiled, showProfile(profiled), report, path);
+        const reported = await profileAndReport(
+          engine,
+          request,
+          { seconds, allDevices, sweep, baseline, maxSlowdown },
+          report,
+        );
+        return answerOf(reported, showProfile(reported.study));
       }),
     );
 }

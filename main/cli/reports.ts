@@ -1,7 +1,6 @@
 /** The option `--report`, which `profile` and `tune` share. */
 import type { Command } from 'commander';
-import type { Study } from '../../common/study.js';
-import { writeReports } from '../engine/reports.js';
+import type { ReportedStudy } from '../engine/reports.js';
 import { reportObject } from '../export/report/index.js';
 import type { Answer } from './answer.js';
 import { each } from './option-values.js';
@@ -13,8 +12,7 @@ export interface ReportOptions {
 export const addReports = (command: Command): Command =>
   command.option('--report <file>', 'write a report: .html, .json, .csv or .trace.json', each(String));
 
-export async function answerOf(study: Study, text: string, paths: string[], baseline?: string): Promise<Answer> {
-  const { written, failures } = await writeReports(study, paths, baseline);
+export function answerOf({ study, written, failures }: ReportedStudy, text: string): Answer {
   const { ok, findings, sources, ...details } = reportObject(study);
   return {
     findings: [...study.findings, ...failures],

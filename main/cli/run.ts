@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import type { Respond } from './answer.js';
 import { addInputs, isBatch, answerBatch, type BatchOptions } from './batch.js';
-import { addOutputs, deliver } from './outputs.js';
+import { addOutputs, answerRun } from './outputs.js';
 import { addProbe, withProbe } from './probe.js';
 import { addTarget, requestOf } from './target.js';
 
@@ -14,7 +14,7 @@ export function addRun(program: Command, respond: Respond): void {
       const inputs = [...(given.input ?? []), ...more];
       if (await isBatch(inputs, given)) return answerBatch(engine, target, inputs, given);
       const options = { ...given, input: inputs[0], page: given.page === 'all' ? undefined : given.page };
-      return deliver(engine, 'run', withProbe(await requestOf(target, options), options), options);
+      return answerRun(engine, 'run', withProbe(await requestOf(target, options), options), options);
     }),
   );
 }

@@ -15,7 +15,7 @@ import {
   type TuneResult,
 } from '../../common/tune/tune.js';
 import { readProject, writeProject } from '../engine/project-file.js';
-import { checkReportPaths, hasChanged, wantsPreviews, withBestProfiled } from '../engine/reports.js';
+import { hasChanged, tuneAndReport } from '../engine/reports.js';
 import type { Respond } from './answer.js';
 import { each, eachByName, numberIn, refuseOption, wholeNumber } from './option-values.js';
 import { addReports, answerOf, type ReportOptions } from './reports.js';
@@ -107,32 +107,24 @@ export function addTune(program: Command, respond: Respond): void {
             fix: 'Leave it out, or tune a project.',
           });
         const request = await requestOf(target, options);
-        const { report = [] } = options;
-        checkReportPaths(report, request);
-        const {
-          budget: budgetSeconds,
-          tryLocal: localSizes,
-          try: values,
-          exhaustive,
-          require,
-          tolerance,
-          seed,
-        } = options;
+        const { budget, tryLocal, exhaustive, require, tolerance, seed, report = [] } = options;
         // The first Ctrl+C ends the search and keeps what it has found.
         const stop = () => void engine.stop();
         process.once('SIGINT', stop);
-        const tuned = await engine.tune(
+        const reported = await tuneAndReport(
+          engine,
           request,
-          { budgetSeconds, exhaustive, values, localSizes, require, tolerance, seed },
+          { budgetSeconds: budget, values: options.try, localSizes: tryLocal, exhaustive, require, tolerance, seed },
+          report,
           (soFar) => showStatus(`${showProgress(soFar)} ${showBest(soFar)}`),
         );
         process.off('SIGINT', stop);
         showStatus('');
-        const { tuning, device } = tuned;
+        const { tuning, device, reads } = reported.study;
         let text = tuning && device ? showTuning(tuning, device.name) : '';
         if (options.apply && tuning?.best && device) {
           const stored = await attempt(async () => {
-            if (hasChanged(tuned.reads) || !isDeepStrictEqual(await requestOf(target, options), request))
+            if (hasChanged(reads) || !isDeepStrictEqual(await requestOf(target, options), request))
               fail('tuning-outdated', {
                 message: `${target} or a file that it uses changed during the search, so nothing was stored.`,
                 fix: 'Tune again.',
@@ -140,13 +132,9 @@ export function addTune(program: Command, respond: Respond): void {
             await apply(target, tuning, device.name);
           });
           if (stored.ok) text += `Stored in ${target} for ${device.name}.\n`;
-          else tuned.findings.push(...stored.findings);
+          else reported.failures.push(...stored.findings);
         } else if (tuning) text += showOptions(tuning, request.passes.length);
-        return answerOf(
-          report.length ? await withBestProfiled(engine, tuned, wantsPreviews(report)) : tuned,
-          text,
-          report,
-        );
+        return answerOf(reported, text);
       }),
     );
 }

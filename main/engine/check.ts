@@ -12,7 +12,7 @@ import { findOclgrind, simulatorEnvironment } from './oclgrind.js';
 const SIMULATION_SECONDS = 30;
 const SLOWDOWN = 4;
 
-export interface Checked {
+export interface CheckedRun {
   report: RunReport;
   /** The outputs and masks that the report points to. */
   results: Map<string, Stored>;
@@ -21,7 +21,7 @@ export interface Checked {
 /** Starts a host that holds the job's pictures. */
 export type StartAside = (env?: NodeJS.ProcessEnv) => Host;
 
-async function performAside(host: Host, job: Job): Promise<Checked> {
+async function performAside(host: Host, job: Job): Promise<CheckedRun> {
   try {
     const report = await host.perform(job);
     return { report, results: host.alive ? await host.calls.resultsOf(job.run) : new Map<string, Stored>() };
@@ -90,7 +90,11 @@ export function simulationJob({ run, request }: Job): Job {
   };
 }
 
-function withFindings({ report, results }: Checked, findings: Finding[], masks = new Map<string, Stored>()): Checked {
+function withFindings(
+  { report, results }: CheckedRun,
+  findings: Finding[],
+  masks = new Map<string, Stored>(),
+): CheckedRun {
   return {
     report: { ...report, findings: [...report.findings, ...findings] },
     results: new Map([...masks, ...results]),
@@ -100,9 +104,9 @@ function withFindings({ report, results }: Checked, findings: Finding[], masks =
 /** `simulate` gives nothing where there is no simulator. It is not asked about a kernel that was refused, or cannot end. */
 export async function checkWith(
   job: Job,
-  perform: (job: Job) => Promise<Checked>,
-  simulate: (job: Job) => Promise<Checked> | undefined,
-): Promise<Checked> {
+  perform: (job: Job) => Promise<CheckedRun>,
+  simulate: (job: Job) => Promise<CheckedRun> | undefined,
+): Promise<CheckedRun> {
   const checked = await perform(checkJob(job));
   const { findings, timing } = checked.report;
   const has = (...codes: string[]) => findings.some(({ code }) => codes.includes(code));
@@ -114,7 +118,7 @@ export async function checkWith(
   return withFindings(checked, [notSimulated('Oclgrind is not installed.', fix)]);
 }
 
-export async function check(job: Job, startAside: StartAside): Promise<Checked> {
+export async function check(job: Job, startAside: StartAside): Promise<CheckedRun> {
   const perform = (each: Job) => performAside(startAside(), each);
   const library = findOclgrind();
   if (!library) return checkWith(job, perform, () => undefined);

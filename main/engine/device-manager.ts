@@ -2,7 +2,7 @@
 import pLimit from 'p-limit';
 import { attempt, findingsOf, unwrap, type Outcome } from '../../common/findings/failure.js';
 import type { Finding } from '../../common/findings/finding.js';
-import type { Picture } from '../../common/picture.js';
+import type { Picture, Rescale } from '../../common/picture.js';
 import type { ProfileOptions, ProfileReport } from '../../common/profile/profile.js';
 import type { HeldRef, PictureInfo, PictureRef } from '../../common/references.js';
 import type { DeviceList } from '../../common/device.js';
@@ -20,7 +20,7 @@ import { forkLauncher } from './fork-launcher.js';
 import { exportHostCode } from './host-code.js';
 import { Host, type DeliveringReport } from './host.js';
 import type { Launcher } from './launcher.js';
-import { studyOf, type Errand } from './measurer.js';
+import { studyOf, type Supervision } from './measurer.js';
 import { profile } from './profile.js';
 import { tune, type TuneProgress } from './tune.js';
 
@@ -33,7 +33,7 @@ export class DeviceManager implements EngineApi {
   /** The hosts that are in the middle of a job. */
   private readonly busy = new Set<Host>();
   private readonly jobs = pLimit(1);
-  private readonly errands = pLimit(1);
+  private readonly timings = pLimit(1);
   /** Numbers runs and held pictures, across hosts. */
   private serial = 0;
   /** Jobs up to this number were waiting when Stop was pressed. */
@@ -79,12 +79,12 @@ export class DeviceManager implements EngineApi {
   }
 
   async profile(request: RunRequest, options: ProfileOptions = {}): Promise<ProfileReport> {
-    const outcome = await this.errand(request, (errand) => profile(request, options, errand));
+    const outcome = await this.timeAlone(request, (supervision) => profile(request, options, supervision));
     return outcome.ok ? outcome.value : studyOf(request, emptyReport(outcome.findings));
   }
 
   async tune(request: RunRequest, options: TuneOptions = {}, onProgress?: TuneProgress): Promise<Study> {
-    const outcome = await this.errand(request, (errand) => tune(request, options, errand, onProgress));
+    const outcome = await this.timeAlone(request, (supervision) => tune(request, options, supervision, onProgress));
     return outcome.ok ? outcome.value : studyOf(request, emptyReport(outcome.findings));
   }
 
@@ -129,8 +129,8 @@ export class DeviceManager implements EngineApi {
     return attempt(async () => this.keep(unwrap(await this.read(picture))));
   }
 
-  holdPixels(picture: Picture): HeldRef {
-    return this.keep({ kind: 'picture', picture, pages: 1 });
+  holdPixels({ rescale, ...picture }: Picture & { rescale?: Rescale }): HeldRef {
+    return this.keep({ kind: 'picture', picture, pages: 1, rescale });
   }
 
   async release({ id }: HeldRef): Promise<void> {
@@ -184,12 +184,12 @@ export class DeviceManager implements EngineApi {
     return Promise.all(kept.map(async (ref): Promise<[PictureRef, Stored]> => [ref, unwrap(await this.read(ref))]));
   }
 
-  /** Timings disturb each other, so errands wait their turn. */
-  private errand<T>(request: RunRequest, work: (errand: Errand) => Promise<T>): Promise<Outcome<T>> {
+  /** Timings disturb each other, so these jobs wait their turn. */
+  private timeAlone<T>(request: RunRequest, work: (supervision: Supervision) => Promise<T>): Promise<Outcome<T>> {
     const number = ++this.serial;
     const isStopped = () => number <= this.stoppedAt;
     const lending = attempt(() => this.lend([request.input]));
-    return this.errands(async () => {
+    return this.timings(async () => {
       const lent = await lending;
       const startHost = (env?: NodeJS.ProcessEnv) => this.aside(unwrap(lent), env);
       const done = await attempt(() => work({ startHost, nextNumber: () => ++this.serial, isStopped }));

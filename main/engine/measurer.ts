@@ -11,7 +11,7 @@ import { explainEnding } from './endings.js';
 import type { Host } from './host.js';
 
 /** What the device manager lends to a job of many runs. */
-export interface Errand {
+export interface Supervision {
   startHost: StartAside;
   /** A number that no other run or held picture has. */
   nextNumber(): number;
@@ -36,12 +36,12 @@ export class Measurer implements Disposable {
   private readonly held = new Map<HeldRef, Stored>();
 
   constructor(
-    private readonly errand: Errand,
+    private readonly supervision: Supervision,
     private readonly env?: NodeJS.ProcessEnv,
   ) {}
 
   get isStopped(): boolean {
-    return this.errand.isStopped();
+    return this.supervision.isStopped();
   }
 
   async devices() {
@@ -50,7 +50,7 @@ export class Measurer implements Disposable {
 
   async measure(request: RunRequest, measure: MeasureOptions): Promise<MeasuredReport> {
     if (this.isStopped) return emptyReport([explainEnding({ kind: 'stopped' }, 'preparing')]);
-    const job: MeasureJob = { kind: 'measure', run: this.errand.nextNumber(), request, measure };
+    const job: MeasureJob = { kind: 'measure', run: this.supervision.nextNumber(), request, measure };
     return this.current().perform(job);
   }
 
@@ -67,7 +67,7 @@ export class Measurer implements Disposable {
 
   /** This host and every later one hold it. */
   hold(stored: Stored): HeldRef {
-    const ref = { kind: 'held', id: this.errand.nextNumber() } as const;
+    const ref = { kind: 'held', id: this.supervision.nextNumber() } as const;
     void this.current().calls.put.asEvent(ref, stored);
     this.held.set(ref, stored);
     return ref;
@@ -84,7 +84,7 @@ export class Measurer implements Disposable {
 
   private current(): Host {
     if (this.host && (this.host.alive || this.isStopped)) return this.host;
-    const host = (this.host = this.errand.startHost(this.env));
+    const host = (this.host = this.supervision.startHost(this.env));
     for (const [ref, stored] of this.held) void host.calls.put.asEvent(ref, stored);
     return host;
   }

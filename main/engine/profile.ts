@@ -16,7 +16,7 @@ import {
 import { sweepSizes } from '../../common/profile/sweep.js';
 import type { Stored } from '../../common/run/host-protocol.js';
 import type { RunRequest } from '../../common/run/request.js';
-import { Measurer, studyOf, type Errand } from './measurer.js';
+import { Measurer, studyOf, type Supervision } from './measurer.js';
 
 const firstError = ({ findings }: MeasuredReport): Finding | undefined =>
   findings.find(({ severity }) => severity === 'error');
@@ -69,11 +69,15 @@ async function inputDigestOf(measurer: Measurer, { input, region }: RunRequest):
   return hash.digest('hex');
 }
 
-export async function profile(request: RunRequest, options: ProfileOptions, errand: Errand): Promise<ProfileReport> {
+export async function profile(
+  request: RunRequest,
+  options: ProfileOptions,
+  supervision: Supervision,
+): Promise<ProfileReport> {
   const { seconds = DEFAULT_PROFILE_SECONDS, previews, baseline, maxSlowdown } = options;
   if (options.sweep && !request.input) missingInput();
   // A build from NVIDIA's cache takes no time and logs no registers.
-  using measurer = new Measurer(errand, { ...process.env, CUDA_CACHE_DISABLE: '1' });
+  using measurer = new Measurer(supervision, { ...process.env, CUDA_CACHE_DISABLE: '1' });
   const report = await measurer.measure(request, { seconds, full: true, previews });
   const study = studyOf(request, report);
   const { findings, input } = study;

@@ -19,7 +19,7 @@ import {
   type TuneResult,
 } from '../../common/tune/tune.js';
 import { verdictOf } from '../../common/tune/verdict.js';
-import { Measurer, studyOf, type Errand } from './measurer.js';
+import { Measurer, studyOf, type Supervision } from './measurer.js';
 
 export type TuneProgress = (soFar: TuneResult) => void;
 
@@ -40,7 +40,7 @@ const msOf = ({ kernelMs }: Trial): number => kernelMs?.median ?? Infinity;
 const fastestOf = (trials: Trial[]): Trial => trials.reduce((a, b) => (msOf(b) < msOf(a) ? b : a));
 
 /** The starting configuration's run. */
-interface Start {
+interface StartingRun {
   report: RunReport;
   measurement: Measurement;
   reference: MeasureOptions['reference'];
@@ -61,7 +61,7 @@ class Tuner {
     private readonly measurer: Measurer,
     private readonly request: RunRequest,
     private readonly options: TuneOptions,
-    private readonly start: Start,
+    private readonly start: StartingRun,
     private readonly onProgress?: TuneProgress,
   ) {
     this.budgetSeconds = options.budgetSeconds ?? DEFAULT_BUDGET_SECONDS;
@@ -206,11 +206,11 @@ const placed = ({ axes }: Block, point: Point, others: Configuration): Configura
 export async function tune(
   request: RunRequest,
   options: TuneOptions,
-  errand: Errand,
+  supervision: Supervision,
   onProgress?: TuneProgress,
 ): Promise<Study> {
   const at = performance.now();
-  using measurer = new Measurer(errand);
+  using measurer = new Measurer(supervision);
   const report = await measurer.measure(request, { seconds: TRIAL_SECONDS / 4 });
   const { findings, measurement } = report;
   const study = studyOf(request, report);

@@ -94,6 +94,16 @@ test('shards that run at once fill one table, and tables of their own never shar
   );
 });
 
+test('two batches that run at once in one folder never mix their rows', async () => {
+  const files = await makeFolder({ 'in/a.png': 1, 'in/b.png': 2, 'more/c.png': 3 });
+  const tables = { in: table({ a: 4, b: 8 }), more: table({ c: 12 }, 'more') };
+  const apart = Object.keys(tables).map((from) => batch(files, [`sums=${from}.csv`], { inputs: [from], resume: true }));
+  expect(await Promise.all(apart)).toMatchObject([{ ok: true }, { ok: true }]);
+  expect([files.text('in.csv'), files.text('more.csv')]).toEqual(Object.values(tables));
+  await Promise.all(Object.keys(tables).map((from) => batch(files, ['sums=all.csv'], { inputs: [from] })));
+  expect(Object.values(tables)).toContain(files.text('all.csv'));
+});
+
 test('resuming takes over outputs that have no record only where it makes the very same', async () => {
   const journal = '{"version":1,"file":"in/z.png","time":1,"columns":["sums"],"rows":["4","9"]}\n';
   const files = await makeFolder({ 'in/a.png': 1, 'in/b.png': 2, 'out/.all.csv.journal': journal });

@@ -4,6 +4,7 @@ import { linkSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
 import { Engine, Failure, readImage, writeImage } from '../../dist/index.js';
+import { rescaledDicom } from '../images/samples.js';
 import { picture, scratchFolder } from './engine.js';
 
 const { folder, write } = scratchFolder();
@@ -55,6 +56,31 @@ test('typed arrays are bindings, and a 1-D output is a table', async () => {
   expect([...result.table('last').columns[0].data]).toEqual([6]);
   expect(() => result.picture('last')).toThrow('last is a table');
   expect(() => result.table('first')).toThrow('Name one of dst, last');
+});
+
+test('Infinity and NaN are bindings, alone, in a list and as a definition', async () => {
+  const source = `kernel void k(global float *out, float a, float b, constant float *list) {
+    out[0] = a; out[1] = b; out[2] = list[1]; out[3] = LIMIT;
+  }`;
+  const args = { out: 'output(4)', a: Infinity, b: NaN, list: Float32Array.of(0, -Infinity) };
+  const result = await engine.run(source, undefined, { device, args, defines: { LIMIT: Infinity }, global: 1 });
+  expect([...result.table().columns[0].data]).toEqual([Infinity, NaN, -Infinity, Infinity]);
+});
+
+test('a picture is measured by its pixel size and rescale, as its file is', async () => {
+  const path = write('ct.dcm', rescaledDicom([1000, 1000], 2, -1024));
+  const measured = async (from) => {
+    const { columns } = (await engine.run('measure-objects', from, { device })).table();
+    return Object.fromEntries(columns.map(({ name, data }) => [name, data[0]]));
+  };
+  const scan = await readImage(path);
+  expect(await measured(path)).toMatchObject({ mean_intensity: 976 });
+  expect(await measured(scan)).toEqual(await measured(path));
+  expect(await measured((await engine.run('median', path, { device })).picture())).toEqual(await measured(path));
+  scan.spacing = { x: 0.5, y: 0.5, unit: 'mm' };
+  expect(await measured(scan)).toMatchObject({ area_mm2: 0.5 });
+  scan.spacing.x = 2;
+  expect(await measured(scan)).toMatchObject({ area_mm2: 2 });
 });
 
 test('steps make a pipeline, whose earlier outputs come on request', async () => {

@@ -52,7 +52,9 @@ describe('listing', () => {
   });
 
   it('says what to install when there is no platform', () => {
-    expect(listWith(vendors([]))).toMatchObject([{ code: 'no-device', fix: expect.stringContaining('pocl') }]);
+    expect(listWith(vendors([]))).toMatchObject([
+      { code: 'no-device', fix: expect.stringMatching(/pocl.*RUSTICL_ENABLE=/) },
+    ]);
   });
 
   it('lists the working platform beside a missing driver and one without devices', () => {

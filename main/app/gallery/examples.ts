@@ -5,12 +5,18 @@ import { writeFile } from 'atomically';
 import { app } from 'electron';
 import type { ExampleCopy } from '../../../common/examples.js';
 import { PROJECT_ENDING } from '../../../common/project/schema.js';
+import type { PictureRef } from '../../../common/references.js';
 import { readProject } from '../../engine/project-file.js';
 import { readSourceFile } from '../../engine/text-files.js';
 
-const folder = join(createRequire(import.meta.url).resolve('kernelscope/package.json'), '../examples/projects');
+const folder = join(createRequire(import.meta.url).resolve('kernelscope/package.json'), '../examples');
 
-export const examplePath = (name: string): string => join(folder, name + PROJECT_ENDING);
+export const examplePath = (name: string): string => join(folder, 'projects', name + PROJECT_ENDING);
+
+export const examplePicture = (name: string): PictureRef => ({
+  kind: 'file',
+  path: join(folder, 'pictures', `${name}.png`),
+});
 
 /** A project that is saved from the example names its picture, which other programs cannot read inside the app. */
 async function copyOut(picture: string): Promise<string> {

@@ -2,8 +2,8 @@
 import type { Picture, Table } from '../../../common/picture.js';
 import type { Stored } from '../../../common/run/host-protocol.js';
 import { labelColour } from '../../../common/view/colour-maps.js';
-import { HEIGHT, paint, WIDTH } from './samples.js';
 
+const [WIDTH, HEIGHT] = [240, 150];
 const SPLIT = 72;
 const GROUND = [22, 24, 27];
 const BAR = [90, 162, 245];
@@ -46,11 +46,13 @@ function tableColours({ rows, columns }: Table): Colours {
 }
 
 /** As BGRA, which is Electron's order. */
-export function sketch(input: Stored, result: Stored): Picture {
+export function sketch(input: Stored, result: Stored) {
   const [before, after] = [input, result].map((stored) =>
     stored.kind === 'picture' ? pictureColours(stored.picture) : tableColours(stored.table),
   );
-  return paint(4, (x, y, channel) =>
-    channel === 3 || x === SPLIT ? 255 : (x < SPLIT ? before : after)!(x, y, 2 - channel),
-  );
+  const data = new Uint8ClampedArray(4 * WIDTH * HEIGHT).map((_, i) => {
+    const [x, y, channel] = [(i >> 2) % WIDTH, Math.floor(i / 4 / WIDTH), i % 4];
+    return channel === 3 || x === SPLIT ? 255 : (x < SPLIT ? before : after)!(x, y, 2 - channel);
+  });
+  return { width: WIDTH, height: HEIGHT, data };
 }

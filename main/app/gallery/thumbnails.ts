@@ -1,85 +1,78 @@
 /** Makes the gallery's pictures by running what they show, in a host of their own, and keeps them on disk. */
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { app, nativeImage } from 'electron';
+import pLimit from 'p-limit';
 import { EXAMPLES } from '../../../common/examples.js';
 import { Failure, unwrap } from '../../../common/findings/failure.js';
-import type { SampleName } from '../../../common/library.js';
-import type { HeldRef } from '../../../common/references.js';
+import type { PictureRef } from '../../../common/references.js';
 import type { RunRequest } from '../../../common/run/request.js';
 import { DeviceManager } from '../../engine/device-manager.js';
 import type { Launcher } from '../../engine/launcher.js';
 import { libraryEntry } from '../../engine/library.js';
 import { librarySource, targetRequest } from '../../engine/target.js';
 import { readText, writeText } from '../../engine/text-files.js';
-import { examplePath } from './examples.js';
-import { SAMPLES } from './samples.js';
+import { examplePath, examplePicture } from './examples.js';
 import { sketch } from './sketch.js';
 
 const IDLE_MS = 5000;
 
-interface Studio {
-  engine: DeviceManager;
-  samples: Partial<Record<SampleName, HeldRef>>;
-}
-
-interface Subject {
-  request: RunRequest;
-  /** The input, unless the request has its own. */
-  sample: SampleName;
+interface Recipe {
+  request: RunRequest & { input: PictureRef };
+  /** The output to show, by default the result. */
   pictured?: string;
 }
 
-async function subjectNamed(name: string): Promise<Subject> {
+async function recipeOf(name: string): Promise<Recipe> {
   const example = EXAMPLES.find((each) => each.name === name);
-  if (!example) return { request: { passes: [librarySource(name)] }, sample: libraryEntry(name)!.sample };
-  const { passes, input } = await targetRequest(examplePath(name));
-  return { request: { passes, input }, sample: 'photograph', pictured: example.pictured };
+  if (!example)
+    return { request: { passes: [librarySource(name)], input: examplePicture(libraryEntry(name)!.sample) } };
+  const { passes, input = examplePicture('photograph') } = await targetRequest(examplePath(name));
+  return { request: { passes, input }, pictured: example.pictured };
 }
 
 export class Thumbnails {
-  private studio?: Studio;
+  private engine?: DeviceManager;
   private idle?: NodeJS.Timeout;
-  private queue: Promise<unknown> = Promise.resolve();
+  /** A run takes away the outputs of the one before. */
+  private readonly inTurn = pLimit(1);
 
   constructor(private readonly launch: Launcher) {
-    app.on('will-quit', () => this.rest());
+    app.on('will-quit', () => this.endHost());
   }
 
   /** A data URL. */
   async of(name: string): Promise<string> {
-    const subject = await subjectNamed(name);
-    const recipe = JSON.stringify([app.getVersion(), subject]);
-    const file = join(app.getPath('userData'), 'thumbnails', createHash('sha256').update(recipe).digest('hex'));
-    return existsSync(file) ? readText(file) : this.inTurn(() => this.make(subject, file));
-  }
-
-  /** A run takes away the outputs of the one before. */
-  private inTurn<T>(work: () => Promise<T>): Promise<T> {
-    const done = this.queue.then(() => clearTimeout(this.idle)).then(work);
-    this.queue = done.catch(() => undefined).then(() => (this.idle = setTimeout(() => this.rest(), IDLE_MS)));
-    return done;
-  }
-
-  private async make({ request, sample, pictured }: Subject, file: string): Promise<string> {
-    const { engine, samples } = (this.studio ??= {
-      engine: new DeviceManager({ launcher: (options) => this.launch({ ...options, role: 'aside' }) }),
-      samples: {},
+    const recipe = await recipeOf(name);
+    const file = join(
+      app.getPath('userData'),
+      'thumbnails',
+      hash('sha256', JSON.stringify([app.getVersion(), recipe])),
+    );
+    if (existsSync(file)) return readText(file);
+    return this.inTurn(() => {
+      clearTimeout(this.idle);
+      return this.make(recipe, file).finally(() => (this.idle = setTimeout(() => this.endHost(), IDLE_MS)));
     });
-    const input = request.input ?? (samples[sample] ??= engine.holdPixels(SAMPLES[sample]()));
-    const { outputs, result, findings } = await engine.run({ ...request, input });
+  }
+
+  private async make({ request, pictured }: Recipe, file: string): Promise<string> {
+    const engine = (this.engine ??= new DeviceManager({
+      launcher: (options) => this.launch({ ...options, role: 'aside' }),
+    }));
+    const { outputs, result, findings } = await engine.run(request);
     const output = outputs.find(({ name }) => name === (pictured ?? result));
     if (!output) throw new Failure(findings);
-    const { width, height, data } = sketch(unwrap(await engine.read(input)), unwrap(await engine.read(output.ref)));
-    const url = nativeImage.createFromBitmap(Buffer.from(data.buffer), { width, height }).toDataURL();
+    const { data, ...size } = sketch(unwrap(await engine.read(request.input)), unwrap(await engine.read(output.ref)));
+    const url = nativeImage.createFromBitmap(Buffer.from(data.buffer), size).toDataURL();
     // One that cannot be kept is made again next time.
     await writeText(file, url).catch(() => undefined);
     return url;
   }
 
-  private rest(): void {
-    void this.studio?.engine.dispose();
-    this.studio = undefined;
+  private endHost(): void {
+    void this.engine?.dispose();
+    this.engine = undefined;
   }
 }

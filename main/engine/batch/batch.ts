@@ -7,15 +7,15 @@ import { hasErrors, type Finding, type Severity } from '../../../common/findings
 import type { PictureRef } from '../../../common/references.js';
 import type { BatchObserver, BatchReport, BatchRequest } from '../../../common/run/batch.js';
 import type { RunReport } from '../../../common/run/report.js';
-import { pairedPath } from '../../images/patterns.js';
 import type { DeviceManager } from '../device-manager.js';
+import { withPairedReference } from '../door/reads.js';
 import type { Host } from '../host.js';
-import { Conveyor, type Stations } from './conveyor.js';
+import { TaskRunner, type TaskHooks } from './task-runner.js';
 import { carriesOver, failsEveryInput } from './diagnosis.js';
 import { few } from './in-the-way.js';
 import { listInputs, namedOf, shardOf, type Input, type Task } from './inputs.js';
-import { Layout } from './layout.js';
-import { Outputs } from './outputs.js';
+import { BatchPaths } from './paths.js';
+import { BatchOutputs } from './outputs.js';
 import { Origins } from './record/origins.js';
 import { Tally } from './tally.js';
 import { Watch } from './watch.js';
@@ -25,12 +25,12 @@ const namesOf = (inputs: Input[]): string => few(inputs.map(({ shown }) => shown
 /** The input that comes so many places later. */
 type Following = (distance: number) => Input | undefined;
 
-class Batch implements Stations {
+class Batch implements TaskHooks {
   /** Not known until the request has been read. */
-  private layout!: Layout;
-  private outputs!: Outputs;
+  private paths!: BatchPaths;
+  private outputs!: BatchOutputs;
   private readonly origins: Origins;
-  private readonly conveyor: Conveyor;
+  private readonly runner: TaskRunner;
   private readonly tally: Tally;
   private readonly findings: Finding[] = [];
   /** Aborted by a fault that every input would meet. */
@@ -48,7 +48,7 @@ class Batch implements Stations {
     this.origins = new Origins(request);
     this.tally = new Tally(observer);
     this.signal = AbortSignal.any([this.ending.signal, ...(observer.signal ? [observer.signal] : [])]);
-    this.conveyor = new Conveyor(startHost, this, this.signal);
+    this.runner = new TaskRunner(startHost, this, this.signal);
   }
 
   async run(): Promise<BatchReport> {
@@ -59,22 +59,17 @@ class Batch implements Stations {
     return this.tally.report(this.findings, cancelled);
   }
 
-  jobOf(task: Task): ReturnType<Stations['jobOf']> {
+  jobOf(task: Task): ReturnType<TaskHooks['jobOf']> {
     const { run, options = {} } = this.request;
-    const { expect } = options;
-    const paired = (picture: PictureRef) =>
-      picture.kind === 'file'
-        ? { ...picture, path: pairedPath(picture.path, namedOf(task), run.folder ?? '.') }
-        : picture;
     return {
       kind: 'run',
       request: { ...run, input: this.refOf(task.input, task.page) },
-      options: { ...options, expect: expect && { ...expect, picture: paired(expect.picture) } },
+      options: withPairedReference(options, namedOf(task), run.folder),
     };
   }
 
   pairsOf(task: Task): PictureRef[] {
-    return task.pages > 1 ? [] : this.layout.pairsOf(namedOf(task)).map((path) => ({ kind: 'file', path }));
+    return task.pages > 1 ? [] : this.paths.pairsOf(namedOf(task)).map((path) => ({ kind: 'file', path }));
   }
 
   async deliver(task: Task, report: RunReport, host: Host): Promise<Finding[]> {
@@ -121,10 +116,10 @@ class Batch implements Stations {
     const { index = 1, count = 1 } = request.shard ?? {};
     if (index > count)
       fail('usage', { message: `There is no shard ${index} of ${count}.`, fix: `Count them from 1 to ${count}.` });
-    this.layout = new Layout(request);
-    this.outputs = new Outputs(request, this.layout, this.origins);
+    this.paths = new BatchPaths(request);
+    this.outputs = new BatchOutputs(request, this.paths, this.origins);
     const { inputs, own, aside } = await this.list();
-    this.layout.admit(inputs);
+    this.paths.admit(inputs);
     await this.outputs.checkTheWay(own);
     if (aside.length)
       this.tell('note', 'inputs-set-aside', `Not taken as inputs, since they belong to others: ${namesOf(aside)}.`);
@@ -133,7 +128,7 @@ class Batch implements Stations {
 
   private async list() {
     const found = await listInputs(this.request);
-    const inputs = await this.layout.select(found, (path) => this.outputs.passesForOutput(path));
+    const inputs = await this.paths.select(found, (path) => this.outputs.passesForOutput(path));
     const [taken, own] = [new Set(inputs), shardOf(inputs, this.request)];
     this.outputs.list(inputs, own);
     return { inputs, own, aside: found.filter((input) => !taken.has(input)) };
@@ -141,12 +136,12 @@ class Batch implements Stations {
 
   private async runAll(inputs: Input[]): Promise<void> {
     try {
-      const device = await attempt(() => this.conveyor.deviceName(this.request.run.device));
+      const device = await attempt(() => this.runner.deviceName(this.request.run.device));
       if (this.signal.aborted) return;
       this.origins.device = unwrap(device);
       await (this.request.watch ? this.watch() : this.round(inputs));
     } finally {
-      await this.conveyor.close();
+      await this.runner.close();
       await this.outputs.close();
       const { withdrawn } = this.outputs;
       if (withdrawn.length) this.tell('note', 'outputs-withdrawn', `Outdated, and taken away: ${few(withdrawn)}.`);
@@ -161,8 +156,8 @@ class Batch implements Stations {
     const { page = 0 } = this.request;
     if (page !== 'all') return [{ input, page, pages: 1 }];
     const count = async () => {
-      const opening = this.conveyor.describe(this.refOf(input, 0));
-      this.conveyor.decodeAhead((distance) => after(distance) && this.refOf(after(distance)!, 0));
+      const opening = this.runner.describe(this.refOf(input, 0));
+      this.runner.decodeAhead((distance) => after(distance) && this.refOf(after(distance)!, 0));
       return (await opening)?.pages ?? 1;
     };
     const pages = (await this.outputs.recordedPages(input)) ?? (await count());
@@ -175,7 +170,7 @@ class Batch implements Stations {
     if (this.isOver()) return;
     this.tally.open(tasks.length);
     const admitted = await attempt(() => {
-      if (this.request.watch) this.layout.admit([input]);
+      if (this.request.watch) this.paths.admit([input]);
       for (const task of tasks) this.outputs.claim(task);
     });
     if (admitted.ok) await this.outputs.begin(tasks);
@@ -183,14 +178,14 @@ class Batch implements Stations {
     for (const task of tasks) {
       if (this.isOver()) return;
       if (!admitted.ok) await this.settle(task, admitted.findings, false);
-      else if (!finished.has(task)) await this.conveyor.add(task);
+      else if (!finished.has(task)) await this.runner.add(task);
       else {
         await this.outputs.skip(task);
         this.tally.skip();
       }
     }
     // Were the next input to crash the host, these pages could not be run again from where they were.
-    if (tasks.length > 1 && this.carriesOver) await this.conveyor.drain();
+    if (tasks.length > 1 && this.carriesOver) await this.runner.drain();
   }
 
   private async round(inputs: Input[]): Promise<void> {
@@ -201,7 +196,7 @@ class Batch implements Stations {
       // Skipping waits for nothing, and would keep Ctrl+C and the window waiting.
       if (this.request.resume) await nextTurn();
     }
-    await this.conveyor.drain();
+    await this.runner.drain();
     this.outputs.endRound();
     // Part of a table could pass for the whole, unless the batch is one that has no end.
     if (!this.ending.signal.aborted && (!this.signal.aborted || this.request.watch)) await this.publish();
@@ -222,7 +217,7 @@ class Batch implements Stations {
 
   private async watch(): Promise<void> {
     const list = async () => (await this.list()).own;
-    const watch = new Watch(list, (input) => this.layout.pairsOf({ page: 0, ...input }));
+    const watch = new Watch(list, (input) => this.paths.pairsOf({ page: 0, ...input }));
     this.tally.expect([]);
     for await (const inputs of watch.rounds(this.signal)) await this.round(inputs);
     const { waiting } = watch;

@@ -12,10 +12,10 @@ import { stateOf } from '../../files/stamp.js';
 import { TiffStack } from '../../images/formats/tiff/stack.js';
 import type { Host } from '../host.js';
 import { carriesOver } from './diagnosis.js';
-import { Gathered } from './gathered.js';
+import { GatheredTable } from './gathered-table.js';
 import { refuseInTheWay } from './in-the-way.js';
 import { namedOf, type Input, type Task } from './inputs.js';
-import type { Layout } from './layout.js';
+import type { BatchPaths } from './paths.js';
 import type { Origin } from './record/entries.js';
 import type { Origins, Provenance } from './record/origins.js';
 import { isVacant, RecordedFile, type Owner } from './record/recorded-file.js';
@@ -49,8 +49,8 @@ async function whenAllEnd<T>(writes: Promise<T>[]): Promise<T[]> {
   return Promise.all(writes);
 }
 
-export class Outputs {
-  readonly tables: Gathered[];
+export class BatchOutputs {
+  readonly tables: GatheredTable[];
   /** Earlier results that this batch did not make again. */
   readonly withdrawn: string[] = [];
   private readonly shared = new Map<string, SharedFile>();
@@ -62,10 +62,10 @@ export class Outputs {
 
   constructor(
     private readonly request: BatchRequest,
-    private readonly layout: Layout,
+    private readonly paths: BatchPaths,
     private readonly origins: Origins,
   ) {
-    this.tables = layout.gathered.map((destination) => new Gathered(destination, request, layout, origins));
+    this.tables = paths.gathered.map((destination) => new GatheredTable(destination, request, paths, origins));
     for (const { draftStem } of this.tables) this.leftovers.cover(draftStem);
   }
 
@@ -95,8 +95,8 @@ export class Outputs {
     const inTheWay: string[] = [];
     for (const { file, path } of this.tables) if (blocks(await file.owner())) inTheWay.push(path);
     for (const input of inputs) {
-      for (const destination of this.layout.patterns) {
-        const paths = this.firstPagesOf(input, destination).map((named) => this.layout.pathOf(destination, named));
+      for (const destination of this.paths.patterns) {
+        const paths = this.firstPagesOf(input, destination).map((named) => this.paths.pathOf(destination, named));
         for (const path of paths.filter((each) => !isVacant(each)))
           if (blocks(await new RecordedFile(path, undefined, this.origins).owner())) inTheWay.push(path);
       }
@@ -107,7 +107,7 @@ export class Outputs {
   /** Spares a resumed batch from decoding an unchanged input to count them. */
   async recordedPages(input: Input): Promise<number | undefined> {
     if (!this.request.resume) return undefined;
-    const files = this.layout.patterns
+    const files = this.paths.patterns
       .slice(0, 1)
       .flatMap((destination) => this.firstPagesOf(input, destination).map((named) => this.fileOf(destination, named)));
     for (const output of [...this.tables, ...files]) {
@@ -123,8 +123,8 @@ export class Outputs {
     const { input } = tasks[0]!;
     for (const table of this.tables) table.begin(input);
     if (this.request.page !== 'all') return;
-    for (const destination of this.layout.patterns.filter(({ path }) => path.includes('{page}'))) {
-      const wanted = new Set(tasks.map((task) => this.layout.pathOf(destination, namedOf(task))));
+    for (const destination of this.paths.patterns.filter(({ path }) => path.includes('{page}'))) {
+      const wanted = new Set(tasks.map((task) => this.paths.pathOf(destination, namedOf(task))));
       for (const first of this.firstPagesOf(input, destination)) {
         const file = this.fileOf(destination, first);
         const entry = file.entry();
@@ -132,7 +132,7 @@ export class Outputs {
         // The first goes last, since it is what a resumed batch finds the others by.
         for (let page = entry.pages - 1; page >= 0; page--) {
           const each = this.fileOf(destination, { path: input.path, page, pages: entry.pages });
-          if (!wanted.has(each.shown) && !this.layout.reads(each.shown)) await this.withdraw(each);
+          if (!wanted.has(each.shown) && !this.paths.reads(each.shown)) await this.withdraw(each);
         }
       }
     }
@@ -140,20 +140,20 @@ export class Outputs {
 
   /** Fails if one of the task's files belongs to something else. */
   claim(task: Task): void {
-    for (const destination of this.layout.patterns) {
+    for (const destination of this.paths.patterns) {
       const file = this.fileOf(destination, namedOf(task));
-      this.layout.claim(file.shown, destination, task.input);
+      this.paths.claim(file.shown, destination, task.input);
       this.leftovers.cover(file.stem);
     }
   }
 
   /** Of one input's tasks. Pages that share a file or build on each other are finished together or not at all. */
   async finishedOf(tasks: Task[]): Promise<Set<Task>> {
-    const { patterns } = this.layout;
+    const { patterns } = this.paths;
     const finished = new Set<Task>();
     let isWhole = patterns.some((destination) => isShared(tasks[0]!, destination));
     for (const task of tasks) {
-      const expected = this.layout.readsOf(namedOf(task));
+      const expected = this.paths.readsOf(namedOf(task));
       const files = patterns
         .filter((destination) => task === tasks[0] || !isShared(task, destination))
         .map((destination) =>
@@ -174,9 +174,9 @@ export class Outputs {
   async write(task: Task, report: RunReport, host: Host): Promise<Finding[]> {
     this.check(task, report);
     const take = async (name?: string) => unwrap(await host.calls.take(findOutput(report, name).ref));
-    const hasOutputs = this.layout.patterns.length + this.tables.length > 0;
+    const hasOutputs = this.paths.patterns.length + this.tables.length > 0;
     const noting = this.provenanceOf(task, hasOutputs ? report : undefined);
-    const drafting = this.layout.patterns.map(async (destination) => {
+    const drafting = this.paths.patterns.map(async (destination) => {
       const file = this.fileOf(destination, namedOf(task));
       const shared = isShared(task, destination) ? this.sharedFile(file, task.pages) : undefined;
       const draft = shared?.draft ?? file.draft();
@@ -213,9 +213,9 @@ export class Outputs {
     const failure = errors.map(({ message }) => message).join(' ');
     const provenance = { ...(await this.provenanceOf(task)), failure };
     for (const table of this.tables) await table.add(provenance);
-    for (const destination of isClaimed ? this.layout.patterns : []) {
+    for (const destination of isClaimed ? this.paths.patterns : []) {
       const [file, page] = [this.fileOf(destination, namedOf(task)), this.pageIn(task, destination)];
-      if (!(await file.finished(this.layout.readsOf(namedOf(task)), page)))
+      if (!(await file.finished(this.paths.readsOf(namedOf(task)), page)))
         await this.withdraw(file, { ...provenance, page });
     }
   }
@@ -230,11 +230,11 @@ export class Outputs {
   }
 
   private fileOf(destination: Destination, named: Named): RecordedFile {
-    return new RecordedFile(this.layout.pathOf(destination, named), destination.name, this.origins);
+    return new RecordedFile(this.paths.pathOf(destination, named), destination.name, this.origins);
   }
 
   private firstPagesOf(input: Input, { path }: Destination): Named[] {
-    const named = this.layout.named(input);
+    const named = this.paths.named(input);
     const isUnknown = named.page === undefined && path.includes('{page}');
     return isUnknown ? STACK_LENGTHS.map((pages) => ({ ...named, page: 0, pages })) : [named];
   }
@@ -270,16 +270,16 @@ export class Outputs {
   private async provenanceOf(task: Task, report?: RunReport): Promise<Provenance> {
     const { path: input, page, pages } = { ...task, ...task.input };
     if (!report) return { input, page, pages, reads: [] };
-    const reads = await this.origins.readsOf(this.layout.readsOf(namedOf(task)), report.reads);
+    const reads = await this.origins.readsOf(this.paths.readsOf(namedOf(task)), report.reads);
     return { input, page, pages, reads, carriesOver: carriesOver(report) || undefined };
   }
 
   /** What can be judged only from a run, before any of its outputs is written. */
   private check(task: Task, report: RunReport): void {
-    this.layout.spare(report);
-    for (const destination of this.layout.patterns) {
-      const path = this.layout.pathOf(destination, namedOf(task));
-      this.layout.claim(path, destination, task.input);
+    this.paths.spare(report);
+    for (const destination of this.paths.patterns) {
+      const path = this.paths.pathOf(destination, namedOf(task));
+      this.paths.claim(path, destination, task.input);
       const format = checkWritable(path, findOutput(report, destination.name).info.kind);
       if (!isShared(task, destination) || format === 'tiff' || carriesOver(report)) continue;
       fail('usage', {

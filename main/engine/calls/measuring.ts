@@ -4,13 +4,11 @@ import * as z from 'zod';
 import { Failure } from '../../../common/findings/failure.js';
 import { baselineSchema } from '../../../common/profile/baseline.js';
 import { profileOptionsSchema, type ProfileOptions } from '../../../common/profile/profile.js';
-import type { Study } from '../../../common/study.js';
 import type { RunRequest } from '../../../common/run/request.js';
 import { tuneOptionsSchema, type TuneOptions } from '../../../common/tune/tune.js';
-import { parseBaseline, reportObject } from '../../export/report/index.js';
+import { reportObject } from '../../export/report/index.js';
 import type { DeviceManager } from '../device-manager.js';
-import { checkReportPaths, wantsPreviews, withBestProfiled, writeReports } from '../reports.js';
-import { readText } from '../text-files.js';
+import { profileAndReport, tuneAndReport, type ReportedStudy } from '../reports.js';
 import { callOptionsSchema, type CallOptions } from './options.js';
 
 type Report = ReturnType<typeof reportObject>;
@@ -43,8 +41,8 @@ export const profileCallSchema = reportingSchema
 
 export const tuneCallSchema = reportingSchema.extend(tuneOptionsSchema.shape);
 
-async function outcomeOf(study: Study, paths: string[], baseline?: string): Promise<Report> {
-  const { failures } = await writeReports(study, paths, baseline);
+function outcomeOf({ study, failures }: ReportedStudy, wanted: 'profile' | 'tuning'): Report {
+  if (!study[wanted]) throw new Failure(study.findings);
   if (failures.length) throw new Failure(failures);
   return reportObject(study);
 }
@@ -52,23 +50,15 @@ async function outcomeOf(study: Study, paths: string[], baseline?: string): Prom
 export async function profileCall(
   manager: DeviceManager,
   request: RunRequest,
-  { report, baseline: earlier, ...options }: z.output<typeof profileCallSchema>,
+  { report, baseline, ...given }: z.output<typeof profileCallSchema>,
 ) {
-  const paths = report ? [report] : [];
-  const file = typeof earlier === 'string' ? earlier : undefined;
-  checkReportPaths(paths, request, file);
-  const baseline = typeof earlier === 'string' ? parseBaseline(await readText(earlier), earlier) : earlier;
-  const asked = profileOptionsSchema.strip().parse({ ...options, baseline, previews: wantsPreviews(paths) });
-  const profiled = await manager.profile(request, asked);
-  if (!profiled.profile) throw new Failure(profiled.findings);
-  return (await outcomeOf(profiled, paths, file)) as ProfileOutcome;
+  const options = { ...profileOptionsSchema.strip().parse(given), baseline };
+  const reported = await profileAndReport(manager, request, options, report ? [report] : []);
+  return outcomeOf(reported, 'profile') as ProfileOutcome;
 }
 
-export async function tuneCall(manager: DeviceManager, request: RunRequest, options: z.output<typeof tuneCallSchema>) {
-  const paths = options.report ? [options.report] : [];
-  checkReportPaths(paths, request);
-  const tuned = await manager.tune(request, tuneOptionsSchema.strip().parse(options));
-  if (!tuned.tuning) throw new Failure(tuned.findings);
-  const study = options.report ? await withBestProfiled(manager, tuned, wantsPreviews(paths)) : tuned;
-  return (await outcomeOf(study, paths)) as TuneOutcome;
+export async function tuneCall(manager: DeviceManager, request: RunRequest, given: z.output<typeof tuneCallSchema>) {
+  const options = tuneOptionsSchema.strip().parse(given);
+  const reported = await tuneAndReport(manager, request, options, given.report ? [given.report] : []);
+  return outcomeOf(reported, 'tuning') as TuneOutcome;
 }

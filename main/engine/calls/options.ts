@@ -1,7 +1,15 @@
 /** What a program passes to `run`, `check` and the others. Parsing it refuses what is unknown, and makes a copy. */
+import { isDeepStrictEqual } from 'node:util';
 import * as z from 'zod';
 import { fail } from '../../../common/findings/failure.js';
-import { SAMPLE_ARRAYS, type Picture, type RawLayout, type Rect, type Samples } from '../../../common/picture.js';
+import {
+  SAMPLE_ARRAYS,
+  type Picture,
+  type RawLayout,
+  type Rect,
+  type Rescale,
+  type Samples,
+} from '../../../common/picture.js';
 import { checkOptionsSchema, roundingSchema, runRequestSchema, type Rounding } from '../../../common/run/request.js';
 import type { RunRequest } from '../../../common/run/request.js';
 import { rawLayoutSchema } from '../../../common/references.js';
@@ -40,8 +48,11 @@ export type Step = StepSettings & {
 /** OpenCL C text, the path of a .cl file or a project, the name of a library entry, or the steps of a pipeline. */
 export type Target = string | Step | Step[];
 
+/** `rescale` says what its values stand for, and measurements follow it. */
+export type CalibratedPicture = Picture & { rescale?: Rescale };
+
 /** A picture, or the path of one. */
-export type Input = Picture | string;
+export type Input = CalibratedPicture | string;
 
 export interface CallOptions extends StepSettings {
   /** `gpu`, `cpu`, an index or part of a name. By default the best GPU. */
@@ -113,13 +124,20 @@ export const stepsSchema = z.array(
 
 const bytesOf = ({ buffer, byteOffset, byteLength }: Samples) => Buffer.from(buffer, byteOffset, byteLength);
 
+const [positive, unit] = [z.number().positive(), z.string()];
+const calibrationSchema = z.object({
+  spacing: z.strictObject({ x: positive, y: positive, z: positive.optional(), unit }).optional(),
+  rescale: z.strictObject({ slope: z.number(), intercept: z.number(), unit }).optional(),
+});
+
 /** The caller may fill its array again as soon as the call returns. An earlier copy serves while it is equal. */
-export function copyOfPicture(picture: Picture, earlier?: Picture): Picture {
+export function copyOfPicture(picture: Picture, earlier?: Picture): CalibratedPicture {
   const { width, height, channels, type, data } = Object(picture) as Picture;
   if (isWellFormed({ width, height, channels, type, data }) && Math.min(width, height, channels) > 0) {
-    const isAlike = earlier?.width === width && earlier.height === height && earlier.type === type;
+    const about = { width, height, channels, type, ...validated(calibrationSchema, picture, 'picture') };
+    const isAlike = earlier && isDeepStrictEqual(earlier, { ...about, data: earlier.data });
     if (isAlike && bytesOf(earlier.data).equals(bytesOf(data))) return earlier;
-    return { width, height, channels, type, data: new SAMPLE_ARRAYS[type](data) };
+    return { ...about, data: new SAMPLE_ARRAYS[type](data) };
   }
   fail('usage', {
     message: `The picture's data is not ${width} × ${height} × ${channels} samples of ${type}.`,
@@ -164,7 +182,7 @@ function unknownKeyText(key: string, known: string[]): string {
 function wording(issue: z.core.$ZodRawIssue): string | undefined {
   if (issue.code === 'invalid_value') return `It must be one of ${issue.values.join(', ')}`;
   if (issue.code !== 'unrecognized_keys' || !(issue.inst instanceof z.ZodObject)) return undefined;
-  const known = Object.keys(issue.inst.shape as object);
+  const known = Object.keys(issue.inst.shape);
   return issue.keys.map((key) => unknownKeyText(key, known)).join(' ');
 }
 

@@ -19,4 +19,4 @@ export const writeImage = async (
   picture: Picture,
   options: Omit<images.WriteOptions, 'scaling'> = {},
 ): Promise<Finding[]> =>
-  images.writeImage(resolve(path), { ...picture, ...copyOfPicture(picture) }, validated(writeOptionsSchema, options));
+  images.writeImage(resolve(path), copyOfPicture(picture), validated(writeOptionsSchema, options));

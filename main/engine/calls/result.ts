@@ -1,11 +1,12 @@
 /** What `run` and `check` give a program: the report, with the pixels that it asked for. */
 import { fail } from '../../../common/findings/failure.js';
 import type { Finding } from '../../../common/findings/finding.js';
-import type { Picture, Table } from '../../../common/picture.js';
+import type { Table } from '../../../common/picture.js';
 import type { Stored } from '../../../common/run/host-protocol.js';
 import type { RunReport } from '../../../common/run/report.js';
 import { writeStored } from '../../images/index.js';
-import { doorFor, type Reader } from '../door/reads.js';
+import { doorFor, type ReadingJob } from '../door/reads.js';
+import type { CalibratedPicture } from './options.js';
 
 export interface BoundArgument {
   pass: string;
@@ -30,11 +31,11 @@ export class Result {
   readonly printed: string;
   readonly #result: string | undefined;
   readonly #stored: Map<string, Stored>;
-  readonly #reader: Reader;
+  readonly #job: ReadingJob;
 
   /** @internal */
-  constructor(reader: Reader & { report: RunReport }, stored: Map<string, Stored>) {
-    const { report } = (this.#reader = reader);
+  constructor(job: ReadingJob & { report: RunReport }, stored: Map<string, Stored>) {
+    const { report } = (this.#job = job);
     this.ok = report.ok;
     this.findings = report.findings;
     this.arguments = report.passes.flatMap((pass) =>
@@ -61,9 +62,9 @@ export class Result {
   }
 
   /** A 2-D output, by default the result. */
-  picture(name?: string): Picture {
+  picture(name?: string): CalibratedPicture {
     const stored = this.#find(name);
-    if (stored.kind === 'picture') return stored.picture;
+    if (stored.kind === 'picture') return Object.assign(stored.picture, stored.rescale && { rescale: stored.rescale });
     return fail('usage', { message: `${name ?? 'The result'} is a table.`, fix: 'Call table() for it.' });
   }
 
@@ -76,7 +77,7 @@ export class Result {
 
   /** Writes an output, by default the result, as `-o` does: never over a file that the call read. */
   async save(path: string, name?: string): Promise<Finding[]> {
-    return doorFor(this.#reader).write(path, (to) => writeStored(to, this.#find(name)));
+    return doorFor(this.#job).write(path, (to) => writeStored(to, this.#find(name)));
   }
 
   #find(name = this.#result): Stored {

@@ -1,5 +1,5 @@
 /** Puts a program into a folder. It replaces what an earlier export wrote there, and nothing of the user's. */
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { chmod, readFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
@@ -14,8 +14,7 @@ import type { Door } from './door.js';
 /** The digest of each exported file, in the format of `sha256sum`. */
 const DIGESTS = '.kernelscope.sha256';
 
-const lineOf = (file: string, contents: string | Uint8Array): string =>
-  `${createHash('sha256').update(contents).digest('hex')}  ${file}`;
+const lineOf = (file: string, contents: string | Uint8Array): string => `${hash('sha256', contents)}  ${file}`;
 
 /** What cannot be read counts as the user's. */
 const contentsOf = (path: string): Promise<Buffer | ''> => readFile(path).catch(() => '');

@@ -2,14 +2,14 @@
  * The record of batches, as it is stored: a hidden folder beside the outputs, with one small file for each output and
  * for each picture's rows. Every file is replaced whole, so a kill tears none, and batches that run at once need no lock.
  */
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import * as z from 'zod';
 import { naming, refuse, systemCause } from '../../../images/refusal.js';
 import { draftOf } from '../../../images/replace-file.js';
 
-export const RECORD_FOLDER = '.kernelscope';
+const RECORD_FOLDER = '.kernelscope';
 
 /** Leaves room for an ending within the 255 bytes of a name. */
 const LONGEST_NAME = 240;
@@ -56,7 +56,7 @@ export const rowsEntrySchema = originSchema.extend({
 });
 export type RowsEntry = z.infer<typeof rowsEntrySchema>;
 
-export const digestOf = (text: string): string => createHash('sha256').update(text).digest('hex');
+export const digestOf = (text: string): string => hash('sha256', text);
 
 /** What the record holds of an output has this path, and an ending. */
 export function stemOf(output: string): string {

@@ -2,14 +2,14 @@
  * The CSV file that a batch gathers into. Each time that it is written, an empty file in the record is named after its
  * rows. It stays ours through a spreadsheet that only sorts it, or saves it with other quotes and line ends.
  */
-import { createHash, randomUUID } from 'node:crypto';
+import { randomUUID } from 'node:crypto';
 import { copyFileSync, createReadStream, mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { draftOf } from '../../../images/replace-file.js';
 import { sha256Of } from './contents.js';
-import { stemOf, writing } from './entries.js';
+import { digestOf, stemOf, writing } from './entries.js';
 import { isVacant, type Owner } from './recorded-file.js';
 
 export function namesIn(folder: string): string[] {
@@ -32,7 +32,7 @@ async function* linesOf(path: string): AsyncGenerator<string> {
 /** The same for any order of the lines. */
 async function sumOfLines(path: string): Promise<string> {
   let sum = 0n;
-  for await (const line of linesOf(path)) sum += BigInt(`0x${createHash('sha256').update(line).digest('hex')}`);
+  for await (const line of linesOf(path)) sum += BigInt(`0x${digestOf(line)}`);
   return BigInt.asUintN(256, sum).toString(16);
 }
 

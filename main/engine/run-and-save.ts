@@ -4,25 +4,9 @@ import type { Destination } from '../../common/run/batch.js';
 import { findOutput } from '../../common/run/report.js';
 import type { CheckOptions, RunRequest } from '../../common/run/request.js';
 import { checkWritable } from '../images/index.js';
-import { fillPattern, pairedPath } from '../images/patterns.js';
+import { fillPattern } from '../images/patterns.js';
 import type { DeviceManager } from './device-manager.js';
-import { doorFor } from './door/reads.js';
-
-/** The reference's path, which may follow the input's, starts from the request's folder. */
-export function withReferenceOf(
-  { input, folder = '.' }: RunRequest,
-  options: CheckOptions,
-  pages?: number,
-): CheckOptions {
-  const { expect } = options;
-  if (expect?.picture.kind !== 'file') return options;
-  const path = pairedPath(
-    expect.picture.path,
-    input?.kind === 'file' ? { page: 0, ...input, pages } : undefined,
-    folder,
-  );
-  return { ...options, expect: { ...expect, picture: { ...expect.picture, path } } };
-}
+import { doorFor, withPairedReference } from './door/reads.js';
 
 /** A name that cannot be used is refused before anything runs. */
 export async function runAndSave(
@@ -32,12 +16,9 @@ export async function runAndSave(
   given: CheckOptions,
   outputs: Destination[] = [],
 ) {
-  const { input } = request;
-  const options = withReferenceOf(request, given);
-  const destinations = outputs.map(({ name, path }) => ({
-    name,
-    path: input?.kind === 'file' ? fillPattern(path, { page: 0, ...input }) : path,
-  }));
+  const input = request.input?.kind === 'file' ? { ...request.input, page: request.input.page ?? 0 } : undefined;
+  const options = withPairedReference(given, input, request.folder);
+  const destinations = outputs.map(({ name, path }) => ({ name, path: input ? fillPattern(path, input) : path }));
   for (const { path } of destinations) checkWritable(path, 'picture');
   doorFor({ request, options }).admit(destinations.map(({ path }) => path));
 

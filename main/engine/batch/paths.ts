@@ -29,7 +29,7 @@ const withPageWords = (path: string): string[] =>
     ({ 0: digits, index }) => `${path.slice(0, index)}{page}${path.slice(index + digits.length)}`,
   );
 
-export class Layout {
+export class BatchPaths {
   /** One file for each input or page. */
   readonly patterns: Destination[];
   /** One CSV file for the whole batch. */

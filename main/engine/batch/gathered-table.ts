@@ -8,19 +8,19 @@ import { csvLine, tableRows } from '../../images/formats/csv.js';
 import { realPathOf } from '../door/door.js';
 import { refuseInTheWay } from './in-the-way.js';
 import { namedOf, type Input, type Task } from './inputs.js';
-import type { Layout } from './layout.js';
+import type { BatchPaths } from './paths.js';
 import { digestOf, readEntry, rowsEntrySchema, stemOf, writeEntry, writing, type RowsEntry } from './record/entries.js';
 import type { Origins, OutputFile, Provenance } from './record/origins.js';
 import { namesIn, TableFile } from './record/table-file.js';
 
 /** One picture's rows, as the table will have them. */
-interface Part extends Pick<RowsEntry, 'page' | 'columns' | 'settings'> {
+interface PictureRows extends Pick<RowsEntry, 'page' | 'columns' | 'settings'> {
   key: string;
   shown: string;
   rank: number;
 }
 
-export interface Publication {
+interface Publication {
   /** The inputs whose earlier rows were dropped, since they are gone or outdated. */
   dropped: string[];
   /** No input gave rows, so the earlier table was taken away. */
@@ -29,7 +29,7 @@ export interface Publication {
   lacksShards: boolean;
 }
 
-export class Gathered implements OutputFile {
+export class GatheredTable implements OutputFile {
   readonly path: string;
   readonly name: string | undefined;
   readonly file: TableFile;
@@ -45,7 +45,7 @@ export class Gathered implements OutputFile {
   constructor(
     destination: Destination,
     private readonly request: BatchRequest,
-    private readonly layout: Layout,
+    private readonly paths: BatchPaths,
     private readonly origins: Origins,
   ) {
     this.path = realPathOf(destination.path);
@@ -75,7 +75,7 @@ export class Gathered implements OutputFile {
     const { origins } = this;
     const entry = this.entry(task.input, task.page);
     const isSame =
-      entry?.device === origins.device && (await origins.isCurrent(this, entry, this.layout.readsOf(namedOf(task))));
+      entry?.device === origins.device && (await origins.isCurrent(this, entry, this.paths.readsOf(namedOf(task))));
     return isSame ? entry : undefined;
   }
 
@@ -146,11 +146,11 @@ export class Gathered implements OutputFile {
    * The table gets this batch's rows. Of the rest that are still current, it gets those of other shards that gather into
    * it too and, when resuming, those of inputs that were not named this time.
    */
-  private async survey(): Promise<Omit<Publication, 'isWithdrawn'> & { parts: Part[]; unwanted: string[] }> {
+  private async survey(): Promise<Omit<Publication, 'isWithdrawn'> & { parts: PictureRows[]; unwanted: string[] }> {
     const { origins, request } = this;
     const settings = origins.settingsOf(this);
     const awaited = new Set([...this.settled.values()].flatMap((keys) => [...keys]));
-    const [parts, ofOthers, unwanted]: [Part[], Part[], string[]] = [[], [], []];
+    const [parts, ofOthers, unwanted]: [PictureRows[], PictureRows[], string[]] = [[], [], []];
     const [recorded, dropped] = [new Set<string>(), new Set<string>()];
     let isShared = false;
     for (const key of namesIn(this.folder)) {
@@ -161,7 +161,7 @@ export class Gathered implements OutputFile {
       const listed = this.inputs.get(input);
       const shown = listed?.shown ?? relative(realPathOf(request.run.folder ?? '.'), path);
       const part = { key, page, columns, settings, shown, rank: listed?.rank ?? -1 };
-      const isCurrent = () => origins.isCurrent(this, entry, this.layout.readsOf({ path, page, pages }));
+      const isCurrent = () => origins.isCurrent(this, entry, this.paths.readsOf({ path, page, pages }));
       isShared ||= shard !== undefined && shard.count === request.shard?.count && shard.index !== request.shard.index;
       if (entry.settings === settings) recorded.add(input);
       if (entry.settings === settings && awaited.delete(key)) {
@@ -178,8 +178,8 @@ export class Gathered implements OutputFile {
     return { parts: isShared ? parts.concat(ofOthers) : parts, unwanted, dropped: [...dropped].sort(), lacksShards };
   }
 
-  private *lines(parts: Part[]): Generator<string> {
-    const byName = (a: Part, b: Part) => Number(a.shown > b.shown) - Number(a.shown < b.shown);
+  private *lines(parts: PictureRows[]): Generator<string> {
+    const byName = (a: PictureRows, b: PictureRows) => Number(a.shown > b.shown) - Number(a.shown < b.shown);
     parts.sort((a, b) => a.rank - b.rank || byName(a, b) || a.page! - b.page!);
     // Inputs can differ in their columns, such as an area in mm² where the pixel size is known.
     const all = [...new Set(parts.flatMap(({ columns }) => columns))];

@@ -1,4 +1,5 @@
 /** Moves pictures through one host: some are decoded while one is run and others are encoded. */
+import pLimit from 'p-limit';
 import { attempt, Failure, unwrap } from '../../../common/findings/failure.js';
 import type { Finding } from '../../../common/findings/finding.js';
 import { SAMPLE_ARRAYS } from '../../../common/picture.js';
@@ -16,7 +17,7 @@ const BYTES_UNDER_WAY = 256 << 20;
 /** Writes share libuv's threads with the driver's calls, which must not wait behind a slow disk. */
 const POOL_THREADS = 32;
 
-export interface Stations {
+export interface TaskHooks {
   jobOf(task: Task): Omit<Job, 'run'> & { request: { input: PictureRef } };
   /** Other files that are read for this task alone. */
   pairsOf(task: Task): PictureRef[];
@@ -25,18 +26,18 @@ export interface Stations {
   settle(task: Task, findings: Finding[]): Promise<void>;
 }
 
-export class Conveyor {
+export class TaskRunner {
   private host: Host | undefined;
   private runs = 0;
   private capacity = 2;
-  private turn: Promise<unknown> = Promise.resolve();
+  private readonly inTurn = pLimit(1);
   private readonly underWay = new Set<Promise<void>>();
   /** Those that were in a host when something else took it down. */
   private readonly lost: Task[] = [];
 
   constructor(
     private readonly startHost: (env: NodeJS.ProcessEnv) => Host,
-    private readonly stations: Stations,
+    private readonly hooks: TaskHooks,
     private readonly signal: AbortSignal,
   ) {
     signal.addEventListener('abort', () => this.host?.kill());
@@ -107,20 +108,17 @@ export class Conveyor {
     if (this.signal.aborted && (isLost || findings.some(({ code }) => code === 'run-stopped'))) return;
     if (isLost && !isAlone) this.lost.push(task);
     else
-      await this.stations.settle(
-        task,
-        isLost && !outcome.ok ? [explainEnding(await host.ended, 'preparing')] : findings,
-      );
+      await this.hooks.settle(task, isLost && !outcome.ok ? [explainEnding(await host.ended, 'preparing')] : findings);
   }
 
   private async pass(task: Task, host: Host): Promise<Finding[]> {
-    const job = { ...this.stations.jobOf(task), run: ++this.runs };
+    const job = { ...this.hooks.jobOf(task), run: ++this.runs };
     const { input } = job.request;
     const opening = attempt(async () => unwrap(await host.calls.open(input)));
-    const pairs = this.stations.pairsOf(task);
+    const pairs = this.hooks.pairsOf(task);
     // The run will tell of one that cannot be read.
     void Promise.allSettled(pairs.map((pair) => host.calls.open(pair)));
-    const ran = this.turn.then(async () => {
+    const { report, delivery } = await this.inTurn(async () => {
       const { width, height, channels, type } = unwrap(await opening);
       const bytes = width * height * channels * SAMPLE_ARRAYS[type].BYTES_PER_ELEMENT;
       this.capacity = Math.min(Math.ceil(BYTES_UNDER_WAY / bytes), MAX_THREADS + 2);
@@ -128,10 +126,8 @@ export class Conveyor {
       if (!host.alive) throw new Error('The host has ended.');
       const report = await host.perform(job);
       void Promise.allSettled([input, ...pairs].map((picture) => host.calls.forget(picture)));
-      return { report, delivery: attempt(() => this.stations.deliver(task, report, host)) };
+      return { report, delivery: attempt(() => this.hooks.deliver(task, report, host)) };
     });
-    this.turn = ran.catch(() => undefined);
-    const { report, delivery } = await ran;
     return [...report.findings, ...unwrap(await delivery)];
   }
 }
