@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdirSync, readFileSync, rmSync, utimesSync, watch } from 'node:fs';
+import { mkdirSync, readFileSync, rmSync, utimesSync } from 'node:fs';
 import { text } from 'node:stream/consumers';
 import { fileURLToPath } from 'node:url';
 import fc from 'fast-check';
@@ -8,12 +8,14 @@ import { expect, onTestFinished, test } from 'vitest';
 import { ADD_ONE, folderMaker, stack } from './folders.js';
 
 const CLI = fileURLToPath(new URL('../../dist/cli.js', import.meta.url));
+const DIE_AT_STEP = new URL('die-at-step.js', import.meta.url);
 const makeFolder = folderMaker();
 
 /** In a process group of its own, as a shell would start it. */
-function start({ folder }, line) {
+function start({ folder }, line, lastStep) {
+  const dying = lastStep && { NODE_OPTIONS: `--import=${DIE_AT_STEP}`, DIE_AT_STEP: lastStep };
   const args = [CLI, 'run', 'k.cl', '--device', 'pocl', '--timeout', '60', ...line.split(' ')];
-  const child = spawn(process.execPath, args, { cwd: folder, detached: true });
+  const child = spawn(process.execPath, args, { cwd: folder, detached: true, env: { ...process.env, ...dying } });
   onTestFinished(() => void child.kill('SIGKILL'));
   const ended = Promise.all([once(child, 'close'), text(child.stdout), text(child.stderr)]);
   return {
@@ -57,15 +59,14 @@ test('random changes and kills end in the same files as a fresh batch', { timeou
   const contents = (folder) => files.list(folder).map((name) => [name, readFileSync(files.at(`${folder}/${name}`))]);
 
   await start(files, line('out')).ended;
-  let kills = 0;
   for (let round = 0; round < 3; round++) {
     for (let step = 0; step < 3; step++) {
       for (let i = 0; i < 3; i++) await changes[below(changes.length)]();
-      const batch = start(files, line('out') + (below(3) ? ' --resume' : ''));
-      let events = 1 + below(80);
-      const watcher = watch(files.at('out/.kernelscope'), () => --events === 0 && batch.signal('SIGKILL'));
-      if ((await batch.ended).status === null) kills++;
-      watcher.close();
+      const resumes = below(3) > 0;
+      const { status } = await start(files, line('out') + (resumes ? ' --resume' : ''), 1 + below(resumes ? 12 : 30))
+        .ended;
+      // One that resumes may have too little left to do.
+      if (!resumes) expect(status).toBeNull();
     }
     const [resumed, fresh] = await Promise.all(
       [`${line('out')} --resume`, line(`fresh${round}`)].map((each) => start(files, each).ended),
@@ -73,7 +74,6 @@ test('random changes and kills end in the same files as a fresh batch', { timeou
     expect(resumed.status, resumed.err).toBe(fresh.status);
     expect(contents('out')).toEqual(contents(`fresh${round}`));
   }
-  expect(kills).toBeGreaterThan(2);
 });
 
 test("a shard of a shell's wildcard names its damaged file once, and ends with a summary", async () => {

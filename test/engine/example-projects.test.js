@@ -40,9 +40,7 @@ test('coins finds 24, with the areas and intensities that scikit-image measures'
 test('camera-edges draws one line where dark meets bright, and dims the rest', async () => {
   const report = await runExample('camera-edges', picture(40, 9, { channels: 3, valueAt: (x) => (x < 20 ? 10 : 200) }));
   const greens = (await report.values()).filter((_, i) => i % 4 === 1).slice(4 * 40, 5 * 40);
-  const edge = greens.indexOf(255);
-  expect([19, 20]).toContain(edge);
-  expect(greens).toEqual(greens.map((_, x) => (x === edge ? 255 : x < 20 ? 4 : 80)));
+  expect(greens).toEqual(greens.map((_, x) => (x === 19 ? 255 : x < 20 ? 4 : 80)));
 });
 
 test.each([

@@ -4,9 +4,10 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
 import { unwrap } from '../../common/findings/failure.ts';
+import { HOST_CODE_TARGETS } from '../../common/recording.ts';
 import { scratchFolder, startEngine } from '../engine/engine.js';
 
-export const TARGETS = ['c', 'pyopencl', 'opencv'];
+export const TARGETS = Object.keys(HOST_CODE_TARGETS);
 
 const STRICT = '-O0 -Wall -Wextra -Werror';
 const ENV = {

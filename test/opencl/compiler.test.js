@@ -146,12 +146,12 @@ it('thins out its own part of PoCL’s cache, and nothing else', () => {
     utimesSync(join(path, 'last_accessed'), 1e6 - age, 1e6 - age);
   }
   write('cache/kernelscope/builds', '.'.repeat(98));
-  const script = `for (const name of 'ab') await library.Program.fromSource('kernel void ' + name + '() {}', { on: 'pocl' });
+  const script = `await library.Program.fromSource('kernel void k() {}', { on: 'pocl' });
     console.log(process.env.POCL_CACHE_DIR);`;
-  expect(runScript(script, { env: { POCL_CACHE_DIR: cache } }).stdout).toBe(`${cache}\n`);
-  const left = readdirSync(own);
-  // The second program may or may not be there yet when the sweep counts.
-  expect([998, 999]).toContain(left.length);
-  expect(left.sort()).toEqual(names.slice(0, left.length).sort());
+  // The hundredth build sweeps, and the program itself is one of the thousand that stay.
+  for (const left of [1050, 999]) {
+    expect(runScript(script, { env: { POCL_CACHE_DIR: cache } }).stdout).toBe(`${cache}\n`);
+    expect(readdirSync(own).sort()).toEqual(names.slice(0, left).sort());
+  }
   expect([readdirSync(cache).sort(), existsSync(join(cache, 'ZZ/THEIRS'))]).toEqual([['ZZ', 'kernelscope'], true]);
 });
