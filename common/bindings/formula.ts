@@ -42,7 +42,7 @@ export type Formula = Readonly<
 
 export type Known = Formula & { readonly value: Value };
 
-export const typeOfValue = (value: Value): NumberType =>
+const typeOfValue = (value: Value): NumberType =>
   typeof value === 'number' ? 'double' : value === BigInt.asIntN(32, value) ? 'int' : 'long';
 
 export const constant = (value: Value, type = typeOfValue(value)): Known => ({ kind: 'number', type, value });

@@ -43,7 +43,7 @@ function sort({ annotations }: Source): SortedLines {
 
 const linesOf = (source: Source): SortedLines => sorted.get(source) ?? sorted.set(source, sort(source)).get(source)!;
 
-export const passLinesOf = (source: Source): PassLine[] => [...linesOf(source).passes.values()].map(({ line }) => line);
+const passLinesOf = (source: Source): PassLine[] => [...linesOf(source).passes.values()].map(({ line }) => line);
 
 /** The passes that are to run. `--kernel` picks one out of a source of several. */
 export function chooseLines(step: PassRequest, source: Source, preview: boolean): PassLine[] {

@@ -10,7 +10,7 @@ export const roundingSchema = z.enum(ROUNDINGS);
 export type Rounding = z.infer<typeof roundingSchema>;
 
 /** Each size is one to three expressions with commas between them: `width / 4, height`. */
-export const launchRequestSchema = z.strictObject({
+const launchRequestSchema = z.strictObject({
   global: z.string().optional(),
   local: z.string().optional(),
   offset: z.string().optional(),
@@ -30,7 +30,7 @@ export const tuningSchema = z.strictObject({
 export const stepNameSchema = z.string().regex(STEP_NAME, 'letters, digits and _, not starting with a digit');
 
 /** A step: a source with its bindings. It is one pass, or as many as the source has `// @pass` lines. */
-export const passRequestSchema = z.strictObject({
+const passRequestSchema = z.strictObject({
   /** By default `pass1`, `pass2` and so on. */
   name: stepNameSchema.optional(),
   /** A step that is off hands on what it is fed. */

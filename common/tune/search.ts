@@ -8,7 +8,7 @@ export type { Point };
 const ALWAYS_TRIED = 40;
 const MOST_TRIED = 300;
 /** Of a larger grid only a random part is listed, and the neighbours of the best. */
-export const MOST_LISTED = 50_000;
+const MOST_LISTED = 50_000;
 const MOST_WEIGHED = 4000;
 /** How much a point's doubt counts in its favour, turn by turn: the search both explores and homes in. */
 const DARING = [2, 0.5, 1];

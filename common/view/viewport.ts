@@ -23,7 +23,7 @@ export type PixelRect = In<'picture', Rect>;
 
 export const worldPoint = (x: number, y: number) => ({ x, y }) as WorldPoint;
 export const screenPoint = (x: number, y: number) => ({ x, y }) as ScreenPoint;
-export const worldRect = (rect: Rect) => rect as WorldRect;
+const worldRect = (rect: Rect) => rect as WorldRect;
 export const screenRect = (rect: Rect) => rect as ScreenRect;
 
 export interface Viewport {

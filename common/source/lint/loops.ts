@@ -17,21 +17,21 @@ import { commonType, integerRange, isInteger, isUnsigned, spell } from '../synta
 import type { Complaint, NodeRule } from './complaint.js';
 
 /** An ordering of an integer and a constant that the integer's type alone decides. */
-function foregone(node: Node): { subject: Expression; outcome: boolean; range: string } | undefined {
+function foregone(node: Node): { operand: Expression; outcome: boolean; range: string } | undefined {
   const compare = node.kind === 'binary' && /^[<>]=?$/.test(node.operator) ? COMPARISONS.get(node.operator) : undefined;
   if (node.kind !== 'binary' || !compare) return undefined;
   const isLeft = node.left.value === undefined;
-  const [subject, limit] = isLeft ? [node.left, node.right.value] : [node.right, node.left.value];
-  if (subject.value !== undefined || limit === undefined || subject.type.kind !== 'scalar' || !isInteger(subject.type))
+  const [operand, limit] = isLeft ? [node.left, node.right.value] : [node.right, node.left.value];
+  if (operand.value !== undefined || limit === undefined || operand.type.kind !== 'scalar' || !isInteger(operand.type))
     return undefined;
-  const range = integerRange(subject.type.scalar);
+  const range = integerRange(operand.type.scalar);
   if (isUnsigned(commonType(node.left.type, node.right.type)) && (limit < 0 || range[0] < 0)) return undefined;
   const [low, high] = range.map((value) => (isLeft ? compare(value, limit) : compare(limit, value)));
-  return low === high ? { subject, outcome: Boolean(low), range: range.join(' to ') } : undefined;
+  return low === high ? { operand, outcome: Boolean(low), range: range.join(' to ') } : undefined;
 }
 
-function makeInt(subject: Expression, { unit }: Reach): Repair | undefined {
-  const variable = variableOf(subject);
+function makeInt(operand: Expression, { unit }: Reach): Repair | undefined {
+  const variable = variableOf(operand);
   const declaration = variable?.owner?.nodes.find(
     (node) => node.kind === 'declaration' && node.variables[0] === variable,
   );
@@ -71,11 +71,11 @@ export const endlessLoop: NodeRule = (loop, reach) => {
   const text = reach.quote(condition);
   const fixed = foregone(condition);
   if (fixed?.outcome) {
-    const { subject, range } = fixed;
+    const { operand, range } = fixed;
     return complain(
-      `${text} is always true, as a ${spell(subject.type)} wraps around within ${range}`,
-      `Make ${reach.quote(subject)} an int.`,
-      makeInt(subject, reach),
+      `${text} is always true, as a ${spell(operand.type)} wraps around within ${range}`,
+      `Make ${reach.quote(operand)} an int.`,
+      makeInt(operand, reach),
     );
   }
   if (runsAway(loop, condition))
@@ -126,14 +126,14 @@ export const unsignedBelowZero: NodeRule = (node, reach) => {
     !fixed ||
     node.kind !== 'binary' ||
     (node.left.value ?? node.right.value) !== 0n ||
-    !mayHaveWrapped(fixed.subject)
+    !mayHaveWrapped(fixed.operand)
   )
     return undefined;
   const chain = ancestors(node).findLast(
     (each, index, all) =>
       all.slice(0, index + 1).every((link) => link.kind === 'group' || link.kind === 'binary') && each,
   );
-  const text = reach.quote(fixed.subject);
+  const text = reach.quote(fixed.operand);
   const isBounded = descendants(chain).some(
     (other) =>
       other !== node &&
@@ -147,6 +147,6 @@ export const unsignedBelowZero: NodeRule = (node, reach) => {
     at: node,
     message: `${reach.quote(node)} is always ${fixed.outcome}: ${text} is unsigned, so below 0 it wraps around to a huge number.`,
     fix: 'Keep coordinates in int variables, as in int x = get_global_id(0).',
-    repair: makeInt(fixed.subject, reach),
+    repair: makeInt(fixed.operand, reach),
   };
 };

@@ -161,7 +161,7 @@ function parseStatementShape(cursor: Cursor): StatementShape {
   return { kind: 'declaration', variables };
 }
 
-export function parseStatement(cursor: Cursor): Statement {
+function parseStatement(cursor: Cursor): Statement {
   const first = cursor.at;
   parseAttributes(cursor);
   return cursor.statement(
