@@ -1,10 +1,9 @@
 /** Sets up a batch, then shows how it is going. The status bar leads back to it. */
-import { Images } from 'lucide-react';
 import type { Finding } from '../../common/findings/finding.js';
 import { countsText, durationText, progressText, settledOf, type BatchProgress } from '../../common/run/batch.js';
 import { bridge } from '../model/bridge.js';
 import { getState } from '../model/store.js';
-import { commandNamed, execute, type Command } from '../ui/commands.js';
+import { execute } from '../ui/commands.js';
 import { showDialog } from '../ui/Dialog.js';
 import { SeverityIcon } from '../ui/SeverityIcon.js';
 import { BatchForm } from './BatchForm.js';
@@ -90,9 +89,9 @@ export async function mayEndBatch(): Promise<boolean> {
   return answer ?? false;
 }
 
-async function openDialog(): Promise<void> {
+export async function openBatchDialog(): Promise<void> {
   // The form lists the outputs of the last run, which a probe would have replaced.
-  await execute(commandNamed('run.end-probe'));
+  await execute('run.end-probe');
   const ref = getState().input?.ref;
   if (ref?.kind === 'file' && !useBatch.getState().fields.folder)
     changeFields({ folder: ref.path.replace(/[\\/][^\\/]*$/, '') });
@@ -102,21 +101,11 @@ async function openDialog(): Promise<void> {
   changeFields({ resume: false });
 }
 
-export const batchCommand = {
-  id: 'run.batch',
-  label: 'Run on a Folder (Batch)…',
-  icon: Images,
-  keys: 'Mod+Alt+B',
-  menu: { name: 'Run', group: 1 },
-  enabled: () => getState().device !== undefined,
-  run: openDialog,
-} satisfies Command;
-
 export function BatchStatus() {
   const { progress, report, refusals } = useBatch();
   if (!progress && !refusals.length) return null;
   return (
-    <button className="quiet batch-status" onClick={() => void openDialog()}>
+    <button className="quiet batch-status" onClick={() => void openBatchDialog()}>
       {progress && !report ? <Bar progress={progress} /> : <SeverityIcon severity={report?.ok ? 'note' : 'error'} />}
       Batch: {report ? endingText(report) : progress ? progressText(progress) : 'not started'}
     </button>

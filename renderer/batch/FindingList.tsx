@@ -1,5 +1,5 @@
 import type { Finding } from '../../common/findings/finding.js';
-import { Prose } from '../ui/Prose.js';
+import { MessageAndFix } from '../ui/Prose.js';
 import { SeverityIcon } from '../ui/SeverityIcon.js';
 
 const MOST_SHOWN = 200;
@@ -11,12 +11,9 @@ export function FindingList({ findings }: { findings: Finding[] }) {
       {findings.slice(0, MOST_SHOWN).map(({ severity, message, fix, count = 1 }, index) => (
         <li key={index}>
           <SeverityIcon severity={severity} />
-          <span>
-            <Prose text={message} /> {count > 1 && `(${count} times) `}
-            <span className="muted">
-              <Prose text={fix} />
-            </span>
-          </span>
+          <div>
+            <MessageAndFix message={count > 1 ? `${message} (${count} times)` : message} fix={fix} />
+          </div>
         </li>
       ))}
       {findings.length > MOST_SHOWN && <li className="muted">And {findings.length - MOST_SHOWN} more.</li>}

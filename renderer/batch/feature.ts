@@ -1,4 +1,17 @@
+import { Images } from 'lucide-react';
+import { hasDevice } from '../model/runs.js';
+import { inMenu } from '../ui/commands.js';
 import { declareFeature } from '../ui/feature.js';
-import { batchCommand } from './BatchDialog.js';
+import { openBatchDialog } from './BatchDialog.js';
 
-declareFeature({ commands: [batchCommand] });
+declareFeature({
+  commands: inMenu('Run', 1, {
+    'run.batch': {
+      label: 'Run on a Folder (Batch)…',
+      icon: Images,
+      keys: 'Mod+Alt+B',
+      enabled: hasDevice,
+      run: openBatchDialog,
+    },
+  }),
+});

@@ -4,8 +4,7 @@ import { useStore } from 'zustand';
 import { listCameras } from '../model/feed/camera.js';
 import { feed } from '../model/feed/feed.js';
 import { feedStore, type CameraState } from '../model/feed/state.js';
-import { CommandItem, Menu, MenuHeading, MenuItem, MenuSeparator } from '../ui/Menu.js';
-import { CAMERA_COMMANDS } from './commands.js';
+import { CommandItem, CommandItems, Menu, MenuHeading, MenuItem, MenuSeparator } from '../ui/Menu.js';
 
 /** A camera tells only its limits, so the usual modes within them are offered. */
 const SIZES = [
@@ -44,8 +43,8 @@ function Modes({ camera }: { camera: CameraState }) {
         </MenuItem>
       ))}
       <MenuSeparator />
-      <CommandItem command={CAMERA_COMMANDS.lock} />
-      <CommandItem command={CAMERA_COMMANDS.fullRange} />
+      <CommandItem command="camera.lock-exposure" />
+      <CommandItem command="camera.full-range" />
     </>
   );
 }
@@ -54,17 +53,8 @@ export function CameraMenu() {
   const [cameras, setCameras] = useState<MediaDeviceInfo[]>();
   const camera = useStore(feedStore, ({ source }) => (source?.kind === 'camera' ? source : undefined));
   const open = useStore(feedStore, ({ source }) => source !== undefined);
-  const { openVideo, snapshot, frame, sequence, close } = CAMERA_COMMANDS;
   return (
-    <Menu
-      label="Camera or video"
-      face={
-        <>
-          <Video /> Camera
-        </>
-      }
-      onOpen={() => void listCameras().then(setCameras)}
-    >
+    <Menu label="Camera or video" emblem={Video} face="Camera" onOpen={() => void listCameras().then(setCameras)}>
       {cameras?.map(({ deviceId, label }, index) => (
         <MenuItem
           key={deviceId}
@@ -75,10 +65,10 @@ export function CameraMenu() {
         </MenuItem>
       ))}
       {cameras?.length === 0 && <MenuHeading>No camera is connected</MenuHeading>}
-      <CommandItem command={openVideo} />
+      <CommandItem command="camera.open-video" />
       {camera && <Modes camera={camera} />}
       {open && <MenuSeparator />}
-      {open && [snapshot, frame, sequence, close].map((command) => <CommandItem key={command.id} command={command} />)}
+      {open && <CommandItems of={['camera.snapshot', 'camera.save-frame', 'camera.sequence', 'camera.close']} />}
     </Menu>
   );
 }

@@ -3,17 +3,14 @@ import { useState } from 'react';
 import { useStore } from 'zustand';
 import { feed } from '../model/feed/feed.js';
 import { feedStore } from '../model/feed/state.js';
-import { CommandButton, useCommandState } from '../ui/CommandButton.js';
-import { CAMERA_COMMANDS } from './commands.js';
+import { CommandButton, useCommand } from '../ui/CommandButton.js';
 import './camera.css';
-
-const { play, pause, back, forward, snapshot, sequence, close } = CAMERA_COMMANDS;
 
 const clock = (seconds: number) => `${Math.floor(seconds / 60)}:${(seconds % 60).toFixed(3).padStart(6, '0')}`;
 
 function Position() {
   const source = useStore(feedStore, (state) => state.source);
-  const { enabled } = useCommandState(forward);
+  const { enabled } = useCommand('camera.forward');
   const [dragged, setDragged] = useState<number>();
   if (source?.kind !== 'video') {
     return (
@@ -56,12 +53,13 @@ export function Transport() {
   if (!kind) return null;
   return (
     <div className="bar transport" role="toolbar" aria-label="Playback">
-      <CommandButton command={playing ? pause : play} />
-      {kind === 'video' && [back, forward].map((command) => <CommandButton key={command.id} command={command} />)}
+      <CommandButton command={playing ? 'camera.pause' : 'camera.play'} />
+      {kind === 'video' &&
+        ['camera.back', 'camera.forward'].map((command) => <CommandButton key={command} command={command} />)}
       <Position />
       {saved !== undefined && <span className="chip error">Saving: {saved}</span>}
-      {[snapshot, sequence, close].map((command) => (
-        <CommandButton key={command.id} command={command} />
+      {['camera.snapshot', 'camera.sequence', 'camera.close'].map((command) => (
+        <CommandButton key={command} command={command} />
       ))}
     </div>
   );

@@ -3,7 +3,6 @@ import { Fragment } from 'react';
 import type { DeviceInfo, ImageFormat } from '../../common/device.js';
 import { showBytes } from '../../common/sizes.js';
 import { getState } from '../model/store.js';
-import type { Command } from '../ui/commands.js';
 import { showDialog } from '../ui/Dialog.js';
 import './devices.css';
 
@@ -82,10 +81,4 @@ function DeviceDetails() {
   );
 }
 
-export const deviceDetailsCommand: Command = {
-  id: 'run.devices',
-  label: 'Device Details…',
-  menu: { name: 'Run', group: 9 },
-  enabled: () => getState().devices.length > 0,
-  run: () => showDialog('Devices', () => <DeviceDetails />),
-};
+export const showDeviceDetails = () => showDialog('Devices', () => <DeviceDetails />);

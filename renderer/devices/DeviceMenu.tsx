@@ -4,7 +4,6 @@ import { setState } from '../model/store.js';
 import { Banner } from '../ui/Banner.js';
 import { CommandItem, Menu, MenuItem, MenuSeparator } from '../ui/Menu.js';
 import { useWorkbench } from '../ui/use-workbench.js';
-import { deviceDetailsCommand } from './DeviceDetails.js';
 
 export async function findDevices(): Promise<void> {
   const found = await bridge.devices();
@@ -16,14 +15,9 @@ export async function findDevices(): Promise<void> {
 export function DeviceMenu({ label = 'Device' }: { label?: string }) {
   const devices = useWorkbench((state) => state.devices);
   const chosen = useWorkbench((state) => devices.find(({ index }) => index === state.device));
-  const face = (
-    <>
-      {chosen?.type === 'gpu' ? <Gpu /> : <Cpu />}
-      <span className="ellipsis">{chosen?.name ?? 'No device'}</span>
-    </>
-  );
+  const face = <span className="ellipsis">{chosen?.name ?? 'No device'}</span>;
   return (
-    <Menu label={label} face={face}>
+    <Menu label={label} emblem={chosen?.type === 'gpu' ? Gpu : Cpu} face={face}>
       {devices.map(({ index, name, type, platform }) => (
         <MenuItem
           key={index}
@@ -35,7 +29,7 @@ export function DeviceMenu({ label = 'Device' }: { label?: string }) {
         </MenuItem>
       ))}
       {devices.length > 0 && <MenuSeparator />}
-      <CommandItem command={deviceDetailsCommand} />
+      <CommandItem command="run.devices" />
     </Menu>
   );
 }

@@ -6,7 +6,6 @@ import { addStep, replaceSource } from '../model/steps.js';
 import type { KernelDocument } from '../model/store.js';
 import { Banner } from '../ui/Banner.js';
 import { CommandButton } from '../ui/CommandButton.js';
-import { commandNamed } from '../ui/commands.js';
 import { useWorkbench } from '../ui/use-workbench.js';
 
 async function locate({ id }: KernelDocument): Promise<void> {
@@ -37,7 +36,7 @@ export function EditorBanners() {
   const isUsed = useWorkbench((state) => isInPipeline(state, state.document));
   const isAlone = useWorkbench((state) => state.parked !== undefined);
   const trusted = useWorkbench((state) => state.trusted);
-  const subject = useWorkbench(({ project, parked, steps }) =>
+  const noun = useWorkbench(({ project, parked, steps }) =>
     project && !parked ? 'project' : steps.length > 1 ? 'pipeline' : 'file',
   );
   return (
@@ -49,8 +48,8 @@ export function EditorBanners() {
         </Banner>
       )}
       {!trusted && (
-        <Banner text={`This ${subject} has not run yet. A kernel is a program: read it first if it is not yours.`}>
-          <CommandButton command={commandNamed('run.run')} text="Run it" className="" />
+        <Banner text={`This ${noun} has not run yet. A kernel is a program: read it first if it is not yours.`}>
+          <CommandButton command="run.run" text="Run it" className="" />
         </Banner>
       )}
     </>

@@ -1,18 +1,17 @@
 import { ScanEye, X } from 'lucide-react';
 import { useCallback } from 'react';
 import { CommandButton } from '../ui/CommandButton.js';
-import { commandNamed, execute, tooltipOf } from '../ui/commands.js';
+import { commandOf, execute, tooltipOf } from '../ui/commands.js';
 import { useWorkbench } from '../ui/use-workbench.js';
 import { EditorBanners } from './Banners.js';
 import { DocumentTabs } from './DocumentTabs.js';
-import { probeCommands } from './probe.js';
 import { editorElement } from './view.js';
 import './editor.css';
 
 function ProbeChip() {
   const probed = useWorkbench((state) => state.probed?.expression);
   if (probed === undefined) return null;
-  const command = probeCommands.endProbe;
+  const command = commandOf('run.end-probe');
   return (
     <div className="bar probe-bar muted">
       Showing
@@ -37,12 +36,12 @@ export function EditorPane() {
       <div className="bar">
         <DocumentTabs />
         <span className="spacer" />
-        <CommandButton command={probeCommands.probe} />
+        <CommandButton command="run.probe" />
         <span className="file-buttons">
           <span className="divider" />
-          <CommandButton command={commandNamed('file.new')} />
-          <CommandButton command={commandNamed('file.open')} />
-          <CommandButton command={commandNamed('file.save')} />
+          <CommandButton command="file.new" />
+          <CommandButton command="file.open" />
+          <CommandButton command="file.save" />
         </span>
       </div>
       <EditorBanners />

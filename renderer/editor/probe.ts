@@ -1,10 +1,7 @@
 /** The expression whose value is shown for every work-item. Its range follows edits. */
-import { ScanEye } from 'lucide-react';
 import { MAX_PROBE_LENGTH } from '../../common/run/request.js';
 import { showNotice } from '../model/notices.js';
-import { runs } from '../model/runs.js';
 import { follow, getState, setState } from '../model/store.js';
-import type { Command } from '../ui/commands.js';
 import { editor, Range } from './monaco.js';
 import { codeEditor } from './view.js';
 
@@ -25,7 +22,7 @@ function takeMarked(): void {
 }
 
 /** False where nothing is selected. */
-function startProbe(): boolean {
+export function startProbe(): boolean {
   const range = selectedExpression();
   const { steps, document } = getState();
   if (!range || !steps.some((step) => step.document === document)) {
@@ -44,26 +41,3 @@ follow(
   ({ probed }) => [probed],
   ({ probed }) => probed ?? marked.clear(),
 );
-
-export const probeCommands = {
-  probe: {
-    id: 'run.probe',
-    label: 'Show Value as a Picture',
-    icon: ScanEye,
-    keys: 'F9',
-    menu: { name: 'Run', group: 3 },
-    enabled: () => getState().device !== undefined,
-    run: () => startProbe() && runs.refresh(),
-  },
-  endProbe: {
-    id: 'run.end-probe',
-    label: 'Show the Result Again',
-    keys: 'Shift+F9',
-    menu: { name: 'Run', group: 3 },
-    enabled: () => getState().probed !== undefined,
-    run() {
-      setState({ probed: undefined });
-      return runs.refresh();
-    },
-  },
-} satisfies Record<string, Command>;

@@ -1,3 +1,4 @@
+import { currentInk, followInk } from '../ui/ink.js';
 import { editor } from './monaco.js';
 
 /** The colour of each kind of token, light and dark. */
@@ -13,15 +14,15 @@ const TOKENS = {
 } as const;
 
 export function followColourScheme(): void {
-  const dark = matchMedia('(prefers-color-scheme: dark)');
   const apply = () => {
+    const { dark } = currentInk();
     const style = getComputedStyle(document.documentElement);
     // The bundler shortens #ffffff to #fff, which Monaco refuses here.
     const token = (name: string) => style.getPropertyValue(name).replace(/^#(.)(.)(.)$/, '#$1$1$2$2$3$3');
     editor.defineTheme('kernelscope', {
-      base: dark.matches ? 'vs-dark' : 'vs',
+      base: dark ? 'vs-dark' : 'vs',
       inherit: false,
-      rules: Object.entries(TOKENS).map(([kind, pair]) => ({ token: kind, foreground: pair[dark.matches ? 1 : 0] })),
+      rules: Object.entries(TOKENS).map(([kind, pair]) => ({ token: kind, foreground: pair[dark ? 1 : 0] })),
       colors: {
         'editor.background': token('--surface'),
         'editor.foreground': token('--text'),
@@ -38,6 +39,6 @@ export function followColourScheme(): void {
     });
     editor.setTheme('kernelscope');
   };
-  dark.addEventListener('change', apply);
+  followInk(apply);
   apply();
 }

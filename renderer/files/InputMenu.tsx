@@ -3,7 +3,6 @@ import { useState } from 'react';
 import { turnToPage } from '../model/input.js';
 import { CommandItem, Menu, MenuSeparator } from '../ui/Menu.js';
 import { useWorkbench } from '../ui/use-workbench.js';
-import { fileCommands } from './commands.js';
 
 function PageSlider({ pages, shown }: { pages: number; shown: number }) {
   // The thumb follows the hand, ahead of the decoder.
@@ -31,20 +30,14 @@ function PageSlider({ pages, shown }: { pages: number; shown: number }) {
 export function InputMenu() {
   const name = useWorkbench(({ input }) => input?.name);
   const stack = useWorkbench(({ input }) => (input && input.info.pages > 1 ? input : undefined));
-  const face = (
-    <>
-      <Image />
-      <span className="ellipsis">{name ?? 'No picture'}</span>
-    </>
-  );
   return (
     <>
-      <Menu label="Input picture" face={face}>
-        <CommandItem command={fileCommands.openPicture} />
-        <CommandItem command={fileCommands.openRaw} />
-        <CommandItem command={fileCommands.pastePicture} />
+      <Menu label="Input picture" emblem={Image} face={<span className="ellipsis">{name ?? 'No picture'}</span>}>
+        <CommandItem command="file.open-picture" />
+        <CommandItem command="file.open-raw" />
+        <CommandItem command="file.paste-picture" />
         <MenuSeparator />
-        <CommandItem command={fileCommands.openSample} />
+        <CommandItem command="help.sample" />
       </Menu>
       {stack?.ref.kind === 'file' && (
         <PageSlider key={stack.ref.path} pages={stack.info.pages} shown={stack.ref.page ?? 0} />

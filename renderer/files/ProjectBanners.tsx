@@ -3,7 +3,6 @@ import { setState } from '../model/store.js';
 import { Banner } from '../ui/Banner.js';
 import { CommandButton } from '../ui/CommandButton.js';
 import { useWorkbench } from '../ui/use-workbench.js';
-import { fileCommands } from './commands.js';
 
 export function ProjectBanners() {
   const missingInput = useWorkbench((state) => state.missingInput);
@@ -18,7 +17,7 @@ export function ProjectBanners() {
       )}
       {missingInput && (
         <Banner alert text={missingInput}>
-          <CommandButton command={fileCommands.openPicture} text="Choose Another…" className="" />
+          <CommandButton command="file.open-picture" text="Choose Another…" className="" />
         </Banner>
       )}
     </>

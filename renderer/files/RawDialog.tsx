@@ -4,10 +4,10 @@ import type { Finding } from '../../common/findings/finding.js';
 import { SAMPLE_ARRAYS, type RawLayout, type SampleType } from '../../common/picture.js';
 import { tryInput } from '../model/input.js';
 import { nameOf } from '../model/paths.js';
-import { DialogForm, showDialog } from '../ui/Dialog.js';
+import { DialogForm, showDialog, useFields } from '../ui/Dialog.js';
 import { Prose } from '../ui/Prose.js';
 
-let last = { width: '', height: '', channels: '1', type: 'u8', pitch: '', offset: '', order: 'little' };
+const last = { width: '', height: '', channels: '1', type: 'u8', pitch: '', offset: '', order: 'little' };
 type Fields = typeof last;
 
 const layoutOf = (fields: Fields): RawLayout => ({
@@ -22,16 +22,11 @@ const layoutOf = (fields: Fields): RawLayout => ({
 
 function RawForm({ path, onOpened }: { path: string; onOpened: () => void }) {
   const [, width, height] = /(\d+)[x×](\d+)/.exec(nameOf(path)) ?? [];
-  const [fields, setFields] = useState({ ...last, ...(width && height && { width, height }) });
+  const { fields, field } = useFields(last, width && height ? { width, height } : {});
   const [findings, setFindings] = useState<Finding[]>([]);
-  const field = (name: keyof Fields) => ({
-    value: fields[name],
-    onChange: (event: { target: { value: string } }) => setFields({ ...fields, [name]: event.target.value }),
-  });
   const count = (name: keyof Fields) => ({ ...field(name), type: 'number', min: 1, max: Number.MAX_SAFE_INTEGER });
 
   const open = async () => {
-    last = fields;
     const refusals = await tryInput({ kind: 'file', path, raw: layoutOf(fields) }, nameOf(path));
     if (refusals.length) setFindings(refusals);
     else onOpened();

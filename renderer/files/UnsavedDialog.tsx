@@ -1,4 +1,4 @@
-import { follow } from '../model/store.js';
+import type { Workbench } from '../model/store.js';
 import { showDialog } from '../ui/Dialog.js';
 
 function ask(names: string[]): Promise<'save' | 'discard' | undefined> {
@@ -16,9 +16,5 @@ function ask(names: string[]): Promise<'save' | 'discard' | undefined> {
   ));
 }
 
-export function askAboutUnsavedWork(): void {
-  follow(
-    ({ question }) => [question],
-    ({ question }) => void (question && ask(question.unsaved).then(question.answer)),
-  );
-}
+export const askAboutUnsavedWork = ({ question }: Workbench): void =>
+  void (question && ask(question.unsaved).then(question.answer));

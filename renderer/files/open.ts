@@ -8,7 +8,7 @@ import { openInput, pastePicture, tryInput } from '../model/input.js';
 import { KERNEL_ENDINGS, openKernel } from '../model/kernels.js';
 import { showNotice } from '../model/notices.js';
 import { nameOf } from '../model/paths.js';
-import { openProject } from '../model/project.js';
+import { openProject } from '../model/project-files.js';
 import { openRawDump } from './RawDialog.js';
 
 const RAW_ENDINGS = ['raw', 'bin', 'dat', 'gray', 'grey', 'rgb', 'rgba'];

@@ -3,7 +3,7 @@ import { ImageOff } from 'lucide-react';
 import { useEffect, useRef, useState, type KeyboardEvent } from 'react';
 import { searchLibrary, type Described } from '../../common/library.js';
 import { closestFirst } from '../ui/closeness.js';
-import { useThumbnails, watchCard } from './thumbnails.js';
+import { useThumbnail } from './thumbnails.js';
 import './library.css';
 
 export interface Action {
@@ -30,15 +30,14 @@ interface CardProps {
 
 function Card({ item, chosen, onChoose, onTake }: CardProps) {
   const card = useRef<HTMLDivElement>(null);
-  const thumbnail = useThumbnails((all) => all[item.name]);
-  useEffect(() => watchCard(card.current!, item.name), [item.name]);
+  const thumbnail = useThumbnail(card, item.name);
   useEffect(() => {
     if (chosen) card.current!.scrollIntoView({ block: 'nearest' });
   }, [chosen]);
   return (
     <div ref={card} id={idOf(item)} role="option" aria-selected={chosen} onClick={onChoose} onDoubleClick={onTake}>
-      <div className="thumbnail" aria-hidden title={thumbnail?.problem}>
-        {thumbnail && (thumbnail.url ? <img src={thumbnail.url} alt="" draggable={false} /> : <ImageOff />)}
+      <div className="thumbnail" aria-hidden title={thumbnail?.ok ? undefined : thumbnail?.findings[0]?.message}>
+        {thumbnail && (thumbnail.ok ? <img src={thumbnail.value} alt="" draggable={false} /> : <ImageOff />)}
       </div>
       <div className="ellipsis">{item.title}</div>
     </div>

@@ -4,8 +4,8 @@ import { createDocument } from '../model/documents.js';
 import { feed } from '../model/feed/feed.js';
 import { libraryDocument } from '../model/kernels.js';
 import { valueOrShow } from '../model/notices.js';
+import { replaceProject } from '../model/open-project.js';
 import { mayDiscardAll } from '../model/saving.js';
-import { replaceWork } from '../model/work.js';
 
 /** Its kernels are new documents, so that saving them leaves the example as it is. */
 export async function openExample({ name, camera }: Example): Promise<void> {
@@ -17,6 +17,6 @@ export async function openExample({ name, camera }: Example): Promise<void> {
       ? createDocument(copy.sources[index]!, { name: file, trusted: true })
       : libraryDocument(entries.find((entry) => entry.name === library)!),
   );
-  await replaceWork({ work: project, sources, project: { saved: project } });
+  await replaceProject({ contents: project, sources, project: { saved: project } });
   if (camera) await feed.openCamera();
 }

@@ -1,11 +1,11 @@
 import { changeDocument, createDocument, dropDocuments } from './documents.js';
 import { newDocument } from './kernels.js';
+import { replaceProject } from './open-project.js';
 import { mayDiscard, mayDiscardAll } from './saving.js';
 import { returnToPipeline, selectDocument } from './selection.js';
 import { documentWithId, isHeader, isInPipeline, isPipeline, pipelineOf } from './selectors.js';
 import { getState, type Workbench } from './store.js';
 import { BLANK_KERNEL } from './templates.js';
-import { replaceWork } from './work.js';
 
 function isNeeded({ steps, history, parked }: Workbench, id: number): boolean {
   const entries = [history, parked?.history].flatMap((each) => (each ? [...each.past, ...each.future] : []));
@@ -44,5 +44,5 @@ export async function closeTab(id: number): Promise<void> {
 export async function closeAll(): Promise<void> {
   if (!(await mayDiscardAll())) return;
   const blank = createDocument(BLANK_KERNEL, { name: 'untitled.cl', trusted: true });
-  await replaceWork({ work: { version: 1, steps: [{ name: 'untitled' }] }, sources: [blank] });
+  await replaceProject({ contents: { version: 1, steps: [{ name: 'untitled' }] }, sources: [blank] });
 }

@@ -5,12 +5,12 @@ import { getState, setState, type Step } from './store.js';
 
 const MOST_ENTRIES = 500;
 
-/** Changes to one `subject` in one drag, or under one held key, are one entry. */
-export function changeSteps(changed: Step[], subject?: string): void {
+/** Changes to one `setting` in one drag, or under one held key, are one entry. */
+export function changeSteps(changed: Step[], setting?: string): void {
   const { steps, selection, history } = getState();
-  const isGoingOn = subject !== undefined && subject === history.changing;
+  const isGoingOn = setting !== undefined && setting === history.changing;
   const past = isGoingOn ? history.past : [...history.past, { steps, selection }].slice(-MOST_ENTRIES);
-  setState({ steps: changed, history: { past, future: [], changing: subject } });
+  setState({ steps: changed, history: { past, future: [], changing: setting } });
 }
 
 /** A new press of the mouse or of a key. */

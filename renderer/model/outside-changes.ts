@@ -3,22 +3,22 @@ import { printProject } from '../../common/project/text.js';
 import { bridge, onEvent } from './bridge.js';
 import { lookAtDisk, reloadDocument, watchedPaths } from './disk.js';
 import { valueOrShow } from './notices.js';
-import { takeProject } from './project.js';
+import { isAnyUnsaved } from './open-project.js';
+import { takeProject } from './project-files.js';
 import { mayDiscard } from './saving.js';
 import { follow, getState, setState } from './store.js';
-import { isAnyUnsaved } from './work.js';
 
 export async function reloadProject({ force = false } = {}): Promise<void> {
   const path = getState().project?.path;
   if (path === undefined) return;
-  const work = valueOrShow(await bridge.readProject(path));
+  const contents = valueOrShow(await bridge.readProject(path));
   const { project, documents } = getState();
-  if (!work || !project || project.path !== path) return;
-  const text = printProject(work);
+  if (!contents || !project || project.path !== path) return;
+  const text = printProject(contents);
   if (!force && (text === project.diskText || text === printProject(project.saved))) return;
   if (!force && isAnyUnsaved(getState())) {
-    setState({ project: { ...project, saved: work, diskText: text, changedOnDisk: true } });
-  } else if (await mayDiscard(documents)) await takeProject(work, path);
+    setState({ project: { ...project, saved: contents, diskText: text, changedOnDisk: true } });
+  } else if (await mayDiscard(documents)) await takeProject(contents, path);
 }
 
 export function followDisk(): void {

@@ -11,18 +11,18 @@ function isAdjustable({ role, origin, control, binding }: ArgumentRow, place: nu
   return hasRange || ['choice', 'grid'].includes(control.kind) || ['guessed', 'unbound'].includes(origin);
 }
 
-const made = new WeakMap<PassReport[], ArgumentRow[]>();
+const rowsByPasses = new WeakMap<PassReport[], ArgumentRow[]>();
 
 /** Empty for a source of one pass. */
 export function adjustableRows(passes: PassReport[]): ArgumentRow[] {
-  if (!made.has(passes)) {
+  if (!rowsByPasses.has(passes)) {
     const rows = passes.length > 1 ? passes.flatMap((pass) => pass.arguments.filter(isAdjustable)) : [];
-    made.set(
+    rowsByPasses.set(
       passes,
       rows.filter((row) => row === rows.find(({ name }) => name === row.name)),
     );
   }
-  return made.get(passes)!;
+  return rowsByPasses.get(passes)!;
 }
 
 /** The rows that stand for the selected step, unless one of its passes is selected. */

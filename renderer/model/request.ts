@@ -10,7 +10,7 @@ import { getState, type Workbench } from './store.js';
 export const printedPixel = ({ printAtPixel, pickedPixel }: Workbench) => (printAtPixel ? pickedPixel : undefined);
 
 /** What relative paths in bindings start from. */
-export const workFolder = (state: Workbench): string | undefined =>
+export const baseFolder = (state: Workbench): string | undefined =>
   folderOf((state.parked ? undefined : state.project?.path) ?? documentWithId(state, state.steps[0]!.document).path);
 
 function probeOf(state: Workbench): Probe | undefined {
@@ -28,7 +28,7 @@ export const currentRequest = (state = getState()): RunRequest => ({
   region: state.region,
   device: state.device?.toString(),
   timeoutSeconds: state.timeoutSeconds,
-  folder: workFolder(state),
+  folder: baseFolder(state),
   preview: true,
   probe: probeOf(state),
   printAt: printedPixel(state),
@@ -43,29 +43,29 @@ export interface Provenance {
 
 const isEqual = (a: unknown, b: unknown) => keepUnchanged(a, b) === a;
 
-export const readsChangedFile = ({ stamps }: Workbench, made?: Provenance): boolean =>
-  made?.reads?.some(({ path, stamp }) => (stamps[path] ?? stamp) !== stamp) ?? false;
+export const readsChangedFile = ({ stamps }: Workbench, origin?: Provenance): boolean =>
+  origin?.reads?.some(({ path, stamp }) => (stamps[path] ?? stamp) !== stamp) ?? false;
 
 /** Whether it was made from the sources, settings, picture, device and files as they are now. */
-export function isCurrent(state: Workbench, made: Provenance): boolean {
-  const [then, now] = [made.request, currentRequest(state)].map(({ passes, input, region, device, folder }) => [
+export function isCurrent(state: Workbench, origin: Provenance): boolean {
+  const [then, now] = [origin.request, currentRequest(state)].map(({ passes, input, region, device, folder }) => [
     passes,
     state.streaming || input,
     region,
     device,
     folder,
   ]);
-  return isEqual(then, now) && !readsChangedFile(state, made);
+  return isEqual(then, now) && !readsChangedFile(state, origin);
 }
 
 /** As `isCurrent`, and it has the value that is being probed. */
-export const answersWork = (state: Workbench, made: Provenance): boolean =>
-  isCurrent(state, made) && (!state.probed || isEqual(made.request.probe, probeOf(state)));
+export const isUpToDate = (state: Workbench, origin: Provenance): boolean =>
+  isCurrent(state, origin) && (!state.probed || isEqual(origin.request.probe, probeOf(state)));
 
 const frameOf = (ref?: PictureRef) => (ref?.kind === 'frame' ? ref.number : NaN);
 
 /** The result on show is not that of the work as it stands, or the frames have gone on without it. */
 export function isStale(state: Workbench): boolean {
   const { result, input } = state;
-  return result !== undefined && (!answersWork(state, result) || frameOf(result.request.input) < frameOf(input?.ref));
+  return result !== undefined && (!isUpToDate(state, result) || frameOf(result.request.input) < frameOf(input?.ref));
 }

@@ -10,7 +10,7 @@ import { lookAtDisk } from './disk.js';
 import { trustSteps } from './documents.js';
 import { commitDraft } from './draft.js';
 import { showNotice } from './notices.js';
-import { answersWork, currentRequest, isCurrent, printedPixel, readsChangedFile, workFolder } from './request.js';
+import { isUpToDate, currentRequest, isCurrent, printedPixel, readsChangedFile, baseFolder } from './request.js';
 import { publish, publishVerdict } from './results.js';
 import { documentWithId, fileOf } from './selectors.js';
 import { follow, getState, setState, workbench, type Result, type Workbench } from './store.js';
@@ -35,7 +35,7 @@ const settingsIn = (state: Workbench): unknown[] => [
   state.region,
   state.device,
   printedPixel(state),
-  workFolder(state),
+  baseFolder(state),
   ...state.steps.map(({ document }) => fileOf(documentWithId(state, document))),
 ];
 
@@ -139,11 +139,11 @@ class Runs {
       if (state.epoch !== epoch)
         return void showNotice('Nothing was saved, since another kernel has come to the front.');
       if (!state.trusted) return void showNotice('There is no result yet. Run the kernel first.');
-      if (report && report.job !== 'plan' && answersWork(state, report)) {
+      if (report && report.job !== 'plan' && isUpToDate(state, report)) {
         if (report === result) return result;
         break;
       }
-      const isUnderWay = !state.streaming && this.inFlight && answersWork(state, this.inFlight);
+      const isUnderWay = !state.streaming && this.inFlight && isUpToDate(state, this.inFlight);
       await (isUnderWay ? this.turns(() => undefined) : this.enqueue('run'));
       if (state.streaming) await this.nextFrame();
       // It was stopped.
@@ -230,3 +230,5 @@ class Runs {
 export const runs = new Runs();
 
 export const currentResult = (): Promise<Result | undefined> => runs.currentResult();
+
+export const hasDevice = (): boolean => getState().device !== undefined;

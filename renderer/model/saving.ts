@@ -9,8 +9,9 @@ import { changeDocument, dropDocuments } from './documents.js';
 import { commitDraft } from './draft.js';
 import { KERNEL_FILTERS, noteRecent } from './kernels.js';
 import { showFindings, showNotice, valueOrShow } from './notices.js';
+import { isProjectUnsaved, projectName, projectOf } from './open-project.js';
 import { folderOf, nameOf, rootedIn } from './paths.js';
-import { currentRequest, workFolder } from './request.js';
+import { baseFolder, currentRequest } from './request.js';
 import { selectDocument } from './selection.js';
 import {
   activeDocument,
@@ -24,7 +25,6 @@ import {
 } from './selectors.js';
 import { renameStep } from './steps.js';
 import { getState, setState, type KernelDocument, type Parked, type Step, type Workbench } from './store.js';
-import { isProjectUnsaved, projectName, projectOf } from './work.js';
 
 export const PROJECT_FILTERS = [{ name: 'Kernelscope project', extensions: ['json'] }];
 
@@ -155,7 +155,7 @@ async function writeProjectTo(path: string): Promise<boolean> {
 
 export async function saveProjectAs(): Promise<boolean> {
   const state = withPipeline(getState());
-  const name = state.project?.path ?? `${workFolder(state) ?? ''}${state.steps.at(-1)!.name}${PROJECT_ENDING}`;
+  const name = state.project?.path ?? `${baseFolder(state) ?? ''}${state.steps.at(-1)!.name}${PROJECT_ENDING}`;
   const path = await bridge.chooseSavePath({ title: 'Save project', name, filters: PROJECT_FILTERS });
   if (!path || !(await writeProjectTo(path))) return false;
   const unnamed = getState().input?.ref.kind === 'file' ? '' : ' The picture has no file, so it is not part of it.';

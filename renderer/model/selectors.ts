@@ -55,8 +55,8 @@ export const otherTabSteps = (state: Workbench): Step[] =>
 export function focusedPasses({ focused, selection, result }: Workbench): PassReport[] {
   if (!focused || !result) return [];
   return result.passes.filter(
-    ({ step, inner, result: made }) =>
-      made !== undefined && result.steps[step]?.id === selection.step && (selection.inner ?? inner) === inner,
+    ({ step, inner, result: output }) =>
+      output !== undefined && result.steps[step]?.id === selection.step && (selection.inner ?? inner) === inner,
   );
 }
 

@@ -9,6 +9,7 @@ import { reloadDocument } from './disk.js';
 import { changeDocument, createDocument, dropDocuments } from './documents.js';
 import { openPasted, PASTED_NAME } from './input.js';
 import { showFindings, showNotice } from './notices.js';
+import { isAnyUnsaved, isProjectUnsaved, onProjectChanged, projectOf, replaceProject } from './open-project.js';
 import { reloadProject } from './outside-changes.js';
 import { mayDiscardAll } from './saving.js';
 import { newStep, selectDocument } from './selection.js';
@@ -23,7 +24,6 @@ import {
   settingsOf,
 } from './selectors.js';
 import { getState, setState, type Workbench } from './store.js';
-import { isAnyUnsaved, isProjectUnsaved, onWorkChanged, projectOf, replaceWork } from './work.js';
 
 /** The most typing that a kill can cost. */
 const KEEP_AFTER_MS = 500;
@@ -88,7 +88,12 @@ async function recover({ documents: kept, active, sources, work, project, pasted
     if (settings) changeDocument(document.id, { parked: { steps: [newStep(document, settings)] } });
     return document;
   });
-  await replaceWork({ work, sources: sources.map((place) => documents[place]!), others: documents, project });
+  await replaceProject({
+    contents: work,
+    sources: sources.map((place) => documents[place]!),
+    others: documents,
+    project,
+  });
   selectDocument(documents[active]!.id);
   if (pasted) await openPasted(await bridge.holdLastPaste());
   const { width = 0, height = 0 } = getState().input?.info ?? {};
@@ -111,7 +116,7 @@ class SessionKeeper {
     if (recovery) await recover(recovery);
     else if (!files.length) await open(reopen);
     // Until the last session has been read, nothing may replace it.
-    this.unfollow = onWorkChanged(() => (this.timer ??= setTimeout(() => void this.write(), KEEP_AFTER_MS)));
+    this.unfollow = onProjectChanged(() => (this.timer ??= setTimeout(() => void this.write(), KEEP_AFTER_MS)));
     setState({ recent });
     await open(files);
     if (getState().document !== example && !isInPipeline(getState(), example)) {

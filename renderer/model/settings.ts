@@ -9,8 +9,8 @@ import { selectedPass, selectedStep } from './selectors.js';
 import { changeStep } from './steps.js';
 import { getState, type Workbench } from './store.js';
 
-export function changeSettings(change: Partial<StepSettings>, subject?: string): void {
-  changeStep(selectedStep(getState()).id, (step) => ({ ...step, ...change }), subject);
+export function changeSettings(change: Partial<StepSettings>, setting?: string): void {
+  changeStep(selectedStep(getState()).id, (step) => ({ ...step, ...change }), setting);
 }
 
 const withText = (texts: object | undefined, name: string, text: string): Record<string, string> =>

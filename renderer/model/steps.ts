@@ -5,15 +5,15 @@ import { changeDocument, showDocument } from './documents.js';
 import { changeSteps } from './history.js';
 import { showNotice } from './notices.js';
 import { folderOf, rootedIn } from './paths.js';
-import { workFolder } from './request.js';
+import { baseFolder } from './request.js';
 import { newStep, returnToPipeline, selectPass } from './selection.js';
 import { documentWithId, isUnsaved, selectedStep } from './selectors.js';
 import { getState, type KernelDocument, type Step } from './store.js';
 
-/** `subject` names what is changed, where a drag may change it many times. */
-export function changeStep(id: number, change: (step: Step) => Step, subject?: string): void {
+/** `setting` names what is changed, where a drag may change it many times. */
+export function changeStep(id: number, change: (step: Step) => Step, setting?: string): void {
   const steps = getState().steps.map((step) => (step.id === id ? change(step) : step));
-  changeSteps(steps, subject && `${id} ${subject}`);
+  changeSteps(steps, setting && `${id} ${setting}`);
 }
 
 /** After the pass that the viewer is narrowed to, or else at the end. */
@@ -29,7 +29,7 @@ export function addStep(document: KernelDocument, settings?: StepSettings): void
   const folder = folderOf(document.path);
   const taken = steps.map(({ name }) => name);
   const step = {
-    ...(settings || folder === workFolder(state) ? own : rootedIn(folder, own)),
+    ...(settings || folder === baseFolder(state) ? own : rootedIn(folder, own)),
     name: freeStepName(settings?.name ?? document.name, taken),
   };
   changeSteps(steps.toSpliced(state.focused ? steps.indexOf(selectedStep(state)) + 1 : steps.length, 0, step));
@@ -86,3 +86,6 @@ export function renameStep(id: number, name: string): void {
   else if (steps.some((step) => step.name === name)) showNotice(`Another pass is named ${name}.`);
   else changeSteps(steps.map((step) => (step.id === id ? { ...step, name } : mentioning(step, from, name))));
 }
+
+export const switchStep = ({ id }: Step): void =>
+  changeStep(id, (step) => ({ ...step, enabled: step.enabled === false }));

@@ -8,14 +8,13 @@ import { commitDraft, holdDraft } from '../model/draft.js';
 import { isOfPass } from '../model/findings.js';
 import { focusPass } from '../model/selection.js';
 import { currentFindings, documentWithId, selectedStep, timedReport } from '../model/selectors.js';
-import { changeStep, moveStep, renameStep } from '../model/steps.js';
+import { changeStep, moveStep, renameStep, switchStep } from '../model/steps.js';
 import type { Step } from '../model/store.js';
 import { execute } from '../ui/commands.js';
 import { useLayout } from '../ui/layout.js';
-import { CommandItem, Menu, MenuHeading, MenuItem, MenuSeparator } from '../ui/Menu.js';
+import { CommandItems, Menu, MenuHeading, MenuItem, MenuSeparator } from '../ui/Menu.js';
 import { SeverityIcon } from '../ui/SeverityIcon.js';
 import { useWorkbench } from '../ui/use-workbench.js';
-import { passCommands, switchStep } from './commands.js';
 
 const DRAGGED_STEP = 'application/x-kernelscope-step';
 
@@ -121,12 +120,9 @@ function Feeds({ step, index }: { step: Step; index: number }) {
 }
 
 function StepMenu({ step, index }: { step: Step; index: number }) {
-  const { rename, duplicate, remove, moveUp, moveDown } = passCommands;
   return (
     <Menu label={`Change ${step.name}`} icon={EllipsisVertical} onOpen={() => focusPass(step.id)}>
-      {[rename, moveUp, moveDown, duplicate, remove].map((command) => (
-        <CommandItem key={command.id} command={command} />
-      ))}
+      <CommandItems of={['passes.rename', 'passes.move-up', 'passes.move-down', 'passes.duplicate', 'passes.remove']} />
       {(index > 0 || step.input) && (
         <>
           <MenuSeparator />
@@ -157,7 +153,7 @@ export function StepRows({ step, index }: { step: Step; index: number }) {
     event.preventDefault();
     const tree = event.currentTarget.parentElement;
     if (event.key === ' ') switchStep(step);
-    else if (event.key === 'Delete') flushSync(() => void execute(passCommands.remove));
+    else if (event.key === 'Delete') flushSync(() => void execute('passes.remove'));
     else setOpened(event.key === 'ArrowRight');
     tree?.querySelector<HTMLElement>('[aria-selected=true]')?.focus();
   };
@@ -208,7 +204,7 @@ export function StepRows({ step, index }: { step: Step; index: number }) {
           <NameField step={step} />
         ) : (
           <>
-            <span className="ellipsis spacer" onDoubleClick={() => void execute(passCommands.rename)}>
+            <span className="ellipsis spacer" onDoubleClick={() => void execute('passes.rename')}>
               {name}
             </span>
             {source.disk === 'missing' ? <SeverityIcon severity="error" /> : <Outcome id={id} />}

@@ -1,17 +1,23 @@
 import { ArrowLeft, Workflow } from 'lucide-react';
 import { useSyncExternalStore, type KeyboardEvent } from 'react';
+import { isProjectUnsaved, onProjectChanged, projectName } from '../model/open-project.js';
 import { focusWhole, selectDocument } from '../model/selection.js';
-import { timedReport } from '../model/selectors.js';
-import { getState } from '../model/store.js';
-import { isProjectUnsaved, onWorkChanged, projectName } from '../model/work.js';
+import { isPipeline, timedReport } from '../model/selectors.js';
+import { getState, type Workbench } from '../model/store.js';
 import { CommandButton } from '../ui/CommandButton.js';
-import { commandNamed } from '../ui/commands.js';
 import { useLayout } from '../ui/layout.js';
 import { UnsavedMark } from '../ui/UnsavedMark.js';
 import { useWorkbench } from '../ui/use-workbench.js';
-import { arePassesShown, passCommands } from './commands.js';
 import { StepRows, Time } from './PassRows.js';
 import './passes.css';
+
+const hasPasses = (state: Workbench) =>
+  isPipeline(state) || state.steps.some(({ id }) => (state.signatures[id]?.length ?? 0) > 1);
+
+export const arePassesShown = (state: Workbench): boolean => useLayout.getState().passesShown ?? hasPasses(state);
+
+export const showPasses = (shown: boolean) =>
+  useLayout.setState({ passesShown: shown === hasPasses(getState()) ? undefined : shown });
 
 /** The arrow keys go from row to row, and the selection follows. */
 function onKeyDown(event: KeyboardEvent<HTMLElement>): void {
@@ -47,7 +53,7 @@ function WholeRow() {
 function Heading() {
   const name = useWorkbench((state) => (state.project?.path ? projectName(state) : 'Passes'));
   const path = useWorkbench(({ project }) => project?.path);
-  const unsaved = useSyncExternalStore(onWorkChanged, () => isProjectUnsaved(getState()));
+  const unsaved = useSyncExternalStore(onProjectChanged, () => isProjectUnsaved(getState()));
   return (
     <div className="bar">
       <h2 className="ellipsis" title={path}>
@@ -55,7 +61,7 @@ function Heading() {
       </h2>
       {unsaved && <UnsavedMark />}
       <span className="spacer" />
-      <CommandButton command={commandNamed('file.save-project')} />
+      <CommandButton command="file.save-project" />
     </div>
   );
 }
@@ -80,7 +86,7 @@ export function PassesPanel() {
             <StepRows key={step.id} step={step} index={index} />
           ))}
         </div>
-        <CommandButton command={passCommands.add} text="Add Pass" className="quiet add" />
+        <CommandButton command="passes.add" text="Add Pass" className="quiet add" />
       </div>
     </section>
   );

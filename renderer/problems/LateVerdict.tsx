@@ -4,7 +4,6 @@ import { nameOf } from '../model/paths.js';
 import { setState } from '../model/store.js';
 import { Banner } from '../ui/Banner.js';
 import { CommandButton } from '../ui/CommandButton.js';
-import { commandNamed } from '../ui/commands.js';
 import { Prose } from '../ui/Prose.js';
 import { SeverityIcon } from '../ui/SeverityIcon.js';
 import { useWorkbench } from '../ui/use-workbench.js';
@@ -19,7 +18,7 @@ export function LateVerdict() {
       <Banner
         text={`The work changed during Check. In ${names} as it was, it found${problems.length ? ':' : ' nothing wrong.'}`}
       >
-        <CommandButton command={commandNamed('run.check')} text="Check Again" className="" />
+        <CommandButton command="run.check" text="Check Again" className="" />
         <button onClick={() => setState({ lateVerdict: undefined })}>Dismiss</button>
       </Banner>
       <ul className="problems">

@@ -1,17 +1,16 @@
 import { CommandButton } from '../ui/CommandButton.js';
-import { commandNamed } from '../ui/commands.js';
 import { useWorkbench } from '../ui/use-workbench.js';
 
 export function PrintLimit() {
   const limited = useWorkbench((state) => state.printAtPixel);
   const pixel = useWorkbench((state) => state.pickedPixel);
   const where = pixel ? `printf at ${pixel.x}, ${pixel.y}` : 'Click a pixel in the picture';
-  return <CommandButton command={commandNamed('run.print-at-pixel')} text={limited ? where : 'printf at one pixel'} />;
+  return <CommandButton command="run.print-at-pixel" text={limited ? where : 'printf at one pixel'} />;
 }
 
 export function OutputMark() {
   const printed = useWorkbench(({ report }) => Boolean(report?.printed));
-  return printed && <span className="dot" role="img" aria-label="The kernel printed" />;
+  return printed && <span className="dot note" role="img" aria-label="The kernel printed" />;
 }
 
 export function OutputPane() {

@@ -19,7 +19,6 @@ import type { Study } from '../../common/study.js';
 import { CommandButton, KeysOf } from '../ui/CommandButton.js';
 import { ProblemList } from '../ui/ProblemList.js';
 import { useWorkbench } from '../ui/use-workbench.js';
-import { profilerCommands } from './commands.js';
 import { Drawing, mounted } from './Drawing.js';
 import { useIsProfileOutdated } from './profiling.js';
 import { ReportMenu } from './ReportMenu.js';
@@ -129,15 +128,15 @@ export function ProfilePane() {
       <div className="timings-bar">
         <span className="muted ellipsis">{status}</span>
         <span className="spacer" />
-        <CommandButton command={profilerCommands.allDevices} text="All devices" />
-        <CommandButton command={profilerCommands.sweep} text="Sizes" />
+        <CommandButton command="run.profile-devices" text="All devices" />
+        <CommandButton command="run.profile-sizes" text="Sizes" />
         <span className="divider" />
-        <CommandButton command={profilerCommands.pin} text={baseline ? 'Pin again' : 'Pin as baseline'} />
-        {baseline && <CommandButton command={profilerCommands.unpin} />}
+        <CommandButton command="run.pin-baseline" text={baseline ? 'Pin again' : 'Pin as baseline'} />
+        {baseline && <CommandButton command="run.unpin-baseline" />}
         <ReportMenu pane="profile" />
       </div>
       <div className="timings-body">
-        {failure && <ProblemList name="Why it was not profiled" findings={failure} />}
+        {failure && <ProblemList name="Why it was not profiled" findings={failure.findings} />}
         {timing && profile ? (
           <div className="profile" data-faded={isBusy || outdated || failure !== undefined}>
             {unlikeness && <ProblemList name="Baseline" findings={[unlikeness]} />}

@@ -7,13 +7,8 @@ import { exportReport, studyIn, type StudyPane } from './report.js';
 
 export function ReportMenu({ pane }: { pane: StudyPane }) {
   const enabled = useSyncExternalStore(onCommandsChanged, () => studyIn(pane) !== undefined);
-  const face = (
-    <>
-      <Download /> Report
-    </>
-  );
   return (
-    <Menu label="Export a report" face={face}>
+    <Menu label="Export a report" emblem={Download} face="Report">
       {REPORT_FORMATS.map(({ id, name, endings: [ending] }) => (
         <MenuItem key={id} hint={`.${ending}`} disabled={!enabled} onSelect={() => void exportReport(pane, id)}>
           {name}…

@@ -5,11 +5,10 @@ import { MAX_BUDGET_SECONDS, type TuneResult } from '../../common/tune/tune.js';
 import { showNotice } from '../model/notices.js';
 import { getState } from '../model/store.js';
 import { CommandButton, KeysOf } from '../ui/CommandButton.js';
-import { commandNamed, onCommandsChanged } from '../ui/commands.js';
+import { onCommandsChanged } from '../ui/commands.js';
 import { Field } from '../ui/Field.js';
 import { ProblemList } from '../ui/ProblemList.js';
 import { useWorkbench } from '../ui/use-workbench.js';
-import { profilerCommands } from './commands.js';
 import { mounted } from './Drawing.js';
 import { ReportMenu } from './ReportMenu.js';
 import { useTuner } from './state.js';
@@ -168,7 +167,7 @@ function Results({ tuning }: { tuning: TuneResult }) {
           <progress aria-label="Tuning" value={Math.max(trials.length / planned, seconds / budgetSeconds)} />
         ) : (
           <CommandButton
-            command={profilerCommands.apply}
+            command="run.apply-tuning"
             text={selected === tuning.best ? 'Apply best' : 'Apply selected'}
             className="primary"
           />
@@ -194,8 +193,8 @@ export function TunePane() {
       <div className="timings-bar">
         <Settings />
         <span className="divider" />
-        {isBusy && <CommandButton command={commandNamed('run.stop')} text="Cancel" />}
-        {hasTuning && !isBusy && <CommandButton command={profilerCommands.forget} />}
+        {isBusy && <CommandButton command="run.stop" text="Cancel" />}
+        {hasTuning && !isBusy && <CommandButton command="run.forget-tuning" />}
         <ReportMenu pane="tune" />
       </div>
       {tuning ? (

@@ -1,7 +1,6 @@
 /** Takes profiles: on request and, while a baseline is pinned, after each edit that runs. */
 import { baselineSchema } from '../../common/profile/baseline.js';
 import type { ProfileOptions } from '../../common/profile/profile.js';
-import type { Study } from '../../common/study.js';
 import { bridge } from '../model/bridge.js';
 import { isCurrent } from '../model/request.js';
 import { follow, getState, setState, type Workbench } from '../model/store.js';
@@ -11,16 +10,12 @@ import { timedRequest, useProfiler } from './state.js';
 /** A dragged slider gives many runs, and only the last is worth timing. */
 const PAUSE_MS = 400;
 
-let timer: number | undefined;
-/** What was last profiled, or tried in vain. */
-let attempted: Study | undefined;
-
 export async function profile(options: ProfileOptions): Promise<void> {
   const { baseline } = useProfiler.getState();
   setState({ timing: 'profile' });
   try {
-    const study = (attempted = await bridge.profile(timedRequest(), { ...options, baseline, previews: true }));
-    useProfiler.setState(study.profile ? { study, failure: undefined } : { failure: study.findings });
+    const study = await bridge.profile(timedRequest(), { ...options, baseline, previews: true });
+    useProfiler.setState(study.profile ? { study, failure: undefined } : { failure: study });
     if (useProfiler.getState().baseline !== baseline) forgetComparison();
   } finally {
     setState({ timing: undefined });
@@ -29,7 +24,7 @@ export async function profile(options: ProfileOptions): Promise<void> {
 
 export function useIsProfileOutdated(): boolean {
   const study = useProfiler((state) => state.study);
-  return useWorkbench((work) => study !== undefined && !isCurrent(work, study));
+  return useWorkbench((state) => study !== undefined && !isCurrent(state, study));
 }
 
 export function pinBaseline(): void {
@@ -49,13 +44,16 @@ function forgetComparison(): void {
   useProfiler.setState({ study: { ...study, findings, profile: { ...study.profile, comparison: undefined } } });
 }
 
-function isDue(work: Workbench): boolean {
-  const { report, timing, running, streaming, trusted } = work;
-  if (!useProfiler.getState().baseline || !trusted || timing || running || streaming) return false;
-  return !!report?.ok && !!report.timing && isCurrent(work, report) && !(attempted && isCurrent(work, attempted));
+function isDue(state: Workbench): boolean {
+  const { report, timing, running, streaming, trusted } = state;
+  const { baseline, study, failure } = useProfiler.getState();
+  const attempted = failure ?? study;
+  if (!baseline || !trusted || timing || running || streaming) return false;
+  return !!report?.ok && !!report.timing && isCurrent(state, report) && !(attempted && isCurrent(state, attempted));
 }
 
 export function followEdits(): void {
+  let timer: number | undefined;
   function wait(): void {
     clearTimeout(timer);
     timer = setTimeout(() => isDue(getState()) && void profile({}), PAUSE_MS);

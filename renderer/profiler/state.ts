@@ -1,5 +1,4 @@
 import { create } from 'zustand';
-import type { Finding } from '../../common/findings/finding.js';
 import type { Baseline } from '../../common/profile/baseline.js';
 import type { RunRequest } from '../../common/run/request.js';
 import type { Study } from '../../common/study.js';
@@ -11,8 +10,8 @@ interface Profiler {
   sweep: boolean;
   /** The newest that has figures. */
   study?: Study;
-  /** Why the newest has none. */
-  failure?: Finding[];
+  /** The newest, if it has none. */
+  failure?: Study;
   baseline?: Baseline;
 }
 

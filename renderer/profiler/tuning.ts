@@ -32,10 +32,10 @@ export async function tune(): Promise<void> {
 }
 
 /** Its trials were timed, and their outputs checked, for other sources, settings or pixels. */
-export function isTuningOutdated(work: Workbench): boolean {
+export function isTuningOutdated(state: Workbench): boolean {
   const { study, applied } = useTuner.getState();
   return (
-    !!study?.tuning && ![study.request, applied].some((request) => request && isCurrent(work, { ...study, request }))
+    !!study?.tuning && ![study.request, applied].some((request) => request && isCurrent(state, { ...study, request }))
   );
 }
 
@@ -64,13 +64,13 @@ export function applyTrial(): void {
   showNotice(`On ${device.name} it now runs with ${showChanges(tuning, trial.configuration)}.`);
 }
 
-export const isTuned = (work: Workbench): boolean => work.steps.some(({ tuned }) => tuned?.[deviceNameOf(work)]);
+export const isTuned = (state: Workbench): boolean => state.steps.some(({ tuned }) => tuned?.[deviceNameOf(state)]);
 
 export function forgetTuning(): void {
-  const work = getState();
+  const state = getState();
   changeSteps(
-    work.steps.map(({ tuned = {}, ...step }) => {
-      const { [deviceNameOf(work)]: _, ...others } = tuned;
+    state.steps.map(({ tuned = {}, ...step }) => {
+      const { [deviceNameOf(state)]: _, ...others } = tuned;
       return { ...step, tuned: others };
     }),
   );

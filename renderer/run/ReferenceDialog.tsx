@@ -1,40 +1,34 @@
-import { useState } from 'react';
 import type { CheckOptions } from '../../common/run/request.js';
 import { choosePicture } from '../model/input.js';
 import { shownOutput } from '../model/selectors.js';
 import { getState } from '../model/store.js';
-import { DialogForm, showDialog } from '../ui/Dialog.js';
+import { DialogForm, showDialog, useFields } from '../ui/Dialog.js';
 
-let last = { path: '', tolerance: '0', border: '0' };
+const last = { path: '', tolerance: '0', border: '0' };
 
 function ReferenceForm({ onDone }: { onDone: (fields: typeof last) => void }) {
-  const [fields, setFields] = useState(last);
-  const field = (name: keyof typeof last) => ({
-    required: true,
-    value: fields[name],
-    onChange: (event: { target: HTMLInputElement }) => setFields({ ...fields, [name]: event.target.value }),
-  });
+  const { fields, field, set } = useFields(last);
   const browse = async () => {
     const path = await choosePicture('Choose the reference');
-    if (path) setFields((before) => ({ ...before, path }));
+    if (path) set('path', path);
   };
   return (
     <DialogForm action="Check" onSubmit={() => onDone(fields)}>
       <p className="muted">Runs every check, and compares the output on show with a picture that you know is right.</p>
       Reference
       <span className="inline">
-        <input className="spacer" aria-label="Reference" {...field('path')} />
+        <input className="spacer" aria-label="Reference" required {...field('path')} />
         <button type="button" onClick={() => void browse()}>
           Browse…
         </button>
       </span>
       <label>
         Tolerance
-        <input type="number" min={0} step="any" {...field('tolerance')} />
+        <input type="number" min={0} step="any" required {...field('tolerance')} />
       </label>
       <label>
         Border to ignore
-        <input type="number" min={0} {...field('border')} />
+        <input type="number" min={0} required {...field('border')} />
       </label>
     </DialogForm>
   );
@@ -45,7 +39,6 @@ export async function askForReference(): Promise<CheckOptions['expect']> {
     <ReferenceForm onDone={close} />
   ));
   if (!fields) return undefined;
-  last = fields;
   return {
     picture: { kind: 'file', path: fields.path },
     output: shownOutput(getState())?.name,

@@ -1,13 +1,10 @@
 import { Download } from 'lucide-react';
 import { WRITABLE_FORMATS } from '../../common/file-formats.js';
-import { batchCommand } from '../batch/BatchDialog.js';
-import { hostCodeCommands } from '../files/host-code.js';
+import { HOST_CODE_TARGETS } from '../../common/recording.js';
 import { exportOutput } from '../model/export.js';
 import { shownOutput } from '../model/selectors.js';
-import { profilerCommands } from '../profiler/commands.js';
-import { CommandItem, Menu, MenuHeading, MenuItem, MenuSeparator } from '../ui/Menu.js';
+import { CommandItem, CommandItems, Menu, MenuHeading, MenuItem, MenuSeparator } from '../ui/Menu.js';
 import { useWorkbench } from '../ui/use-workbench.js';
-import { exportViewCommand } from '../viewer/commands.js';
 
 function Formats() {
   const output = useWorkbench((state) => shownOutput(state)?.name);
@@ -31,23 +28,16 @@ function Formats() {
 }
 
 export function ExportMenu() {
-  const face = (
-    <>
-      <Download /> Export
-    </>
-  );
   return (
-    <Menu label="Export" face={face}>
+    <Menu label="Export" emblem={Download} face="Export">
       <Formats />
       <MenuSeparator />
-      <CommandItem command={exportViewCommand} />
-      <CommandItem command={profilerCommands.report} />
+      <CommandItem command="file.export-view" />
+      <CommandItem command="file.export-report" />
       <MenuSeparator />
-      {hostCodeCommands.map((command) => (
-        <CommandItem key={command.id} command={command} />
-      ))}
+      <CommandItems of={Object.keys(HOST_CODE_TARGETS).map((to) => `file.export-${to}`)} />
       <MenuSeparator />
-      <CommandItem command={batchCommand} />
+      <CommandItem command="run.batch" />
     </Menu>
   );
 }

@@ -1,4 +1,3 @@
-import { useEffect, useState } from 'react';
 import { showMs } from '../../common/profile/figures.js';
 import type { PictureInfo, TableInfo } from '../../common/references.js';
 import { formatText } from '../../common/view/numbers.js';
@@ -6,11 +5,10 @@ import { BatchStatus } from '../batch/BatchDialog.js';
 import { CameraStatus } from '../camera/CameraStatus.js';
 import { isStale } from '../model/request.js';
 import { shownOutput, timedReport } from '../model/selectors.js';
-import { follow, type Workbench } from '../model/store.js';
+import type { Workbench } from '../model/store.js';
 import { useWorkbench } from '../ui/use-workbench.js';
 import { CursorReadout } from '../viewer/Cursor.js';
-
-const NOTICEABLE_MS = 200;
+import { useLasting } from './use-lasting.js';
 
 function describe(info: PictureInfo | TableInfo): string {
   if (info.kind === 'table') return `${info.rows} ${info.rows === 1 ? 'row' : 'rows'}`;
@@ -36,25 +34,6 @@ function activity(state: Workbench, isSlow: boolean): string {
   return live ? 'Running…' : 'Not run';
 }
 
-/** Whether the run in hand has lasted long enough to be seen. */
-function useSlowness(): boolean {
-  const [isSlow, setSlow] = useState(false);
-  useEffect(() => {
-    let timer: number | undefined;
-    const restart = ({ running }: Workbench) => {
-      clearTimeout(timer);
-      if (running) timer = window.setTimeout(() => setSlow(true), NOTICEABLE_MS);
-      else setSlow(false);
-    };
-    const unsubscribe = follow(({ running, report }) => [running, running && report], restart);
-    return () => {
-      clearTimeout(timer);
-      unsubscribe();
-    };
-  }, []);
-  return isSlow;
-}
-
 function Timing() {
   const timing = useWorkbench((state) => (state.streaming ? timedReport(state) : state.result)?.timing);
   if (!timing) return null;
@@ -65,14 +44,20 @@ function Timing() {
   );
 }
 
-export function StatusBar() {
-  const isSlow = useSlowness();
+function Activity() {
+  const isSlow = useLasting(useWorkbench(({ running, report }) => running && (report ?? true)));
   const doing = useWorkbench((state) => activity(state, isSlow));
   return (
+    <span className="activity" role="status" aria-label="Activity" data-activity={doing}>
+      {doing}
+    </span>
+  );
+}
+
+export function StatusBar() {
+  return (
     <footer className="status-bar">
-      <span className="activity" role="status" aria-label="Activity" data-activity={doing}>
-        {doing}
-      </span>
+      <Activity />
       <CursorReadout />
       <span className="spacer" />
       <BatchStatus />

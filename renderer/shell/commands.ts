@@ -1,14 +1,13 @@
+import { PanelBottom, PanelLeft, type LucideIcon } from 'lucide-react';
 import { flushSync } from 'react-dom';
-import { codeEditor } from '../editor/view.js';
-import type { Command } from '../ui/commands.js';
+import { inMenu, type Command, type CommandEntry } from '../ui/commands.js';
 import { allPanes } from '../ui/feature.js';
 import { panels, useLayout } from '../ui/layout.js';
 
-const toggle = (panel: keyof typeof panels, label: string, keys: string): Command => ({
-  id: `view.toggle-${panel}`,
+const toggle = (panel: keyof typeof panels, label: string, icon: LucideIcon, keys: string): CommandEntry => ({
   label,
+  icon,
   keys,
-  menu: { name: 'View', group: 81 },
   run() {
     const handle = panels[panel].current;
     if (handle?.isCollapsed()) handle.expand();
@@ -34,29 +33,19 @@ const goTo = (label: string, keys: string | undefined, tab: Tab): Command => ({
 
 const PANE_KEYS = ['Alt+4', 'Alt+5', 'Alt+6', 'Alt+7', 'Alt+8'];
 
-export const bottomPaneCommands = (): Command[] =>
-  allPanes().map(({ id, title }, index) => goTo(title, PANE_KEYS[index], { bottomPane: id }));
-
-export const layoutCommands = {
-  editor: {
-    id: 'view.editor',
-    label: 'Editor',
-    keys: 'Alt+1',
-    menu: { name: 'View', group: 80 },
-    run() {
-      panels.source.current?.expand();
-      codeEditor.focus();
+export const layoutCommands = (): Command[] => [
+  goTo('Arguments', 'Alt+2', { settingsPane: 'arguments' }),
+  goTo('Build', 'Alt+3', { settingsPane: 'build' }),
+  ...allPanes().map(({ id, title }, index) => goTo(title, PANE_KEYS[index], { bottomPane: id })),
+  ...inMenu('View', 80, {
+    'view.viewer': {
+      label: 'Viewer',
+      keys: 'Alt+9',
+      run: () => document.querySelector<HTMLElement>('#stage canvas')?.focus(),
     },
-  },
-  arguments: goTo('Arguments', 'Alt+2', { settingsPane: 'arguments' }),
-  build: goTo('Build', 'Alt+3', { settingsPane: 'build' }),
-  viewer: {
-    id: 'view.viewer',
-    label: 'Viewer',
-    keys: 'Alt+9',
-    menu: { name: 'View', group: 80 },
-    run: () => document.querySelector<HTMLElement>('#stage canvas')?.focus(),
-  },
-  toggleSource: toggle('source', 'Show or Hide the Source', 'Mod+B'),
-  toggleBottom: toggle('bottom', 'Show or Hide the Bottom Panel', 'Mod+J'),
-} satisfies Record<string, Command>;
+  }),
+  ...inMenu('View', 81, {
+    'view.toggle-source': toggle('source', 'Show or Hide the Source', PanelLeft, 'Mod+B'),
+    'view.toggle-bottom': toggle('bottom', 'Show or Hide the Bottom Panel', PanelBottom, 'Mod+J'),
+  }),
+];

@@ -1,17 +1,17 @@
 import { createRoot } from 'react-dom/client';
 import { mayEndBatch } from '../batch/BatchDialog.js';
 import { findDevices } from '../devices/DeviceMenu.js';
-import { fileCommands } from '../files/commands.js';
 import { openPaths } from '../files/open.js';
 import { bridge, onEvent } from '../model/bridge.js';
 import { endGesture } from '../model/history.js';
+import { openSample } from '../model/input.js';
 import { followDisk } from '../model/outside-changes.js';
 import { runs } from '../model/runs.js';
 import { session } from '../model/session.js';
 import { getState } from '../model/store.js';
-import { registerCommands } from '../ui/commands.js';
+import { execute, registerCommands } from '../ui/commands.js';
 import { startFeatures } from '../ui/feature.js';
-import { bottomPaneCommands, layoutCommands } from './commands.js';
+import { layoutCommands } from './commands.js';
 import { syncMenuBar } from './menu-bar.js';
 import { paletteCommand } from './palette.js';
 import { listenForShortcuts } from './shortcuts.js';
@@ -23,16 +23,13 @@ async function start(): Promise<void> {
   const [files] = await Promise.all([bridge.ready(), findDevices()]);
   await session.resume(files, openPaths);
   const { input, missingInput } = getState();
-  if (!input && !missingInput) await fileCommands.openSample.run();
+  if (!input && !missingInput) await openSample();
   followDisk();
   runs.followChanges();
 }
 
-fileCommands.openExample.run();
-registerCommands(
-  [paletteCommand, ...Object.values(layoutCommands), ...bottomPaneCommands(), ...themeCommands],
-  useTheme,
-);
+void execute('help.example');
+registerCommands([paletteCommand, ...layoutCommands(), ...themeCommands], useTheme);
 startFeatures();
 void applyTheme();
 syncMenuBar();

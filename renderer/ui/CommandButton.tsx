@@ -1,22 +1,33 @@
 import { useSyncExternalStore } from 'react';
-import { commandNamed, execute, isEnabled, keysLabel, onCommandsChanged, tooltipOf, type Command } from './commands.js';
+import {
+  commandOf,
+  execute,
+  isEnabled,
+  keysLabel,
+  onCommandsChanged,
+  tooltipOf,
+  type CommandOrId,
+} from './commands.js';
 
-export function useCommandState(command: Command): { enabled: boolean; checked?: boolean } {
+/** A command, with its state as it is now. */
+export function useCommand(wanted: CommandOrId) {
+  const command = commandOf(wanted);
   return {
+    command,
     enabled: useSyncExternalStore(onCommandsChanged, () => isEnabled(command)),
     checked: useSyncExternalStore(onCommandsChanged, () => command.checked?.()),
   };
 }
 
 interface Props {
-  command: Command;
+  command: CommandOrId;
   /** Shown beside the icon. Without it the icon stands alone. */
   text?: string;
   className?: string;
 }
 
-export function CommandButton({ command, text, className = 'quiet' }: Props) {
-  const { enabled, checked } = useCommandState(command);
+export function CommandButton({ command: wanted, text, className = 'quiet' }: Props) {
+  const { command, enabled, checked } = useCommand(wanted);
   return (
     <button
       className={text ? className : `${className} icon`}
@@ -32,4 +43,4 @@ export function CommandButton({ command, text, className = 'quiet' }: Props) {
   );
 }
 
-export const KeysOf = ({ id }: { id: string }) => <kbd>{keysLabel(commandNamed(id).keys ?? '')}</kbd>;
+export const KeysOf = ({ id }: { id: string }) => <kbd>{keysLabel(commandOf(id).keys ?? '')}</kbd>;

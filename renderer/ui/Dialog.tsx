@@ -1,6 +1,6 @@
 import { X } from 'lucide-react';
 import { Dialog } from 'radix-ui';
-import type { ReactNode } from 'react';
+import { useEffect, useState, type ReactNode } from 'react';
 import { flushSync } from 'react-dom';
 import { create } from 'zustand';
 import './ui.css';
@@ -77,4 +77,16 @@ export function DialogForm({ action, disabled, onSubmit, children }: FormProps) 
       </footer>
     </form>
   );
+}
+
+/** A form's texts, and the properties that tie an input to one. `remembered` keeps them for the next time. */
+export function useFields<Fields extends Record<string, string>>(remembered: Fields, first?: Partial<Fields>) {
+  const [fields, setFields] = useState<Fields>({ ...remembered, ...first });
+  const set = (name: keyof Fields, text: string) => setFields((old) => ({ ...old, [name]: text }));
+  useEffect(() => void Object.assign(remembered, fields), [remembered, fields]);
+  const field = (name: keyof Fields) => ({
+    value: fields[name],
+    onChange: ({ target }: { target: { value: string } }) => set(name, target.value),
+  });
+  return { fields, field, set };
 }

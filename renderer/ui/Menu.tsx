@@ -2,14 +2,16 @@
 import { Check, ChevronDown, type LucideIcon } from 'lucide-react';
 import { DropdownMenu } from 'radix-ui';
 import { useId, type ReactNode } from 'react';
-import { useCommandState } from './CommandButton.js';
-import { execute, keysLabel, type Command } from './commands.js';
+import { useCommand } from './CommandButton.js';
+import { execute, keysLabel, type CommandOrId } from './commands.js';
 
 interface MenuProps {
   /** The button's name, for screen readers and its tooltip. */
   label: string;
   /** What the button shows before its arrow. */
   face?: ReactNode;
+  /** Comes before the face. */
+  emblem?: LucideIcon;
   /** In place of the arrow. */
   icon?: LucideIcon;
   children: ReactNode;
@@ -21,7 +23,7 @@ function keepMovedFocus(event: Event): void {
   if (document.activeElement !== document.body) event.preventDefault();
 }
 
-export function Menu({ label, face, icon: Icon = ChevronDown, children, onOpen }: MenuProps) {
+export function Menu({ label, face, emblem: Emblem, icon: Icon = ChevronDown, children, onOpen }: MenuProps) {
   const faceId = useId();
   return (
     <DropdownMenu.Root modal={false} onOpenChange={(open) => open && onOpen?.()}>
@@ -31,6 +33,7 @@ export function Menu({ label, face, icon: Icon = ChevronDown, children, onOpen }
         aria-describedby={faceId}
         title={label}
       >
+        {Emblem && <Emblem />}
         <span id={faceId} style={{ display: 'contents' }}>
           {face}
         </span>
@@ -70,8 +73,8 @@ export function MenuItem({ children, onSelect, checked, disabled, hint }: ItemPr
   );
 }
 
-export function CommandItem({ command }: { command: Command }) {
-  const { enabled, checked } = useCommandState(command);
+export function CommandItem({ command: wanted }: { command: CommandOrId }) {
+  const { command, enabled, checked } = useCommand(wanted);
   const hint = command.keys && keysLabel(command.keys);
   return (
     <MenuItem checked={checked} disabled={!enabled} hint={hint} onSelect={() => void execute(command)}>
@@ -85,3 +88,5 @@ export const MenuSeparator = () => <DropdownMenu.Separator className="menu-separ
 export const MenuHeading = ({ children }: { children: ReactNode }) => (
   <DropdownMenu.Label className="menu-heading">{children}</DropdownMenu.Label>
 );
+
+export const CommandItems = ({ of }: { of: string[] }) => of.map((id) => <CommandItem key={id} command={id} />);

@@ -1,7 +1,7 @@
 import { X } from 'lucide-react';
 import { useStore } from 'zustand';
 import { dismissNotice, noticeBoard } from '../model/notices.js';
-import { Prose } from './Prose.js';
+import { MessageAndFix } from './Prose.js';
 import { SeverityIcon } from './SeverityIcon.js';
 
 export function Notices() {
@@ -12,12 +12,7 @@ export function Notices() {
         <div key={id} className="notice" role={severity === 'note' ? 'status' : 'alert'}>
           <SeverityIcon severity={severity} />
           <div>
-            <Prose text={message} />
-            {fix && (
-              <div className="muted">
-                <Prose text={fix} />
-              </div>
-            )}
+            <MessageAndFix message={message} fix={fix} />
           </div>
           <button className="quiet icon" aria-label="Dismiss" title="Dismiss" onClick={() => dismissNotice(id)}>
             <X />

@@ -6,7 +6,7 @@ import { documentOfFinding } from '../model/findings.js';
 import { nameOf } from '../model/paths.js';
 import { getState, setState } from '../model/store.js';
 import { sourceEditor, useLayout } from './layout.js';
-import { Prose } from './Prose.js';
+import { MessageAndFix, Prose } from './Prose.js';
 import { applyRemedy, showPlaceOf } from './remedies.js';
 import { SeverityIcon } from './SeverityIcon.js';
 import { useWorkbench } from './use-workbench.js';
@@ -45,10 +45,7 @@ function Problem({ finding }: { finding: Finding }) {
     <li className="problem" data-code={code} aria-current={selected} onClick={() => void select(finding)}>
       <SeverityIcon severity={severity} />
       <div className="words">
-        <Prose text={message} />
-        <div className="muted">
-          <Prose text={fix} />
-        </div>
+        <MessageAndFix message={message} fix={fix} />
         {remedy && (
           <button
             onClick={(event) => {

@@ -2,3 +2,14 @@
 export function Prose({ text }: { text: string }) {
   return text.split(/`([^`]+)`/).map((part, index) => (index % 2 ? <code key={index}>{part}</code> : part));
 }
+
+export function MessageAndFix({ message, fix = '' }: { message: string; fix?: string }) {
+  return (
+    <>
+      <Prose text={message} />
+      <div className="muted">
+        <Prose text={fix} />
+      </div>
+    </>
+  );
+}

@@ -1,1 +1,1 @@
-export const UnsavedMark = () => <span className="unsaved" role="img" aria-label="Unsaved" title="Unsaved" />;
+export const UnsavedMark = () => <span className="dot" role="img" aria-label="Unsaved" title="Unsaved" />;

@@ -22,6 +22,12 @@ export interface Command {
   run(): unknown;
 }
 
+export type CommandEntry = Omit<Command, 'id' | 'menu'>;
+
+/** A group of a menu, by the ids that buttons, tests and other features know its commands by. */
+export const inMenu = (name: MenuName, group: number, entries: Record<string, CommandEntry>): Command[] =>
+  Object.entries(entries).map(([id, entry]) => ({ ...entry, id, menu: { name, group } }));
+
 export interface Watchable {
   subscribe(listener: () => void): unknown;
 }
@@ -33,7 +39,10 @@ workbench.subscribe(changed);
 useLayout.subscribe(changed);
 
 export function registerCommands(added: readonly Command[], ...stores: Watchable[]): void {
-  for (const command of added) commands.set(command.id, command);
+  for (const command of added) {
+    if (commands.has(command.id)) throw new Error(`The command ${command.id} is declared twice.`);
+    commands.set(command.id, command);
+  }
   for (const store of stores) store.subscribe(changed);
   changed();
 }
@@ -46,10 +55,11 @@ export function replaceCommands(prefix: string, added: readonly Command[]): void
 
 export const allCommands = (): Command[] => [...commands.values()];
 
-/** How one feature offers another's command. */
-export function commandNamed(id: string): Command {
-  const command = commands.get(id);
-  if (!command) throw new Error(`No feature declares the command ${id}.`);
+export type CommandOrId = Command | string;
+
+export function commandOf(wanted: CommandOrId): Command {
+  const command = typeof wanted === 'string' ? commands.get(wanted) : wanted;
+  if (!command) throw new Error(`No feature declares the command ${wanted as string}.`);
   return command;
 }
 
@@ -60,7 +70,8 @@ export function onCommandsChanged(listener: () => void): () => void {
   return () => listeners.delete(listener);
 }
 
-export async function execute(command: Command): Promise<void> {
+export async function execute(wanted: CommandOrId): Promise<void> {
+  const command = commandOf(wanted);
   try {
     if (isEnabled(command)) await command.run();
   } catch (thrown) {

@@ -98,3 +98,16 @@ test('no two commands share a key', async () => {
   expect(keys.length).toBeGreaterThan(20);
   expect(keys.filter((key, index) => keys.indexOf(key) < index)).toEqual([]);
 });
+
+test('every command that the source names by its id is in the menu bar', async () => {
+  const sources = import.meta.glob('../../renderer/**/*.{ts,tsx}', { query: '?raw', import: 'default', eager: true });
+  const named = Object.values(sources).flatMap(
+    (text) => text.match(/(?<=['"])(file|edit|view|run|passes|camera|library|help)\.[a-z-]+(?=['"])/g) ?? [],
+  );
+  const items = await app.electron.evaluate(({ Menu }) => {
+    const within = (menu) => menu.items.flatMap((item) => (item.submenu ? within(item.submenu) : item));
+    return within(Menu.getApplicationMenu()).map(({ id }) => id);
+  });
+  expect(named).toContain('run.check');
+  expect(named.filter((id) => !items.includes(id))).toEqual([]);
+});

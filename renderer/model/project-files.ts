@@ -6,11 +6,11 @@ import { bridge } from './bridge.js';
 import { changeDocument, createDocument } from './documents.js';
 import { noteRecent } from './kernels.js';
 import { valueOrShow } from './notices.js';
+import { replaceProject } from './open-project.js';
 import { nameOf } from './paths.js';
 import { mayDiscardAll } from './saving.js';
 import { newStep } from './selection.js';
 import type { KernelDocument } from './store.js';
-import { replaceWork } from './work.js';
 
 type Origin = Pick<KernelDocument, 'name' | 'path' | 'library' | 'disk'>;
 
@@ -27,29 +27,34 @@ async function sourceOf(step: ProjectStep, entries: LibraryEntry[]): Promise<[st
 }
 
 /** Opens a project whose paths are absolute, without asking about what is open. */
-export async function takeProject(work: Project, path: string): Promise<void> {
-  const { steps, tabs = [] } = work;
+export async function takeProject(contents: Project, path: string): Promise<void> {
+  const { steps, tabs = [] } = contents;
   const all = [...steps, ...tabs];
   const entries = all.some(({ library }) => library) ? await bridge.library() : [];
   const read = await Promise.all(all.map((step) => sourceOf(step, entries)));
-  const made = new Map<string | undefined, KernelDocument>();
+  const byOrigin = new Map<string | undefined, KernelDocument>();
   const documents = read.map(([text, origin]) => {
     const key = origin.path ?? origin.library?.name;
-    if (!made.has(key)) made.set(key, createDocument(text, { ...origin, trusted: false }));
-    return made.get(key)!;
+    if (!byOrigin.has(key)) byOrigin.set(key, createDocument(text, { ...origin, trusted: false }));
+    return byOrigin.get(key)!;
   });
   const [sources, others] = [documents.slice(0, steps.length), documents.slice(steps.length)];
   for (const [index, { file, library, ...settings }] of tabs.entries()) {
     changeDocument(others[index]!.id, { open: true, parked: { steps: [newStep(others[index]!, settings)] } });
   }
-  await replaceWork({ work, sources, others, project: { path, saved: work, diskText: printProject(work) } });
+  await replaceProject({
+    contents,
+    sources,
+    others,
+    project: { path, saved: contents, diskText: printProject(contents) },
+  });
 }
 
 export async function openProject(path: string): Promise<void> {
   // A refused file is no reason to give up the open work, but the answer may be to save to this very file.
   if (!valueOrShow(await bridge.readProject(path)) || !(await mayDiscardAll())) return;
-  const work = valueOrShow(await bridge.readProject(path));
-  if (!work) return;
+  const contents = valueOrShow(await bridge.readProject(path));
+  if (!contents) return;
   noteRecent(path);
-  await takeProject(work, path);
+  await takeProject(contents, path);
 }

@@ -45,7 +45,7 @@ export function projectOf(state: Workbench): Project {
   };
 }
 
-const partsOfWork = (state: Workbench) => [
+const keptParts = (state: Workbench) => [
   state.project,
   state.documents,
   state.document,
@@ -58,7 +58,7 @@ const partsOfWork = (state: Workbench) => [
 ];
 
 /** For all that a project or a session keeps. */
-export const onWorkChanged = (listener: () => void): (() => void) => follow(partsOfWork, listener);
+export const onProjectChanged = (listener: () => void): (() => void) => follow(keptParts, listener);
 
 /** The bindings of a lone kernel need no project: the session keeps them. */
 export const isProjectUnsaved = (state: Workbench): boolean =>
@@ -85,7 +85,7 @@ async function takeInput(input: Project['input']): Promise<void> {
 }
 
 interface Replacement {
-  work: Project;
+  contents: Project;
   /** Each step's document. */
   sources: KernelDocument[];
   /** Other documents that stay. */
@@ -94,10 +94,10 @@ interface Replacement {
 }
 
 /** Takes the place of all that is open. The picture stays unless the work names one. */
-export async function replaceWork({ work, sources, others = [], project }: Replacement): Promise<void> {
+export async function replaceProject({ contents, sources, others = [], project }: Replacement): Promise<void> {
   commitDraft();
-  const { input, device, timeoutSeconds = DEFAULT_TIMEOUT_SECONDS } = work;
-  const steps = work.steps.map(({ file, library, ...settings }, index) => newStep(sources[index]!, settings));
+  const { input, device, timeoutSeconds = DEFAULT_TIMEOUT_SECONDS } = contents;
+  const steps = contents.steps.map(({ file, library, ...settings }, index) => newStep(sources[index]!, settings));
   setState({
     project,
     timeoutSeconds,

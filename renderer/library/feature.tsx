@@ -5,8 +5,9 @@ import { bridge } from '../model/bridge.js';
 import { addLibraryPass, newKernel, openLibraryEntry } from '../model/kernels.js';
 import { isPipeline } from '../model/selectors.js';
 import { getState } from '../model/store.js';
-import type { Command } from '../ui/commands.js';
+import { inMenu } from '../ui/commands.js';
 import { showDialog } from '../ui/Dialog.js';
+import { declareFeature } from '../ui/feature.js';
 import { openExample } from './examples.js';
 import { Gallery, type Action, type GalleryItem } from './Gallery.js';
 
@@ -38,26 +39,25 @@ async function showGallery(title: string, items: GalleryItem[]): Promise<void> {
 
 const entryItems = async (adding: boolean) => (await bridge.library()).map((entry) => entryItem(entry, adding));
 
-export const libraryCommands = {
-  open: {
-    id: 'library.open',
-    label: 'Library…',
-    icon: LibraryBig,
-    keys: 'Mod+L',
-    menu: { name: 'File', group: 1 },
-    run: async () => showGallery('Library', [...exampleItems, ...(await entryItems(false))]),
-  },
-  add: {
-    id: 'library.add',
-    label: 'Add Pass from the Library…',
-    icon: LibraryBig,
-    menu: { name: 'Passes', group: 1 },
-    run: async () => showGallery('Add a pass from the library', await entryItems(true)),
-  },
-  examples: {
-    id: 'library.examples',
-    label: 'Example Projects…',
-    menu: { name: 'Help', group: 1 },
-    run: () => showGallery('Example projects', exampleItems),
-  },
-} satisfies Record<string, Command>;
+const commands = [
+  ...inMenu('File', 1, {
+    'library.open': {
+      label: 'Library…',
+      icon: LibraryBig,
+      keys: 'Mod+L',
+      run: async () => showGallery('Library', [...exampleItems, ...(await entryItems(false))]),
+    },
+  }),
+  ...inMenu('Passes', 1, {
+    'library.add': {
+      label: 'Add Pass from the Library…',
+      icon: LibraryBig,
+      run: async () => showGallery('Add a pass from the library', await entryItems(true)),
+    },
+  }),
+  ...inMenu('Help', 1, {
+    'library.examples': { label: 'Example Projects…', run: () => showGallery('Example projects', exampleItems) },
+  }),
+];
+
+declareFeature({ commands });

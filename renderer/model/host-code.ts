@@ -4,10 +4,9 @@ import { bridge } from '../model/bridge.js';
 import { showFindings, showNotice, valueOrShow } from '../model/notices.js';
 import { runs } from '../model/runs.js';
 import { getState } from '../model/store.js';
-import type { Command } from '../ui/commands.js';
 
 /** It gets a folder of its own, inside the one that the user chooses. */
-async function exportHostCode(to: HostCodeTarget): Promise<void> {
+export async function exportHostCode(to: HostCodeTarget): Promise<void> {
   const parent = await bridge.chooseOpenPath({ title: `Export ${HOST_CODE_TARGETS[to]} code into`, folder: true });
   const result = parent && (await runs.currentResult());
   if (!result) return;
@@ -20,14 +19,3 @@ async function exportHostCode(to: HostCodeTarget): Promise<void> {
   // The export's own run has replaced the outputs that the viewer shows.
   await runs.refresh();
 }
-
-export const hostCodeCommands = Object.entries(HOST_CODE_TARGETS).map(([to, label]): Command => ({
-  id: `file.export-${to}`,
-  label: `Export Host Code for ${label}…`,
-  menu: { name: 'File', group: 3 },
-  enabled() {
-    const { result, streaming, trusted } = getState();
-    return result !== undefined && trusted && !streaming;
-  },
-  run: () => exportHostCode(to as HostCodeTarget),
-}));
