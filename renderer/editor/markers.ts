@@ -64,7 +64,7 @@ function showMarkers(state: Workbench): void {
 }
 
 export function markFindings(): void {
-  editor.registerCommand(REMEDY_COMMAND, (_, finding: Finding) => applyRemedy(finding));
+  editor.registerCommand(REMEDY_COMMAND, (_, finding: Finding) => void applyRemedy(finding));
   languages.registerCodeActionProvider(LANGUAGE, { provideCodeActions: quickFixes });
   // The same findings need placing again after an edit that was undone, so only a stream's reports are passed over.
   follow(

@@ -73,7 +73,10 @@ export async function exportSheet(sheet: SheetName): Promise<void> {
   const pictures = [before, after].filter((each) => each !== undefined);
   const current = pictures.filter(({ ref }) => hasResult || ref.kind !== 'output');
   const rows = (await Promise.all(current.map((picture) => rowsOf(sheet, picture)))).flat();
-  if (rows.length === 0) return showNotice('There is nothing to measure.');
+  if (rows.length === 0) {
+    showNotice('There is nothing to measure.');
+    return;
+  }
   const filters = [{ name: 'CSV', extensions: ['csv'] }];
   const path = await bridge.chooseSavePath({ title: `Export the ${sheet}`, name: `${sheet}.csv`, filters });
   if (!path) return;

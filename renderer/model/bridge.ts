@@ -11,4 +11,5 @@ export const bridge = new Proxy({} as WindowApi, {
       unwrap(await preloaded.call(method, parameters)),
 });
 
-export const { pathOf, onEvent } = preloaded;
+export const pathOf = preloaded.pathOf.bind(preloaded);
+export const onEvent = preloaded.onEvent.bind(preloaded);

@@ -45,7 +45,10 @@ export function publish(fresh: Result): Result {
 
 /** A verdict on work that has changed meanwhile is kept apart, so that it is neither lost nor taken for the new work's. */
 export function publishVerdict(verdict: Result, epoch: number): void {
-  if (epoch !== getState().epoch || !isCurrent(getState(), verdict)) return setState({ lateVerdict: verdict });
+  if (epoch !== getState().epoch || !isCurrent(getState(), verdict)) {
+    setState({ lateVerdict: verdict });
+    return;
+  }
   const problems = worstFirst(publish(verdict).findings).filter(({ severity }) => severity !== 'note');
   if (problems.length) setState({ selectedFinding: problems.find(({ pixels }) => pixels) });
   else showNotice('Check found nothing wrong.');

@@ -131,14 +131,20 @@ class Runs {
 
   /** As `currentResult`, for as long as the same steps are in front, and without entering what is being typed. */
   async resultOf(epoch: number): Promise<Result | undefined> {
+    const found = await this.resultOrWhyNot(epoch);
+    if (typeof found !== 'string') return found;
+    showNotice(found);
+    return undefined;
+  }
+
+  private async resultOrWhyNot(epoch: number): Promise<Result | string> {
     // A file that is being written may outdate each run, so this gives up in the end.
     for (let tries = 0; tries < 4; tries++) {
       await lookAtDisk();
       const state = getState();
       const { report, result } = state;
-      if (state.epoch !== epoch)
-        return void showNotice('Nothing was saved, since another kernel has come to the front.');
-      if (!state.trusted) return void showNotice('There is no result yet. Run the kernel first.');
+      if (state.epoch !== epoch) return 'Nothing was saved, since another kernel has come to the front.';
+      if (!state.trusted) return 'There is no result yet. Run the kernel first.';
       if (report && report.job !== 'plan' && isUpToDate(state, report)) {
         if (report === result) return result;
         break;
@@ -149,14 +155,17 @@ class Runs {
       // It was stopped.
       if (getState().report?.findings.some(({ code }) => code === 'run-stopped')) break;
     }
-    return void showNotice('The source and settings as they stand give no result. See Problems.');
+    return 'The source and settings as they stand give no result. See Problems.';
   }
 
   private nextFrame(): Promise<void> {
     return new Promise((resolve) => {
       const unfollow = follow(
         ({ report, streaming }) => [report, streaming],
-        () => resolve(unfollow()),
+        () => {
+          unfollow();
+          resolve();
+        },
       );
     });
   }
@@ -202,7 +211,10 @@ class Runs {
     const { epoch, trusted, stamps, report: shown } = getState();
     // A file from disk may have joined the steps while the job waited.
     const job = this.waiting && (trusted ? this.waiting : 'plan');
-    if (!job) return setState({ running: false });
+    if (!job) {
+      setState({ running: false });
+      return;
+    }
     const asked = ask();
     this.waiting = undefined;
     if (job === 'run') this.inFlight = asked;

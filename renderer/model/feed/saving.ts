@@ -33,8 +33,9 @@ const timeStamp = () => new Date().toLocaleString('sv').replace(' ', '-').replac
 async function currentOutput(): Promise<{ result: Result; output: OutputReport } | undefined> {
   const result = await currentResult();
   const output = result && shownOutput(getState());
-  if (output && isStale(getState())) return void showNotice('Nothing was saved, since the kernel is stopped. Run it.');
-  return output && { result, output };
+  if (!output || !isStale(getState())) return output && { result, output };
+  showNotice('Nothing was saved, since the kernel is stopped. Run it.');
+  return undefined;
 }
 
 /** The picture is taken at once, and the stream goes on while the user names the file. */
@@ -71,12 +72,21 @@ class Sequence implements FrameSink {
 
   async add({ ok, outputs, findings }: Result): Promise<void> {
     const output = outputs.find(({ name }) => name === this.output);
-    if (readsChangedFile(getState(), this.like)) return this.abandon('a file that the kernel reads has changed');
-    if (!ok || !output) return this.abandon('the kernel gave no result', findings);
+    if (readsChangedFile(getState(), this.like)) {
+      this.abandon('a file that the kernel reads has changed');
+      return;
+    }
+    if (!ok || !output) {
+      this.abandon('the kernel gave no result', findings);
+      return;
+    }
     const number = String(this.saved + 1).padStart(5, '0');
     const path = `${this.folder}/${output.name}-${this.stamp}-${number}.${endingFor(output.info)}`;
     const outcome = await bridge.save(output.ref, path);
-    if (!outcome.ok) return this.abandon('it could not be written', outcome.findings);
+    if (!outcome.ok) {
+      this.abandon('it could not be written', outcome.findings);
+      return;
+    }
     if (this.saved++ === 0) showFindings(outcome.value);
     if (this.isOn) feedStore.setState({ saved: this.saved });
   }
