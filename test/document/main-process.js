@@ -80,6 +80,7 @@ export class MainProcess {
     this.jobs = [];
     globalThis.kernelscope = {
       onEvent: (listener) => listeners.push(listener),
+      pathOf: (file) => file.path,
       call: async (method, parameters) =>
         listeners === this.listeners
           ? ok(structuredClone(await this.calls[method](...CALL_SCHEMAS[method].parse(parameters))))
