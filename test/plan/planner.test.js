@@ -84,7 +84,9 @@ test('the launch and the memory cover the picture, by less than a work-group', (
     const plan = planOf(request);
     expect(plan.launch.local).toEqual([tile, 4]);
     expect(plan.launch.global).toEqual([Math.ceil(width / tile) * tile, Math.ceil(height / 4) * 4]);
-    for (const name of ['src', 'dst']) expect(memoryOf(plan, name).memory.bytes).toBe(width * height * channels * 4);
+    expect(memoryOf(plan, 'src').memory.bytes).toBe(width * height * channels * 4);
+    // The kernel writes one value for each pixel.
+    expect(memoryOf(plan, 'dst').memory.bytes).toBe(width * height * 4);
   }));
 
 /** Every number of a plan, from its trees alone, with `given` at their leaves. */
