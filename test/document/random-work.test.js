@@ -15,6 +15,7 @@ class User {
   /** By number, `{ source, bindings, defines }`. */
   tabs = new Map();
   counter = 0;
+  removals = 0;
   /** A value in the argument table that is not entered yet. */
   typed;
   exports = [];
@@ -25,6 +26,11 @@ class User {
 
   get state() {
     return this.page.getState();
+  }
+
+  /** Those that have a tab or a pass. Others only wait for an undo. */
+  get documents() {
+    return this.state.documents.filter(({ id, open }) => open || this.page.isInPipeline(this.state, id));
   }
 
   tabOf(id) {
@@ -97,13 +103,29 @@ class User {
     },
     switchTab: (pick) => {
       this.expectEntered();
-      this.page.selectDocument(pick(this.state.documents).id);
+      this.page.selectDocument(pick(this.documents).id);
     },
     addPass: (pick) => {
-      const unused = this.state.documents.filter(({ id }) => !this.page.isInPipeline(this.state, id));
+      const unused = this.documents.filter(({ id }) => !this.page.isInPipeline(this.state, id));
       if (!unused.length) return;
       this.expectEntered();
       this.page.addStep(pick(unused));
+    },
+    removePass: (pick) => {
+      const { id, document } = pick(this.state.steps);
+      if (this.state.steps.length < 2 || !this.page.documentWithId(this.state, document).open) return;
+      this.actions.enter();
+      this.page.removeStep(id);
+      this.removals++;
+    },
+    closeTab: async (pick) => {
+      const open = this.documents.filter((each) => each.open);
+      if (open.length < 2) return;
+      const closed = pick(open);
+      const isPass = this.page.isPipeline(this.state) && this.page.isInPipeline(this.state, closed.id);
+      this.actions.enter();
+      await this.page.closeTab(closed.id);
+      if (!isPass) this.tabs.delete(numberOf(closed));
     },
     switchLive: () => this.page.setState(({ live }) => ({ live: !live })),
     run: () => {
@@ -125,9 +147,9 @@ class User {
     pause: () => wait(400),
     export: () => {
       this.expectEntered();
-      const front = this.tabOf(this.state.steps[0].document);
+      const [front, { removals }] = [this.tabOf(this.state.steps[0].document), this];
       this.main.onExport = (pixels) => {
-        const isFront = front === this.tabOf(this.state.steps[0].document);
+        const isFront = removals !== this.removals || front === this.tabOf(this.state.steps[0].document);
         this.exports.push({ pixels, right: isFront && this.rightPixels() });
       };
       void this.page.exportOutput();
@@ -142,7 +164,7 @@ class User {
       return this.page.save();
     },
     saveOverAnother: async (pick) => {
-      const { documents, document } = this.state;
+      const [{ documents }, { document }] = [this, this.state];
       const { isUnsaved, isPipeline, saveKernelAs } = this.page;
       const other = pick(documents.filter((each) => each.path && each.id !== document));
       if (!other || isPipeline(this.state)) return;
@@ -166,7 +188,7 @@ class User {
     reopenProject: async () => {
       this.expectEntered();
       await this.page.saveProject();
-      const { project, documents } = this.state;
+      const [{ documents }, { project }] = [this, this.state];
       for (const each of documents.filter(({ id }) => !this.page.isInPipeline(this.state, id))) {
         const { bindings, defines } = this.tabOf(each.id);
         if (bindings ?? defines) this.seen.add('other tab in a project');
@@ -178,7 +200,7 @@ class User {
   };
 
   verify() {
-    const { documents, steps, parked, result } = this.state;
+    const [{ documents }, { steps, parked, result }] = [this, this.state];
     const held = documents.map((document) => {
       const own = [...steps, ...(parked?.steps ?? [])].find((step) => step.document === document.id);
       const { bindings, defines } = own ?? document.parked?.steps[0] ?? {};
