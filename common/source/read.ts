@@ -3,9 +3,11 @@ import { error, type Finding } from '../findings/finding.js';
 import { kernelFacts, languageVersionOf } from './analysis/kernel-facts.js';
 import { Reach } from './analysis/reach.js';
 import type { Annotation, KernelFacts, LanguageVersion, SourceFile, SourceInput } from './facts.js';
+import { PREAMBLE } from './syntax/driver-text.js';
 import type { Macro } from './syntax/macros.js';
 import { parseUnit } from './syntax/parse.js';
 import { Preprocessor, type ReadFile, type Switch } from './syntax/preprocess.js';
+import { sizeTypeMacros } from './syntax/size-types.js';
 import { placeOf, type LimitReached } from './syntax/tokens.js';
 import { tokenAt, type Unit } from './syntax/tree.js';
 
@@ -56,7 +58,7 @@ export function readSource(input: SourceInput): Source {
     annotations: preprocessor.annotations,
     includes: files.slice(1).map(({ file = '', text }) => ({ file, text })),
     findings: limit ? [...preprocessor.findings, limitFinding(limit)] : preprocessor.findings,
-    driverText: preprocessor.driverText,
+    driverText: preprocessor.driverText.replace(PREAMBLE, PREAMBLE + sizeTypeMacros(unit)),
     languageVersion: languageVersionOf(unit),
     compilerNames: [...preprocessor.compilerNames],
     syntax: {

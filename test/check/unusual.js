@@ -228,5 +228,30 @@ export const UNUSUAL = [
     images('write_imagef(dst, p, read_imagef(src, p) * 3 - 0.2f);'),
     { ...RGBA, bindings: { dst: 'output(unorm8)' } },
   ],
+  [
+    'components of an image that are set one by one',
+    images(
+      'float4 c, s = read_imagef(src, p); int2 q; q.x = p.x; q.y = get_image_height(src) - 1 - p.y; c.x = s.y; c.yzw = s.xzw;\nif (c.x > 0.5f || q.y >= get_image_dim(dst).y) c.y = 0; write_imagef(dst, q, c);',
+    ),
+    RGBA,
+  ],
+  [
+    'components of a 3-vector that are set one by one',
+    colours(
+      'float3 c; c.x = src[i].z; c.y = src[i].y; c.z = 1; uchar4 o; o.xyz = convert_uchar3(normalize(c) * 99); o.w = 255; dst[i] = o;',
+    ),
+    RGBA,
+  ],
+  [
+    'strided copies to local memory and back',
+    unguarded(
+      `local uchar column[13]; int x = get_group_id(0), y = get_local_id(1);
+      event_t copied = async_work_group_strided_copy(column, src + x, h, w, 0); wait_group_events(1, &copied);
+      ${BARRIER} column[y] /= 2; ${BARRIER}
+      copied = async_work_group_strided_copy(dst + x, column, h, w, 0); wait_group_events(1, &copied);`,
+    ),
+    { launch: { global: 'width, height', local: '1, 13' } },
+  ],
+  ['sizes of the type size_t', bytes('dst[i] = ~src[i];').replace('int w, int h', 'size_t w, const ptrdiff_t h')],
   ['values to 255 in a float image', images('write_imagef(dst, p, read_imagef(src, p) * 255);'), RGBA],
 ];

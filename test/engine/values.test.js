@@ -29,6 +29,14 @@ const ZEROS = Object.fromEntries([...'abcdefgh'].map((name) => [name, '0']));
 const integers = (bindings, options) =>
   run(TYPES, { kernel: 'integers', bindings: { out: 'output(8)', ...ZEROS, ...bindings }, ...options });
 
+test('a size_t is a parameter of 64 bits, also behind a typedef or in a struct', async () => {
+  const source = `typedef size_t index; typedef struct { ptrdiff_t by; } Shift;
+    kernel void k(global double *out, size_t n, index i, Shift s) { out[0] = n; out[1] = i; out[2] = s.by; }`;
+  const report = await run(source, { bindings: { out: 'output(3)', n: '5000000000', i: '7', s: '[-3]' } });
+  expect(await report.values()).toEqual([5e9, 7, -3]);
+  expect(report.findings).toMatchObject([{ code: 'parameter-not-portable', remedy: { edits: [{ text: 'ulong' }] } }]);
+});
+
 describe('scalars', () => {
   const LIMITS = {
     a: [-128n, 127n],

@@ -11,6 +11,10 @@ export const kernelCodes = {
     meaning: 'A printf conversion does not fit its argument.',
     fix: 'Use %d for int, %lu for size_t, %f for float and %v4hlf for float4.',
   },
+  'parameter-not-portable': {
+    meaning: 'A kernel’s parameter is a size_t or its kin, which many compilers refuse. It is built with 64 bits.',
+    fix: 'Declare it ulong or long, and pass 8 bytes.',
+  },
   'comma-expression': {
     meaning: 'Values in brackets lack a vector type in front, so only the last one counts.',
     fix: 'Write (int2)(x, y).',

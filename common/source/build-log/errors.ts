@@ -172,7 +172,7 @@ const RULES: Rule[] = [
   ],
   [
     /cannot be used as the type of a kernel parameter|kernel parameters? (?:cannot|may not)/,
-    'Kernel parameters cannot be bool, size_t, half or hold pointers: pass an int, a uint, a float or a buffer.',
+    'Kernel parameters cannot be bool or half, or hold pointers: pass an int, a uint, a float or a buffer.',
   ],
   [/kernel must have void return/, 'Make the kernel void, and write its result to a global buffer.'],
   [

@@ -3,6 +3,7 @@ import { definitionOf } from '../analysis/accesses.js';
 import type { Reach } from '../analysis/reach.js';
 import { remedyOf, replace } from '../edits.js';
 import type { Source } from '../read.js';
+import { SIZE_TYPES } from '../syntax/size-types.js';
 import { descendants } from '../syntax/tree.js';
 import { commaExpression, fractionLost, integerDivision, misleadingCall, misleadingOperator } from './arithmetic.js';
 import type { Complaint, NodeRule } from './complaint.js';
@@ -51,6 +52,24 @@ function samplerConstants(reach: Reach): Complaint[] {
   });
 }
 
+function sizeParameters({ kernel, unit }: Reach): Complaint[] {
+  return kernel.parameters.flatMap(({ name, type, parameter, at }): Complaint[] => {
+    const written = unit.tokens.slice(parameter?.first, at).find(({ text }) => SIZE_TYPES.has(text));
+    if (!written || type.kind !== 'scalar') return [];
+    const portable = type.scalar;
+    return [
+      {
+        severity: 'note',
+        code: 'parameter-not-portable',
+        at: { first: at },
+        message: `${name} is a ${written.text}, which many compilers refuse as a kernel’s parameter. Here it is built as a ${portable}.`,
+        fix: `Declare it ${portable}, and pass 8 bytes from the host.`,
+        repair: { label: `Make it ${portable}`, edits: [replace(written, portable)] },
+      },
+    ];
+  });
+}
+
 export interface LintOptions {
   /** The global size passes the picture's, so a bounds guard turns away part of a work-group. */
   overshoots?: boolean;
@@ -66,6 +85,7 @@ export function lintKernel(source: Source, kernelName: string, { overshoots = fa
   const nodes = reach.nodes.concat([...tables].flatMap(({ initializer }) => descendants(initializer)));
   const complaints = [
     samplerConstants(reach),
+    sizeParameters(reach),
     divergentBarriers(reach, overshoots),
     unguardedUpdates(reach),
     neverSet(reach),

@@ -1,4 +1,5 @@
 import type { Reach } from '../analysis/reach.js';
+import { sizeTypeMacros } from '../syntax/size-types.js';
 import { tokenAt, type Extent, type FunctionNode } from '../syntax/tree.js';
 
 interface Wrap extends Extent {
@@ -90,6 +91,6 @@ export class Rewriter {
       if (this.dropped.has(at)) return kept;
       return `${kept}${opening.get(at) ?? ''}${this.replacements.get(at) ?? text}${closing.get(at) ?? ''}${text === ';' || text === '}' ? '\n' : ' '}`;
     });
-    return [...this.macros, ...pieces].join('');
+    return [sizeTypeMacros(this.reach.unit), ...this.macros, ...pieces].join('');
   }
 }

@@ -17,6 +17,46 @@ const WRITTEN_OUT = {
   sincos: '#define sincos(x, p) (*(p) = cos(x), sin(x))\n',
 };
 
+/**
+ * That check also takes stray bytes for the state of what it reads from an image. For `shuffle` it looks at the first
+ * four lanes alone, so a value that passes through the others counts as set.
+ */
+const SETTLED = `uint4 ks_settled(uint4 value) {
+  uint8 wide = 0;
+  wide.s4 = value.x; wide.s5 = value.y; wide.s6 = value.z; wide.s7 = value.w;
+  return shuffle(wide, (uint4)(4, 5, 6, 7));
+}
+`;
+const settled = (value: string) => `ks_settled(as_uint4(${value}))`;
+const OF_IMAGES = {
+  read_imagef: (call: string) => `as_float4(${settled(call)})`,
+  read_imagei: (call: string) => `as_int4(${settled(call)})`,
+  read_imageui: settled,
+  get_image_dim: (call: string) => `as_int2(${settled(`${call}.xyxy`)}.xy)`,
+  get_image_width: (call: string) => `as_int(${settled(`(int4)(${call})`)}.x)`,
+  get_image_height: (call: string) => `as_int(${settled(`(int4)(${call})`)}.x)`,
+};
+
+/** And it applies a copy's stride to the local side too, so the elements go one at a time. */
+const STRIDED_COPY = `__attribute__((overloadable)) bool ks_is_local(const local void *p) { return true; }
+__attribute__((overloadable)) bool ks_is_local(const global void *p) { return false; }
+#define async_work_group_strided_copy(to, from, count, stride, event) ({ \\
+  __auto_type ks_to = (to) + 0; __auto_type ks_from = (from) + 0; size_t ks_count = (count), ks_stride = (stride); \\
+  event_t ks_event = async_work_group_copy(ks_to, ks_from, 0, event); \\
+  for (size_t ks_i = 0; ks_i < ks_count; ks_i++) \\
+    ks_event = async_work_group_copy(ks_to + ks_i * (ks_is_local(ks_to) ? 1 : ks_stride), \\
+      ks_from + ks_i * (ks_is_local(ks_to) ? ks_stride : 1), 1, ks_event); \\
+  ks_event; })
+`;
+
+const REPLACED = {
+  ...WRITTEN_OUT,
+  ...Object.fromEntries(
+    Object.entries(OF_IMAGES).map(([name, wrap]) => [name, `#define ${name}(...) ${wrap(`${name}(__VA_ARGS__)`)}\n`]),
+  ),
+  async_work_group_strided_copy: STRIDED_COPY,
+};
+
 export async function kernelToSimulate(pass: ReadyPass): Promise<Kernel> {
   const { source, kernel, build, compiled } = pass;
   const reach = source.syntax.reaches.get(kernel.name);
@@ -27,8 +67,8 @@ export async function kernelToSimulate(pass: ReadyPass): Promise<Kernel> {
     );
   const macros = [
     ...Object.entries(WIDENED).filter(([name]) => isMixed(name)),
-    ...Object.entries(WRITTEN_OUT).filter(([name]) => callsOf(name).length),
+    ...Object.entries(REPLACED).filter(([name]) => callsOf(name).length),
   ].map(([, macro]) => macro);
   if (!macros.length) return compiled;
-  return (await pass.run.builder.build({ ...build, text: macros.join('') + build.text })).kernel(kernel.name);
+  return (await pass.run.builder.build({ ...build, text: SETTLED + macros.join('') + build.text })).kernel(kernel.name);
 }

@@ -4,6 +4,7 @@ import { memoriesOf, memoryOf, type MemoryArgument } from '../../../../common/pl
 import { keyOfSource, type RecordedPass, type Recording, type Resource } from '../../../../common/recording.js';
 import type { RunReport } from '../../../../common/run/report.js';
 import { PREAMBLE } from '../../../../common/source/syntax/driver-text.js';
+import { sizeTypeMacros } from '../../../../common/source/syntax/size-types.js';
 import type { ReadyPass } from '../../pipeline/ready-pass.js';
 import { crop } from '../../pixels/crop.js';
 import { toDevice } from '../../pixels/to-device.js';
@@ -14,7 +15,7 @@ function sourceOf({ source, request, kernel }: ReadyPass): RecordedPass['source'
   const { label, text } = source.syntax.files[0]!;
   return {
     name: request.file ? label : kernel.name,
-    text: source.includes.length ? source.driverText.slice(PREAMBLE.length) : text,
+    text: source.includes.length ? source.driverText.slice(PREAMBLE.length) : sizeTypeMacros(source.syntax.unit) + text,
   };
 }
 
