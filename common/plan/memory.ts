@@ -159,8 +159,6 @@ function pixelLayout({ sample, channels, stride }: PixelFormat): Layout {
 }
 
 function fillOf({ format, element, records }: Memory, fill: Contents): Listed {
-  if (format.planar && Array.isArray(fill))
-    fail('value-does-not-fit', { message: 'All planes of an output have one fill.', fix: 'Give a single number.' });
   const layout = records && element ? element : pixelLayout(format);
   return { layout, leaves: spread<Known>(fill, layout).map((leaf) => stored(leaf, format)) };
 }
