@@ -79,6 +79,8 @@ const [calls, commands] = [
 console.log(device);
 console.table({
   'Changed scalar': await compare(calls, { rounds: 200, sourceOf: () => fixed }),
+  // Both sides' code is interpreted at first, and only ours is compiled after some hundreds of calls.
+  'Changed scalar, in a long loop': await compare(calls, { rounds: 2000, sourceOf: () => fixed }),
   'Changed scalar, passing an array': await compare(calls, { rounds: 200, sourceOf: () => fixed, input: picture }),
   'Changed source': await compare(calls, { rounds: 20, sourceOf: newSource }),
   'Cold command': await compare(commands, { rounds: 12, sourceOf: () => fixed }),

@@ -30,7 +30,7 @@ export const tuningSchema = z.strictObject({
 export const stepNameSchema = z.string().regex(STEP_NAME, 'letters, digits and _, not starting with a digit');
 
 /** A step: a source with its bindings. It is one pass, or as many as the source has `// @pass` lines. */
-const passRequestSchema = z.strictObject({
+export const passRequestSchema = z.strictObject({
   /** By default `pass1`, `pass2` and so on. */
   name: stepNameSchema.optional(),
   /** A step that is off hands on what it is fed. */

@@ -3,8 +3,11 @@ import { createRequire } from 'node:module';
 import type { Socket } from 'node:net';
 import type { HostOptions, HostProcess, Launcher } from './launcher.js';
 
-const start = ({ script, env }: Omit<HostOptions, 'role'>): ChildProcess =>
-  fork(script, { env, execArgv: [], serialization: 'advanced', stdio: ['ignore', 'pipe', 'pipe', 'ipc'] });
+/** A program calls in loops, and Node 20's V8 would interpret a run's code for thousands of them. Later ones compile sooner. */
+const COMPILE_SOONER = process.versions.v8.startsWith('11.') ? ['--interrupt-budget=4000'] : [];
+
+const start = ({ script, env }: Omit<HostOptions, 'role'>, execArgv: string[] = []): ChildProcess =>
+  fork(script, { env, execArgv, serialization: 'advanced', stdio: ['ignore', 'pipe', 'pipe', 'ipc'] });
 
 const hostProcessOf = (child: ChildProcess): HostProcess => ({
   // A message to a host that has just died is of no account: its exit says all.
@@ -40,7 +43,7 @@ export function forkAhead(): { launcher: Launcher; discard: () => void } {
 
 /** Like `forkLauncher`, but the program can end while they are there. They end with it. */
 export const backgroundLauncher: Launcher = (options) => {
-  const child = start(options);
+  const child = start(options, COMPILE_SOONER);
   for (const handle of [child, child.channel, child.stdout as Socket, child.stderr as Socket]) handle?.unref();
   return hostProcessOf(child);
 };

@@ -12,6 +12,7 @@ import {
 import type { RunReport } from '../../common/run/report.js';
 import { DEFAULT_TIMEOUT_SECONDS } from '../../common/run/request.js';
 import { Borrower } from '../sharing/borrower.js';
+import { Vigil } from '../sharing/vigil.js';
 import { explainEnding, type Ending } from './endings.js';
 import type { HostOptions, HostProcess, Launcher } from './launcher.js';
 import { Printed } from './printed.js';
@@ -31,6 +32,8 @@ export class Host {
   private readonly process: HostProcess;
   private readonly printed: Printed;
   private readonly borrower = new Borrower();
+  private readonly vigil = new Vigil();
+  private lastMs = Infinity;
   private ending: Ending | undefined;
   private lastWords = '';
   private job: { seconds: number; stage: Stage; report: RunReport; deadline?: NodeJS.Timeout } | undefined;
@@ -79,10 +82,12 @@ export class Host {
     });
     this.printed.take();
     try {
+      if (job.deliver) this.vigil.begin(this.lastMs);
       const deliver = job.deliver && { ...job.deliver, returned: this.borrower.giveBack() };
       const { report, printed, ruined, delivered } = await this.calls.perform({ ...job, deliver });
       const results = delivered && new Map([...delivered].map(([name, each]) => [name, this.borrower.receive(each)]));
       clearTimeout(this.job.deadline);
+      this.lastMs = report.timing?.totalMs ?? Infinity;
       if (printed) await Promise.race([this.printed.ended(), this.ended]);
       if (ruined) this.kill();
       return { ...report, ...(results && { results }), printed: printed ? this.printed.take() : '' };
@@ -92,6 +97,7 @@ export class Host {
       return { ...state.report, ok: false, findings, outputs: [], result: undefined, printed: this.printed.take() };
     } finally {
       clearTimeout(this.job.deadline);
+      this.vigil.end();
       this.job = undefined;
     }
   }

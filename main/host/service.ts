@@ -5,6 +5,7 @@ import { outputsToKeep } from '../../common/run/report.js';
 import { writeStored } from '../images/index.js';
 import { chooseDevice } from '../opencl/index.js';
 import { Lender } from '../sharing/lender.js';
+import { Vigil } from '../sharing/vigil.js';
 import { OpenDevices } from './execute/open-device.js';
 import { plan, run } from './jobs/run/run.js';
 import { JobContext } from './pipeline/job-context.js';
@@ -24,7 +25,7 @@ const JOBS = {
 
 export function createService(store: HostStore, supervisor: SupervisorApi['enter']): HostApi {
   const host = { store, supervisor, devices: new OpenDevices(), plans: new KeptPlans() };
-  const lender = new Lender();
+  const [lender, vigil] = [new Lender(), new Vigil()];
   return {
     devices: (wanted) =>
       attempt(async () => {
@@ -32,6 +33,7 @@ export function createService(store: HostStore, supervisor: SupervisorApi['enter
         return { devices, preferred: chooseDevice(devices, wanted).index };
       }),
     async perform(job) {
+      vigil.end();
       const { returned, keep } = job.deliver ?? {};
       if (returned) await lender.takeBack(returned);
       const context = new JobContext(host, job.run, returned && lender);
@@ -42,6 +44,7 @@ export function createService(store: HostStore, supervisor: SupervisorApi['enter
         results.set(name, await store.get(ref));
       const delivered = returned ? lender.deliver(results) : results;
       store.drop(job.run);
+      vigil.begin(reply.report.timing?.totalMs ?? Infinity);
       return { ...reply, delivered };
     },
     open: (ref) => attempt(async () => describePicture(await store.picture(ref))),

@@ -270,3 +270,13 @@ test('a private array of many megabytes runs, and one past the stack is refused'
   expect([...(await engine.run(source(2e6), input, options)).picture().data]).toEqual([0, 1, 2, 3]);
   expect(await codesOf(engine.run(source(1e8), input, options))).toContain('private-memory-too-large');
 });
+
+test.each([
+  ['no step', [], 'target'],
+  ['a name that no binding could say', [{ library: 'threshold', name: 'a.b' }], 'target.0.name'],
+  ['a source past the limit', `{${' '.repeat(8 << 20)}`, 'target.0.source'],
+])('a target with %s is refused', async (_, target, place) => {
+  await expect(run(target)).rejects.toMatchObject({
+    findings: [{ code: 'usage', message: expect.stringContaining(`${place}: `) }],
+  });
+});

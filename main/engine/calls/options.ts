@@ -10,7 +10,13 @@ import {
   type Rescale,
   type Samples,
 } from '../../../common/picture.js';
-import { checkOptionsSchema, roundingSchema, runRequestSchema, type Rounding } from '../../../common/run/request.js';
+import {
+  checkOptionsSchema,
+  roundingSchema,
+  passRequestSchema,
+  runRequestSchema,
+  type Rounding,
+} from '../../../common/run/request.js';
 import type { RunRequest } from '../../../common/run/request.js';
 import { rawLayoutSchema } from '../../../common/references.js';
 import { editDistance } from '../../../common/spelling.js';
@@ -112,15 +118,18 @@ const settingsSchema = z
 export type Settings = z.output<typeof settingsSchema>;
 
 const text = z.string().optional();
+const { name, source } = passRequestSchema.shape;
 
-export const stepsSchema = z.array(
-  settingsSchema
-    .extend({ name: text, input: text, source: text, file: text, library: text })
-    .refine(
-      ({ source, file, library }) => [source, file, library].filter((each) => each !== undefined).length === 1,
-      'A step must have one of source, file and library',
-    ),
-);
+export const stepsSchema = z
+  .array(
+    settingsSchema
+      .extend({ name, input: text, source: source.optional(), file: text, library: text })
+      .refine(
+        ({ source, file, library }) => [source, file, library].filter((each) => each !== undefined).length === 1,
+        'A step must have one of source, file and library',
+      ),
+  )
+  .min(1);
 
 const bytesOf = ({ buffer, byteOffset, byteLength }: Samples) => Buffer.from(buffer, byteOffset, byteLength);
 

@@ -37,14 +37,16 @@ export type Readbacks = Map<string, Readback>;
 type Room = (byteLength: number) => ArrayBuffer;
 
 export interface ExecutorOptions extends Omit<Surroundings, 'outputOf'> {
-  /** `printing` is missing unless the kernel prints. */
-  onLaunch(printing?: 'keep' | 'drop'): void;
+  /** `printing` is missing unless the kernel prints. With `isRepeat`, the driver has launched this kernel before. */
+  onLaunch(printing?: 'keep' | 'drop', isRepeat?: boolean): void;
   /** Where the outputs that are read with their launch go. */
   room?: Room;
 }
 
 /** It goes with the pass's memory. */
 const lastExecutions = new WeakMap<PassMemory, { execution: Execution; causes: Causes }>();
+
+const launched = new WeakSet<Launchable['compiled']>();
 
 export async function readOutputs(plan: PassPlan, placement: Placement, room?: Room): Promise<Readbacks> {
   const owners = [...new Set(plan.outputs.map(({ argument }) => argument))];
@@ -103,7 +105,9 @@ export class Executor {
     const { count = 1, flag } = plan.launch.repeat ?? {};
     const placement = this.place(pass, asPlanned);
     const first = await placement.load();
-    this.options.onLaunch('printf' in kernel.builtins ? (silent ? 'drop' : 'keep') : undefined);
+    const printing = 'printf' in kernel.builtins ? (silent ? 'drop' : 'keep') : undefined;
+    this.options.onLaunch(printing, launched.has(pass.compiled));
+    launched.add(pass.compiled);
 
     const events: EventTimes[] = [];
     const launch = (i: number) => this.enqueue(pass, placement, events.length + i ? placement.turn() : first);

@@ -48,6 +48,7 @@ export class JobContext {
     const { store, devices, plans, supervisor } = this.host;
     store.resultsOf(this.run).clear();
     plans.startRun();
+    this.reporter.rest();
     const reporter = (this.reporter = new Reporter(this.run, store, supervisor));
     const inputs = (this.inputs = new Inputs(store, this.run, request));
     reporter.report.reads = inputs.reads;
@@ -67,9 +68,10 @@ export class JobContext {
       exactSizes,
       room: lender && ((bytes) => lender.room(bytes, pinning) ?? borrow(bytes)),
       pictureOf: (ref) => inputs.picture(ref),
-      onLaunch: (printing) => {
+      onLaunch: (printing, isRepeat) => {
         if (printing) this.printing.expect(printing === 'keep');
-        reporter.enter('running');
+        if (isRepeat && device.info.type === 'gpu') reporter.enterSoon();
+        else reporter.enter('running');
       },
     });
     const tools = { request, inputs, builder, executor };
@@ -90,6 +92,7 @@ export class JobContext {
       this.reporter.tell(findingsOf(thrown));
       this.isRuined ||= ruinsContext(thrown);
     }
+    this.reporter.rest();
     const { report, hasFailed } = this.reporter;
     report.ok = !hasFailed;
     this.host.store.finish(this.run, report.ok);

@@ -6,12 +6,16 @@ import { emptyReport, type Stage, type Stored, type SupervisorApi } from '../../
 import type { OutputReport, PassReport } from '../../../common/run/report.js';
 import { describeStored, type HostStore } from '../store.js';
 
+/** A message costs a tenth of a quick run on a GPU. */
+const GRACE_MS = 5;
+
 export class Reporter {
   readonly report = emptyReport();
   hasFailed = false;
   /** What is found from now on would be an echo of a failure. */
   isMuted = false;
   private told = { stage: 'preparing', passes: 0, findings: 0 };
+  private untold: NodeJS.Timeout | undefined;
 
   constructor(
     readonly run: number,
@@ -29,11 +33,24 @@ export class Reporter {
   /** Only what is new goes along, or a pipeline's messages would grow with the square of its passes. */
   enter(stage: Stage): void {
     const { told } = this;
+    this.rest();
     if (stage === 'preparing' && told.stage === stage) return;
     const { passes, findings, device, input, reads } = this.report;
     const news = { device, input, reads, passes: passes.slice(told.passes), findings: findings.slice(told.findings) };
     this.supervisor(stage, { passes: told.passes, findings: told.findings }, news);
     this.told = { stage, passes: Math.max(0, passes.length - 1), findings: findings.length };
+  }
+
+  /** For a launch that cannot end this process: the supervisor hears of it only if it takes a while. */
+  enterSoon(): void {
+    if (this.told.stage === 'preparing') this.untold ??= setTimeout(() => this.enter('running'), GRACE_MS);
+    else this.enter('running');
+  }
+
+  /** No launch is under way. */
+  rest(): void {
+    clearTimeout(this.untold);
+    this.untold = undefined;
   }
 }
 
