@@ -15,6 +15,10 @@ export const batchCodes = {
     meaning: "An earlier batch's outputs or rows were outdated, and this one could not make them again.",
     fix: 'The earlier files are in the hidden folder .kernelscope beside the outputs, as NAME.outdated.',
   },
+  'rows-lacking': {
+    meaning: 'None of the tables that were joined has rows of some inputs.',
+    fix: 'Unless nothing was found in them, resume their shards and join again.',
+  },
   'shards-share-table': {
     meaning: 'A table that several shards may be gathering into lacks the rows of some of them.',
     fix: 'It is whole once the last shard has ended. For a table of each shard, put {shard} in its name.',

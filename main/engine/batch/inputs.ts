@@ -25,7 +25,7 @@ export interface Task {
 export const namedOf = ({ input: { path }, page, pages }: Task): Named => ({ path, page, pages });
 
 /** No locale has a say, since every shard must come to the same order. */
-const sortKey = (name: string): string =>
+export const sortKey = (name: string): string =>
   `${name.toLowerCase().replace(/\d+/g, (run) => run.padStart(20, '0'))}\0${name}`;
 
 async function filesIn(folder: string, wanted: (name: string) => boolean): Promise<string[]> {
@@ -62,7 +62,9 @@ export async function needsBatch(inputs: string[], outputs: string[]): Promise<b
   return second !== undefined || outputs.some(isPattern) || (first !== undefined && (await kindOf(first)) !== 'file');
 }
 
-async function expand(given: string, { run: { folder = '.' }, raw, watch }: BatchRequest): Promise<string[]> {
+type Listing = Pick<BatchRequest, 'inputs' | 'raw' | 'watch'> & { run: { folder?: string } };
+
+async function expand(given: string, { run: { folder = '.' }, raw, watch }: Listing): Promise<string[]> {
   const kind = await kindOf(resolve(folder, given));
   if (kind === 'file') return [normalize(given)];
   const matcher = kind === 'wildcard' ? wildcard(basename(given)) : undefined;
@@ -79,7 +81,7 @@ async function expand(given: string, { run: { folder = '.' }, raw, watch }: Batc
 }
 
 /** In the order given, and each once. */
-export async function listInputs(request: BatchRequest): Promise<Input[]> {
+export async function listInputs(request: Listing): Promise<Input[]> {
   const names = await Promise.all(request.inputs.map((given) => expand(given, request)));
   const inputs = names.flat().map((shown) => ({ shown, path: resolve(request.run.folder ?? '.', shown) }));
   return [...new Map(inputs.map((input) => [input.path, input])).values()];
