@@ -276,7 +276,7 @@ test.each([
   ['a name that no binding could say', [{ library: 'threshold', name: 'a.b' }], 'target.0.name'],
   ['a source past the limit', `{${' '.repeat(8 << 20)}`, 'target.0.source'],
 ])('a target with %s is refused', async (_, target, place) => {
-  await expect(run(target)).rejects.toMatchObject({
+  await expect(engine.run(target)).rejects.toMatchObject({
     findings: [{ code: 'usage', message: expect.stringContaining(`${place}: `) }],
   });
 });
