@@ -14,7 +14,8 @@ files:
   - dist/renderer
   - build/Release/opencl.node
   - kernels
-  - examples/{pictures,projects}
+  - examples/pictures
+  - examples/projects
   - '!node_modules/node-addon-api'
   - '!node_modules/wasm-vips/lib/vips-{heif,jxl,resvg}.wasm'
 # The LGPL asks that libvips can be replaced.

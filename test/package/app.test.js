@@ -95,6 +95,8 @@ test('it reads a PNG, whose codec lies outside the archive', async () => {
 });
 
 test('the library, its headers and the examples are read from the archive', async () => {
+  const sample = await app.page.evaluate(() => window.kernelscope.call('holdSample', []));
+  expect(sample.value).toMatchObject({ ok: true });
   await app.page.getByRole('button', { name: 'Library', exact: true }).click();
   await app.page.getByRole('combobox', { name: 'Search the library' }).fill('coins');
   await app.page.keyboard.press('Enter');
