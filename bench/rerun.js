@@ -1,5 +1,5 @@
 // From a change to the new pixels in the caller's memory, through the package's exports, beside PyOpenCL; and from
-// starting a command to its saved result, beside a script. Option: --device.
+// starting a command to its saved result, beside a script. Options: --device, and --only with a pattern for the rows' names.
 import { spawn, spawnSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -12,7 +12,8 @@ import { folder } from './support/command-line.js';
 import { newSource, stripedPicture } from './support/convolution.js';
 import { median } from './support/median.js';
 
-const { device: selector } = parseArgs({ options: { device: { type: 'string' } } }).values;
+const options = { device: { type: 'string' }, only: { type: 'string' } };
+const { device: selector, only = '' } = parseArgs({ options }).values;
 const PYTHON = process.env.PYTHON ?? '/usr/bin/python3';
 const SCRIPT = join(import.meta.dirname, 'rerun.py');
 const MASK = 'array(9, 1)';
@@ -76,14 +77,17 @@ const [calls, commands] = [
   [ours, theirs],
   [ourCommand, theirScript],
 ];
+const ROWS = {
+  'Changed scalar': [calls, { rounds: 200, sourceOf: () => fixed }],
+  // By then V8 has compiled most of a run's code.
+  'Changed scalar, in a long loop': [calls, { rounds: 2000, sourceOf: () => fixed }],
+  'Changed scalar, passing an array': [calls, { rounds: 200, sourceOf: () => fixed, input: picture }],
+  'Changed source': [calls, { rounds: 20, sourceOf: newSource }],
+  'Cold command': [commands, { rounds: 12, sourceOf: () => fixed }],
+  'Cold command, new source': [commands, { rounds: 8, sourceOf: newSource }],
+};
+const table = {};
+for (const [name, row] of Object.entries(ROWS)) if (name.match(only)) table[name] = await compare(...row);
 console.log(device);
-console.table({
-  'Changed scalar': await compare(calls, { rounds: 200, sourceOf: () => fixed }),
-  // Both sides' code is interpreted at first, and only ours is compiled after some hundreds of calls.
-  'Changed scalar, in a long loop': await compare(calls, { rounds: 2000, sourceOf: () => fixed }),
-  'Changed scalar, passing an array': await compare(calls, { rounds: 200, sourceOf: () => fixed, input: picture }),
-  'Changed source': await compare(calls, { rounds: 20, sourceOf: newSource }),
-  'Cold command': await compare(commands, { rounds: 12, sourceOf: () => fixed }),
-  'Cold command, new source': await compare(commands, { rounds: 8, sourceOf: newSource }),
-});
+console.table(table);
 peer.stdin.end();

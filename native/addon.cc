@@ -85,7 +85,6 @@ Napi::Object Initialise(Napi::Env env, Napi::Object exports) {
   Export<MapFile>(exports, "mapFile");
   Export<ViewMapping>(exports, "viewMapping");
   Export<IsViewed>(exports, "isViewed");
-  Export<ProtectMapping>(exports, "protectMapping");
 
   Export<SetThreadStack>(exports, "setThreadStack");
   Export<DieWithParent>(exports, "dieWithParent");

@@ -5,6 +5,8 @@
 #include <sys/mman.h>
 #endif
 
+#include <atomic>
+
 #include "values.h"
 
 class Mapping {
@@ -13,7 +15,7 @@ class Mapping {
   static std::shared_ptr<Mapping> Create(size_t size, int file = -1) {
 #ifdef __linux__
     const int flags = file < 0 ? MAP_PRIVATE | MAP_ANONYMOUS : MAP_SHARED | MAP_POPULATE;
-    void* data = mmap(nullptr, size, PROT_READ | PROT_WRITE, flags, file, 0);
+    void* data = mmap(file < 0 ? nullptr : FarPlace(size), size, PROT_READ | PROT_WRITE, flags, file, 0);
     if (data != MAP_FAILED) return std::make_shared<Mapping>(data, size);
 #endif
     return nullptr;
@@ -28,6 +30,15 @@ class Mapping {
 
   void* const data;
   const size_t size;
+
+ private:
+  // On a CPU driver, a kernel's stray write must not change a result that the program holds. No 32-bit index reaches
+  // from the driver's buffers to here, and unlike protecting the pages this costs nothing.
+  static void* FarPlace(size_t size) {
+    constexpr uint64_t kStart = 1ull << 45, kLength = 1ull << 44, kStep = 1 << 21;
+    static std::atomic<uint64_t> used{0};
+    return reinterpret_cast<void*>(kStart + used.fetch_add((size / kStep + 1) * kStep) % kLength);
+  }
 };
 
 // A buffer or image, which `create` makes from flags and a host pointer. With `ownBytes` it lies in pages of our own.
@@ -62,11 +73,4 @@ inline Napi::Value ViewMapping(Call call) {
 
 inline Napi::Value IsViewed(Call call) {
   return Napi::Boolean::New(call.Env(), call[0].As<Handle>().Data()->use_count() > 1);
-}
-
-inline void ProtectMapping(Call call) {
-#ifdef __linux__
-  const auto mapping = Held<Mapping>(call[0]);
-  mprotect(mapping->data, mapping->size, call[1].As<Napi::Boolean>() ? PROT_READ : PROT_READ | PROT_WRITE);
-#endif
 }

@@ -32,7 +32,6 @@ export class Lender {
   async takeBack(ids: number[]): Promise<void> {
     for (const room of this.open) if (!this.rooms.has(room.id)) this.close(room);
     for (const room of ids.flatMap((id) => this.rooms.peek(id) ?? [])) {
-      if (!room.pinning) routines().protectMapping(room.mapping, false);
       room.pin ??= await room.pinning?.(new Uint8Array(room.buffer)).catch(() => undefined);
       room.state = 'idle';
     }
@@ -50,11 +49,7 @@ export class Lender {
 
   deliver(results: Map<string, Stored>): Map<string, Delivered> {
     const delivered = new Map([...results].map(([name, stored]) => [name, this.lend(stored)]));
-    for (const room of this.taken.values()) {
-      // On a CPU driver, a later kernel's stray write could otherwise change a result that the program holds.
-      if (room.state !== 'lent') room.state = 'idle';
-      else if (!room.pinning) routines().protectMapping(room.mapping, true);
-    }
+    for (const room of this.taken.values()) if (room.state !== 'lent') room.state = 'idle';
     this.taken.clear();
     return delivered;
   }

@@ -13,7 +13,6 @@ interface Routines {
   viewMapping(mapping: Mapping): ArrayBuffer;
   /** Some array buffer over it has not been collected yet. */
   isViewed(mapping: Mapping): boolean;
-  protectMapping(mapping: Mapping, isReadOnly: boolean): void;
   release(mapping: Mapping): void;
 }
 
