@@ -12,15 +12,17 @@ export interface FileFormat {
   integers?: SampleType[];
   /** It has no alpha. */
   opaque?: boolean;
+  /** What is written may have slices, stains and time points. */
+  hasAxes?: boolean;
   writeOnly?: boolean;
 }
 
 const FORMATS = {
   png: { name: 'PNG', endings: ['png'], writes: ['picture'], integers: ['u8', 'u16'] },
-  tiff: { name: 'TIFF', endings: ['tif', 'tiff', 'btf'], writes: ['picture'] },
+  tiff: { name: 'TIFF', endings: ['tif', 'tiff', 'btf'], writes: ['picture'], hasAxes: true },
   jpeg: { name: 'JPEG', endings: ['jpg', 'jpeg', 'jpe', 'jfif'], writes: ['picture'], integers: ['u8'], opaque: true },
   csv: { name: 'CSV', endings: ['csv'], writes: ['picture', 'table'], writeOnly: true },
-  npy: { name: 'NumPy array', endings: ['npy'], writes: ['picture', 'table'] },
+  npy: { name: 'NumPy array', endings: ['npy'], writes: ['picture', 'table'], hasAxes: true },
   webp: { name: 'WebP', endings: ['webp'] },
   gif: { name: 'GIF', endings: ['gif'] },
   bmp: { name: 'BMP', endings: ['bmp', 'dib'] },

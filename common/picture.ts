@@ -53,6 +53,8 @@ export interface Shape {
   type: SampleType;
   /** Missing where it is not known. */
   spacing?: Spacing;
+  /** Seconds from one point in time to the next, where that is known. */
+  interval?: number;
 }
 
 export interface Picture extends Shape {
@@ -64,7 +66,7 @@ export const sampleCountOf = ({ width, height, depth = 1, times = 1, channels }:
   width * height * depth * times * channels;
 
 /** The shape alone, of anything that has one. */
-export const shapeOf = ({ width, height, depth, times, channels, stains, type, spacing }: Shape): Shape => ({
+export const shapeOf = ({ width, height, depth, times, channels, stains, type, spacing, interval }: Shape): Shape => ({
   width,
   height,
   channels,
@@ -73,6 +75,7 @@ export const shapeOf = ({ width, height, depth, times, channels, stains, type, s
   ...(times && { times }),
   ...(stains && { stains }),
   ...(spacing && { spacing }),
+  ...(interval && { interval }),
 });
 
 /** What stored values stand for: `value * slope + intercept`. */
@@ -88,6 +91,23 @@ export interface Rect {
   y: number;
   width: number;
   height: number;
+}
+
+/** Neighbours along an axis. */
+export interface Span {
+  first: number;
+  count: number;
+}
+
+/** A box of a picture. All count from 0, and an axis that is left out is taken whole. */
+export interface Part {
+  channel?: number | Span;
+  slice?: number | Span;
+  time?: number | Span;
+  /** In the pixels of the level. */
+  rect?: Rect;
+  /** Of a file's pyramid. By default 0, the finest. */
+  level?: number;
 }
 
 /** How to read a file that has no header. */

@@ -11,7 +11,7 @@ import { plan, run } from './jobs/run/run.js';
 import { JobContext } from './pipeline/job-context.js';
 import { KeptPlans } from './pipeline/kept-plans.js';
 import { neverReuse } from './pixels/spare.js';
-import { describePicture, type HostStore } from './store.js';
+import type { HostStore } from './store.js';
 
 /** A host that only runs starts sooner without the others. */
 const JOBS = {
@@ -47,7 +47,7 @@ export function createService(store: HostStore, supervisor: SupervisorApi['enter
       vigil.begin(reply.report.timing?.totalMs ?? Infinity);
       return { ...reply, delivered };
     },
-    open: (ref) => attempt(async () => describePicture(await store.picture(ref))),
+    open: (ref) => attempt(() => store.open(ref)),
     take: (ref) => attempt(() => store.get(ref)),
     save: (ref, path) =>
       attempt(async () => {

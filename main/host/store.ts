@@ -1,14 +1,16 @@
 /** The host's pixels: decoded files, held pictures, the last frames and the last results. */
 import { LRUCache } from 'lru-cache';
+import { boxOf, checkIndex, cut, shapeOfBox } from '../../common/boxes.js';
 import { fail } from '../../common/findings/failure.js';
 import { shapeOf, type Picture } from '../../common/picture.js';
 import type { OutputRef, PictureInfo, PictureRef, TableInfo } from '../../common/references.js';
 import type { Stored, StoredPicture } from '../../common/run/host-protocol.js';
-import { readImage } from '../images/index.js';
-import { stateOf } from '../files/stamp.js';
+import type { Dataset } from '../images/index.js';
 import { giveBackPicture } from './pixels/deferred.js';
+import { keyOfPart, pageOf, StoredFiles, type FileRef } from './stored-files.js';
 
-export type { Stored, StoredPicture };
+export { keyOfFile } from './stored-files.js';
+export type { FileRef, Stored, StoredPicture };
 
 export interface PictureStore {
   /**
@@ -21,9 +23,9 @@ export interface PictureStore {
 }
 
 const KEPT_FRAMES = 6;
-const KEPT_FILES = 16;
-/** Past these, older files and results go, though never the newest. */
-const FILE_BYTES = 1 << 30;
+/** Of each picture that is not a file's. */
+const KEPT_PARTS = 64;
+/** Past this, older results go, though never the newest. */
 export const RESULT_BYTES = 128 << 20;
 
 function bytesOf(stored: Stored): number {
@@ -50,24 +52,10 @@ export function describeStored(stored: Stored): PictureInfo | TableInfo {
   return { kind: 'table', rows: stored.table.rows, columns: stored.table.columns.map(({ name }) => name) };
 }
 
-export type FileRef = Extract<PictureRef, { kind: 'file' }>;
-
-export const keyOfFile = ({ path, page = 0, raw }: FileRef): string => JSON.stringify([path, page, raw]);
-
-interface DecodedFile {
-  version: string;
-  stored: Promise<Stored>;
-  bytes: number;
-}
-
 export class HostStore implements PictureStore {
   private readonly held = new Map<number, Stored>();
-  private readonly files = new LRUCache<string, DecodedFile>({
-    max: KEPT_FILES,
-    maxSize: FILE_BYTES,
-    // The newest two stay however large they are: an input, and what it is compared with.
-    sizeCalculation: ({ bytes }) => Math.min(bytes || 1, FILE_BYTES / 2),
-  });
+  private readonly files = new StoredFiles();
+  private readonly parts = new WeakMap<Stored, LRUCache<string, StoredPicture>>();
   private readonly frames = new LRUCache<number, Stored>({ max: KEPT_FRAMES, dispose: discard });
   private lastGood: number | undefined;
   private readonly runs = new Map<number, Map<string, Stored>>();
@@ -75,7 +63,44 @@ export class HostStore implements PictureStore {
   private readonly onDevice = new Map<number, Map<string, () => Promise<Stored> | undefined>>();
 
   async get(ref: PictureRef): Promise<Stored> {
-    if (ref.kind === 'file') return this.decode(ref);
+    if (ref.kind === 'file' && pageOf(ref) === undefined) return this.files.part(ref);
+    const whole = await this.whole(ref);
+    return ref.part ? this.partOf(asPicture(whole), ref) : whole;
+  }
+
+  /** Describes what a reference names. Of a file that can be read in parts, it reads no samples. */
+  async open(ref: PictureRef): Promise<PictureInfo> {
+    if (ref.kind !== 'file' || pageOf(ref) !== undefined) {
+      const info = describePicture(asPicture(await this.whole(ref)));
+      return ref.part
+        ? { ...info, depth: undefined, times: undefined, ...shapeOfBox(info, boxOf(info, ref.part)) }
+        : info;
+    }
+    const dataset = await this.dataset(ref);
+    const { pages, rescale, minIsWhite, stamp, info } = dataset;
+    return { kind: 'picture', ...dataset.shapeOf(ref.part), pages, rescale, minIsWhite, stamp, file: info };
+  }
+
+  /** For reading many parts once each, which are then not kept. The reference's page and part are ignored. */
+  dataset(ref: FileRef): Promise<Dataset> {
+    return this.files.dataset(ref);
+  }
+
+  private partOf(whole: StoredPicture, ref: PictureRef): StoredPicture {
+    checkIndex(ref.part?.level ?? 0, 1, 'level', 'The picture');
+    const parts = this.parts.get(whole) ?? new LRUCache<string, StoredPicture>({ max: KEPT_PARTS });
+    this.parts.set(whole, parts);
+    const known = parts.get(keyOfPart(ref));
+    if (known) return known;
+    const picture = cut(whole.picture, boxOf(whole.picture, ref.part));
+    if (picture === whole.picture) return whole;
+    const part = { ...whole, picture };
+    parts.set(keyOfPart(ref), part);
+    return part;
+  }
+
+  private async whole(ref: PictureRef): Promise<Stored> {
+    if (ref.kind === 'file') return this.files.page(ref);
     const found =
       ref.kind === 'held'
         ? this.held.get(ref.id)
@@ -111,7 +136,7 @@ export class HostStore implements PictureStore {
   }
 
   forget(ref: PictureRef): void {
-    if (ref.kind === 'file') this.files.delete(keyOfFile(ref));
+    if (ref.kind === 'file') this.files.forget(ref);
   }
 
   putFrame(number: number, picture: Picture): void {
@@ -149,33 +174,5 @@ export class HostStore implements PictureStore {
     this.runs.get(run)?.forEach(discard);
     this.runs.delete(run);
     this.onDevice.delete(run);
-  }
-
-  private async decode(ref: FileRef): Promise<Stored> {
-    const { path, page, raw } = ref;
-    const key = keyOfFile(ref);
-    const { stamp, isSettled } = stateOf(path);
-    let file = this.files.get(key);
-    // A file that has been moved away since it was read stays usable.
-    if (!file || (stamp && file.version !== stamp)) {
-      const stored = readImage(path, { page, raw }).then(({ pages, rescale, minIsWhite, ...picture }): Stored => ({
-        kind: 'picture',
-        picture,
-        pages,
-        rescale,
-        minIsWhite,
-        stamp,
-      }));
-      file = { version: isSettled ? stamp : '', stored, bytes: 0 };
-    }
-    this.files.set(key, file);
-    try {
-      const bytes = bytesOf(await file.stored);
-      if (this.files.peek(key) === file) this.files.set(key, { ...file, bytes });
-    } catch (thrown) {
-      this.files.delete(key);
-      throw thrown;
-    }
-    return file.stored;
   }
 }

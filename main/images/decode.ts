@@ -1,20 +1,25 @@
 /** Picks the reader by a file's content. */
+import type { FormatId } from '../../common/file-formats.js';
 import type { RawLayout } from '../../common/picture.js';
 import { checkPage, type Page, type Reader } from './format.js';
 import * as codecs from './formats/index.js';
 import { readRaw } from './formats/raw.js';
 import type { Input } from './input.js';
-import { damaged, refuse, unsupported } from './refusal.js';
+import { refuse, unsupported } from './refusal.js';
 
-export interface ReadOptions {
+export interface PageOptions {
   /** Counts from 0. */
   page?: number;
   /** Reads the file as a dump without a header. */
   raw?: RawLayout;
 }
 
+type ReadableFormat = Exclude<keyof typeof codecs, 'csv'>;
+
+export const readerOf = (format: FormatId): Reader => codecs[format as ReadableFormat];
+
 // DICOM comes first, since its preamble may look like any other format.
-const READERS: Reader[] = [codecs.dicom, ...Object.values(codecs).filter((codec) => 'read' in codec)];
+const READABLE = ['dicom', ...Object.keys(codecs).filter((id) => id !== 'csv')] as ReadableFormat[];
 const HEAD_BYTES = 256;
 
 const OTHER_KINDS = {
@@ -35,23 +40,15 @@ function refuseKind(head: string): never {
   refuse('picture-unsupported', 'its content is of no known picture format');
 }
 
-async function readWith(reader: Reader, input: Input, page: number): Promise<Page> {
-  try {
-    return await reader.read(input, page);
-  } catch (thrown) {
-    // Buffer checks every field that a reader takes from it.
-    const { code } = thrown as NodeJS.ErrnoException;
-    if (code === 'ERR_OUT_OF_RANGE' || code === 'ERR_BUFFER_OUT_OF_BOUNDS') damaged('a field lies outside its data');
-    throw thrown;
-  }
+export function formatOf(input: Input): ReadableFormat {
+  if (input.size === 0) refuse('picture-damaged', 'it is empty');
+  const head = input.readUpTo(0, HEAD_BYTES).toString('latin1');
+  return READABLE.find((id) => readerOf(id).recognises(head)) ?? refuseKind(head);
 }
 
-export async function decode(input: Input, { page = 0, raw }: ReadOptions = {}): Promise<Page> {
-  if (input.size === 0) refuse('picture-damaged', 'it is empty');
-  if (raw) return readRaw(input, raw, page);
-  const head = input.readUpTo(0, HEAD_BYTES).toString('latin1');
-  const reader = READERS.find((each) => each.recognises(head)) ?? refuseKind(head);
-  const decoded = await readWith(reader, input, page);
+export async function decode(input: Input, { page = 0, raw }: PageOptions = {}): Promise<Page> {
+  if (raw && input.size) return readRaw(input, raw, page);
+  const decoded = await readerOf(formatOf(input)).read(input, page);
   checkPage(page, decoded.pages);
   return decoded;
 }

@@ -16,6 +16,9 @@ export interface WriteOptions {
   quality?: number;
 }
 
+/** The formats that hold one plane, and encode it at once. */
+export type EncodedFormat = Extract<WritableFormat<'picture'>, 'png' | 'jpeg' | 'csv'>;
+
 export interface Encoded {
   chunks: Uint8Array[];
   findings: Finding[];
@@ -30,11 +33,7 @@ function fit(picture: Picture, { integers }: FileFormat, { scaling, type }: Writ
   return fitIntegers(picture, type ? [type] : integers, scaling);
 }
 
-export async function encode(
-  format: WritableFormat<'picture'>,
-  picture: Picture,
-  options: WriteOptions,
-): Promise<Encoded> {
+export async function encode(format: EncodedFormat, picture: Picture, options: WriteOptions): Promise<Encoded> {
   const { quality } = options;
   if (quality !== undefined && !(Number.isInteger(quality) && quality >= 1 && quality <= 100)) {
     refuse('format-unwritable', `quality must be a whole number from 1 to 100, not ${quality}`);

@@ -8,6 +8,8 @@ import {
   type Rescale,
   type Table,
 } from '../../common/picture.js';
+import type { Box } from '../../common/boxes.js';
+import type { Contents, OpenOptions, Place } from './contents.js';
 import type { Input } from './input.js';
 import { damaged, refuse } from './refusal.js';
 
@@ -26,6 +28,10 @@ export interface Reader {
   recognises(head: string): boolean;
   /** A format without pages may ignore `page`. */
   read(input: Input, page: number): Page | Promise<Page>;
+  /** Finds the axes without reading samples. Without it, the first page is decoded and the others are like it. */
+  open?(input: Input, options: OpenOptions): Contents | Promise<Contents>;
+  /** For a format that can read a box of x, y and c from a page at less than the page's cost. */
+  readBox?(input: Input, place: Place, box: Box): Picture | Promise<Picture>;
 }
 
 export interface PictureWriter {
@@ -40,17 +46,25 @@ export interface TableWriter {
 const MAX_PIXELS = 400e6;
 const MAX_SAMPLE_BYTES = 2 ** 31;
 
-export function checkShape({ width, height, channels, type }: Shape): void {
-  const size = `${width} × ${height}`;
-  if (![width, height, channels].every((extent) => Number.isInteger(extent) && extent > 0)) {
-    damaged(`its size is given as ${size} × ${channels}`);
-  }
+/** A file may be of any size in which each sample has an exact position. */
+export function checkExtents(shape: Shape): void {
+  const { width, height, channels, depth = 1, times = 1 } = shape;
+  const extents = [width, height, channels, ...[depth, times].filter((extent) => extent !== 1)];
+  const isWhole = extents.every((extent) => Number.isInteger(extent) && extent > 0);
+  if (!isWhole || !Number.isSafeInteger(sampleCountOf(shape))) damaged(`its size is given as ${extents.join(' × ')}`);
+}
+
+/** For what is to be in memory at once. */
+export function checkShape(shape: Shape): void {
+  const { width, height, type } = shape;
   if (width * height > MAX_PIXELS) {
-    refuse('picture-too-large', `${size} is more than the limit of ${MAX_PIXELS / 1e6} megapixels`);
+    refuse('picture-too-large', `${width} × ${height} is more than the limit of ${MAX_PIXELS / 1e6} megapixels`);
   }
-  if (width * height * channels * SAMPLE_ARRAYS[type].BYTES_PER_ELEMENT > MAX_SAMPLE_BYTES) {
-    const limit = `${MAX_SAMPLE_BYTES / 2 ** 30} GiB`;
-    refuse('picture-too-large', `${size} × ${channels} samples of ${type} are more than the limit of ${limit}`);
+  checkExtents(shape);
+  const count = sampleCountOf(shape);
+  if (count * SAMPLE_ARRAYS[type].BYTES_PER_ELEMENT > MAX_SAMPLE_BYTES) {
+    const samples = `${width} × ${height} × ${count / (width * height)} samples of ${type}`;
+    refuse('picture-too-large', `${samples} are more than the limit of ${MAX_SAMPLE_BYTES / 2 ** 30} GiB`);
   }
 }
 
@@ -60,11 +74,14 @@ export function checkPage(page: number, pages: number): void {
 }
 
 /** Whether a picture that a program has made holds the samples that its shape says. */
-export function isWellFormed({ width, height, channels, type, data }: Picture): boolean {
+export function isWellFormed(picture: Picture): boolean {
+  const { width, height, channels, depth = 1, times = 1, stains, type, data } = picture;
   const array = Object.hasOwn(SAMPLE_ARRAYS, type) ? SAMPLE_ARRAYS[type] : undefined;
   // By name, since an array of another realm is no instance.
   const isOfType = ArrayBuffer.isView(data) && data[Symbol.toStringTag] === array?.name;
-  return isOfType && [width, height, channels].every(Number.isInteger) && data.length === width * height * channels;
+  const isNamed = !stains || (stains.length === channels && [...stains].every((name) => typeof name === 'string'));
+  const isWhole = [width, height, channels, depth, times].every((size) => Number.isInteger(size) && size >= 0);
+  return isOfType && isNamed && isWhole && data.length === sampleCountOf(picture);
 }
 
 export function blankPicture(shape: Shape): Picture {

@@ -1,88 +1,81 @@
 /** Reads and writes pictures and tables. Every failure is a `Failure` that names the file and the cause. */
-import { extname } from 'node:path';
-import { FILE_FORMATS, WRITABLE_FORMATS, type ResultKind, type WritableFormat } from '../../common/file-formats.js';
-import { fileCodes } from '../../common/findings/codes/files.js';
-import { fail } from '../../common/findings/failure.js';
-import { note, type Finding } from '../../common/findings/finding.js';
-import type { Picture, Table } from '../../common/picture.js';
+import { boxOf, cut } from '../../common/boxes.js';
+import { FILE_FORMATS } from '../../common/file-formats.js';
+import type { Finding } from '../../common/findings/finding.js';
+import { shapeOf, type Part, type Picture, type Table } from '../../common/picture.js';
 import type { Stored } from '../../common/run/host-protocol.js';
-import type { ReadOptions } from './decode.js';
-import type { Encoded, WriteOptions } from './encode.js';
+import type { DatasetOptions } from './contents.js';
+import { openDataset } from './dataset.js';
+import type { PageOptions } from './decode.js';
 import { isWellFormed, type Page } from './format.js';
-import { pictureAsNpy } from './formats/npy.js';
-import { pictureAsTiff } from './formats/tiff/write.js';
+import { convert } from './narrow.js';
 import { inThread } from './pool.js';
 import { naming, refuse } from './refusal.js';
 import { replaceFile } from './replace-file.js';
+import { checkWritable } from './writable.js';
+import { createWriter, ofFile, type WriterOptions } from './writer.js';
 
-export type { ReadOptions } from './decode.js';
+export type { DatasetOptions } from './contents.js';
+export { openDataset, type Dataset } from './dataset.js';
+export type { PageOptions } from './decode.js';
 export type { WriteOptions } from './encode.js';
 export type { Page } from './format.js';
+export { checkHolds, checkWritable } from './writable.js';
+export { createWriter, type Writer } from './writer.js';
 
-/** Reads one page of a picture file, whose format is told by its content. Values arrive exactly as stored. */
-export const readImage = (path: string, { page, raw }: ReadOptions = {}): Promise<Page> =>
+export interface ReadOptions extends PageOptions, DatasetOptions, Part {}
+
+/** Reads one stored page of a file, whose format is told by its content. Values arrive exactly as stored. */
+export const readPage = (path: string, { page, raw }: PageOptions = {}): Promise<Page> =>
   inThread('decode', path, path, { page, raw });
 
-/** Like `readImage`, for a file's bytes. Messages call them `name`. */
-export const decodeImage = (bytes: Uint8Array, name: string, { page, raw }: ReadOptions = {}): Promise<Page> =>
+/** Reads a file whole with its axes, or a part of it, or with `page` one stored page as a plane. */
+export async function readImage(path: string, options: ReadOptions = {}): Promise<Page> {
+  const { page, raw, axes, series, ...part } = options;
+  if (page !== undefined) {
+    const whole = await readPage(path, options);
+    const { data, channels, width, height } = cut(whole, boxOf(whole, part, path));
+    return { ...whole, width, height, channels, data };
+  }
+  const dataset = await openDataset(path, { raw, axes, series });
+  const { pages, rescale, minIsWhite } = dataset;
+  return { ...(await dataset.read(part)), pages, ...(rescale && { rescale }), ...(minIsWhite && { minIsWhite }) };
+}
+
+/** Like `readPage`, for a file's bytes. Messages call them `name`. */
+export const decodeImage = (bytes: Uint8Array, name: string, { page, raw }: PageOptions = {}): Promise<Page> =>
   inThread('decode', name, bytes, { page, raw });
 
-/** Gives the format that a path's ending names, and fails if that cannot hold this kind of result. */
-export function checkWritable<Kind extends ResultKind>(path: string, kind: Kind): WritableFormat<Kind> {
-  const ending = extname(path);
-  const formats = WRITABLE_FORMATS[kind];
-  const format = formats.find(({ endings }) => endings.includes(ending.slice(1).toLowerCase()));
-  if (format) return format.id;
-  fail('format-unwritable', {
-    message: `Cannot write ${path}: ${ending ? `a ${kind} cannot be saved as ${ending}` : 'it has no ending'}.`,
-    fix: `End its name in one of ${formats.map(({ endings }) => `.${endings[0]}`).join(', ')}.`,
-  });
-}
-
-function save(path: string, encode: () => Encoded | Promise<Encoded>): Promise<Finding[]> {
-  return naming('write', path, async () => {
-    const { chunks, findings } = await encode();
-    await replaceFile(path, chunks);
-    return findings.map((finding) => ({ ...finding, message: `${path}: ${finding.message}` }));
-  });
-}
-
 /** Writes a picture atomically, in the format of the path's ending. The findings tell of scaling and clipping. */
-export function writeImage(path: string, picture: Picture, options: WriteOptions = {}): Promise<Finding[]> {
-  return save(path, () => {
-    const format = checkWritable(path, 'picture');
-    const { width, height, channels, type, data } = picture;
-    if (!isWellFormed(picture)) {
-      const given = `${data.constructor.name}(${data.length})`;
-      refuse('format-unwritable', `${given} is not ${width} × ${height} × ${channels} samples of ${type}`);
+export function writeImage(path: string, given: Picture, options: WriterOptions = {}): Promise<Finding[]> {
+  return naming('write', path, async () => {
+    const { hasAxes } = FILE_FORMATS[checkWritable(path, 'picture')];
+    const { width, height, channels, depth, times, type, data } = given;
+    if (!isWellFormed(given)) {
+      const sizes = [width, height, channels, depth, times].filter((size) => size !== undefined).join(' × ');
+      refuse('format-unwritable', `${data.constructor.name}(${data.length}) is not ${sizes} samples of ${type}`);
     }
-    // With nothing to encode, a thread would only cost a copy.
-    if (format === 'npy' && !options.type) return { chunks: pictureAsNpy(picture), findings: [] };
-    if (format === 'tiff' && !options.type) return { chunks: pictureAsTiff(picture), findings: [] };
-    return inThread('encodePicture', path, format, { width, height, channels, type, data }, options);
+    const { picture, findings } = convert({ ...shapeOf(given), data }, (hasAxes && options.type) || type);
+    const writer = await createWriter(path, picture, options);
+    await writer.write(picture);
+    return [...ofFile(path, findings), ...(await writer.finish())];
   });
 }
 
 /** Writes a table atomically, as CSV or .npy. */
 export function writeTable(path: string, table: Table): Promise<Finding[]> {
-  return save(path, () => {
+  return naming('write', path, async () => {
     const format = checkWritable(path, 'table');
     const short = table.columns.find(({ data }) => data.length < table.rows);
     if (short) refuse('format-unwritable', `column ${short.name} has ${short.data.length} of ${table.rows} rows`);
-    return inThread('encodeTable', path, format, table);
+    const { chunks, findings } = await inThread('encodeTable', path, format, table);
+    await replaceFile(path, chunks);
+    return findings;
   });
 }
 
 /** Writes a run's output, whose values go back to the input's units in a format that has only integers. */
-export async function writeStored(path: string, stored: Stored): Promise<Finding[]> {
-  if (stored.kind === 'table') return writeTable(path, stored.table);
-  const findings = await writeImage(path, stored.picture, { scaling: stored.scaling });
-  if (!stored.rescale) return findings;
-  const isFitted = FILE_FORMATS[checkWritable(path, 'picture')].integers;
-  const { scale = 1, offset = 0 } = (isFitted && stored.scaling) || {};
-  const slope = stored.rescale.slope / scale;
-  const intercept = stored.rescale.intercept - offset * slope;
-  if (slope === 1 && intercept === 0) return findings;
-  const message = `${path} has stored values: ${stored.rescale.unit || 'rescaled'} = value × ${slope} + ${intercept}.`;
-  return [...findings, note('values-not-rescaled', { message, fix: fileCodes['values-not-rescaled'].fix })];
-}
+export const writeStored = (path: string, stored: Stored): Promise<Finding[]> =>
+  stored.kind === 'table'
+    ? writeTable(path, stored.table)
+    : writeImage(path, stored.picture, { scaling: stored.scaling, rescale: stored.rescale });

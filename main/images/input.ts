@@ -1,7 +1,7 @@
 /** The bytes of a file or of the clipboard, read by range so that one page of a stack costs one page. */
 import { closeSync, openSync, readSync, statSync } from 'node:fs';
 import { LRUCache } from 'lru-cache';
-import { refuse, systemCause, truncated } from './refusal.js';
+import { damaged, refuse, systemCause, truncated } from './refusal.js';
 import { stateOf } from '../files/stamp.js';
 
 /** One read takes less than 2 GiB. */
@@ -86,7 +86,7 @@ export class PatchedInput extends Input {
   }
 }
 
-function accessing<T>(call: () => T): T {
+export function accessing<T>(call: () => T): T {
   try {
     return call();
   } catch (thrown) {
@@ -115,5 +115,20 @@ export class FileInput extends Input {
 
   override close(): void {
     closeSync(this.descriptor);
+  }
+}
+
+/** Opens a file, or its bytes, for as long as `work` takes. */
+export async function withInput<T>(source: string | Uint8Array, work: (input: Input) => T | Promise<T>): Promise<T> {
+  const input = typeof source === 'string' ? new FileInput(source) : new MemoryInput(source);
+  try {
+    return await work(input);
+  } catch (thrown) {
+    // Buffer checks every field that a reader takes from it.
+    const { code } = thrown as NodeJS.ErrnoException;
+    if (code === 'ERR_OUT_OF_RANGE' || code === 'ERR_BUFFER_OUT_OF_BOUNDS') damaged('a field lies outside its data');
+    throw thrown;
+  } finally {
+    input.close();
   }
 }

@@ -1,6 +1,6 @@
 /** Moves samples about without changing them. */
-import type { Picture } from '../../common/picture.js';
-import { blankPicture, type Page } from './format.js';
+import type { Picture, Rect, Shape, Spacing } from '../../common/picture.js';
+import { blankPicture } from './format.js';
 import { damaged } from './refusal.js';
 
 /** Where a picture's samples lie in another array: the first one, and the steps along each axis. */
@@ -52,20 +52,36 @@ export function expandPalette(indices: Picture, palette: Uint8Array, channels: n
   return picture;
 }
 
+export const turnsSideways = (orientation: number): boolean => orientation >= 5 && orientation <= 8;
+/** Of the stored columns, and rows. */
+const isMirrored = (orientation: number): boolean => [2, 3, 7, 8].includes(orientation);
+const isFlipped = (orientation: number): boolean => [3, 4, 6, 7].includes(orientation);
+
+/** Where a rectangle of the upright picture is stored. */
+export function storedRect(rect: Rect, upright: Shape, orientation: number): Rect {
+  const turn = ({ x = 0, y = 0, width, height }: Partial<Rect> & Pick<Rect, 'width' | 'height'>): Rect =>
+    turnsSideways(orientation) ? { x: y, y: x, width: height, height: width } : { x, y, width, height };
+  const [{ x, y, width, height }, whole] = [turn(rect), turn(upright)];
+  return {
+    x: isMirrored(orientation) ? whole.width - x - width : x,
+    y: isFlipped(orientation) ? whole.height - y - height : y,
+    width,
+    height,
+  };
+}
+
+export const uprightSpacing = (spacing: Spacing | undefined, orientation: number): Spacing | undefined =>
+  spacing && turnsSideways(orientation) ? { ...spacing, x: spacing.y, y: spacing.x } : spacing;
+
 /** Applies an EXIF or TIFF orientation. Like other readers, it leaves the picture alone for a value outside 2 to 8. */
-export function orient(page: Page, orientation: number): Page {
+export function orient<T extends Picture>(page: T, orientation: number): T {
   if (!(orientation >= 2 && orientation <= 8)) return page;
-  const { width, height, channels, spacing } = page;
+  const { width, height, channels } = page;
   const row = width * channels;
-  const mirrored = [2, 3, 7, 8].includes(orientation);
-  const flipped = [3, 4, 6, 7].includes(orientation);
+  const [mirrored, flipped] = [isMirrored(orientation), isFlipped(orientation)];
   const start = (mirrored ? row - channels : 0) + (flipped ? (height - 1) * row : 0);
   const across = mirrored ? -channels : channels;
   const down = flipped ? -row : row;
   if (orientation <= 4) return { ...page, ...gather(page, { start, x: across, y: down, channel: 1 }) };
-  return {
-    ...page,
-    ...gather({ ...page, width: height, height: width }, { start, x: down, y: across, channel: 1 }),
-    ...(spacing && { spacing: { ...spacing, x: spacing.y, y: spacing.x } }),
-  };
+  return { ...page, ...gather({ ...page, width: height, height: width }, { start, x: down, y: across, channel: 1 }) };
 }

@@ -64,3 +64,8 @@ export function decompressing<T>(work: () => T): T {
     damaged(`its data does not decompress: ${reasonOf(thrown)}`);
   }
 }
+
+export function checkSeries(series: number, count: number): void {
+  if (series < count) return;
+  refuse('part-missing', `it has no series ${series} (they count from 0, and its last is ${count - 1})`);
+}

@@ -1,6 +1,6 @@
 /** libvips, compiled to WebAssembly, which starts only when a format needs it. */
 import type Vips from 'wasm-vips';
-import type { Picture } from '../../common/picture.js';
+import type { Picture, Rect } from '../../common/picture.js';
 import { blankPicture, type Page } from './format.js';
 import type { Input } from './input.js';
 import { orient } from './rearrange.js';
@@ -91,13 +91,14 @@ export function refuseFor(reason: string): never {
 }
 
 /** Applies the file's orientation, except a TIFF's, which its own reader does. */
-export function loadWithVips(input: Input, loader: Loader, failOn: FailOn = 'error'): Promise<Page> {
+export function loadWithVips(input: Input, loader: Loader, failOn: FailOn = 'error', rect?: Rect): Promise<Page> {
   return withVips((vips) => {
     // A source owns its callbacks, so it has to outlive the images that read from it.
     using source = sourceOf(vips, input);
     using image = vips.Image[loader](source, { access: 'sequential', fail_on: failOn });
     const orientation = loader === 'tiffloadSource' ? 1 : integerField(image, 'orientation');
-    return orient({ ...pictureOf(vips, image), pages: 1 }, orientation);
+    using part = rect && image.crop(rect.x, rect.y, rect.width, rect.height);
+    return orient({ ...pictureOf(vips, part ?? image), pages: 1 }, orientation);
   }, refuseFor);
 }
 

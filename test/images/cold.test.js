@@ -7,10 +7,10 @@ import { SAMPLES } from './samples.js';
 
 vi.mock('wasm-vips', () => ({ default: () => Promise.reject(new Error('libvips was started')) }));
 
-test('PNG, TIFF and .npy are read and written without libvips', async () => {
+test('PNG, TIFF and .npy are read, and PNG is written, without libvips', async () => {
   for (const [, { file }] of Object.entries(SAMPLES).filter(([name]) => /^(PNG|TIFF|npy)/.test(name))) {
     const picture = await decode(new MemoryInput(file));
-    for (const format of ['png', 'tiff', 'npy']) expect((await encode(format, picture, {})).chunks).not.toEqual([]);
+    expect((await encode('png', picture, {})).chunks).not.toEqual([]);
   }
   await expect(encode('jpeg', await decode(new MemoryInput(SAMPLES.PAM.file)), {})).rejects.toThrow('was started');
 });

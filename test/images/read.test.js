@@ -164,7 +164,7 @@ describe('a refusal names the file and the cause', () => {
     ['deep.npy', npy('<f8', '20000, 20000', Buffer.of()), 'picture-too-large', '2 GiB'],
   ])('%s', async (name, content, code, cause) => {
     if (content !== undefined) writeFileSync(at(name), content);
-    const finding = await refusalOf(readImage(at(name)));
+    const finding = await refusalOf(readImage(at(name), { page: 0 }));
     expect(finding).toMatchObject({ code, message: expect.stringContaining(cause) });
     expect(finding.message).toContain(at(name));
   });

@@ -42,7 +42,7 @@ describe('what is written reads back', () => {
       expect(await writeImage(path, picture)).toEqual([]);
       const widened = { i8: 'i16', u32: 'f64' }[type] ?? type;
       const data = SAMPLE_ARRAYS[widened].from(picture.data);
-      expect(await readImage(path)).toEqual({ ...picture, type: widened, data, pages: 1 });
+      expect(await readImage(path, { page: 0 })).toEqual({ ...picture, type: widened, data, pages: 1 });
     });
     return fc.assert(property, RUNS);
   });

@@ -15,12 +15,20 @@ const unreadableCodes = {
     fix: 'Convert it to PNG, TIFF or .npy. For a raw dump, give its size and type.',
   },
   'picture-too-large': {
-    meaning: 'A picture has more than 400 megapixels or 2 GiB of samples.',
-    fix: 'Crop it, or split it into tiles.',
+    meaning: 'What is to be read at once has more than 400 megapixels in a plane, or 2 GiB of samples.',
+    fix: 'Pick a region, a slice or a time point, or save the picture as a tiled TIFF.',
   },
   'page-missing': {
     meaning: 'A file does not have the page that was asked for.',
     fix: 'Choose a page that it has.',
+  },
+  'part-missing': {
+    meaning: 'A picture does not have the series, level, channel, slice or time point that was asked for.',
+    fix: 'Choose one that it has. `kernelscope info FILE` lists them.',
+  },
+  'axes-unclear': {
+    meaning: 'A file does not say what its axes are and they cannot be guessed, or the axes given do not fit it.',
+    fix: 'Name them (--axes on the command line), the outermost first: t is time, z slices, c stains and s the samples of colour.',
   },
   'raw-layout-does-not-fit': {
     meaning: 'The size, type, pitch and offset given for a raw dump do not fit each other or the file.',
@@ -43,6 +51,14 @@ export const fileCodes = {
   'format-unwritable': {
     meaning: "A path's ending names no format, or one that cannot hold this result.",
     fix: 'Save it as .npy, which holds any result exactly.',
+  },
+  'axes-assumed': {
+    meaning: 'A file does not say what its planes are, so they were taken as slices.',
+    fix: 'If they are time points or stains, name the axes (--axes on the command line).',
+  },
+  'spacing-dropped': {
+    meaning: 'A picture was saved without its spacing, since the format does not have its unit.',
+    fix: 'Save u8, u16 or f32 samples as .tif, which holds any unit.',
   },
   'values-scaled': {
     meaning: 'Values from 0 to 1 were spread over the whole range of an integer format.',

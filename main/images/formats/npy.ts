@@ -1,10 +1,14 @@
 /** NumPy's array files. */
-import type { Column, Picture, Table } from '../../../common/picture.js';
-import { checkPage, checkShape, type PictureWriter, type Reader, type TableWriter } from '../format.js';
+import { SAMPLE_ARRAYS, sampleCountOf, type Column, type Shape, type Table } from '../../../common/picture.js';
+import { lettersOf, MAX_COLOURS, nameAxes, shapeFrom, type Dimension } from '../axes.js';
+import type { Contents, OpenOptions } from '../contents.js';
+import { checkPage, checkShape, type Reader, type TableWriter } from '../format.js';
 import type { Input } from '../input.js';
+import { afterHeader, type Placement } from '../placement.js';
 import { gather } from '../rearrange.js';
 import { damaged, refuse, unsupported } from '../refusal.js';
 import { bytesOf, isStoredType, readsAs, storedBytes, toSamples } from '../samples.js';
+import { denseSteps } from '../strided.js';
 
 const MAGIC = '\x93NUMPY';
 const ALIGNMENT = 64;
@@ -30,8 +34,29 @@ function readHeader(input: Input) {
   };
 }
 
-export const npy: Reader & PictureWriter & TableWriter = {
-  encodePicture: pictureAsNpy,
+/** The last two axes are y and x, unless a third after them is short enough to be colour. */
+function dimensionsOf(sizes: number[]): Dimension[] {
+  const padded = [...Array<number>(Math.max(2 - sizes.length, 0)).fill(1), ...sizes];
+  const last = padded.length > 2 && padded.at(-1)! <= MAX_COLOURS ? 'yxs' : 'yx';
+  const letters = last.padStart(padded.length, '?');
+  const dimensions = padded.map((size, i) => ({ letter: letters[i]!, size }));
+  return dimensions.map((each) => (each.letter === 's' && each.size === 1 ? { ...each, letter: '?' } : each));
+}
+
+function openNpy(input: Input, options: OpenOptions): Contents {
+  const { type, bigEndian, fortran, axes: sizes, start } = readHeader(input);
+  if (sizes.includes(0)) refuse('picture-unsupported', 'its array has no elements');
+  const { dimensions, otherAxes } = nameAxes(dimensionsOf(sizes), options.axes);
+  const shape = shapeFrom(dimensions, { type: readsAs(type) });
+  input.require(start, sampleCountOf(shape) * storedBytes(type));
+  const steps = denseSteps(fortran ? dimensions.toReversed() : dimensions);
+  const storage = { kind: 'array', start, steps, stored: type, bigEndian } as const;
+  const pages = sizes.length === 4 ? sizes[0]! : 1;
+  return { format: 'npy', shape, axes: lettersOf(dimensions), otherAxes, pages, storage };
+}
+
+export const npy: Reader & TableWriter = {
+  open: openNpy,
   encodeTable: tableAsNpy,
   recognises: (head) => head.startsWith(MAGIC),
   read(input, page) {
@@ -76,8 +101,11 @@ export function npyHeader(descr: string, axes: number[]): Buffer {
   return bytes;
 }
 
-export function pictureAsNpy({ width, height, channels, data }: Picture): Uint8Array[] {
-  return [npyHeader(dtypeOf(data), channels === 1 ? [height, width] : [height, width, channels]), bytesOf(data)];
+export function placeNpy(shape: Shape): Placement {
+  const { width, height, depth = 1, times = 1, channels, stains, type } = shape;
+  const ifMany = (...sizes: number[]) => sizes.filter((size) => size > 1);
+  const sizes = [...ifMany(times, depth, stains ? channels : 1), height, width, ...ifMany(stains ? 1 : channels)];
+  return afterHeader(shape, npyHeader(dtypeOf(new SAMPLE_ARRAYS[type](0)), sizes));
 }
 
 function packRecords({ rows, columns }: Table): Uint8Array {

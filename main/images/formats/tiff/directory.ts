@@ -50,6 +50,10 @@ export class TiffFile {
     return this.integer(this.input.read(offset, size), 0, size);
   }
 
+  get first(): number {
+    return this.integerAt(this.wordBytes, this.wordBytes);
+  }
+
   /** Where a directory holds the offset of the next. */
   private linkOf(directory: number): number {
     return directory + this.countBytes + this.integerAt(directory, this.countBytes) * this.entryBytes;
@@ -69,7 +73,7 @@ export class TiffFile {
   chain(): number[] {
     const { wordBytes } = this;
     const offsets = new Set<number>();
-    for (let offset = this.integerAt(wordBytes, wordBytes); offset && !offsets.has(offset);) {
+    for (let offset = this.first; offset && !offsets.has(offset);) {
       offsets.add(offset);
       offset = this.integerAt(this.linkOf(offset), wordBytes);
     }
@@ -98,7 +102,7 @@ export class Directory {
     return this.entries.has(Tag[name]);
   }
 
-  private field(name: TagName) {
+  private field(name: TagName, limit = Infinity) {
     const entry = this.entries.get(Tag[name]);
     if (!entry) return undefined;
     const { file } = this;
@@ -110,7 +114,7 @@ export class Directory {
     const bytes =
       length <= value.length
         ? Buffer.alloc(length, value)
-        : file.input.read(file.integer(value, 0, value.length), length);
+        : file.input.read(file.integer(value, 0, value.length), Math.min(length, limit));
     if (file.bigEndian) swapBytes(bytes, storedBytes(type));
     return { type, bytes, isRational };
   }
@@ -119,7 +123,11 @@ export class Directory {
   numbers(name: TagName): Float64Array {
     const field = this.field(name);
     if (!field) return new Float64Array();
-    const values = Float64Array.from<number | bigint>(viewAs(field.type, field.bytes), Number);
+    const stored = viewAs(field.type, field.bytes);
+    const values =
+      stored instanceof BigInt64Array || stored instanceof BigUint64Array
+        ? Float64Array.from(stored, Number)
+        : new Float64Array(stored);
     if (!field.isRational) return values;
     return values.subarray(0, values.length / 2).map((_, i) => values[2 * i]! / values[2 * i + 1]!);
   }
@@ -130,7 +138,11 @@ export class Directory {
     return Number.isInteger(value) && value >= 0 ? value : damaged(`its ${name} is ${value}`);
   }
 
-  text(name: TagName): string {
-    return this.field(name)?.bytes.toString().replaceAll('\0', '') ?? '';
+  bytes(name: TagName, limit?: number): Buffer {
+    return this.field(name, limit)?.bytes ?? Buffer.alloc(0);
+  }
+
+  text(name: TagName, limit?: number): string {
+    return this.bytes(name, limit).toString().replaceAll('\0', '');
   }
 }

@@ -1,132 +1,137 @@
-/** TIFF and BigTIFF. libvips changes signed, min-is-white and premultiplied samples, so it gets only what it must. */
-import type { Picture } from '../../../../common/picture.js';
-import { checkPage, type Page, type PictureWriter, type Reader } from '../../format.js';
-import { expandPalette, firstChannels, orient } from '../../rearrange.js';
-import { damaged, unsupported } from '../../refusal.js';
-import { loadWithVips } from '../../vips.js';
-import { decodeBlocks, hasDecompressor } from './blocks.js';
+/** TIFF and BigTIFF: one page, a box of one, or the axes of them all. */
+import { boxOf } from '../../../../common/boxes.js';
+import type { Shape, Spacing } from '../../../../common/picture.js';
+import { coarserShape, MAX_COLOURS } from '../../axes.js';
+import type { Contents, OpenOptions, Place } from '../../contents.js';
+import { checkPage, type Page, type Reader } from '../../format.js';
+import { withInput, type Input } from '../../input.js';
+import { arrangePages } from '../../paged.js';
+import { uprightSpacing } from '../../rearrange.js';
+import { checkSeries, damaged, Refusal } from '../../refusal.js';
 import { Directory, TiffFile } from './directory.js';
-import { readLayout, type Layout } from './layout.js';
-import { readSpacing, statedScale } from './spacing.js';
+import { readLayout } from './layout.js';
+import { decodeBox, isMinIsWhite, orientationOf, shapeOfPage, type TiffPage } from './page.js';
+import { extentOf, isReductionOf, seriesOf, type Extent, type Series } from './series.js';
+import { readSpacing } from './spacing.js';
+import { followingPage, surveyOf, type Survey } from './survey.js';
 import { ExtraSample, Photometric, UNCOMPRESSED } from './tags.js';
-import { pictureAsTiff } from './write.js';
-import { convertToRgb, isSubsampled } from './ycbcr.js';
 
-const CCITT = [2, 3, 4];
-/** Old JPEG, JPEG and WebP. */
-const PHOTOGRAPHIC = [6, 7, 50001];
-const OTHER_COMPRESSIONS: Record<number, string> = {
-  33003: 'JPEG 2000',
-  33005: 'JPEG 2000',
-  34712: 'JPEG 2000',
-  34887: 'LERC',
-  34925: 'LZMA',
-  50002: 'JPEG XL',
-};
-
-/** The colour map lists every red, then every green, then every blue, in 16 bits. */
-function paletteOf(directory: Directory, { bits, stored, shape }: Layout): Uint8Array {
-  if (stored !== 'u8' && (stored !== 'u16' || shape.channels > 1)) unsupported(`a TIFF palette with ${stored} indices`);
-  const map = directory.numbers('ColorMap');
-  const colours = 2 ** bits;
-  if (map.length < 3 * colours) damaged(`its colour map has ${map.length} of ${3 * colours} values`);
-  // Old writers stored 8 bits.
-  const shift = map.some((value) => value > 0xff) ? 8 : 0;
-  const section = Math.floor(map.length / 3);
-  return Uint8Array.from({ length: 3 * colours }, (_, i) => map[(i % 3) * section + Math.floor(i / 3)]! >> shift);
-}
-
-function spreadToBytes({ data, channels }: Picture, { bits, photometric }: Layout): void {
-  const greatest = 2 ** bits - 1;
-  const inverted = photometric === Photometric.minIsWhite;
-  for (let i = 0; i < data.length; i++) {
-    data[i] = (inverted && i % channels === 0 ? greatest - data[i]! : data[i]!) * (0xff / greatest) + 0.5;
-  }
-}
-
-function decodeByHand(directory: Directory, layout: Layout, isImageJ: boolean): Picture {
-  const picture = decodeBlocks(directory.file.input, layout);
-  // ImageJ's palette is only a way of showing the values.
-  if (layout.photometric === Photometric.palette) {
-    return isImageJ ? picture : expandPalette(picture, paletteOf(directory, layout), 3);
-  }
-  if (layout.photometric === Photometric.yCbCr) convertToRgb(picture, directory);
-  if (layout.bits < 8) spreadToBytes(picture, layout);
-  return picture;
-}
-
-function checkFitForVips(directory: Directory, { compression, photometric, bits, stored }: Layout): void {
-  if (CCITT.includes(compression) && bits === 1 && photometric <= Photometric.minIsBlack) return;
-  if (!PHOTOGRAPHIC.includes(compression) && !CCITT.includes(compression) && !hasDecompressor(compression)) {
-    unsupported(`TIFF compression ${OTHER_COMPRESSIONS[compression] ?? compression}`);
-  }
-  const isPlain = [Photometric.minIsBlack, Photometric.rgb, Photometric.cmyk, Photometric.yCbCr].includes(photometric);
-  const isPremultiplied = directory.numbers('ExtraSamples').includes(ExtraSample.premultipliedAlpha);
-  if (!isPlain || isPremultiplied || bits !== 8 || stored !== 'u8') {
-    unsupported(`a TIFF of ${bits} bits with compression ${compression} and photometric interpretation ${photometric}`);
-  }
-}
-
-async function decodeWithVips(directory: Directory, layout: Layout): Promise<Picture> {
-  checkFitForVips(directory, layout);
-  const { input } = directory.file;
-  layout.lengths.forEach((length, i) => input.require(layout.offsets[i] ?? 0, length));
-  // libvips would walk every directory for each page.
-  const picture = await loadWithVips(directory.file.withOnly(directory.offset), 'tiffloadSource');
-  const { channels } = layout.shape;
-  if (picture.channels < channels) unsupported(`this compression of ${channels} channels`);
-  // It adds alpha to YCbCr.
-  return firstChannels(picture, channels);
-}
-
-/** ImageJ past 4 GiB, and tifffile on request, write one directory and put the other pages straight after the first. */
-function statedPages(directory: Directory, description: string): number {
-  if (description.startsWith('ImageJ=')) return Number(/^images=(\d+)/m.exec(description)?.[1] ?? 0);
-  const axes = description.includes('"truncated": true') && /"shape": \[([\d, ]+)]/.exec(description)?.[1];
-  if (!axes) return 0;
-  const { width, height, channels } = readLayout(directory).shape;
-  return Math.floor(axes.split(',').reduce((count, axis) => count * Number(axis), 1) / (width * height * channels));
-}
-
-function followingPage(directory: Directory, page: number, pages: number): Layout {
-  const layout = readLayout(directory);
-  if (layout.compression !== UNCOMPRESSED) damaged(`it has no directory for some of its ${pages} pages`);
-  const { width, height, channels } = layout.shape;
-  const pageBytes = Math.ceil((width * channels * layout.bits) / 8) * height;
-  directory.file.input.require(layout.offsets[0]!, pages * pageBytes);
-  return { ...layout, offsets: layout.offsets.map((offset) => offset + page * pageBytes) };
-}
-
-/** What holds for all pages. Both the chain and an OME description grow with their number. */
-function survey(file: TiffFile) {
-  const chain = file.chain();
-  const first = new Directory(file, chain[0]!);
-  const description = first.text('ImageDescription');
-  const pages = Math.max(chain.length, chain.length === 1 ? statedPages(first, description) : 0);
-  return { chain, pages, isImageJ: description.startsWith('ImageJ='), scale: statedScale(description) };
-}
-
-export const tiff: Reader & PictureWriter = {
-  encodePicture: pictureAsTiff,
-  recognises: (head) => ['II*\0', 'MM\0*', 'II+\0', 'MM\0+'].includes(head.slice(0, 4)),
-  async read(input, page): Promise<Page> {
-    const file = new TiffFile(input);
-    const { chain, pages, isImageJ, scale } = input.index('pages', () => survey(file));
+async function pageAt(input: Input, { page, directory: known, sub, keepsIndices }: Place): Promise<TiffPage> {
+  const file = new TiffFile(input);
+  let offset = known;
+  if (offset === undefined) {
+    const { chain, pages } = await surveyOf(input);
     checkPage(page, pages);
-
-    const directory = new Directory(file, chain[page] ?? chain[0]!);
-    const layout = pages > chain.length ? followingPage(directory, page, pages) : readLayout(directory);
-    const { photometric, compression } = layout;
-    if (!Object.values(Photometric).includes(photometric)) {
-      unsupported(`TIFF photometric interpretation ${photometric} (such as Lab or LogLuv)`);
+    if (pages > chain.length) {
+      const directory = new Directory(file, chain[0]!);
+      return { directory, layout: followingPage(directory, page, pages), keepsIndices };
     }
-    const spacing = readSpacing(directory, scale);
-    const picture =
-      hasDecompressor(compression) && !(photometric === Photometric.yCbCr && isSubsampled(directory))
-        ? decodeByHand(directory, layout, isImageJ)
-        : await decodeWithVips(directory, layout);
-    const minIsWhite = photometric === Photometric.minIsWhite && layout.bits >= 8;
-    const described = { ...picture, pages, ...(spacing && { spacing }), ...(minIsWhite && { minIsWhite }) };
-    return orient(described, directory.integer('Orientation', 1));
+    offset = chain[page]!;
+  }
+  if (sub !== undefined)
+    offset = new Directory(file, offset).numbers('SubIFDs')[sub] ?? damaged('a level lacks a page');
+  const directory = new Directory(file, offset);
+  return { directory, layout: readLayout(directory), keepsIndices };
+}
+
+/** Each image of an OME-TIFF has its own. */
+function spacingOfPage({ directory }: TiffPage, page: number, { ome, imageJ }: Survey): Spacing | undefined {
+  const images = ome instanceof Refusal ? [] : (ome?.images ?? []);
+  const owner = images.find(({ runs }) =>
+    runs.some(({ file, page: first, count = Infinity }) => !file && page >= first && page < first + count),
+  );
+  return owner?.spacing ?? readSpacing(directory, imageJ);
+}
+
+const RGB = ['red', 'green', 'blue'];
+
+/** Nothing where a page's samples are colour. An extra sample that is not declared to be alpha is a measurement. */
+function stainsOf({ directory, layout }: TiffPage, { channels }: Shape): string[] | undefined {
+  const { photometric } = layout;
+  const named = (names: string[]) => Array.from({ length: channels }, (_, i) => names[i] ?? '');
+  if (photometric === Photometric.cmyk) return named(['cyan', 'magenta', 'yellow', 'black']);
+  const isRgb = channels >= 3 && [Photometric.rgb, Photometric.yCbCr, Photometric.palette].includes(photometric);
+  const [extra] = directory.numbers('ExtraSamples');
+  // Many programs write RGBA without that tag.
+  const hasAlpha = extra === undefined ? isRgb : extra !== ExtraSample.unspecified;
+  const colours = (isRgb ? 3 : 1) + Number(hasAlpha);
+  return channels <= Math.min(colours, MAX_COLOURS) ? undefined : named(isRgb ? RGB : []);
+}
+
+/** The SubIFDs that hold the page at ever smaller sizes. */
+function subLevels({ directory }: TiffPage): (Extent & { sub: number })[] {
+  const levels: (Extent & { sub: number })[] = [];
+  const finest = extentOf(directory);
+  directory.numbers('SubIFDs').forEach((offset, sub) => {
+    const child = new Directory(directory.file, offset);
+    if (!child.has('ImageWidth') || child.integer('SamplesPerPixel', 1) !== directory.integer('SamplesPerPixel', 1))
+      return;
+    const extent = extentOf(child);
+    if (extent.width < (levels.at(-1) ?? finest).width && isReductionOf(finest, extent))
+      levels.push({ ...extent, sub });
+  });
+  return levels;
+}
+
+function describe(series: Series, first: TiffPage, survey: Survey, axes?: string): Contents {
+  const page = shapeOfPage(first);
+  const { directory, layout } = first;
+  if (layout.shape.width !== series.width || layout.shape.height !== series.height) {
+    damaged(`its pages are not of the ${series.width} × ${series.height} that its description says`);
+  }
+  const stains = stainsOf(first, page);
+  const spacing = uprightSpacing(series.spacing ?? readSpacing(directory, survey.imageJ), orientationOf(first));
+  const names = series.names?.length === page.channels || !stains ? series.names : stains;
+  const sampleLetter = series.sampleLetter ?? (stains ? 'c' : 's');
+  const arranged = arrangePages({ ...series, format: 'tiff', page, spacing, names, sampleLetter }, axes);
+
+  const places = series.places();
+  const coarser = series.coarser ?? subLevels(first).map((level) => ({ ...level, places }));
+  const upright = (width: number, height: number) =>
+    page.width === series.width ? { width, height } : { width: height, height: width };
+  const isInBlocks = layout.compression !== UNCOMPRESSED || directory.has('TileWidth');
+  return {
+    ...arranged,
+    pages: survey.pages,
+    coarser: coarser
+      .map((level) => upright(level.width, level.height))
+      .map(({ width, height }) => coarserShape(arranged.shape, width, height)),
+    tile: isInBlocks ? upright(layout.blockWidth, layout.blockHeight) : undefined,
+    minIsWhite: isMinIsWhite(first) || undefined,
+    storage: { ...arranged.storage, levels: [{ places }, ...coarser] },
+  };
+}
+
+async function open(input: Input, { path, series: index = 0, axes }: OpenOptions): Promise<Contents> {
+  const survey = await surveyOf(input);
+  const all = await seriesOf(new TiffFile(input), survey, path);
+  checkSeries(index, all.length);
+  const places = all[index]!.places();
+  const place =
+    places.find((each) => each && !each.path) ?? places.find(Boolean) ?? damaged('it has none of its planes');
+  const describeFrom = async (holder: Input) =>
+    describe({ ...all[index]!, places: () => places }, await pageAt(holder, place), survey, axes);
+  const contents = await (place.path ? withInput(place.path, describeFrom) : describeFrom(input));
+  const files = [...new Set([path, ...places.flatMap((each) => each?.path ?? [])])];
+  return {
+    ...contents,
+    series: all.map(({ name = '', width, height }) => ({ name, width, height })),
+    files: files.length > 1 ? files : undefined,
+  };
+}
+
+export const tiff: Reader = {
+  recognises: (head) => ['II*\0', 'MM\0*', 'II+\0', 'MM\0+'].includes(head.slice(0, 4)),
+  open,
+  readBox: async (input, place, box) => decodeBox(await pageAt(input, place), box),
+  async read(input, index): Promise<Page> {
+    const survey = await surveyOf(input);
+    const { pages, chain, imageJ } = survey;
+    checkPage(index, pages);
+    const directory = pages === chain.length ? chain[index] : undefined;
+    const page = await pageAt(input, { page: index, directory, keepsIndices: Boolean(imageJ) });
+    const picture = await decodeBox(page, boxOf(shapeOfPage(page)));
+    const spacing = uprightSpacing(spacingOfPage(page, index, survey), orientationOf(page));
+    return { ...picture, pages, ...(spacing && { spacing }), ...(isMinIsWhite(page) && { minIsWhite: true }) };
   },
 };

@@ -1,6 +1,6 @@
 /** How one page's samples are stored: in a grid of blocks, which are tiles or strips. */
 import type { Shape } from '../../../../common/picture.js';
-import { checkShape } from '../../format.js';
+import { checkExtents } from '../../format.js';
 import { damaged, unsupported } from '../../refusal.js';
 import { isStoredType, readsAs, type StoredType } from '../../samples.js';
 import type { Directory } from './directory.js';
@@ -62,12 +62,12 @@ export function readLayout(directory: Directory): Layout {
   const stored = storedType(forAllChannels(directory, 'SampleFormat', channels), bits);
   const [width, height] = [directory.integer('ImageWidth'), directory.integer('ImageLength')];
   const shape = { width, height, channels, type: readsAs(stored) };
-  checkShape(shape);
+  checkExtents(shape);
   if (directory.integer('ImageDepth', 1) > 1) unsupported('a TIFF with a volume in one page');
 
   const blocks = readBlocks(directory, shape);
   const planes = directory.integer('PlanarConfiguration', 1) === 2 ? channels : 1;
-  checkShape({ ...shape, width: blocks.blockWidth, height: blocks.blockHeight });
+  checkExtents({ ...shape, width: blocks.blockWidth, height: blocks.blockHeight });
   const count = Math.ceil(width / blocks.blockWidth) * Math.ceil(height / blocks.blockHeight) * planes;
   const compression = directory.integer('Compression', UNCOMPRESSED);
   const listed = Math.min(blocks.offsets.length, compression === UNCOMPRESSED ? Infinity : blocks.lengths.length);

@@ -6,7 +6,8 @@ import type { Picture } from '../../../../common/picture.js';
 import { naming, Refusal, refuse, systemCause } from '../../refusal.js';
 import { draftOf } from '../../replace-file.js';
 import { bytesOf } from '../../samples.js';
-import { HEADER_BYTES, pageAt, TIFF_MAGIC } from './write.js';
+import { directoryAt, headerOf, sampleFields, wordOf } from './fields.js';
+import { resolutionFields, SAMPLES_START, stripFields } from './write.js';
 
 async function writeAt(file: FileHandle, bytes: Uint8Array, position: number): Promise<void> {
   for (let done = 0; done < bytes.length;) {
@@ -16,7 +17,8 @@ async function writeAt(file: FileHandle, bytes: Uint8Array, position: number): P
 
 export class TiffStack {
   private readonly draft: string;
-  private end = HEADER_BYTES;
+  private end = SAMPLES_START;
+  private isBig?: boolean;
   private readonly written = new Map<number, { directory: number; link: number }>();
 
   constructor(
@@ -28,9 +30,6 @@ export class TiffStack {
 
   add(page: number, picture: Picture): Promise<void> {
     return naming('write', this.path, async () => {
-      if (picture.data.byteLength * this.pages >= 2 ** 32) {
-        refuse('format-unwritable', 'a TIFF holds less than 4 GiB, so its pages need a file each, by {page}');
-      }
       await this.write(page, picture).catch((thrown: unknown) => {
         throw thrown instanceof Refusal ? thrown : new Refusal('file-unwritable', systemCause(thrown));
       });
@@ -39,17 +38,27 @@ export class TiffStack {
 
   private async write(page: number, picture: Picture): Promise<void> {
     const start = this.end;
-    const { chunks, directory, link } = pageAt(start, picture);
-    const bytes = Buffer.concat(chunks);
+    const samples = bytesOf(picture.data);
+    // Half of what a TIFF holds, since later pages may be larger than the first.
+    const isBig = (this.isBig ??= samples.length * this.pages >= 2 ** 31);
+    const padding = new Uint8Array(samples.length % 2);
+    const directory = start + samples.length + padding.length;
+    if (!isBig && directory >= 2 ** 32 - 2 ** 20) {
+      refuse('format-unwritable', 'its pages grow past 4 GiB, so they need a file each, by {page}');
+    }
+    const fields = { ...sampleFields(picture), ...resolutionFields(picture), ...stripFields(picture, start, isBig) };
+    const entries = directoryAt(directory, fields, isBig);
+    const link = directory + entries.link;
+    const bytes = Buffer.concat([samples, padding, entries.bytes]);
     this.end += bytes.length;
     await mkdir(dirname(this.path), { recursive: true });
     const file = await open(this.draft, constants.O_WRONLY | constants.O_CREAT);
     try {
       await writeAt(file, bytes, start);
       if (this.written.set(page, { directory, link }).size < this.pages) return;
-      await writeAt(file, Buffer.from(TIFF_MAGIC), 0);
       for (const [each, { directory: place }] of this.written) {
-        await writeAt(file, bytesOf(Uint32Array.of(place)), this.written.get(each - 1)?.link ?? TIFF_MAGIC.length);
+        const before = this.written.get(each - 1);
+        await writeAt(file, before ? wordOf(place, isBig) : headerOf(place, isBig), before?.link ?? 0);
       }
       await file.sync();
     } finally {

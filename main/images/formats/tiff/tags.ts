@@ -1,6 +1,7 @@
 /** The numbers of the TIFF specification. */
 
 export const Tag = {
+  NewSubfileType: 254,
   ImageWidth: 256,
   ImageLength: 257,
   BitsPerSample: 258,
@@ -23,12 +24,15 @@ export const Tag = {
   TileLength: 323,
   TileOffsets: 324,
   TileByteCounts: 325,
+  SubIFDs: 330,
   ExtraSamples: 338,
   SampleFormat: 339,
   YCbCrCoefficients: 529,
   YCbCrSubSampling: 530,
   ReferenceBlackWhite: 532,
   ImageDepth: 32997,
+  ImageJByteCounts: 50838,
+  ImageJMetadata: 50839,
 };
 
 export type TagName = keyof typeof Tag;
@@ -44,6 +48,9 @@ export const Photometric = {
   colourFilterArray: 32803,
   linearRaw: 34892,
 };
+
+/** Bits of NewSubfileType. */
+export const SubfileType = { reduced: 1, mask: 4 };
 
 export const ExtraSample = { unspecified: 0, premultipliedAlpha: 1, alpha: 2 };
 

@@ -1,78 +1,139 @@
-/** An uncompressed TIFF is a header before the samples, so it needs no copy of them, as libvips's 2 GiB heap would. */
-import type { Picture } from '../../../../common/picture.js';
+/** An uncompressed TIFF: the samples of all planes, and then their directories. */
+import { planeCountOf } from '../../../../common/boxes.js';
+import { fileCodes } from '../../../../common/findings/codes/files.js';
+import { note } from '../../../../common/findings/finding.js';
+import type { Shape } from '../../../../common/picture.js';
+import { convertLength, metresIn } from '../../../../common/units.js';
+import { pixelBytesOf, planeNumber, type Piece, type Placement, type PlacementOptions } from '../../placement.js';
 import { refuse } from '../../refusal.js';
-import { bytesOf } from '../../samples.js';
-import { ExtraSample, Photometric, SAMPLE_FORMATS, Tag, UNCOMPRESSED, type TagName } from './tags.js';
+import { describeAsOme } from './describe-ome.js';
+import { directoryAt, headerOf, sampleFields, wordOf, type Fields } from './fields.js';
+import { describeForImageJ, imageJHolds, labelsForImageJ } from './imagej.js';
 
-type Field = [TagName, Uint16Array | Uint32Array];
-
+export const SAMPLES_START = 16;
 const STRIP_BYTES = 2 ** 20;
-export const TIFF_MAGIC = 'II*\0';
-export const HEADER_BYTES = 8;
-const ENTRY_BYTES = 12;
-const FIELD_TYPE_BY_SIZE: Record<number, number> = { 2: 3, 4: 4 };
+const TILE_SIDE = 512;
+/** A tile's sides are multiples of this. */
+const TILE_STEP = 16;
+const ResolutionUnit = { none: 1, centimetre: 3 };
 
-/** In the order of their tags. */
-function fieldsOf({ width, height, channels, type, data }: Picture, start: number): Field[] {
-  const pitch = data.byteLength / height;
-  const rows = Math.min(Math.ceil(STRIP_BYTES / pitch), height);
-  const offsets = Uint32Array.from({ length: Math.ceil(height / rows) }, (_, i) => start + i * rows * pitch);
-  const isColour = channels === 3 || channels === 4;
-  const extras = new Uint16Array(channels - (isColour ? 3 : 1));
-  extras.fill(channels <= 4 ? ExtraSample.alpha : ExtraSample.unspecified);
-  const fields: Field[] = [
-    ['ImageWidth', Uint32Array.of(width)],
-    ['ImageLength', Uint32Array.of(height)],
-    ['BitsPerSample', new Uint16Array(channels).fill(data.BYTES_PER_ELEMENT * 8)],
-    ['Compression', Uint16Array.of(UNCOMPRESSED)],
-    ['Photometric', Uint16Array.of(isColour ? Photometric.rgb : Photometric.minIsBlack)],
-    ['StripOffsets', offsets],
-    ['SamplesPerPixel', Uint16Array.of(channels)],
-    ['RowsPerStrip', Uint32Array.of(rows)],
-    ['StripByteCounts', offsets.map((_, i) => Math.min(rows, height - i * rows) * pitch)],
-    ['PlanarConfiguration', Uint16Array.of(1)],
-    ['ExtraSamples', extras],
-    ['SampleFormat', new Uint16Array(channels).fill(SAMPLE_FORMATS[type.charAt(0)]!)],
-  ];
-  return fields.filter(([, values]) => values.length > 0);
+/** The strips of a page whose samples lie from `start` on. */
+export function stripFields(shape: Shape, start: number, isBig: boolean): Fields {
+  const pitch = shape.width * pixelBytesOf(shape);
+  const rows = Math.min(Math.ceil(STRIP_BYTES / pitch), shape.height);
+  const tops = Array.from({ length: Math.ceil(shape.height / rows) }, (_, i) => i * rows);
+  return {
+    RowsPerStrip: Uint32Array.of(rows),
+    StripOffsets: words(
+      tops.map((top) => start + top * pitch),
+      isBig,
+    ),
+    StripByteCounts: words(
+      tops.map((top) => Math.min(rows, shape.height - top) * pitch),
+      isBig,
+    ),
+  };
 }
 
-/** The entries, then the values that are too long to stand in theirs. */
-function directoryAt(start: number, fields: Field[]): Uint8Array[] {
-  const entries = Buffer.alloc(2 + fields.length * ENTRY_BYTES + 4);
-  const chunks: Uint8Array[] = [entries];
-  let end = start + entries.length;
-  let at = entries.writeUInt16LE(fields.length);
-  for (const [name, values] of fields) {
-    at = entries.writeUInt16LE(Tag[name], at);
-    at = entries.writeUInt16LE(FIELD_TYPE_BY_SIZE[values.BYTES_PER_ELEMENT]!, at);
-    at = entries.writeUInt32LE(values.length, at);
-    if (values.byteLength <= 4) {
-      entries.set(bytesOf(values), at);
-    } else {
-      entries.writeUInt32LE(end, at);
-      chunks.push(bytesOf(values));
-      end += values.byteLength;
+const words = (values: number[], isBig: boolean) =>
+  isBig ? BigUint64Array.from(values, BigInt) : Uint32Array.from(values);
+
+/** For readers that know neither ImageJ's description nor OME's. */
+export function resolutionFields({ spacing }: Shape): Fields {
+  const [x, y] = [spacing?.x, spacing?.y].map((length) => convertLength(length, spacing?.unit ?? '', 'cm'));
+  if (!x || !y) return {};
+  return { XResolution: 1 / x, YResolution: 1 / y, ResolutionUnit: Uint16Array.of(ResolutionUnit.centimetre) };
+}
+
+/** The fields of every page, and those of the first alone. */
+interface Described extends Pick<Placement, 'findings'> {
+  every: Fields;
+  first: Fields;
+}
+
+function forImageJ(shape: Shape): Described {
+  const { spacing } = shape;
+  const labels = labelsForImageJ(shape);
+  const unit = Uint16Array.of(ResolutionUnit.none);
+  return {
+    every: spacing ? { XResolution: 1 / spacing.x, YResolution: 1 / spacing.y, ResolutionUnit: unit } : {},
+    first: {
+      ImageDescription: describeForImageJ(shape),
+      ImageJByteCounts: labels?.lengths,
+      ImageJMetadata: labels?.bytes,
+    },
+  };
+}
+
+function asOme(shape: Shape): Described {
+  const unit = shape.spacing?.unit;
+  if (unit === undefined || metresIn(unit)) {
+    return { every: resolutionFields(shape), first: { ImageDescription: describeAsOme(shape) } };
+  }
+  const message = `OME-TIFF has no unit ${unit}, so the spacing was left out.`;
+  const findings = [note('spacing-dropped', { message, fix: fileCodes['spacing-dropped'].fix })];
+  return { ...asOme({ ...shape, spacing: undefined }), findings };
+}
+
+/** ImageJ's own reader knows neither tiles nor BigTIFF. */
+function describe(shape: Shape, path: string, isPlainFile: boolean): Described {
+  if (/\.ome\.\w+$/i.test(path)) return asOme(shape);
+  if (planeCountOf(shape) === 1 && !shape.spacing && !shape.stains) return { every: {}, first: {} };
+  return isPlainFile && imageJHolds(shape) ? forImageJ(shape) : asOme(shape);
+}
+
+/** More than a directory takes besides its lists of blocks and its description. */
+const DIRECTORY_BYTES = 1024;
+
+export function placeTiff(shape: Shape, { path, inTiles }: PlacementOptions): Placement {
+  const { width, height, stains, channels } = shape;
+  if (!stains && channels > 0xffff) refuse('format-unwritable', 'a TIFF holds up to 65535 channels');
+  const side = (size: number) => Math.min(TILE_SIDE, Math.ceil(size / TILE_STEP) * TILE_STEP);
+  const block = inTiles ? { width: side(width), height: side(height) } : { width, height };
+  const columns = Math.ceil(width / block.width);
+  const blocks = columns * Math.ceil(height / block.height);
+  const blockBytes = block.width * block.height * pixelBytesOf(shape);
+  const planes = planeCountOf(shape);
+  const startOf = (plane: number) => SAMPLES_START + plane * blocks * blockBytes;
+  const listBytes = 8 * (inTiles ? blocks : Math.ceil(blockBytes / STRIP_BYTES)) + 4 * channels;
+  const labelBytes = 2 * Math.max(0, ...(stains ?? []).map(({ length }) => length));
+  const isBig =
+    /\.btf$/i.test(path) || startOf(planes) + planes * (DIRECTORY_BYTES + listBytes + labelBytes) >= 2 ** 32;
+  const { every, first, findings } = describe(shape, path, !isBig && !inTiles);
+
+  const tileFields = (start: number): Fields => ({
+    TileWidth: Uint32Array.of(block.width),
+    TileLength: Uint32Array.of(block.height),
+    TileOffsets: words(
+      Array.from({ length: blocks }, (_, i) => start + i * blockBytes),
+      isBig,
+    ),
+    TileByteCounts: new Uint32Array(blocks).fill(blockBytes),
+  });
+
+  function* frame(): Generator<Piece> {
+    let offset = startOf(planes) + (startOf(planes) % 2);
+    yield { offset: 0, bytes: headerOf(offset, isBig) };
+    for (let plane = 0; plane < planes; plane++) {
+      const where = inTiles ? tileFields(startOf(plane)) : stripFields(shape, startOf(plane), isBig);
+      const { bytes, link } = directoryAt(
+        offset,
+        { ...sampleFields(shape), ...every, ...where, ...(!plane && first) },
+        isBig,
+      );
+      if (plane < planes - 1) bytes.set(wordOf(offset + bytes.length, isBig), link);
+      yield { offset, bytes };
+      offset += bytes.length;
     }
-    at += 4;
   }
-  return chunks;
-}
 
-/** One page's samples and directory, to lie from `start` on. `link` is where the next directory's place goes. */
-export function pageAt(start: number, picture: Picture): { chunks: Uint8Array[]; directory: number; link: number } {
-  const samples = bytesOf(picture.data);
-  if (start + samples.length > 2 ** 32 - STRIP_BYTES || picture.channels > 0xffff) {
-    refuse('format-unwritable', 'a TIFF holds less than 4 GiB, in up to 65535 channels');
-  }
-  const padding = new Uint8Array(samples.length % 2);
-  const directory = start + samples.length + padding.length;
-  const fields = fieldsOf(picture, start);
-  const link = directory + 2 + fields.length * ENTRY_BYTES;
-  return { chunks: [samples, padding, ...directoryAt(directory, fields)], directory, link };
-}
-
-export function pictureAsTiff(picture: Picture): Uint8Array[] {
-  const { chunks, directory } = pageAt(HEADER_BYTES, picture);
-  return [Buffer.from(TIFF_MAGIC), bytesOf(Uint32Array.of(directory)), ...chunks];
+  return {
+    block,
+    samples: stains ? 1 : channels,
+    blockAt: (plane, column, row) => ({
+      offset: startOf(planeNumber(shape, plane)) + (row * columns + column) * blockBytes,
+    }),
+    frame,
+    findings,
+  };
 }

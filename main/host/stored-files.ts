@@ -1,0 +1,116 @@
+/** The files that the host has opened, and the pages and parts that it has read of them. */
+import { LRUCache } from 'lru-cache';
+import type { PictureRef } from '../../common/references.js';
+import type { StoredPicture } from '../../common/run/host-protocol.js';
+import { stateOf } from '../files/stamp.js';
+import { openDataset, readPage, type Dataset } from '../images/index.js';
+
+export type FileRef = Extract<PictureRef, { kind: 'file' }>;
+
+/** Enough for a plane of each stain of a composite, or the tiles of a view. */
+const KEPT_PICTURES = 64;
+const KEPT_FILES = 16;
+/** Past this, older ones go, though never the newest. */
+const KEPT_BYTES = 1 << 30;
+
+/** A reference that says nothing of axes means the first page. */
+export const pageOf = ({ page, part, axes, series }: FileRef): number | undefined =>
+  page ?? ((part ?? axes ?? series) === undefined ? 0 : undefined);
+
+export const keyOfPart = ({ part: { channel, slice, time, rect, level } = {} }: PictureRef): string =>
+  JSON.stringify([channel, slice, time, rect && [rect.x, rect.y, rect.width, rect.height], level || 0]);
+
+const keyOfWhole = (ref: FileRef): string => JSON.stringify([ref.path, pageOf(ref), ref.raw, ref.axes, ref.series]);
+
+export const keyOfFile = (ref: FileRef): string => keyOfWhole(ref) + keyOfPart(ref);
+
+interface Made<T> {
+  value: T;
+  bytes: number;
+  /** The files that it came from, besides its own. */
+  others?: string[];
+}
+
+interface Entry<T> {
+  made: Promise<Made<T>>;
+  bytes: number;
+  /** By path. Empty for a file that may change without its stamp telling. */
+  stamps: Map<string, string>;
+}
+
+function settledStamp(path: string): string {
+  const { stamp, isSettled } = stateOf(path);
+  return isSettled ? stamp : '';
+}
+
+/** Keeps what was made from a file for as long as that stays as it is. */
+class FromFiles<T> {
+  readonly entries: LRUCache<string, Entry<T>>;
+
+  constructor(max: number) {
+    // The newest two stay however large they are: an input, and what it is compared with.
+    const sizeCalculation = ({ bytes }: Entry<T>) => Math.min(bytes || 1, KEPT_BYTES / 2);
+    this.entries = new LRUCache({ max, maxSize: KEPT_BYTES, sizeCalculation });
+  }
+
+  async get(key: string, path: string, make: () => Promise<Made<T>>): Promise<T> {
+    let entry = this.entries.get(key);
+    // A file that has been moved away since it was read stays usable.
+    if (!entry || [...entry.stamps].some(([each, stamp]) => ![stamp, ''].includes(stateOf(each).stamp))) {
+      entry = { stamps: new Map([[path, settledStamp(path)]]), made: make(), bytes: 0 };
+      this.entries.set(key, entry);
+    }
+    try {
+      const { value, bytes, others = [] } = await entry.made;
+      for (const other of others) if (!entry.stamps.has(other)) entry.stamps.set(other, stateOf(other).stamp);
+      if (this.entries.peek(key) === entry) this.entries.set(key, { ...entry, bytes });
+      return value;
+    } catch (thrown) {
+      this.entries.delete(key);
+      throw thrown;
+    }
+  }
+}
+
+export class StoredFiles {
+  private readonly datasets = new FromFiles<Dataset>(KEPT_FILES);
+  private readonly pages = new FromFiles<StoredPicture>(KEPT_FILES);
+  private readonly parts = new FromFiles<StoredPicture>(KEPT_PICTURES);
+
+  /** The reference's page and part are ignored. */
+  dataset(ref: FileRef): Promise<Dataset> {
+    return this.datasets.get(keyOfWhole({ ...ref, page: undefined, part: {} }), ref.path, async () => {
+      const value = await openDataset(ref.path, ref);
+      return { value, bytes: value.bytes };
+    });
+  }
+
+  /** The reference's part is ignored. */
+  page(ref: FileRef): Promise<StoredPicture> {
+    return this.pages.get(keyOfWhole(ref), ref.path, async () => {
+      const { stamp } = stateOf(ref.path);
+      const { pages, rescale, minIsWhite, ...picture } = await readPage(ref.path, ref);
+      return { value: { kind: 'picture', picture, pages, rescale, minIsWhite, stamp }, bytes: picture.data.byteLength };
+    });
+  }
+
+  part(ref: FileRef): Promise<StoredPicture> {
+    return this.parts.get(keyOfFile(ref), ref.path, async () => {
+      const dataset = await this.dataset(ref);
+      const { picture, others } = await dataset.reading(ref.part);
+      const { pages, rescale, minIsWhite, stamp } = dataset;
+      const value = { kind: 'picture', picture, pages, rescale, minIsWhite, stamp } as const;
+      return { value, bytes: picture.data.byteLength, others };
+    });
+  }
+
+  /** With a part, only that goes, and the file stays open for the next. */
+  forget(ref: FileRef): void {
+    this.parts.entries.delete(keyOfFile(ref));
+    if (ref.part && stateOf(ref.path).stamp) return;
+    const whole = keyOfWhole({ ...ref, page: undefined, part: {} });
+    this.pages.entries.delete(keyOfWhole(ref));
+    this.datasets.entries.delete(whole);
+    for (const key of [...this.parts.entries.keys()]) if (key.startsWith(whole)) this.parts.entries.delete(key);
+  }
+}
