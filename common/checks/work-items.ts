@@ -17,6 +17,8 @@ export class WorkItemGrid {
     readonly height: number,
     /** One dimension runs over all the rows. */
     readonly isFlat: boolean,
+    /** Dimension 0 runs down the picture. */
+    readonly isTurned: boolean,
     private readonly strides: number[],
     private readonly launch: PassPlan['launch'],
   ) {}
@@ -24,7 +26,8 @@ export class WorkItemGrid {
   /** Over the first of the pass's outputs, or else its input, that the launch fits. */
   static of(plan: PassPlan): WorkItemGrid | undefined {
     const { launch } = plan;
-    const [columns = 1, rows] = launch.asked;
+    const isTurned = launch.asked.length > 1 && /^\(?height/.test(launch.covering?.text ?? '');
+    const [columns = 1, rows] = isTurned ? launch.asked.slice(0, 2).reverse() : launch.asked;
     const memories = [...plan.outputs.map(({ argument }) => memoryOf(plan, argument)), inputOf(plan)];
     for (const { width, height, dimensions } of memories.flatMap((each) => each?.memory ?? [])) {
       const isFlat = rows === undefined && (columns !== width || width === height);
@@ -32,7 +35,7 @@ export class WorkItemGrid {
         ? [strideOf(width * height, columns), 1]
         : [strideOf(width, columns), strideOf(height, rows ?? 1)];
       if (dimensions === 2 && strides.every((each) => each !== undefined))
-        return new WorkItemGrid(width, height, isFlat, strides, launch);
+        return new WorkItemGrid(width, height, isFlat, isTurned, strides, launch);
     }
     return undefined;
   }
@@ -44,24 +47,26 @@ export class WorkItemGrid {
   /** The global ids of the work-item that a pixel belongs to. */
   idsAt(x: number, y: number): number[] {
     const position = this.isFlat ? [y * this.width + x] : [x, y];
-    return position.slice(0, this.launch.global.length).map((each, i) => Math.floor(each / this.strides[i]!));
+    const ids = position.slice(0, this.launch.global.length).map((each, i) => Math.floor(each / this.strides[i]!));
+    return this.isTurned ? ids.reverse() : ids;
   }
 
   /** A mask of the work-items' pixels, by their place in the launch. Those past the edge are drawn on the edge. */
   paint(isMarked: (index: number) => unknown): Picture {
-    const { width, height, isFlat, strides, launch } = this;
+    const { width, height, isFlat, isTurned, strides, launch } = this;
     const [columns = 1, rows = 1] = launch.global;
     const sizes = isFlat ? [width * height, 1] : [width, height];
     const data = new Uint8Array(width * height);
-    const span = (axis: number, position: number): [number, number] => {
-      const id = position + (launch.offset?.[axis] ?? 0);
+    const span = (axis: number, position: number[]): [number, number] => {
+      const dimension = isTurned ? 1 - axis : axis;
+      const id = position[dimension]! + (launch.offset?.[dimension] ?? 0);
       const from = Math.min(sizes[axis]! - 1, Math.floor(id * strides[axis]!));
       return [from, Math.min(sizes[axis]!, from + Math.ceil(strides[axis]!))];
     };
     for (let index = product(launch.global); index--;) {
       if (!isMarked(index)) continue;
-      const [left, right] = span(0, index % columns);
-      const [top, bottom] = span(1, Math.floor(index / columns) % rows);
+      const position = [index % columns, Math.floor(index / columns) % rows];
+      const [[left, right], [top, bottom]] = [span(0, position), span(1, position)];
       for (let y = top; y < bottom; y++) data.fill(255, y * width + left, y * width + right);
     }
     return { width, height, channels: 1, type: 'u8', data };

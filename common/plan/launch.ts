@@ -46,13 +46,6 @@ function inferredGlobal(kernel: KernelFacts, local: string, bindings: ChosenBind
   const highest = highestDimension(kernel);
   if (highest < 0) return local || '1';
   if (highest === 0) return 'width * height';
-  const [across, down, deep] = [0, 1, 2].map((dimension) =>
-    kernel.parameters.filter((each) => each.boundsDimension === dimension).map(({ name }) => bindings.get(name)?.text),
-  );
-  // Code for matrices takes its row from dimension 0, and some kernels their channel from dimension 2.
-  const isTurned = across?.join() === 'height' && down?.join() === 'width';
-  const channels = deep?.find((text) => text?.startsWith('channels('));
-  if (isTurned || channels) return `${isTurned ? 'height, width' : 'width, height'}${channels ? `, ${channels}` : ''}`;
   // A kernel that resizes runs over the matrix whose columns bound its id, which then has a size of its own.
   const parts = matrixParts(kernel);
   const bound = kernel.parameters.findLast(

@@ -71,8 +71,6 @@ export interface Parameter {
   usage: Usage;
   /** The global id is compared with it, as with the `n` of `if (i >= n) return`. */
   boundsGlobalId: boolean;
-  /** Where those ids are all of one dimension. */
-  boundsDimension?: number;
 }
 
 export interface KernelFacts {

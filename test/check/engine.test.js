@@ -141,6 +141,17 @@ describe('the probe', () => {
     expect((await (await over('2')).read('probe')).table.columns[0].data).toEqual(Int32Array.of(0, 1));
   });
 
+  test('lies over the picture where the row is in dimension 0, and so do masks and printf', async () => {
+    const turned = `kernel void k(global uchar *dst, int w) { int y = get_global_id(0), x = get_global_id(1);
+      if (x > 0 || y < 6) dst[y * w + x] = y * 9 + x; printf("%d,%d\\n", x, y); }`;
+    const input = picture(9, 7);
+    const report = await probe({ line: 2, expression: 'y * 9 + x' }, { input }, turned);
+    const { width, data } = (await report.read('probe')).picture;
+    expect([width, data[1], data[9], data[62]]).toEqual([9, 1, 9, 62]);
+    expect(await painted(find(report, 'probed'))).toEqual(['0,6']);
+    expect((await engine.run({ ...requestOf(turned, { input }), printAt: { x: 8, y: 2 } })).printed).toBe('8,2\n');
+  });
+
   test('says what the line holds where it lacks the expression, and the run goes on', async () => {
     const report = await probe({ line: 5, expression: 'total' });
     expect(find(report, 'probe-not-a-value').message).toBe(

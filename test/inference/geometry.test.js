@@ -33,11 +33,11 @@ test.each([
     expect(inferred(source, { ...options, width, height }), title).toEqual(inferred(source, options));
 });
 
-test.each(UNCLEAR)('a layout that no picture has is named: %s', (_, source, cause) => {
+test.each(UNCLEAR)('a layout that no picture has is named: %s', (_, source, cause, argument = 'src') => {
   const unclear = (options) => plan(source, options).findings.filter(({ code }) => code === 'layout-unclear');
   const [finding] = unclear();
-  expect(finding).toMatchObject({ severity: 'warning', argument: 'src', message: expect.stringContaining(cause) });
-  expect(unclear({ bindings: { src: finding.remedy.binding } })).toEqual([]);
+  expect(finding).toMatchObject({ severity: 'warning', argument, message: expect.stringContaining(cause) });
+  expect(unclear({ bindings: { [argument]: finding.remedy.binding } })).toEqual([]);
 });
 
 test('a binding that names no channels gets those that the kernel indexes by, and one that does is obeyed', () => {

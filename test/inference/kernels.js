@@ -81,6 +81,25 @@ export const ROWS = [
     'rgb u8; grey u8; over 61×37',
     { launch: { local: '16, 16' } },
   ],
+  [
+    'ids that a function hands back',
+    `void place(int *x, int *y) { *y = get_global_id(0); *x = get_global_id(1); } ${bytes('int x, y; place(&x, &y); dst[y * w + x] = src[(y * w + x) * 3];')}`,
+    'rgb u8; grey u8; over 37×61',
+  ],
+  [
+    'a pointer and its steps in a struct',
+    `typedef struct { global const uchar *at; int across, down; } View;
+  View view(global const uchar *p, int across, int down) { View v = { p, across }; v.down = down; v.at += get_global_id(1) * across + get_global_id(0) * down; return v; }
+  uchar green(const View *v, int dx) { return v->at[dx * v->across + 1]; }
+  ${bytes(`${XY} View v = view(src, 3, 3 * w); dst[x * w + y] = green(&v, 0);`)}`,
+    'rgb u8; grey u8; over 37×61',
+  ],
+  [
+    'a pixel at a time, column by column',
+    floats(`${XY} if (x < h && y < w) dst[y * h + x] = 2 * src[y * h + x];`),
+    'grey f32; grey f32; over 37×61',
+  ],
+  ['a single work-item', bytes('for (int i = 0; i < w * h; i++) dst[i] = src[3 * i + 1];'), 'rgb u8; grey u8; over 1'],
 ];
 
 export const PIXELS = [
@@ -262,6 +281,45 @@ export const PIXELS = [
     images('write_imagef(dst, (int2)(x, y), (float4)(read_imagef(src, (int2)(x, y)).x, 0, 0, 1));'),
     'rgba unorm8; rgba f32; over 61×37',
   ],
+  [
+    'a jump past the store',
+    bytes(`${I} if (!src[3 * i]) goto end; dst[i] = src[3 * i + 1]; end:;`, ''),
+    'rgb u8; grey u8; over 2257',
+  ],
+  [
+    'the channel as a remainder',
+    bytes(`${I} dst[i] = i % 4 == 3 ? src[i] : 255 - src[i];`, ''),
+    'rgba u8; rgba u8; over 9028',
+  ],
+  ['stripes on grey', bytes(`${I} dst[i] = i % 4 == 3 ? src[i] : 0;`, ''), 'grey u8; grey u8; over 2257', GREY],
+  [
+    'planes that are thirds of the launch',
+    bytes(`${I} int n = get_global_size(0) / 3, p = i % n; dst[i] = (src[p] + src[p + n] + src[p + 2 * n]) / 3;`, ''),
+    'rgb planar u8; rgb planar u8; over 6771',
+  ],
+  [
+    'the plane in dimension 0',
+    floats(`${XY} int at = (x * h + y) * w + get_global_id(2); dst[at] = src[at];`),
+    'rgb planar f32; rgb planar f32; over 3×37×61',
+  ],
+  [
+    "a launch in an array's shape",
+    bytes(
+      `${XY} int at = (x * get_global_size(1) + y) * get_global_size(2) + get_global_id(2); dst[at] = ~src[at];`,
+      '',
+    ),
+    'rgb u8; rgb u8; over 37×61×3',
+  ],
+  [
+    'a clamped shear',
+    bytes(`${GUARDED} vstore3(vload3(y * w + min(x + y, w - 1), src), y * w + x, dst);`),
+    'rgb u8; rgb u8; over 61×37',
+  ],
+  [
+    'a struct with blue first',
+    `typedef struct { uchar blue, green, red; } Triple; ${of('Triple', 'Triple')(`${I} dst[i] = src[i]; dst[i].red = 0;`, '')}`,
+    'bgr u8; bgr u8; over 2257',
+  ],
 ];
 
 export const SIZES = [
@@ -398,9 +456,22 @@ export const SIZES = [
     ),
     'grey u8; over 61×37',
   ],
+  [
+    'a frame',
+    floats(`${GUARDED} dst[(y + 1) * (w + 2) + x + 1] = src[y * w + x];`),
+    'grey f32; 63×39 grey f32; over 61×37',
+  ],
+  [
+    'sums of blocks',
+    floats(
+      `${I} float sum = 0; for (int j = 64 * i; j < 64 * i + 64; j++) if (j < n) sum += src[j]; dst[i] = sum;`,
+      ', int n',
+    ),
+    'grey f32; 36 × f32; n = width * height; over 36',
+  ],
 ];
 
-/** A title, a source, and a part of the message. */
+/** A title, a source, a part of the message, and the parameter if it is not `src`. */
 export const UNCLEAR = [
   [
     'two values a pixel',
@@ -420,4 +491,8 @@ export const UNCLEAR = [
     ),
     'stack',
   ],
+  ['YUYV', bytes(`${XY} dst[y * w + x] = src[2 * (y * w + x)];`), 'larger than'],
+  ['five values a pixel, in one dimension', floats(`${I} dst[i] = src[5 * i] + src[5 * i + 4];`, ''), '5 values'],
+  ["a bitmap's rows", bytes(`${XY} dst[y * w + x] = src[y * ((3 * w + 3) & ~3) + 3 * x + 1];`), 'margin'],
+  ['NV12 out', bytes(`${XY} dst[y * w + x] = src[y * w + x]; dst[w * h + y / 2 * w + x] = 128;`), 'YUV', 'dst'],
 ];

@@ -5,6 +5,7 @@ import { memoryOf } from '../../common/plan/plan.ts';
 import { whollyWritten } from '../../common/source/overwriting/overwritten.ts';
 import { readSource } from '../../common/source/read.ts';
 import { Buffer, Context, Program } from '../../main/opencl/index.js';
+import { picture, startEngine } from '../engine/engine.js';
 import { plan } from './planner.js';
 
 const XY = 'int x = get_global_id(0), y = get_global_id(1), i = y * w + x;';
@@ -62,6 +63,18 @@ test.each([
     { bindings: { dst: 'output(width + 1, height)' } },
   ],
 ])('not proved: %s', (_, source, options) => expect(isOverwritten(source, options)).toBe(false));
+
+const { run } = startEngine();
+
+test('a proof that needs a stated number is made for that number alone', async () => {
+  const source = bytes(`${GUARDED} if (x >= border) dst[i] = src[i];`).replace('int h', 'int h, int border');
+  expect(['0', '1', '0'].map((border) => isOverwritten(source, { bindings: { border } }))).toEqual([true, false, true]);
+  const values = async (border) => (await run(source, { input: picture(2, 2), bindings: { border } })).values();
+  expect([await values('0'), await values('1')]).toEqual([
+    [0, 1, 2, 3],
+    [0, 1, 0, 3],
+  ]);
+});
 
 test.each([0, 1])("proved: the library's threshold, with GPU = %i", (gpu) => {
   const readInclude = (name) => {

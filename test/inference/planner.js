@@ -21,6 +21,9 @@ const device = {
   imageFormats: { read: formats, write: formats },
 };
 
+const byte = (offset) => ({ offset, size: 1 });
+const TRIPLE = { '': { offset: 0, size: 3 }, blue: byte(0), green: byte(1), red: byte(2) };
+
 /** `options` are the members of the picture's shape, and `bindings` and `launch`. */
 export function plan(text, { bindings, launch, ...shape } = {}) {
   const fed = {
@@ -32,7 +35,7 @@ export function plan(text, { bindings, launch, ...shape } = {}) {
   const definitions = definePass(order, readSource({ text }), device, upstream);
   const source = readSource({ text, defines: definitions.defines });
   const compiled = { workGroupSize: 1024, localMemoryBytes: 0 };
-  const built = { source, kernel: source.kernels[0], compiled, structs: new Map(), device };
+  const built = { source, kernel: source.kernels[0], compiled, structs: new Map([['Triple', TRIPLE]]), device };
   return planBuiltPass(order, definitions, built, upstream);
 }
 

@@ -2,65 +2,102 @@
 import { warning, type Finding } from '../../findings/finding.js';
 import { isGlobalId, type IndexedAccess } from '../../source/indexing/indexed-access.js';
 import {
+  constant,
   equal,
   larger,
   minus,
   numberOf,
   ratio,
+  sum,
   symbolsOf,
   times,
   type Polynomial,
 } from '../../source/indexing/polynomial.js';
-import { axesOf } from './axes.js';
+import { axesOf, type Axis } from './axes.js';
 import type { Extents } from './extents.js';
+import { laneOf } from './pixels.js';
 import { fixedRow, type Question } from './reading.js';
-import { AREA, HEIGHT, leading, printSize, WIDTH } from './sizes.js';
+import { AREA, hasSide, HEIGHT, leading, printSize, WIDTH } from './sizes.js';
 
 const LAYOUTS = ['input(grey)', 'input(rgb)', 'input(rgba)', 'input(rgb, planar)', 'input(packed)'];
 
-/** What is amiss with the rows that the kernel steps by. `extents` are those that would cover the picture. */
-export function doubtRows(
-  { picture }: Question,
-  reads: IndexedAccess[],
-  pixel: Polynomial,
-  extents: Extents,
-): string | undefined {
-  const isPointwise = reads.every(
-    (each) => equal(each.offset, reads[0]!.offset) && axesOf(each).every(({ name }) => isGlobalId(name)),
-  );
-  for (const read of reads) {
-    const fixed = fixedRow(read);
-    if (fixed) return `takes its rows to be ${fixed.row / fixed.column} pixels long, and they have ${picture?.width}`;
-    const ids = axesOf(read).filter(({ name }) => isGlobalId(name));
-    for (const { name, step, bound } of ids.length > 1 ? ids : []) {
-      if (ratio(step, HEIGHT) && picture?.width !== picture?.height && !isPointwise)
-        return 'steps from row to row by its height, as if it were stored column by column';
-      const margin = ratio(leading(step), WIDTH) && numberOf(minus(step, leading(step)));
-      if (margin && margin > (numberOf(pixel) ?? 1))
-        return `takes its rows to be ${printSize(step)} values long, with a margin`;
-      const extent = extents.get(name);
-      const reach = bound && extent && ratio(leading(bound), extent);
-      const whole = times(AREA, pixel);
-      const end = read.last && leading(read.last);
-      const isPast =
-        end && !equal(end, whole) && larger(end, whole) === end && !symbolsOf(end).some((each) => /^[$&#]/.test(each));
-      if (reach && reach > 1 && isPast) return 'takes it to be larger than the width and height that it is given';
-    }
+/** A work-item that takes this many samples for one result is taken to reduce a block. */
+const SHORTEST_BLOCK = 8;
+
+export interface Walk {
+  reads: IndexedAccess[];
+  /** Those of the output pictures. */
+  writes: IndexedAccess[];
+  pixel: Polynomial;
+  /** How far the ids would run to cover the picture, and how far they do. */
+  covering: Extents;
+  launch: Extents;
+}
+
+const idsOf = (access: IndexedAccess): Axis[] => axesOf(access).filter(({ name }) => isGlobalId(name));
+
+/** Rows that are rounded up to a multiple which they are already have no margin, and nor has a clamped shear. */
+function hasMargin({ step }: Axis, { last }: IndexedAccess, pixel: Polynomial, width = 1): boolean {
+  const [margin, samples] = [numberOf(minus(step, leading(step))) ?? 0, numberOf(pixel) ?? 1];
+  const isRounded = margin > 2 && Number.isInteger(Math.log2(margin + 1)) && (width * samples) % (margin + 1) === 0;
+  const runsOver = last && leading(minus(last, times(AREA, pixel))).some((term) => term.key && term.factor > 0);
+  return !!ratio(leading(step), WIDTH) && !isRounded && margin > (runsOver ? 1 : samples);
+}
+
+function doubtRead({ picture }: Question, read: IndexedAccess, walk: Walk): string | undefined {
+  const { reads, writes, pixel, covering, launch } = walk;
+  const fixed = fixedRow(read);
+  if (fixed) return `takes its rows to be ${fixed.row / fixed.column} pixels long, and they have ${picture?.width}`;
+  const [first, second] = idsOf(read);
+  if (!first) return undefined;
+  if (!second) {
+    const count = ratio(first.step, pixel) ?? 1;
+    const narrows = writes.flatMap(idsOf).some(({ step }) => numberOf(step) === 1);
+    const isGrouped = Number.isInteger(count) && count > 1 && count < SHORTEST_BLOCK && numberOf(pixel) === 1;
+    return isGrouped && narrows && !hasSide(read.offset) ? `has ${count} values there for each pixel` : undefined;
+  }
+  const place = ({ offset }: IndexedAccess) => offset.filter(({ key }) => key);
+  const isOwn = (each: IndexedAccess) =>
+    equal(each.offset, sum(place(each), constant(laneOf(each, numberOf(pixel) ?? 4))));
+  const isPointwise = reads.every(isOwn) && [...reads, ...writes].every((each) => ratio(place(each), place(read)));
+  const whole = times(AREA, pixel);
+  const end = read.last && leading(read.last);
+  const isPast =
+    end && !equal(end, whole) && larger(end, whole) === end && !symbolsOf(end).some((each) => /^[$&#]/.test(each));
+  for (const axis of idsOf(read)) {
+    const { name, step, bound = launch.get(name) } = axis;
+    if (ratio(step, HEIGHT) && picture?.width !== picture?.height && !isPointwise)
+      return 'steps from row to row by its height, as if it were stored column by column';
+    if (hasMargin(axis, read, pixel, picture?.width))
+      return `takes its rows to be up to ${printSize(step)} values long, with a margin`;
+    const reach = bound && covering.has(name) && ratio(leading(bound), covering.get(name)!);
+    if (reach && reach > 1 && isPast) return 'takes it to be larger than the width and height that it is given';
   }
   return undefined;
 }
 
-export function unclearLayout({ kernel }: Question, name: string, doubt: string, line: number): Finding {
+/** What is amiss with the steps that the kernel takes through its input. */
+export const doubtWalk = (question: Question, walk: Walk): string | undefined =>
+  walk.reads.map((read) => doubtRead(question, read, walk)).find(Boolean);
+
+export function unclearLayout({ kernel, input }: Question, name: string, doubt: string, line: number): Finding {
+  const [fix, label, binding] =
+    name === input
+      ? [
+          `Say what ${name} holds: ${LAYOUTS.join(', ')}, or file("data.npy") for data that is laid out already. Bind the sizes too, if they are not the picture's.`,
+          `Give ${name} the picture's own channels`,
+          'input(packed)',
+        ]
+      : [
+          `Say how large ${name} is, as in output(width, height * 3 / 2, grey) or output(width * height * 2).`,
+          `Give ${name} room for two planes`,
+          'output(width, height * 2, grey)',
+        ];
   return warning('layout-unclear', {
     message: `${kernel.name} indexes ${name} in a way that no layout of the picture fits: it ${doubt}.`,
-    fix: `Say what ${name} holds: ${LAYOUTS.join(', ')}, or file("data.npy") for data that is laid out already. Bind the sizes too, if they are not the picture's.`,
+    fix,
     argument: name,
     line,
-    remedy: {
-      label: `Give ${name} the picture's own channels`,
-      kind: 'bind',
-      argument: name,
-      binding: 'input(packed)',
-    },
+    remedy: { label, kind: 'bind', argument: name, binding },
   });
 }

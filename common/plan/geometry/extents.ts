@@ -4,6 +4,8 @@ import {
   coefficient,
   constant,
   equal,
+  larger,
+  minus,
   numberOf,
   over,
   ratio,
@@ -130,7 +132,10 @@ function pictureShape(access: IndexedAccess, column: Spanning, row: Spanning, wr
   // With a margin on the rows, the last offset tells how many of them there are.
   const count =
     access.last && over(coefficient(sum(access.last, constant(access.bytes)), side), coefficient(stride, side));
-  return count && equal(leading(count), leading(height)) ? { size: [width, count], pixel } : undefined;
+  if (!count || !equal(leading(count), leading(height))) return undefined;
+  // Rows that start below a margin have one all round.
+  const framed = equal(count, height) ? undefined : larger(count, sum(height, minus(width, leading(width))));
+  return { size: [width, framed ?? count], pixel };
 }
 
 /** A step that leaves nearly all that it passes unwritten is a slip, for Check to find, and no size. */

@@ -1,7 +1,7 @@
 /** The format words that a kernel's way with a buffer or an image comes to. */
 import { CHANNEL_COUNTS, type ChannelWord, type StatedFormat } from '../../bindings/binding.js';
 import type { Parameter } from '../../source/facts.js';
-import type { IndexedAccess } from '../../source/indexing/indexed-access.js';
+import { COLOURS, type IndexedAccess } from '../../source/indexing/indexed-access.js';
 import { numberOf } from '../../source/indexing/polynomial.js';
 import { orderOf } from '../buffer-format.js';
 import { sampleBytes, sampleOf } from '../layout.js';
@@ -33,6 +33,14 @@ export function statedPixel(parameter: Parameter, format: StatedFormat, isPacked
   if (count === 'own') return { samples: count };
   const own = format.sample && !format.sample.startsWith('unorm') ? sampleBytes(format.sample as 'u8') : bytes;
   return { samples: count === 3 && usualSamples(parameter) === 4 ? 4 : (count * own) / bytes };
+}
+
+/** A struct that names blue first, as a bitmap's does. */
+export function structFormat(parameter: Parameter): ImpliedFormat | undefined {
+  const type = elementTypeOf(parameter);
+  const names = type.kind === 'struct' ? type.fields.map(({ name }) => name) : [];
+  const isBlueFirst = COLOURS.blue.test(names[0] ?? '') && COLOURS.red.test(names[2] ?? '');
+  return isBlueFirst && names.length <= 4 ? { channels: blueFirst(orderOf(names.length), true) } : undefined;
 }
 
 /** Of a picture that the kernel reads. Undefined where the parameter's type says the same. */
@@ -77,7 +85,8 @@ export function writtenFormat(
     const isGrey = accesses.every(({ greatest }) => (numberOf(greatest) ?? Infinity) < 2 ** 16);
     return isGrey ? { channels: 'grey' } : { channels: input.channels, sample: 'u8' };
   }
-  if (pixel.doubt || !unitsOf(parameter).isPlain || count === 'own') return undefined;
+  if (!unitsOf(parameter).isPlain) return structFormat(parameter);
+  if (pixel.doubt || count === 'own') return undefined;
   if (!input && !pixel.planes && count === unitsOf(parameter).lanes) return undefined;
   return { channels: blueFirst(orderOf(count), isBlueFirst), planar: pixel.planes ? true : undefined };
 }

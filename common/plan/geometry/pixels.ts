@@ -57,7 +57,7 @@ function planesOf(accesses: IndexedAccess[], samples: Pixel['samples'], { channe
   const first = accesses.filter((access) => planeOf(access) < 1).map(shapeOf);
   const isSubsampled = first.length > 0 && accesses.some((access) => shapeOf(access) < Math.min(...first));
   if (isSubsampled || (planes !== 'own' && !Number.isInteger(planes)))
-    return { doubt: 'takes further planes of another size from it, as from YUV' };
+    return { doubt: 'has further planes of another size there, as YUV has' };
   if (samples !== 1 || (planes !== 'own' && planes > 4))
     return planes === channels ? { planes: 'own' } : { doubt: 'takes it for a stack of several pictures' };
   return { planes };
@@ -95,7 +95,7 @@ function samplesOf(accesses: IndexedAccess[], hints: Hints): Omit<Pixel, 'planes
   if (bounded && (!row || row === bounded) && (column === bounded || column === 1)) {
     if (bounded !== 2 && bounded <= 4) return { samples: bounded };
     if (bounded === channels) return { samples: 'own' };
-    return { samples: usual, doubt: `takes ${bounded} values from it for each pixel` };
+    return { samples: usual, doubt: `has ${bounded} values there for each pixel` };
   }
   if (bounded === 1) return { samples: 1 };
   // One work-item for each sample.
@@ -108,7 +108,7 @@ function samplesOf(accesses: IndexedAccess[], hints: Hints): Omit<Pixel, 'planes
     if (samples && (stride <= 4 || shrinks)) return { samples };
     return stride === channels
       ? { samples: 'own' }
-      : { samples: 1, doubt: `takes ${stride} values from it for each pixel` };
+      : { samples: 1, doubt: `has ${stride} values there for each pixel` };
   }
   if (row || stride > 4) return { samples: 1 };
   // On a grey picture, four samples that are treated alike are four pixels.

@@ -14,6 +14,7 @@ import {
 } from '../../source/indexing/indexed-access.js';
 import type { IndexedAccess, Indexing } from '../../source/indexing/indexed-access.js';
 import {
+  coefficient,
   constant,
   equal,
   minus,
@@ -34,8 +35,8 @@ import { SCALAR_BYTES } from '../../source/syntax/types.js';
 import { highestDimension, type ChosenBindings } from '../infer.js';
 import { sizeNamedBy } from '../names.js';
 import { elementTypeOf, isIntegerScalar } from '../signature.js';
-import { axesOf, boundOf } from './axes.js';
-import { AREA, CHANNELS, hasSide, HEIGHT, polynomialOf, WIDTH } from './sizes.js';
+import { axesOf, boundOf, type Axis } from './axes.js';
+import { AREA, CHANNELS, greatestDivisor, hasSide, HEIGHT, polynomialOf, WIDTH } from './sizes.js';
 
 export interface Question {
   kernel: KernelFacts;
@@ -190,7 +191,11 @@ export function withFixedSides({ picture }: Question, indexing: Indexing): Index
 }
 
 /** A kernel of one dimension that divides its id into a column and a row is read as one of two. */
-export function unfolded({ kernel }: Question, indexing: Indexing): { indexing: Indexing; divisor?: Polynomial } {
+export function unfolded(
+  { kernel }: Question,
+  indexing: Indexing,
+  launch: Names,
+): { indexing: Indexing; divisor?: Polynomial } {
   const [x, y] = [symbol(globalId(0)), symbol(globalId(1))];
   const split = indexing.splits.find(({ dividend, divisor }) => equal(dividend, x) && hasSide(divisor));
   if (highestDimension(kernel) !== 0 || !split) return { indexing };
@@ -204,7 +209,9 @@ export function unfolded({ kernel }: Question, indexing: Indexing): { indexing: 
       [remainder, x],
     ]),
   );
-  const bounded = accesses.map((access) => ({ ...access, limits: [...access.limits, minus(x, divisor)] }));
+  const planes = ratio(launch.get(globalSize(0))!, divisor) ?? 1;
+  const limits = [minus(x, divisor), ...(planes > 1 ? [minus(y, constant(planes))] : [])];
+  const bounded = accesses.map((access) => ({ ...access, limits: [...access.limits, ...limits] }));
   return { indexing: { accesses: bounded, splits }, divisor };
 }
 
@@ -228,8 +235,21 @@ export function statedGlobal({ launch, input, picture }: Question): (Polynomial 
   });
 }
 
+/** A kernel of one dimension that asks for its id modulo 3 or 4, and indexes by neither part, runs over samples. */
+export function cycledGlobal({ kernel, picture }: Question, { accesses, splits }: Indexing): Polynomial[] {
+  const used = accesses.flatMap(({ offset }) => symbolsOf(offset));
+  const cycle = splits.find(
+    ({ dividend, divisor, quotient, remainder }) =>
+      equal(dividend, symbol(globalId(0))) &&
+      [3, 4].includes(numberOf(divisor) ?? 0) &&
+      !used.includes(quotient) &&
+      !used.includes(remainder),
+  );
+  return cycle && highestDimension(kernel) === 0 && (picture?.channels ?? 1) > 2 ? [times(AREA, cycle.divisor)] : [];
+}
+
 /** What the launch's sizes come to where the kernel steps by them, as it does when it is told no width. */
-export function launchNames(question: Question, accesses: IndexedAccess[]): Names {
+export function launchNames(question: Question, { accesses, splits }: Indexing): Names {
   const names: Names = new Map();
   sizesIn(question.launch.local.text).forEach(
     (size, dimension) => numberOf(size) && names.set(localSize(dimension), size!),
@@ -237,11 +257,17 @@ export function launchNames(question: Question, accesses: IndexedAccess[]): Name
   if (highestDimension(question.kernel) === 0) {
     const size = symbol(globalSize(0));
     const walksDown = accesses.flatMap(axesOf).some(({ step, bound }) => ratio(step, size) && hasSide(bound ?? []));
-    return names.set(globalSize(0), walksDown ? WIDTH : AREA);
+    // A third of the launch is one of three planes.
+    const parts = [...accesses.map(({ offset }) => offset), ...splits.map(({ divisor }) => divisor)];
+    const share = greatestDivisor(1, ...parts.map((each) => numberOf(coefficient(each, globalSize(0))) ?? 0));
+    return names.set(globalSize(0), walksDown ? WIDTH : scaled(AREA, Math.round(1 / share) === 3 ? 3 : 1));
   }
-  const pairs = accesses.flatMap((access) => {
+  if (accesses.flatMap(axesOf).some(({ name, step }) => name === globalId(2) && numberOf(step)))
+    names.set(globalSize(2), CHANNELS);
+  const isColumn = ({ step }: Axis) => numberOf(step) ?? ratio(step, CHANNELS);
+  const pairs = restate({ accesses, splits }, names).accesses.flatMap((access) => {
     const ids = axesOf(access).filter(({ name }) => /^@id[01]/.test(name));
-    const [column, row] = [ids.find(({ step }) => numberOf(step)), ids.find(({ step }) => !numberOf(step))];
+    const [column, row] = [ids.find(isColumn), ids.find((axis) => !isColumn(axis))];
     return column && row ? { access, column, row } : [];
   });
   const [pair] = pairs;

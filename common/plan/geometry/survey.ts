@@ -26,9 +26,9 @@ import type { ImpliedFormat } from '../memory.js';
 import { namesCount, namesPicture, namesTable, namesTally } from '../names.js';
 import { isIntegerScalar, isMemory, kindOf } from '../signature.js';
 import { axesOf, sharedBound } from './axes.js';
-import { doubtRows, unclearLayout } from './doubts.js';
+import { doubtWalk, unclearLayout } from './doubts.js';
 import { extentsOver, shapeOf, type Extents, type Shape, type Sides } from './extents.js';
-import { readFormat, statedPixel, usualSamples, writtenFormat } from './formats.js';
+import { readFormat, statedPixel, structFormat, usualSamples, writtenFormat } from './formats.js';
 import { pixelOf, type Pixel } from './pixels.js';
 import * as reading from './reading.js';
 import { inferScalars, isOpen } from './scalars.js';
@@ -61,6 +61,8 @@ class Survey {
   private readonly divisor: Polynomial | undefined;
   private readonly isFlat: boolean;
   private indexing: Indexing;
+  /** Set where nobody has stated the input's layout. */
+  private open: { doubt?: string } | undefined;
   private extents: Extents = new Map();
   private rounding: 'up' | 'down' = 'up';
 
@@ -90,12 +92,10 @@ class Survey {
     );
     this.general = reading.inSamples(question, reading.restate(indexing, names, limitNames));
     const first = this.input ?? [...this.outputs.keys()][0];
-    const sizes = reading.launchNames(
-      question,
-      this.general.accesses.filter(({ parameter }) => parameter === first?.name),
-    );
+    const own = first ? this.accessesOf(first, this.general) : [];
+    const sizes = reading.launchNames(question, { ...this.general, accesses: own });
     const launched = reading.withFixedSides(question, reading.restate(this.general, sizes));
-    ({ indexing: this.indexing, divisor: this.divisor } = reading.unfolded(question, launched));
+    ({ indexing: this.indexing, divisor: this.divisor } = reading.unfolded(question, launched, sizes));
     this.isFlat = highestDimension(kernel) === 0 && !this.divisor;
   }
 
@@ -108,6 +108,7 @@ class Survey {
     }
     for (const each of pictures) this.findPixel(each, statedPixel(each, this.outputs.get(each)!.format));
     this.findExtents(pictures);
+    this.doubtInput(pictures);
     for (const each of pictures) this.shapePicture(each);
     for (const each of this.outputs.keys()) if (!pictures.includes(each)) this.sizeTable(each);
     this.bindCounts();
@@ -161,7 +162,8 @@ class Survey {
 
   /** A stated global size stops the ids as a guard would. */
   private withStatedGlobal(accesses: IndexedAccess[]): IndexedAccess[] {
-    const sizes = this.divisor ? [] : reading.statedGlobal(this.question);
+    const stated = this.divisor ? [] : reading.statedGlobal(this.question);
+    const sizes = stated.length ? stated : reading.cycledGlobal(this.question, this.indexing);
     const limits = sizes.flatMap((size, i) => (size && hasSide(size) ? [minus(symbol(globalId(i)), size)] : []));
     return accesses.map((access) => ({ ...access, limits: [...access.limits, ...limits] }));
   }
@@ -194,13 +196,23 @@ class Survey {
     const stated = statedPixel(parameter, binding?.format ?? {}, binding?.packed);
     if (!this.accessesOf(parameter).length) return;
     const pixel = this.findPixel(parameter, stated);
+    const ofStruct = binding?.format.channels ? undefined : structFormat(parameter);
+    if (ofStruct) this.geometry.formats.set(name, ofStruct);
     if (stated) return;
     const reads = this.accessesOf(parameter);
     const { format, doubt } = readFormat(parameter, reads, pixel, this.question.picture);
     if (format) this.geometry.formats.set(name, format);
-    if (parameter !== this.input || binding?.kind !== 'input') return;
-    const unclear = doubt ?? doubtRows(this.question, reads, samplesIn(pixel), this.covering(parameter));
-    if (unclear) this.geometry.findings.push(unclearLayout(this.question, name, unclear, reads[0]!.line));
+    if (parameter === this.input && binding?.kind === 'input') this.open = { doubt };
+  }
+
+  private doubtInput(pictures: Parameter[]): void {
+    const { input, open, question } = this;
+    if (!input || !open) return;
+    const reads = this.accessesOf(input);
+    const writes = pictures.flatMap((each) => this.accessesOf(each));
+    const walk = { reads, writes, pixel: this.inputPixel, covering: this.covering(input), launch: this.extents };
+    const doubt = open.doubt ?? doubtWalk(question, walk);
+    if (doubt) this.geometry.findings.push(unclearLayout(question, input.name, doubt, reads[0]!.line));
   }
 
   /** What it takes the ids to cover a picture, of its stated size or else of the input's. */
@@ -263,7 +275,13 @@ class Survey {
     const { bindings, formats } = this.geometry;
     const binding = this.outputs.get(output)!;
     const accesses = this.accessesOf(output);
-    const shape = binding.size.length ? undefined : this.shapeOver(output, this.extents);
+    // A kernel that takes its input column by column writes likewise, which is no transpose.
+    const isByColumns =
+      this.input &&
+      this.accessesOf(this.input)
+        .flatMap(axesOf)
+        .some(({ step }) => ratio(step, HEIGHT));
+    const shape = binding.size.length || isByColumns ? undefined : this.shapeOver(output, this.extents);
     const isInferred = !['stated', 'source'].includes(this.question.bindings.get(name)!.origin);
     const size = shape?.size.map((each) =>
       printSize(shape.size[1] ? each : scaled(each, 1 / reading.unitsOf(output).lanes), shape.size[1] ? 'down' : 'up'),
@@ -276,9 +294,13 @@ class Survey {
       if (!shape.size[1]) return;
     }
     let pixel = this.pixels.get(name)!;
+    const hasPlanes = accesses.some(({ offset }) => offset.some((term) => sidesIn(term) === 2));
+    if (pixel.doubt && hasPlanes && isInferred && !bindings.has(name) && !this.geometry.findings.length)
+      this.geometry.findings.push(unclearLayout(this.question, name, pixel.doubt, accesses[0]!.line));
     if (shape?.size[1]) pixel = { planes: pixel.planes, samples: numberOf(shape.pixel) ?? 'own' };
     const isPlaced =
       kindOf(output) === 'image' ||
+      shape !== undefined ||
       accesses.some((access) => axesOf(access).some(({ name: axis, step }) => hasSide(step) || axis === globalId(0)));
     const format = isPlaced ? writtenFormat(output, accesses, pixel, this.inputFormat()) : undefined;
     if (format) formats.set(name, format);
@@ -342,31 +364,30 @@ class Survey {
 
   /** The channels that an id goes through, be they planes or side by side. */
   private channelsAlong(id: string): Polynomial | undefined {
-    const memory = this.input ?? [...this.outputs.keys()][0];
-    const pixel = memory && this.pixels.get(memory.name);
-    const axis =
-      pixel &&
-      this.accessesOf(memory)
-        .flatMap(axesOf)
-        .find(({ name }) => name === id);
-    const count =
-      axis && (sidesIn(leading(axis.step)[0]!) === 2 ? pixel.planes : numberOf(axis.step) === 1 && pixel.samples);
+    const [count] = [...this.pixels].flatMap(([memory, { planes, samples }]) => {
+      const axes = this.indexing.accesses.filter(({ parameter }) => parameter === memory).flatMap(axesOf);
+      const step = axes.find(({ name }) => name === id)?.step;
+      return (step && (sidesIn(leading(step)[0]!) === 2 ? planes : numberOf(step) === 1 && samples)) || [];
+    });
     if (!count || count === 1) return undefined;
     return count === 'own' ? CHANNELS : constant(count);
   }
 
   private launchSizes(): Polynomial[] | undefined {
-    const [across, down] = [0, 1].map((dimension) => this.extents.get(globalId(dimension)));
-    if (this.isFlat) return across && [across];
+    const extents = [0, 1, 2].map((dimension) => this.extents.get(globalId(dimension)));
+    if (this.isFlat) return extents[0] && [extents[0]];
     if (this.divisor) {
-      const rows = down ?? this.channelsAlong(globalId(1));
+      const rows = extents[1] ?? this.channelsAlong(globalId(1));
       return rows && [times(this.divisor, rows)];
     }
-    const deep = this.channelsAlong(globalId(2));
+    const channels = [0, 1, 2].map((dimension) => this.channelsAlong(globalId(dimension)));
+    const deep = extents[2] && !channels[2] ? channels.findIndex(Boolean) : 2;
+    const [across, down] = extents.toSpliced(deep, 1);
     // An id that nothing is known of runs along the side that the other one leaves.
     const other = (extent?: Polynomial) => (extent && symbolsOf(extent).includes('height') ? WIDTH : extent && HEIGHT);
     const sides = [across ?? other(down), down ?? other(across)];
-    return sides[0] && sides[1] ? [sides[0], sides[1], ...(deep ? [deep] : [])] : undefined;
+    if (!sides[0] || !sides[1]) return undefined;
+    return [sides[0], sides[1]].toSpliced(deep, 0, ...(channels[deep] ? [channels[deep]] : []));
   }
 
   private printGlobal(): string | undefined {

@@ -15,7 +15,8 @@ import {
   times,
 } from '../../source/indexing/polynomial.js';
 import type { Polynomial } from '../../source/indexing/polynomial.js';
-import { printSize } from './sizes.js';
+import { axesOf } from './axes.js';
+import { AREA, printSize } from './sizes.js';
 
 const LOCAL_WORDS = ['local_width', 'local_height'];
 
@@ -36,6 +37,7 @@ export function followsPicture(access: IndexedAccess, reads: IndexedAccess[], sp
     symbolsOf(offset).some(
       (name) => /^(width|height|step|&)/.test(name) || (isPlace(name) && !isPerGroup(coefficient(offset, name))),
     ) ||
+    axesOf(access).some(({ bound }) => bound && equal(bound, AREA)) ||
     (moving(access).length > 0 && reads.some((read) => equal(moving(read), moving(access))))
   );
 }

@@ -19,8 +19,8 @@ const MAX_SPELLING = 400;
 export interface Guards {
   /** The dimensions whose global id is compared with something, or limited, before it is used. */
   dimensions: Set<number>;
-  /** The variables that a global id is compared with, each with the dimensions of those ids. */
-  bounds: Map<Variable, Set<number>>;
+  /** The variables that a global id is compared with. */
+  bounds: Set<Variable>;
 }
 
 function withoutCasts(expression: Expression): Expression {
@@ -42,7 +42,7 @@ function followId(id: Expression, dimensions: number[], reach: Reach, guards: Gu
     if (parent.kind === 'binary' && COMPARISONS.has(parent.operator)) {
       guard();
       const bound = variableOf(withoutCasts(parent.left === value ? parent.right : parent.left));
-      if (bound) guards.bounds.set(bound, new Set([...(guards.bounds.get(bound) ?? []), ...dimensions]));
+      if (bound) guards.bounds.add(bound);
     } else if (parent.kind === 'binary' && ['%', '/', '>>', '&'].includes(parent.operator)) guard();
     else if (parent.kind === 'call' && (LIMITERS.has(parent.name) || reach.callees(parent.name).length)) guard();
     else if (parent.kind !== 'call' || !/^(read_image|vload|atom)/.test(parent.name)) values.add(parent);
@@ -50,7 +50,7 @@ function followId(id: Expression, dimensions: number[], reach: Reach, guards: Gu
 }
 
 export function guardsOf(reach: Reach): Guards {
-  const guards: Guards = { dimensions: new Set(reach.complete ? [] : [0, 1, 2]), bounds: new Map() };
+  const guards: Guards = { dimensions: new Set(reach.complete ? [] : [0, 1, 2]), bounds: new Set() };
   for (const call of [...reach.callsOf('get_global_id'), ...reach.callsOf('get_group_id')]) {
     const dimension = call.operands[0] && definitionOf(call.operands[0]).value;
     followId(call, dimension === undefined ? [0, 1, 2] : [Number(dimension)], reach, guards);

@@ -62,9 +62,7 @@ export function kernelFacts(reach: Reach): KernelFacts {
     parameters: [...usageOf(reach)].map(([parameter, usage]) => {
       const { name, type, at } = parameter;
       const [place, spelling] = [reach.place({ first: at }), spellingOf(unit, parameter)];
-      const [only, other] = guards.bounds.get(parameter) ?? [];
-      const boundsDimension = other === undefined ? only : undefined;
-      return { name, place, spelling, type, usage, boundsGlobalId: only !== undefined, boundsDimension };
+      return { name, place, spelling, type, usage, boundsGlobalId: guards.bounds.has(parameter) };
     }),
     dimensions: reach.complete ? dimensionsOf(reach) : { globalId: [0, 1], ...dimensionsOf(reach) },
     guardedDimensions: [...guards.dimensions],

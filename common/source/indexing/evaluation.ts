@@ -1,23 +1,26 @@
 /** Follows values through a kernel's expressions, and lists the accesses that they make. */
 import type { CType } from '../facts.js';
-import { brightest, imageSide, isCoordinate, isGlobalId, isUniform, type IndexedAccess } from './indexed-access.js';
+import {
+  brightest,
+  COLOURS,
+  imageSide,
+  isCoordinate,
+  isGlobalId,
+  isUniform,
+  type IndexedAccess,
+} from './indexed-access.js';
 import { constant, numberOf, symbol, symbolsOf, type Polynomial } from './polynomial.js';
 import { imageFunction, vectorTransfer } from '../syntax/builtins.js';
 import { bare, variableOf, type Call, type Expression, type FunctionNode, type Variable } from '../syntax/tree.js';
 import { isFloating, isInteger, swizzle, targetOf, UNKNOWN } from '../syntax/types.js';
-import { addressOf, builtinAccesses, changesOf, modeOf, wholePath, type Mode } from '../analysis/accesses.js';
+import { addressOf, builtinAccesses, modeOf, wholePath, type Mode } from '../analysis/accesses.js';
 import { builtinValue } from './calls.js';
 import type { Reach } from '../analysis/reach.js';
 import { namesOtherComponents } from '../analysis/usage.js';
-import { exactly, isSpread, rangeOf, sizeOf, Values, type Value } from './values.js';
+import { exactly, isSpread, membersNamed, rangeOf, sizeOf, Values, type Value } from './values.js';
 
 const MAX_STEPS = 40_000;
 export const GIVE_UP = new Error('The kernel is too intricate to follow.');
-
-const COLOURS = {
-  red: /^(r|red|R|Red)(?![a-z])|(_r|_red|[a-z]R|Red)$/,
-  blue: /^(b|blue|B|Blue)(?![a-z])|(_b|_blue|[a-z]B|Blue)$/,
-};
 
 /** What holds at one point of the code. */
 export interface State {
@@ -62,7 +65,9 @@ export abstract class Evaluation {
     const { type } = node;
     if (node.value !== undefined && Number.isFinite(Number(node.value)))
       return { ...exactly(constant(Number(node.value))), isFloat: isFloating(type) };
-    const place = this.locate(node);
+    const pointed = this.pointedAt(node);
+    if (pointed && node.kind === 'unary') return this.read(pointed, type);
+    const place = pointed ? undefined : this.locate(node);
     if (place) return type.kind === 'array' ? place : this.touch(place, node, type, modeOf(node) as Mode);
     switch (node.kind) {
       case 'name':
@@ -97,9 +102,8 @@ export abstract class Evaluation {
         return this.choose(node.condition, arm(node.then), arm(node.otherwise));
       }
       case 'member': {
-        const whole = this.evaluate(node.base);
-        const picked =
-          whole.components && swizzle(node.name, whole.components.length)?.map((i) => whole.components![i]);
+        const whole = pointed ? this.read(pointed, pointed.type) : this.evaluate(node.base);
+        const picked = membersNamed(pointed?.type ?? node.base.type, node.name)?.map((i) => whole.components?.[i]);
         if (!picked?.every((each) => each !== undefined)) return this.anything(type, [whole]);
         return picked.length === 1 ? picked[0]! : { ...whole, components: picked };
       }
@@ -108,7 +112,8 @@ export abstract class Evaluation {
       case 'vector':
       case 'list': {
         const parts = node.operands.map((each) => this.evaluate(each));
-        if (type.kind !== 'vector') return values.unknown();
+        if (type.kind !== 'vector')
+          return { ...values.unknown(), components: type.kind === 'struct' ? parts : undefined };
         const components = parts.flatMap((each) => each.components ?? each);
         const isRepeated = node.kind === 'vector' && components.length === 1;
         while (components.length < type.length) components.push(isRepeated ? components[0]! : exactly([]));
@@ -147,29 +152,37 @@ export abstract class Evaluation {
     return this.values.each(type, [], scalar);
   }
 
-  /** A variable that is pointed at may change at any time. */
   private read(variable: Variable | undefined, type: CType): Value {
-    if (!variable || type.kind === 'array') return this.anything(type, []);
-    const known = this.state.variables.get(variable);
-    const isExposed = changesOf(variable).some((use) => modeOf(use) === 'address');
-    return known && !isExposed ? known : this.anything(type);
+    return (variable && type.kind !== 'array' && this.state.variables.get(variable)) || this.anything(type, []);
+  }
+
+  /** The variable behind `*p` or `p->member`. */
+  private pointedAt(node: Expression): Variable | undefined {
+    const address = node.kind === 'index' ? undefined : addressOf(node);
+    const pointer = address && variableOf(address);
+    return pointer && this.state.variables.get(pointer)?.target;
   }
 
   private write(target: Expression, value: Value): Value {
     const node = bare(target);
-    const variable = variableOf(node);
+    const pointed = this.pointedAt(node);
+    const variable = node.kind === 'unary' ? pointed : variableOf(node);
     if (variable) return this.assign(variable, value);
-    if ((node.kind !== 'member' && node.kind !== 'index') || addressOf(node)) return value;
-    const holder = variableOf(node.base);
-    const components = holder && this.state.variables.get(holder)?.components?.slice();
-    const picked = components && node.kind === 'member' ? swizzle(node.name, components.length) : undefined;
-    picked?.forEach((component, i) => (components![component] = value.components?.[i] ?? value));
-    this.write(node.base, picked ? { ...this.values.unknown(), components } : this.anything(node.base.type));
+    if ((node.kind !== 'member' && node.kind !== 'index') || (addressOf(node) && !pointed)) return value;
+    const holder = pointed ?? variableOf(node.base) ?? this.pointedAt(bare(node.base));
+    const { type } = holder ?? node.base;
+    const components = (holder && this.state.variables.get(holder)?.components?.slice()) ?? [];
+    const picked = holder && node.kind === 'member' ? membersNamed(type, node.name) : undefined;
+    picked?.forEach((at, i) => (components[at] = (type.kind === 'vector' && value.components?.[i]) || value));
+    const whole = picked ? { ...this.values.unknown(), components } : this.anything(type);
+    if (pointed) this.assign(pointed, whole);
+    else this.write(node.base, whole);
     return value;
   }
 
   private unary({ operator, operand, type }: Expression & { kind: 'unary' }): Value {
-    if (operator === '&') return this.locate(bare(operand)) ?? this.values.unknown();
+    if (operator === '&')
+      return this.locate(bare(operand)) ?? { ...this.values.unknown(), target: variableOf(operand) };
     const value = this.evaluate(operand);
     return operator === '-' || operator === '+'
       ? this.operate(operator, type, exactly([]), value)
@@ -178,7 +191,7 @@ export abstract class Evaluation {
 
   private moved(pointer: Value, count: Value, bytes: number): Value {
     const step = this.values.binary('*', count, exactly(constant(bytes)));
-    return { ...this.values.binary('+', pointer, step), parameter: pointer.parameter };
+    return { ...this.values.binary('+', pointer, step), parameter: pointer.parameter, target: pointer.target };
   }
 
   /** Where an object lies, if that is in memory. */
@@ -217,6 +230,7 @@ export abstract class Evaluation {
   /** Lists an access, and gives what it reads. */
   private touch(at: Value, node: Expression, type: CType, mode: Mode, bytes = sizeOf(type)): Value {
     const { parameter } = at;
+    if (at.target && mode !== 'read') this.assign(at.target, this.anything(at.target.type));
     if (!parameter) {
       this.touchUntraced(node, mode, bytes);
       return this.anything(type);

@@ -32,7 +32,7 @@ const negated = ({ yes, no }: Outcomes): Outcomes => ({ yes: no, no: yes });
 
 class Execution extends Evaluation {
   /** The states that have left by each kind of jump, and wait to be joined where it leads. */
-  private jumps = { break: [] as State[], continue: [] as State[] };
+  private jumps = { break: [] as State[], continue: [] as State[], goto: [] as State[] };
   private returns: { state: State; value?: Value }[] = [];
   private switched: State | undefined;
   private depth = 0;
@@ -46,12 +46,17 @@ class Execution extends Evaluation {
 
   protected invoke({ parameters, body, returns: type }: FunctionNode, operands: Value[]): Value {
     if (++this.depth > MAX_DEPTH) throw GIVE_UP;
-    const { state, returns } = this;
-    [this.state, this.returns] = [{ ...state, variables: new Map() }, []];
+    const { state, returns, jumps } = this;
+    this.jumps = { ...jumps, goto: [] };
+    const shared = operands.flatMap(({ target }) => (target && state.variables.has(target) ? target : []));
+    this.state = { ...state, variables: new Map(shared.map((each) => [each, state.variables.get(each)!])) };
+    this.returns = [];
     parameters.forEach((parameter, i) => this.assign(parameter, operands[i]!));
     this.execute(body);
     const results = this.returns.flatMap((each) => (each.state.isReached && each.value) || []);
-    [this.state, this.returns] = [state, returns];
+    const { variables } = shared.length ? this.join(this.state, ...this.returns.map((each) => each.state)) : state;
+    for (const each of shared) state.variables.set(each, variables.get(each)!);
+    [this.state, this.returns, this.jumps] = [state, returns, jumps];
     this.depth--;
     return results[0] ? results.reduce((a, b) => this.values.either(a, b)) : this.anything(type);
   }
@@ -174,9 +179,10 @@ class Execution extends Evaluation {
       }
       case 'break':
       case 'continue':
+      case 'goto':
         return void this.jumps[node.kind].push(this.leave());
       case 'label':
-        if (this.switched) this.join(this.state, this.switched);
+        this.join(this.state, ...(this.switched ? [this.switched] : this.jumps.goto));
         this.execute(node.body);
         return;
       case 'if': {
@@ -190,14 +196,12 @@ class Execution extends Evaluation {
       case 'loop':
       case 'switch': {
         const { jumps, switched } = this;
-        this.jumps = { break: [], continue: node.kind === 'loop' ? [] : jumps.continue };
+        this.jumps = { ...jumps, break: [], continue: node.kind === 'loop' ? [] : jumps.continue };
         const end = node.kind === 'loop' ? this.loop(node) : this.switch(node);
         this.join(end, ...this.jumps.break);
         [this.jumps, this.switched] = [jumps, switched];
         return;
       }
-      case 'goto':
-        throw GIVE_UP;
     }
   }
 
@@ -235,6 +239,8 @@ class Execution extends Evaluation {
     turn: Polynomial,
   ): Value {
     const parents = changes.map((use) => bracketed(use).parent);
+    // Of a struct, only what holds for the whole launch is worth following.
+    if (type.kind === 'struct') return start;
     if (start.components) {
       const { length } = start.components;
       const changed = parents.flatMap((each) => (each?.kind === 'member' && swizzle(each.name, length)) || -1);

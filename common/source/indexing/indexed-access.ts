@@ -18,6 +18,12 @@ export const isCoordinate = (name: string): boolean => name.startsWith('@');
 export const isGlobalId = (name: string): boolean => name.startsWith('@id');
 export const isUniform = (value: Polynomial): boolean => !symbolsOf(value).some(isCoordinate);
 
+/** The names that code gives to two of a pixel's channels. */
+export const COLOURS = {
+  red: /^(r|red|R|Red)(?![a-z])|(_r|_red|[a-z]R|Red)$/,
+  blue: /^(b|blue|B|Blue)(?![a-z])|(_b|_blue|[a-z]B|Blue)$/,
+};
+
 /** One way of getting to one read or write. A helper's access counts once for each call. */
 export interface IndexedAccess {
   parameter: string;

@@ -15,7 +15,17 @@ import {
   times,
   type Polynomial,
 } from './polynomial.js';
-import { bytesOf, integerRange, isFloating, isInteger, isUnsigned, lengthOf, SCALAR_BYTES } from '../syntax/types.js';
+import type { Variable } from '../syntax/tree.js';
+import {
+  bytesOf,
+  integerRange,
+  isFloating,
+  isInteger,
+  isUnsigned,
+  lengthOf,
+  SCALAR_BYTES,
+  swizzle,
+} from '../syntax/types.js';
 
 const MAX_TERMS = 24;
 const MAX_POWER = 4;
@@ -28,18 +38,27 @@ interface Range {
 export interface Value extends Range {
   form: Polynomial;
   isFloat?: boolean;
+  /** A vector's, or a struct's members. */
   components?: Value[];
+  /** The private variable that a pointer points at. */
+  target?: Variable;
   /** The kernel's parameter that a pointer, whose form is in bytes, or an image belongs to. */
   parameter?: string;
   /** It is what an access has read, from that byte on, or a constant multiple of it. */
   sample?: { access: IndexedAccess; byte: number };
 }
 
+/** The places in `components` that a member's name stands for. */
+export function membersNamed(type: CType, name: string): number[] | undefined {
+  if (type.kind !== 'struct') return swizzle(name, lengthOf(type));
+  return type.union ? undefined : [type.fields.findIndex((field) => field.name === name)];
+}
+
 export const exactly = (form: Polynomial): Value => ({ form, low: form, high: form });
 
 /** A scalar, or a vector with one value in all of its components. */
 export const isSpread = ({ components = [] }: Value): boolean =>
-  components.every(({ form }) => equal(form, components[0]!.form));
+  components.every(({ form }) => equal(form, components[0]?.form ?? []));
 
 /** A struct's padding is left out, which does no harm where only multiples of its size are compared. */
 export function sizeOf(type: CType): number {
@@ -140,8 +159,8 @@ export class Values {
   either(a: Value, b: Value): Value {
     if (a === b) return a;
     if (a.components && a.components.length === b.components?.length) {
-      const lane = (i: number) => this.either(a.components![i]!, b.components![i]!);
-      const shared = isSpread(a) && isSpread(b) ? lane(0) : undefined;
+      const lane = (i: number) => this.either(a.components![i]!, b.components![i] ?? a.components![i]!);
+      const shared = a.components[0] && isSpread(a) && isSpread(b) ? lane(0) : undefined;
       return { ...a, components: a.components.map((_, i) => shared ?? lane(i)) };
     }
     const range = { low: lesser(a.low, b.low), high: larger(a.high, b.high), sample: undefined };

@@ -38,10 +38,18 @@ function layOut({ plan }: ReadyPass, { scalar, components, bytes, values, visits
   }
   const [left = 0, top = 0] = base && offset.every((each) => each < base.width * base.height) ? offset : [];
   const [columns, first, shift] = base?.isFlat ? [base.width, left, 0] : [global[0]!, top * global[0]!, left];
-  let [width, height] = base ? [base.width, base.height] : [columns, visits.length / columns];
+  let [width, height] = base
+    ? [base.width, base.height]
+    : grid?.isTurned
+      ? [visits.length / columns, columns]
+      : [columns, visits.length / columns];
   const forEachValue = (visit: (item: number, x: number, y: number) => void): void => {
-    for (let item = 0; item < visits.length; item++)
-      if (isRecorded(item)) visit(item, ((first + item) % columns) + shift, Math.floor((first + item) / columns));
+    for (let item = 0; item < visits.length; item++) {
+      if (!isRecorded(item)) continue;
+      const [fast, slow] = [((first + item) % columns) + shift, Math.floor((first + item) / columns)];
+      if (grid?.isTurned) visit(item, slow, fast);
+      else visit(item, fast, slow);
+    }
   };
   forEachValue((_, x, y) => {
     width = Math.max(width, x + 1);
