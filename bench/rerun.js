@@ -26,11 +26,14 @@ const { device } = await run(newSource(), file, { args: { gain: 0.1, mask: MASK 
 const peer = spawn(PYTHON, [SCRIPT, device, file], { stdio: ['pipe', 'pipe', 'inherit'] });
 const answers = createInterface(peer.stdout)[Symbol.asyncIterator]();
 
-async function ours(source, gain, input, isVerified) {
+const ours = (reusesMemory) => async (source, gain, input, isVerified) => {
   const start = performance.now();
-  const { data } = (await run(source, input, { args: { gain, mask: MASK }, device: selector })).picture();
-  return { ms: performance.now() - start, checksum: isVerified ? crc32(data) : 0 };
-}
+  const result = await run(source, input, { args: { gain, mask: MASK }, device: selector });
+  const { data } = result.picture();
+  const checksum = isVerified ? crc32(data) : 0;
+  if (reusesMemory) result.dispose();
+  return { ms: performance.now() - start, checksum };
+};
 
 async function theirs(source, gain, input, isVerified) {
   peer.stdin.write(`${JSON.stringify([source, gain, input !== file, isVerified])}\n`);
@@ -73,12 +76,12 @@ async function compare(sides, { rounds, sourceOf, input = file }) {
 }
 
 const fixed = newSource();
-const [calls, commands] = [
-  [ours, theirs],
-  [ourCommand, theirScript],
-];
+const [calls, reusing] = [false, true].map((reusesMemory) => [ours(reusesMemory), theirs]);
+const commands = [ourCommand, theirScript];
 const ROWS = {
   'Changed scalar': [calls, { rounds: 200, sourceOf: () => fixed }],
+  // The peer always reads into the same array.
+  'Changed scalar, reusing memory': [reusing, { rounds: 200, sourceOf: () => fixed }],
   // By then V8 has compiled most of a run's code.
   'Changed scalar, in a long loop': [calls, { rounds: 2000, sourceOf: () => fixed }],
   'Changed scalar, passing an array': [calls, { rounds: 200, sourceOf: () => fixed, input: picture }],

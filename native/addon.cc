@@ -84,6 +84,7 @@ Napi::Object Initialise(Napi::Env env, Napi::Object exports) {
   Export<CreateMemoryFile>(exports, "createMemoryFile");
   Export<MapFile>(exports, "mapFile");
   Export<ViewMapping>(exports, "viewMapping");
+  Export<EndView>(exports, "endView");
   Export<IsViewed>(exports, "isViewed");
 
   Export<SetThreadStack>(exports, "setThreadStack");

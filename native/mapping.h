@@ -74,3 +74,5 @@ inline Napi::Value ViewMapping(Call call) {
 inline Napi::Value IsViewed(Call call) {
   return Napi::Boolean::New(call.Env(), call[0].As<Handle>().Data()->use_count() > 1);
 }
+
+inline void EndView(Call call) { call[0].As<Napi::ArrayBuffer>().Detach(); }

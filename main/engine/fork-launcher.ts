@@ -7,7 +7,13 @@ import type { HostOptions, HostProcess, Launcher } from './launcher.js';
 const COMPILE_SOONER = process.versions.v8.startsWith('11.') ? ['--interrupt-budget=4000'] : [];
 
 const start = ({ script, env }: Omit<HostOptions, 'role'>, execArgv: string[] = []): ChildProcess =>
-  fork(script, { env, execArgv, serialization: 'advanced', stdio: ['ignore', 'pipe', 'pipe', 'ipc'] });
+  fork(script, {
+    // Node takes as long to read extra certificates as to start twice, and a host opens no connection.
+    env: { ...env, NODE_EXTRA_CA_CERTS: undefined },
+    execArgv,
+    serialization: 'advanced',
+    stdio: ['ignore', 'pipe', 'pipe', 'ipc'],
+  });
 
 const hostProcessOf = (child: ChildProcess): HostProcess => ({
   // A message to a host that has just died is of no account: its exit says all.

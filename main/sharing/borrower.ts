@@ -4,6 +4,13 @@ import { SAMPLE_ARRAYS, sampleCountOf } from '../../common/picture.js';
 import type { Delivered, Stored } from '../../common/run/host-protocol.js';
 import { canShare, KEPT, openPages, routines, type Mapping } from './pages.js';
 
+const views = new WeakSet<ArrayBufferLike>();
+
+/** Frees an array's shared pages without waiting for the collector, and leaves it empty. */
+export function giveUp({ buffer }: ArrayBufferView): void {
+  if (views.delete(buffer)) routines().endView(buffer);
+}
+
 export class Borrower {
   private readonly mapped = new LRUCache<number, { mapping: Mapping; isBorrowed: boolean }>({
     ...KEPT,
@@ -24,6 +31,7 @@ export class Borrower {
     const known = this.mapped.get(place.id);
     const mapping = known?.mapping ?? openPages(place.pid, place.file, place.byteLength);
     const data = new SAMPLE_ARRAYS[picture.type](routines().viewMapping(mapping), 0, sampleCountOf(picture));
+    views.add(data.buffer);
     if (known) known.isBorrowed = true;
     else if (place.byteLength > KEPT.maxSize) routines().release(mapping);
     else this.mapped.set(place.id, { mapping, isBorrowed: true }, { size: place.byteLength });

@@ -11,6 +11,8 @@ interface Routines {
   createMemoryFile(): number;
   mapFile(file: number, byteLength: number): Mapping;
   viewMapping(mapping: Mapping): ArrayBuffer;
+  /** Empties such an array buffer. */
+  endView(view: ArrayBufferLike): void;
   /** Some array buffer over it has not been collected yet. */
   isViewed(mapping: Mapping): boolean;
   release(mapping: Mapping): void;

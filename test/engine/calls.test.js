@@ -248,6 +248,19 @@ test('a large result stays as it was through later calls, a crash and the end of
   expect(kept.every(([result, k]) => isShifted(result, from, k))).toBe(true);
 });
 
+test('a result that is disposed of is emptied, and the others stay', async () => {
+  const from = large(0);
+  const kept = (await engine.run(SOURCE, from, add(9))).picture();
+  for (let k = 0; k < 4; k++) {
+    const result = await engine.run(SOURCE, from, add(k));
+    const shifted = result.picture();
+    expect(isShifted(shifted, from, k)).toBe(true);
+    result.dispose();
+    expect([shifted.data.length, result.outputs]).toEqual([0, []]);
+  }
+  expect(isShifted(kept, from, 9)).toBe(true);
+});
+
 test('an array or a file that changes between calls is read again', async () => {
   const from = large(0);
   const path = join(folder, 'changing.npy');

@@ -5,6 +5,7 @@ import type { Table } from '../../../common/picture.js';
 import type { Stored } from '../../../common/run/host-protocol.js';
 import type { RunReport } from '../../../common/run/report.js';
 import { writeStored } from '../../images/index.js';
+import { giveUp } from '../../sharing/borrower.js';
 import { doorFor, type ReadingJob } from '../door/reads.js';
 import type { CalibratedPicture } from './options.js';
 
@@ -78,6 +79,16 @@ export class Result {
   /** Writes an output, by default the result, as `-o` does: never over a file that the call read. */
   async save(path: string, name?: string): Promise<Finding[]> {
     return doorFor(this.#job).write(path, (to) => writeStored(to, this.#find(name)));
+  }
+
+  /** Lets the next call reuse its memory at once. Arrays that `picture()` gave must not be used afterwards. */
+  dispose(): void {
+    for (const stored of this.#stored.values()) if (stored.kind === 'picture') giveUp(stored.picture.data);
+    this.#stored.clear();
+  }
+
+  [Symbol.dispose](): void {
+    this.dispose();
   }
 
   #find(name = this.#result): Stored {
