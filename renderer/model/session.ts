@@ -88,13 +88,15 @@ async function recover({ documents: kept, active, sources, work, project, pasted
     if (settings) changeDocument(document.id, { parked: { steps: [newStep(document, settings)] } });
     return document;
   });
-  await replaceProject({
+  const opening = replaceProject({
     contents: work,
     sources: sources.map((place) => documents[place]!),
     others: documents,
     project,
   });
+  // Before the picture is there, since the user may turn to another tab meanwhile.
   selectDocument(documents[active]!.id);
+  await opening;
   if (pasted) await openPasted(await bridge.holdLastPaste());
   const { width = 0, height = 0 } = getState().input?.info ?? {};
   if (region && region.x + region.width <= width && region.y + region.height <= height) setState({ region });

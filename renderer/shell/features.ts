@@ -1,8 +1,8 @@
 /** Every feature. Their order is that of their panes, and of their commands within a menu's group. */
 import '../files/feature.js';
-import '../library/feature.js';
 import '../editor/feature.js';
 import '../passes/feature.js';
+import '../library/feature.js';
 import '../run/feature.js';
 import '../batch/feature.js';
 import '../devices/feature.js';

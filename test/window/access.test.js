@@ -102,7 +102,8 @@ test('no two commands share a key', async () => {
 test('every command that the source names by its id is in the menu bar', async () => {
   const sources = import.meta.glob('../../renderer/**/*.{ts,tsx}', { query: '?raw', import: 'default', eager: true });
   const named = Object.values(sources).flatMap(
-    (text) => text.match(/(?<=['"])(file|edit|view|run|passes|camera|library|help)\.[a-z-]+(?=['"])/g) ?? [],
+    (text) =>
+      text.match(/(?<=['"])(file|edit|view|run|passes|camera|library|help)\.(?!png)[a-z-]*[a-z](?=['"])/g) ?? [],
   );
   const items = await app.electron.evaluate(({ Menu }) => {
     const within = (menu) => menu.items.flatMap((item) => (item.submenu ? within(item.submenu) : item));

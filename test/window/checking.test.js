@@ -23,7 +23,10 @@ async function start(source) {
 }
 
 test('Check marks the line and the row of a stray read, and paints its pixels', async () => {
-  await start(bytewise('src[i - width]'));
+  await start(bytewise('src[i] + 1'));
+  // Outside Check a stray read may crash.
+  await app.command('run.live');
+  await app.setSource(bytewise('src[i - width]'));
   await app.command('run.check');
   const stray = problem('buffer-read-out-of-bounds');
   await stray.getByText('× 16').waitFor();
@@ -40,6 +43,8 @@ test('Check marks the line and the row of a stray read, and paints its pixels', 
   await eventually(painted).toEqual([true, false]);
   await stray.click();
   await eventually(painted).toEqual([false, false]);
+  await app.setSource(bytewise('src[i]'));
+  await app.command('run.live');
 });
 
 test('Check opens a hidden panel, and keeps its verdict apart from a text that has changed meanwhile', async () => {

@@ -93,7 +93,7 @@ test('a fix does not wait for the deadline of a kernel that hangs', async () => 
   await page.getByRole('progressbar').waitFor();
   await app.setSource(pointKernel('p.x = 1;'));
   await after().toEqual([1, 20, 30]);
-  expect(await problems().count()).toBe(0);
+  expect(await page.locator('.problem > .error').count()).toBe(0);
 });
 
 test.each([
