@@ -1,5 +1,5 @@
 // The idle app's memory by process, after it has run its example, beside an Electron window with an empty page.
-// Options: --seconds N, how long each is left alone.
+// Options: --seconds N, how long each is left alone; --app FOLDER, another checkout that has been set up.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { cpSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
@@ -14,7 +14,7 @@ import { descendantsOf, survivorsOf } from '../test/stress/processes.js';
 import { memoryOfProcess } from './support/memory.js';
 
 const { values: options } = parseArgs({
-  options: { seconds: { type: 'string', default: '45' }, device: { type: 'string' } },
+  options: { seconds: { type: 'string', default: '45' }, app: { type: 'string' }, device: { type: 'string' } },
 });
 const ROLES = { browser: 'Main', renderer: 'Page', 'node.mojom.NodeService': 'Host', GPU: 'GPU', rest: 'Others' };
 const folder = mkdtempSync(join(tmpdir(), 'kernelscope-bench-'));
@@ -54,12 +54,13 @@ await ensureDisplay();
 try {
   cpSync(dirname(electronPath()), dirname(electron), { recursive: true, dereference: true });
   const bare = electronArguments().with(-1, join(import.meta.dirname, 'support/bare-video.cjs'));
+  const app = options.app ? electronArguments().with(-1, options.app) : electronArguments();
   const ran = '[data-activity="Up to date"]';
   console.log('Megabytes, with shared pages divided among those that share them:');
   console.table({
     'A bare window': await idleMemory(bare, 'video'),
-    'Kernelscope, compiling its example': await idleMemory(electronArguments(), ran),
-    "Kernelscope, with the driver's cache": await idleMemory(electronArguments(), ran),
+    'Kernelscope, compiling its example': await idleMemory(app, ran),
+    "Kernelscope, with the driver's cache": await idleMemory(app, ran),
   });
 } finally {
   rmSync(folder, { recursive: true, force: true });

@@ -13,8 +13,8 @@ const TOKEN = new RegExp(
     String.raw`(?<number>0[xX][\da-fA-F.]+[pP][+-]?\d+\w*|0[xX]\w+|(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?\w*)`,
     String.raw`(?<name>[\p{L}_][\p{L}\d_]*)`,
     // A backslash is itself, so that Windows paths can be pasted; a doubled quote stands for one.
-    String.raw`(?<string>"(?:[^"]|"")*"|'(?:[^']|'')*'|“[^”]*”)`,
-    String.raw`(?<symbol><<|>>|[<>=!]=|&&|\|\||[-−+*×/%<>=!~&|^?:,.()[\]{}])`,
+    String.raw`(?<string>"(?:[^"]|"")*"|'(?:[^']|'')*'|\u201c[^\u201d]*\u201d)`,
+    String.raw`(?<symbol><<|>>|[<>=!]=|&&|\|\||[-\u2212+*×/%<>=!~&|^?:,.()[\]{}])`,
   ].join('|'),
   'uy',
 );

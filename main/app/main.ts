@@ -33,6 +33,9 @@ registerPageScheme();
 // A frame of more than 8 bits that has been through the graphics card gives up only tone-mapped bytes.
 app.commandLine.appendSwitch('disable-accelerated-video-decode');
 app.commandLine.appendSwitch('disable-gpu-memory-buffer-video-frames');
+// The page loads only its own files, which is not worth a process for the network.
+const features = [app.commandLine.getSwitchValue('enable-features'), 'NetworkServiceInProcess2'];
+app.commandLine.appendSwitch('enable-features', features.filter(Boolean).join());
 // Two apps would overwrite each other's session, so a second one hands its files to the first.
 if (!app.requestSingleInstanceLock(commandLineFiles())) app.exit();
 app.on('window-all-closed', () => app.quit());

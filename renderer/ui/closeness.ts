@@ -10,7 +10,7 @@ const TESTS: ((name: string, typed: string) => boolean)[] = [
 const plain = (text: string) =>
   text
     .toLowerCase()
-    .replace(/[\s…-]+/g, ' ')
+    .replace(/[\s\u2026-]+/g, ' ')
     .trim();
 
 /** What is called just as typed comes first, and what only mentions it last. Equals keep their order. */
