@@ -3,9 +3,10 @@ import { createBirpc, type BirpcReturn } from 'birpc';
 import { attempt } from '../../common/findings/failure.js';
 import type { HostApi, SupervisorApi } from '../../common/run/host-protocol.js';
 import { dieWithParent } from '../opencl/process.js';
+import { restWhenIdle } from './rest.js';
 import { createService } from './service.js';
 import { HostStore } from './store.js';
-import type { ViewPort } from './view/serve.js';
+import type { UtilityPort } from './view/serve.js';
 
 interface Channel {
   post: (message: unknown) => void;
@@ -15,12 +16,13 @@ interface Channel {
 /** The part of a utility process's `parentPort` that is used. */
 interface ParentPort {
   postMessage(message: unknown): void;
-  on(event: 'message', listener: (event: { data: unknown; ports: ViewPort[] }) => void): void;
+  on(event: 'message', listener: (event: { data: unknown; ports: UtilityPort[] }) => void): void;
 }
 
 const store = new HostStore();
 
 function utilityChannel(parent: ParentPort): Channel {
+  parent.on('message', restWhenIdle());
   return {
     post: (message) => parent.postMessage(message),
     on: (receive) =>

@@ -35,10 +35,10 @@ const ARROWS: Partial<Record<string, [number, number]>> = {
   ArrowDown: [0, -1],
 };
 
-type Action = Tool | 'wipe';
+type DragKind = Tool | 'wipe';
 
 interface Drag {
-  action: Action;
+  action: DragKind;
   view: View;
   world: Size;
   start: ScreenPoint;
@@ -54,7 +54,7 @@ function pointOf({ offsetX, offsetY }: MouseEvent): ScreenPoint {
   return screenPoint(Math.floor(offsetX * ratio()) + 0.5, Math.floor(offsetY * ratio()) + 0.5);
 }
 
-function actionAt(point: ScreenPoint, event: PointerEvent): Action {
+function actionAt(point: ScreenPoint, event: PointerEvent): DragKind {
   const { mode, panels } = arrangementStore.getState();
   if (event.button === 1) return 'pan';
   if (mode === 'wipe' && Math.abs(point.x - (panels[1]?.clip.x ?? NaN)) <= WIPE_REACH * ratio()) return 'wipe';

@@ -10,12 +10,12 @@ const BOX = { height: 22, inset: 8, gap: 6 };
 const BAR = { width: 96, height: 8 };
 const STOPS = [0, 1, ...Array.from({ length: 15 }, (_, i) => 16 * (i + 1)), LEVELS - 2, LEVELS - 1];
 
-interface Item {
+interface LegendItem {
   width: number;
   paint(x: number): void;
 }
 
-function label({ context, ink }: Brush, text: string): Item {
+function label({ context, ink }: Brush, text: string): LegendItem {
   return {
     width: context.measureText(text).width,
     paint(x) {
@@ -25,7 +25,7 @@ function label({ context, ink }: Brush, text: string): Item {
   };
 }
 
-function swatch({ context }: Brush, width: number, fill: (x: number) => string | CanvasGradient): Item {
+function swatch({ context }: Brush, width: number, fill: (x: number) => string | CanvasGradient): LegendItem {
   return {
     width,
     paint(x) {

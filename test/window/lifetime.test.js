@@ -1,4 +1,4 @@
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, expect, onTestFinished, test } from 'vitest';
@@ -49,4 +49,9 @@ test('a reloaded page gets its pictures again', async () => {
   await app.until('Up to date');
   await app.page.reload();
   await eventually(() => app.colour('before')).toEqual([1, 2, 3]);
+});
+
+test("the page's script is Latin-1, which Chromium keeps in half the memory", () => {
+  // The bundler escapes other characters everywhere but in regular expressions and raw strings.
+  expect(readFileSync('dist/renderer/main.js', 'utf8').match(/[\u0100-\uffff].{0,20}/g)).toBeNull();
 });

@@ -28,6 +28,10 @@ export function giveBack(array: ArrayBufferView): void {
   while (idle.length > KEPT || idle.reduce((sum, { byteLength }) => sum + byteLength, 0) > KEPT_BYTES) idle.shift();
 }
 
+export function dropSpares(): void {
+  idle.length = 0;
+}
+
 /** For an array that may still be read after its owner has given it back. */
 export function neverReuse({ buffer }: ArrayBufferView): void {
   lent.delete(buffer);

@@ -23,7 +23,7 @@ import { renderTile } from './tile.js';
 import { readProfile, readValues } from './values.js';
 
 /** The part of Electron's `MessagePortMain` that is used. */
-export interface ViewPort {
+export interface UtilityPort {
   on(event: 'message', listener: (event: { data: unknown }) => void): unknown;
   on(event: 'close', listener: () => void): unknown;
   postMessage(message: unknown): void;
@@ -72,7 +72,7 @@ function checkRequest(method: ViewMethod, request: unknown): void {
   });
 }
 
-export function serveViews(questions: ViewPort, replies: ViewPort, store: PictureStore): void {
+export function serveViews(questions: UtilityPort, replies: UtilityPort, store: PictureStore): void {
   const open = new Map<number, Reading>();
   const service: ViewService = {
     async ask(question, method, request) {

@@ -6,7 +6,7 @@ import type { Pausable } from './reading.js';
 
 const BINS = 256;
 
-class Tally {
+class ChannelTally {
   count = 0;
   nan = 0;
   infinite = 0;
@@ -71,9 +71,9 @@ function binsFor({ type }: Picture, min: number, max: number): Statistics['bins'
 export function* measure(picture: Picture, rect: Rect): Pausable<Statistics> {
   requireInside(rect, picture);
   const read = rasterOf(picture).reader(rect);
-  const tallies = Array.from({ length: picture.channels }, (_, channel) => new Tally(channel, picture.channels));
+  const tallies = Array.from({ length: picture.channels }, (_, channel) => new ChannelTally(channel, picture.channels));
 
-  function* pass(visit: (tally: Tally, row: Float64Array) => void): Pausable<void> {
+  function* pass(visit: (tally: ChannelTally, row: Float64Array) => void): Pausable<void> {
     for (let y = rect.y; y < rect.y + rect.height; y++) {
       const row = read(y);
       for (const tally of tallies) visit(tally, row);

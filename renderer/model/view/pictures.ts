@@ -39,7 +39,7 @@ function isSame(a?: Contents, b?: Contents): boolean {
 }
 
 /** A pin is compared with results of its own picture, or of other frames of its camera or video. */
-export const holdsFor = ({ input: own }: PlacedPicture, input?: Input): boolean =>
+const holdsFor = ({ input: own }: PlacedPicture, input?: Input): boolean =>
   own?.frame ? own.frame.feed === input?.frame?.feed : isSame(own, input);
 
 function seriesOf(input: Input | undefined, ...more: unknown[]): string {

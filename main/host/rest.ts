@@ -1,0 +1,21 @@
+/** A host that is left alone gives the system back what it kept for speed. */
+import { setFlagsFromString } from 'node:v8';
+import { runInNewContext } from 'node:vm';
+import { dropSpares } from './pixels/spare.js';
+
+const REST_MS = 15_000;
+
+/** V8 collects only as a program allocates, so an idle one keeps its dead pictures. */
+function collectGarbage(): void {
+  setFlagsFromString('--expose-gc');
+  (runInNewContext('gc') as () => void)();
+}
+
+/** Returns the function that puts it off. */
+export function restWhenIdle(): () => void {
+  const timer = setTimeout(() => {
+    dropSpares();
+    collectGarbage();
+  }, REST_MS).unref();
+  return () => void timer.refresh();
+}
