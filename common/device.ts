@@ -8,6 +8,16 @@ export interface ImageFormat {
   type: string;
 }
 
+export const IMAGE_TYPES = [
+  'image1d_t',
+  'image1d_buffer_t',
+  'image1d_array_t',
+  'image2d_t',
+  'image2d_array_t',
+  'image3d_t',
+] as const;
+export type ImageType = (typeof IMAGE_TYPES)[number];
+
 export interface DeviceLimits {
   computeUnits: number;
   clockMHz: number;
@@ -19,9 +29,27 @@ export interface DeviceLimits {
   parameterBytes: number;
   workGroupSize: number;
   workItemSizes: number[];
-  /** Both are 0 on a device without images. */
+  /** Those of images are all 0 on a device without them. */
   imageWidth: number;
   imageHeight: number;
+  image3dWidth: number;
+  image3dHeight: number;
+  image3dDepth: number;
+  imageLayers: number;
+  imageBufferPixels: number;
+}
+
+/** The sides of the largest image of a type. Layers count as its last side. */
+export function largestImage(type: ImageType, limits: DeviceLimits): number[] {
+  const { imageWidth, imageHeight, imageLayers } = limits;
+  return {
+    image1d_t: [imageWidth],
+    image1d_buffer_t: [limits.imageBufferPixels],
+    image1d_array_t: [imageWidth, imageLayers],
+    image2d_t: [imageWidth, imageHeight],
+    image2d_array_t: [imageWidth, imageHeight, imageLayers],
+    image3d_t: [limits.image3dWidth, limits.image3dHeight, limits.image3dDepth],
+  }[type];
 }
 
 export interface DeviceInfo {

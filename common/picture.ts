@@ -65,6 +65,9 @@ export interface Picture extends Shape {
 export const sampleCountOf = ({ width, height, depth = 1, times = 1, channels }: Shape): number =>
   width * height * depth * times * channels;
 
+export const hasSameSides = (a: Shape, b: Shape): boolean =>
+  a.width === b.width && a.height === b.height && (a.depth ?? 1) === (b.depth ?? 1);
+
 /** The shape alone, of anything that has one. */
 export const shapeOf = ({ width, height, depth, times, channels, stains, type, spacing, interval }: Shape): Shape => ({
   width,

@@ -15,6 +15,7 @@
 // @arg slope = slope(src)
 // @arg intercept = intercept(src)
 // @arg blocks = [width(dst), height(dst)]
+// @spacing pixel_width * size, pixel_height * size
 // @global width(dst) * channels, height(dst)
 // @local up to 32, 2
 // @round local

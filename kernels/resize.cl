@@ -19,6 +19,7 @@
 // @param ALIGNED = GPU && (int)new_width * channels % RUN == 0
 // @arg src = input(packed)
 // @arg dst = output(new_width, new_height, stored)
+// @spacing pixel_width * width / new_width, pixel_height * height / new_height
 // @global (new_width * channels + RUN - 1) / RUN, (new_height + ROWS - 1) / ROWS
 // @local up to 32, 4
 // @round local

@@ -15,6 +15,8 @@
 //
 // @arg src = input(packed)
 // @arg dst = output(stored)
+// A shear, or a turn of pixels that are not square, leaves no grid of right angles.
+// @spacing abs(matrix[1] * matrix[4] * pow(pixel_width, 2) + matrix[0] * matrix[3] * pow(pixel_height, 2)) > 1e-6 * pixel_width * pixel_height ? 0 : sqrt(pow(matrix[4] * pixel_width, 2) + pow(matrix[3] * pixel_height, 2)) / abs(1.0 * matrix[0] * matrix[4] - matrix[1] * matrix[3]), sqrt(pow(matrix[1] * pixel_width, 2) + pow(matrix[0] * pixel_height, 2)) / abs(1.0 * matrix[0] * matrix[4] - matrix[1] * matrix[3])
 #include "library/strip-launch.h"
 // @param RUN = GPU ? 4 : 16 [4, 8, 16]
 // @param ROWS = GPU ? 2 : 4 [1, 2, 4, 8]

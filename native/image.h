@@ -3,21 +3,26 @@
 #include "mapping.h"
 #include "queue.h"
 
-// A rectangle, from [x, y, width, height].
+// A part of an image, from [x, y, z, width, height, depth].
 struct Region {
   explicit Region(Napi::Value value) {
-    const auto rect = value.As<Napi::Array>();
-    origin = {Size(rect[0u]), Size(rect[1u]), 0};
-    size = {Size(rect[2u]), Size(rect[3u]), 1};
+    const auto box = value.As<Napi::Array>();
+    origin = {Size(box[0u]), Size(box[1u]), Size(box[2u])};
+    size = {Size(box[3u]), Size(box[4u]), Size(box[5u])};
   }
   Triple origin, size;
 };
 
+// The sizes are width, height, depth and layers. An image that lies in a buffer keeps that alive.
 inline Napi::Value CreateImage(Call call) {
   const Shared context = Held(call[0]);
   const cl::ImageFormat format{Uint(call[2]), Uint(call[3])};
-  const cl::ImageDescription description{cl::kImage2D, Size(call[4]), Size(call[5])};
-  return ToJs(call.Env(), NewMemory(context, Uint(call[1]), Size(call[6]), [&](uint64_t flags, void* pages) {
+  const auto sizes = call[5].As<Napi::Array>();
+  cl::ImageDescription description{Uint(call[4]), Size(sizes[0u]), Size(sizes[1u]), Size(sizes[2u]), Size(sizes[3u])};
+  const Shared buffer = call[7].IsUndefined() ? nullptr : Held(call[7]);
+  if (buffer) description.buffer = buffer->id;
+  return ToJs(call.Env(),
+              NewMemory(buffer ? buffer : context, Uint(call[1]), Size(call[6]), [&](uint64_t flags, void* pages) {
                 return cl::CreateImage(context->id, flags, &format, &description, pages);
               }));
 }
@@ -53,13 +58,15 @@ inline void CopyImage(Call call) {
 }
 
 inline void CopyImageToBuffer(Call call) {
-  Record(call, [image = Held(call[1]), buffer = Held(call[2]), at = Region(call[3])](cl::Id queue) {
-    return cl::EnqueueCopyImageToBuffer.On(queue, image->id, buffer->id, at.origin.data(), at.size.data(), 0);
+  Record(call, [image = Held(call[1]), buffer = Held(call[2]), at = Region(call[3]),
+                offset = Size(call[4])](cl::Id queue) {
+    return cl::EnqueueCopyImageToBuffer.On(queue, image->id, buffer->id, at.origin.data(), at.size.data(), offset);
   });
 }
 
 inline void CopyBufferToImage(Call call) {
-  Record(call, [buffer = Held(call[1]), image = Held(call[2]), at = Region(call[3])](cl::Id queue) {
-    return cl::EnqueueCopyBufferToImage.On(queue, buffer->id, image->id, 0, at.origin.data(), at.size.data());
+  Record(call, [buffer = Held(call[1]), image = Held(call[2]), at = Region(call[3]),
+                offset = Size(call[4])](cl::Id queue) {
+    return cl::EnqueueCopyBufferToImage.On(queue, buffer->id, image->id, offset, at.origin.data(), at.size.data());
   });
 }

@@ -31,6 +31,8 @@ export type PictureBinding = (
   format: StatedFormat;
   /** The picture keeps the channels that it has, one after another, even for a pointer to scalars. */
   packed?: boolean;
+  /** This channel or stain alone, from 0. */
+  channel?: Expression;
   range?: StatedRange;
   /** The file's rescale is applied first. */
   rescaled?: boolean;
@@ -98,10 +100,19 @@ function refuseRest(name: string, [stray]: Expression[], words: readonly string[
   });
 }
 
+function takeChannel(name: string, operands: Expression[]): Expression | undefined {
+  const call = operands.find((operand) => operand.kind === 'call' && operand.name === 'channel');
+  if (call?.kind !== 'call') return undefined;
+  operands.splice(operands.indexOf(call), 1);
+  const [number, extra] = call.operands;
+  return number && !extra ? number : misuse('channel() takes one number, from 0.', `${name}(channel(1))`);
+}
+
 function takePictureOptions(
   name: string,
   operands: Expression[],
-): Pick<PictureBinding, 'format' | 'range' | 'packed' | 'rescaled'> {
+): Pick<PictureBinding, 'format' | 'range' | 'packed' | 'rescaled' | 'channel'> {
+  const channel = takeChannel(name, operands);
   const channels = takeWord(operands, [...CHANNEL_WORDS, 'packed'] as const);
   const format = takeFormat(operands, channels === 'packed' ? undefined : channels);
   const packed = channels === 'packed' || (!channels && !!format.planar);
@@ -119,9 +130,10 @@ function takePictureOptions(
     'planar',
     ...SAMPLE_WORDS,
     'rescaled',
+    'channel(N)',
     'and unit or range(low, high)',
   ]);
-  return { format, range, packed, rescaled };
+  return { format, range, packed, rescaled, channel };
 }
 
 function output(operands: Expression[]): OutputBinding {
@@ -129,8 +141,11 @@ function output(operands: Expression[]): OutputBinding {
   const units = takeWord(operands, ['stored', 'rescaled'] as const);
   const fill = operands.find((operand) => operand.kind === 'named' && operand.name === 'fill');
   const size = operands.filter((operand) => operand !== fill);
-  if (size.length > 2) {
-    misuse(`output() takes one or two sizes, not ${size.length}.`, 'output(256) or output(width, height * 3, f32)');
+  if (size.length > 3) {
+    misuse(
+      `output() takes one to three sizes, not ${size.length}.`,
+      'output(256) or output(width, height, depth, f32)',
+    );
   }
   return { kind: 'output', size, format, units, fill: fill?.kind === 'named' ? fill.operand : undefined };
 }

@@ -32,9 +32,12 @@ export interface Directives {
   repeat?: Directive;
   when?: Directive;
   result?: Directive;
+  halo?: Directive;
+  spacing?: Directive;
+  axes?: Directive<'xy' | 'xyz'>;
 }
 
-const EXPRESSION_LINES = ['global', 'local', 'offset', 'repeat', 'when'] as const;
+const EXPRESSION_LINES = ['global', 'local', 'offset', 'repeat', 'when', 'halo', 'spacing'] as const;
 
 const NUMBER = String.raw`[-+]?(?:\d+(?:\.\d+)?|\.\d+)(?:[eE][-+]?\d+)?`;
 const RANGE = new RegExp(String.raw`^\s*(${NUMBER})f?\s*\.{2,3}\s*(${NUMBER})f?\s*$`);
@@ -96,6 +99,11 @@ export function readDirectives(annotations: readonly Annotation[]): Directives {
     else if (name === 'require') directives.require.push(requirement(annotation));
     else if (field) directives[field] = { text, line };
     else if (name === 'result' && /^[\w.]+$/.test(text)) directives.result = { text, line };
+    else if (name === 'axes')
+      directives.axes = {
+        text: text === 'xy' || text === 'xyz' ? text : refuseLine(annotation, 'is not xy or xyz', '// @axes xyz'),
+        line,
+      };
     else if (name === 'round') {
       const rounding = ROUNDINGS.find((each) => each === text);
       directives.round = {

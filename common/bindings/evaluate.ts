@@ -4,7 +4,7 @@ import { FUNCTIONS, isTrue, refuseValue, resultType, type Value } from './arithm
 import { isOutputName, type Expression } from './expression.js';
 import { asInteger, cast, constant, operation, whole, type Formula, type Known } from './formula.js';
 
-const MEASURES = ['width', 'height', 'channels', 'step', 'count', 'slope', 'intercept'] as const;
+const MEASURES = ['width', 'height', 'depth', 'channels', 'step', 'count', 'slope', 'intercept'] as const;
 export type Measure = (typeof MEASURES)[number];
 
 export interface Scope {
@@ -78,7 +78,7 @@ function lookUp(name: string, scope: Scope): Formula {
       message: `\`${name}\` is not a number that a binding knows.`,
       fix: isOutputName(name)
         ? `For one value of an earlier pass's output, write ${name}[0].`
-        : 'Use width, height, channels, local_width, local_height, a -D value or another scalar argument.',
+        : 'Use width, height, depth, channels, local_width, local_height, a -D value or another scalar argument.',
     })
   );
 }

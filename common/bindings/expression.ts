@@ -9,7 +9,7 @@ export type Expression = Readonly<
   | Literal
   /** A name with dots in it is an earlier pass's output. */
   | { kind: 'name'; name: string }
-  /** One value of an earlier pass's output: `count.total[0]`, `measure.objects[0].area`. */
+  /** One value of an earlier pass's output, or of a parameter's list: `measure.objects[0].area`, `matrix[4]`. */
   | { kind: 'element'; name: string; operand: Expression; member?: string }
   | { kind: 'string'; text: string }
   | { kind: 'list'; items: readonly Expression[] }
@@ -158,7 +158,7 @@ class Parser {
     }
     const name = this.dotted(text);
     if (this.take('(')) return { kind: 'call', name, operands: this.sequence(')') };
-    if (name === text || !this.take('[')) return { kind, name };
+    if (!this.take('[')) return { kind, name };
     const operand = this.conditional();
     this.need(']');
     return { kind: 'element', name, operand, member: this.dotted('').slice(1) || undefined };
@@ -196,7 +196,7 @@ export function parseExpression(text: string): Expression {
   return first;
 }
 
-function partsOf(expression: Expression): readonly Expression[] {
+export function partsOf(expression: Expression): readonly Expression[] {
   if ('operands' in expression) return expression.operands;
   if ('operand' in expression) return [expression.operand];
   return expression.kind === 'list' ? expression.items : [];

@@ -13,7 +13,7 @@ import {
   type Value,
 } from './arithmetic.js';
 
-export type Side = 'width' | 'height';
+export type Side = 'width' | 'height' | 'depth';
 
 /** A picture that goes into the run, or an earlier pass's output. */
 export interface SourceId {

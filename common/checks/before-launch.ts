@@ -2,6 +2,7 @@
 import type { Finding } from '../findings/finding.js';
 import { highestDimension } from '../plan/infer.js';
 import { inputOf } from '../plan/plan.js';
+import { product } from '../sizes.js';
 import type { KernelFacts } from '../source/facts.js';
 import { lintKernel } from '../source/lint/lint.js';
 import { checkImages } from './images.js';
@@ -15,8 +16,9 @@ import type { PlannedLaunch } from './planned-launch.js';
 const linted = new WeakMap<KernelFacts, { overshoots: boolean; findings: Finding[] }>();
 
 function lint({ source, kernel, plan }: PlannedLaunch): Finding[] {
-  const { width = Infinity, height = Infinity } = inputOf(plan)?.memory ?? {};
-  const extent = plan.launch.covering?.sizes ?? (highestDimension(kernel) === 0 ? [width * height] : [width, height]);
+  const { width = Infinity, height = Infinity, depth = 1 } = inputOf(plan)?.memory ?? {};
+  const sides = plan.takesVolume ? [width, height, depth] : [width, height];
+  const extent = plan.launch.covering?.sizes ?? (highestDimension(kernel) === 0 ? [product(sides)] : sides);
   const overshoots = extent.some((size, i) => (plan.launch.global[i] ?? 1) > size);
   let known = linted.get(kernel);
   if (known?.overshoots !== overshoots)

@@ -1,5 +1,6 @@
 /** Holds a launch's sizes against the kernel, the pictures and the device. */
 import { error, note, warning, type Finding, type LaunchField, type Remedy } from '../findings/finding.js';
+import { pixelsIn } from '../plan/buffer-format.js';
 import { groupLimitOf } from '../plan/group-size.js';
 import { highestDimension } from '../plan/infer.js';
 import { roundUp } from '../plan/launch.js';
@@ -76,14 +77,13 @@ function checkCount({ plan: { launch } }: PlannedLaunch): Finding | undefined {
   });
 }
 
-/** The largest width and height among the pictures, or the largest length for a launch of one dimension. */
+/** The largest sides among the pictures, or the largest length for a launch of one dimension. */
 function extentOf(plan: PassPlan, isFlat: boolean): number[] {
   const memories = memoriesOf(plan).map(({ memory }) => memory);
-  if (isFlat) return [Math.max(...memories.map(({ width, height, format }) => width * height * format.stride))];
+  if (isFlat) return [Math.max(...memories.map((memory) => pixelsIn(memory) * memory.format.stride))];
   const pictures = memories.filter(({ dimensions }) => dimensions === 2);
-  return pictures.length
-    ? (['width', 'height'] as const).map((side) => Math.max(...pictures.map((each) => each[side])))
-    : [];
+  const sides = (['width', 'height', 'depth'] as const).slice(0, plan.takesVolume ? 3 : 2);
+  return pictures.length ? sides.map((side) => Math.max(...pictures.map((each) => each[side] ?? 1))) : [];
 }
 
 const outputsOf = (plan: PassPlan): Memory[] =>
@@ -108,8 +108,9 @@ function checkDimensions({ plan, kernel }: PlannedLaunch): Finding | undefined {
 function checkOffset({ plan, kernel }: PlannedLaunch): Finding | undefined {
   const { asked, offset } = plan.launch;
   if (!offset || kernel.dimensions.globalOffset) return undefined;
-  const [width = Infinity, height = 1] = extentOf(plan, false);
-  const extent = plan.launch.covering?.sizes ?? (highestDimension(kernel) === 0 ? [width * height] : [width, height]);
+  const [width = Infinity, ...others] = extentOf(plan, false);
+  const sides = [width, ...(others.length ? others : [1])];
+  const extent = plan.launch.covering?.sizes ?? (highestDimension(kernel) === 0 ? [product(sides)] : sides);
   const axis = extent.findIndex((size, i) => (offset[i] ?? 0) > 0 && asked[i]! >= size);
   if (axis < 0) return undefined;
   const shift = offset[axis]!;
@@ -140,7 +141,7 @@ function checkOverhang({ plan, kernel }: PlannedLaunch): Finding | undefined {
   if (axis < 0 || (!isFlat && outputsOf(plan).some(holdsAll))) return undefined;
   return warning('launch-past-picture', {
     message: `get_global_id(${axis}) runs to ${global[axis]! - 1} on a size of ${extent[axis]}, and the kernel never compares it with anything.`,
-    fix: `Start the kernel with a guard such as \`if (${isFlat ? 'i >= n' : 'x >= w || y >= h'}) return;\`, or launch exactly ${showSizes(extent)}.`,
+    fix: `Start the kernel with a guard such as \`if (${isFlat ? 'i >= n' : `x >= w || y >= h${extent[2] ? ' || z >= d' : ''}`}) return;\`, or launch exactly ${showSizes(extent)}.`,
     launch: 'global',
     line: kernel.builtins.get_global_id?.line,
   });
@@ -163,7 +164,7 @@ function noteMissingDepth({ plan: { launch }, kernel, source }: PlannedLaunch): 
   if (!call) return undefined;
   return note('launch-dimensions', {
     message: `The launch has two dimensions (${showSizes(launch.global)}), so ${call.name}(2) is always 0.`,
-    fix: 'Give the global size a third dimension, as in width, height, 3 for three planes or channels. Write 1 if one is meant.',
+    fix: 'Give the global size a third dimension, as in width, height, depth for a volume or width, height, 3 for three channels. Write 1 if one is meant.',
     launch: 'global',
     ...reach.place(call),
   });

@@ -1,11 +1,13 @@
 /** Holds each argument's memory against the device's limits and against what the kernel does with it. */
+import { largestImage } from '../device.js';
 import { error, note, warning, type Finding } from '../findings/finding.js';
 import { lanesOf, pixelBytes } from '../plan/buffer-format.js';
+import { imageExtent } from '../plan/image-types.js';
 import { C_NAMES } from '../plan/layout.js';
 import { memoriesOf, type MemoryArgument } from '../plan/plan.js';
 import { isBytePointer, isWritten, kindOf } from '../plan/signature.js';
 import { describeMemory } from '../plan/table.js';
-import { showBytes } from '../sizes.js';
+import { showBytes, showSizes } from '../sizes.js';
 import { elementsOf } from '../source/analysis/indexing.js';
 import type { Parameter } from '../source/facts.js';
 import type { PlannedLaunch } from './planned-launch.js';
@@ -71,7 +73,9 @@ const MAX_MEMORY_BYTES = 4e9;
 
 function checkSize(planned: PlannedLaunch, { name, memory }: MemoryArgument): Finding | undefined {
   const { limits, name: device } = planned.device;
-  const isTooWide = memory.image && (memory.width > limits.imageWidth || memory.height > limits.imageHeight);
+  const largest = memory.imageType ? largestImage(memory.imageType, limits) : [];
+  const sides = imageExtent(memory).slice(0, largest.length);
+  const isTooWide = sides.some((side, i) => side > largest[i]!);
   if (!isTooWide && memory.bytes <= Math.min(limits.allocationBytes, MAX_MEMORY_BYTES)) return undefined;
   const limit =
     memory.bytes > limits.allocationBytes
@@ -79,7 +83,7 @@ function checkSize(planned: PlannedLaunch, { name, memory }: MemoryArgument): Fi
       : `Kernelscope handles ${showBytes(MAX_MEMORY_BYTES)}`;
   return error('memory-too-large', {
     message: isTooWide
-      ? `${name} is an image of ${memory.width}×${memory.height}, and ${device} allows ${limits.imageWidth}×${limits.imageHeight}.`
+      ? `${name} is an image of ${showSizes(sides)}, and ${device} allows ${showSizes(largest)}.`
       : `${name} (${describeMemory(memory)}) takes ${showBytes(memory.bytes)}, and ${limit} in one piece.`,
     fix: `Run on a region of the picture, ${isTooWide ? 'use a buffer' : 'use a narrower type'}, or choose another device.`,
     ...placeOf(parameterOf(planned, name)),

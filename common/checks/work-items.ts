@@ -15,6 +15,7 @@ export class WorkItemGrid {
   private constructor(
     readonly width: number,
     readonly height: number,
+    readonly depth: number,
     /** One dimension runs over all the rows. */
     readonly isFlat: boolean,
     /** Dimension 0 runs down the picture. */
@@ -28,14 +29,15 @@ export class WorkItemGrid {
     const { launch } = plan;
     const isTurned = launch.asked.length > 1 && /^\(?height/.test(launch.covering?.text ?? '');
     const [columns = 1, rows] = isTurned ? launch.asked.slice(0, 2).reverse() : launch.asked;
+    const slices = launch.asked[2] ?? 1;
     const memories = [...plan.outputs.map(({ argument }) => memoryOf(plan, argument)), inputOf(plan)];
-    for (const { width, height, dimensions } of memories.flatMap((each) => each?.memory ?? [])) {
+    for (const { width, height, depth = 1, dimensions } of memories.flatMap((each) => each?.memory ?? [])) {
       const isFlat = rows === undefined && (columns !== width || width === height);
       const strides = isFlat
-        ? [strideOf(width * height, columns), 1]
-        : [strideOf(width, columns), strideOf(height, rows ?? 1)];
+        ? [strideOf(width * height * depth, columns), 1, 1]
+        : [strideOf(width, columns), strideOf(height, rows ?? 1), depth > 1 ? strideOf(depth, slices) : 1];
       if (dimensions === 2 && strides.every((each) => each !== undefined))
-        return new WorkItemGrid(width, height, isFlat, isTurned, strides, launch);
+        return new WorkItemGrid(width, height, depth, isFlat, isTurned, strides, launch);
     }
     return undefined;
   }
@@ -44,31 +46,34 @@ export class WorkItemGrid {
     return this.strides.every((stride) => stride === 1);
   }
 
-  /** The global ids of the work-item that a pixel belongs to. */
-  idsAt(x: number, y: number): number[] {
-    const position = this.isFlat ? [y * this.width + x] : [x, y];
+  /** The global ids of the work-item that a pixel belongs to. On a plane, a third dimension runs over something else. */
+  idsAt(x: number, y: number, z = 0): number[] {
+    const { width, height, depth } = this;
+    const position = this.isFlat ? [(z * height + y) * width + x] : depth > 1 ? [x, y, z] : [x, y];
     const ids = position.slice(0, this.launch.global.length).map((each, i) => Math.floor(each / this.strides[i]!));
-    return this.isTurned ? ids.reverse() : ids;
+    return this.isTurned ? [ids[1]!, ids[0]!, ...ids.slice(2)] : ids;
   }
 
   /** A mask of the work-items' pixels, by their place in the launch. Those past the edge are drawn on the edge. */
   paint(isMarked: (index: number) => unknown): Picture {
-    const { width, height, isFlat, isTurned, strides, launch } = this;
+    const { width, height, depth, isFlat, isTurned, strides, launch } = this;
     const [columns = 1, rows = 1] = launch.global;
-    const sizes = isFlat ? [width * height, 1] : [width, height];
-    const data = new Uint8Array(width * height);
+    const sizes = isFlat ? [width * height * depth, 1, 1] : [width, height, depth];
+    const data = new Uint8Array(width * height * depth);
     const span = (axis: number, position: number[]): [number, number] => {
-      const dimension = isTurned ? 1 - axis : axis;
+      const dimension = isTurned && axis < 2 ? 1 - axis : axis;
       const id = position[dimension]! + (launch.offset?.[dimension] ?? 0);
       const from = Math.min(sizes[axis]! - 1, Math.floor(id * strides[axis]!));
       return [from, Math.min(sizes[axis]!, from + Math.ceil(strides[axis]!))];
     };
     for (let index = product(launch.global); index--;) {
       if (!isMarked(index)) continue;
-      const position = [index % columns, Math.floor(index / columns) % rows];
-      const [[left, right], [top, bottom]] = [span(0, position), span(1, position)];
-      for (let y = top; y < bottom; y++) data.fill(255, y * width + left, y * width + right);
+      const position = [index % columns, Math.floor(index / columns) % rows, Math.floor(index / columns / rows)];
+      const [[left, right], [top, bottom], [front, back]] = [span(0, position), span(1, position), span(2, position)];
+      for (let z = front; z < back; z++)
+        for (let y = z * height + top; y < z * height + bottom; y++)
+          data.fill(255, y * width + left, y * width + right);
     }
-    return { width, height, channels: 1, type: 'u8', data };
+    return { width, height, ...(depth > 1 && { depth }), channels: 1, type: 'u8', data };
   }
 }

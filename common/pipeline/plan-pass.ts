@@ -7,8 +7,9 @@ import type { KernelLimits } from '../checks/planned-launch.js';
 import type { DeviceInfo } from '../device.js';
 import type { Outcome } from '../findings/failure.js';
 import { hasErrors } from '../findings/finding.js';
-import { checkBeforeBuild, conditionOf, resolveDefinitions, withRanges } from '../plan/definitions.js';
-import { geometryOf } from '../plan/geometry/geometry.js';
+import { checkBeforeBuild, conditionOf, knowsDepth, resolveDefinitions, withRanges } from '../plan/definitions.js';
+import { geometryOf, indexingIn } from '../plan/geometry/geometry.js';
+import { provedHalo } from '../plan/halo.js';
 import { chooseBindings, statedBindings } from '../plan/infer.js';
 import { checkNames, checkSwitches, findKernel } from '../plan/kernel-choice.js';
 import { chooseLaunch } from '../plan/launch.js';
@@ -16,11 +17,16 @@ import type { Measurements } from '../plan/layout.js';
 import { matrixDefinitions } from '../plan/matrix-definitions.js';
 import { markOverwritten } from '../plan/overwritten.js';
 import { planPass, type PlannedPass } from '../plan/pass.js';
-import type { PictureSource } from '../plan/plan.js';
+import type { PassPlan, PictureSource } from '../plan/plan.js';
+import type { PassFacts } from '../plan/resolver.js';
+import { countSlices, sliceOfFile, sliceView } from '../plan/slices.js';
+import { spacingOfOutput } from '../plan/spacing.js';
 import { definitionRow, derivedRow } from '../plan/table.js';
+import { sliceCounters, takesVolume } from '../plan/third-dimension.js';
 import type { ArgumentRow } from '../run/report.js';
 import type { PassRequest } from '../run/request.js';
 import type { KernelFacts } from '../source/facts.js';
+import type { Reach } from '../source/analysis/reach.js';
 import type { Source } from '../source/read.js';
 import { chooseFeed } from '../plan/feed.js';
 import { directivesOf, type PassLine } from './passes.js';
@@ -43,6 +49,8 @@ export interface Definitions {
   formulas: ReadonlyMap<string, Known>;
   condition?: Known;
   rows: ArgumentRow[];
+  /** Those of the volumes and tables whose values they rest on. */
+  slices: number[];
 }
 
 /** What the build has shown. */
@@ -68,8 +76,9 @@ export function definePass(
   order: PassOrder,
   source: Source,
   device: DeviceInfo,
-  upstream: Upstream,
+  whole: Upstream,
 ): Definitions | undefined {
+  const upstream = sliceView(whole);
   const { request, preview, stated, files } = order;
   const kernel = findKernel(source.kernels, request.kernel, preview);
   const known = { ...givenBindings(order, source, kernel), kernel, files, upstream, device };
@@ -85,40 +94,72 @@ export function definePass(
   const derivedRows = Object.keys(derived)
     .filter((name) => !known.directives.param.has(name))
     .map((name) => derivedRow(name, stated[name], defines[name]!));
-  return { defines, formulas, condition, rows: [...rows, ...derivedRows] };
+  return { defines, formulas, condition, rows: [...rows, ...derivedRows], slices: [...upstream.counts] };
+}
+
+const slicesOfFiles = (files: PassOrder['files']): PassOrder['files'] =>
+  new Map([...files].map(([name, file]) => [name, file.ok ? { ...file, value: sliceOfFile(file.value) } : file]));
+
+/** Adds what follows from a whole plan: the outputs' spacing, the halo, and the fills that can be spared. */
+function completed(plan: PassPlan, { input, spacing }: PlannedPass, facts: PassFacts, reach: Reach): PassPlan {
+  const { kernel, upstream, launch } = facts;
+  const known = {
+    kernel,
+    input: input?.shape,
+    fed: upstream.fed?.shape,
+    stated: spacing,
+    indexing: () => (launch.global.origin === 'source' ? undefined : indexingIn(reach)),
+  };
+  const outputs = plan.outputs.map((each) => ({ ...each, spacing: spacingOfOutput(plan, each.name, known) }));
+  const halo = facts.directives.halo ? plan.halo : input && provedHalo(plan, reach, input.shape);
+  return markOverwritten({ ...plan, outputs, halo }, kernel, reach);
 }
 
 /** The plan is missing if the bindings do not resolve. The checks before a launch may still find errors in one. */
 export function planBuiltPass(
   order: PassOrder,
-  { defines, formulas, condition, rows }: Definitions,
+  { defines, formulas, condition, rows, slices: defined }: Definitions,
   built: BuiltKernel,
-  upstream: Upstream,
+  whole: Upstream,
 ): PlannedPass & { directives: Directives } {
-  const { request, preview, files } = order;
+  const { request, preview } = order;
+  const { launch: asked = {} } = request;
   const { source, kernel, device, compiled, structs } = built;
   const { directives, given } = givenBindings(order, source, kernel);
-  const feed = chooseFeed(kernel, given, upstream);
+  const feed = chooseFeed(kernel, given, whole);
   const reach = source.syntax.reaches.get(kernel.name)!;
-  const named = chooseBindings(kernel, given, feed, preview);
-  const launch = chooseLaunch(kernel, request.launch ?? {}, directives, named);
+  const counters = sliceCounters(kernel, reach, given);
+  const isTaken = kernel.parameters.some(({ name }) => name === 'depth' && !counters.has(name) && !given.has(name));
+  const hasWord = !isTaken && knowsDepth(given, defines);
+  const deep = { counters, word: hasWord || !feed.parameter ? 'depth' : `depth(${feed.parameter})` };
+  const named = chooseBindings(kernel, given, feed, deep, preview);
+  const settings = new Map([...given].filter(([name]) => directives.let.has(name) && !named.has(name)));
+  const declared = { kernel, reach, directives, bindings: named, settings, launch: asked, knowsDepth: hasWord };
+  const isVolume = takesVolume({ ...declared, depth: whole.fed?.shape.depth ?? 1 });
+  const view = isVolume && !whole.planes ? undefined : sliceView(whole);
+  const [upstream, files] = view ? [view, slicesOfFiles(order.files)] : [whole, order.files];
+  const depth = isVolume ? deep.word : undefined;
   const question = {
     kernel,
     bindings: named,
     input: feed.parameter,
     picture: upstream.fed?.shape,
-    launch,
+    launch: chooseLaunch(kernel, asked, directives, named, undefined, depth),
+    depth,
   };
   const geometry = geometryOf(question, reach, defines);
-  const bindings = geometry.bindings.size ? chooseBindings(kernel, given, feed, preview, geometry.bindings) : named;
+  const bindings = geometry.bindings.size
+    ? chooseBindings(kernel, given, feed, deep, preview, geometry.bindings)
+    : named;
   const facts = {
     kernel,
     directives: withRanges(defines, { directives, given, kernel, files, upstream, device }),
     bindings,
-    settings: new Map([...given].filter(([name]) => directives.let.has(name) && !bindings.has(name))),
+    settings,
     formats: geometry.formats,
     covering: geometry.global,
-    launch: chooseLaunch(kernel, request.launch ?? {}, directives, bindings, geometry.global),
+    launch: chooseLaunch(kernel, asked, directives, bindings, geometry.global, depth),
+    takesVolume: isVolume,
     defines,
     definitionFormulas: formulas,
     device,
@@ -135,8 +176,11 @@ export function planBuiltPass(
     ...geometry.findings,
     ...planned.findings,
   ];
-  const plan =
-    planned.plan && !hasErrors(findings) ? markOverwritten({ ...planned.plan, condition }, kernel, reach) : undefined;
-  if (plan) findings.push(...checkBeforeLaunch({ ...built, plan, directives }));
+  let plan = hasErrors(findings) ? undefined : planned.plan;
+  if (plan) {
+    const slices = view && countSlices(plan, planned.input, [...view.counts, ...defined]);
+    plan = completed({ ...plan, condition, slices }, planned, facts, reach);
+    findings.push(...checkBeforeLaunch({ ...built, plan, directives }));
+  }
   return { ...planned, plan, findings, rows: [...planned.rows, ...rows], directives: facts.directives };
 }

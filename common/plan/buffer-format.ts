@@ -10,11 +10,25 @@ export const orderOf = (channels: number): ChannelWord | undefined =>
 
 export const pixelBytes = (format: PixelFormat): number => format.stride * sampleBytes(format.sample);
 
+export const pixelsIn = ({ width, height, depth = 1 }: Pick<Memory, 'width' | 'height' | 'depth'>): number =>
+  width * height * depth;
+
+/** A wide vector may reach past the last pixel. */
+export function bytesFor(memory: Omit<Memory, 'bytes'>): number {
+  const unit = memory.element?.size ?? 1;
+  return Math.ceil((pixelsIn(memory) * pixelBytes(memory.format)) / unit) * unit;
+}
+
+/** Of one, two or three sides. */
+export function extentOf([width = 1, height, depth = 1]: readonly number[]) {
+  return { dimensions: height === undefined ? 1 : 2, width, height: height ?? 1, ...(depth > 1 && { depth }) } as const;
+}
+
 /** Where a pixel keeps a channel. */
 export const laneOf = ({ order }: PixelFormat, channel: number): number =>
   order?.startsWith('bgr') && channel < 3 ? 2 - channel : channel;
 
-/** The samples from one pixel to the next, and from one lane of a pixel to the next. */
+/** The samples from one pixel of a slice to the next, and from one lane of a pixel to the next. */
 export function stepsOf({ width, height, format }: Pick<Memory, 'width' | 'height' | 'format'>) {
   return format.planar ? { pixel: 1, lane: width * height } : { pixel: format.stride, lane: 1 };
 }
@@ -88,16 +102,14 @@ export function inputBufferFormat(element: Layout, stated: StatedFormat, picture
 }
 
 export function bufferOf(size: readonly number[], format: PixelFormat, element: Layout): Memory {
-  const [width = 1, height = 1] = size;
-  // A wide vector may reach past the last pixel.
-  const bytes = Math.ceil((width * height * pixelBytes(format)) / element.size) * element.size;
-  return { dimensions: size.length === 1 ? 1 : 2, width, height, format, bytes, element };
+  const memory = { ...extentOf(size), format, element };
+  return { ...memory, bytes: bytesFor(memory) };
 }
 
 /** One item is one element. */
 export function listBuffer(size: readonly number[], element: Layout): Memory {
   const lanes = lanesOf(element);
-  const isPixel = lanes && (element.kind !== 'struct' || (size.length === 2 && lanes.count <= 4));
+  const isPixel = lanes && (element.kind !== 'struct' || (size.length > 1 && lanes.count <= 4));
   if (isPixel) {
     const { sample, count: channels, room: stride } = lanes;
     return bufferOf(size, { sample, order: orderOf(channels), channels, stride, normalized: false }, element);
@@ -111,11 +123,11 @@ export function outputBuffer(size: readonly number[], element: Layout, stated: S
   const plain = listBuffer(size, element);
   const lanes = lanesOf(element);
   if (!lanes || plain.records) return plain;
-  const inputElement = size.length === 2 && !stated.channels ? input?.element : undefined;
+  const inputElement = size.length > 1 && !stated.channels ? input?.element : undefined;
   if (!input || !inputElement)
     return bufferOf(
       size,
-      formatOf(lanes, { ...stated, planar: stated.planar && size.length === 2 }, lanes.count),
+      formatOf(lanes, { ...stated, planar: stated.planar && size.length > 1 }, lanes.count),
       element,
     );
   // Four bytes packed into the input's uint are packed into the output's too.

@@ -20,11 +20,16 @@ import { Lazy } from './lazy.js';
 import { gridSize } from './memory.js';
 import type { PictureSource } from './plan.js';
 import { NO_RESCALE } from './rescale.js';
-import { asTyped, elementTerm, ownSize, parameterTerm, settingTerm, sourceSize } from './terms.js';
+import { asTyped, elementTerm, ownSize, parameterTerm, settingTerm, sideOf } from './terms.js';
 
-export const INPUT_WORDS = ['width', 'height', 'channels'] as const;
+export const INPUT_WORDS = ['width', 'height', 'depth', 'channels'] as const;
 
 const isInputWord = (name: string): boolean => INPUT_WORDS.some((word) => word === name);
+
+/** Whether the word `depth` is the picture's, and not a setting, a definition or a parameter that is given another value. */
+export function knowsDepth(given: ChosenBindings, defines: Record<string, string>): boolean {
+  return !Object.hasOwn(defines, 'depth') && /\bdepth\b/.test(given.get('depth')?.text ?? 'depth');
+}
 
 export function missingInput(): never {
   return fail('input-missing', {
@@ -58,19 +63,20 @@ function measureBeforeBuild({ given, files, upstream }: BeforeBuild, scope: Scop
   const isOfRescale = measure === 'slope' || measure === 'intercept';
   if (isOfRescale && text === 'input')
     return word(`${name}_${measure}`, (upstream.fed?.rescale ?? NO_RESCALE)[measure]);
-  const binding = text && (measure === 'width' || measure === 'height') ? parseBinding(text) : undefined;
-  const side = measure === 'width' ? 'width' : 'height';
+  const side = measure === 'height' || measure === 'depth' ? measure : 'width';
+  const binding = text && measure === side ? parseBinding(text) : undefined;
   switch (binding?.kind) {
     case 'file':
       return ownSize(name, side, unwrap(files.get(name)!).shape);
     case 'earlier':
-      return sourceSize(`${name}_${side}`, side, upstream.output(binding.output));
+      return sideOf(`${name}_${side}`, side, upstream.output(binding.output), upstream);
     case 'input':
     case 'original':
-      return sourceSize(
+      return sideOf(
         `${name}_${side}`,
         side,
         (binding.kind === 'input' ? upstream.fed : upstream.original) ?? missingInput(),
+        upstream,
       );
     case 'value': {
       const contents = evaluateContents(binding.expression, scope);
@@ -80,7 +86,7 @@ function measureBeforeBuild({ given, files, upstream }: BeforeBuild, scope: Scop
     default:
       return fail('binding-value', {
         message: `${measure}(${name}) is not known before the build.`,
-        fix: 'Use width, height or channels, or the width(…) or height(…) of a parameter that is bound to a list or a picture.',
+        fix: 'Use width, height, depth or channels, or the width(…) or height(…) of a parameter that is bound to a list or a picture.',
       });
   }
 }
@@ -99,7 +105,9 @@ function scopeBeforeBuild(defines: Record<string, string>, known: BeforeBuild, l
   };
   const scope: Scope = {
     value(name) {
-      if (name === 'width' || name === 'height') return sourceSize(name, name, upstream.fed ?? missingInput());
+      if (name === 'depth' && !upstream.fed && knowsDepth(given, defines)) return word(name, 1n);
+      if (name === 'width' || name === 'height' || (name === 'depth' && knowsDepth(given, defines)))
+        return sideOf(name, name, upstream.fed ?? missingInput(), upstream);
       if (name === 'channels') return word(name, BigInt((upstream.fed ?? missingInput()).shape.channels));
       const text = given.get(name)?.text ?? (Object.hasOwn(defines, name) ? defines[name] : undefined);
       return text === undefined ? numberWord(name, known) : lazy.get(name, { argument: name }, () => named(name, text));

@@ -26,6 +26,7 @@ function isMentioned(name: string, { plan, rows, launch, directives }: Planned):
     launch.offset,
     launch.repeat,
     ...directives.require,
+    ...[directives.halo ?? [], directives.spacing ?? []].flat(),
     ...plan!.definitions,
   ];
   const texts = [

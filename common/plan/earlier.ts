@@ -27,12 +27,17 @@ const describeLayout = (layout: Layout): string =>
 export function takeAsItIs(element: Layout, binding: PictureBinding, source: PictureSource): Memory | undefined {
   const made = source.made!;
   const isAsked =
-    binding.format.channels ?? binding.format.sample ?? binding.format.planar ?? binding.range ?? binding.rescaled;
-  if (isAsked || !made.element || (made.dimensions === 2 && !source.isSibling)) return undefined;
+    binding.format.channels ??
+    binding.format.sample ??
+    binding.format.planar ??
+    binding.range ??
+    binding.rescaled ??
+    source.channel;
+  if (isAsked !== undefined || !made.element || (made.dimensions === 2 && !source.isSibling)) return undefined;
   if (describeLayout(made.element) === describeLayout(element)) return { ...made, element };
   const lanes = lanesOf(element);
   const isOneType = !made.records && lanes?.sample === made.format.sample && lanes.count === lanes.room;
-  const size = made.dimensions === 1 ? [made.width] : [made.width, made.height];
+  const size = made.dimensions === 1 ? [made.width] : [made.width, made.height, made.depth ?? 1];
   const memory = isOneType ? bufferOf(size, made.format, element) : undefined;
   return memory && (made.dimensions === 1 || lanes?.count !== 4 || stepsOf(made).pixel === 4) ? memory : undefined;
 }

@@ -4,7 +4,8 @@ import { CHANNEL_TYPES, type DeviceInfo } from '../device.js';
 import { fail } from '../findings/failure.js';
 import type { SampleType } from '../picture.js';
 import type { ImageCall, Parameter } from '../source/facts.js';
-import { orderOf, pixelBytes, refusePlanes } from './buffer-format.js';
+import { bytesFor, extentOf, orderOf, refusePlanes } from './buffer-format.js';
+import { imageTypeOf } from './image-types.js';
 import type { Sample } from './layout.js';
 import type { Memory, PixelFormat } from './plan.js';
 
@@ -73,9 +74,15 @@ function imageOf(wish: ImageWish, word: SampleWord, inferredChannels: number): M
     stride: order.length,
     normalized,
   } as const;
-  const [width = 1, height = 1] = size;
-  const bytes = width * height * pixelBytes(format);
-  return { dimensions: size.length === 1 ? 1 : 2, width, height, format, bytes, image: { order, type } };
+  const { parameter } = wish;
+  const memory = { ...extentOf(size), format, image: { order, type }, imageType: imageTypeOf(parameter) };
+  if (memory.depth && memory.imageType === 'image2d_t') {
+    fail('binding-mismatch', {
+      message: `${parameter.name} is an image2d_t, and cannot hold the ${memory.depth} slices of a volume in a pass that uses its depth.`,
+      fix: `Declare ${parameter.name} as an image3d_t, or run on each plane (--planes on the command line).`,
+    });
+  }
+  return { ...memory, bytes: bytesFor(memory) };
 }
 
 export function inputImage(

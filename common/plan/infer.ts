@@ -50,6 +50,14 @@ export function statedBindings(stated: Record<string, string>, directives: Direc
   return chosen;
 }
 
+/** What inference needs to know of a third dimension. */
+export interface Deep {
+  /** The parameters that count slices. */
+  counters: ReadonlySet<string>;
+  /** How a binding says the picture's depth. */
+  word: string;
+}
+
 class Inference {
   private readonly input: Parameter | undefined;
   private readonly outputs: Parameter[];
@@ -59,6 +67,7 @@ class Inference {
     private readonly kernel: KernelFacts,
     private readonly given: ChosenBindings,
     private readonly feed: Feed,
+    private readonly deep: Deep,
   ) {
     const { parameters } = kernel;
     const kind = (parameter: Parameter) => this.bindingOf(parameter)?.kind;
@@ -108,7 +117,7 @@ class Inference {
   private meansSize({ name, type, boundsGlobalId }: Parameter, { kind, owner }: SizeName): boolean {
     const sizes = this.kernel.parameters.flatMap((each) => {
       const named = kindOf(each) === 'value' ? sizeNamedBy(each.name) : undefined;
-      return named?.owner.join() === owner.join() ? [{ ...named, type: each.type }] : [];
+      return named?.kind !== 'depth' && named?.owner.join() === owner.join() ? [{ ...named, type: each.type }] : [];
     });
     if (sizes.some((each) => each.kind === kind && !each.isTerse)) return false;
     // A lone `float h` is a strength or a spacing.
@@ -123,18 +132,26 @@ class Inference {
     const named = sizeNamedBy(name);
     const owner = named && this.owner(named.owner);
     if (!named || !owner) return this.bound(parameter);
-    if (named.isTerse && !this.meansSize(parameter, named)) return undefined;
+    if (named.isTerse && named.kind !== 'depth' && !this.meansSize(parameter, named)) return undefined;
     if (owner !== 'picture' && (this.isSizedBy(owner, name) || !this.isPictureShaped(owner))) return undefined;
     const memory = owner === 'picture' ? this.input : owner;
     const [width, height] =
       owner === 'picture' ? ['width', 'height'] : [`width(${owner.name})`, `height(${owner.name})`];
-    if (type.kind === 'vector') return named.kind === 'size' && type.length === 2 ? `[${width}, ${height}]` : undefined;
+    const depth = owner === 'picture' ? this.deep.word : `depth(${owner.name})`;
+    if (type.kind === 'vector') {
+      const fits = type.length === 2 || (type.length <= 4 && highestDimension(this.kernel) === 2);
+      return named.kind === 'size' && fits
+        ? `[${[width, height, depth, 1].slice(0, type.length).join(', ')}]`
+        : undefined;
+    }
     if (type.kind !== 'scalar') return undefined;
     switch (named.kind) {
       case 'width':
         return width;
       case 'height':
         return height;
+      case 'depth':
+        return this.deep.counters.has(name) ? depth : undefined;
       case 'count':
         return `${width} * ${height}`;
       case 'channels':
@@ -176,10 +193,11 @@ export function chooseBindings(
   kernel: KernelFacts,
   given: ChosenBindings,
   feed: Feed,
+  deep: Deep,
   guess: boolean,
   shown?: ReadonlyMap<string, string>,
 ): ChosenBindings {
-  const inference = new Inference(kernel, given, feed);
+  const inference = new Inference(kernel, given, feed, deep);
   const choose = (parameter: Parameter): ChosenBinding => {
     const inferred = shown?.get(parameter.name) ?? inference.infer(parameter);
     if (inferred) return { text: inferred, origin: 'inferred' };

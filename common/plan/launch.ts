@@ -1,6 +1,6 @@
 /** The global size, local size and offset: what is written for them, and what that comes to. */
 import type { Directives } from '../bindings/directives.js';
-import { evaluateSize, numberOf, type Scope } from '../bindings/evaluate.js';
+import { evaluate, evaluateSize, numberOf, type Scope } from '../bindings/evaluate.js';
 import { parseExpression, parseExpressions, type Expression } from '../bindings/expression.js';
 import { isNumber, operation, variable, whole, type Known } from '../bindings/formula.js';
 import { fail } from '../findings/failure.js';
@@ -42,9 +42,10 @@ function inferredRounding(kernel: KernelFacts, bindings: ChosenBindings): Roundi
   return [...matrixParts(kernel).values()].some(({ part }) => part === 'cols') ? 'opencv' : 'local';
 }
 
-function inferredGlobal(kernel: KernelFacts, local: string, bindings: ChosenBindings): string {
+function inferredGlobal(kernel: KernelFacts, local: string, bindings: ChosenBindings, depth?: string): string {
   const highest = highestDimension(kernel);
   if (highest < 0) return local || '1';
+  if (depth && highest !== 1) return highest ? `width, height, ${depth}` : `width * height * ${depth}`;
   if (highest === 0) return 'width * height';
   // A kernel that resizes runs over the matrix whose columns bound its id, which then has a size of its own.
   const parts = matrixParts(kernel);
@@ -53,7 +54,7 @@ function inferredGlobal(kernel: KernelFacts, local: string, bindings: ChosenBind
   );
   const name = parts.get(bound?.name ?? '')?.pointer.name ?? '';
   const binding = peekBinding(bindings.get(name)?.text);
-  return binding?.kind === 'output' && binding.size.length === 2 ? `width(${name}), height(${name})` : 'width, height';
+  return binding?.kind === 'output' && binding.size.length > 1 ? `width(${name}), height(${name})` : 'width, height';
 }
 
 function withoutTrailingOnes(sizes: readonly number[], keep = 1): number[] {
@@ -67,6 +68,8 @@ export function chooseLaunch(
   bindings: ChosenBindings,
   /** The global size that the kernel's indexing shows. */
   shown?: string,
+  /** For a pass that takes a volume: how to say its depth. */
+  depth?: string,
 ): LaunchReport {
   const choose = (field: LaunchField | 'repeat', inferred: string): LaunchSize => {
     const stated = request[field]?.trim();
@@ -77,7 +80,7 @@ export function chooseLaunch(
   const required =
     kernel.requiredLocalSize && withoutTrailingOnes(kernel.requiredLocalSize, highestDimension(kernel) + 1);
   const local = choose('local', required?.join(', ') ?? '');
-  const global = choose('global', shown ?? inferredGlobal(kernel, local.text, bindings));
+  const global = choose('global', shown ?? inferredGlobal(kernel, local.text, bindings, depth));
   const round =
     request.round ??
     directives.round?.text ??
@@ -104,6 +107,15 @@ export function evaluateSizes(field: LaunchField, text: string, scope: Scope): K
   return sizes.map((size, i) =>
     evaluateSize(size, scope, `Dimension ${i} of the ${LAUNCH_NAMES[field]}`, field === 'offset' ? 0 : 1),
   );
+}
+
+export function evaluateAxes(line: string, text: string, scope: Scope): number[] {
+  const lengths = parseExpressions(text).map((each) => numberOf(evaluate(each, scope)));
+  if (lengths.length >= 1 && lengths.length <= 3 && !lengths.some((length) => length < 0)) return lengths;
+  return fail('directive-syntax', {
+    message: `The @${line} line comes to ${lengths.join(', ') || 'nothing'}.`,
+    fix: 'Give one number of at least 0, or one each for x, y and perhaps z.',
+  });
 }
 
 const MAX_REPEATS = 1_000_000;

@@ -1,5 +1,5 @@
 /** Works out the size, format and first contents of one buffer or image. */
-import type { OutputBinding, PictureBinding, StatedFormat } from '../bindings/binding.js';
+import type { OutputBinding, PictureBinding, SampleWord, StatedFormat } from '../bindings/binding.js';
 import {
   evaluateContents,
   flatten,
@@ -13,12 +13,13 @@ import { isOutputName, namesIn, type Expression } from '../bindings/expression.j
 import { asFloating, cast, isNumber, operation, times, whole, type Known } from '../bindings/formula.js';
 import type { DeviceInfo } from '../device.js';
 import { fail } from '../findings/failure.js';
-import { isFloat, SAMPLE_RANGES, type SampleType } from '../picture.js';
+import { isFloat, SAMPLE_RANGES, type SampleType, type Shape } from '../picture.js';
 import type { Parameter } from '../source/facts.js';
 import { bufferOf, inputBufferFormat, listBuffer, orderOf, outputBuffer } from './buffer-format.js';
 import { isAlike, refuseTable, takeAsItIs } from './earlier.js';
 import { encode, spread, spreadElements } from './encode.js';
 import { inputImage, listImage, outputImage } from './image-format.js';
+import { imageTypeOf, isOneRow } from './image-types.js';
 import { isFloatSample, sampleBytes, scalarLayout, type Layout, type Sample } from './layout.js';
 import type { Conversion, Listed, Memory, PictureSource, PixelFormat, PlannedMemory } from './plan.js';
 import { afterRescale } from './rescale.js';
@@ -35,6 +36,8 @@ export interface MemoryWish {
   scope: Scope;
   /** It takes the picture that the pass works on. */
   isInput: boolean;
+  /** In a pass that takes a volume, the depth of an output that states no size. */
+  depth?: () => Known;
 }
 
 /** The value that stands for white, or for opaque. */
@@ -72,13 +75,32 @@ function formatOf({ implied }: MemoryWish, { format }: PictureBinding | OutputBi
   return { ...implied, sample: format.sample ?? implied.sample, planar: format.planar ?? implied.planar };
 }
 
+function checkUnit({ times = 1, stains, channels }: Shape): void {
+  if (times === 1 && (!stains || channels === 1)) return;
+  fail('picture-does-not-fit', {
+    message: `The picture has ${times > 1 ? `${times} time points` : `${channels} stains`}, and a kernel takes one at a time.`,
+    fix: times > 1 ? 'Pick one, or bind a file of one.' : 'Name one in the binding, as in original(channel(0)).',
+  });
+}
+
+/** A table passes on as it is, which for a 1-D image means in the format that the table has. */
+function planRow(wish: MemoryWish, source: PictureSource, made: Memory): PlannedMemory {
+  const { parameter, isInput } = wish;
+  const stated = { channels: made.format.order, sample: made.format.sample as SampleWord };
+  const fits = isOneRow(imageTypeOf(parameter)) && !made.records && made.width > 0;
+  const memory = fits ? inputImage({ ...wish, size: [made.width], stated }, source.shape, false) : undefined;
+  if (!memory || !isAlike(memory.format, made.format)) refuseTable(parameter, made);
+  return { kind: 'memory', memory, initial: { kind: 'earlier', source, isInput } };
+}
+
 export function planPicture(wish: MemoryWish, binding: PictureBinding, source: PictureSource): PlannedMemory {
   const { shape, made } = source;
   const { element, isInput } = wish;
+  checkUnit(shape);
   const asItIs = made && element && takeAsItIs(element, binding, source);
   if (asItIs) return { kind: 'memory', memory: asItIs, initial: { kind: 'earlier', source, isInput } };
-  if (made?.dimensions === 1) refuseTable(wish.parameter, made);
-  const size = [shape.width, shape.height];
+  if (made?.dimensions === 1) return planRow(wish, source, made);
+  const size = [shape.width, shape.height, shape.depth ?? 1];
   const format = binding.packed ? { ...binding.format, packed: true } : formatOf(wish, binding);
   const stated = format.packed ? { ...format, channels: orderOf(shape.channels) } : format;
   const memory = element
@@ -93,7 +115,12 @@ export function planPicture(wish: MemoryWish, binding: PictureBinding, source: P
   const used = new Map<string, Known>();
   const asked = conversionOf(binding, shape.type, memory.format, watching(wish.scope, used));
   const conversion = binding.rescaled ? afterRescale(asked, memory.format, source.rescale) : asked;
-  const isUnchanged = made && conversion.scale === 1 && conversion.offset === 0 && isAlike(made.format, memory.format);
+  const isUnchanged =
+    made &&
+    source.channel === undefined &&
+    conversion.scale === 1 &&
+    conversion.offset === 0 &&
+    isAlike(made.format, memory.format);
   const initial = isUnchanged
     ? ({ kind: 'earlier', source, isInput } as const)
     : ({ kind: 'picture', source, conversion, isInput, uses: [...used.values()] } as const);
@@ -171,11 +198,17 @@ export function planOutput(wish: MemoryWish, binding: OutputBinding, input: Memo
   // A table that an earlier pass has counted the rows of may well be empty.
   const least = written.length === 1 && written.flatMap(namesIn).some(isOutputName) ? 0 : 1;
   const sides = written.map((each, i) =>
-    evaluateSize(each, scope, `The output's ${written.length === 1 ? 'length' : i ? 'height' : 'width'}`, least),
+    evaluateSize(
+      each,
+      scope,
+      `The output's ${written.length === 1 ? 'length' : ['width', 'height', 'depth'][i]}`,
+      least,
+    ),
   );
+  if (!binding.size.length && wish.depth && imageTypeOf(wish.parameter) !== 'image2d_t') sides.push(wish.depth());
   const size = sides.map(numberOf);
   const memory = element
-    ? outputBuffer(size, element, size.length === 2 ? formatOf(wish, binding) : binding.format, input)
+    ? outputBuffer(size, element, size.length > 1 ? formatOf(wish, binding) : binding.format, input)
     : outputImage({ ...wish, size, stated: formatOf(wish, binding) }, input);
   const pixel = fillOf(memory, binding.fill ? evaluateContents(binding.fill, scope) : whole(0));
   const pattern = encode(pixel.leaves, pixel.layout);

@@ -25,11 +25,12 @@ export const namesTally = has(TALLY);
 export const namesCount = (name: string): boolean =>
   /^(n|num|count|size|len|length|total|elements)$/.test(wordsOf(name).at(-1) ?? '');
 
-export type SizeKind = 'width' | 'height' | 'channels' | 'step' | 'count' | 'size';
+export type SizeKind = 'width' | 'height' | 'depth' | 'channels' | 'step' | 'count' | 'size';
 
 const SIZES: [SizeKind, RegExp][] = [
   ['width', /^(w|wd|wid|width|cols|columns|ncols|nx|size ?x|x ?size|dim ?x|x ?dim|res x|x res|end x)$/],
   ['height', /^(h|ht|hgt|height|rows|nrows|ny|size ?y|y ?size|dim ?y|y ?dim|res y|y res|end y)$/],
+  ['depth', /^(d|depth|slices|nslices|nz|size ?z|z ?size|dim ?z|z ?dim|res z|z res)$/],
   ['channels', /^(channels|nchannels|channel count|cn)$/],
   ['step', /^(pitch|step|stride)$/],
   ['count', /^(pixels|npixels|pixel count|elements|element count)$/],
@@ -49,7 +50,7 @@ export interface SizeName {
 
 /** Splits `dst_width` into the size and whose it is: `width` and [`dst`]. */
 export function sizeNamedBy(name: string): SizeName | undefined {
-  const joined = /^(src|dst|in|out|img|image)(w|h|width|height|cols|rows)$/.exec(name);
+  const joined = /^(src|dst|in|out|img|image)(w|h|width|height|depth|cols|rows)$/.exec(name);
   const words = joined ? joined.slice(1) : wordsOf(name);
   for (const length of [2, 1]) {
     for (let at = words.length - length; at >= 0; at--) {

@@ -16,7 +16,7 @@ function integersIn(bytes: Uint8Array, type: Arithmetic): number[] {
   });
 }
 
-function knownLaunch(plan: PassPlan, { parameters }: KernelFacts, withStated: boolean): KnownLaunch {
+export function knownLaunch(plan: PassPlan, { parameters }: KernelFacts, withStated: boolean): KnownLaunch {
   const { global, local, offset } = plan.launch;
   const known: KnownLaunch = { global, local, offset, integers: {}, memories: {} };
   plan.arguments.forEach((argument, i) => {
@@ -51,6 +51,8 @@ export function markOverwritten(plan: PassPlan, kernel: KernelFacts, reach: Reac
     each.kind === 'memory' &&
     each.initial.kind === 'fill' &&
     !each.previous &&
+    // The proof knows only the coordinates of a plane.
+    (each.memory.imageType ?? 'image2d_t') === 'image2d_t' &&
     isUnread(each.name) &&
     isProved(each.name)
       ? { ...each, initial: { ...each.initial, overwritten: true as const } }

@@ -12,6 +12,8 @@ import { fullScale } from './memory.js';
 import {
   inputOf,
   memoryOf,
+  type Halo,
+  type Launch,
   type PassPlan,
   type PictureSource,
   type PlannedArgument,
@@ -30,6 +32,8 @@ export interface PlannedPass {
   rows: ArgumentRow[];
   launch: LaunchReport;
   findings: Finding[];
+  /** Of its `// @spacing` line. */
+  spacing?: number[];
 }
 
 /** What takes a floating result back to the units of an integer input. */
@@ -64,6 +68,12 @@ function outputsOf({ kernel }: PassFacts, plan: PassPlan): PlannedOutput[] {
     return [{ output, isDeclared }];
   });
   return outputs.toSorted((a, b) => Number(b.isDeclared) - Number(a.isDeclared)).map(({ output }) => output);
+}
+
+/** Each repeat may read what the last has brought nearer. */
+function statedHalo([x = 0, y = x, z = y]: number[], { repeat }: Launch, isDeep: boolean): Halo | undefined {
+  const all = (once: number) => Math.ceil(once) * (repeat?.count ?? 1);
+  return repeat?.flag || !Number.isFinite(x + y + z) ? undefined : { x: all(x), y: all(y), z: isDeep ? all(z) : 0 };
 }
 
 function guessNotes({ kernel, bindings }: PassFacts): Finding[] {
@@ -121,8 +131,10 @@ export function planPass(facts: PassFacts): PlannedPass {
     const check = () => ({ ...each, formula: checkRequirement(each, resolver, isArgument) });
     return lazy.tryTo(() => lazy.get(`line ${each.line}`, { line: each.line }, check)) ?? [];
   });
+  const [halo, spacing] = (['halo', 'spacing'] as const).map((name) => lazy.tryTo(() => resolver.alongAxes(name)));
   const result = {
     input,
+    spacing,
     rows: [...rows, ...settings],
     launch: launching?.launch.written ?? facts.launch,
     findings: [
@@ -145,6 +157,8 @@ export function planPass(facts: PassFacts): PlannedPass {
     launch: { ...launching.launch, covering: resolver.covering() },
     definitions,
     requirements,
+    ...(facts.takesVolume && { takesVolume: true }),
+    halo: halo && statedHalo(halo, launching.launch, facts.takesVolume && !facts.upstream.planes),
   };
   return { ...result, plan: { ...plan, outputs: outputsOf(facts, plan) } };
 }

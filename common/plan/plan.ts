@@ -3,14 +3,16 @@ import type { ChannelWord } from '../bindings/binding.js';
 import type { Generator } from '../bindings/contents.js';
 import type { Known } from '../bindings/formula.js';
 import type { Requirement } from '../bindings/requirements.js';
-import type { ImageFormat } from '../device.js';
+import type { ImageFormat, ImageType } from '../device.js';
 import type { OutputId } from '../ids.js';
-import type { Shape, Rect, Rescale } from '../picture.js';
+import type { Shape, Rect, Rescale, Spacing } from '../picture.js';
 import type { PictureRef, Scaling } from '../references.js';
-import type { LaunchReport, Origin } from '../run/report.js';
+import type { Halo, LaunchReport, Origin } from '../run/report.js';
 import type { SamplerSettings } from '../source/facts.js';
 import type { Layout, Sample } from './layout.js';
 import type { MatrixPart } from './matrices.js';
+
+export type { Halo };
 
 export interface PixelFormat {
   readonly sample: Sample;
@@ -25,19 +27,24 @@ export interface PixelFormat {
   readonly normalized: boolean;
 }
 
-/** A buffer or an image. One that is 1-D has a height of 1 and shows as a table. */
+/** A buffer or an image. One that is 1-D has a height of 1 and shows as a table. The others are pictures: planes or volumes. */
 export interface Memory {
   readonly dimensions: 1 | 2;
   readonly width: number;
   readonly height: number;
+  /** Set for a volume, whose slices follow each other, each laid out as a plane would be. */
+  readonly depth?: number;
   readonly format: PixelFormat;
   readonly bytes: number;
   /** Set for an image. */
   readonly image?: ImageFormat;
+  readonly imageType?: ImageType;
   /** Set for a buffer: the type that the kernel indexes it by. */
   readonly element?: Layout;
   /** Its elements are structs that are no pixels; `format` then only counts their bytes. */
   readonly records?: boolean;
+  /** Set for a table that gathers those of a volume's slices: the rows of each. */
+  readonly sliceRows?: readonly number[];
 }
 
 export interface PictureSource {
@@ -45,6 +52,10 @@ export interface PictureSource {
   readonly shape: Shape;
   /** The part that is used; `shape` is that of the part. */
   readonly region?: Rect;
+  /** Likewise, the one channel that is used. */
+  readonly channel?: number;
+  /** Set where each of so many slices is used in turn; `shape` and `made` are those of one. */
+  readonly slices?: number;
   readonly rescale?: Rescale;
   /** Set for an earlier pass's output, which may be a table too: how it lies on the device. */
   readonly made?: Memory;
@@ -74,7 +85,7 @@ export type Initial = Readonly<
   | { kind: 'earlier'; source: PictureSource; isInput: boolean }
   /** Only a short list is `listed`. */
   | { kind: 'bytes'; bytes: Uint8Array; listed?: Listed; generator?: Generator; uses: readonly Known[] }
-  /** `pattern` is one pixel or record. `size` has as many formulas as the memory has dimensions. */
+  /** `pattern` is one pixel or record. `size` has a table's length, or a picture's two or three sides. */
   | {
       kind: 'fill';
       pattern: Uint8Array;
@@ -119,6 +130,7 @@ export interface PlannedOutput {
   readonly argument: string;
   readonly scaling?: Scaling;
   readonly rescale?: Rescale;
+  readonly spacing?: Spacing;
 }
 
 export interface Repeat {
@@ -159,6 +171,10 @@ export interface PassPlan {
   readonly launchFormulas: LaunchFormulas;
   /** The `-D` values. Those that are numbers have a formula; the rest are the compiler's to read. */
   readonly definitions: readonly Readonly<{ name: string; text: string; formula?: Known }>[];
+  readonly takesVolume?: true;
+  /** It is the plan for one of so many slices. */
+  readonly slices?: number;
+  readonly halo?: Halo;
   /** Of its `// @when` line. */
   readonly condition?: Known;
   /** All of them hold. */
@@ -169,7 +185,7 @@ export type MemoryArgument = PlannedArgument & PlannedMemory;
 
 export const memoriesOf = (plan: PassPlan): MemoryArgument[] => plan.arguments.filter((each) => each.kind === 'memory');
 
-/** Whether the pass takes an output of its own from the frame or page before. */
+/** Whether the pass takes an output of its own from the frame or slice before. */
 export const carriesOver = (plan: PassPlan): boolean =>
   !plan.launch.repeat && memoriesOf(plan).some(({ previous }) => previous !== undefined);
 

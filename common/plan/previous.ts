@@ -42,7 +42,8 @@ export function planPrevious(wish: MemoryWish, name: string, output: PlannedValu
     wish.element?.size === memory.element?.size &&
     isAlike(planned.memory.format, memory.format) &&
     planned.memory.width === memory.width &&
-    planned.memory.height === memory.height;
+    planned.memory.height === memory.height &&
+    planned.memory.depth === memory.depth;
   if (!fits) refuse(`${wish.parameter.name} and ${name} differ in type or size.`, name);
   return { kind: 'memory', memory, initial: planned.initial, previous: name };
 }

@@ -1,10 +1,21 @@
 /** Turns each binding's text into a value for its parameter. It is also the scope that expressions are evaluated in. */
 import { isFloating } from '../bindings/arithmetic.js';
 import { parseBinding, pictureIn, type Binding, type PictureBinding } from '../bindings/binding.js';
+import { MAX_LISTED } from '../bindings/contents.js';
 import type { Directives } from '../bindings/directives.js';
 import { evaluate, evaluateSize, numberOf, withNames, type Measure, type Scope } from '../bindings/evaluate.js';
 import { isOutputName, parseExpression, type Expression } from '../bindings/expression.js';
-import { cast, times, variable, whole, word, type Formula, type Known, type Side } from '../bindings/formula.js';
+import {
+  cast,
+  constant,
+  times,
+  variable,
+  whole,
+  word,
+  type Formula,
+  type Known,
+  type Side,
+} from '../bindings/formula.js';
 import { numberWord } from './words.js';
 import type { DeviceInfo } from '../device.js';
 import { fail, unwrap, type Outcome } from '../findings/failure.js';
@@ -14,11 +25,13 @@ import type { Feed, Upstream } from './upstream.js';
 import type { LaunchReport } from '../run/report.js';
 import type { CType, KernelFacts, Parameter } from '../source/facts.js';
 import { orderOf } from './buffer-format.js';
-import { missingInput, type Definitions } from './definitions.js';
+import { knowsDepth, missingInput, type Definitions } from './definitions.js';
+import { channelOf } from './channel.js';
 import { planByValue } from './by-value.js';
 import { fitGroup, UP_TO, type GroupLimits } from './group-size.js';
 import { peekBinding, type ChosenBindings } from './infer.js';
-import { evaluateRepeat, evaluateSizes, LAUNCH_NAMES } from './launch.js';
+import { imageTypeOf } from './image-types.js';
+import { evaluateAxes, evaluateRepeat, evaluateSizes, LAUNCH_NAMES } from './launch.js';
 import { layoutOf, type Layout, type Measurements } from './layout.js';
 import { Lazy } from './lazy.js';
 import { matrixLayout } from './matrices.js';
@@ -28,7 +41,7 @@ import { planPrevious, type Start } from './previous.js';
 import { mismatch, needsLocalSize, unbound } from './refusals.js';
 import { NO_RESCALE, rescaleSeen } from './rescale.js';
 import { elementTypeOf, isMemory, kindOf } from './signature.js';
-import { elementTerm, measureTerm, ownSize, settingTerm, sourceSize } from './terms.js';
+import { elementTerm, measureTerm, ownSize, settingTerm, sideOf } from './terms.js';
 
 export interface PassFacts extends GroupLimits {
   kernel: KernelFacts;
@@ -42,6 +55,7 @@ export interface PassFacts extends GroupLimits {
   /** Likewise, the global size that covers the pictures. */
   covering?: string;
   launch: LaunchReport;
+  takesVolume: boolean;
   defines: Record<string, string>;
   definitionFormulas: Definitions['formulas'];
   device: DeviceInfo;
@@ -58,7 +72,11 @@ export class Resolver implements Scope {
   /** Parameters whose rescale was asked for, and that an earlier pass has left without the original's. */
   readonly unrescaled = new Set<string>();
 
-  constructor(private readonly facts: PassFacts) {}
+  private readonly knowsDepth: boolean;
+
+  constructor(private readonly facts: PassFacts) {
+    this.knowsDepth = knowsDepth(new Map([...facts.bindings, ...facts.settings]), facts.defines);
+  }
 
   argument(parameter: Parameter): PlannedValue {
     const { name, place } = parameter;
@@ -103,8 +121,19 @@ export class Resolver implements Scope {
     return layoutOf(type, type.kind === 'struct' ? this.facts.structs.get(type.spelling ?? '') : undefined);
   }
 
+  /** Of a `// @halo` or a `// @spacing` line: a number for each axis. */
+  alongAxes(name: 'halo' | 'spacing'): number[] | undefined {
+    const directive = this.facts.directives[name];
+    if (!directive) return undefined;
+    // A list from a file has no values yet, and what rests on them is then not known.
+    const isInFile = (parameter: string) => this.bindingOf(parameter)?.kind === 'file';
+    const scope = withNames(this, () => undefined);
+    scope.element = (...place) => (isInFile(place[0]) ? constant(NaN) : this.element(...place));
+    return this.lazy.get(`the ${name}`, { line: directive.line }, () => evaluateAxes(name, directive.text, scope));
+  }
+
   value(name: string): Known | undefined {
-    if (name === 'width' || name === 'height') return this.pictureSize(name);
+    if (name === 'width' || name === 'height' || (name === 'depth' && this.knowsDepth)) return this.pictureSize(name);
     if (name === 'channels') return word(name, BigInt(this.input().shape.channels));
     if (name === 'local_width' || name === 'local_height') {
       const local = this.sizes('local') ?? needsLocalSize(this.facts.kernel);
@@ -125,12 +154,21 @@ export class Resolver implements Scope {
     const source = isOutputName(name) ? this.facts.upstream.output(name) : undefined;
     const memory = source?.made ?? this.memory(name).memory;
     return measureTerm(measure, name, memory, (side) =>
-      source ? sourceSize(`${name}_${side}`, side, source) : ownSize(name, side, memory),
+      source ? sideOf(`${name}_${side}`, side, source, this.facts.upstream) : ownSize(name, side, memory),
     );
   }
 
   element(...place: Parameters<Scope['element']>): Formula {
-    return elementTerm(this.facts.upstream, ...place);
+    const [name, index] = place;
+    if (isOutputName(name)) return elementTerm(this.facts.upstream, ...place);
+    const { initial } = this.memory(name);
+    return (
+      (initial.kind === 'bytes' ? initial.listed?.leaves[Number(index.value)] : undefined) ??
+      fail('binding-value', {
+        message: `${name}[${index.value ?? 'i'}] is no number of a list that is written out.`,
+        fix: `Bind ${name} to a list of up to ${MAX_LISTED} numbers, and count them from 0.`,
+      })
+    );
   }
 
   aside<T>(work: () => T): T | undefined {
@@ -187,7 +225,12 @@ export class Resolver implements Scope {
     const binding = pictureIn(stated) ?? (takesFeed ? pictureIn(parseBinding(feed.text)) : undefined);
     const at = { argument: name, line: bindings.get(name)?.line ?? place.line };
     return (
-      binding && { binding, source: this.lazy.get(`the picture of ${name}`, at, () => this.sourceOf(name, binding)) }
+      binding && {
+        binding,
+        source: this.lazy.get(`the picture of ${name}`, at, () =>
+          channelOf(this.sourceOf(name, binding), binding, this),
+        ),
+      }
     );
   }
 
@@ -217,15 +260,15 @@ export class Resolver implements Scope {
 
   /** A kernel that makes a picture from nothing takes its size from its output, or else from its launch. */
   private pictureSize(side: Side): Known {
-    if (this.picture()) return sourceSize(side, side, this.input());
-    const isFree = (text: string) => !/\b(width|height)\b/.test(text);
+    if (this.picture()) return sideOf(side, side, this.input(), this.facts.upstream);
+    const isFree = (text: string) => !/\b(width|height|depth)\b/.test(text);
     const sized = [...this.facts.bindings.keys()].find((name) => {
       const binding = this.bindingOf(name);
       return binding?.kind === 'output' && binding.size.length > 0;
     });
     if (sized && isFree(this.facts.bindings.get(sized)!.text)) return ownSize(sized, side, this.memory(sized).memory);
     const global = isFree(this.facts.launch.global.text) ? this.sizes('global') : undefined;
-    return global ? variable(side, global[side === 'width' ? 0 : 1] ?? whole(1)) : this.missing();
+    return global ? variable(side, global[['width', 'height', 'depth'].indexOf(side)] ?? whole(1)) : this.missing();
   }
 
   private resolve(parameter: Parameter, binding: Binding): PlannedValue {
@@ -249,15 +292,7 @@ export class Resolver implements Scope {
   }
 
   private inMemory(parameter: Parameter, binding: Binding): PlannedValue {
-    const { type } = parameter;
-    if (type.kind === 'image' && type.name !== 'image2d_t') {
-      fail('argument-unsupported', {
-        message: `${parameter.name} is an ${type.name}; of the image types only image2d_t can be bound.`,
-        fix: 'Pass the data as a buffer or an image2d_t.',
-      });
-    }
     const wish = this.wishOf(parameter);
-    const { element } = wish;
     switch (binding.kind) {
       case 'input':
       case 'original':
@@ -271,7 +306,9 @@ export class Resolver implements Scope {
       case 'value':
         return planList(wish, binding.expression) ?? mismatch(parameter, binding);
       case 'same':
-        return !this.memory(binding.parameter).memory.image === !!element ? binding : mismatch(parameter, binding);
+        return this.memory(binding.parameter).memory.imageType === imageTypeOf(parameter)
+          ? binding
+          : mismatch(parameter, binding);
       default:
         return mismatch(parameter, binding);
     }
@@ -289,6 +326,7 @@ export class Resolver implements Scope {
       device,
       scope: this,
       isInput: parameter.name === feed.parameter,
+      depth: this.facts.takesVolume && !upstream.planes ? () => this.pictureSize('depth') : undefined,
     };
   }
 

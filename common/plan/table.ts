@@ -17,11 +17,11 @@ const MAX_GRID_SIDE = 15;
 
 export const isLiteral = (text: string): boolean => /^[-+]?[\d.]+(e[-+]?\d+)?[fu]?$/i.test(text);
 
-export function describeMemory({ dimensions, width, height, format, records }: Memory): string {
+export function describeMemory({ dimensions, width, height, depth, format, records }: Memory): string {
   if (records) return `${width} × ${format.stride} bytes`;
   const sample = format.normalized ? format.sample.replace('u', 'unorm') : format.sample;
   if (dimensions === 1) return `${width} × ${format.channels > 1 ? `${format.channels} × ` : ''}${sample}`;
-  return `${width}×${height} ${format.order ?? `${format.channels} ×`} ${format.planar ? 'planar ' : ''}${sample}`;
+  return `${width}×${height}${depth ? `×${depth}` : ''} ${format.order ?? `${format.channels} ×`} ${format.planar ? 'planar ' : ''}${sample}`;
 }
 
 function describe(resolved: PlannedValue): string | undefined {

@@ -33,24 +33,33 @@ export function parameterTerm(name: string, formula: Known, { text, origin }: Ch
 }
 
 export function sourceSize(name: string, side: Side, { ref, region, shape }: PictureSource): Known {
-  return { kind: 'source-size', name, side, source: { ref, region }, type: 'int', value: BigInt(shape[side]) };
+  return { kind: 'source-size', name, side, source: { ref, region }, type: 'int', value: BigInt(shape[side] ?? 1) };
 }
 
-export function ownSize(parameter: string, side: Side, size: Record<Side, number>): Known {
-  return { kind: 'size', parameter, side, type: 'int', value: BigInt(size[side]) };
+/** A pass for a plane still knows the depth of the volume whose slices it gets, unless each is to count alone. */
+export function sideOf(name: string, side: Side, source: PictureSource, { planes }: Upstream): Known {
+  if (side !== 'depth' || !source.slices) return sourceSize(name, side, source);
+  return planes
+    ? word(name, 1n)
+    : sourceSize(name, side, { ...source, shape: { ...source.shape, depth: source.slices } });
+}
+
+export function ownSize(parameter: string, side: Side, size: Partial<Record<Side, number>>): Known {
+  return { kind: 'size', parameter, side, type: 'int', value: BigInt(size[side] ?? 1) };
 }
 
 export function measureTerm(
   measure: Exclude<Measure, 'slope' | 'intercept'>,
   name: string,
-  { format, dimensions, element }: Memory,
+  { format, dimensions, depth, element }: Memory,
   size: (side: Side) => Known,
 ): Known {
-  if (measure === 'width' || measure === 'height') return size(measure);
+  if (measure === 'width' || measure === 'height' || measure === 'depth') return size(measure);
   if (measure === 'channels') return word(`${name}_channels`, BigInt(format.stride));
   const bytes = pixelBytes(format);
   if (measure === 'step') return times(size('width'), whole(format.planar ? bytes / format.stride : bytes));
-  const pixels = dimensions === 1 ? size('width') : times(size('width'), size('height'));
+  const sides: Side[] = dimensions === 1 ? ['width'] : depth ? ['width', 'height', 'depth'] : ['width', 'height'];
+  const pixels = sides.map(size).reduce(times);
   const unit = element?.size ?? bytes;
   if (bytes % unit === 0) return times(pixels, whole(bytes / unit));
   return operation('/', operation('roundup', times(pixels, whole(bytes)), whole(unit)), whole(unit));

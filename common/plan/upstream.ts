@@ -2,7 +2,7 @@
 import type { Value } from '../bindings/arithmetic.js';
 import { fail } from '../findings/failure.js';
 import { isFloat, type Table } from '../picture.js';
-import type { PictureSource } from './plan.js';
+import type { Memory, PictureSource } from './plan.js';
 import type { Stored } from '../run/host-protocol.js';
 
 export interface Upstream {
@@ -14,9 +14,14 @@ export interface Upstream {
   before?: string;
   /** Likewise, of the last result that is no table. */
   lastPicture?: string;
+  /** The one that is planned for, if the pass runs on each slice of a volume. By default 0. */
+  slice?: number;
+  /** Every pass does so, and takes the slice for a picture of its own. */
+  planes?: boolean;
   /** Fails, listing the outputs that there are. */
   output(name: string): PictureSource;
-  element(output: string, index: number, member?: string): Value;
+  /** With `slice`, the index counts within that slice's rows or pixels. */
+  element(output: string, index: number, member?: string, slice?: number): Value;
 }
 
 /** The picture that a pass works on. */
@@ -49,10 +54,27 @@ function cellOf({ rows, columns }: Table, name: string, index: number, member: s
   return data instanceof Float32Array || data instanceof Float64Array ? value : BigInt(value);
 }
 
-/** A picture counts its samples row by row. */
-export function elementOf(stored: Stored, name: string, index: number, member?: string): Value {
-  if (stored.kind === 'table') return cellOf(stored.table, name, index, member);
-  const { data, type } = stored.picture;
+function rowsOf({ rows, columns }: Table, { sliceRows }: Memory, slice: number | undefined): Table {
+  if (!sliceRows) return { rows, columns };
+  const start = sliceRows.slice(0, slice ?? 0).reduce((a, b) => a + b, 0);
+  const count = slice === undefined ? rows : sliceRows[slice]!;
+  // The first column only numbers the slices.
+  return {
+    rows: count,
+    columns: columns.slice(1).map(({ name, data }) => ({ name, data: data.subarray(start, start + count) })),
+  };
+}
+
+/** A picture counts its samples row by row. `made` is how the output lay on the device. */
+export function elementOf(
+  stored: Stored,
+  made: Memory,
+  ...[name, index, member, slice]: Parameters<Upstream['element']>
+): Value {
+  if (stored.kind === 'table') return cellOf(rowsOf(stored.table, made, slice), name, index, member);
+  const { data: all, type, depth = 1 } = stored.picture;
+  const data =
+    slice === undefined ? all : all.subarray((slice * all.length) / depth, ((slice + 1) * all.length) / depth);
   const value = data[index] ?? outOfRange(name, index, data.length);
   return isFloat(type) ? value : BigInt(value);
 }

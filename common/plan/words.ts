@@ -7,7 +7,7 @@ import type { Value } from '../bindings/arithmetic.js';
 import { word, type Known } from '../bindings/formula.js';
 
 export interface Surroundings {
-  upstream: Pick<Upstream, 'fed' | 'original'>;
+  upstream: Pick<Upstream, 'fed'>;
   device: Pick<DeviceInfo, 'type' | 'limits'>;
 }
 
@@ -27,8 +27,9 @@ export const NUMBER_WORDS = new Map<string, (surroundings: Surroundings) => Valu
   ['is_float', (surroundings) => BigInt(isFloat(typeOf(surroundings)))],
   ['is_gpu', ({ device }) => BigInt(device.type === 'gpu')],
   ['local_memory', ({ device }) => BigInt(device.limits.localMemoryBytes)],
-  ['pixel_width', ({ upstream }) => upstream.original?.shape.spacing?.x ?? 0],
-  ['pixel_height', ({ upstream }) => upstream.original?.shape.spacing?.y ?? 0],
+  ['pixel_width', ({ upstream }) => upstream.fed?.shape.spacing?.x ?? 0],
+  ['pixel_height', ({ upstream }) => upstream.fed?.shape.spacing?.y ?? 0],
+  ['pixel_depth', ({ upstream }) => upstream.fed?.shape.spacing?.z ?? 0],
 ]);
 
 export function numberWord(name: string, surroundings: Surroundings): Known | undefined {
@@ -38,7 +39,7 @@ export function numberWord(name: string, surroundings: Surroundings): Known | un
 
 /** As a part of a C name: µm becomes um. */
 function pixelUnit({ upstream }: Surroundings): string {
-  const unit = upstream.original?.shape.spacing?.unit.normalize('NFKD') ?? 'px';
+  const unit = upstream.fed?.shape.spacing?.unit.normalize('NFKD') ?? 'px';
   return unit.replaceAll('μ', 'u').replace(/[^A-Za-z]/g, '') || 'unit';
 }
 

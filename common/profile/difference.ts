@@ -24,9 +24,10 @@ export const shapeOf = (stored: Stored): string =>
 
 function placeOf(stored: Stored, array: number, index: number): string {
   if (stored.kind === 'table') return `in row ${index} of ${stored.table.columns[array]!.name}`;
-  const { width, channels } = stored.picture;
+  const { width, height, depth, channels } = stored.picture;
   const pixel = Math.floor(index / channels);
-  return `at (${pixel % width}, ${Math.floor(pixel / width)})${channels > 1 ? `, channel ${index % channels}` : ''}`;
+  const row = Math.floor(pixel / width);
+  return `at (${pixel % width}, ${row % height}${depth ? `, ${Math.floor(row / height)}` : ''})${channels > 1 ? `, channel ${index % channels}` : ''}`;
 }
 
 function worstOf(got: Values, want: Values): { size: number; index: number } {

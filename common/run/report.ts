@@ -58,6 +58,9 @@ export interface LaunchReport {
   repeat: LaunchSize;
 }
 
+/** In pixels, to either side. */
+export type Halo = Readonly<Record<'x' | 'y' | 'z', number>>;
+
 export interface PassReport {
   /** The step's name, the name of a `// @pass` line, or `step.pass` where the request needs both. */
   name: string;
@@ -84,7 +87,15 @@ export interface PassReport {
   stepResult?: string;
   /** The name of the output that holds the probe's values. */
   probe?: string;
-  /** The number of launches, where it repeats. */
+  /** It takes a volume whole. Otherwise it is written for a plane. */
+  takesVolume?: true;
+  /** It runs on each of so many slices. */
+  slices?: number;
+  /** It takes an output of its own from the frame or slice before. */
+  carriesOver?: true;
+  /** How far it reads around a pixel, with all of its repeats. Missing where that is not known. */
+  halo?: Halo;
+  /** The number of launches in all slices, where it repeats. */
   repeats?: number;
   /** Nothing that it depends on had changed, so its outputs and time are those of an earlier run. */
   reused?: boolean;

@@ -79,6 +79,8 @@ export const runRequestSchema = z.strictObject({
   input: pictureRefSchema.optional(),
   /** Runs on this part of the input alone. */
   region: rectSchema.optional(),
+  /** Every pass takes each slice of a volume as a picture of its own, whose depth is 1. */
+  planes: z.boolean().optional(),
   /** `gpu`, `cpu`, an index or part of a name; by default the best GPU. */
   device: z.string().optional(),
   timeoutSeconds: z.number().positive().max(MAX_TIMEOUT_SECONDS).optional(),
@@ -95,7 +97,9 @@ export const runRequestSchema = z.strictObject({
   focus: z.string().optional(),
   probe: probeSchema.optional(),
   /** Lets only the work-item of this pixel of the result print. */
-  printAt: z.strictObject({ x: z.int().nonnegative(), y: z.int().nonnegative() }).optional(),
+  printAt: z
+    .strictObject({ x: z.int().nonnegative(), y: z.int().nonnegative(), z: z.int().nonnegative().optional() })
+    .optional(),
 });
 export type RunRequest = z.infer<typeof runRequestSchema>;
 

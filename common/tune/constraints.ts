@@ -100,8 +100,8 @@ export class Constraints {
   private startingValue(name: string): Known | undefined {
     const { input } = this.pass;
     const word = INPUT_WORDS.find((each) => each === name);
-    if (word) return input && whole(input.info[word]);
     const row = this.rows.get(name);
+    if (word && !(word === 'depth' && row)) return input && whole(input.info[word] ?? 1);
     return row && resolvedValue(row);
   }
 }

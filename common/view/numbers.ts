@@ -27,5 +27,5 @@ export const unitText = ({ rescale }: Pick<PictureInfo, 'rescale'>, input?: Pick
 
 const CHANNEL_WORDS = ['grey', '2 channels', 'RGB', 'RGBA'];
 
-export const formatText = ({ width, height, channels, type }: Shape): string =>
-  `${width}×${height} ${CHANNEL_WORDS[channels - 1] ?? `${channels} channels`} ${type}`;
+export const formatText = ({ width, height, depth = 1, channels, type }: Shape): string =>
+  `${width}×${height}${depth > 1 ? `×${depth}` : ''} ${CHANNEL_WORDS[channels - 1] ?? `${channels} channels`} ${type}`;

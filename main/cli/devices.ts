@@ -13,7 +13,7 @@ function formatRows(label: string, formats: ImageFormat[]): string[][] {
 
 function showDevice(device: DeviceInfo, isDefault: boolean, withFormats: boolean): string {
   const { limits, imageFormats } = device;
-  const images = `up to ${limits.imageWidth}×${limits.imageHeight}, in ${imageFormats.read.length} formats`;
+  const images = `up to ${limits.imageWidth}×${limits.imageHeight} and ${limits.image3dWidth}×${limits.image3dHeight}×${limits.image3dDepth}, in ${imageFormats.read.length} formats`;
   const rows = [
     ['', 'platform', `${device.platform.name}, driver ${device.driverVersion}`],
     [

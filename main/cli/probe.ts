@@ -16,16 +16,17 @@ function parseProbe(text: string): ProbeOptions['probe'] {
 }
 
 function parsePixel(text: string): RunRequest['printAt'] {
-  const [, x, y = 0] = /^\s*(\d+)\s*(?:,\s*(\d+)\s*)?$/.exec(text) ?? [];
+  const [, x, y = 0, z] = /^\s*(\d+)\s*(?:,\s*(\d+)\s*(?:,\s*(\d+)\s*)?)?$/.exec(text) ?? [];
   return (
-    runRequestSchema.shape.printAt.safeParse({ x: Number(x), y: Number(y) }).data ?? refuseOption('X,Y in whole pixels')
+    runRequestSchema.shape.printAt.safeParse({ x: Number(x), y: Number(y), ...(z && { z: Number(z) }) }).data ??
+    refuseOption('X,Y or X,Y,Z in whole pixels')
   );
 }
 
 export function addProbe(command: Command): Command {
   return command
     .option('--probe <line:expression>', 'record a value of every work-item, as the output named probe', parseProbe)
-    .option('--print-at <x,y>', 'let only the work-item of this pixel print', parsePixel);
+    .option('--print-at <x,y[,z]>', 'let only the work-item of this pixel print', parsePixel);
 }
 
 export function withProbe(request: RunRequest, { probe: given, printAt }: ProbeOptions): RunRequest {

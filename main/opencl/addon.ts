@@ -9,7 +9,7 @@ export interface Handle {
   readonly [opaque]: true;
 }
 
-export type NativeRect = [x: number, y: number, width: number, height: number];
+export type NativeBox = [x: number, y: number, z: number, width: number, height: number, depth: number];
 
 export interface BatchResult {
   /** Queued, submitted, started and ended, for each command. */
@@ -51,9 +51,10 @@ interface Addon {
     flags: number,
     order: number,
     type: number,
-    width: number,
-    height: number,
+    objectType: number,
+    sizes: [width: number, height: number, depth: number, layers: number],
     ownBytes: number,
+    buffer: Handle | undefined,
   ): Handle;
   createSampler(context: Handle, normalized: number, addressing: number, filter: number): Handle;
   createQueue(context: Handle, device: Handle): Handle;
@@ -66,12 +67,12 @@ interface Addon {
   copyBuffer(queue: Handle, from: Handle, to: Handle, fromOffset: number, toOffset: number, bytes: number): void;
   pin(queue: Handle, wrapper: Handle, array: Uint8Array): void;
   unpin(queue: Handle, wrapper: Handle, array: Uint8Array): void;
-  writeImage(queue: Handle, image: Handle, rect: NativeRect, pitch: number, from: Uint8Array): void;
-  readImage(queue: Handle, image: Handle, rect: NativeRect, pitch: number, into: Uint8Array): void;
-  fillImage(queue: Handle, image: Handle, rect: NativeRect, colour: Uint8Array): void;
-  copyImage(queue: Handle, from: Handle, to: Handle, source: NativeRect, target: NativeRect): void;
-  copyImageToBuffer(queue: Handle, image: Handle, buffer: Handle, rect: NativeRect): void;
-  copyBufferToImage(queue: Handle, buffer: Handle, image: Handle, rect: NativeRect): void;
+  writeImage(queue: Handle, image: Handle, box: NativeBox, pitch: number, from: Uint8Array): void;
+  readImage(queue: Handle, image: Handle, box: NativeBox, pitch: number, into: Uint8Array): void;
+  fillImage(queue: Handle, image: Handle, box: NativeBox, colour: Uint8Array): void;
+  copyImage(queue: Handle, from: Handle, to: Handle, source: NativeBox, target: NativeBox): void;
+  copyImageToBuffer(queue: Handle, image: Handle, buffer: Handle, box: NativeBox, offset: number): void;
+  copyBufferToImage(queue: Handle, buffer: Handle, image: Handle, box: NativeBox, offset: number): void;
   /**
    * Launches that end within `patienceMs` may be waited for on the spot, if `times` has room for them. They give the
    * milliseconds that they took. `yields` leaves the core to other threads during that wait.

@@ -6,7 +6,7 @@ import { SAMPLE_ARRAYS } from '../../common/picture.js';
 import { encode, spread } from '../../common/plan/encode.js';
 import type { Layout } from '../../common/plan/layout.js';
 import { Buffer } from './buffer.js';
-import { Image2D } from './image.js';
+import { Image } from './image.js';
 import { describeValue, nativeArgument, refuseArgument, type BuiltKernel, type RawArgument } from './launch.js';
 import { Matrix, MatrixArgument } from './matrix.js';
 import { bytesOf, type Access } from './memory.js';
@@ -33,7 +33,7 @@ export function convert(kernel: BuiltKernel, index: number, argument: Argument):
   if (parameter.layout) return [valueBytes(kernel, parameter, parameter.layout, argument)];
   const raw = argument as RawArgument;
   nativeArgument(kernel, parameter, raw);
-  if (raw instanceof Buffer || raw instanceof Image2D) checkAccess(kernel, parameter, raw.access);
+  if (raw instanceof Buffer || raw instanceof Image) checkAccess(kernel, parameter, raw.access);
   return [ArrayBuffer.isView(raw) ? Uint8Array.from(bytesOf(raw)) : raw];
 }
 

@@ -1,9 +1,10 @@
+import type { ImageType } from '../../common/device.js';
 import type { SamplerSettings } from '../../common/source/facts.js';
 import { addon, type Handle } from './addon.js';
 import { Buffer } from './buffer.js';
 import { chooseDevice, type DeviceSelector } from './choose-device.js';
 import { Device, listDevices, namedDevices } from './device.js';
-import { Image2D } from './image.js';
+import { Image, Image2D } from './image.js';
 import { Matrix } from './matrix.js';
 import { bytesOf, type Access } from './memory.js';
 import { Pin } from './pin.js';
@@ -80,12 +81,21 @@ export class Context extends Resource {
     return initialised(new Buffer(this, bytesOf(contents).length, access), (buffer) => buffer.write(contents));
   }
 
-  /** An image that holds the pixels' data, or zeros if they have none. */
-  async createImage(access: Access, pixels: Pixels): Promise<Image2D> {
-    const { width, height, data } = pixels;
-    const format = formatOfPixels(pixels);
-    checkPixelData(pixels);
-    const image = new Image2D(this, width, height, format, access);
+  /** An image that holds the pixels' data, or zeros if they have none. With a `type`, their `depth` counts slices. */
+  createImage(access: Access, pixels: Pixels): Promise<Image2D>;
+  createImage(access: Access, pixels: Omit<Pixels, 'height'> & { height?: number }, type: ImageType): Promise<Image>;
+  async createImage(
+    access: Access,
+    pixels: Omit<Pixels, 'height'> & { height?: number },
+    type?: ImageType,
+  ): Promise<Image> {
+    const { width, height = 1, depth = 1, data } = pixels;
+    const rows = type ? { ...pixels, height: height * depth, depth: undefined } : (pixels as Pixels);
+    const format = formatOfPixels(rows);
+    checkPixelData(rows);
+    const image = type
+      ? new Image(this, type, [width, height, depth], format, access)
+      : new Image2D(this, width, rows.height, format, access);
     return initialised(image, () => (data ? image.write(data) : image.fill()));
   }
 

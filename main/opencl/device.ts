@@ -126,6 +126,11 @@ const DEVICE = {
   workItemSizes: 0x1005,
   imageWidth: 0x1011,
   imageHeight: 0x1012,
+  image3dWidth: 0x1013,
+  image3dHeight: 0x1014,
+  image3dDepth: 0x1015,
+  imageBufferPixels: 0x1040,
+  imageLayers: 0x1041,
   imageSupport: 0x1016,
   name: 0x102b,
   vendor: 0x102c,
@@ -173,6 +178,7 @@ function typeOf(bits: number): DeviceType {
 
 function limitsOf(ask: Ask, hasImages: boolean): DeviceLimits {
   const number = (query: keyof typeof DEVICE) => asNumber(ask(query));
+  const ofImages = (query: keyof typeof DEVICE) => (hasImages ? number(query) : 0);
   return {
     computeUnits: number('computeUnits'),
     clockMHz: number('clockMHz'),
@@ -184,8 +190,13 @@ function limitsOf(ask: Ask, hasImages: boolean): DeviceLimits {
     parameterBytes: number('parameterBytes'),
     workGroupSize: number('workGroupSize'),
     workItemSizes: asSizes(ask('workItemSizes')),
-    imageWidth: hasImages ? number('imageWidth') : 0,
-    imageHeight: hasImages ? number('imageHeight') : 0,
+    imageWidth: ofImages('imageWidth'),
+    imageHeight: ofImages('imageHeight'),
+    image3dWidth: ofImages('image3dWidth'),
+    image3dHeight: ofImages('image3dHeight'),
+    image3dDepth: ofImages('image3dDepth'),
+    imageLayers: ofImages('imageLayers'),
+    imageBufferPixels: ofImages('imageBufferPixels'),
   };
 }
 

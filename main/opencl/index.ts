@@ -1,5 +1,5 @@
 /** The OpenCL objects. They run kernels in the caller's own process. */
-export type { DeviceInfo, ImageFormat } from '../../common/device.js';
+export type { DeviceInfo, ImageFormat, ImageType } from '../../common/device.js';
 export type { Rect, Samples } from '../../common/picture.js';
 export type { Rounding } from '../../common/run/request.js';
 export type { SamplerSettings } from '../../common/source/facts.js';
@@ -10,7 +10,7 @@ export { chooseDevice, type DeviceSelector } from './choose-device.js';
 export { Context } from './context.js';
 export { listDevices, listPlatforms, type Device, type Platform } from './device.js';
 export { BuildError, DriverError } from './errors.js';
-export { Image2D, type ImageTransfer } from './image.js';
+export { Image, Image2D, type ImageBox, type ImageTransfer } from './image.js';
 export type { Kernel, RunOptions } from './kernel.js';
 export type { Range, RawArgument } from './launch.js';
 export { LocalMemory } from './local-memory.js';

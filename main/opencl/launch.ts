@@ -1,11 +1,12 @@
 /** Refuses the launches that would crash a driver or get only a bare status from it. */
+import { IMAGE_TYPES } from '../../common/device.js';
 import { fail } from '../../common/findings/failure.js';
 import type { LaunchField } from '../../common/findings/finding.js';
 import type { Handle } from './addon.js';
 import { SIZE_T_BYTES } from './answers.js';
 import { Buffer } from './buffer.js';
 import type { DeviceContext } from './device.js';
-import { Image2D } from './image.js';
+import { Image } from './image.js';
 import { LocalMemory } from './local-memory.js';
 import { bytesOf, isCount } from './memory.js';
 import type { ParameterInfo } from './parameters.js';
@@ -27,7 +28,7 @@ export interface BuiltKernel {
 }
 
 /** A view's bytes are passed by value. `null` is a null `global` or `constant` pointer. */
-export type RawArgument = Buffer | Image2D | Sampler | LocalMemory | ArrayBufferView | null;
+export type RawArgument = Buffer | Image | Sampler | LocalMemory | ArrayBufferView | null;
 
 /** An object, a size of local memory in bytes, or bytes that are passed by value. */
 export type NativeArgument = Handle | number | Uint8Array;
@@ -43,6 +44,7 @@ export interface Range {
 export function describeValue(value: unknown): string {
   if (typeof value === 'string') return `the text "${value}"`;
   if (Array.isArray(value)) return `an array of ${value.length}`;
+  if (value instanceof Image && value.type !== 'image2d_t') return `an ${value.type}`;
   if (typeof value !== 'object' || value === null) return String(value);
   const kind = Object.getPrototypeOf(value) ? value.constructor.name : 'Object';
   return `${/^[AEIO]/.test(kind) ? 'an' : 'a'} ${kind}`;
@@ -59,7 +61,12 @@ export function refuseArgument(
 
 /** What the parameter takes, if the value is not that. */
 function wantedInstead({ access, space, typeName }: ParameterInfo, value: unknown): string | false {
-  if (access) return !(value instanceof Image2D) && 'an Image2D';
+  if (access) {
+    // Behind a typedef there may be any type.
+    const type = IMAGE_TYPES.find((each) => each === typeName);
+    const fits = value instanceof Image && value.type === (type ?? value.type);
+    return !fits && (type === 'image2d_t' ? 'an Image2D' : `an Image of the type ${typeName}`);
+  }
   if (space === 'local') return !(value instanceof LocalMemory) && 'a LocalMemory';
   if (space !== 'private') return !(value instanceof Buffer || value === null) && 'a Buffer';
   if (typeName === 'sampler_t') return !(value instanceof Sampler) && 'a Sampler';

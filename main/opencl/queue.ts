@@ -1,10 +1,9 @@
 import { fail } from '../../common/findings/failure.js';
-import type { Rect } from '../../common/picture.js';
-import { addon, type Handle, type NativeRect } from './addon.js';
+import { addon, type Handle, type NativeBox } from './addon.js';
 import { Batcher, type EventTimes, type Explain } from './batcher.js';
 import type { Buffer } from './buffer.js';
 import type { DeviceContext } from './device.js';
-import type { Image2D, ImageTransfer } from './image.js';
+import { Image2D, type Image, type ImageBox, type ImageTransfer } from './image.js';
 import { fillSheet } from './launch-sheet.js';
 import { checkRange, nativeArguments, type BuiltKernel, type Range, type RawArgument } from './launch.js';
 import { bytesOf, isCount } from './memory.js';
@@ -74,20 +73,21 @@ export class Queue extends Resource {
     return this.#batcher.completion();
   }
 
-  async writeImage(image: Image2D, data: ArrayBufferView, transfer: ImageTransfer = {}): Promise<EventTimes> {
+  async writeImage(image: Image, data: ArrayBufferView, transfer: ImageTransfer = {}): Promise<EventTimes> {
     const bytes = bytesOf(data);
     addon().writeImage(this.handle, this.#own(image), ...layOut(image, bytes.length, transfer), bytes);
     return this.#batcher.completion(bytes);
   }
 
-  async readImage(image: Image2D, into: ArrayBufferView, transfer: ImageTransfer = {}): Promise<EventTimes> {
+  async readImage(image: Image, into: ArrayBufferView, transfer: ImageTransfer = {}): Promise<EventTimes> {
     const bytes = bytesOf(into);
     addon().readImage(this.handle, this.#own(image), ...layOut(image, bytes.length, transfer), bytes);
     return this.#batcher.completion(bytes);
   }
 
   /** The colour is red, green, blue and alpha as a kernel would write them: 0 to 1 for a UNORM type. */
-  async fillImage(image: Image2D, colour: readonly number[] = [], rect?: Rect): Promise<EventTimes> {
+  async fillImage(image: Image, colour: readonly number[] = [], rect?: ImageBox): Promise<EventTimes> {
+    if (image.buffer) return this.#fillThroughBuffer(image, image.buffer, colour, rect);
     const { type } = image.format;
     const components = type.includes('SIGNED_INT') ? new Uint32Array(4) : new Float32Array(4);
     components.set(colour.slice(0, 4));
@@ -95,23 +95,42 @@ export class Queue extends Resource {
     return this.#batcher.completion();
   }
 
-  /** Copies a rectangle, by default all of `from`, to a place in an image of the same format. */
-  async copyImage(from: Image2D, to: Image2D, rect?: Rect, place = { x: 0, y: 0 }): Promise<EventTimes> {
+  /** Copies a part, by default all of `from`, to a place in an image of the same format. */
+  async copyImage(
+    from: Image,
+    to: Image,
+    rect?: ImageBox,
+    place: Pick<ImageBox, 'x' | 'y' | 'z'> = { x: 0, y: 0 },
+  ): Promise<EventTimes> {
     const source = from.region(rect);
-    const target = to.region({ ...place, width: source[2], height: source[3] });
+    const target = to.region({ ...place, width: source[3], height: source[4], depth: source[5] });
+    if (from.buffer)
+      return this.copyBufferToImage(
+        from.buffer,
+        to,
+        { ...place, width: source[3], height: 1, depth: 1 },
+        source[0] * from.pixelBytes,
+      );
+    if (to.buffer) return this.copyImageToBuffer(from, to.buffer, rect, target[0] * to.pixelBytes);
     addon().copyImage(this.handle, this.#own(from), this.#own(to), source, target);
     return this.#batcher.completion();
   }
 
-  async copyImageToBuffer(image: Image2D, buffer: Buffer, rect?: Rect): Promise<EventTimes> {
-    const [region] = layOut(image, buffer.byteLength, { rect });
-    addon().copyImageToBuffer(this.handle, this.#own(image), this.#own(buffer), region);
+  async copyImageToBuffer(image: Image, buffer: Buffer, rect?: ImageBox, offset = 0): Promise<EventTimes> {
+    buffer.checkRange(offset, 1);
+    const [region] = layOut(image, buffer.byteLength - offset, { rect });
+    const [fromOffset, byteLength] = [region[0] * image.pixelBytes, region[3] * image.pixelBytes];
+    if (image.buffer) return this.copy(image.buffer, buffer, { fromOffset, toOffset: offset, byteLength });
+    addon().copyImageToBuffer(this.handle, this.#own(image), this.#own(buffer), region, offset);
     return this.#batcher.completion();
   }
 
-  async copyBufferToImage(buffer: Buffer, image: Image2D, rect?: Rect): Promise<EventTimes> {
-    const [region] = layOut(image, buffer.byteLength, { rect });
-    addon().copyBufferToImage(this.handle, this.#own(buffer), this.#own(image), region);
+  async copyBufferToImage(buffer: Buffer, image: Image, rect?: ImageBox, offset = 0): Promise<EventTimes> {
+    buffer.checkRange(offset, 1);
+    const [region] = layOut(image, buffer.byteLength - offset, { rect });
+    const [toOffset, byteLength] = [region[0] * image.pixelBytes, region[3] * image.pixelBytes];
+    if (image.buffer) return this.copy(buffer, image.buffer, { fromOffset: offset, toOffset, byteLength });
+    addon().copyBufferToImage(this.handle, this.#own(buffer), this.#own(image), region, offset);
     return this.#batcher.completion();
   }
 
@@ -131,7 +150,29 @@ export class Queue extends Resource {
     super.dispose();
   }
 
-  #own(object: BuiltKernel | Buffer | Image2D): Handle {
+  /** PoCL crashes where it fills or copies an image that lies in a buffer, so both go through that buffer. */
+  async #fillThroughBuffer(
+    image: Image,
+    buffer: Buffer,
+    colour: readonly number[],
+    rect?: ImageBox,
+  ): Promise<EventTimes> {
+    const [x, , , width] = image.region(rect);
+    const [start, bytes] = [x * image.pixelBytes, width * image.pixelBytes];
+    using pixel = new Image2D(image.context, 1, 1, image.format, image.access);
+    const commands = [this.fillImage(pixel, colour), this.copyImageToBuffer(pixel, buffer, undefined, start)];
+    for (let done = image.pixelBytes; done < bytes; done *= 2)
+      commands.push(
+        this.copy(buffer, buffer, {
+          fromOffset: start,
+          toOffset: start + done,
+          byteLength: Math.min(done, bytes - done),
+        }),
+      );
+    return (await Promise.all(commands)).at(-1)!;
+  }
+
+  #own(object: BuiltKernel | Buffer | Image): Handle {
     if (object.context === this.context) return object.handle;
     fail('object-misused', {
       message: `The queue and the ${object.constructor.name} belong to different contexts.`,
@@ -163,9 +204,9 @@ function widePattern(pattern: ArrayBufferView, offset: number, byteLength: numbe
 }
 
 /** The region and the pitch of a transfer between an image and so many bytes. */
-function layOut(image: Image2D, available: number, transfer: ImageTransfer): [NativeRect, number] {
+function layOut(image: Image, available: number, transfer: ImageTransfer): [NativeBox, number] {
   const region = image.region(transfer.rect);
-  const [, , width, height] = region;
+  const [, , , width, height, depth] = region;
   const row = width * image.pixelBytes;
   const pitch = transfer.pitch ?? row;
   if (!isCount(pitch, row)) {
@@ -174,10 +215,10 @@ function layOut(image: Image2D, available: number, transfer: ImageTransfer): [Na
       fix: 'Give the pitch in bytes, or leave it out.',
     });
   }
-  const needed = pitch * (height - 1) + row;
+  const needed = pitch * (height * depth - 1) + row;
   if (available < needed) {
     fail('driver-refused-transfer', {
-      message: `${width} × ${height} pixels of ${image.pixelBytes} bytes take ${needed} bytes, but there are ${available}.`,
+      message: `${width} × ${height}${depth > 1 ? ` × ${depth}` : ''} pixels of ${image.pixelBytes} bytes take ${needed} bytes, but there are ${available}.`,
       fix: "Match the data to the image's size, channels and type.",
     });
   }

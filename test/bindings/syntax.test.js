@@ -42,7 +42,7 @@ describe('bindings', () => {
     ['input(grey, rgb)', /grey and rgb contradict/],
     ['input(float)', /does not take `float`/],
     ['input(range(1))', /two bounds/],
-    ['output(1, 2, 3)', /one or two sizes, not 3/],
+    ['output(1, 2, 3, 4)', /one to three sizes, not 4/],
     ['local()', /one count/],
     ['sampler(cubic)', /does not take `cubic`/],
     ['process.exit(1); 1', /`;` has no meaning/],

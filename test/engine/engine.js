@@ -7,12 +7,15 @@ import { unwrap } from '../../common/findings/failure.ts';
 import { SAMPLE_ARRAYS } from '../../common/picture.ts';
 import { DeviceManager } from '../../main/engine/device-manager.ts';
 
-/** `valueAt` takes x, y and the channel. By default the samples count up from 0. */
-export function picture(width, height, { channels = 1, type = 'u8', valueAt } = {}) {
-  const data = new SAMPLE_ARRAYS[type](width * height * channels).map((_, i) =>
-    valueAt ? valueAt(Math.floor(i / channels) % width, Math.floor(i / channels / width), i % channels) : i,
-  );
-  return { width, height, channels, type, data };
+/** `valueAt` takes x, y, the channel and z. By default the samples count up from 0. */
+export function picture(width, height, { depth, spacing, channels = 1, type = 'u8', valueAt } = {}) {
+  const data = new SAMPLE_ARRAYS[type](width * height * (depth ?? 1) * channels).map((_, i) => {
+    const row = Math.floor(i / channels / width);
+    return valueAt
+      ? valueAt(Math.floor(i / channels) % width, row % height, i % channels, Math.floor(row / height))
+      : i;
+  });
+  return { width, height, ...(depth && { depth }), ...(spacing && { spacing }), channels, type, data };
 }
 
 /** A folder that goes when the test file ends. `write` makes a file in it, and gives its path. */
@@ -52,9 +55,24 @@ export function startEngine(options) {
     return input?.data ? engine.holdPixels(input) : input;
   }
 
-  function requestOf(source, { input, region, device = 'pocl', timeoutSeconds = 60, folder, preview, focus, ...step }) {
+  function requestOf(
+    source,
+    { input, region, device = 'pocl', timeoutSeconds = 60, folder, preview, focus, planes, probe, printAt, ...step },
+  ) {
     const passes = typeof source === 'string' ? [{ source, ...step }] : source;
-    return { passes, input: refOf(input), region, device, timeoutSeconds, folder, preview, focus };
+    return {
+      passes,
+      input: refOf(input),
+      region,
+      device,
+      timeoutSeconds,
+      folder,
+      preview,
+      focus,
+      planes,
+      probe,
+      printAt,
+    };
   }
 
   function describe(report) {

@@ -2,7 +2,7 @@
 import { pictureIn } from '../../bindings/binding.js';
 import type { Reach } from '../../source/analysis/reach.js';
 import { indexingOf } from '../../source/indexing/execution.js';
-import { parameterValue, type Indexing } from '../../source/indexing/indexed-access.js';
+import { parameterValue, type IndexedAccess, type Indexing } from '../../source/indexing/indexed-access.js';
 import { symbolsOf } from '../../source/indexing/polynomial.js';
 import { peekBinding } from '../infer.js';
 import { definedType, matricesOf } from '../matrices.js';
@@ -39,16 +39,24 @@ function isSpeltOut({ kernel, bindings, input = '', launch }: Question, defines:
   return isLaidOut && bindings.get(input)!.origin === 'source' && launch.global.origin === 'source';
 }
 
-export function geometryOf(question: Question, reach: Reach, defines: Record<string, string>): Geometry {
-  const { kernel, bindings, input, picture, launch } = question;
-  if (isSpeltOut(question, defines)) return NOTHING;
+function knownOf(reach: Reach): Known {
   const entry = known.get(reach) ?? read(reach);
   known.set(reach, entry);
+  return entry;
+}
+
+export const indexingIn = (reach: Reach): Indexing | undefined => knownOf(reach).indexing;
+export const accessesOf = (reach: Reach): IndexedAccess[] => indexingIn(reach)?.accesses ?? [];
+
+export function geometryOf(question: Question, reach: Reach, defines: Record<string, string>): Geometry {
+  const { kernel, bindings, input, picture, launch, depth } = question;
+  if (isSpeltOut(question, defines)) return NOTHING;
+  const entry = knownOf(reach);
   if (!entry.indexing) return NOTHING;
   const grounds = kernel.parameters.filter(
     (each) => kindOf(each) !== 'value' || entry.names.includes(parameterValue(each.name)),
   );
-  const key = JSON.stringify([grounds.map(({ name }) => bindings.get(name)), input, picture, launch]);
+  const key = JSON.stringify([grounds.map(({ name }) => bindings.get(name)), input, picture, launch, depth]);
   if (entry.last?.key !== key) entry.last = { key, geometry: surveyKernel(question, entry.indexing) };
   return entry.last.geometry;
 }

@@ -45,6 +45,8 @@ export interface Question {
   input?: string;
   picture?: { width: number; height: number; channels: number; type: string };
   launch: LaunchReport;
+  /** For a pass that takes a volume: how to say its depth. */
+  depth?: string;
 }
 
 type Names = Map<string, Polynomial>;

@@ -35,7 +35,8 @@ export function polynomialOf(expression: Expression, named: (name: string) => Po
   if (expression.kind === 'name') return named(expression.name);
   if (expression.kind === 'call') {
     const [memory] = expression.operands;
-    const isMeasure = ['width', 'height', 'channels', 'step'].includes(expression.name) && memory?.kind === 'name';
+    const isMeasure =
+      ['width', 'height', 'depth', 'channels', 'step'].includes(expression.name) && memory?.kind === 'name';
     return isMeasure ? named(`${expression.name}(${memory.name})`) : undefined;
   }
   if (expression.kind !== 'operation') return undefined;

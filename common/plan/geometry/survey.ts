@@ -21,11 +21,13 @@ import {
   times,
 } from '../../source/indexing/polynomial.js';
 import type { Polynomial } from '../../source/indexing/polynomial.js';
+import { hasSlices, imageTypeOf } from '../image-types.js';
 import { highestDimension, peekBinding } from '../infer.js';
 import type { ImpliedFormat } from '../memory.js';
 import { namesCount, namesPicture, namesTable, namesTally } from '../names.js';
 import { isIntegerScalar, isMemory, kindOf } from '../signature.js';
 import { axesOf, sharedBound } from './axes.js';
+import { crossesSlices, slicesPerId, withinSlice } from './depth.js';
 import { doubtWalk, unclearLayout } from './doubts.js';
 import { extentsOver, shapeOf, type Extents, type Shape, type Sides } from './extents.js';
 import { readFormat, statedPixel, structFormat, usualSamples, writtenFormat } from './formats.js';
@@ -57,6 +59,8 @@ class Survey {
   private readonly pixels = new Map<string, Pixel>();
   /** With the launch's own sizes still in it. */
   private readonly general: Indexing;
+  /** Of a kernel for a volume, with the steps from slice to slice still in it. */
+  private readonly deep: Indexing;
   private readonly counts: string[];
   private readonly divisor: Polynomial | undefined;
   private readonly isFlat: boolean;
@@ -90,17 +94,20 @@ class Survey {
     const limitNames = new Map(
       [...names].filter(([name]) => !this.counts.some((each) => parameterValue(each) === name)),
     );
-    this.general = reading.inSamples(question, reading.restate(indexing, names, limitNames));
+    const general = reading.inSamples(question, reading.restate(indexing, names, limitNames));
+    const inPlane = (each: Indexing) => (question.depth ? withinSlice(each) : each);
+    this.general = inPlane(general);
     const first = this.input ?? [...this.outputs.keys()][0];
     const own = first ? this.accessesOf(first, this.general) : [];
     const sizes = reading.launchNames(question, { ...this.general, accesses: own });
-    const launched = reading.withFixedSides(question, reading.restate(this.general, sizes));
-    ({ indexing: this.indexing, divisor: this.divisor } = reading.unfolded(question, launched, sizes));
+    this.deep = reading.withFixedSides(question, reading.restate(general, sizes));
+    ({ indexing: this.indexing, divisor: this.divisor } = reading.unfolded(question, inPlane(this.deep), sizes));
     this.isFlat = highestDimension(kernel) === 0 && !this.divisor;
   }
 
   run(): Geometry {
     const { kernel, bindings, launch } = this.question;
+    if (this.question.depth && highestDimension(kernel) === 0) return this.surveyFlatVolume();
     const pictures = [...this.outputs.keys()].filter((each) => !this.isTable(each));
     for (const each of kernel.parameters) {
       const { text, origin } = bindings.get(each.name)!;
@@ -115,6 +122,44 @@ class Survey {
     // A source that states its launch knows better.
     if (launch.global.origin !== 'source') this.geometry.global = this.printGlobal();
     return this.geometry;
+  }
+
+  /** One id either goes through all voxels, or through a plane while a loop goes through the slices. */
+  private surveyFlatVolume(): Geometry {
+    const { bindings, launch } = this.question;
+    const id = globalId(0);
+    const isInPlane = equal(sharedBound(this.writes, id) ?? [], AREA);
+    const isLooped = this.deep.accesses.some(({ offset }) =>
+      offset.some(
+        (term) => sidesIn(term) === 2 && symbolsOf([term]).some((name) => /^@\d/.test(name) && !this.isSplit(name)),
+      ),
+    );
+    if (!isInPlane && !isLooped) return this.geometry;
+    for (const each of this.outputs.keys()) {
+      const isPlane = !this.accessesOf(each, this.deep).some(crossesSlices) && !this.isTable(each);
+      if (isPlane && bindings.get(each.name)!.origin === 'inferred')
+        this.geometry.bindings.set(each.name, 'output(width, height)');
+    }
+    return { ...this.geometry, global: launch.global.origin === 'source' ? undefined : 'width * height' };
+  }
+
+  private isSplit(name: string): boolean {
+    return this.deep.splits.some(({ quotient, remainder }) => name === quotient || name === remainder);
+  }
+
+  /** How many slices there are of a picture that dimension 2 steps through by `per`, while it covers the input. */
+  private printDepth(per = 1): string | undefined {
+    const slice = times(AREA, this.inputPixel);
+    const read = this.input && slicesPerId(this.accessesOf(this.input, this.deep), slice, this.deep);
+    return printSize(scaled(symbol(this.question.depth!), per / (read ?? 1)));
+  }
+
+  /** An output's sides, with the third where the kernel writes a volume. */
+  private sidesOf(output: Parameter, shape: Shape | undefined, sides: string): string {
+    const accesses = this.accessesOf(output, this.deep);
+    if (!this.question.depth || !accesses.some(crossesSlices)) return sides;
+    const slice = shape ? times(...shape.size, shape.pixel) : AREA;
+    return `${sides}, ${this.printDepth(shape && slicesPerId(accesses, slice, this.deep)) ?? this.question.depth}`;
   }
 
   private withScalars(asked: reading.Question, indexing: Indexing): reading.Question {
@@ -218,7 +263,7 @@ class Survey {
   /** What it takes the ids to cover a picture, of its stated size or else of the input's. */
   private covering(parameter: Parameter): Extents {
     const own = ownSides(parameter.name);
-    const isSized = this.outputs.get(parameter)?.size.length === 2;
+    const isSized = (this.outputs.get(parameter)?.size.length ?? 0) > 1;
     let accesses = this.accessesOf(parameter);
     const strides = accesses.flatMap(({ offset }) => symbolsOf(offset)).filter((name) => /^(width|&)/.test(name));
     const names = new Map(parameter === this.input ? [] : strides.map((name) => [name, isSized ? own[0] : WIDTH]));
@@ -287,10 +332,15 @@ class Survey {
       printSize(shape.size[1] ? each : scaled(each, 1 / reading.unitsOf(output).lanes), shape.size[1] ? 'down' : 'up'),
     );
     if (shape && size?.every(Boolean) && isInferred) {
-      const text = size.join(', ');
-      if (text !== 'width, height' || accesses.some(({ mode }) => mode === 'add'))
-        bindings.set(name, text === 'width, height' ? 'output' : `output(${text})`);
-      if (shape.size[1] && text !== 'width, height') this.follow(shape.size);
+      const sides = size.join(', ');
+      const text = shape.size[1] ? this.sidesOf(output, shape, sides) : sides;
+      const usual =
+        (this.question.depth && kindOf(output) === 'buffer') || hasSlices(imageTypeOf(output))
+          ? `width, height, ${this.question.depth}`
+          : 'width, height';
+      if (text !== usual || accesses.some(({ mode }) => mode === 'add'))
+        bindings.set(name, text === usual ? 'output' : `output(${text})`);
+      if (shape.size[1] && sides !== 'width, height') this.follow(shape.size);
       if (!shape.size[1]) return;
     }
     let pixel = this.pixels.get(name)!;
@@ -380,8 +430,10 @@ class Survey {
       const rows = extents[1] ?? this.channelsAlong(globalId(1));
       return rows && [times(this.divisor, rows)];
     }
-    const channels = [0, 1, 2].map((dimension) => this.channelsAlong(globalId(dimension)));
-    const deep = extents[2] && !channels[2] ? channels.findIndex(Boolean) : 2;
+    const channels = [0, 1, 2].map((dimension) =>
+      this.question.depth ? undefined : this.channelsAlong(globalId(dimension)),
+    );
+    const deep = extents[2] && !channels[2] && !this.question.depth ? channels.findIndex(Boolean) : 2;
     const [across, down] = extents.toSpliced(deep, 1);
     // An id that nothing is known of runs along the side that the other one leaves.
     const other = (extent?: Polynomial) => (extent && symbolsOf(extent).includes('height') ? WIDTH : extent && HEIGHT);
@@ -391,9 +443,15 @@ class Survey {
   }
 
   private printGlobal(): string | undefined {
+    const { kernel, depth } = this.question;
     const texts = this.launchSizes()?.map((size) => this.print(size));
     const text = texts?.every(Boolean) ? texts.join(', ') : undefined;
-    return text === 'width, height' || text === 'width * height' ? undefined : text;
+    if (!depth || highestDimension(kernel) < 2)
+      return text === 'width, height' || text === 'width * height' ? undefined : text;
+    const [sized] = [...this.outputs].find(([, { size }]) => size.length === 3) ?? [];
+    const isReduced = sized && !this.accessesOf(sized, this.deep).some(crossesSlices);
+    const whole = `${text ?? 'width, height'}, ${sized && !isReduced ? `depth(${sized.name})` : (this.printDepth() ?? depth)}`;
+    return whole === `width, height, ${depth}` ? undefined : whole;
   }
 }
 

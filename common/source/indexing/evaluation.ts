@@ -304,13 +304,15 @@ export abstract class Evaluation {
     const { values } = this;
     const isRead = node.name.startsWith('read');
     const parameter = operands[0]?.parameter;
-    const [x, y] = (isRead ? operands.at(-1) : operands[1])?.components ?? [];
+    const [x, y, z] = (isRead ? operands.at(-1) : operands[1])?.components ?? [];
     if (!parameter) return this.anything(node.type);
     const row = exactly(symbol(imageSide(parameter, 'width')));
     // Texture coordinates say nothing of how many work-items the picture takes.
     const isInPixels = ({ isFloat, form }: Value) => !isFloat || symbolsOf(form).every(isCoordinate);
+    const slices = z && values.binary('*', z, exactly(symbol(imageSide(parameter, 'height'))));
+    const rows = y && slices ? values.binary('+', y, slices) : y;
     const at =
-      x && y && [x, y].every(isInPixels) ? values.binary('+', x, values.binary('*', y, row)) : values.unknown();
+      x && rows && [x, y!].every(isInPixels) ? values.binary('+', x, values.binary('*', rows, row)) : values.unknown();
     const access = this.record(parameter, node, isRead ? 'read' : 'write', at, 1);
     if (isRead) return this.loaded(access, node, node.type, true);
     access.isOneChannel = isOneChannel(

@@ -31,7 +31,7 @@ export interface IndexedAccess {
   mode: 'read' | 'write' | 'add' | 'update';
   line: number;
   /**
-   * In bytes; for an image, x + y × its width. A clamp stands for the value that it limits, and a division of
+   * In bytes; for an image, x + (y + z × its height) × its width. A clamp stands for the value that it limits, and a division of
    * sizes does not round.
    */
   offset: Polynomial;

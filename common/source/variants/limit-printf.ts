@@ -17,10 +17,10 @@ export function restrictPrintf(rewriter: Rewriter, workItem?: readonly number[])
 }
 
 /**
- * The text of a variant, with the same parameters, in which only one work-item prints. It is preprocessed already:
+ * The text of a variant, with the same parameters, in which only one work-item prints, or none. It is preprocessed already:
  * build it with the source's options, but without `-D`.
  */
-export function limitPrintf(source: Source, kernelName: string, workItem: readonly number[]): string {
+export function limitPrintf(source: Source, kernelName: string, workItem?: readonly number[]): string {
   const rewriter = new Rewriter(parsedKernel(source, kernelName));
   restrictPrintf(rewriter, workItem);
   return rewriter.toString();

@@ -1,6 +1,6 @@
 /** What a language has to say for a recording to become a program in it. A method that gives a list gives lines. */
 import type { NumberType } from '../../../common/bindings/arithmetic.js';
-import type { Formula } from '../../../common/bindings/formula.js';
+import type { Formula, Side } from '../../../common/bindings/formula.js';
 import type { Sample } from '../../../common/plan/layout.js';
 import type { Memory } from '../../../common/plan/plan.js';
 import type { Recast } from '../../../common/recording.js';
@@ -85,7 +85,7 @@ export interface Dialect {
   call(name: string, ...operands: string[]): string;
   shape(shape: Shape): string;
   imageFormat(format: NonNullable<Memory['image']>): string;
-  sizeOf(name: string, side: 'width' | 'height'): string;
+  sizeOf(name: string, side: Side): string;
   declare(declared: Declared, text: string): string;
   struct(name: string, fields: Field[], size: number): string[];
   elements(name: string, elements: Elements, printer: FormulaPrinter): string[];

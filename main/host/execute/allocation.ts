@@ -1,8 +1,9 @@
 /** One argument's buffer or image on the device, kept from run to run. */
-import { pixelBytes } from '../../../common/plan/buffer-format.js';
+import { pixelBytes, pixelsIn } from '../../../common/plan/buffer-format.js';
+import { imageExtent } from '../../../common/plan/image-types.js';
 import { fullScale } from '../../../common/plan/memory.js';
 import type { Memory } from '../../../common/plan/plan.js';
-import { Buffer, Image2D, type Access, type Context } from '../../opencl/index.js';
+import { Buffer, Image, type Access, type Context } from '../../opencl/index.js';
 import { asNumbers, viewOf } from '../pixels/samples.js';
 import { borrow } from '../pixels/spare.js';
 
@@ -11,6 +12,8 @@ import { borrow } from '../pixels/spare.js';
  * memory of our own, where a marker shows it, instead of into a CPU driver's heap, which would crash a later run.
  */
 const SPARE_ROWS = 32;
+/** Likewise for a volume, whose launch is rounded up along z too. */
+const SPARE_SLICES = 8;
 const MARKER = new Uint8Array(4096).fill(0xa5);
 const WIDEST_PATTERN = 128;
 
@@ -32,20 +35,20 @@ function repeated(pattern: Uint8Array, length: number): Uint8Array {
   return pattern.some(Boolean) ? globalThis.Buffer.from(bytes.buffer).fill(pattern) : bytes;
 }
 
-function inPlanes(pixel: Uint8Array, { width, height, format: { stride }, bytes }: Memory): Uint8Array {
+function inPlanes(pixel: Uint8Array, { width, height, depth = 1, format: { stride }, bytes }: Memory): Uint8Array {
   const size = pixel.length / stride;
-  const plane = (_: unknown, lane: number) =>
-    repeated(pixel.subarray(lane * size).subarray(0, size), width * height * size);
-  return globalThis.Buffer.concat(Array.from({ length: stride }, plane), bytes);
+  const plane = (_: unknown, index: number) =>
+    repeated(pixel.subarray((index % stride) * size).subarray(0, size), width * height * size);
+  return globalThis.Buffer.concat(Array.from({ length: stride * depth }, plane), bytes);
 }
 
 export class Allocation {
-  readonly object: Buffer | Image2D;
+  readonly object: Buffer | Image;
+  readonly memory: Memory;
   /** Counts the changes of its contents. */
   version = 0;
   /** What was last uploaded, for as long as no kernel may have changed it. */
   private contents: { picture: WeakRef<object>; recipe: string } | undefined;
-  private readonly memory: Memory;
   private readonly hasMarker: boolean;
   private markerStands = false;
 
@@ -53,12 +56,13 @@ export class Allocation {
     private readonly context: Context,
     { memory, access, padded }: AllocationKind,
   ) {
-    const { width, height, bytes, image, dimensions, format } = memory;
-    const spare = Math.max(16 * MARKER.length, dimensions === 2 ? SPARE_ROWS * width * pixelBytes(format) : 0);
+    const { width, height, depth, bytes, image, imageType, dimensions, format } = memory;
+    const rows = SPARE_ROWS + (depth ? SPARE_SLICES * height : 0);
+    const spare = Math.max(16 * MARKER.length, dimensions === 2 ? rows * width * pixelBytes(format) : 0);
     this.memory = memory;
     this.hasMarker = !image && padded && bytes + spare <= context.device.info.limits.allocationBytes;
     this.object = image
-      ? new Image2D(context, width, height, image, access)
+      ? new Image(context, imageType!, imageExtent(memory), image, access)
       : new Buffer(context, Math.max(1, bytes + (this.hasMarker ? spare : 0)), access);
   }
 
@@ -84,17 +88,33 @@ export class Allocation {
     this.object.dispose();
   }
 
-  /** From memory that holds the same samples, whether either is a buffer or an image. */
-  copy({ object: from, memory: { bytes } }: Allocation): Promise<unknown> {
+  /** From memory that holds the same samples, whether either is a buffer or an image. It may take them from a larger one. */
+  copy(source: Allocation, firstPixel = 0): Promise<unknown> {
+    const { object: from } = source;
     const { object: to, memory } = this;
     const { queue } = this.context;
+    const fromOffset = firstPixel * pixelBytes(memory.format);
     this.touch();
-    if (to instanceof Image2D)
-      return from instanceof Image2D ? queue.copyImage(from, to) : queue.copyBufferToImage(from, to);
-    const byteLength = Math.min(bytes, memory.bytes);
-    const copied =
-      from instanceof Image2D ? queue.copyImageToBuffer(from, to) : byteLength && queue.copy(from, to, { byteLength });
-    return Promise.all([copied, this.mark()]);
+    if (from instanceof Buffer) {
+      if (to instanceof Image) return queue.copyBufferToImage(from, to, undefined, fromOffset);
+      const byteLength = Math.min(source.memory.bytes - fromOffset, memory.bytes);
+      return Promise.all([byteLength && queue.copy(from, to, { fromOffset, byteLength }), this.mark()]);
+    }
+    const box = from.boxOfRun(firstPixel, pixelsIn(memory));
+    if (to instanceof Buffer) return Promise.all([queue.copyImageToBuffer(from, to, box), this.mark()]);
+    if (from.type === to.type) return queue.copyImage(from, to, box);
+    // Images of two types may not even have the same sides.
+    using between = new Buffer(this.context, memory.bytes);
+    return Promise.all([queue.copyImageToBuffer(from, between, box), queue.copyBufferToImage(between, to)]);
+  }
+
+  /** For a buffer that gathers what the slices of a volume leave. */
+  append({ object: from, memory }: Allocation, firstPixel: number): Promise<unknown> | undefined {
+    const [to, { queue }] = [this.object as Buffer, this.context];
+    const [toOffset, byteLength] = [firstPixel, pixelsIn(memory)].map((pixels) => pixels * pixelBytes(memory.format));
+    this.touch();
+    if (from instanceof Image) return queue.copyImageToBuffer(from, to, undefined, toOffset);
+    return byteLength ? queue.copy(from, to, { toOffset, byteLength }) : undefined;
   }
 
   holds(picture: object, recipe: string): boolean {
@@ -108,7 +128,7 @@ export class Allocation {
   write(bytes: Uint8Array): Promise<unknown> {
     this.touch();
     const { object, context } = this;
-    if (object instanceof Image2D) return context.queue.writeImage(object, bytes);
+    if (object instanceof Image) return context.queue.writeImage(object, bytes);
     return Promise.all([bytes.length && context.queue.write(object, bytes), this.mark()]);
   }
 
@@ -124,7 +144,7 @@ export class Allocation {
     this.touch();
     const unit = pattern.every((byte) => byte === pattern[0]) ? pattern.subarray(0, 1) : pattern;
     if (memory.format.planar && unit.length > 1) return this.write(inPlanes(pattern, memory));
-    if (object instanceof Image2D) {
+    if (object instanceof Image) {
       // PoCL fills an image pixel by pixel, many times slower than it copies one.
       if (device.info.type === 'cpu') return this.write(repeated(unit, memory.bytes));
       const { sample, normalized, order } = memory.format;
@@ -148,7 +168,7 @@ export class Allocation {
     const { object, memory } = this;
     const { queue } = this.context;
     const all = globalThis.Buffer.from(room(memory.bytes + (this.hasMarker ? MARKER.length : 0)));
-    if (all.length) await (object instanceof Image2D ? queue.readImage(object, all) : queue.read(object, all));
+    if (all.length) await (object instanceof Image ? queue.readImage(object, all) : queue.read(object, all));
     const bytes = new Uint8Array(all.buffer, 0, memory.bytes);
     const tail = all.subarray(memory.bytes);
     if (!this.hasMarker || tail.equals(MARKER)) return { bytes };
@@ -157,7 +177,7 @@ export class Allocation {
   }
 
   private mark(): Promise<unknown> | undefined {
-    if (!this.hasMarker || this.markerStands || this.object instanceof Image2D) return undefined;
+    if (!this.hasMarker || this.markerStands || this.object instanceof Image) return undefined;
     this.markerStands = true;
     return this.context.queue.write(this.object, MARKER, this.memory.bytes);
   }

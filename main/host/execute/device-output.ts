@@ -4,9 +4,19 @@ import type { Stored } from '../../../common/run/host-protocol.js';
 import { pictureFrom, tableFrom } from '../pixels/from-device.js';
 import type { Allocation } from './allocation.js';
 
-export function storedFrom(bytes: Uint8Array, memory: Memory, { name, scaling, rescale }: PlannedOutput): Stored {
+export function storedFrom(
+  bytes: Uint8Array,
+  memory: Memory,
+  { name, scaling, rescale, spacing }: PlannedOutput,
+): Stored {
   return memory.dimensions === 2
-    ? { kind: 'picture', picture: pictureFrom(bytes, memory), pages: 1, scaling, rescale }
+    ? {
+        kind: 'picture',
+        picture: { ...pictureFrom(bytes, memory), ...(spacing && { spacing }) },
+        pages: 1,
+        scaling,
+        rescale,
+      }
     : { kind: 'table', table: tableFrom(bytes, memory, name) };
 }
 

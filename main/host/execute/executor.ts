@@ -1,6 +1,7 @@
 /** Carries out plans: puts each argument on the device, launches as often as the plan says, and reads the outputs. */
 import { nameOfOutput, nameOfPass, outputId, type OutputId } from '../../../common/ids.js';
 import { memoryOf, type Memory, type PassPlan } from '../../../common/plan/plan.js';
+import { firstPixelOf, madeBy } from '../../../common/plan/slices.js';
 import { LocalMemory, type EventTimes, type RawArgument } from '../../opencl/index.js';
 import type { Allocation, Readback } from './allocation.js';
 import { DeviceOutput } from './device-output.js';
@@ -18,16 +19,21 @@ export interface LaunchOptions {
   read?: boolean;
   /** No job has changed the kernel or the launch, so an output that the plan says is overwritten is not filled. */
   asPlanned?: boolean;
+  /** For a job that has to look at each slice before the next is launched. A pass without slices counts as one. */
+  afterSlice?: (slice: number) => Promise<void>;
 }
+
+/** Where each argument lies. */
+export type Allocations = Pick<Placement, 'of'>;
 
 /** What a pass's launches came to. */
 export interface Execution {
   kernelMs: number;
-  /** One for each repeat. */
+  /** One for each repeat of each slice. */
   events: EventTimes[];
   /** The flag was still set after the last repeat. */
   exhausted: boolean;
-  placement: Placement;
+  placement: Allocations;
   outputs: DeviceOutput[];
 }
 
@@ -48,7 +54,7 @@ const lastExecutions = new WeakMap<PassMemory, { execution: Execution; causes: C
 
 const launched = new WeakSet<Launchable['compiled']>();
 
-export async function readOutputs(plan: PassPlan, placement: Placement, room?: Room): Promise<Readbacks> {
+export async function readOutputs(plan: PassPlan, placement: Allocations, room?: Room): Promise<Readbacks> {
   const owners = [...new Set(plan.outputs.map(({ argument }) => argument))];
   return new Map(await Promise.all(owners.map(async (name) => [name, await placement.of(name).read(room)] as const)));
 }
@@ -100,7 +106,63 @@ export class Executor {
     return (await Promise.all([launching, loading]))[0];
   }
 
-  async launch(pass: Launchable, { silent, read, asPlanned }: LaunchOptions = {}): Promise<[Execution, Readbacks?]> {
+  async launch(pass: Launchable, options: LaunchOptions = {}): Promise<[Execution, Readbacks?]> {
+    if (pass.slices) return this.launchSlices(pass, pass.slices, options);
+    const launched = await this.launchRepeats(pass, options);
+    await options.afterSlice?.(0);
+    return launched;
+  }
+
+  /** Each slice goes through memory for one plane, and its outputs are gathered on the device. */
+  private async launchSlices(
+    pass: Launchable,
+    slices: readonly Launchable[],
+    options: LaunchOptions,
+  ): Promise<[Execution, Readbacks?]> {
+    const { plan } = pass;
+    const joined = new Map(
+      plan.outputs.map(({ argument }) => {
+        const kind = { memory: madeBy(pass, argument), access: 'rw', padded: false } as const;
+        return [argument, this.memoryOf(pass).allocation(`${argument} joined`, kind)];
+      }),
+    );
+    const sequence = {};
+    const executions: Execution[] = [];
+    for (const [index, slice] of slices.entries()) {
+      const [execution] = await this.launchRepeats(
+        { ...slice, slice: { sequence, index } },
+        { ...options, read: false },
+      );
+      executions.push(execution);
+      await Promise.all(
+        [...joined].map(async ([name, whole]) =>
+          whole.append(execution.placement.of(name), firstPixelOf(whole.memory, index)),
+        ),
+      );
+      await options.afterSlice?.(index);
+    }
+    const placement = { of: (name: string) => joined.get(name)! };
+    const execution = {
+      kernelMs: executions.reduce((sum, { kernelMs }) => sum + kernelMs, 0),
+      events: executions.flatMap(({ events }) => events),
+      exhausted: executions.some(({ exhausted }) => exhausted),
+      placement,
+      outputs: plan.outputs.map(
+        (each) => new DeviceOutput(each, placement.of(each.argument).memory, placement.of(each.argument)),
+      ),
+    };
+    if (!options.read) return [execution];
+    const readbacks = await readOutputs(plan, placement, this.options.room);
+    // What any slice has written past the end of the plane is still there.
+    for (const [name, { overrun }] of await readOutputs(plan, executions.at(-1)!.placement))
+      readbacks.get(name)!.overrun = overrun;
+    return [execution, readbacks];
+  }
+
+  private async launchRepeats(
+    pass: Launchable,
+    { silent, read, asPlanned }: LaunchOptions,
+  ): Promise<[Execution, Readbacks?]> {
     const { plan, kernel } = pass;
     const { count = 1, flag } = plan.launch.repeat ?? {};
     const placement = this.place(pass, asPlanned);

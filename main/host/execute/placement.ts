@@ -7,10 +7,11 @@ import {
   type PassPlan,
   type PictureSource,
 } from '../../../common/plan/plan.js';
+import { firstPixelOf } from '../../../common/plan/slices.js';
 import type { StoredPicture } from '../../../common/run/host-protocol.js';
 import type { KernelFacts } from '../../../common/source/facts.js';
 import type { Kernel, RawArgument } from '../../opencl/index.js';
-import { crop } from '../pixels/crop.js';
+import { pixelsOf } from '../pixels/crop.js';
 import { giveBack } from '../pixels/spare.js';
 import { isReady, toDevice } from '../pixels/to-device.js';
 import type { Allocation } from './allocation.js';
@@ -26,6 +27,10 @@ export interface Launchable {
   readonly compiled: Kernel;
   /** What a rewritten kernel takes after the user's arguments. */
   readonly extra?: RawArgument[];
+  /** Set for a pass that runs on each slice of a volume: what is launched for each. The rest is that of the first. */
+  readonly slices?: readonly Launchable[];
+  /** Set on one of those, while it is launched. */
+  readonly slice?: Position;
 }
 
 /** Where the contents that a plan names are to be had. */
@@ -92,16 +97,20 @@ export class Placement {
 
   /** For when the launches have ended. */
   settle(): void {
-    const [{ plan }, { position }] = [this.pass, this.surroundings];
+    const [{ plan }, { position }] = [this.pass, this];
     for (const { argument } of plan.outputs) this.of(argument).touch();
     for (const { previous } of plan.launch.repeat ? [] : this.memories) {
       if (previous) this.of(previous).remember(position.sequence, `${position.index}`);
     }
   }
 
-  /** Whether it holds the output of the frame or page before. A pass that repeats starts afresh with each. */
+  private get position(): Position {
+    return this.pass.slice ?? this.surroundings.position;
+  }
+
+  /** Whether it holds the output of the frame or slice before. A pass that repeats starts afresh with each. */
   private holdsLastResult(name: string): boolean {
-    const { sequence, index } = this.surroundings.position;
+    const { sequence, index } = this.position;
     return !this.pass.plan.launch.repeat && this.of(name).holds(sequence, `${index - 1}`);
   }
 
@@ -117,13 +126,13 @@ export class Placement {
 
   /** An earlier pass's own memory, where the kernel only reads it and takes it as the same kind of object. */
   private lent({ name, initial, memory, previous }: MemoryArgument): Allocation | undefined {
-    if (initial.kind !== 'earlier' || previous || isWritten(this.pass, name)) return undefined;
+    if (initial.kind !== 'earlier' || initial.source.slices || previous || isWritten(this.pass, name)) return undefined;
     const type = this.typeOf(name);
     const made = initial.source.made!;
     const fits =
       type.kind === 'pointer'
         ? !made.image && type.space === 'global' && memory.bytes <= made.bytes
-        : made.image?.type === memory.image?.type;
+        : made.image?.type === memory.image?.type && made.imageType === memory.imageType;
     return fits ? this.earlier(initial.source) : undefined;
   }
 
@@ -137,7 +146,7 @@ export class Placement {
     const isSwapped = previous !== undefined || this.memories.some((each) => each.previous === name);
     const isShared =
       isSwapped ||
-      (!isLone(id) && isWritten(this.pass, name)) ||
+      ((!isLone(id) || !!plan.slices) && isWritten(this.pass, name)) ||
       plan.arguments.some((each) => each.kind === 'same' && each.parameter === name);
     const access =
       type.kind !== 'image' || isShared || type.access === 'read_write' ? 'rw' : type.access === 'read' ? 'r' : 'w';
@@ -155,16 +164,18 @@ export class Placement {
     const allocation = this.of(name);
     if (initial.kind === 'fill') return this.filling(name, initial);
     if (initial.kind === 'bytes') return () => allocation.write(initial.bytes);
+    const { source } = initial;
+    const slice = (source.slices && this.pass.slice?.index) ?? 0;
     if (initial.kind === 'earlier') {
-      const made = this.earlier(initial.source)!;
-      return made === allocation ? NOTHING : () => allocation.copy(made);
+      const made = this.earlier(source)!;
+      return made === allocation ? NOTHING : () => allocation.copy(made, firstPixelOf(made.memory, slice));
     }
-    const { source, conversion } = initial;
+    const { conversion } = initial;
     const stored = await this.surroundings.pictureOf(source.ref);
-    const recipe = JSON.stringify([source.region, conversion]);
+    const recipe = JSON.stringify([source.region, source.channel, slice, conversion]);
     const isKept = !previous && !isWritten(this.pass, name);
     if (isKept && allocation.holds(stored, recipe)) return NOTHING;
-    const picture = crop(stored.picture, source.region);
+    const picture = pixelsOf(stored.picture, source, slice);
     const bytes = toDevice(picture, memory.format, conversion, name);
     const isShared = isReady(picture, memory.format, conversion);
     return async () => {

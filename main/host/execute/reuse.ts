@@ -11,8 +11,8 @@ const textOf = (bytes: Uint8Array): string =>
 async function contentsOf(initial: Initial, { outputOf, pictureOf }: Surroundings): Promise<Causes> {
   if (initial.kind === 'fill') return [textOf(initial.pattern)];
   if (initial.kind === 'bytes') return [textOf(initial.bytes)];
-  const { ref, region } = initial.source;
-  const recipe = JSON.stringify([region, initial.kind === 'picture' && initial.conversion]);
+  const { ref, region, channel } = initial.source;
+  const recipe = JSON.stringify([region, channel, initial.kind === 'picture' && initial.conversion]);
   return [ref.kind === 'earlier' ? outputOf(ref) : await pictureOf(ref), recipe];
 }
 
@@ -28,7 +28,11 @@ async function causesOfArgument(argument: PlannedArgument, surroundings: Surroun
 /** Undefined for a pass that must run every time: one that prints, or carries an output from frame to frame. */
 export async function causesOf(pass: Launchable, surroundings: Surroundings): Promise<Causes | undefined> {
   const { plan, kernel, compiled } = pass;
-  if ('printf' in kernel.builtins || carriesOver(plan)) return undefined;
+  if ('printf' in kernel.builtins || (carriesOver(plan) && !plan.slices)) return undefined;
+  if (pass.slices) {
+    const all = await Promise.all([...new Set(pass.slices)].map((slice) => causesOf(slice, surroundings)));
+    return all.includes(undefined) ? undefined : all.flat();
+  }
   const { global, local, offset, repeat } = plan.launch;
   const each = await Promise.all(plan.arguments.map((argument) => causesOfArgument(argument, surroundings)));
   return [compiled, JSON.stringify([global, local, offset, repeat?.count, repeat?.flag, plan.outputs]), ...each.flat()];

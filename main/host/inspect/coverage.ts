@@ -1,6 +1,6 @@
 /** Says which parts of an output were never written, and whether the launch or the kernel is to blame. */
 import { note, warning, type Finding } from '../../../common/findings/finding.js';
-import { pixelBytes, stepsOf } from '../../../common/plan/buffer-format.js';
+import { pixelBytes, pixelsIn } from '../../../common/plan/buffer-format.js';
 import { highestDimension } from '../../../common/plan/infer.js';
 import { sampleBytes } from '../../../common/plan/layout.js';
 import { memoryOf } from '../../../common/plan/plan.js';
@@ -31,41 +31,51 @@ function repeats(bytes: Uint8Array, pattern: Uint8Array, from: number, to: numbe
 
 /** Of the pixels in this range. */
 function holdsFill({ bytes, fill, memory }: FilledResult, from: number, to: number): boolean {
-  const { format } = memory;
-  const size = format.planar ? sampleBytes(format.sample) : pixelBytes(format);
-  return Array.from({ length: format.planar ? format.channels : 1 }).every((_, plane) => {
-    const start = plane * stepsOf(memory).lane;
-    return repeats(bytes, fill.subarray(plane * size, (plane + 1) * size), (start + from) * size, (start + to) * size);
-  });
-}
-
-/** Whether the launch stops short of pixels. Taken as one work-item a pixel, all of those must still hold the fill. */
-function isFillBeyondLaunch({ plan: { launch }, kernel }: ReadyPass, result: FilledResult): boolean {
-  const { width, height, dimensions } = result.memory;
-  const [right = 1, bottom = 1] = launch.global.map((size, i) => size + (launch.offset?.[i] ?? 0));
-  if (dimensions === 1 || !kernel.dimensions.globalId) return false;
-  if (launch.covering) return launch.covering.sizes.some((size, i) => (launch.global[i] ?? 1) < size);
-  if (highestDimension(kernel) === 0) return right < width * height && holdsFill(result, right, width * height);
-  if (right >= width && bottom >= height) return false;
-  for (let y = 0; y < height; y++) {
-    const from = y < bottom ? Math.min(right, width) : 0;
-    if (!holdsFill(result, y * width + from, (y + 1) * width)) return false;
+  const { width, height, format } = memory;
+  if (!format.planar) return repeats(bytes, fill, from * pixelBytes(format), to * pixelBytes(format));
+  const [size, area] = [sampleBytes(format.sample), width * height];
+  for (let z = Math.floor(from / area); z * area < to; z++) {
+    const [first, end] = [Math.max(0, from - z * area), Math.min(area, to - z * area)];
+    for (let plane = 0; plane < format.channels; plane++) {
+      const start = (z * format.stride + plane) * area;
+      if (
+        !repeats(bytes, fill.subarray(plane * size, (plane + 1) * size), (start + first) * size, (start + end) * size)
+      )
+        return false;
+    }
   }
   return true;
 }
 
-/** The width of the frame, if the area is exactly one. */
-function borderOf({ mask: { width, height, data }, pixels }: Area): number | undefined {
-  const border = data.subarray((height >> 1) * width).indexOf(0);
-  const isFrame =
-    border > 0 && border <= WIDEST_BORDER && pixels === width * height - (width - 2 * border) * (height - 2 * border);
-  return isFrame && data[0] && data.at(-1) ? border : undefined;
+/** Whether the launch stops short of pixels. Taken as one work-item a pixel, all of those must still hold the fill. */
+function isFillBeyondLaunch({ plan: { launch, slices = 1 }, kernel }: ReadyPass, result: FilledResult): boolean {
+  const { width, height, depth = 1, dimensions } = result.memory;
+  const [right = 1, bottom = 1, deepest = 1] = launch.global.map((size, i) => size + (launch.offset?.[i] ?? 0));
+  if (dimensions === 1 || !kernel.dimensions.globalId) return false;
+  if (launch.covering) return launch.covering.sizes.some((size, i) => (launch.global[i] ?? 1) < size);
+  const pixels = pixelsIn(result.memory) / slices;
+  if (highestDimension(kernel) === 0) return right < pixels && holdsFill(result, right, pixels);
+  const back = slices === 1 && highestDimension(kernel) === 2 ? deepest : depth;
+  if (right >= width && bottom >= height && back >= depth) return false;
+  for (let row = 0; row < height * depth; row++) {
+    const from = row % height < bottom && row < back * height ? Math.min(right, width) : 0;
+    if (!holdsFill(result, row * width + from, (row + 1) * width)) return false;
+  }
+  return true;
+}
+
+/** The width of the frame, if the area is exactly one: around each slice, or around the whole volume. */
+function borderOf({ mask: { width, height, depth = 1, data }, pixels }: Area): number | undefined {
+  const border = data.subarray(((depth >> 1) * height + (height >> 1)) * width).indexOf(0);
+  const inside = (width - 2 * border) * (height - 2 * border);
+  const isFrame = [depth, depth - 2 * border].some((slices) => pixels === width * height * depth - inside * slices);
+  return border > 0 && border <= WIDEST_BORDER && isFrame && data[0] && data.at(-1) ? border : undefined;
 }
 
 function explainUnwritten(pass: ReadyPass, result: FilledResult, area: Area, channels: number[]): Finding {
   const { name, memory } = result;
   const { pixels, bounds } = area;
-  const total = memory.width * memory.height;
+  const total = pixelsIn(memory);
   const isPicture = memory.dimensions === 2;
   const mask = isPicture
     ? pass.reporter.keep(`${name} unwritten`, { kind: 'picture', picture: area.mask, pages: 1 })
@@ -85,21 +95,27 @@ function explainUnwritten(pass: ReadyPass, result: FilledResult, area: Area, cha
     });
   }
   const border = borderOf(area);
-  const share = `${pixels} of ${name}'s ${total} ${isPicture ? 'pixels' : 'elements'}`;
+  const share = `${pixels} of ${name}'s ${total} ${memory.depth ? 'voxels' : isPicture ? 'pixels' : 'elements'}`;
   if (!border && !isPartial && isFillBeyondLaunch(pass, result)) {
+    const sides = (['width', 'height', 'depth'] as const).slice(0, memory.depth && !pass.slices ? 3 : 2);
     const value =
       pass.plan.launch.covering?.text ??
-      `width(${name})${highestDimension(pass.kernel) === 0 ? ' *' : ','} height(${name})`;
+      sides.map((side) => `${side}(${name})`).join(highestDimension(pass.kernel) === 0 ? ' * ' : ', ');
     return warning('launch-leaves-output', {
-      message: `The global size ${showSizes(pass.plan.launch.global)} does not reach all of ${memory.width}×${memory.height}: ${share} are never written.`,
+      message: `The global size ${showSizes(pass.plan.launch.global)} does not reach all of ${showSizes(sides.map((side) => memory[side]!))}: ${share} are never written.`,
       fix: `Launch over ${value}, rounded up if need be. The global size counts work-items, not work-groups. Or bind ${name} to a smaller output(…).`,
       ...details,
       launch: 'global',
       remedy: { label: `Launch over all of ${name}`, kind: 'launch', field: 'global', value },
     });
   }
+  const axes = memory.depth ? 3 : 2;
+  const [corner, size] = [
+    [bounds.x, bounds.y, bounds.z],
+    [bounds.width, bounds.height, bounds.depth],
+  ];
   const where = isPicture
-    ? `within ${bounds.width}×${bounds.height} at (${bounds.x}, ${bounds.y})`
+    ? `within ${showSizes(size.slice(0, axes))} at (${corner.slice(0, axes).join(', ')})`
     : `from index ${bounds.x}`;
   return note('output-never-written', {
     message: `${isPartial ? `Channel ${channels.join(' and ')} of ${share} is` : `${share} are`} never written: ${border ? `a border ${border} wide` : where}.`,
@@ -152,9 +168,7 @@ export async function checkSuspectCoverage(pass: ReadyPass, results: Result[]): 
     .filter(isFilled)
     .filter((result) => !parameterOf(pass, result).usage.reads.length)
     .filter((result) => !isOverwritten(pass, result))
-    .filter(
-      (result) => holdsFill(result, 0, result.memory.width * result.memory.height) || isFillBeyondLaunch(pass, result),
-    );
+    .filter((result) => holdsFill(result, 0, pixelsIn(result.memory)) || isFillBeyondLaunch(pass, result));
   const comparisons = await compareFills(pass, suspects);
   return suspects.flatMap((result, i) => explain(pass, result, comparisons[i]!));
 }

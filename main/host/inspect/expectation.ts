@@ -2,8 +2,9 @@
 import { showApart, showNumber } from '../../../common/digits.js';
 import { fail } from '../../../common/findings/failure.js';
 import { error, note, type Finding } from '../../../common/findings/finding.js';
-import { SAMPLE_RANGES, type Picture, type Shape } from '../../../common/picture.js';
+import { hasSameSides, SAMPLE_RANGES, type Picture } from '../../../common/picture.js';
 import type { CheckOptions } from '../../../common/run/request.js';
+import { product } from '../../../common/sizes.js';
 import { crop } from '../pixels/crop.js';
 import { asNumbers } from '../pixels/samples.js';
 import type { ReadyPass } from '../pipeline/ready-pass.js';
@@ -42,13 +43,16 @@ function compare(
   want: Picture,
   convert: (value: number) => number,
   { tolerance = 0, border = 0 }: Expectation,
+  depthBorder: number,
 ) {
-  const { width, height } = got;
+  const { width, height, depth = 1 } = got;
   const channels = Math.min(got.channels, want.channels);
-  const [difference, mask] = [new Float32Array(width * height), new Uint8Array(width * height)];
-  let [count, worst] = [0, { size: 0, x: 0, y: 0, channel: 0, got: 0, want: 0 }];
-  for (let y = border; y < height - border; y++) {
-    for (let x = border, pixel = y * width + x; x < width - border; x++, pixel++) {
+  const [difference, mask] = [new Float32Array(width * height * depth), new Uint8Array(width * height * depth)];
+  let [count, worst] = [0, { size: 0, x: 0, y: 0, z: 0, channel: 0, got: 0, want: 0 }];
+  for (let row = 0; row < height * depth; row++) {
+    const [y, z] = [row % height, Math.floor(row / height)];
+    if (y < border || y >= height - border || z < depthBorder || z >= depth - depthBorder) continue;
+    for (let x = border, pixel = row * width + x; x < width - border; x++, pixel++) {
       for (let channel = 0; channel < channels; channel++) {
         const [a, b] = [
           convert(got.data[pixel * got.channels + channel]!),
@@ -57,7 +61,7 @@ function compare(
         const size = a === b || (Number.isNaN(a) && Number.isNaN(b)) ? 0 : Math.abs(a - b) || Infinity;
         difference[pixel] = Math.max(difference[pixel]!, size);
         if (size > tolerance) mask[pixel] = 255;
-        if (size > worst.size) worst = { size, x, y, channel, got: a, want: b };
+        if (size > worst.size) worst = { size, x, y, z, channel, got: a, want: b };
       }
       if (mask[pixel]) count++;
     }
@@ -65,10 +69,8 @@ function compare(
   return { difference, mask, count, worst };
 }
 
-const showShape = ({ width, height, channels }: Picture): string =>
-  `${width}×${height} with ${channels} channel${channels === 1 ? '' : 's'}`;
-
-const isSameSize = (a: Shape, b: Shape): boolean => a.width === b.width && a.height === b.height;
+const showShape = ({ width, height, depth = 1, channels }: Picture): string =>
+  `${width}×${height}${depth > 1 ? `×${depth}` : ''} with ${channels} channel${channels === 1 ? '' : 's'}`;
 
 export async function checkExpectation(pass: ReadyPass, results: Result[], expectation: Expectation): Promise<Finding> {
   const { reporter, run } = pass;
@@ -82,13 +84,16 @@ export async function checkExpectation(pass: ReadyPass, results: Result[], expec
   const got = asPicture(result.stored);
   const whole = asPicture(await run.inputs.get(await run.inputs.samePage(expectation.picture)));
   const { input } = run.inputs;
-  const isCut = input && isSameSize(whole, input.info) && !isSameSize(whole, got);
+  const isCut = input && hasSameSides(whole, input.info) && !hasSameSides(whole, got);
   const want = isCut ? crop(whole, run.request.region) : whole;
   const place = placeOf(pass, result);
   // An image widens RGB to RGBA, and the added alpha is no difference.
   const hasChannels = got.channels === want.channels || (got.channels === 4 && want.channels === 3);
-  const compared = Math.max(0, got.width - 2 * border) * Math.max(0, got.height - 2 * border);
-  if (!isSameSize(got, want) || !hasChannels || !compared) {
+  // The first and last slices are no edge to a pass that runs on each.
+  const depthBorder = got.depth && !pass.slices ? border : 0;
+  const inner = [got.width - 2 * border, got.height - 2 * border, (got.depth ?? 1) - 2 * depthBorder];
+  const compared = product(inner.map((side) => Math.max(0, side)));
+  if (!hasSameSides(got, want) || !hasChannels || !compared) {
     return error('expectation-failed', {
       message: `${result.name} is ${showShape(got)}, and ${compared ? `the reference is ${showShape(want)}` : `a border of ${border} leaves nothing to compare`}.`,
       fix: compared
@@ -97,8 +102,8 @@ export async function checkExpectation(pass: ReadyPass, results: Result[], expec
       ...place,
     });
   }
-  const { difference, mask, count, worst } = compare(got, want, inUnitsOf(want, result), expectation);
-  const shape = { width: got.width, height: got.height, channels: 1 };
+  const { difference, mask, count, worst } = compare(got, want, inUnitsOf(want, result), expectation, depthBorder);
+  const shape = { width: got.width, height: got.height, depth: got.depth, channels: 1 };
   reporter.publish('difference', { kind: 'picture', picture: { ...shape, type: 'f32', data: difference }, pages: 1 });
   if (!count) {
     return note('expectation-met', {
@@ -110,7 +115,7 @@ export async function checkExpectation(pass: ReadyPass, results: Result[], expec
   return error('expectation-failed', {
     message:
       `${count} of ${compared} pixels of ${result.name} differ from the reference by more than ${tolerance}. The worst is at ` +
-      `(${worst.x}, ${worst.y})${got.channels > 1 ? `, channel ${worst.channel}` : ''}: ${showApart(worst.got, worst.want).join(' instead of ')}.`,
+      `(${worst.x}, ${worst.y}${got.depth ? `, ${worst.z}` : ''})${got.channels > 1 ? `, channel ${worst.channel}` : ''}: ${showApart(worst.got, worst.want).join(' instead of ')}.`,
     fix: 'Look at the output named difference for a pattern, and probe the values that lead to the worst pixel.',
     ...place,
     count,

@@ -1,9 +1,9 @@
 /** The results that look like a failure. Each scan stops at the first value that clears it, so a sound run pays nothing. */
 import { showNumber } from '../../../common/digits.js';
 import { note, warning, type Finding } from '../../../common/findings/finding.js';
-import type { Column, Picture } from '../../../common/picture.js';
+import { hasSameSides, type Column, type Picture } from '../../../common/picture.js';
 import { sampleBytes } from '../../../common/plan/layout.js';
-import { inputOf } from '../../../common/plan/plan.js';
+import { inputOf, memoryOf } from '../../../common/plan/plan.js';
 import { arraysOf } from '../../../common/profile/difference.js';
 import { asBytes } from '../pixels/samples.js';
 import type { ReadyPass } from '../pipeline/ready-pass.js';
@@ -46,10 +46,10 @@ function isConstant({ channels, data }: Picture): boolean {
 /** In the units that the kernel saw. */
 async function equalsInput({ plan, run }: ReadyPass, output: Picture, scale: number): Promise<boolean> {
   const initial = inputOf(plan)?.initial;
-  if (initial?.kind !== 'picture' || initial.source.region) return false;
+  if (initial?.kind !== 'picture' || initial.source.region || initial.source.channel !== undefined) return false;
   const input = (await run.inputs.picture(initial.source.ref)).picture;
   const { channels } = input;
-  if (input.width !== output.width || input.height !== output.height || channels > output.channels) return false;
+  if (!hasSameSides(input, output) || channels > output.channels) return false;
   const slack = scale === 1 ? 0 : scale * 2 ** -22;
   for (let from = 0, to = 0; from < input.data.length; from += channels, to += output.channels) {
     for (let channel = 0; channel < channels; channel++) {
@@ -60,7 +60,8 @@ async function equalsInput({ plan, run }: ReadyPass, output: Picture, scale: num
 }
 
 function explainOverrun(pass: ReadyPass, result: Result, overrun: number): Finding {
-  const { name, memory } = result;
+  const { name } = result;
+  const { memory } = memoryOf(pass.plan, name)!;
   const size = memory.element?.size ?? 1;
   return warning('write-past-end', {
     message: `The kernel wrote to ${name}[${Math.floor((memory.bytes + overrun) / size)}], and ${name} has ${memory.bytes / size} elements.`,

@@ -2,7 +2,7 @@
 import { WorkItemGrid } from '../../../common/checks/work-items.js';
 import { showApart, showNumber } from '../../../common/digits.js';
 import { note } from '../../../common/findings/finding.js';
-import { isFloat, SAMPLE_ARRAYS, type Samples } from '../../../common/picture.js';
+import { isFloat, SAMPLE_ARRAYS, type Picture, type Samples } from '../../../common/picture.js';
 import { sampleOf } from '../../../common/plan/layout.js';
 import type { Probe } from '../../../common/run/request.js';
 import { PROBE_OUTPUT } from '../../../common/run/terms.js';
@@ -12,10 +12,14 @@ import { probeKernel, reachesLine, selectionOf, type ProbedKernel } from '../../
 import { tableFrom } from '../pixels/from-device.js';
 import { asNumbers, carrierOf, viewOf } from '../pixels/samples.js';
 import type { ReadyPass } from '../pipeline/ready-pass.js';
+import { varied, variantsOf } from '../pipeline/slices.js';
+import { stacked } from '../pixels/join.js';
 import type { Stored } from '../store.js';
-import { isSurvivable, keepMask, readWords, variantOf } from './variant.js';
+import { isSurvivable, keepMask, maskOf, mostWorkItems, readWords, variantOf } from './variant.js';
 
+/** Of one launch. */
 interface Recording extends ProbedKernel {
+  pass: ReadyPass;
   bytes: Uint8Array;
   values: Samples;
   visits: Uint32Array;
@@ -23,87 +27,125 @@ interface Recording extends ProbedKernel {
 }
 
 /**
- * Each work-item's value lies at its global id, and the planes of a third dimension below each other. The picture
- * has the size of the pass's own, unless work-items beyond that computed the value too.
+ * Each work-item's value lies at its global id. A third dimension that runs over no slices has its planes below each
+ * other. The picture has the size of the pass's own, unless work-items beyond that computed the value too.
  */
-function layOut({ plan }: ReadyPass, { scalar, components, bytes, values, visits, isRecorded }: Recording): Stored {
+function pictureOf(
+  { pass: { plan }, scalar, components, values, visits, isRecorded }: Recording,
+  grid?: WorkItemGrid,
+): Picture {
   const { global, offset = [] } = plan.launch;
-  const sample = sampleOf(scalar);
-  const grid = WorkItemGrid.of(plan);
   const base = grid?.isOneToOne ? grid : undefined;
-  if (global.length === 1 && !base) {
-    const format = { sample, channels: components, stride: components, normalized: false };
-    const memory = { dimensions: 1, width: visits.length, height: 1, format, bytes: bytes.length } as const;
-    return { kind: 'table', table: tableFrom(bytes, memory, PROBE_OUTPUT) };
-  }
-  const [left = 0, top = 0] = base && offset.every((each) => each < base.width * base.height) ? offset : [];
-  const [columns, first, shift] = base?.isFlat ? [base.width, left, 0] : [global[0]!, top * global[0]!, left];
-  let [width, height] = base
-    ? [base.width, base.height]
-    : grid?.isTurned
-      ? [visits.length / columns, columns]
-      : [columns, visits.length / columns];
-  const forEachValue = (visit: (item: number, x: number, y: number) => void): void => {
+  const [left = 0, top = 0, front = 0] = base && offset.every((each) => each < base.width * base.height) ? offset : [];
+  const isDeep = base ? base.depth > 1 : !!plan.takesVolume && global.length === 3;
+  const [columns, first] = base?.isFlat ? [base.width, left] : [global[0]!, 0];
+  const rows = !isDeep ? Infinity : base?.isFlat ? base.height : global[1]!;
+  const corner = base?.isFlat ? ([0, 0, 0] as const) : ([left, top, isDeep ? front : 0] as const);
+  const turned = (fast: number, slow: number): [number, number] => (grid?.isTurned ? [slow, fast] : [fast, slow]);
+  let [width, height, depth] = base
+    ? [base.width, base.height, base.depth]
+    : [...turned(columns, Math.min(rows, visits.length / columns)), isDeep ? global[2]! : 1];
+  const forEachValue = (visit: (item: number, x: number, y: number, z: number) => void): void => {
     for (let item = 0; item < visits.length; item++) {
       if (!isRecorded(item)) continue;
-      const [fast, slow] = [((first + item) % columns) + shift, Math.floor((first + item) / columns)];
-      if (grid?.isTurned) visit(item, slow, fast);
-      else visit(item, fast, slow);
+      const row = Math.floor((first + item) / columns);
+      const [x, y] = turned(((first + item) % columns) + corner[0], (row % rows) + corner[1]);
+      visit(item, x, y, Math.floor(row / rows) + corner[2]);
     }
   };
-  forEachValue((_, x, y) => {
+  forEachValue((_, x, y, z) => {
     width = Math.max(width, x + 1);
     height = Math.max(height, y + 1);
+    depth = Math.max(depth, z + 1);
   });
-  const type = carrierOf(sample);
-  const data = new SAMPLE_ARRAYS[type](width * height * components).fill(isFloat(type) ? NaN : 0);
-  forEachValue((item, x, y) => {
-    for (let i = 0; i < components; i++) data[(y * width + x) * components + i] = values[item * components + i]!;
+  const type = carrierOf(sampleOf(scalar));
+  const data = new SAMPLE_ARRAYS[type](width * height * depth * components).fill(isFloat(type) ? NaN : 0);
+  forEachValue((item, x, y, z) => {
+    const at = ((z * height + y) * width + x) * components;
+    for (let i = 0; i < components; i++) data[at + i] = values[item * components + i]!;
   });
-  return { kind: 'picture', picture: { width, height, channels: components, type, data }, pages: 1 };
+  return { width, height, ...(depth > 1 && { depth }), channels: components, type, data };
 }
 
-function describe({ expression, components, values, visits, isRecorded }: Recording, { visit }: Probe): string {
-  let [least, most, reached, turns] = [Infinity, -Infinity, 0, 0];
-  for (let item = 0; item < visits.length; item++) {
-    turns = Math.max(turns, visits[item]!);
-    if (!isRecorded(item)) continue;
-    reached++;
-    for (let i = item * components; i < (item + 1) * components; i++) {
-      if (values[i]! < least) least = values[i]!;
-      if (values[i]! > most) most = values[i]!;
+function layOut(recordings: Recording[]): Stored {
+  const { pass, scalar, components } = recordings[0]!;
+  const grid = WorkItemGrid.of(pass.plan);
+  if (pass.plan.launch.global.length > 1 || grid?.isOneToOne)
+    return { kind: 'picture', picture: stacked(recordings.map((each) => pictureOf(each, grid)))!, pages: 1 };
+  const format = { sample: sampleOf(scalar), channels: components, stride: components, normalized: false };
+  const bytes = new Uint8Array(Buffer.concat(recordings.map((each) => each.bytes)));
+  const rows = recordings.map(({ visits }) => visits.length);
+  const size = { width: rows.reduce((a, b) => a + b), height: 1, sliceRows: rows.length > 1 ? rows : undefined };
+  return {
+    kind: 'table',
+    table: tableFrom(bytes, { dimensions: 1, ...size, format, bytes: bytes.length }, PROBE_OUTPUT),
+  };
+}
+
+function describe(recordings: Recording[], { visit }: Probe): string {
+  const { expression, components } = recordings[0]!;
+  let [least, most, reached, turns, workItems] = [Infinity, -Infinity, 0, 0, 0];
+  for (const { values, visits, isRecorded } of recordings) {
+    workItems += visits.length;
+    for (let item = 0; item < visits.length; item++) {
+      turns = Math.max(turns, visits[item]!);
+      if (!isRecorded(item)) continue;
+      reached++;
+      for (let i = item * components; i < (item + 1) * components; i++) {
+        if (values[i]! < least) least = values[i]!;
+        if (values[i]! > most) most = values[i]!;
+      }
     }
   }
   if (!reached) return `No work-item computes ${expression}${turns ? ` more than ${turns} times` : ''}.`;
   const span = least === most ? `is ${showNumber(least)}` : `runs from ${showApart(least, most).join(' to ')}`;
   const range = least > most ? 'is NaN' : span;
-  const share = reached === visits.length ? 'all' : `${reached} of`;
+  const share = reached === workItems ? 'all' : `${reached} of`;
   const which =
     turns > 1 ? ` It is computed up to ${turns} times, and this is ${visit ? `time ${visit}` : 'the last'}.` : '';
-  return `${expression} ${range} in ${share} ${visits.length} work-items.${which}`;
+  return `${expression} ${range} in ${share} ${workItems} work-items.${which}`;
 }
 
 async function record(pass: ReadyPass, probe: Probe): Promise<void> {
   const { reporter, run, source, kernel, plan } = pass;
+  const slices = pass.slices ?? [pass];
   const selection = selectionOf(source, probe);
-  const probed = probeKernel(source, kernel.name, selection, probe.visit);
-  const workItems = product(plan.launch.global);
-  const stored = await run.executor.scratch(pass, 'values', workItems * probed.bytesPerItem);
-  const counted = await run.executor.scratch(pass, 'visits', 4 * workItems);
-  await run.executor.launch(await variantOf(pass, probed.text, [stored.object, counted.object]), { silent: true });
-  const [{ bytes }, visits] = await Promise.all([stored.read(), readWords(counted)]);
-  const isRecorded = (item: number): boolean => visits[item]! >= (probe.visit ?? 1);
-  const recording = { ...probed, bytes, values: asNumbers(viewOf(bytes, sampleOf(probed.scalar))), visits, isRecorded };
+  const sources = new Set(variantsOf(pass).map((each) => each.source));
+  const copies = new Map([...sources].map((each) => [each, probeKernel(each, kernel.name, selection, probe.visit)]));
+  const stored = await run.executor.scratch(pass, 'values', mostWorkItems(pass) * copies.get(source)!.bytesPerItem);
+  const counted = await run.executor.scratch(pass, 'visits', 4 * mostWorkItems(pass));
+  const recordings: Recording[] = [];
+  async function afterSlice(index: number): Promise<void> {
+    const slice = slices[index]!;
+    const [probed, workItems] = [copies.get(slice.source)!, product(slice.plan.launch.global)];
+    const [all, counts] = await Promise.all([stored.read(), readWords(counted)]);
+    const [bytes, visits] = [all.bytes.subarray(0, workItems * probed.bytesPerItem), counts.subarray(0, workItems)];
+    const isRecorded = (item: number): boolean => visits[item]! >= (probe.visit ?? 1);
+    recordings.push({
+      ...probed,
+      pass: slice,
+      bytes,
+      values: asNumbers(viewOf(bytes, sampleOf(probed.scalar))),
+      visits,
+      isRecorded,
+    });
+    if (index < slices.length - 1) await Promise.all([stored, counted].map((each) => each.fill(Uint8Array.of(0))));
+  }
+  const variant = await varied(pass, (slice) =>
+    variantOf(slice, copies.get(slice.source)!.text, [stored.object, counted.object]),
+  );
+  await run.executor.launch(variant, { silent: true, afterSlice });
   const isTaken = plan.outputs.some(({ name }) => name === PROBE_OUTPUT);
-  reporter.report.probe = reporter.publish(isTaken ? `${PROBE_OUTPUT}_` : PROBE_OUTPUT, layOut(pass, recording)).name;
-  const isPartial = visits.some((_, item) => !isRecorded(item));
+  reporter.report.probe = reporter.publish(isTaken ? `${PROBE_OUTPUT}_` : PROBE_OUTPUT, layOut(recordings)).name;
+  const isPartial = recordings.some(({ visits, isRecorded }) => visits.some((_, item) => !isRecorded(item)));
+  const masks = () => recordings.map((each) => maskOf(each.pass, (item) => !each.isRecorded(item)));
   reporter.tell([
     note('probed', {
-      message: describe(recording, probe),
+      message: describe(recordings, probe),
       fix: `The output ${reporter.report.probe} holds the values${isPartial ? ', with NaN or 0 where there is none' : ''}.`,
       line: selection.line,
       column: selection.column,
-      pixels: isPartial ? keepMask(pass, 'not probed', (item) => !isRecorded(item)) : undefined,
+      pixels: isPartial ? keepMask(pass, 'not probed', masks()) : undefined,
     }),
   ]);
 }
@@ -125,10 +167,16 @@ export async function probePass(pass: ReadyPass): Promise<void> {
 
 /** The pass as it is to be launched: where a pixel is chosen, with a kernel in which only its work-item prints. */
 export async function limitPrinting(pass: ReadyPass): Promise<ReadyPass> {
-  const { run, source, kernel, plan } = pass;
+  const { run, kernel } = pass;
   const { printAt } = run.request;
   if (!printAt || !('printf' in kernel.builtins)) return pass;
-  const { x, y } = printAt;
-  const ids = WorkItemGrid.of(plan)?.idsAt(x, y) ?? [x, y];
-  return variantOf(pass, limitPrintf(source, kernel.name, ids));
+  const { x, y, z = 0 } = printAt;
+  const printing = (slice: ReadyPass, depth: number) => {
+    const ids = WorkItemGrid.of(slice.plan)?.idsAt(x, y, depth) ?? [x, y, ...(slice.plan.takesVolume ? [depth] : [])];
+    return variantOf(slice, limitPrintf(slice.source, kernel.name, ids));
+  };
+  if (!pass.slices) return printing(pass, z);
+  const silent = await varied(pass, (slice) => variantOf(slice, limitPrintf(slice.source, kernel.name)));
+  const chosen = pass.slices[z];
+  return chosen ? { ...silent, slices: silent.slices!.with(z, await printing(chosen, 0)) } : silent;
 }

@@ -1,5 +1,6 @@
 /** A launch's outputs as they were read, with what is needed to judge them. */
-import { memoryOf, type Memory, type PassPlan, type PlannedOutput } from '../../../common/plan/plan.js';
+import { memoryOf, type Memory, type PlannedOutput } from '../../../common/plan/plan.js';
+import { madeBy, type SlicedPlan } from '../../../common/plan/slices.js';
 import type { Readback } from '../execute/allocation.js';
 import { storedFrom } from '../execute/device-output.js';
 import type { Readbacks } from '../execute/executor.js';
@@ -12,9 +13,11 @@ export interface Result extends PlannedOutput, Readback {
   stored: Stored;
 }
 
-export function resultsOf(plan: PassPlan, readbacks: Readbacks): Result[] {
+export function resultsOf(pass: SlicedPlan, readbacks: Readbacks): Result[] {
+  const { plan } = pass;
   return plan.outputs.map((output) => {
-    const { memory, initial, previous } = memoryOf(plan, output.argument)!;
+    const { initial, previous } = memoryOf(plan, output.argument)!;
+    const memory = madeBy(pass, output.argument);
     const readback = readbacks.get(output.argument)!;
     const fill = initial.kind === 'fill' && !previous ? initial.pattern : undefined;
     return { ...output, ...readback, memory, stored: storedFrom(readback.bytes, memory, output), fill };

@@ -1,11 +1,15 @@
 /** What every rewritten copy of a kernel needs: its build, and masks of work-items. */
 import { WorkItemGrid } from '../../../common/checks/work-items.js';
 import { fail, Failure } from '../../../common/findings/failure.js';
+import type { Picture } from '../../../common/picture.js';
+import { product } from '../../../common/sizes.js';
 import type { OutputRef } from '../../../common/references.js';
 import type { RawArgument } from '../../opencl/index.js';
 import type { Allocation } from '../execute/allocation.js';
 import { ruinsContext } from '../pipeline/pipeline.js';
 import type { ReadyPass } from '../pipeline/ready-pass.js';
+import { variantsOf } from '../pipeline/slices.js';
+import { stacked } from '../pixels/join.js';
 
 /** The pass with another kernel, which takes `extra` after the user's arguments. `text` is preprocessed already. */
 export async function variantOf(pass: ReadyPass, text: string, extra?: RawArgument[]): Promise<ReadyPass> {
@@ -27,12 +31,16 @@ export const isSurvivable = (thrown: unknown): thrown is Failure => thrown insta
 export const readWords = async (allocation: Allocation): Promise<Uint32Array> =>
   new Uint32Array((await allocation.read()).bytes.buffer);
 
-/** Keeps a mask of some work-items' pixels, where the launch lies over a picture. */
-export function keepMask(
-  { reporter, plan }: ReadyPass,
-  name: string,
-  isMarked: (index: number) => unknown,
-): OutputRef | undefined {
-  const picture = WorkItemGrid.of(plan)?.paint(isMarked);
+/** A mask of some work-items' pixels, where the launch lies over a picture. */
+export const maskOf = ({ plan }: ReadyPass, isMarked: (index: number) => unknown): Picture | undefined =>
+  WorkItemGrid.of(plan)?.paint(isMarked);
+
+/** `masks` has a place for each slice that the pass runs on. */
+export function keepMask({ reporter }: ReadyPass, name: string, masks: (Picture | undefined)[]): OutputRef | undefined {
+  const picture = stacked(masks);
   return picture && reporter.keep(name, { kind: 'picture', picture, pages: 1 });
 }
+
+/** Of the largest of a pass's launches. */
+export const mostWorkItems = (pass: ReadyPass): number =>
+  Math.max(...variantsOf(pass).map(({ plan }) => product(plan.launch.global)));

@@ -1,7 +1,8 @@
 /** Runs a request's passes, and looks at what came out. Every job that wants real results starts with this. */
 import type { Finding } from '../../../common/findings/finding.js';
 import { isLone } from '../../../common/ids.js';
-import { carriesOver, memoryOf } from '../../../common/plan/plan.js';
+import { carriesOver } from '../../../common/plan/plan.js';
+import { madeBy } from '../../../common/plan/slices.js';
 import type { CheckOptions, RunRequest } from '../../../common/run/request.js';
 import { readOutputs, type Execution, type Readbacks } from '../execute/executor.js';
 import type { JobContext } from '../pipeline/job-context.js';
@@ -46,7 +47,7 @@ async function inspect(pass: ReadyPass, watch: Watch, { placement }: Execution, 
   const readbacks = read ?? (await readOutputs(plan, placement));
   // Detectors launch it again over other fills, which later passes and frames must not see.
   const undoings = [...readbacks].map(([name, { bytes }]) => placement.of(name).checkpoint(bytes));
-  const all = resultsOf(plan, readbacks);
+  const all = resultsOf(pass, readbacks);
   for (const { name, stored } of all) reporter.keep(name, stored);
   const results = all.filter(({ memory }) => memory.bytes > 0);
   const coverage = await (watch.coverage ?? checkSuspectCoverage)(pass, results);
@@ -58,8 +59,9 @@ async function inspect(pass: ReadyPass, watch: Watch, { placement }: Execution, 
 }
 
 /** The window shows only the newest result, whereas a program may still want the one before. */
-function replacesLargeView({ run: { request }, plan }: ReadyPass): boolean {
-  const bytes = plan.outputs.reduce((sum, { argument }) => sum + memoryOf(plan, argument)!.memory.bytes, 0);
+function replacesLargeView(pass: ReadyPass): boolean {
+  const [{ request }, { plan }] = [pass.run, pass];
+  const bytes = plan.outputs.reduce((sum, { argument }) => sum + madeBy(pass, argument).bytes, 0);
   return request.preview === true && request.input?.kind !== 'output' && bytes > RESULT_BYTES;
 }
 
@@ -121,7 +123,7 @@ export async function runWatched(
 ): Promise<ReadyPass[] | undefined> {
   const passes = await runOnce(context, request, watch);
   const { input } = request;
-  const carrier = passes?.find(({ plan }) => carriesOver(plan));
+  const carrier = passes?.find(({ plan }) => carriesOver(plan) && !plan.slices);
   if (!carrier || input?.kind !== 'file' || carrier.run.executor.options.position.index >= (input.page ?? 0))
     return passes;
   // A projection up to some page takes every page before it, however the user came to that page.

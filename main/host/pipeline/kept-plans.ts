@@ -43,7 +43,8 @@ export class KeptPlans {
 
   get<T>(key: string, { objects, order, upstream, revise }: Grounds<T>, plan: (upstream: Upstream) => T): T {
     const { bindings = {}, ...request } = order.request;
-    const data = [{ ...order, request }, upstream.fed, upstream.original, upstream.before, upstream.lastPicture];
+    const { fed, original, before, lastPicture, planes } = upstream;
+    const data = [{ ...order, request }, fed, original, before, lastPicture, planes];
     const known = this.last.get(key);
     const isKept = known?.objects.every((each, i) => each === objects[i]) && isDeepStrictEqual(known.data, data);
     if (known && isKept && holds(known, upstream)) {

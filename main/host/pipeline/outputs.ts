@@ -1,32 +1,36 @@
 /** What a pass's outputs are to the passes after it, and to the report. */
 import { warning } from '../../../common/findings/finding.js';
 import { outputId } from '../../../common/ids.js';
-import { columnsOf } from '../../../common/plan/buffer-format.js';
-import { memoryOf, type Memory } from '../../../common/plan/plan.js';
+import type { Memory, PlannedOutput } from '../../../common/plan/plan.js';
+import { madeBy } from '../../../common/plan/slices.js';
 import type { OutputReport } from '../../../common/run/report.js';
 import type { DeviceOutput } from '../execute/device-output.js';
 import type { Execution } from '../execute/executor.js';
+import { columnNamesOf } from '../pixels/from-device.js';
 import { carrierOf } from '../pixels/samples.js';
 import type { ReadyPass } from './ready-pass.js';
 
-const shapeOf = ({ width, height, format }: Memory) => ({
+const shapeOf = ({ width, height, depth, format }: Memory, { spacing }: PlannedOutput) => ({
   width,
   height,
+  ...(depth && { depth }),
+  ...(spacing && { spacing }),
   channels: format.channels,
   type: carrierOf(format.sample),
 });
 
 /** They have a shape whether or not the pass has run, which is enough to plan the passes that follow. */
-export const sourcesOf = ({ id, plan }: ReadyPass) =>
-  plan.outputs.map(({ name, argument, scaling, rescale }) => {
-    const { memory } = memoryOf(plan, argument)!;
-    return { ref: outputId(id, name), shape: shapeOf(memory), made: memory, scaling, rescale };
+export const sourcesOf = (pass: ReadyPass) =>
+  pass.plan.outputs.map((output) => {
+    const { name, argument, scaling, rescale } = output;
+    const memory = madeBy(pass, argument);
+    return { ref: outputId(pass.id, name), shape: shapeOf(memory, output), made: memory, scaling, rescale };
   });
 
 function describe({ memory, output }: DeviceOutput): OutputReport['info'] {
   if (memory.dimensions === 2)
-    return { kind: 'picture', ...shapeOf(memory), pages: 1, scaling: output.scaling, rescale: output.rescale };
-  return { kind: 'table', rows: memory.width, columns: columnsOf(memory, output.name).map(({ name }) => name) };
+    return { kind: 'picture', ...shapeOf(memory, output), pages: 1, scaling: output.scaling, rescale: output.rescale };
+  return { kind: 'table', rows: memory.width, columns: columnNamesOf(memory, output.name) };
 }
 
 /** Lets later passes take the outputs, and lists them in the report. */
@@ -46,7 +50,7 @@ export function reportExecution(pass: ReadyPass, execution: Execution): void {
   if (!execution.exhausted) return;
   reporter.tell([
     warning('repeats-exhausted', {
-      message: `${plan.launch.repeat?.flag} is still set after ${repeats} repeats, so the result is unfinished.`,
+      message: `${plan.launch.repeat?.flag} is still set after ${plan.launch.repeat?.count} repeats, so the result is unfinished.`,
       fix: 'Allow more repeats, or see that the kernel sets the flag only when something changes.',
       line: directives.repeat?.line,
     }),

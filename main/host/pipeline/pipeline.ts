@@ -14,6 +14,7 @@ import type { KeptPlans } from './kept-plans.js';
 import { sourcesOf } from './outputs.js';
 import { describeSource, makeReady, type PendingPass, type ReadyPass, type RunTools } from './ready-pass.js';
 import { PassReporter, type Reporter } from './reporter.js';
+import { makeSlicesReady } from './slices.js';
 import { planningOf } from './upstream.js';
 
 /** What a job does with each pass. Without one, the passes are only planned. */
@@ -149,7 +150,11 @@ export class Pipeline {
   private async takePass(pending: PendingPass, source: StepSource, names: Partial<Upstream>, isLast: boolean) {
     const { report } = pending.reporter;
     const pictures = { ...names, fed: pending.fed, original: this.original };
-    const pass = await makeReady(pending, source, planningOf(pending, pictures, this.earlier, this.plans));
+    const { planning, varyingSlices } = planningOf(pending, pictures, this.earlier, this.plans);
+    const pass = await makeSlicesReady({
+      makeReady: (slice) => makeReady(pending, source, planning(slice), slice),
+      varyingSlices,
+    });
     if (!pass) {
       report.skipped = true;
       return {};

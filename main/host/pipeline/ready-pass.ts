@@ -2,14 +2,15 @@
 import type { Directives } from '../../../common/bindings/directives.js';
 import type { DeviceInfo } from '../../../common/device.js';
 import { fail, Failure } from '../../../common/findings/failure.js';
+import type { Finding } from '../../../common/findings/finding.js';
 import type { PassLine } from '../../../common/pipeline/passes.js';
 import { definePass, givenBindings, planBuiltPass } from '../../../common/pipeline/plan-pass.js';
 import type { Upstream } from '../../../common/plan/upstream.js';
 import type { PassId } from '../../../common/ids.js';
 import { turnDials } from '../../../common/plan/dials.js';
 import { findKernel, refuseHidden, refuseKernel } from '../../../common/plan/kernel-choice.js';
-import type { PictureSource } from '../../../common/plan/plan.js';
-import type { RunReport } from '../../../common/run/report.js';
+import { carriesOver, type PassPlan, type PictureSource } from '../../../common/plan/plan.js';
+import type { PassReport, RunReport } from '../../../common/run/report.js';
 import type { PassRequest, RunRequest } from '../../../common/run/request.js';
 import type { KernelFacts } from '../../../common/source/facts.js';
 import { isBeyond, type Source } from '../../../common/source/read.js';
@@ -46,6 +47,7 @@ export interface ReadyPass extends PendingPass, Launchable {
   readonly build: BuildRequest;
   readonly directives: Directives;
   readonly device: DeviceInfo;
+  readonly slices?: readonly ReadyPass[];
 }
 
 /** How the pipeline has the planner work: with what the earlier passes made, unless its last answer holds. */
@@ -58,10 +60,13 @@ export type Planning = <T>(
 /** A picture that a pass works on, as a report gives it: whole, even where a region of it is used. */
 export function describeSource(
   { inputs }: RunTools,
-  { ref, shape, made, scaling, rescale }: PictureSource,
+  { ref, shape, made, slices, scaling, rescale }: PictureSource,
 ): RunReport['input'] {
   if (ref.kind !== 'earlier' || made?.dimensions !== 2) return inputs.input;
-  return { ref: inputs.refOf(ref), info: { kind: 'picture', ...shape, pages: 1, scaling, rescale } };
+  return {
+    ref: inputs.refOf(ref),
+    info: { kind: 'picture', ...shape, ...(slices && { depth: slices }), pages: 1, scaling, rescale },
+  };
 }
 
 function reportBuild({ reporter, run }: PendingPass, build: Build): void {
@@ -72,6 +77,21 @@ function reportBuild({ reporter, run }: PendingPass, build: Build): void {
   if (build.executable) report.buildLog = build.log;
   if (build.failed) throw new Failure(findings);
   reporter.tell(findings.filter((each) => !isBeyond(source, report.kernel, each)));
+}
+
+const inSlice = (findings: Finding[], slice: number, said: Finding[]): Finding[] =>
+  findings
+    .filter(({ code, line }) => !said.some((each) => each.code === code && each.line === line))
+    .map((each) => ({ ...each, message: `${each.message} This is in slice ${slice}.` }));
+
+function describeReach(plan: PassPlan): Partial<PassReport> {
+  const { takesVolume, slices, halo } = plan;
+  return {
+    ...(takesVolume && { takesVolume }),
+    ...(slices && { slices }),
+    ...(halo && { halo }),
+    ...(carriesOver(plan) && { carriesOver: true }),
+  };
 }
 
 function checkSignature(kernel: KernelFacts, compiled: Kernel): void {
@@ -86,12 +106,13 @@ function checkSignature(kernel: KernelFacts, compiled: Kernel): void {
 
 /**
  * Fills in the pass's report as it goes, and rejects with a `Failure` where it cannot go on. It gives nothing for a
- * pass whose `// @when` is 0.
+ * pass whose `// @when` is 0. The report is that of the first slice, and a later one only adds what it finds anew.
  */
 export async function makeReady(
   pass: PendingPass,
   step: StepSource,
   planning: Planning,
+  slice: number,
 ): Promise<ReadyPass | undefined> {
   const { request, line, reporter, run } = pass;
   const { report } = reporter;
@@ -110,13 +131,13 @@ export async function makeReady(
 
   // `// @param` lines can change what the preprocessor keeps, so the source is read again with them.
   const program = await step.build(definitions.defines);
-  if (!program) return makeReady(pass, step, planning);
+  if (!program) return makeReady(pass, step, planning, slice);
   const { source, request: build } = program.reading;
   const found = findKernel(source.kernels, request.kernel, preview && !line);
   report.kernels = source.kernels.map(({ name }) => name);
   report.kernel = found?.name ?? '';
   if (!found) refuseHidden(source, request.kernel, line?.line);
-  reportBuild(pass, program);
+  if (!slice || program.failed) reportBuild(pass, program);
   const kernel = found ?? refuseKernel(source.kernels, request.kernel, line?.line);
   const compiled = program.kernel(kernel.name);
   checkSignature(kernel, compiled);
@@ -133,8 +154,10 @@ export async function makeReady(
     (upstream) => planBuiltPass(order, definitions, built, upstream),
   );
   const { plan, rows, launch, input, findings, directives } = planned;
-  Object.assign(report, { arguments: rows, launch, input: input && describeSource(run, input) });
-  if (!plan) throw new Failure(findings);
-  reporter.tell(findings);
+  if (!slice || !plan) Object.assign(report, { arguments: rows, launch, input: input && describeSource(run, input) });
+  const news = slice ? inSlice(findings, slice, reporter.findings) : findings;
+  if (!plan) throw new Failure(news.length ? news : findings);
+  if (!slice) Object.assign(report, describeReach(plan));
+  reporter.tell(news);
   return { ...pass, plan, kernel, source, device, compiled, build, directives };
 }

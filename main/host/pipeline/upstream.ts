@@ -20,10 +20,16 @@ export function planningOf(
   pictures: Omit<Upstream, 'output' | 'element'>,
   earlier: EarlierOutputs,
   plans: KeptPlans,
-): Planning {
+): { planning: (slice: number) => Planning; varyingSlices: () => number | undefined } {
   const fetched = new Map<string, Stored>();
-  const element: Upstream['element'] = (name, index, member) => {
-    const { ref } = earlier.output(name, id);
+  let varying: number | undefined;
+  const output = (name: string) => {
+    const source = earlier.output(name, id);
+    if (new Set(source.made?.sliceRows).size > 1) varying = source.made!.sliceRows!.length;
+    return source;
+  };
+  const element: Upstream['element'] = (name, index, member, slice) => {
+    const { ref, made } = earlier.output(name, id);
     if (ref.kind !== 'earlier') {
       fail('pass-unknown', {
         message: `${name} has no values, since its pass is off.`,
@@ -31,21 +37,25 @@ export function planningOf(
       });
     }
     const stored = fetched.get(nameOfOutput(ref));
-    if (stored) return elementOf(stored, name, index, member);
+    if (stored && slice !== undefined) varying = made!.sliceRows?.length ?? made!.depth;
+    if (stored) return elementOf(stored, made!, name, index, member, slice);
     if (run.executor.outputOf(ref)) throw new ValueWanted(ref);
     const message = `${name} is not known until its pass has run, so the table takes its values as 1.`;
     reporter.tellOnce([note('value-not-run', { message, fix: 'Run it to see the real sizes.' })]);
     return 1n;
   };
-  const upstream = { ...pictures, output: (name: string) => earlier.output(name, id), element };
-  return async (stage, grounds, plan) => {
-    for (;;) {
-      try {
-        return plans.get(`${stage} ${reporter.report.name}`, { ...grounds, upstream }, plan);
-      } catch (thrown) {
-        if (!(thrown instanceof ValueWanted)) throw thrown;
-        fetched.set(nameOfOutput(thrown.id), await run.inputs.get(thrown.id));
+  const planning =
+    (slice: number): Planning =>
+    async (stage, grounds, plan) => {
+      const upstream = { ...pictures, output, element, slice, planes: run.request.planes };
+      for (;;) {
+        try {
+          return plans.get(`${stage} ${reporter.report.name} ${slice}`, { ...grounds, upstream }, plan);
+        } catch (thrown) {
+          if (!(thrown instanceof ValueWanted)) throw thrown;
+          fetched.set(nameOfOutput(thrown.id), await run.inputs.get(thrown.id));
+        }
       }
-    }
-  };
+    };
+  return { planning, varyingSlices: () => varying };
 }

@@ -1,23 +1,33 @@
 /** Turns the bytes of a buffer or image into a picture or a table. */
 import { SAMPLE_ARRAYS, type Picture, type Table } from '../../../common/picture.js';
-import { columnsOf, laneOf, pixelBytes, stepsOf } from '../../../common/plan/buffer-format.js';
+import { columnsOf, laneOf, pixelBytes, pixelsIn, stepsOf } from '../../../common/plan/buffer-format.js';
 import { sampleBytes } from '../../../common/plan/layout.js';
 import type { Memory } from '../../../common/plan/plan.js';
 import { asNumbers, carrierOf, viewOf } from './samples.js';
 
 /** Without the padding, and in red, green, blue order. It shares the bytes where it can. */
-export function pictureFrom(bytes: Uint8Array, { width, height, format }: Memory): Picture {
+export function pictureFrom(bytes: Uint8Array, memory: Memory): Picture {
+  const { width, height, depth, format } = memory;
   const { sample, channels, stride, planar } = format;
-  const type = carrierOf(sample);
-  const stored = asNumbers(viewOf(bytes.subarray(0, width * height * pixelBytes(format)), sample));
-  if (channels === stride && !planar && laneOf(format, 0) === 0) return { width, height, channels, type, data: stored };
-  const data = new SAMPLE_ARRAYS[type](width * height * channels);
-  const steps = stepsOf({ width, height, format });
-  for (let channel = 0; channel < channels; channel++) {
-    const first = laneOf(format, channel) * steps.lane;
-    for (let i = channel, at = first; i < data.length; i += channels, at += steps.pixel) data[i] = stored[at]!;
+  const shape = { width, height, ...(depth && { depth }), channels, type: carrierOf(sample) };
+  const stored = asNumbers(viewOf(bytes.subarray(0, pixelsIn(memory) * pixelBytes(format)), sample));
+  if (channels === stride && !planar && laneOf(format, 0) === 0) return { ...shape, data: stored };
+  const data = new SAMPLE_ARRAYS[shape.type](pixelsIn(memory) * channels);
+  const [steps, area] = [stepsOf(memory), width * height];
+  for (let z = 0; z < (depth ?? 1); z++) {
+    for (let channel = 0; channel < channels; channel++) {
+      const [first, end] = [z * area * stride + laneOf(format, channel) * steps.lane, (z + 1) * area * channels];
+      for (let i = z * area * channels + channel, at = first; i < end; i += channels, at += steps.pixel)
+        data[i] = stored[at]!;
+    }
   }
-  return { width, height, channels, type, data };
+  return { ...shape, data };
+}
+
+/** A table that gathers those of a volume's slices starts with a column that numbers them. */
+export function columnNamesOf(memory: Memory, name: string): string[] {
+  const own = columnsOf(memory, name).map((column) => column.name);
+  return memory.sliceRows ? [own.includes('slice') ? 'slice_number' : 'slice', ...own] : own;
 }
 
 export function tableFrom(bytes: Uint8Array, memory: Memory, name: string): Table {
@@ -32,5 +42,8 @@ export function tableFrom(bytes: Uint8Array, memory: Memory, name: string): Tabl
         gathered[i] = bytes[Math.floor(i / size) * step + leaf.offset + (i % size)]!;
     return { name: leaf.name, data: viewOf(gathered, leaf.sample) };
   });
-  return { rows, columns };
+  if (!memory.sliceRows) return { rows, columns };
+  const data = new Uint32Array(rows);
+  memory.sliceRows.reduce((start, count, slice) => (data.fill(slice, start, start + count), start + count), 0);
+  return { rows, columns: [{ name: columnNamesOf(memory, name)[0]!, data }, ...columns] };
 }

@@ -1,6 +1,7 @@
 /** Lays a picture out as a parameter wants it. Values are kept unless the binding scales them, and never wrapped. */
 import { fail } from '../../../common/findings/failure.js';
 import { isFloat, SAMPLE_ARRAYS, SAMPLE_RANGES, type Picture, type Samples } from '../../../common/picture.js';
+import { pixelsIn } from '../../../common/plan/buffer-format.js';
 import { C_NAMES, isFloatSample, type Sample } from '../../../common/plan/layout.js';
 import { fullScale } from '../../../common/plan/memory.js';
 import type { Conversion, PixelFormat } from '../../../common/plan/plan.js';
@@ -113,11 +114,11 @@ function relayBytes(
 }
 
 function converted(picture: Picture, format: PixelFormat, conversion: Conversion): Samples {
-  const { data, channels, width, height } = picture;
+  const { data, channels } = picture;
   const { sample, stride } = format;
   const { scale, offset } = conversion;
   const Kind = SAMPLE_ARRAYS[carrierOf(sample)];
-  const to = new Kind(borrow(width * height * stride * Kind.BYTES_PER_ELEMENT));
+  const to = new Kind(borrow(pixelsIn(picture) * stride * Kind.BYTES_PER_ELEMENT));
   const [low, high] = rangeOf(sample);
   const isScaled = scale !== 1 || offset !== 0;
   const store = isFloatSample(sample)
@@ -143,11 +144,19 @@ function converted(picture: Picture, format: PixelFormat, conversion: Conversion
   return to;
 }
 
-function inPlanes(interleaved: Samples, { sample, stride }: PixelFormat): Samples {
+function inPlanes(interleaved: Samples, { sample, stride }: PixelFormat, pixels: number): Samples {
   const planes = new SAMPLE_ARRAYS[carrierOf(sample)](borrow(interleaved.byteLength));
-  const pixels = planes.length / stride;
-  for (let lane = 0; lane < stride; lane++)
-    copyLane(interleaved, lane, stride, planes.subarray(lane * pixels, (lane + 1) * pixels), 0, 1);
+  for (let plane = 0; plane < planes.length / pixels; plane++) {
+    const lane = plane % stride;
+    copyLane(
+      interleaved,
+      (plane - lane) * pixels + lane,
+      stride,
+      planes.subarray(plane * pixels, (plane + 1) * pixels),
+      0,
+      1,
+    );
+  }
   giveBack(interleaved);
   return planes;
 }
@@ -169,5 +178,8 @@ export function toDevice(picture: Picture, format: PixelFormat, conversion: Conv
   if (grey) return grey;
   checkFit(picture, format, conversion, argument);
   const samples = converted(picture, format, conversion);
-  return storedBytes(format.planar ? inPlanes(samples, format) : samples, format.sample);
+  return storedBytes(
+    format.planar ? inPlanes(samples, format, picture.width * picture.height) : samples,
+    format.sample,
+  );
 }

@@ -1,6 +1,7 @@
 /** The pictures of one run. Each file is read once, so that all passes see the same contents, and is noted. */
 import { dirname } from 'node:path';
 import { pictureIn } from '../../../common/bindings/binding.js';
+import { checkRegion } from '../../../common/boxes.js';
 import { attempt, fail, type Outcome } from '../../../common/findings/failure.js';
 import { nameOfOutput, type OutputId } from '../../../common/ids.js';
 import { shapeOf, type Rect } from '../../../common/picture.js';
@@ -11,7 +12,6 @@ import type { FileRead, RunReport } from '../../../common/run/report.js';
 import type { RunRequest } from '../../../common/run/request.js';
 import { isPattern, pairedPath } from '../../images/patterns.js';
 import { stateOf } from '../../files/stamp.js';
-import { checkRegion } from '../pixels/crop.js';
 import { asPicture, describePicture, keyOfFile, type HostStore, type Stored, type StoredPicture } from '../store.js';
 
 function sourceOf(ref: PictureRef, info: PictureInfo, region?: Rect): PictureSource {

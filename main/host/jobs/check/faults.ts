@@ -1,11 +1,12 @@
 /** Runs the copy of a kernel that reports its own faults, on the real device and over the whole launch. */
 import { note, type Finding } from '../../../../common/findings/finding.js';
+import type { Picture } from '../../../../common/picture.js';
 import { memoryOf } from '../../../../common/plan/plan.js';
-import { product } from '../../../../common/sizes.js';
 import { faultsIn, type LoggedFault } from '../../../../common/source/variants/faults.js';
 import { instrumentKernel } from '../../../../common/source/variants/instrument.js';
 import type { ReadyPass } from '../../pipeline/ready-pass.js';
-import { isSurvivable, keepMask, readWords, variantOf } from '../../inspect/variant.js';
+import { varied, variantsOf } from '../../pipeline/slices.js';
+import { isSurvivable, keepMask, maskOf, mostWorkItems, readWords, variantOf } from '../../inspect/variant.js';
 
 /** Each mask is as large as the picture. */
 const MAX_MASKS = 12;
@@ -24,23 +25,52 @@ function tell({ reporter }: ReadyPass, finding: Finding): void {
   else reporter.tell([finding]);
 }
 
-async function launchInstrumented(pass: ReadyPass): Promise<{ faults: LoggedFault[]; variant: ReadyPass }> {
-  const { source, kernel, plan, run } = pass;
+/** One fault of all the slices that it happens in. It is worded by the first. */
+type Gathered = LoggedFault & { masks: (Picture | undefined)[] };
+
+function instrument({ source, kernel, plan }: ReadyPass) {
   const samplers = plan.arguments.flatMap((each) =>
     each.kind === 'sampler' ? [[each.name, each.settings] as const] : [],
   );
-  const instrumented = instrumentKernel(source, kernel.name, Object.fromEntries(samplers));
-  const log = await run.executor.scratch(pass, 'log', instrumented.logBytes);
-  const flags = await run.executor.scratch(pass, 'flags', 4 * product(plan.launch.global));
-  const sizes = instrumented.sizedParameters.map((name) => BigUint64Array.of(BigInt(bytesBoundTo(pass, name))));
-  const variant = await variantOf(pass, instrumented.text, [log.object, flags.object, ...sizes]);
-  await run.executor.launch(variant, { silent: true });
-  const faults = faultsIn(instrumented, await readWords(log), plan.launch.global);
-  const flagged = faults.length ? await readWords(flags) : [];
-  for (const [index, { finding, flag }] of faults.entries()) {
-    const pixels = index < MAX_MASKS ? keepMask(pass, `fault ${index}`, (item) => flagged[item]! & flag) : undefined;
-    tell(pass, { ...finding, pixels });
+  return instrumentKernel(source, kernel.name, Object.fromEntries(samplers));
+}
+
+async function launchInstrumented(pass: ReadyPass): Promise<{ faults: LoggedFault[]; variant: ReadyPass }> {
+  const { executor } = pass.run;
+  const slices = pass.slices ?? [pass];
+  const bySource = new Map(variantsOf(pass).map((each) => [each.source, each]));
+  const copies = new Map([...bySource].map(([source, each]) => [source, instrument(each)]));
+  const log = await executor.scratch(pass, 'log', Math.max(...[...copies.values()].map(({ logBytes }) => logBytes)));
+  const flags = await executor.scratch(pass, 'flags', 4 * mostWorkItems(pass));
+  const variant = await varied(pass, (slice) => {
+    const { text, sizedParameters } = copies.get(slice.source)!;
+    const sizes = sizedParameters.map((name) => BigUint64Array.of(BigInt(bytesBoundTo(slice, name))));
+    return variantOf(slice, text, [log.object, flags.object, ...sizes]);
+  });
+  const gathered = new Map<string, Gathered>();
+  async function afterSlice(index: number): Promise<void> {
+    const slice = slices[index]!;
+    const faults = faultsIn(copies.get(slice.source)!, await readWords(log), slice.plan.launch.global);
+    const flagged = faults.length ? await readWords(flags) : [];
+    for (const fault of faults) {
+      const { code, severity, file, line, argument, message, count = 0 } = fault.finding;
+      const key = [code, severity, file, line, argument].join();
+      const finding = {
+        ...fault.finding,
+        count: 0,
+        ...(pass.slices && { message: `${message} The first slice with it is ${index}.` }),
+      };
+      const all = gathered.get(key) ?? { ...fault, finding, masks: slices.map(() => undefined) };
+      gathered.set(key, all);
+      all.finding.count! += count;
+      if ([...gathered.keys()].indexOf(key) < MAX_MASKS)
+        all.masks[index] = maskOf(slice, (item) => flagged[item]! & fault.flag);
+    }
+    if (index < slices.length - 1) await Promise.all([log, flags].map((each) => each.fill(Uint8Array.of(0))));
   }
+  await executor.launch(variant, { silent: true, afterSlice });
+  const faults = [...gathered.values()];
+  faults.forEach(({ finding, masks }, i) => tell(pass, { ...finding, pixels: keepMask(pass, `fault ${i}`, masks) }));
   return { faults, variant };
 }
 

@@ -10,6 +10,7 @@ import { simulatePass, type Progress } from './simulation.js';
 
 const CROP_SIDE = 64;
 const PIPELINE_CROP_SIDE = 32;
+const VOLUME_CROP_SIDE = 16;
 
 /** From the middle, and as far past a multiple of the side as the picture is, so that a launch overhangs it alike. */
 function cropOf(whole: Rect, side: number): Rect {
@@ -37,19 +38,19 @@ async function chooseCrop(context: JobContext, request: RunRequest): Promise<{ w
   };
   const planned = await planOn(request.region);
   if (!planned.input) return undefined;
-  const { width, height } = planned.input.info;
+  const { width, height, depth = 1 } = planned.input.info;
   const whole = request.region ?? { x: 0, y: 0, width, height };
-  const crop = cropOf(whole, planned.passes.length > 1 ? PIPELINE_CROP_SIDE : CROP_SIDE);
+  const crop = cropOf(whole, depth > 1 ? VOLUME_CROP_SIDE : planned.passes.length > 1 ? PIPELINE_CROP_SIDE : CROP_SIDE);
   const isSmaller = crop.width * crop.height < whole.width * whole.height;
   return isSmaller && followsCrop(planned, await planOn(crop), whole) ? { whole, crop } : undefined;
 }
 
 /** A mask of the crop, in its place on the whole picture. */
 function embed(mask: Picture, crop: Rect, whole: Rect): Picture {
-  const data = new Uint8Array(whole.width * whole.height);
-  for (let y = 0; y < crop.height; y++) {
-    const row = mask.data.subarray(y * crop.width, (y + 1) * crop.width);
-    data.set(row, (crop.y - whole.y + y) * whole.width + crop.x - whole.x);
+  const data = new Uint8Array(whole.width * whole.height * (mask.depth ?? 1));
+  for (let row = 0; row < crop.height * (mask.depth ?? 1); row++) {
+    const y = Math.floor(row / crop.height) * whole.height + crop.y - whole.y + (row % crop.height);
+    data.set(mask.data.subarray(row * crop.width, (row + 1) * crop.width), y * whole.width + crop.x - whole.x);
   }
   return { ...mask, width: whole.width, height: whole.height, data };
 }

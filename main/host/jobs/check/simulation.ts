@@ -5,9 +5,10 @@ import { text } from 'node:stream/consumers';
 import type { Finding } from '../../../../common/findings/finding.js';
 import { memoriesOf, type Launch } from '../../../../common/plan/plan.js';
 import { product, showBytes, showSizes } from '../../../../common/sizes.js';
-import { keepMask } from '../../inspect/variant.js';
+import { keepMask, maskOf } from '../../inspect/variant.js';
 import { offer } from '../../pipeline/outputs.js';
 import type { ReadyPass } from '../../pipeline/ready-pass.js';
+import { varied } from '../../pipeline/slices.js';
 import { readSimulatorLog, type SimulatedFault } from './simulator-log.js';
 import { kernelToSimulate } from './simulator-quirks.js';
 
@@ -58,23 +59,30 @@ function processorMs(): number {
   return (user + system) / 1000;
 }
 
-/** Launches ever more of the work-groups, and then of the repeats, for as long as the next launch fits the budget. */
-async function launchWithin(pass: ReadyPass, budgetMs: number) {
+/** Launches ever more of the work-groups, and then of the repeats and slices, for as long as the next launch fits the budget. */
+async function launchWithin(whole: ReadyPass, budgetMs: number) {
+  const pass = await varied(whole, async (slice) => ({ ...slice, compiled: await kernelToSimulate(slice) }));
   const { launch } = pass.plan;
   const local = localSizeOf(launch);
-  const all = { groups: product(launch.global) / product(local), repeats: launch.repeat?.count ?? 1 };
-  const compiled = await kernelToSimulate(pass);
+  const perSlice = launch.repeat?.count ?? 1;
+  const all = { groups: product(launch.global) / product(local), repeats: perSlice * (pass.slices?.length ?? 1) };
   const path = process.env.OCLGRIND_LOG ?? '';
   const end = processorMs() + budgetMs;
   for (let [groups, repeats] = [Math.min(all.groups, Math.ceil(256 / product(local))), 1]; ;) {
     const global = firstGroups(launch.global, local, groups);
-    const repeat = launch.repeat && { ...launch.repeat, count: repeats };
+    const repeat = launch.repeat && { ...launch.repeat, count: Math.min(perSlice, repeats) };
+    const slices = pass.slices?.slice(0, Math.max(1, Math.floor(repeats / perSlice)));
+    const part = await varied({ ...pass, slices }, (slice) => {
+      const own = slice.plan.launch;
+      const sizes = groups === all.groups ? { global: own.global, local: localSizeOf(own) } : { global, local };
+      return { ...slice, plan: { ...slice.plan, launch: { ...own, ...sizes, repeat } } };
+    });
     const { size: start } = await stat(path);
     const started = processorMs();
-    const plan = { ...pass.plan, launch: { ...launch, global, local, repeat } };
-    const [launched] = await pass.run.executor.launch({ ...pass, plan, compiled }, { silent: true });
+    const [launched] = await pass.run.executor.launch(part, { silent: true });
     const affordable = (groups * repeats * (end - processorMs())) / (processorMs() - started);
-    const hasEnded = repeats === all.repeats || (repeat?.flag !== undefined && !launched.exhausted);
+    const hasAllSlices = slices?.length === pass.slices?.length;
+    const hasEnded = repeats === all.repeats || (hasAllSlices && repeat?.flag !== undefined && !launched.exhausted);
     const isWhole = groups === all.groups && hasEnded;
     const nextGroups = Math.floor(Math.min(all.groups, affordable, MAX_WORK_ITEMS / product(local)));
     const nextRepeats = nextGroups < all.groups ? 1 : Math.floor(Math.min(all.repeats, affordable / nextGroups));
@@ -91,7 +99,9 @@ function withMask(pass: ReadyPass, { finding, workItems }: SimulatedFault, index
   const { global, offset = [] } = pass.plan.launch;
   const indexOf = (ids: number[]) => global.reduceRight((sum, size, i) => sum * size + ids[i]! - (offset[i] ?? 0), 0);
   const marked = new Set(workItems.map(indexOf));
-  const pixels = marked.size ? keepMask(pass, `simulated ${index}`, (item) => marked.has(item)) : undefined;
+  const mask = marked.size ? maskOf(pass, (item) => marked.has(item)) : undefined;
+  // The log does not say in which slice it was.
+  const pixels = keepMask(pass, `simulated ${index}`, pass.slices?.map(() => mask) ?? [mask]);
   return { ...finding, pixels };
 }
 
@@ -120,7 +130,7 @@ export async function simulatePass(pass: ReadyPass, progress: Progress): Promise
   const items =
     product(global) < product(plan.launch.global)
       ? `the first ${showSizes(global)} of ${showSizes(plan.launch.global)} work-items`
-      : `all ${showSizes(global)} work-items${isWhole ? '' : `, for ${launched.events.length} of the repeats`}`;
+      : `all ${showSizes(global)} work-items${isWhole ? '' : `, for ${launched.events.length} of the ${pass.slices ? 'launches' : 'repeats'}`}`;
   progress.covered.push(reporter.label ? `${items} of ${reporter.label}` : items);
   const faults = readSimulatorLog(log, source, kernel.name, progress.isCropped);
   reporter.tell(faults.map((fault, index) => withMask(pass, fault, index)));

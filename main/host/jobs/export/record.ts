@@ -1,4 +1,5 @@
 /** Gathers the plans of passes that have run, with the pictures that go into them and pass between them. */
+import { fail } from '../../../../common/findings/failure.js';
 import { nameOfOutput, outputId } from '../../../../common/ids.js';
 import { memoriesOf, memoryOf, type MemoryArgument } from '../../../../common/plan/plan.js';
 import { keyOfSource, type RecordedPass, type Recording, type Resource } from '../../../../common/recording.js';
@@ -6,7 +7,7 @@ import type { RunReport } from '../../../../common/run/report.js';
 import { PREAMBLE } from '../../../../common/source/syntax/driver-text.js';
 import { sizeTypeMacros } from '../../../../common/source/syntax/size-types.js';
 import type { ReadyPass } from '../../pipeline/ready-pass.js';
-import { crop } from '../../pixels/crop.js';
+import { pixelsOf } from '../../pixels/crop.js';
 import { toDevice } from '../../pixels/to-device.js';
 import { recastBetween, recastToResult } from './recast.js';
 
@@ -36,14 +37,14 @@ export async function record(report: RunReport, ran: ReadyPass[]): Promise<Recor
     const from = holders.get(keyOfSource(source));
     if (initial.kind === 'earlier') return from;
     const { conversion } = initial;
-    const key = JSON.stringify([keyOfSource(source), memory.format, memory.image, conversion]);
+    const key = JSON.stringify([keyOfSource(source), source.channel, memory.format, memory.image, conversion]);
     let resource = pictures.get(key);
     if (!resource && from?.kind === 'output') {
       const recast = recastBetween(from.memory.format, memory.format, conversion);
       resource = { kind: 'converted', name: `${from.name}_${memory.format.sample}`, memory, from, recast };
     } else if (!resource) {
       const { picture } = await run.inputs.picture(source.ref);
-      resource = inFile(toDevice(crop(picture, source.region), memory.format, conversion, name));
+      resource = inFile(toDevice(pixelsOf(picture, source), memory.format, conversion, name));
     }
     pictures.set(key, resource);
     holders.set(keyOfSource(source), from ?? resource);
@@ -54,6 +55,11 @@ export async function record(report: RunReport, ran: ReadyPass[]): Promise<Recor
   const results: Recording['results'] = [];
   for (const pass of ran) {
     const { id, plan, build, reporter } = pass;
+    if (
+      plan.slices ??
+      memoriesOf(plan).some(({ memory }) => memory.depth ?? (memory.imageType ?? 'image2d_t') !== 'image2d_t')
+    )
+      fail('export-unsupported', { message: `${plan.kernel} works on a volume.`, fix: 'Export it for one slice.' });
     const [starts, outputs] = [new Map<string, Resource>(), new Map<string, Resource>()];
     for (const argument of memoriesOf(plan)) {
       const start = await startOf(pass, argument);

@@ -1,6 +1,7 @@
 /** What a profile has besides the kernels' times: transfers, speeds against the limit, resources and advice. */
 import { createHash } from 'node:crypto';
 import { product } from '../../../../common/sizes.js';
+import { pixelsIn } from '../../../../common/plan/buffer-format.js';
 import { memoriesOf } from '../../../../common/plan/plan.js';
 import { adviseOnPass, adviseOnWhole } from '../../../../common/profile/advice.js';
 import { arraysOf, shapeOf } from '../../../../common/profile/difference.js';
@@ -27,9 +28,9 @@ function digestOf(outputs: Stored[]): string {
 
 /** The pixels that its step is fed; without an input, those of its largest picture, or else its work-items. */
 function pixelsOf({ plan, fed }: ReadyPass): number {
-  if (fed) return fed.shape.width * fed.shape.height;
+  if (fed) return pixelsIn(fed.shape);
   const pictures = memoriesOf(plan).filter(({ memory }) => memory.dimensions === 2);
-  return Math.max(0, ...pictures.map(({ memory }) => memory.width * memory.height)) || product(plan.launch.asked);
+  return Math.max(0, ...pictures.map(({ memory }) => pixelsIn(memory))) || product(plan.launch.asked);
 }
 
 async function registersOf(pass: ReadyPass): Promise<Registers | undefined> {

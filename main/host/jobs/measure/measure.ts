@@ -66,7 +66,7 @@ async function timePasses(rounds: Rounds, { seconds, giveUpAboveMs }: MeasureOpt
   const passes = rounds.replays.map(({ pass: { reporter, plan } }, i) => {
     const samples = sampled.map((round) => round[i]! * clockScale);
     const { global, local } = plan.launch;
-    const { name, kernel, repeats: launches = 1 } = reporter.report;
+    const { name, kernel, slices = 1, repeats: launches = slices } = reporter.report;
     return { name, kernel, kernelMs: summarise(samples), samples, launches, global, local };
   });
   const samples = sampled.map((round) => sum(round) * clockScale);

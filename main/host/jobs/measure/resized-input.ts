@@ -6,16 +6,17 @@ import { crop } from '../../pixels/crop.js';
 import type { HostStore } from '../../store.js';
 
 function tiled(picture: Picture, { width, height }: Size): Picture {
-  const { channels, type } = picture;
-  const data = new SAMPLE_ARRAYS[type](width * height * channels);
-  for (let y = 0; y < height; y++) {
-    const start = (y % picture.height) * picture.width * channels;
+  const { depth = 1, channels, type } = picture;
+  const data = new SAMPLE_ARRAYS[type](width * height * depth * channels);
+  for (let y = 0; y < height * depth; y++) {
+    const start =
+      (Math.floor(y / height) * picture.height + ((y % height) % picture.height)) * picture.width * channels;
     for (let x = 0; x < width; x += picture.width) {
       const row = picture.data.subarray(start, start + Math.min(picture.width, width - x) * channels);
       data.set(row, (y * width + x) * channels);
     }
   }
-  return { width, height, channels, type, data };
+  return { ...picture, width, height, data };
 }
 
 /** The device manager numbers held pictures from 1. */

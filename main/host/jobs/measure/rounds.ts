@@ -26,18 +26,21 @@ const firstReadings = new WeakMap<OpenDevice, ClockReading>();
 
 export const msOf = (events: readonly EventTimes[]): number => sum(events.map(({ ms }) => ms));
 
+/** Those of repeats and slices are enqueued bit by bit. */
+export const takesSeveral = ({ plan }: ReadyPass): boolean => !!(plan.launch.repeat ?? plan.slices);
+
 export class Replay {
   private constructor(
     readonly pass: ReadyPass,
     readonly placement: Placement,
-    /** Enqueues at once, unless the pass repeats. */
+    /** Enqueues at once, unless the pass takes several launches. */
     readonly launch: () => Promise<EventTimes[]>,
   ) {}
 
   static async of(pass: ReadyPass): Promise<Replay> {
     const { plan, kernel, run } = pass;
     const placement = run.executor.place(pass);
-    if (plan.launch.repeat) return new Replay(pass, placement, () => repeatAgain(pass));
+    if (takesSeveral(pass)) return new Replay(pass, placement, () => repeatAgain(pass));
     // Only what the kernel both reads and changes is restored, as the user's own host code would have it.
     const traffic = trafficOf(plan, kernel);
     const resets = (await placement.load({ replayed: true })).filter(
@@ -51,7 +54,7 @@ async function repeatAgain(pass: ReadyPass): Promise<EventTimes[]> {
   const { executor } = pass.run;
   const swaps = memoriesOf(pass.plan).some(({ previous }) => previous !== undefined);
   // An odd number of swaps would leave this round's result in other memory than the later passes read.
-  if (swaps && (pass.reporter.report.repeats ?? 1) % 2 === 0) executor.place(pass).turn();
+  if (swaps && !pass.slices && (pass.reporter.report.repeats ?? 1) % 2 === 0) executor.place(pass).turn();
   return (await executor.launch(pass, { silent: true }))[0].events;
 }
 
@@ -107,7 +110,7 @@ export class Rounds {
       launches.push([]);
       for (const { pass, launch } of this.replays) {
         launches[i]!.push(launch());
-        if (pass.plan.launch.repeat) await Promise.all(launches.flat());
+        if (takesSeveral(pass)) await Promise.all(launches.flat());
       }
     }
     const rounds = await Promise.all(launches.map((round) => Promise.all(round)));

@@ -2,8 +2,8 @@
 import { memoriesOf, type MemoryArgument } from '../../../../common/plan/plan.js';
 import type { Span } from '../../../../common/profile/profile.js';
 import { median, sum } from '../../../../common/profile/statistics.js';
-import { Image2D, type EventTimes } from '../../../opencl/index.js';
-import { msOf, type Replay, type Rounds } from './rounds.js';
+import { Image, type EventTimes } from '../../../opencl/index.js';
+import { msOf, takesSeveral, type Replay, type Rounds } from './rounds.js';
 
 const TRIES = 5;
 
@@ -11,6 +11,8 @@ const TRIES = 5;
 class Transfer {
   readonly name: string;
   readonly bytes: Uint8Array;
+  /** How often it is made: once for each slice that a pass runs on. */
+  readonly count: number;
 
   constructor(
     private readonly replay: Replay,
@@ -19,12 +21,22 @@ class Transfer {
   ) {
     this.name = isAlone ? argument.name : `${replay.pass.reporter.report.name}.${argument.name}`;
     this.bytes = new Uint8Array(argument.memory.bytes);
+    const { initial } = argument;
+    const isShared =
+      initial.kind === 'picture' &&
+      !initial.source.slices &&
+      !replay.pass.plan.outputs.some((each) => each.argument === argument.name);
+    this.count = isShared ? 1 : (replay.pass.plan.slices ?? 1);
   }
 
-  run(direction: 'read' | 'write'): Promise<EventTimes> {
+  run(direction: 'read' | 'write'): Promise<EventTimes[]> {
+    return Promise.all(Array.from({ length: this.count }, () => this.once(direction)));
+  }
+
+  private once(direction: 'read' | 'write'): Promise<EventTimes> {
     const { queue } = this.replay.pass.run.executor.device.context;
     const { object } = this.replay.placement.of(this.argument.name);
-    return object instanceof Image2D
+    return object instanceof Image
       ? queue[`${direction}Image`](object, this.bytes)
       : queue[direction](object, this.bytes);
   }
@@ -67,25 +79,24 @@ export async function timeTransfers(rounds: Rounds, finals: Replay[]): Promise<T
   const up: number[] = [];
   const down: number[] = [];
   for (let i = 0; i < TRIES; i++) {
-    up.push(msOf(await run(uploads, 'write')));
-    down.push(msOf(await run(downloads, 'read')));
+    up.push(msOf((await run(uploads, 'write')).flat()));
+    down.push(msOf((await run(downloads, 'read')).flat()));
   }
 
   const trip = Promise.all([run(uploads, 'write'), rounds.round()]);
-  // A pass that repeats is enqueued bit by bit.
-  if (replays.some(({ pass }) => pass.plan.launch.repeat)) await trip;
+  if (replays.some(({ pass }) => takesSeveral(pass))) await trip;
   const [[written, round], read] = await Promise.all([trip, run(downloads, 'read')]);
   const stretches: Stretch[] = [
-    ...uploads.map(({ name }, i) => ({ kind: 'upload' as const, name, events: [written[i]!] })),
+    ...uploads.map(({ name }, i) => ({ kind: 'upload' as const, name, events: written[i]! })),
     ...replays.map(({ pass: { reporter, kernel } }, i) => ({
       kind: 'kernel' as const,
       name: replays.length > 1 ? reporter.report.name : kernel.name,
       events: round[i]!,
     })),
-    ...downloads.map(({ name }, i) => ({ kind: 'download' as const, name, events: [read[i]!] })),
+    ...downloads.map(({ name }, i) => ({ kind: 'download' as const, name, events: read[i]! })),
   ];
   const { clockScale } = rounds;
-  const bytesOf = (some: Transfer[]) => sum(some.map(({ bytes }) => bytes.length));
+  const bytesOf = (some: Transfer[]) => sum(some.map(({ bytes, count }) => bytes.length * count));
   return {
     uploadMs: median(up) * clockScale,
     downloadMs: median(down) * clockScale,

@@ -1,0 +1,20 @@
+/** `original(channel(1))`: one channel of a picture, or another stain of the same part of it. */
+import type { PictureBinding } from '../bindings/binding.js';
+import { evaluateSize, numberOf, type Scope } from '../bindings/evaluate.js';
+import { fail } from '../findings/failure.js';
+import type { PictureSource } from './plan.js';
+
+export function channelOf(source: PictureSource, binding: PictureBinding, scope: Scope): PictureSource {
+  if (!binding.channel) return source;
+  const channel = numberOf(evaluateSize(binding.channel, scope, 'The number of the channel', 0));
+  const { stains, ...shape } = source.shape;
+  if (channel < shape.channels && source.made?.dimensions !== 1)
+    return { ...source, channel, shape: { ...shape, channels: 1 } };
+  const count = source.made?.dimensions === 1 ? 'none, as it is a table' : `${shape.channels}, which count from 0`;
+  return fail('binding-value', {
+    message: `There is no channel ${channel}: the picture has ${count}.`,
+    fix: source.made
+      ? `An earlier result holds only what its pass made. For the file's, write original(channel(${channel})).`
+      : 'Name a channel that it has.',
+  });
+}
