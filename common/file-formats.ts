@@ -7,6 +7,8 @@ export interface FileFormat {
   name: string;
   /** Without the dot, the usual one first. Reading goes by content, so there they only filter dialogs and folders. */
   endings: string[];
+  /** Further endings of files that are read as this format, and never written. */
+  alsoReads?: string[];
   writes?: ResultKind[];
   /** The samples that can be written, in up to 4 channels. Left out where any picture can be. */
   integers?: SampleType[];
@@ -19,10 +21,12 @@ export interface FileFormat {
 
 const FORMATS = {
   png: { name: 'PNG', endings: ['png'], writes: ['picture'], integers: ['u8', 'u16'] },
-  tiff: { name: 'TIFF', endings: ['tif', 'tiff', 'btf'], writes: ['picture'], hasAxes: true },
+  tiff: { name: 'TIFF', endings: ['tif', 'tiff', 'btf'], alsoReads: ['svs'], writes: ['picture'], hasAxes: true },
   jpeg: { name: 'JPEG', endings: ['jpg', 'jpeg', 'jpe', 'jfif'], writes: ['picture'], integers: ['u8'], opaque: true },
   csv: { name: 'CSV', endings: ['csv'], writes: ['picture', 'table'], writeOnly: true },
   npy: { name: 'NumPy array', endings: ['npy'], writes: ['picture', 'table'], hasAxes: true },
+  nifti: { name: 'NIfTI', endings: ['nii', 'nii.gz'], writes: ['picture'], hasAxes: true },
+  zarr: { name: 'OME-Zarr', endings: ['zarr'], writes: ['picture'], hasAxes: true },
   webp: { name: 'WebP', endings: ['webp'] },
   gif: { name: 'GIF', endings: ['gif'] },
   bmp: { name: 'BMP', endings: ['bmp', 'dib'] },
@@ -31,6 +35,7 @@ const FORMATS = {
   exr: { name: 'OpenEXR', endings: ['exr'] },
   radiance: { name: 'Radiance HDR', endings: ['hdr'] },
   dicom: { name: 'DICOM', endings: ['dcm'] },
+  video: { name: 'Video', endings: ['mp4', 'm4v', 'mov', 'mkv', 'webm', 'avi', 'mpg', 'mts', 'ogv', 'wmv', 'y4m'] },
 } satisfies Record<string, FileFormat>;
 
 export type FormatId = keyof typeof FORMATS;
@@ -42,10 +47,18 @@ export type WritableFormat<Kind extends ResultKind> = {
 
 export const FILE_FORMATS: Record<FormatId, FileFormat> = FORMATS;
 
-export const READABLE_ENDINGS = Object.values(FILE_FORMATS).flatMap((each) => (each.writeOnly ? [] : each.endings));
+export const READABLE_ENDINGS = Object.values(FILE_FORMATS).flatMap((each) =>
+  each.writeOnly ? [] : [...each.endings, ...(each.alsoReads ?? [])],
+);
 
-export const hasPictureEnding = (path: string): boolean =>
-  READABLE_ENDINGS.some((ending) => path.toLowerCase().endsWith(`.${ending}`));
+/** A folder's path may close with a separator. */
+export const hasEnding = (path: string, ending: string): boolean =>
+  path
+    .toLowerCase()
+    .replace(/[\\/]$/, '')
+    .endsWith(`.${ending}`);
+
+export const hasPictureEnding = (path: string): boolean => READABLE_ENDINGS.some((ending) => hasEnding(path, ending));
 
 const writing = <Kind extends ResultKind>(kind: Kind) =>
   Object.entries(FILE_FORMATS)

@@ -1,19 +1,19 @@
 /** Units of length and time, as files name them. */
 import type { Spacing } from './picture.js';
 
-/** By symbol: its size in metres, and its other spellings. */
-const LENGTHS: Record<string, [metres: number, names: RegExp]> = {
-  pm: [1e-12, /^picomet(er|re)s?$/i],
-  Å: [1e-10, /^(\u212b|[aå]ngstr[oö]ms?)$/i],
-  nm: [1e-9, /^nanomet(er|re)s?$/i],
+/** By symbol: its size in metres, its name as UDUNITS has it, and all its other spellings. */
+const LENGTHS = new Map<string, [metres: number, name: string, spellings: RegExp]>([
+  ['pm', [1e-12, 'picometer', /^picomet(er|re)s?$/i]],
+  ['Å', [1e-10, 'angstrom', /^(\u212b|[aå]ngstr[oö]ms?)$/i]],
+  ['nm', [1e-9, 'nanometer', /^nanomet(er|re)s?$/i]],
   // The replacement character stands where a file has µ in Latin-1.
-  µm: [1e-6, /^([uμ\ufffd]m|microns?|micromet(er|re)s?)$/i],
-  mm: [1e-3, /^millimet(er|re)s?$/i],
-  cm: [1e-2, /^centimet(er|re)s?$/i],
-  inch: [0.0254, /^(in|inches)$/i],
-  m: [1, /^met(er|re)s?$/i],
-  km: [1e3, /^kilomet(er|re)s?$/i],
-};
+  ['µm', [1e-6, 'micrometer', /^([uμ\ufffd]m|microns?|micromet(er|re)s?)$/i]],
+  ['mm', [1e-3, 'millimeter', /^millimet(er|re)s?$/i]],
+  ['cm', [1e-2, 'centimeter', /^centimet(er|re)s?$/i]],
+  ['inch', [0.0254, 'inch', /^(in|inches)$/i]],
+  ['m', [1, 'meter', /^met(er|re)s?$/i]],
+  ['km', [1e3, 'kilometer', /^kilomet(er|re)s?$/i]],
+]);
 
 const SECONDS: [seconds: number, names: RegExp][] = [
   [1e-9, /^(ns|nanoseconds?)$/],
@@ -27,9 +27,12 @@ const SECONDS: [seconds: number, names: RegExp][] = [
 
 /** `micron` gives `µm`. A name that is not known stays as it is. */
 export const lengthSymbol = (name: string): string =>
-  Object.entries(LENGTHS).find(([, [, names]]) => names.test(name))?.[0] ?? name;
+  [...LENGTHS].find(([, [, , spellings]]) => spellings.test(name))?.[0] ?? name;
 
-export const metresIn = (name: string): number | undefined => LENGTHS[lengthSymbol(name)]?.[0];
+export const metresIn = (name: string): number | undefined => LENGTHS.get(lengthSymbol(name))?.[0];
+
+/** `µm` gives `micrometer`. */
+export const lengthName = (name: string): string | undefined => LENGTHS.get(lengthSymbol(name))?.[1];
 
 /** Drops the last digit, which only the arithmetic has made. */
 export const tidy = (value: number): number => Number(value.toPrecision(15));

@@ -10,6 +10,7 @@ import { addArgs } from './args.js';
 import { addCheck } from './check.js';
 import { addDevices } from './devices.js';
 import { addExport } from './export.js';
+import { addInfo } from './info.js';
 import { addJoin } from './join.js';
 import { addList } from './list.js';
 import { refuseRepeats } from './option-values.js';
@@ -27,7 +28,7 @@ function programOf(respond: Respond): Command {
       'after',
       '\nExit status: 0 success; 1 an error finding (for check, a warning too); 2 wrong usage or an unreadable file.',
     );
-  for (const add of [addDevices, addList, addArgs, addRun, addCheck, addProfile, addTune, addExport, addJoin])
+  for (const add of [addDevices, addList, addInfo, addArgs, addRun, addCheck, addProfile, addTune, addExport, addJoin])
     add(program, respond);
   for (const command of program.commands)
     refuseRepeats(command.option('--json', 'print one JSON object and nothing else'));

@@ -84,6 +84,15 @@ export function nameAxes(dimensions: Dimension[], given?: string): Named {
   return { dimensions: withLetters(needed, usual), ...(otherAxes.length && { otherAxes }) };
 }
 
+/** For an array without names: the last two axes are y and x, unless a third after them is short enough to be colour. */
+export function arrayDimensions(sizes: number[]): Dimension[] {
+  const padded = [...Array<number>(Math.max(2 - sizes.length, 0)).fill(1), ...sizes];
+  const last = padded.length > 2 && padded.at(-1)! <= MAX_COLOURS ? 'yxs' : 'yx';
+  const letters = last.padStart(padded.length, '?');
+  const dimensions = padded.map((size, i) => ({ letter: letters[i]!, size }));
+  return dimensions.map((each) => (each.letter === 's' && each.size === 1 ? { ...each, letter: '?' } : each));
+}
+
 export interface Description extends Pick<Shape, 'spacing' | 'interval'> {
   type: SampleType;
   /** Of the stains, as far as the file has them. */
@@ -124,5 +133,5 @@ export function coarserShape(shape: Shape, width: number, height: number, depth 
     y: (spacing.y * shape.height) / height,
     ...(z && { z }),
   };
-  return shapeOf({ ...shape, width, height, depth, spacing: scaled });
+  return shapeOf({ ...shape, width, height, depth: depth === 1 ? undefined : depth, spacing: scaled });
 }

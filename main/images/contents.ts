@@ -60,6 +60,27 @@ export interface ArrayStorage {
   isGzipped?: boolean;
 }
 
+export interface ZarrStorage {
+  kind: 'zarr';
+  /** Of each level's array, within the folder. */
+  paths: string[];
+  /** For each of an array's dimensions. */
+  letters: string;
+}
+
+export interface VideoStorage {
+  kind: 'video';
+  /** How its frames lie on the axes. */
+  pages: PagedStorage;
+  frame: Shape;
+  frames: number;
+  /** These two are in the words of the FFmpeg that is installed. */
+  pixelFormat: string;
+  syncOption: string;
+  /** The times of all frames and of the key frames, ascending, in ticks of so many seconds. */
+  seeking?: { stamps: Float64Array; keys: Float64Array; tick: number };
+}
+
 /** A lone page, which had to be decoded to be described. */
 export interface DecodedStorage {
   kind: 'decoded';
@@ -70,11 +91,19 @@ export interface Contents extends Pick<FileInfo, 'format' | 'shape' | 'axes' | '
   series?: FileInfo['series'];
   /** The levels after the finest. */
   coarser?: Shape[];
-  /** How many a reference's `page` can name. */
-  pages: number;
+  /** How many a reference's `page` can name. By default each plane is one. */
+  pages?: number;
   rescale?: Rescale;
   minIsWhite?: boolean;
   /** What the axes may also be, where they were assumed. */
   otherAxes?: string[];
-  storage: PagedStorage | ArrayStorage | DecodedStorage;
+  /** What is irregular in a series of files. */
+  doubts?: string[];
+  storage: PagedStorage | ArrayStorage | ZarrStorage | VideoStorage | DecodedStorage;
+}
+
+export interface Reading {
+  picture: Picture;
+  /** The files that it came from, besides the one that was opened. */
+  others: string[];
 }

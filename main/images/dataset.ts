@@ -1,22 +1,20 @@
 /** A file that is open: its axes are known, and any part of it can be read at the cost of that part. */
-import { boxOf, checkIndex, cut, shapeOfBox, type Box } from '../../common/boxes.js';
+import { LRUCache } from 'lru-cache';
+import { boxOf, checkIndex, cut, planeCountOf, shapeOfBox, type Box } from '../../common/boxes.js';
 import { fileCodes } from '../../common/findings/codes/files.js';
-import { note } from '../../common/findings/finding.js';
+import { note, warning } from '../../common/findings/finding.js';
 import type { Part, Picture, Rescale, Shape } from '../../common/picture.js';
 import type { FileInfo } from '../../common/references.js';
 import { stateOf } from '../files/stamp.js';
 import { showOtherAxes } from './axes.js';
-import type { Contents, DatasetOptions } from './contents.js';
-import { checkShape } from './format.js';
-import { pageReads } from './paged.js';
+import type { ArrayStorage, Contents, DatasetOptions, Reading, VideoStorage } from './contents.js';
+import { checkPage, checkShape, type Page } from './format.js';
+import { readFrame } from './formats/video/decoder.js';
+import { inflating } from './gzipped.js';
+import { assemble, pageReads } from './paged.js';
 import { inThread } from './pool.js';
 import { naming, refuse } from './refusal.js';
-
-export interface Reading {
-  picture: Picture;
-  /** The files that it came from, besides the one that was opened. */
-  others: string[];
-}
+import { readStrided } from './strided.js';
 
 /** It holds nothing open, so it needs no closing. */
 export class Dataset {
@@ -36,8 +34,14 @@ export class Dataset {
     const { series = [{ name: '', width: shape.width, height: shape.height }] } = contents;
     const message = otherAxes && `${path} ${showOtherAxes(axes, otherAxes)}.`;
     const findings = message ? [note('axes-assumed', { message, fix: fileCodes['axes-assumed'].fix })] : [];
+    for (const doubt of contents.doubts ?? []) {
+      findings.push(
+        warning('series-irregular', { message: `${path}: ${doubt}.`, fix: fileCodes['series-irregular'].fix }),
+      );
+    }
     this.info = { format, shape, axes, series, levels: [shape, ...coarser], tile, files, findings };
-    ({ pages: this.pages, rescale: this.rescale, minIsWhite: this.minIsWhite } = contents);
+    this.pages = contents.pages ?? planeCountOf(shape);
+    ({ rescale: this.rescale, minIsWhite: this.minIsWhite } = contents);
   }
 
   /** The memory that it holds. */
@@ -56,6 +60,12 @@ export class Dataset {
     return (await this.reading(part)).picture;
   }
 
+  /** With what the file says of its values. */
+  async described(part?: Part): Promise<Page> {
+    const { pages, rescale, minIsWhite } = this;
+    return { ...(await this.read(part)), pages, ...(rescale && { rescale }), ...(minIsWhite && { minIsWhite }) };
+  }
+
   reading(part: Part = {}): Promise<Reading> {
     return naming('read', this.path, async () => {
       const [whole, box] = this.locate(part);
@@ -66,11 +76,28 @@ export class Dataset {
       checkShape(shape);
       const { stamp } = stateOf(path);
       if (stamp && stamp !== this.stamp && !contents.files) refuse('file-unreadable', 'it changed while it was read');
-      if (storage.kind === 'array')
-        return { picture: await inThread('readArray', path, storage, box, shape), others: [] };
-      const reads = pageReads(storage, part.level ?? 0, box);
+      const { level = 0 } = part;
+      if (storage.kind === 'zarr') return inThread('readZarr', path, storage, level, box, shape);
+      if (storage.kind !== 'pages') return { picture: await this.readAlone(storage, box, shape), others: [] };
+      const reads = pageReads(storage, level, box);
       const picture = await inThread('readPages', path, { ...storage, levels: undefined }, whole, shape, reads);
       return { picture, others: [...new Set(reads.flatMap(({ place }) => place.path ?? []))] };
+    });
+  }
+
+  /** What can only be read forwards stays open in this thread, since the next part may go to another. */
+  private readAlone(storage: ArrayStorage | VideoStorage, box: Box, shape: Shape): Promise<Picture> {
+    const { path } = this;
+    const version = `${path} ${this.stamp}`;
+    if (storage.kind === 'array') {
+      return storage.isGzipped
+        ? readStrided(inflating(path, version), storage, box, shape)
+        : inThread('readArray', path, storage, box, shape);
+    }
+    return assemble(storage.pages, shape, pageReads(storage.pages, 0, box), async (read) => {
+      const frame = await readFrame(path, version, storage, read.place.page);
+      const piece = cut(frame, read.box);
+      return piece === frame ? { ...frame, data: frame.data.slice() } : piece;
     });
   }
 
@@ -85,4 +112,22 @@ export class Dataset {
 export async function openDataset(path: string, { raw, axes, series }: DatasetOptions = {}): Promise<Dataset> {
   const { stamp } = stateOf(path);
   return new Dataset(path, stamp, await inThread('open', { path, raw, axes, series }));
+}
+
+/** They hold no samples. Opening a video costs as much as listing all its frames. */
+const withoutPages = new LRUCache<string, Dataset>({ max: 4 });
+
+/** In a format without pages of its own, the planes count as pages in the order of a picture's data. */
+export async function readPlane(path: string, page: number): Promise<Page> {
+  const { stamp, isSettled } = stateOf(path);
+  const dataset = withoutPages.get(`${path} ${stamp}`) ?? (await openDataset(path));
+  if (isSettled) withoutPages.set(`${path} ${stamp}`, dataset);
+  await naming('read', path, () => checkPage(page, dataset.pages));
+  const { depth = 1, stains } = dataset.info.shape;
+  const position = Math.floor(page / (stains?.length ?? 1));
+  return dataset.described({
+    channel: stains && page % stains.length,
+    slice: position % depth,
+    time: Math.floor(position / depth),
+  });
 }

@@ -1,7 +1,7 @@
 /** Picks the reader by a file's content. */
 import type { FormatId } from '../../common/file-formats.js';
 import type { RawLayout } from '../../common/picture.js';
-import { checkPage, type Page, type Reader } from './format.js';
+import { checkPage, type Opener, type Page, type Reader } from './format.js';
 import * as codecs from './formats/index.js';
 import { readRaw } from './formats/raw.js';
 import type { Input } from './input.js';
@@ -16,14 +16,21 @@ export interface PageOptions {
 
 type ReadableFormat = Exclude<keyof typeof codecs, 'csv'>;
 
-export const readerOf = (format: FormatId): Reader => codecs[format as ReadableFormat];
+export const codecOf = (format: ReadableFormat): Reader | Opener => codecs[format];
 
-// DICOM comes first, since its preamble may look like any other format.
-const READABLE = ['dicom', ...Object.keys(codecs).filter((id) => id !== 'csv')] as ReadableFormat[];
+/** For a format that has pages. */
+export const readerOf = (format: FormatId): Reader => codecOf(format as ReadableFormat) as Reader;
+
+// DICOM comes first, since its preamble may look like any other format, and video has the least sure signatures.
+const READABLE = [
+  'dicom',
+  ...Object.keys(codecs).filter((id) => !['csv', 'video'].includes(id)),
+  'video',
+] as ReadableFormat[];
 const HEAD_BYTES = 256;
 
 const OTHER_KINDS = {
-  'HEIF, AVIF or MP4': /^.{4}ftyp/s,
+  'HEIF or AVIF': /^.{4}ftyp/s,
   'JPEG 2000': /^(.{4}jP {2}|\xffO\xffQ)/s,
   'JPEG XL': /^(.{4}JXL |\xff\n)/s,
   FITS: /^SIMPLE {2}=/,
@@ -43,12 +50,15 @@ function refuseKind(head: string): never {
 export function formatOf(input: Input): ReadableFormat {
   if (input.size === 0) refuse('picture-damaged', 'it is empty');
   const head = input.readUpTo(0, HEAD_BYTES).toString('latin1');
-  return READABLE.find((id) => readerOf(id).recognises(head)) ?? refuseKind(head);
+  return READABLE.find((id) => codecOf(id).recognises(head)) ?? refuseKind(head);
 }
 
-export async function decode(input: Input, { page = 0, raw }: PageOptions = {}): Promise<Page> {
+/** Nothing for a format without pages of its own. */
+export async function decode(input: Input, { page = 0, raw }: PageOptions = {}): Promise<Page | undefined> {
   if (raw && input.size) return readRaw(input, raw, page);
-  const decoded = await readerOf(formatOf(input)).read(input, page);
+  const codec = codecOf(formatOf(input));
+  if (!('read' in codec)) return undefined;
+  const decoded = await codec.read(input, page);
   checkPage(page, decoded.pages);
   return decoded;
 }

@@ -2,7 +2,9 @@
 import fs from 'node:fs';
 import { chmod, mkdir, open, realpath, rm, stat, type FileHandle } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import { pipeline } from 'node:stream/promises';
 import { promisify } from 'node:util';
+import { constants, createGzip } from 'node:zlib';
 import { refuse } from './refusal.js';
 import { draftOf } from './replace-file.js';
 
@@ -24,7 +26,7 @@ export class Draft {
 
   private constructor(
     private readonly target: string,
-    readonly path: string,
+    private readonly path: string,
     private readonly isFolder: boolean,
   ) {}
 
@@ -78,6 +80,20 @@ export class Draft {
     }
     this.forget();
     if (aside) await rm(aside, { recursive: true });
+  }
+
+  async commitGzipped(): Promise<void> {
+    const packed = await Draft.start(this.target);
+    try {
+      await pipeline(
+        fs.createReadStream(this.path),
+        createGzip({ level: constants.Z_BEST_SPEED }),
+        fs.createWriteStream(packed.path),
+      );
+      await packed.commit();
+    } finally {
+      await Promise.all([packed.discard(), this.discard()]);
+    }
   }
 
   async discard(): Promise<void> {

@@ -23,13 +23,18 @@ export interface Page extends Picture {
   minIsWhite?: boolean;
 }
 
-export interface Reader {
+/** A format that has axes, and no pages of its own. */
+export interface Opener {
   /** `head` is the start of the file as Latin-1 text. */
   recognises(head: string): boolean;
+  /** Finds the axes without reading samples. */
+  open(input: Input, options: OpenOptions): Contents | Promise<Contents>;
+}
+
+/** Without `open`, the first page is decoded, and the others are taken to be like it. */
+export interface Reader extends Pick<Opener, 'recognises'>, Partial<Pick<Opener, 'open'>> {
   /** A format without pages may ignore `page`. */
   read(input: Input, page: number): Page | Promise<Page>;
-  /** Finds the axes without reading samples. Without it, the first page is decoded and the others are like it. */
-  open?(input: Input, options: OpenOptions): Contents | Promise<Contents>;
   /** For a format that can read a box of x, y and c from a page at less than the page's cost. */
   readBox?(input: Input, place: Place, box: Box): Picture | Promise<Picture>;
 }

@@ -5,12 +5,12 @@ import type { Finding } from '../../common/findings/finding.js';
 import { shapeOf, type Part, type Picture, type Table } from '../../common/picture.js';
 import type { Stored } from '../../common/run/host-protocol.js';
 import type { DatasetOptions } from './contents.js';
-import { openDataset } from './dataset.js';
+import { openDataset, readPlane } from './dataset.js';
 import type { PageOptions } from './decode.js';
 import { isWellFormed, type Page } from './format.js';
 import { convert } from './narrow.js';
 import { inThread } from './pool.js';
-import { naming, refuse } from './refusal.js';
+import { naming, refuse, unsupported } from './refusal.js';
 import { replaceFile } from './replace-file.js';
 import { checkWritable } from './writable.js';
 import { createWriter, ofFile, type WriterOptions } from './writer.js';
@@ -19,6 +19,7 @@ export type { DatasetOptions } from './contents.js';
 export { openDataset, type Dataset } from './dataset.js';
 export type { PageOptions } from './decode.js';
 export type { WriteOptions } from './encode.js';
+export { isOnePicture, oneOfEachSeries } from './folders.js';
 export type { Page } from './format.js';
 export { checkHolds, checkWritable } from './writable.js';
 export { createWriter, type Writer } from './writer.js';
@@ -26,8 +27,8 @@ export { createWriter, type Writer } from './writer.js';
 export interface ReadOptions extends PageOptions, DatasetOptions, Part {}
 
 /** Reads one stored page of a file, whose format is told by its content. Values arrive exactly as stored. */
-export const readPage = (path: string, { page, raw }: PageOptions = {}): Promise<Page> =>
-  inThread('decode', path, path, { page, raw });
+export const readPage = async (path: string, { page = 0, raw }: PageOptions = {}): Promise<Page> =>
+  (await inThread('decode', path, path, { page, raw })) ?? readPlane(path, page);
 
 /** Reads a file whole with its axes, or a part of it, or with `page` one stored page as a plane. */
 export async function readImage(path: string, options: ReadOptions = {}): Promise<Page> {
@@ -37,14 +38,13 @@ export async function readImage(path: string, options: ReadOptions = {}): Promis
     const { data, channels, width, height } = cut(whole, boxOf(whole, part, path));
     return { ...whole, width, height, channels, data };
   }
-  const dataset = await openDataset(path, { raw, axes, series });
-  const { pages, rescale, minIsWhite } = dataset;
-  return { ...(await dataset.read(part)), pages, ...(rescale && { rescale }), ...(minIsWhite && { minIsWhite }) };
+  return (await openDataset(path, { raw, axes, series })).described(part);
 }
 
 /** Like `readPage`, for a file's bytes. Messages call them `name`. */
-export const decodeImage = (bytes: Uint8Array, name: string, { page, raw }: PageOptions = {}): Promise<Page> =>
-  inThread('decode', name, bytes, { page, raw });
+export const decodeImage = async (bytes: Uint8Array, name: string, { page, raw }: PageOptions = {}): Promise<Page> =>
+  (await inThread('decode', name, bytes, { page, raw })) ??
+  naming('read', name, () => unsupported('NIfTI or video without a file'));
 
 /** Writes a picture atomically, in the format of the path's ending. The findings tell of scaling and clipping. */
 export function writeImage(path: string, given: Picture, options: WriterOptions = {}): Promise<Finding[]> {

@@ -14,6 +14,7 @@ const indexes = new LRUCache<string, object>({ max: 64 });
 
 export abstract class Input {
   private reads = 0;
+  private readonly found = new Map<string, object>();
 
   /** `version` tells a file's contents from all others, and from its own after a change. */
   constructor(
@@ -29,7 +30,8 @@ export abstract class Input {
   index<T extends object>(name: string, find: () => T): T {
     const key = `${this.version} ${name}`;
     const before = this.reads;
-    const found = (indexes.get(key) as T | undefined) ?? find();
+    const found = ((this.found.get(name) ?? indexes.get(key)) as T | undefined) ?? find();
+    this.found.set(name, found);
     if (this.version && this.reads - before > READS_WORTH_KEEPING) indexes.set(key, found);
     return found;
   }
@@ -93,6 +95,8 @@ export function accessing<T>(call: () => T): T {
     refuse('file-unreadable', systemCause(thrown));
   }
 }
+
+export const isFolder = (path: string): boolean => accessing(() => statSync(path)).isDirectory();
 
 export class FileInput extends Input {
   private readonly descriptor: number;

@@ -2,10 +2,12 @@
 import { copySamples, sizesOf, stepsOf, stridedFrom } from '../../common/boxes.js';
 import type { FormatId } from '../../common/file-formats.js';
 import type { Contents, OpenOptions } from './contents.js';
-import { formatOf, readerOf } from './decode.js';
+import { codecOf, formatOf, readerOf } from './decode.js';
 import { blankPicture } from './format.js';
+import { openDicomFolder } from './formats/dicom/series.js';
 import { openRaw } from './formats/raw.js';
-import { withInput, type Input } from './input.js';
+import { isZarr } from './formats/zarr/folder.js';
+import { isFolder, withInput, type Input } from './input.js';
 import { arrangePages } from './paged.js';
 import { checkSeries } from './refusal.js';
 
@@ -30,12 +32,19 @@ async function openByDecoding(format: FormatId, input: Input, { axes, series = 0
   return { ...contents, storage: { kind: 'decoded', picture } };
 }
 
+function openFile(input: Input, options: OpenOptions): Contents | Promise<Contents> {
+  if (options.raw) return openRaw(input, options.raw, options.axes);
+  const format = formatOf(input);
+  return codecOf(format).open?.(input, options) ?? openByDecoding(format, input, options);
+}
+
+async function openFolder(options: OpenOptions): Promise<Contents> {
+  return isZarr(options.path) ? (await import('./formats/zarr/open.js')).openZarr(options) : openDicomFolder(options);
+}
+
 export async function openContents(options: OpenOptions): Promise<Contents> {
-  const contents = await withInput(options.path, (input) => {
-    if (options.raw) return openRaw(input, options.raw, options.axes);
-    const format = formatOf(input);
-    return readerOf(format).open?.(input, options) ?? openByDecoding(format, input, options);
-  });
+  const { path } = options;
+  const contents = await (isFolder(path) ? openFolder(options) : withInput(path, (input) => openFile(input, options)));
   checkSeries(options.series ?? 0, contents.series?.length ?? 1);
   return contents;
 }

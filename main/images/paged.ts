@@ -1,8 +1,9 @@
 /** Files whose planes are pages: how those are arranged on the axes, and which of them hold a box. */
-import { ORIGIN, stretches, type Box, type PerAxis } from '../../common/boxes.js';
-import type { Shape } from '../../common/picture.js';
+import { copySamples, ORIGIN, sizesOf, stretches, stridedFrom, type Box, type PerAxis } from '../../common/boxes.js';
+import { sampleCountOf, shapeOf, type Picture, type Shape } from '../../common/picture.js';
 import { axisOf, lettersOf, nameAxes, refuseAxes, shapeFrom, type Description, type Dimension } from './axes.js';
 import type { Contents, PageAxis, PagedStorage, Place } from './contents.js';
+import { blankPicture } from './format.js';
 import { refuse } from './refusal.js';
 
 const PAGE_AXES: PageAxis[] = ['t', 'z', 'c'];
@@ -25,7 +26,7 @@ function withSamplesLast(given: string, across: Dimension[], sample: Dimension[]
   return given.includes(sample[0].letter) ? given : given + sample[0].letter;
 }
 
-export function arrangePages(stack: Stack, given?: string): Omit<Contents, 'pages'> & { storage: PagedStorage } {
+export function arrangePages(stack: Stack, given?: string): Contents & { storage: PagedStorage } {
   const { format, page, sampleLetter = 's' } = stack;
   const across = stack.across.filter(({ size }) => size > 1);
   const sample = page.channels > 1 ? [{ letter: sampleLetter, size: page.channels }] : [];
@@ -75,4 +76,24 @@ export function pageReads(storage: PagedStorage, level: number, { start, sizes }
     };
   };
   return times.flatMap((t) => slices.flatMap((z) => channels.map((c) => readOf({ t, z, c }))));
+}
+
+/** `shape` is that of the box. It takes over the pieces that `readOne` gives. */
+export async function assemble(
+  { sampleAxis }: PagedStorage,
+  shape: Shape,
+  reads: PageRead[],
+  readOne: (read: PageRead) => Promise<Picture>,
+): Promise<Picture> {
+  let picture: Picture | undefined;
+  for (const read of reads) {
+    const piece = await readOne(read);
+    const isInOrder = piece.channels === 1 || (sampleAxis === 'c' && !shape.stains);
+    if (isInOrder && piece.data.length === sampleCountOf(shape)) return { ...shapeOf(shape), data: piece.data };
+    picture ??= blankPicture(shape);
+    const from = stridedFrom(piece);
+    from.steps[sampleAxis] = from.steps.c;
+    copySamples(from, stridedFrom(picture, read.to), { ...sizesOf(piece), c: 1, [sampleAxis]: piece.channels });
+  }
+  return picture!;
 }

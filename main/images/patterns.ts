@@ -9,9 +9,14 @@ export interface Named {
   pages?: number;
 }
 
+function splitName(path: string): { name: string; ext: string } {
+  const [, name, ext] = /^(.+)(\.nii\.gz)$/i.exec(basename(path)) ?? [];
+  return name && ext ? { name, ext } : parse(path);
+}
+
 const WORDS: Record<string, (input: Named) => string | undefined> = {
-  name: ({ path }) => parse(path).name,
-  ext: ({ path }) => parse(path).ext.slice(1),
+  name: ({ path }) => splitName(path).name,
+  ext: ({ path }) => splitName(path).ext.slice(1),
   folder: ({ path }) => basename(dirname(path)),
   dir: ({ path }) => dirname(path),
   // Padded, so that the files sort as the pages do.

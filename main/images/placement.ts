@@ -1,6 +1,7 @@
 /** Formats whose samples lie uncompressed at places that the shape alone decides, so boxes can come in any order. */
 import { copySamples, ORIGIN, sizesOf, stepsOf, stretches, stridedFrom, type PerAxis } from '../../common/boxes.js';
-import type { Finding } from '../../common/findings/finding.js';
+import { fileCodes } from '../../common/findings/codes/files.js';
+import { note, type Finding } from '../../common/findings/finding.js';
 import { SAMPLE_ARRAYS, type Picture, type Rescale, type Shape } from '../../common/picture.js';
 import type { PageAxis } from './contents.js';
 import { bytesOf } from './samples.js';
@@ -25,6 +26,9 @@ export interface Placement {
   frame(): Iterable<Piece>;
   findings?: Finding[];
   holdsRescale?: boolean;
+  isFolder?: boolean;
+  /** Once it is whole. */
+  isGzipped?: boolean;
 }
 
 export interface PlacementOptions {
@@ -34,6 +38,12 @@ export interface PlacementOptions {
   rescale?: Rescale;
 }
 
+export const spacingDropped = (format: string, unit: string): Finding =>
+  note('spacing-dropped', {
+    message: `${format} has no unit ${unit}, so the spacing was left out.`,
+    fix: fileCodes['spacing-dropped'].fix,
+  });
+
 export const pixelBytesOf = (shape: Shape): number =>
   SAMPLE_ARRAYS[shape.type].BYTES_PER_ELEMENT * (shape.stains ? 1 : shape.channels);
 
@@ -42,12 +52,17 @@ export const planeNumber = ({ depth = 1, stains }: Shape, { t, z, c }: Record<Pa
   (t * depth + z) * (stains?.length ?? 1) + c;
 
 /** A header, and then whole planes in the order of `numberOf`. */
-export function afterHeader(shape: Shape, header: Uint8Array, numberOf = planeNumber): Placement {
-  const planeBytes = shape.width * shape.height * pixelBytesOf(shape);
+export function afterHeader(
+  shape: Shape,
+  header: Uint8Array,
+  samples: number,
+  numberOf: (plane: Record<PageAxis, number>) => number,
+): Placement {
+  const planeBytes = shape.width * shape.height * samples * SAMPLE_ARRAYS[shape.type].BYTES_PER_ELEMENT;
   return {
     block: shape,
-    samples: shape.stains ? 1 : shape.channels,
-    blockAt: (plane) => ({ offset: header.length + numberOf(shape, plane) * planeBytes }),
+    samples,
+    blockAt: (plane) => ({ offset: header.length + numberOf(plane) * planeBytes }),
     frame: () => [{ offset: 0, bytes: header }],
   };
 }

@@ -1,16 +1,14 @@
 /** Puts a box together from the pages that hold it. */
 import { basename } from 'node:path';
 import { copySamples, cut, rectOf, sizesOf, stridedFrom } from '../../common/boxes.js';
-import { sampleCountOf, shapeOf, type Picture, type Shape } from '../../common/picture.js';
+import type { Picture, Shape } from '../../common/picture.js';
 import type { PagedStorage } from './contents.js';
 import { readerOf } from './decode.js';
 import { blankPicture, type Page } from './format.js';
 import { readRawRect } from './formats/raw.js';
 import { withInput, type Input } from './input.js';
-import type { PageRead } from './paged.js';
+import { assemble, type PageRead } from './paged.js';
 import { damaged, Refusal, refuse } from './refusal.js';
-
-type Pages = Omit<PagedStorage, 'levels'>;
 
 function rescaled({ rescale, ...page }: Page): Picture {
   const { slope = 1, intercept = 0 } = rescale ?? {};
@@ -26,7 +24,7 @@ function withAlpha(page: Picture): Picture {
   return picture;
 }
 
-async function readPiece(input: Input, pages: Pages, whole: Shape, { place, box }: PageRead): Promise<Picture> {
+async function readPiece(input: Input, pages: PagedStorage, whole: Shape, { place, box }: PageRead): Promise<Picture> {
   if (pages.format === 'raw') {
     const rows = readRawRect(input, pages.raw!, place.page, rectOf(box));
     return cut(rows, { ...box, start: { ...box.start, x: 0, y: 0 } });
@@ -40,7 +38,7 @@ async function readPiece(input: Input, pages: Pages, whole: Shape, { place, box 
 }
 
 /** `whole` is the shape of the level, and `shape` that of the box. */
-export function readPages(path: string, pages: Pages, whole: Shape, shape: Shape, reads: PageRead[]) {
+export function readPages(path: string, pages: PagedStorage, whole: Shape, shape: Shape, reads: PageRead[]) {
   const readFrom = (file: string, read: PageRead) =>
     withInput(file, async (input) => {
       const piece = await readPiece(input, pages, whole, read);
@@ -50,23 +48,4 @@ export function readPages(path: string, pages: Pages, whole: Shape, shape: Shape
       refuse(thrown.code, `of its file ${basename(file)}, ${thrown.message}`);
     });
   return assemble(pages, shape, reads, (read) => readFrom(read.place.path ?? path, read));
-}
-
-async function assemble(
-  { sampleAxis }: Pages,
-  shape: Shape,
-  reads: PageRead[],
-  readOne: (read: PageRead) => Promise<Picture>,
-): Promise<Picture> {
-  let picture: Picture | undefined;
-  for (const read of reads) {
-    const piece = await readOne(read);
-    const isInOrder = piece.channels === 1 || (sampleAxis === 'c' && !shape.stains);
-    if (isInOrder && piece.data.length === sampleCountOf(shape)) return { ...shapeOf(shape), data: piece.data };
-    picture ??= blankPicture(shape);
-    const from = stridedFrom(piece);
-    from.steps[sampleAxis] = from.steps.c;
-    copySamples(from, stridedFrom(picture, read.to), { ...sizesOf(piece), c: 1, [sampleAxis]: piece.channels });
-  }
-  return picture!;
 }

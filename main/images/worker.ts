@@ -4,11 +4,13 @@ import type { Box } from '../../common/boxes.js';
 import type { WritableFormat } from '../../common/file-formats.js';
 import { attempt } from '../../common/findings/failure.js';
 import type { Picture, Shape, Table } from '../../common/picture.js';
-import type { ArrayStorage, Contents, OpenOptions, PagedStorage } from './contents.js';
+import type { ArrayStorage, OpenOptions, PagedStorage, ZarrStorage } from './contents.js';
 import { decode, type PageOptions } from './decode.js';
 import { encode, type Encoded, type EncodedFormat, type WriteOptions } from './encode.js';
+import { dicomStacksIn } from './formats/dicom/series.js';
 import * as codecs from './formats/index.js';
-import { withInput } from './input.js';
+import { readZarr } from './formats/zarr/read.js';
+import { isFolder, withInput } from './input.js';
 import { openContents } from './open.js';
 import type { PageRead } from './paged.js';
 import { readPages } from './read-pages.js';
@@ -17,12 +19,17 @@ import { readStrided } from './strided.js';
 
 const jobs = {
   decode: (name: string, source: string | Uint8Array, options: PageOptions) =>
-    naming('read', name, () => withInput(source, (input) => decode(input, options))),
+    naming('read', name, () =>
+      typeof source === 'string' && isFolder(source) ? undefined : withInput(source, (input) => decode(input, options)),
+    ),
   open: (options: OpenOptions) => naming('read', options.path, () => openContents(options)),
   readPages: (path: string, pages: PagedStorage, whole: Shape, shape: Shape, reads: PageRead[]) =>
     naming('read', path, () => readPages(path, pages, whole, shape, reads)),
   readArray: (path: string, storage: ArrayStorage, box: Box, shape: Shape) =>
     naming('read', path, () => withInput(path, (input) => readStrided(input.read.bind(input), storage, box, shape))),
+  readZarr: (path: string, storage: ZarrStorage, level: number, box: Box, shape: Shape) =>
+    naming('read', path, () => readZarr(path, storage, level, box, shape)),
+  dicomStacks: (folder: string) => naming('read', folder, () => dicomStacksIn(folder)),
   encodePicture: (name: string, format: EncodedFormat, picture: Picture, options: WriteOptions) =>
     naming('write', name, () => encode(format, picture, options)),
   encodeTable: (name: string, format: WritableFormat<'table'>, table: Table): Promise<Encoded> =>
@@ -32,8 +39,10 @@ const jobs = {
 export type Jobs = typeof jobs;
 type Result = Awaited<ReturnType<Jobs[keyof Jobs]>>;
 
-function viewsIn(result: Picture | Contents | Encoded): ArrayBufferView[] {
+function viewsIn(result: Result): ArrayBufferView[] {
+  if (!result || Array.isArray(result)) return [];
   if ('storage' in result) return result.storage.kind === 'decoded' ? [result.storage.picture.data] : [];
+  if ('picture' in result) return [result.picture.data];
   return 'data' in result ? [result.data] : result.chunks;
 }
 

@@ -1,7 +1,13 @@
 /** Which format a path names, and whether that can hold a result. */
 import { extname } from 'node:path';
 import { planeCountOf, showExtent } from '../../common/boxes.js';
-import { FILE_FORMATS, WRITABLE_FORMATS, type ResultKind, type WritableFormat } from '../../common/file-formats.js';
+import {
+  FILE_FORMATS,
+  hasEnding,
+  WRITABLE_FORMATS,
+  type ResultKind,
+  type WritableFormat,
+} from '../../common/file-formats.js';
 import { fail } from '../../common/findings/failure.js';
 import type { Shape } from '../../common/picture.js';
 
@@ -10,7 +16,7 @@ const showEndings = (formats: { endings: string[] }[]) => formats.map(({ endings
 /** Gives the format that a path's ending names, and fails if that cannot hold this kind of result. */
 export function checkWritable<Kind extends ResultKind>(path: string, kind: Kind): WritableFormat<Kind> {
   const formats = WRITABLE_FORMATS[kind];
-  const format = formats.find(({ endings }) => endings.some((ending) => path.toLowerCase().endsWith(`.${ending}`)));
+  const format = formats.find(({ endings }) => endings.some((ending) => hasEnding(path, ending)));
   if (format) return format.id;
   const ending = extname(path);
   fail('format-unwritable', {

@@ -7,8 +7,10 @@ import { sampleCountOf, shapeOf, type Picture, type Rescale, type Shape } from '
 import { Draft } from './draft.js';
 import type { EncodedFormat, WriteOptions } from './encode.js';
 import { blankPicture, checkShape } from './format.js';
+import { placeNifti } from './formats/nifti/write.js';
 import { placeNpy } from './formats/npy.js';
 import { placeTiff } from './formats/tiff/write.js';
+import { placeZarr } from './formats/zarr/write.js';
 import { piecesOf, type Placement, type PlacementOptions } from './placement.js';
 import { inThread } from './pool.js';
 import { naming, Refusal, refuse, systemCause } from './refusal.js';
@@ -25,6 +27,8 @@ type PlacedFormat = Exclude<WritableFormat<'picture'>, EncodedFormat>;
 const PLACERS: Record<PlacedFormat, (shape: Shape, options: PlacementOptions) => Placement> = {
   tiff: placeTiff,
   npy: placeNpy,
+  nifti: placeNifti,
+  zarr: placeZarr,
 };
 
 const isPlaced = (format: WritableFormat<'picture'>): format is PlacedFormat => format in PLACERS;
@@ -69,7 +73,7 @@ async function placing(path: string, format: PlacedFormat, shape: Shape, { resca
   const place = (inTiles: boolean) => PLACERS[format](shape, { path, inTiles, rescale });
   let placement = place(false);
   let isFirst = true;
-  const draft = await Draft.start(path);
+  const draft = await Draft.start(path, placement.isFolder);
   return {
     async write(picture, at) {
       if (isFirst && picture.width * picture.height < shape.width * shape.height) placement = place(true);
@@ -80,7 +84,7 @@ async function placing(path: string, format: PlacedFormat, shape: Shape, { resca
       for (const { bytes, offset, name } of placement.frame()) {
         await (bytes.length ? draft.write(bytes, offset, name) : draft.extend(offset, name));
       }
-      await draft.commit();
+      await (placement.isGzipped ? draft.commitGzipped() : draft.commit());
       return [...ofFile(path, placement.findings), ...rescaleNotes(path, placement.holdsRescale ? undefined : rescale)];
     },
     discard: () => draft.discard(),

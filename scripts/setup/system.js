@@ -25,7 +25,15 @@ const VIRTUAL_DISPLAY = ['xvfb'];
 const HOST_CODE = ['opencl-c-headers', 'ocl-icd-opencl-dev | opencl-dev', 'libopencv-core-dev', 'python3-pyopencl'];
 const LINTERS = ['python3-pyflakes', 'clang-format'];
 const PROCESS_TOOLS = ['procps', 'util-linux'];
-const REFERENCES = ['python3-numpy', 'python3-opencv', 'python3-skimage', 'ffmpeg'];
+const REFERENCES = [
+  'python3-numpy',
+  'python3-opencv',
+  'python3-skimage',
+  'python3-nibabel',
+  'python3-pydicom',
+  'python3-zarr',
+  'ffmpeg',
+];
 
 /** The dependencies that the output of `dpkg-query`, in the format below, does not meet. */
 export function unmet(dependencies, listing) {

@@ -30,6 +30,10 @@ const unreadableCodes = {
     meaning: 'A file does not say what its axes are and they cannot be guessed, or the axes given do not fit it.',
     fix: 'Name them (--axes on the command line), the outermost first: t is time, z slices, c stains and s the samples of colour.',
   },
+  'ffmpeg-missing': {
+    meaning: 'A video is read through the programs ffmpeg and ffprobe, and one of them cannot be started.',
+    fix: 'Install FFmpeg (`apt install ffmpeg`, `brew install ffmpeg` or `winget install ffmpeg`), with both on the PATH.',
+  },
   'raw-layout-does-not-fit': {
     meaning: 'The size, type, pitch and offset given for a raw dump do not fit each other or the file.',
     fix: 'Check the size, type, pitch and offset.',
@@ -55,6 +59,10 @@ export const fileCodes = {
   'axes-assumed': {
     meaning: 'A file does not say what its planes are, so they were taken as slices.',
     fix: 'If they are time points or stains, name the axes (--axes on the command line).',
+  },
+  'series-irregular': {
+    meaning: 'The slices of a DICOM series are unevenly spaced, or damaged files lie among them.',
+    fix: 'Check that no file of the series is missing.',
   },
   'spacing-dropped': {
     meaning: 'A picture was saved without its spacing, since the format does not have its unit.',

@@ -2,16 +2,32 @@
 import { resolve } from 'node:path';
 import * as z from 'zod';
 import type { Finding } from '../../../common/findings/finding.js';
-import type { Picture } from '../../../common/picture.js';
-import { sampleTypeSchema } from '../../../common/references.js';
+import type { Picture, Rescale, Shape } from '../../../common/picture.js';
+import { axesSchema, partSchema, sampleTypeSchema, type FileInfo } from '../../../common/references.js';
 import * as images from '../../images/index.js';
 import { copyOfPicture, fileOptionsSchema, validated } from './options.js';
 
+export type DatasetOptions = images.DatasetOptions;
+
+const datasetOptionsSchema = z.strictObject({ axes: axesSchema, series: z.int().nonnegative() }).partial();
+const readOptionsSchema = fileOptionsSchema.extend({ ...datasetOptionsSchema.shape, ...partSchema.shape });
 const writeOptionsSchema = z.strictObject({ type: sampleTypeSchema, quality: z.number() }).partial();
 
-/** Reads one page of a picture file, whose format is told by its content. Values arrive exactly as stored. */
+/** Reads a file whole with its axes, or the part or page that is named. Values arrive exactly as stored. */
 export const readImage = async (path: string, options: images.ReadOptions = {}): Promise<images.Page> =>
-  images.readImage(resolve(path), validated(fileOptionsSchema, options));
+  images.readImage(resolve(path), validated(readOptionsSchema, options));
+
+export interface Described extends Shape {
+  file: FileInfo;
+  pages: number;
+  rescale?: Rescale;
+}
+
+/** It needs no device. */
+export async function describeFile(path: string, options: DatasetOptions): Promise<Described> {
+  const { info, pages, rescale } = await images.openDataset(path, validated(datasetOptionsSchema, options));
+  return { ...info.shape, file: info, pages, rescale };
+}
 
 /** Writes a picture atomically, in the format of the path's ending. The findings tell of scaling and clipping. */
 export const writeImage = async (

@@ -2,19 +2,10 @@
 import { stringify } from 'csv-stringify/sync';
 import type { Column, Picture, Table } from '../../../common/picture.js';
 import type { PictureWriter, TableWriter } from '../format.js';
+import { shortestF32 } from '../samples.js';
 
 /** A whole file may be longer than a string can be. */
 const CHUNK_CHARACTERS = 2 ** 20;
-const SMALLEST_NORMAL_F32 = 2 ** -126;
-
-function shortestF32(value: number): number {
-  // Six digits find any shorter form too, except among subnormals, which have less precision.
-  for (let digits = Math.abs(value) < SMALLEST_NORMAL_F32 ? 1 : 6; digits <= 9; digits++) {
-    const short = Number(value.toPrecision(digits));
-    if (Math.fround(short) === value) return short;
-  }
-  return value;
-}
 
 function cell(data: Column['data'], index: number): string {
   if (Object.is(data[index], -0)) return '-0';

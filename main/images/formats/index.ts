@@ -1,4 +1,4 @@
-/** A codec for each id of common/file-formats.ts. */
+/** A codec for each id of common/file-formats.ts but OME-Zarr, which is a folder. */
 export { bmp } from './bmp.js';
 export { csv } from './csv.js';
 export { dicom } from './dicom/index.js';
@@ -11,3 +11,5 @@ export { png } from './png/index.js';
 export { radiance } from './radiance.js';
 export { tiff } from './tiff/index.js';
 export { webp } from './webp.js';
+export { nifti } from './nifti/index.js';
+export { video } from './video/index.js';

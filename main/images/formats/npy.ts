@@ -1,10 +1,10 @@
 /** NumPy's array files. */
 import { SAMPLE_ARRAYS, sampleCountOf, type Column, type Shape, type Table } from '../../../common/picture.js';
-import { lettersOf, MAX_COLOURS, nameAxes, shapeFrom, type Dimension } from '../axes.js';
+import { arrayDimensions, lettersOf, nameAxes, shapeFrom } from '../axes.js';
 import type { Contents, OpenOptions } from '../contents.js';
 import { checkPage, checkShape, type Reader, type TableWriter } from '../format.js';
 import type { Input } from '../input.js';
-import { afterHeader, type Placement } from '../placement.js';
+import { afterHeader, planeNumber, type Placement } from '../placement.js';
 import { gather } from '../rearrange.js';
 import { damaged, refuse, unsupported } from '../refusal.js';
 import { bytesOf, isStoredType, readsAs, storedBytes, toSamples } from '../samples.js';
@@ -34,19 +34,10 @@ function readHeader(input: Input) {
   };
 }
 
-/** The last two axes are y and x, unless a third after them is short enough to be colour. */
-function dimensionsOf(sizes: number[]): Dimension[] {
-  const padded = [...Array<number>(Math.max(2 - sizes.length, 0)).fill(1), ...sizes];
-  const last = padded.length > 2 && padded.at(-1)! <= MAX_COLOURS ? 'yxs' : 'yx';
-  const letters = last.padStart(padded.length, '?');
-  const dimensions = padded.map((size, i) => ({ letter: letters[i]!, size }));
-  return dimensions.map((each) => (each.letter === 's' && each.size === 1 ? { ...each, letter: '?' } : each));
-}
-
 function openNpy(input: Input, options: OpenOptions): Contents {
   const { type, bigEndian, fortran, axes: sizes, start } = readHeader(input);
   if (sizes.includes(0)) refuse('picture-unsupported', 'its array has no elements');
-  const { dimensions, otherAxes } = nameAxes(dimensionsOf(sizes), options.axes);
+  const { dimensions, otherAxes } = nameAxes(arrayDimensions(sizes), options.axes);
   const shape = shapeFrom(dimensions, { type: readsAs(type) });
   input.require(start, sampleCountOf(shape) * storedBytes(type));
   const steps = denseSteps(fortran ? dimensions.toReversed() : dimensions);
@@ -105,7 +96,8 @@ export function placeNpy(shape: Shape): Placement {
   const { width, height, depth = 1, times = 1, channels, stains, type } = shape;
   const ifMany = (...sizes: number[]) => sizes.filter((size) => size > 1);
   const sizes = [...ifMany(times, depth, stains ? channels : 1), height, width, ...ifMany(stains ? 1 : channels)];
-  return afterHeader(shape, npyHeader(dtypeOf(new SAMPLE_ARRAYS[type](0)), sizes));
+  const header = npyHeader(dtypeOf(new SAMPLE_ARRAYS[type](0)), sizes);
+  return afterHeader(shape, header, stains ? 1 : channels, (plane) => planeNumber(shape, plane));
 }
 
 function packRecords({ rows, columns }: Table): Uint8Array {

@@ -4,9 +4,25 @@ import { damaged, unsupported } from '../../refusal.js';
 
 export const PREAMBLE_BYTES = 128;
 
+export const isDicom = (head: string): boolean => head.startsWith('DICM', PREAMBLE_BYTES);
+
 const Tag = {
   TransferSyntax: 0x00020010,
+  SOPInstanceUID: 0x00080018,
   Modality: 0x00080060,
+  SeriesDescription: 0x0008103e,
+  SpacingBetweenSlices: 0x00180088,
+  FrameTime: 0x00181063,
+  FrameTimeVector: 0x00181065,
+  SeriesInstanceUID: 0x0020000e,
+  SeriesNumber: 0x00200011,
+  AcquisitionNumber: 0x00200012,
+  InstanceNumber: 0x00200013,
+  ImagePositionPatient: 0x00200032,
+  ImageOrientationPatient: 0x00200037,
+  TemporalPositionIdentifier: 0x00200100,
+  PlanePosition: 0x00209113,
+  PlaneOrientation: 0x00209116,
   SamplesPerPixel: 0x00280002,
   PhotometricInterpretation: 0x00280004,
   PlanarConfiguration: 0x00280006,
@@ -24,6 +40,7 @@ const Tag = {
   PixelValueTransformation: 0x00289145,
   Units: 0x00541001,
   DoseUnits: 0x30040002,
+  GridFrameOffsetVector: 0x3004000c,
   DoseGridScaling: 0x3004000e,
   SharedFunctionalGroups: 0x52009229,
   PerFrameFunctionalGroups: 0x52009230,
@@ -160,6 +177,16 @@ export class DataSet {
 
   text(name: TagName): string {
     return this.value(name)?.toString('latin1').replaceAll('\0', '').trim() ?? '';
+  }
+
+  has(name: TagName): boolean {
+    return Boolean(this.element(name)?.length);
+  }
+
+  /** Of an element that holds them as text. Empty where it is absent, or holds anything else. */
+  numbers(name: TagName): number[] {
+    const values = this.text(name).split('\\').map(parseFloat);
+    return values.every(Number.isFinite) ? values : [];
   }
 
   /** Without a fallback, the element is required. */

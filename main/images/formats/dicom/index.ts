@@ -1,11 +1,13 @@
 /** Uncompressed and run-length DICOM: the stored values, and what they stand for. */
-import type { Picture, Shape, Rescale } from '../../../../common/picture.js';
+import type { Picture, Shape } from '../../../../common/picture.js';
 import { unpackBits } from '../../compression.js';
-import { checkPage, checkShape, type Page, type Reader } from '../../format.js';
+import { checkPage, type Page, type Reader } from '../../format.js';
 import { gather } from '../../rearrange.js';
 import { damaged, unsupported } from '../../refusal.js';
-import { isStoredType, readsAs, storedBytes, toSamples, type StoredType } from '../../samples.js';
-import { openDicom, PREAMBLE_BYTES, type DataSet } from './elements.js';
+import { storedBytes, toSamples, type StoredType } from '../../samples.js';
+import { describeFrames, rescaleOf, spacingOf } from './attributes.js';
+import { isDicom, openDicom } from './elements.js';
+import { openSeries } from './series.js';
 
 /** A frame has one segment for each byte of each channel, high byte first. */
 function decodeRuns(frame: Buffer, { width, height, channels }: Shape, size: number): Buffer {
@@ -55,47 +57,25 @@ function keepStoredBits({ data }: Picture, bits: number, isSigned: boolean): voi
     data[i] = isSigned ? (data[i]! << shift) >> shift : (data[i]! << shift) >>> shift;
 }
 
-/** CT is in Hounsfield units unless it says otherwise, and `US` means unspecified. */
-function rescaleOf(set: DataSet, page: number): Rescale | undefined {
-  const group = set.functionalGroup('PixelValueTransformation', page);
-  const dose = set.text('DoseGridScaling');
-  const texts = dose ? [dose, ''] : [group.text('RescaleSlope'), group.text('RescaleIntercept')];
-  if (!texts.some(Boolean)) return undefined;
-  const [slope, intercept] = [Number(texts[0] || 1), Number(texts[1])];
-  if (!slope || !Number.isFinite(slope + intercept)) return undefined;
-  const named = [set.text('DoseUnits'), set.text('Units'), group.text('RescaleType')].find(Boolean);
-  const unit = (named ?? (set.text('Modality') === 'CT' ? 'HU' : '')).replace(/^US$/, '');
-  return slope === 1 && intercept === 0 && !unit ? undefined : { slope, intercept, unit };
-}
-
 export const dicom: Reader = {
-  recognises: (head) => head.startsWith('DICM', PREAMBLE_BYTES),
+  recognises: isDicom,
+  open: openSeries,
   read(input, page): Page {
     const file = openDicom(input);
     const { set } = file;
-    const photometric = set.text('PhotometricInterpretation');
-    if (!/^(MONOCHROME[12]|RGB)$/.test(photometric)) unsupported(`DICOM in ${JSON.stringify(photometric)} colour`);
-    const allocated = set.short('BitsAllocated');
-    const isSigned = set.short('PixelRepresentation', 0) === 1;
-    const stored = `${isSigned ? 'i' : 'u'}${allocated}`;
-    if (!isStoredType(stored) || allocated > 32) unsupported(`DICOM with ${allocated}-bit samples`);
-    const [width, height] = [set.short('Columns'), set.short('Rows')];
-    const shape = { width, height, channels: set.short('SamplesPerPixel', 1), type: readsAs(stored) };
-    checkShape(shape);
-    const pages = parseInt(set.text('NumberOfFrames')) || 1;
+    const { shape, stored, allocated, isSigned, pages, minIsWhite } = describeFrames(set);
     checkPage(page, pages);
 
     const picture = readFrame(file, shape, stored, page, pages);
     const bits = set.short('BitsStored', allocated);
     if (bits > 0 && bits < allocated) keepStoredBits(picture, bits, isSigned);
-    const [y = 0, x = 0] = set.functionalGroup('PixelMeasures', page).text('PixelSpacing').split('\\').map(Number);
-    const rescale = shape.channels === 1 && rescaleOf(set, page);
+    const [spacing, rescale] = [spacingOf(set, page), rescaleOf(set, page)];
     return {
       ...picture,
       pages,
-      ...(x > 0 && y > 0 && { spacing: { x, y, unit: 'mm' } }),
+      ...(spacing && { spacing }),
       ...(rescale && { rescale }),
-      ...(photometric === 'MONOCHROME1' && { minIsWhite: true }),
+      ...(minIsWhite && { minIsWhite }),
     };
   },
 };

@@ -1,10 +1,15 @@
 /** An uncompressed TIFF: the samples of all planes, and then their directories. */
 import { planeCountOf } from '../../../../common/boxes.js';
-import { fileCodes } from '../../../../common/findings/codes/files.js';
-import { note } from '../../../../common/findings/finding.js';
 import type { Shape } from '../../../../common/picture.js';
 import { convertLength, metresIn } from '../../../../common/units.js';
-import { pixelBytesOf, planeNumber, type Piece, type Placement, type PlacementOptions } from '../../placement.js';
+import {
+  pixelBytesOf,
+  planeNumber,
+  spacingDropped,
+  type Piece,
+  type Placement,
+  type PlacementOptions,
+} from '../../placement.js';
 import { refuse } from '../../refusal.js';
 import { describeAsOme } from './describe-ome.js';
 import { directoryAt, headerOf, sampleFields, wordOf, type Fields } from './fields.js';
@@ -70,9 +75,7 @@ function asOme(shape: Shape): Described {
   if (unit === undefined || metresIn(unit)) {
     return { every: resolutionFields(shape), first: { ImageDescription: describeAsOme(shape) } };
   }
-  const message = `OME-TIFF has no unit ${unit}, so the spacing was left out.`;
-  const findings = [note('spacing-dropped', { message, fix: fileCodes['spacing-dropped'].fix })];
-  return { ...asOme({ ...shape, spacing: undefined }), findings };
+  return { ...asOme({ ...shape, spacing: undefined }), findings: [spacingDropped('OME-TIFF', unit)] };
 }
 
 /** ImageJ's own reader knows neither tiles nor BigTIFF. */

@@ -1,0 +1,96 @@
+/** The fields of NIfTI-1 and NIfTI-2 headers that describe the samples, for reading and writing alike. */
+import { storedBytes, swapBytes, viewAs, type StoredType } from '../../samples.js';
+
+const COUNTS = { dim: 8, datatype: 1, bitpix: 1, pixdim: 8, voxOffset: 1, slope: 1, intercept: 1, units: 1 };
+
+export type Header = Record<keyof typeof COUNTS, number[]>;
+
+export interface Version {
+  /** A header opens with its own size. */
+  size: number;
+  magic: [offset: number, text: string];
+  fields: Record<keyof Header, [offset: number, type: StoredType]>;
+}
+
+export const NIFTI_1: Version = {
+  size: 348,
+  magic: [344, 'n+1\0'],
+  fields: {
+    dim: [40, 'i16'],
+    datatype: [70, 'i16'],
+    bitpix: [72, 'i16'],
+    pixdim: [76, 'f32'],
+    voxOffset: [108, 'f32'],
+    slope: [112, 'f32'],
+    intercept: [116, 'f32'],
+    units: [123, 'u8'],
+  },
+};
+
+export const NIFTI_2: Version = {
+  size: 540,
+  magic: [4, 'n+2\0\r\n\x1a\n'],
+  fields: {
+    datatype: [12, 'i16'],
+    bitpix: [14, 'i16'],
+    dim: [16, 'i64'],
+    pixdim: [104, 'f64'],
+    voxOffset: [168, 'i64'],
+    slope: [176, 'f64'],
+    intercept: [184, 'f64'],
+    units: [500, 'i32'],
+  },
+};
+
+/** By code: a sample's type, and how many a voxel has. */
+export const DATA_TYPES: Record<number, [StoredType, number]> = {
+  2: ['u8', 1],
+  4: ['i16', 1],
+  8: ['i32', 1],
+  16: ['f32', 1],
+  64: ['f64', 1],
+  128: ['u8', 3],
+  256: ['i8', 1],
+  512: ['u16', 1],
+  768: ['u32', 1],
+  1024: ['i64', 1],
+  1280: ['u64', 1],
+  2304: ['u8', 4],
+};
+
+/** By the low three bits of `units`, and by the next three. */
+export const LENGTH_UNITS = ['', 'm', 'mm', 'µm'];
+export const TIME_UNITS = ['', 's', 'ms', 'µs'];
+
+/** Four bytes after the header say whether extensions follow. */
+export const EXTENDER_BYTES = 4;
+
+export function versionOf(head: Buffer): { version: Version; bigEndian: boolean } | undefined {
+  if (head.length < 4) return undefined;
+  const version = [NIFTI_1, NIFTI_2].find(({ size }) => [head.readInt32LE(), head.readInt32BE()].includes(size));
+  return version && { version, bigEndian: head.readInt32BE() === version.size };
+}
+
+const names = Object.keys(COUNTS) as (keyof Header)[];
+
+export function decodeHeader(bytes: Buffer, { fields }: Version, bigEndian: boolean): Header {
+  const valuesOf = (name: keyof Header) => {
+    const [offset, type] = fields[name];
+    const field = Buffer.alloc(COUNTS[name] * storedBytes(type), bytes.subarray(offset));
+    if (bigEndian) swapBytes(field, storedBytes(type));
+    return Array.from<number | bigint, number>(viewAs(type, field), Number);
+  };
+  return Object.fromEntries(names.map((name) => [name, valuesOf(name)])) as Header;
+}
+
+export function encodeHeader(header: Header, { size, magic, fields }: Version): Buffer {
+  const bytes = Buffer.alloc(size + EXTENDER_BYTES);
+  bytes.writeInt32LE(size);
+  bytes.write(magic[1], magic[0], 'latin1');
+  for (const name of names) {
+    const [offset, type] = fields[name];
+    const field = viewAs(type, bytes.subarray(offset, offset + COUNTS[name] * storedBytes(type)));
+    header[name].forEach((value, i) => (field[i] = type === 'i64' ? BigInt(value) : value));
+  }
+  return bytes;
+}
