@@ -2,6 +2,7 @@
 import type { PerAxis } from '../../common/boxes.js';
 import type { Picture, RawLayout, Rescale, Shape } from '../../common/picture.js';
 import type { FileInfo } from '../../common/references.js';
+import type { YuvMatrix } from '../../common/view/frame.js';
 import type { StoredType } from './samples.js';
 
 export interface DatasetOptions {
@@ -77,6 +78,8 @@ export interface VideoStorage {
   /** These two are in the words of the FFmpeg that is installed. */
   pixelFormat: string;
   syncOption: string;
+  /** Where FFmpeg gives planes of Y, U and V. */
+  matrix?: YuvMatrix;
   /** The times of all frames and of the key frames, ascending, in ticks of so many seconds. */
   seeking?: { stamps: Float64Array; keys: Float64Array; tick: number };
 }

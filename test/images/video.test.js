@@ -51,7 +51,8 @@ test.each([
   const errors = COLOURS.map((wanted, i) =>
     Math.abs(data[(8 + 16 * Math.floor(i / 3)) * 3 + (i % 3)] / scale - wanted),
   );
-  expect(Math.max(...errors)).toBeLessThanOrEqual(scale === 1 ? 1 : 0.3);
+  // Half a 10-bit step in luma and in chroma comes to 0.42 of an 8-bit step.
+  expect(Math.max(...errors)).toBeLessThanOrEqual(scale === 1 ? 1 : 0.42);
 });
 
 test('a stated rotation is applied, whatever the name of the file', async () => {

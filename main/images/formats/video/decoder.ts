@@ -5,7 +5,8 @@ import type { Socket } from 'node:net';
 import type { Readable } from 'node:stream';
 import { LRUCache } from 'lru-cache';
 import pLimit from 'p-limit';
-import { SAMPLE_ARRAYS, sampleCountOf, type Picture } from '../../../../common/picture.js';
+import { SAMPLE_ARRAYS, sampleCountOf, type Picture, type Samples } from '../../../../common/picture.js';
+import type { YuvMatrix } from '../../../../common/view/frame.js';
 import type { VideoStorage } from '../../contents.js';
 import { toSamples } from '../../samples.js';
 import { StreamReader } from '../../stream-reader.js';
@@ -13,6 +14,7 @@ import { inputArguments, refuseLogged, refuseStart } from './ffmpeg.js';
 
 /** Colour comes from the nearest sample, by the matrix and range that each frame states. */
 const CONVERSION = 'flags=neighbor+accurate_rnd+full_chroma_int+bitexact';
+const SAME_RANGE = ':in_range=tv:out_range=tv';
 const LOG_CHARACTERS = 4096;
 const IDLE_MS = 15_000;
 /** Up to this many frames are decoded sooner than FFmpeg starts again. */
@@ -20,7 +22,7 @@ const NEAR_FRAMES = 100;
 
 function argumentsFor(
   path: string,
-  { frame, pixelFormat, syncOption, seeking }: VideoStorage,
+  { frame, pixelFormat, matrix, syncOption, seeking }: VideoStorage,
   first: number,
 ): string[] {
   const stamp = seeking?.stamps[first];
@@ -29,7 +31,7 @@ function argumentsFor(
   const seek =
     key && key > 0 ? ['-noaccurate_seek', '-seek_timestamp', '1', '-ss', (key * seeking.tick).toFixed(6)] : [];
   const trim = seek.length ? `start_pts=${stamp}` : `start_frame=${first}`;
-  const filters = `trim=${trim},scale=${frame.width}:${frame.height}:${CONVERSION}`;
+  const filters = `trim=${trim},scale=${frame.width}:${frame.height}:${CONVERSION}${matrix ? SAME_RANGE : ''}`;
   const output = [
     '-map',
     '0:V:0',
@@ -44,6 +46,21 @@ function argumentsFor(
   ];
   // Without -xerror it makes up what a damaged frame lacks.
   return ['-v', 'error', '-nostdin', '-xerror', '-copyts', ...seek, ...inputArguments(path), ...output, 'pipe:1'];
+}
+
+function toRgb(planes: Samples, { black, grey, weights }: YuvMatrix): Uint16Array {
+  const rgb = new Uint16Array(planes.length);
+  const count = planes.length / 3;
+  for (let i = 0; i < count; i++) {
+    const y = planes[i]! - black;
+    const u = planes[count + i]! - grey;
+    const v = planes[2 * count + i]! - grey;
+    for (let c = 0; c < 3; c++) {
+      const value = weights[3 * c]! * y + weights[3 * c + 1]! * u + weights[3 * c + 2]! * v;
+      rgb[3 * i + c] = Math.min(Math.max(value + 0.5, 0), 0xffff);
+    }
+  }
+  return rgb;
 }
 
 class Decoder {
@@ -71,7 +88,7 @@ class Decoder {
   }
 
   async take(): Promise<Picture> {
-    const { frame } = this.storage;
+    const { frame, matrix } = this.storage;
     const length = sampleCountOf(frame) * SAMPLE_ARRAYS[frame.type].BYTES_PER_ELEMENT;
     const handles = [this.child, this.child.stdout as Socket, this.child.stderr as Socket];
     // Between frames it must not keep the process alive.
@@ -84,7 +101,8 @@ class Decoder {
     }
     for (const handle of handles) handle.unref();
     this.next++;
-    return { ...frame, data: toSamples(bytes, frame.type) };
+    const data = toSamples(bytes, frame.type);
+    return { ...frame, data: matrix ? toRgb(data, matrix) : data };
   }
 
   stop(): void {

@@ -7,6 +7,7 @@ import { checkShape, type Opener } from '../../format.js';
 import { arrangePages } from '../../paged.js';
 import { refuse, unsupported } from '../../refusal.js';
 import { inputArguments, refuseLogged, refuseStart } from './ffmpeg.js';
+import { pixelsOf, type StatedPixels } from './pixels.js';
 
 interface Probe {
   format?: { format_name: string };
@@ -16,11 +17,10 @@ interface Probe {
   frames?: unknown[];
 }
 
-interface Stream {
+interface Stream extends Partial<StatedPixels> {
   codec_name?: string;
   width: number;
   height: number;
-  pix_fmt?: string;
   field_order?: string;
   time_base: string;
   avg_frame_rate: string;
@@ -30,7 +30,7 @@ interface Stream {
 const ENTRIES = [
   'format=format_name',
   'library_version=name,major',
-  'stream=codec_name,width,height,pix_fmt,field_order,time_base,avg_frame_rate',
+  'stream=codec_name,width,height,pix_fmt,color_space,color_range,field_order,time_base,avg_frame_rate',
   'stream_side_data=rotation',
   'packet=pts,flags',
 ].join(':');
@@ -62,16 +62,6 @@ async function probe(path: string, entries: string): Promise<Probe> {
 function ratio(text: string): number {
   const [above = 0, below = 0] = text.split('/').map(Number);
   return above / below;
-}
-
-/** Grey keeps its stored values. Colour of more than 8 bits fills 16. */
-function pixelsOf(format: string) {
-  const bits = Number(/(\d+)[lb]e$/.exec(format)?.[1] ?? 8);
-  const isDeep = bits > 8 && !/^(rgb|bgr)(444|555|565)/.test(format);
-  const type = isDeep ? 'u16' : 'u8';
-  if (/^gray\d*([lb]e)?$/.test(format))
-    return { type, channels: 1, pixelFormat: isDeep ? `gray${bits}le` : 'gray' } as const;
-  return { type, channels: 3, pixelFormat: isDeep ? 'rgb48le' : 'rgb24' } as const;
 }
 
 async function timingOf(path: string, { packets = [], format }: Probe, stream: Stream) {
@@ -109,9 +99,8 @@ export const video: Opener = {
   async open(_, { path, axes }) {
     const probed = await probe(path, ENTRIES);
     const stream = probed.streams?.[0] ?? refuse('picture-unsupported', 'it has no video');
-    const { pixelFormat, ...pixels } = pixelsOf(
-      stream.pix_fmt ?? unsupported(`the codec ${stream.codec_name ?? 'of this video'}`),
-    );
+    const format = stream.pix_fmt ?? unsupported(`the codec ${stream.codec_name ?? 'of this video'}`);
+    const { pixelFormat, matrix, ...pixels } = pixelsOf({ ...stream, pix_fmt: format });
     const rotation = stream.side_data_list?.find((data) => data.rotation)?.rotation ?? 0;
     const isSideways = Math.abs(Math.round(rotation)) % 180 === 90;
     const [width, height] = isSideways ? [stream.height, stream.width] : [stream.width, stream.height];
@@ -130,6 +119,7 @@ export const video: Opener = {
       frame,
       frames,
       pixelFormat,
+      matrix,
       syncOption,
       seeking,
     };

@@ -13,6 +13,13 @@ const COLOURS = ['FF0000', '00FF00', '0000FF', 'FFFFFF', '00FFFF', 'FF00FF', 'FF
 
 type Axes = (keyof typeof AXIS_TYPES)[];
 
+/** zarr-python 2 reads nothing else. */
+const asciiJson = (value: object): string =>
+  JSON.stringify(value, null, 2).replace(
+    /[^\n -~]/g,
+    (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
+
 function attributesOf(shape: Shape, axes: Axes, unit?: string) {
   const { channels, stains, spacing, interval, type } = shape;
   const scales = { ...(unit && spacing), t: interval, c: undefined };
@@ -81,7 +88,7 @@ export function placeZarr(shape: Shape, { path }: PlacementOptions): Placement {
       }
     }
     for (const [name, value] of Object.entries(metadata)) {
-      yield { name, offset: 0, bytes: Buffer.from(JSON.stringify(value, null, 2)) };
+      yield { name, offset: 0, bytes: Buffer.from(asciiJson(value)) };
     }
   }
 
