@@ -23,5 +23,26 @@
       "cflags_cc": ["-O3", "-fPIC", "-ffp-contract=off", "-fvisibility=hidden"],
       "xcode_settings": { "OTHER_CPLUSPLUSFLAGS": ["-O3", "-ffp-contract=off"], "GCC_SYMBOLS_PRIVATE_EXTERN": "YES" }
     }
+  ],
+  "conditions": [
+    [
+      "OS=='linux'",
+      {
+        "targets": [
+          {
+            "target_name": "recorder",
+            "type": "loadable_module",
+            "product_prefix": "",
+            "product_extension": "so",
+            "sources": ["native/recorder/recorder.cc", "native/loader.cc"],
+            "cflags!": ["-fno-exceptions", "-O3"],
+            "cflags_cc!": ["-fno-exceptions"],
+            "cflags_cc": ["-O2", "-fvisibility=hidden", "-fvisibility-inlines-hidden"],
+            "ldflags": ["-Wl,-Bsymbolic", "-Wl,-z,nodelete", "-s"],
+            "libraries": ["-ldl"]
+          }
+        ]
+      }
+    ]
   ]
 }

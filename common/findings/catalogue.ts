@@ -2,6 +2,7 @@
 import { batchCodes } from './codes/batches.js';
 import { bindingCodes } from './codes/bindings.js';
 import { buildCodes } from './codes/build.js';
+import { captureCodes } from './codes/capture.js';
 import { driverCodes } from './codes/driver.js';
 import { engineCodes } from './codes/engine.js';
 import { exportCodes } from './codes/export.js';
@@ -29,6 +30,7 @@ export const CATALOGUE = {
   Running: engineCodes,
   Files: fileCodes,
   'Host code': exportCodes,
+  Captures: captureCodes,
   Batches: batchCodes,
   Projects: projectCodes,
   'The window': windowCodes,

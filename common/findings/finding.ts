@@ -23,6 +23,18 @@ export type Remedy = { label: string } & (
   | { kind: 'include-folder' }
 );
 
+/** A captured call that a finding is about, or a caller of the function that made it. */
+export interface CallPlace {
+  /** Its place among the capture's calls, from 0. */
+  call: number;
+  name: string;
+  /** What it has to do with the finding, such as `src is created`. */
+  role: string;
+  /** In the program's own source, where that is known. */
+  file?: string;
+  line?: number;
+}
+
 export interface Finding {
   severity: Severity;
   code: FindingCode;
@@ -42,6 +54,8 @@ export interface Finding {
   /** A mask that is non-zero at the pixels concerned. */
   pixels?: OutputRef;
   remedy?: Remedy;
+  /** The one to mend comes first. */
+  calls?: CallPlace[];
 }
 
 export type FindingDetails = Omit<Finding, 'severity' | 'code'>;

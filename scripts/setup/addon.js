@@ -12,17 +12,18 @@ function localHeaders() {
 }
 
 export function compileAddon() {
-  announce('compiling the OpenCL addon');
+  announce('compiling the OpenCL addon and the recorder');
   npm(['run', '--silent', 'build:addon'], localHeaders());
 }
 
 export async function buildAddon() {
-  const inputs = ['binding.gyp', ...readdirSync('native').map((name) => join('native', name))];
+  const sources = readdirSync('native', { recursive: true }).filter((name) => /\.(cc|h)$/.test(name));
+  const inputs = ['binding.gyp', ...sources.map((name) => join('native', name))];
   const { CXXFLAGS, LDFLAGS } = process.env;
   const { version } = manifestOf('node_modules/node-addon-api');
   const settings = [inputs, process.platform, process.arch, version, CXXFLAGS, LDFLAGS];
   await makeIfStale(join(projectCache, 'addon.json'), settings, () => {
     compileAddon();
-    return { inputs, outputs: [manifestOf('.').imports['#addon']] };
+    return { inputs, outputs: [manifestOf('.').imports['#addon'], 'build/Release/recorder.so'] };
   });
 }
