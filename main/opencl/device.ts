@@ -3,7 +3,7 @@ import { fail, Failure } from '../../common/findings/failure.js';
 import { addon, type Handle } from './addon.js';
 import { asNumber, asSizes, asText } from './answers.js';
 import { withLargeStacks } from './cpu-stack.js';
-import { formatOfCodes } from './formats.js';
+import { formatOfCodes } from '../../common/image-formats.js';
 import { withOwnPoclCache } from './pocl-cache.js';
 
 export class Device {

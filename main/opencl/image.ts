@@ -6,7 +6,7 @@ import { addon, type NativeBox } from './addon.js';
 import type { EventTimes } from './batcher.js';
 import { Buffer, type BufferContext } from './buffer.js';
 import type { DeviceContext } from './device.js';
-import { arrayOfFormat, codesOfFormat, describeFormat, pixelBytes } from './formats.js';
+import { arrayOfFormat, codesOfFormat, describeFormat, pixelBytes } from '../../common/image-formats.js';
 import { accessFlags, checkAllocation, isCount, ownBytes, rectInside, type Access } from './memory.js';
 import { lookUp, Resource } from './resource.js';
 

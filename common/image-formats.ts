@@ -1,6 +1,6 @@
 /** OpenCL's image formats by name. */
-import type { ImageFormat } from '../../common/device.js';
-import { fail } from '../../common/findings/failure.js';
+import type { ImageFormat } from './device.js';
+import { fail } from './findings/failure.js';
 
 const FIRST_ORDER = 0x10b0;
 /** The channels of each order, listed as OpenCL numbers them. */

@@ -1,0 +1,85 @@
+/** Reads the source that a captured kernel was built from. Programs build without the names of parameters. */
+import { parseBuildOptions } from '../../bindings/build-options.js';
+import { Failure } from '../../findings/failure.js';
+import { fromHalf } from '../../half.js';
+import type { Reach } from '../../source/analysis/reach.js';
+import type { CType, KernelFacts, ScalarName } from '../../source/facts.js';
+import { readSource, type Source } from '../../source/read.js';
+import { bytesOf, isArithmetic, lengthOf, SCALAR_BYTES } from '../../source/syntax/types.js';
+import type { Call, Capture } from '../format/schema.js';
+import type { KernelObject, Objects } from './objects.js';
+
+export interface KernelSource {
+  facts: KernelFacts;
+  reach: Reach;
+  /** Its path in the capture. */
+  file: string;
+  options: string;
+}
+
+const PREDEFINED = { cl_khr_fp64: '1', __IMAGE_SUPPORT__: '1' };
+
+const sources = new WeakMap<Capture, Map<string, Source>>();
+
+/** A linked program's are those that its parts were compiled with. */
+export function optionsOf({ capture, builds }: Objects, build: Call): string {
+  if (build.name !== 'clLinkProgram') return build.options ?? '';
+  const parts = (build.objects ?? []).map((id) => capture.calls[builds.get(id)?.at(-1) ?? -1]?.options ?? '');
+  return [...new Set(parts)].join(' ');
+}
+
+function definesIn(options: string): Record<string, string> {
+  try {
+    return parseBuildOptions(options).defines;
+  } catch (thrown) {
+    if (thrown instanceof Failure) return {};
+    throw thrown;
+  }
+}
+
+export function sourceOf(objects: Objects, build: Call | undefined): Source | undefined {
+  const { capture } = objects;
+  const file = build?.source;
+  if (!file) return undefined;
+  const options = optionsOf(objects, build);
+  const known = sources.get(capture) ?? new Map<string, Source>();
+  const key = `${file} ${options}`;
+  const readInclude = (name: string) => {
+    const path = file.replace(/[^/]*$/, () => name);
+    return Object.hasOwn(capture.texts, path) ? { file: path, text: capture.texts[path]! } : undefined;
+  };
+  const text = capture.texts[file] ?? '';
+  if (!known.has(key))
+    known.set(key, readSource({ text, file, defines: definesIn(options), predefined: PREDEFINED, readInclude }));
+  sources.set(capture, known);
+  return known.get(key);
+}
+
+/** Nothing for a kernel that has no source, or that the driver has read otherwise. */
+export function kernelSourceOf(objects: Objects, kernel: KernelObject | undefined): KernelSource | undefined {
+  const build = objects.capture.calls[kernel?.build ?? -1];
+  const source = sourceOf(objects, build);
+  const facts = source?.kernels.find(({ name }) => name === kernel?.name);
+  if (!build?.source || !source || !facts || facts.parameters.length !== kernel?.parameters) return undefined;
+  const reach = source.syntax.reaches.get(facts.name)!;
+  return { facts, reach, file: build.source, options: optionsOf(objects, build) };
+}
+
+export const parameterName = (source: KernelSource | undefined, index: number): string =>
+  source?.facts.parameters[index]?.name ?? `argument ${index}`;
+
+function numberAt(view: DataView, at: number, scalar: ScalarName): number | bigint {
+  if (scalar === 'half') return fromHalf(view.getUint16(at, true));
+  if (scalar === 'float') return view.getFloat32(at, true);
+  if (scalar === 'double') return view.getFloat64(at, true);
+  let bits = 0n;
+  for (let byte = SCALAR_BYTES[scalar]; byte--; ) bits = (bits << 8n) | BigInt(view.getUint8(at + byte));
+  return scalar.startsWith('u') ? bits : BigInt.asIntN(8 * SCALAR_BYTES[scalar], bits);
+}
+
+/** The components of a scalar or vector argument, from its bytes in hexadecimal. */
+export function numbersIn(value: string | undefined, type: CType): (number | bigint)[] | undefined {
+  if (!isArithmetic(type) || value?.length !== 2 * bytesOf(type)!) return undefined;
+  const view = new DataView(Uint8Array.from(value.match(/../g)!, (pair) => parseInt(pair, 16)).buffer);
+  return Array.from({ length: lengthOf(type) }, (_, i) => numberAt(view, i * SCALAR_BYTES[type.scalar], type.scalar));
+}
