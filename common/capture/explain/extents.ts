@@ -82,9 +82,9 @@ class LaunchCheck {
     });
   }
 
-  private boundsSet(dimension?: number): Mention[] {
-    return this.footprint.source.facts.parameters.flatMap(({ name, boundsGlobalId, boundsDimension = dimension }, i) =>
-      boundsGlobalId && (dimension ?? boundsDimension) === boundsDimension ? [[this.launch.arguments[i], `${name} is set`] as const] : [],
+  private boundsSet(): Mention[] {
+    return this.footprint.source.facts.parameters.flatMap(({ name, boundsGlobalId }, i): Mention[] =>
+      boundsGlobalId ? [[this.launch.arguments[i], `${name} is set`]] : [],
     );
   }
 
@@ -149,7 +149,7 @@ class LaunchCheck {
     this.telling.tell('warning', 'launch-leaves-output', this.launched, {
       message: `${this.kernel} handles ids up to ${needed - 1} in dimension ${dimension}, and gets only ${reached} work-items there, so the rest is never computed. ${why}`,
       fix,
-      also: this.boundsSet(dimension),
+      also: this.boundsSet(),
     });
   }
 }
