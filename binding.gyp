@@ -32,8 +32,6 @@
           {
             "target_name": "recorder",
             "type": "loadable_module",
-            "product_prefix": "",
-            "product_extension": "so",
             "sources": ["native/recorder/recorder.cc", "native/loader.cc"],
             "cflags!": ["-fno-exceptions", "-O3"],
             "cflags_cc!": ["-fno-exceptions"],

@@ -12,7 +12,7 @@ npmRebuild: false
 files:
   - dist/{app.js,host.js,image-worker.js,preload.cjs}
   - dist/renderer
-  - build/Release/{opencl.node,recorder.so}
+  - build/Release/{opencl,recorder}.node
   - kernels
   - examples/pictures
   - examples/projects
@@ -20,7 +20,7 @@ files:
   - '!node_modules/wasm-vips/lib/vips-{heif,jxl,resvg}.wasm'
 # The LGPL asks that libvips can be replaced.
 asarUnpack:
-  - build/Release/{opencl.node,recorder.so}
+  - build/Release/{opencl,recorder}.node
   - node_modules/wasm-vips
 extraResources:
   - from: .cache/THIRD-PARTY-LICENCES.txt

@@ -32,8 +32,12 @@ interface CaptureOptions extends ExplainOptions, SelectionOptions {
 }
 
 function parseBytes(text: string): number {
-  const [, number, unit = ''] = /^(\d+(?:\.\d+)?)\s*([kmgt]?)(?:i?b)?$/i.exec(text.trim()) ?? refuseOption('a size, such as 500M or 2G');
-  return Math.min(Number.MAX_SAFE_INTEGER, Math.round(Number(number) * 1024 ** ' kmgt'.indexOf(unit.toLowerCase() || ' ')));
+  const [, number, unit = ''] =
+    /^(\d+(?:\.\d+)?)\s*([kmgt]?)(?:i?b)?$/i.exec(text.trim()) ?? refuseOption('a size, such as 500M or 2G');
+  return Math.min(
+    Number.MAX_SAFE_INTEGER,
+    Math.round(Number(number) * 1024 ** ' kmgt'.indexOf(unit.toLowerCase() || ' ')),
+  );
 }
 
 const addExplaining = (command: Command): Command =>
@@ -41,8 +45,13 @@ const addExplaining = (command: Command): Command =>
     .option('--check', 'also run every kernel detector on each distinct launch; a warning then fails the command')
     .option('--report <file>', 'write a report: .html or .trace.json', each(String));
 
-async function answerOf({ folder, capture, launches, timeline, findings }: Examined, { check, report = [] }: ExplainOptions): Promise<Answer> {
-  const outcomes = await Promise.all(report.map((path) => attempt(() => writeCaptureReport(path, folder, capture, findings))));
+async function answerOf(
+  { folder, capture, launches, timeline, findings }: Examined,
+  { check, report = [] }: ExplainOptions,
+): Promise<Answer> {
+  const outcomes = await Promise.all(
+    report.map((path) => attempt(() => writeCaptureReport(path, folder, capture, findings))),
+  );
   const written = report.filter((_, i) => outcomes[i]!.ok);
   const { command, ending, calls } = capture;
   const tables = launches.length ? [kernelsTable(capture), sharesTable(timeline)].map(showTable) : [];
@@ -88,8 +97,14 @@ export function addCapture(program: Command, respond: Respond): void {
   addSelection(addExplaining(capture), 'keep the contents of')
     .option('--max-launch-size <bytes>', 'keep no contents of a launch that has more memory (default: 1G)', parseBytes)
     .option('--max-size <bytes>', 'keep no more contents than this in all (default: 4G)', parseBytes)
-    .addOption(new Option('--no-contents', 'record calls alone, which leaves the timing as it is').conflicts('maxLaunchSize'))
-    .option('--timeout <seconds>', 'kill the program after so long', numberIn(`above 0 and at most ${MAX_TIMEOUT_SECONDS}`, (value) => value > 0 && value <= MAX_TIMEOUT_SECONDS))
+    .addOption(
+      new Option('--no-contents', 'record calls alone, which leaves the timing as it is').conflicts('maxLaunchSize'),
+    )
+    .option(
+      '--timeout <seconds>',
+      'kill the program after so long',
+      numberIn(`above 0 and at most ${MAX_TIMEOUT_SECONDS}`, (value) => value > 0 && value <= MAX_TIMEOUT_SECONDS),
+    )
     .action((command: string[], options: CaptureOptions) =>
       respond(async () => {
         const { kernel: kernels, launches, maxLaunchSize, maxSize, overwrite, check, json } = options;
@@ -97,7 +112,13 @@ export function addCapture(program: Command, respond: Respond): void {
         const filters = { kernels, launches, launchBytes, totalBytes: maxSize ?? DEFAULT_FILTERS.totalBytes };
         const folder = resolve(options.output);
         checkCaptureReports(options.report ?? []);
-        const settings = { filters, overwrite, guardsReads: check, timeoutSeconds: options.timeout, output: json ? 'stderr' : 'stdout' } as const;
+        const settings = {
+          filters,
+          overwrite,
+          guardsReads: check,
+          timeoutSeconds: options.timeout,
+          output: json ? 'stderr' : 'stdout',
+        } as const;
         const recorded = await untilInterrupted((signal) => record(command, folder, { ...settings, signal }));
         const examined = examine(folder, recorded);
         const answer = await answerOf(examined, options);
@@ -106,7 +127,10 @@ export function addCapture(program: Command, respond: Respond): void {
       }),
     );
 
-  const explain = program.command('explain').description('say again what capture has said, without the program').argument('<capture>', 'its folder');
+  const explain = program
+    .command('explain')
+    .description('say again what capture has said, without the program')
+    .argument('<capture>', 'its folder');
   addExplaining(explain).action((path: string, options: ExplainOptions) =>
     respond(async () => {
       checkCaptureReports(options.report ?? []);

@@ -7,6 +7,7 @@ import { DeviceManager } from '../engine/device-manager.js';
 import type { Launcher } from '../engine/launcher.js';
 import { exitStatus, failed, printAnswer, type Answer, type Respond } from './answer.js';
 import { addArgs } from './args.js';
+import { addCapture } from './capture.js';
 import { addCheck } from './check.js';
 import { addDevices } from './devices.js';
 import { addExport } from './export.js';
@@ -28,7 +29,19 @@ function programOf(respond: Respond): Command {
       'after',
       '\nExit status: 0 success; 1 an error finding (for check, a warning too); 2 wrong usage or an unreadable file.',
     );
-  for (const add of [addDevices, addList, addInfo, addArgs, addRun, addCheck, addProfile, addTune, addExport, addJoin])
+  for (const add of [
+    addDevices,
+    addList,
+    addInfo,
+    addArgs,
+    addRun,
+    addCheck,
+    addProfile,
+    addTune,
+    addExport,
+    addCapture,
+    addJoin,
+  ])
     add(program, respond);
   for (const command of program.commands)
     refuseRepeats(command.option('--json', 'print one JSON object and nothing else'));
@@ -55,7 +68,8 @@ export async function runCommand(launcher?: Launcher): Promise<void> {
   const answer = await answerTo(engine);
   const disposal = engine.dispose();
   if (answer) {
-    printAnswer(answer, process.argv.includes('--json'));
+    // What follows -- is another program's.
+    printAnswer(answer, process.argv.find((word) => word === '--json' || word === '--') === '--json');
     process.exitCode = exitStatus(answer);
   }
   await disposal;

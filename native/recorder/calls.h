@@ -50,7 +50,8 @@ enum class Form {
 #define RECTANGLE Triple region, Size rowPitch, Size slicePitch
 #define BUFFER_RECTANGLE \
   Blocking blocking, Triple origin, Triple hostOrigin, RECTANGLE, Size hostRowPitch, Size hostSlicePitch, Address host
-#define IMAGE_RECTANGLE Blocking blocking, Triple origin, Triple region, Size hostRowPitch, Size hostSlicePitch, Address host
+#define IMAGE_RECTANGLE \
+  Blocking blocking, Triple origin, Triple region, Size hostRowPitch, Size hostSlicePitch, Address host
 
 // clang-format off
 #define RECORDED_CALLS(X) \

@@ -32,13 +32,17 @@ inline void DescribeContext(Call& call) {
 }
 
 inline void DescribeImage(Memory& memory, uint32_t type, Fields& fields) {
-  const auto size = [&](uint32_t query) { return std::max<size_t>(1, cl::GetImageInfo.As<size_t>(memory.handle, query)); };
+  const auto size = [&](uint32_t query) {
+    return std::max<size_t>(1, cl::GetImageInfo.As<size_t>(memory.handle, query));
+  };
   const auto format = cl::GetImageInfo.As<cl::ImageFormat>(memory.handle, 0x1110);
   constexpr uint32_t kImage3D = 0x10F2, kArray2D = 0x10F3, kArray1D = 0x10F5, kLayers = 0x1117;
   memory.hasRowsAsSlices = type == kArray1D;
   memory.pixelBytes = size(0x1111);
   memory.region = {size(0x1114), type == kArray1D ? size(kLayers) : size(0x1115),
-                   type == kArray2D ? size(kLayers) : type == kImage3D ? size(0x1116) : 1};
+                   type == kArray2D   ? size(kLayers)
+                   : type == kImage3D ? size(0x1116)
+                                      : 1};
   memory.bytes = memory.pixelBytes * memory.region[0] * memory.region[1] * memory.region[2];
   fields.Add("image", Fields()
                           .Add("type", type)
@@ -67,7 +71,8 @@ inline void AddMemory(Call& call) {
 inline void DescribeFormats(Call& call, Id context, uint64_t flags, uint32_t type) {
   constexpr uint64_t kAccess = 7;
   std::vector<std::vector<uint32_t>> formats;
-  for (const auto [order, sample] : cl::GetSupportedImageFormats.All(context, flags & kAccess ? flags & kAccess : 1, type))
+  for (const auto [order, sample] :
+       cl::GetSupportedImageFormats.All(context, flags & kAccess ? flags & kAccess : 1, type))
     formats.push_back({order, sample});
   call.outcome.Add("formats", formats);
 }
@@ -81,7 +86,10 @@ inline Fields AddKernel(Id handle) {
   const auto kernel = std::make_shared<Kernel>();
   kernel->name = cl::TextOf(cl::GetKernelInfo.Ask(handle, 0x1190));
   kernels->Add(handle, kernel);
-  return Fields().Add("id", handle).Add("name", kernel->name).Add("parameters", cl::GetKernelInfo.As<uint32_t>(handle, 0x1191));
+  return Fields()
+      .Add("id", handle)
+      .Add("name", kernel->name)
+      .Add("parameters", cl::GetKernelInfo.As<uint32_t>(handle, 0x1191));
 }
 
 inline void DescribeGroups(Call& call, Id kernel, Id device) {

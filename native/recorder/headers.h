@@ -74,7 +74,8 @@ class Headers {
       if (path.empty()) continue;
       std::string header = isGiven ? given_[name] : "";
       if (!isGiven) std::getline(std::ifstream(path), header, '\0');
-      found_.push_back(Fields().Add("from", from).Add("name", name).Add("path", path).Add("text", contents.Store(header)));
+      found_.push_back(
+          Fields().Add("from", from).Add("name", name).Add("path", path).Add("text", contents.Store(header)));
       if (scanned_.insert(path).second) Scan(header, path);
     }
   }

@@ -1,5 +1,6 @@
-// What some calls need beyond their line in the table. A hook is made for one call, and gets its parameters three times:
-// Note before the call is logged, Before once it is (and may change them), and After when the driver has answered.
+// What some calls need beyond their line in the table. A hook is made for one call, and gets its parameters three
+// times: Note before the call is logged, Before once it is (and may change them), and After when the driver has
+// answered.
 #pragma once
 
 #include "descriptions.h"
@@ -68,13 +69,15 @@ struct MakesQueue : NoHook {
   }
 };
 
-HOOK(CreateCommandQueue, MakesQueue) {
-  void Before(Call&, Id&, Id&, uint64_t& flags) { asked = std::exchange(flags, flags | kProfiling); }
-};
+HOOK(CreateCommandQueue,
+     MakesQueue){void Before(Call&, Id&, Id&, uint64_t& flags){asked = std::exchange(flags, flags | kProfiling);
+}  // namespace recorder
+}
+;
 
 HOOK(CreateCommandQueueWithProperties, MakesQueue) {
   std::vector<uint64_t> properties;
-  void Note(Call& call, Id, Id, void* given) {
+  void Note(Call & call, Id, Id, void* given) {
     for (auto* pair = static_cast<uint64_t*>(given); pair && *pair; pair += 2) {
       if (*pair == kQueueProperties) asked = pair[1];
       else properties.insert(properties.end(), pair, pair + 2);
@@ -90,11 +93,12 @@ inline bool HidesTimes(Id queue) {
   return known && !known->keepsTimes;
 }
 
-HOOK(GetCommandQueueInfo, NoHook) {
-  void After(Call& call, Id queue, uint32_t query, size_t, void* answer, void*) {
-    if (!call.status && answer && query == kQueueProperties && HidesTimes(queue)) *static_cast<uint64_t*>(answer) &= ~kProfiling;
-  }
-};
+HOOK(GetCommandQueueInfo, NoHook){void After(Call & call, Id queue, uint32_t query, size_t, void* answer, void*){
+    if (!call.status && answer && query == kQueueProperties && HidesTimes(queue)) * static_cast<uint64_t*>(answer) &=
+    ~kProfiling;
+}
+}
+;
 
 // Waiting.
 
@@ -104,50 +108,56 @@ inline void BeginWaiting(Call& call, const std::vector<Id>& awaited = {}) {
   uploads.Check(call, awaited);
 }
 
-HOOK(Finish, NoHook) {
-  void Before(Call& call, Id& queue) {
-    call.queue = queue;
-    BeginWaiting(call);
-  }
-};
+HOOK(Finish, NoHook){void Before(Call & call, Id& queue){call.queue = queue;
+BeginWaiting(call);
+}
+}
+;
 
-HOOK(WaitForEvents, NoHook) {
-  void Before(Call& call, uint32_t& count, const Id*& events) { BeginWaiting(call, {events, events + (events ? count : 0)}); }
-};
+HOOK(WaitForEvents, NoHook){void Before(Call & call, uint32_t& count,
+                                        const Id*& events){BeginWaiting(call, {events, events + (events ? count : 0)});
+}
+}
+;
 
-HOOK(SetEventCallback, NoHook) {
-  void Before(Call& call, Id& event, int32_t&, void*&, void*&) { BeginWaiting(call, {event}); }
-};
+HOOK(SetEventCallback,
+     NoHook){void Before(Call & call, Id& event, int32_t&, void*&, void*&){BeginWaiting(call, {event});
+}
+}
+;
 
-HOOK(GetEventInfo, NoHook) {
-  void After(Call& call, Id, uint32_t query, size_t, void* answer, void*) {
-    call.isTelling = call.synchronises = !call.status && answer && query == kEventState && !*static_cast<int32_t*>(answer);
-    if (call.isTelling) readGuards.Lift();
-  }
-};
+HOOK(GetEventInfo, NoHook){void After(Call & call, Id, uint32_t query, size_t, void* answer, void*){
+    call.isTelling = call.synchronises = !call.status && answer && query == kEventState &&
+                                         !*static_cast<int32_t*>(answer);
+if (call.isTelling) readGuards.Lift();
+}
+}
+;
 
 HOOK(GetEventProfilingInfo, NoHook) {
   static constexpr int32_t kNotAvailable = -7;
-  void After(Call& call, Id event, uint32_t, size_t, void*, void*) {
+  void After(Call & call, Id event, uint32_t, size_t, void*, void*) {
     if (!call.status && HidesTimes(cl::GetEventInfo.As<Id>(event, 0x11D0))) call.status = kNotAvailable;
     call.isTelling = !call.status;
     if (call.isTelling) readGuards.Lift();
   }
 };
 
-HOOK(EnqueueMarker, NoHook) {
-  void After(Call& call, Id, void* event) {
-    if (!call.status) call.outcome.Add("event", *static_cast<Id*>(event));
-  }
-};
+HOOK(EnqueueMarker, NoHook){
+    void After(Call & call, Id, void* event){if (!call.status) call.outcome.Add("event", *static_cast<Id*>(event));
+}
+}
+;
 
-HOOK(CreateUserEvent, NoHook) {
-  void After(Call& call, Id) { openUserEvents += !call.status; }
-};
+HOOK(CreateUserEvent, NoHook){void After(Call & call, Id){openUserEvents += !call.status;
+}
+}
+;
 
-HOOK(SetUserEventStatus, NoHook) {
-  void After(Call& call, Id, int32_t) { openUserEvents -= !call.status; }
-};
+HOOK(SetUserEventStatus, NoHook){void After(Call & call, Id, int32_t){openUserEvents -= !call.status;
+}
+}
+;
 
 // Memory.
 
@@ -166,11 +176,10 @@ struct MakesMemory : NoHook {
 };
 
 struct MakesImage : MakesMemory {
-  static constexpr int32_t kFormatUnsupported = -10;
   template <class... Args>
   void After(Call& call, Id context, uint64_t flags, Args...) {
     MakesMemory::After(call);
-    if (call.status == kFormatUnsupported) DescribeFormats(call, context, flags, cl::kImage2D);
+    if (call.status) DescribeFormats(call, context, flags, cl::kImage2D);
   }
 };
 
@@ -183,17 +192,16 @@ HOOK(CreateImage2D, MakesImage){};
 HOOK(CreateImage3D, MakesImage){};
 HOOK(CreateImageWithProperties, MakesMemory){};
 
-HOOK(CreateSubBuffer, MakesMemory) {
-  void Note(Call& call, Id, uint64_t, uint32_t, void* region) {
+HOOK(CreateSubBuffer, MakesMemory){void Note(Call & call, Id, uint64_t, uint32_t, void* region){
     if (region) call.given.Add("offset", static_cast<size_t*>(region)[0]).Add("size", static_cast<size_t*>(region)[1]);
-  }
-};
+}
+}
+;
 
-HOOK(CreateSamplerWithProperties, NoHook) {
-  void After(Call& call, Id, void*) {
-    if (!call.status) DescribeSampler(call);
-  }
-};
+HOOK(CreateSamplerWithProperties, NoHook){void After(Call & call, Id, void*){if (!call.status) DescribeSampler(call);
+}
+}
+;
 
 struct Maps : NoHook {
   template <class... Args>
@@ -210,7 +218,12 @@ HOOK(EnqueueMapImage, Maps){};
 
 inline HostRegion Rectangle(void* host, size_t rowBytes, const size_t* region, size_t rowPitch, size_t slicePitch) {
   rowPitch = rowPitch ? rowPitch : rowBytes;
-  return {static_cast<uint8_t*>(host), rowBytes, region[1], rowPitch, region[2], slicePitch ? slicePitch : rowPitch * region[1]};
+  return {static_cast<uint8_t*>(host),
+          rowBytes,
+          region[1],
+          rowPitch,
+          region[2],
+          slicePitch ? slicePitch : rowPitch * region[1]};
 }
 
 inline HostRegion RegionOf(Id, size_t, size_t size, void* host) { return {static_cast<uint8_t*>(host), size}; }
@@ -218,10 +231,12 @@ inline HostRegion RegionOf(Id, size_t, size_t size, void* host) { return {static
 inline HostRegion RegionOf(Id image, cl::Sizes, cl::Sizes region, size_t rowPitch, size_t slicePitch, void* host) {
   const auto known = memories->Find(image);
   if (!known || !region) return {};
-  return Rectangle(host, region[0] * known->pixelBytes, region, known->hasRowsAsSlices && slicePitch ? slicePitch : rowPitch, slicePitch);
+  return Rectangle(host, region[0] * known->pixelBytes, region,
+                   known->hasRowsAsSlices && slicePitch ? slicePitch : rowPitch, slicePitch);
 }
 
-inline HostRegion RegionOf(Id, cl::Sizes, cl::Sizes origin, cl::Sizes region, size_t, size_t, size_t rowPitch, size_t slicePitch, void* host) {
+inline HostRegion RegionOf(Id, cl::Sizes, cl::Sizes origin, cl::Sizes region, size_t, size_t, size_t rowPitch,
+                           size_t slicePitch, void* host) {
   if (!origin || !region) return {};
   HostRegion found = Rectangle(host, region[0], region, rowPitch, slicePitch);
   found.start += origin[0] + origin[1] * found.rowPitch + origin[2] * found.slicePitch;
@@ -254,23 +269,24 @@ HOOK(EnqueueWriteImage, Transfers<true>){};
 
 // Programs.
 
-HOOK(CreateProgramWithSource, NoHook) {
-  void After(Call& call, Id, uint32_t count, void* texts, void* lengths) {
-    if (call.status) return;
-    const auto program = std::make_shared<Program>();
-    for (uint32_t i = 0; i < count; i++) {
-      const char* text = static_cast<const char**>(texts)[i];
-      const size_t length = lengths ? static_cast<size_t*>(lengths)[i] : 0;
-      program->source.append(text, length ? strnlen(text, length) : std::strlen(text));
-    }
-    call.outcome.Add("text", contents.Store(program->source));
-    programs->Add(call.made, program);
-  }
-};
+HOOK(CreateProgramWithSource,
+     NoHook){void After(Call & call, Id, uint32_t count, void* texts, void* lengths){if (call.status) return;
+const auto program = std::make_shared<Program>();
+for (uint32_t i = 0; i < count; i++) {
+  const char* text = static_cast<const char**>(texts)[i];
+  const size_t length = lengths ? static_cast<size_t*>(lengths)[i] : 0;
+  program->source.append(text, length ? strnlen(text, length) : std::strlen(text));
+}
+call.outcome.Add("text", contents.Store(program->source));
+programs->Add(call.made, program);
+}
+}
+;
 
 struct Builds : NoHook {
   void NoteHeaders(Call& call, Id program, const char* options, std::map<std::string, std::string> given = {}) {
-    if (const auto known = programs->Find(program)) call.given.Add("headers", Headers(options, given).Of(known->source));
+    if (const auto known = programs->Find(program))
+      call.given.Add("headers", Headers(options, given).Of(known->source));
   }
   template <class... Args>
   void After(Call& call, Id program, Args...) {
@@ -278,46 +294,47 @@ struct Builds : NoHook {
   }
 };
 
-HOOK(BuildProgram, Builds) {
-  void Note(Call& call, Id program, uint32_t, const Id*, const char* options, void*, void*) { NoteHeaders(call, program, options); }
-};
+HOOK(BuildProgram, Builds){void Note(Call & call, Id program, uint32_t, const Id*, const char* options, void*,
+                                     void*){NoteHeaders(call, program, options);
+}
+}
+;
 
-HOOK(CompileProgram, Builds) {
-  void Note(Call& call, Id program, uint32_t, const Id*, const char* options, uint32_t count, const Id* headers, void* names, void*, void*) {
-    std::map<std::string, std::string> given;
-    for (uint32_t i = 0; headers && names && i < count; i++)
-      if (const auto header = programs->Find(headers[i])) given[static_cast<const char**>(names)[i]] = header->source;
-    NoteHeaders(call, program, options, given);
-  }
-};
+HOOK(CompileProgram,
+     Builds){void Note(Call & call, Id program, uint32_t, const Id*, const char* options, uint32_t count,
+                       const Id* headers, void* names, void*, void*){std::map<std::string, std::string> given;
+for (uint32_t i = 0; headers && names && i < count; i++)
+  if (const auto header = programs->Find(headers[i])) given[static_cast<const char**>(names)[i]] = header->source;
+NoteHeaders(call, program, options, given);
+}
+}
+;
 
-HOOK(LinkProgram, NoHook) {
-  template <class... Args>
-  void After(Call& call, Args...) {
-    if (call.made) DescribeBuild(call, call.made);
-  }
-};
+HOOK(LinkProgram,
+     NoHook){template <class... Args> void After(Call & call, Args...){if (call.made) DescribeBuild(call, call.made);
+}
+}
+;
 
 // Kernels.
 
-HOOK(CreateKernel, NoHook) {
-  void After(Call& call, Id, const char*) {
+HOOK(CreateKernel, NoHook){void After(Call & call, Id, const char*){
     if (!call.status) call.outcome.Add("kernels", std::vector{AddKernel(call.made)});
-  }
-};
+}
+}
+;
 
-HOOK(CloneKernel, NoHook) {
-  void After(Call& call, Id original) {
-    if (call.status) return;
-    call.outcome.Add("kernels", std::vector{AddKernel(call.made)});
-    if (const auto known = kernels->Find(original)) kernels->Find(call.made)->memories = known->memories;
-  }
-};
+HOOK(CloneKernel, NoHook){void After(Call & call, Id original){if (call.status) return;
+call.outcome.Add("kernels", std::vector{AddKernel(call.made)});
+if (const auto known = kernels->Find(original)) kernels->Find(call.made)->memories = known->memories;
+}
+}
+;
 
 HOOK(CreateKernelsInProgram, NoHook) {
   uint32_t count = 0;
   void Before(Call&, Id&, uint32_t&, void*&, void*& made) { made = made ? made : &count; }
-  void After(Call& call, Id, uint32_t, void* handles, void* made) {
+  void After(Call & call, Id, uint32_t, void* handles, void* made) {
     std::vector<Fields> described;
     for (uint32_t i = 0; !call.status && handles && i < *static_cast<uint32_t*>(made); i++)
       described.push_back(AddKernel(static_cast<Id*>(handles)[i]));
@@ -336,7 +353,7 @@ HOOK(SetKernelArg, NoHook) {
   // No device takes more, and a wrong size must not make the recorder read past the value.
   static constexpr size_t kLongest = 1 << 15, kVector = 16;
   Id handle = nullptr;
-  void Before(Call& call, Id&, uint32_t&, size_t& size, void*& value) {
+  void Before(Call & call, Id&, uint32_t&, size_t & size, void*& value) {
     if (!value) return;
     cl::Bytes bytes(size <= kLongest ? size : 0);
     const iovec into{bytes.data(), bytes.size()}, from{value, bytes.size()};
@@ -345,12 +362,14 @@ HOOK(SetKernelArg, NoHook) {
     if (size == sizeof(Id)) std::memcpy(&handle, value, size);
     call.outcome.Add("value", Hex(bytes.data(), bytes.size()));
   }
-  void After(Call& call, Id kernel, uint32_t index, size_t, void*) { SetMemory(call, kernel, index, handle); }
+  void After(Call & call, Id kernel, uint32_t index, size_t, void*) { SetMemory(call, kernel, index, handle); }
 };
 
-HOOK(SetKernelArgSVMPointer, NoHook) {
-  void After(Call& call, Id kernel, uint32_t index, void*) { SetMemory(call, kernel, index, nullptr); }
-};
+HOOK(SetKernelArgSVMPointer,
+     NoHook){void After(Call & call, Id kernel, uint32_t index, void*){SetMemory(call, kernel, index, nullptr);
+}
+}
+;
 
 struct Launches : NoHook {
   static inline std::atomic<uint64_t> count;
@@ -393,7 +412,8 @@ struct Launches : NoHook {
       for (Id read : snapshots.Take(call, "after", subjects, {call.event})) reads.push_back(read);
     }
     for (Id read : reads) cl::ReleaseEvent.Try(read);
-    if (const auto onto = call.status && known ? queues->Find(queue) : nullptr) DescribeGroups(call, kernel, onto->device);
+    if (const auto onto = call.status && known ? queues->Find(queue) : nullptr)
+      DescribeGroups(call, kernel, onto->device);
   }
 };
 

@@ -34,7 +34,8 @@ class NativeStacks {
  private:
   static constexpr size_t kDepth = 24;
 
-  // Unwinding costs microseconds, so a trace serves again while the stack has the same return addresses in the same places.
+  // Unwinding costs microseconds, so a trace serves again while the stack has the same return addresses in the same
+  // places.
   struct Trace {
     void* site = nullptr;
     uintptr_t top = 0;

@@ -1,4 +1,5 @@
-// Where in a Python script a call was made. The interpreter is looked up in the process, and must be CPython 3.9 or later.
+// Where in a Python script a call was made. The interpreter is looked up in the process, and must be CPython 3.9 or
+// later.
 #pragma once
 
 #include <dlfcn.h>

@@ -1,5 +1,5 @@
-// Notices when the program touches the target of a read before it has waited for anything. The read is finished at once,
-// and the pages that lie wholly inside the target are closed until then. A correct program never meets them.
+// Notices when the program touches the target of a read before it has waited for anything. The read is finished at
+// once, and the pages that lie wholly inside the target are closed until then. A correct program never meets them.
 #pragma once
 
 #include <pthread.h>
@@ -73,7 +73,8 @@ class ReadGuards {
 
   bool IsDrivers(uintptr_t from, uintptr_t to) {
     std::lock_guard lock(mutex_);
-    return std::any_of(spared_.begin(), spared_.end(), [&](auto& each) { return each.first < to && from < each.second; });
+    return std::any_of(spared_.begin(), spared_.end(),
+                       [&](auto& each) { return each.first < to && from < each.second; });
   }
 
   static void OnFault(int signal, siginfo_t* fault, void* context) {

@@ -19,7 +19,11 @@ struct Loaded {
 // A table ends with the last call of the driver's version.
 size_t SlotsOf(Id platform) {
   const std::string version = cl::TextOf(cl::GetPlatformInfo.Ask(platform, 0x0901)).substr(0, 10);
-  return version >= "OpenCL 3.0" ? kSlots : version >= "OpenCL 2.1" ? 144 : version >= "OpenCL 2.0" ? 136 : version >= "OpenCL 1.2" ? 109 : 89;
+  return version >= "OpenCL 3.0"   ? kSlots
+         : version >= "OpenCL 2.1" ? 144
+         : version >= "OpenCL 2.0" ? 136
+         : version >= "OpenCL 1.2" ? 109
+                                   : 89;
 }
 
 template <int driver = 0>
@@ -42,7 +46,8 @@ std::string Wrap(Id platform) {
   const size_t slots = SlotsOf(platform);
   const uintptr_t start = reinterpret_cast<uintptr_t>(table) / getpagesize() * getpagesize();
   const size_t length = reinterpret_cast<uintptr_t>(table + slots) - start;
-  if (mprotect(reinterpret_cast<void*>(start), length, PROT_READ | PROT_WRITE)) return "its dispatch table cannot be written";
+  if (mprotect(reinterpret_cast<void*>(start), length, PROT_READ | PROT_WRITE))
+    return "its dispatch table cannot be written";
   Driver& driver = drivers[driverCount];
   driver.patched = table;
   std::copy_n(table, slots, driver.original);
@@ -54,7 +59,8 @@ std::string Load(const std::string& name, Loaded& loaded) {
   void* library = dlopen(name.c_str(), RTLD_LAZY | RTLD_LOCAL);
   if (!library) return dlerror();
   const auto find = reinterpret_cast<FindFunction>(dlsym(library, "clGetExtensionFunctionAddress"));
-  const auto list = reinterpret_cast<int32_t (*)(uint32_t, Id*, uint32_t*)>(find ? find("clIcdGetPlatformIDsKHR") : nullptr);
+  const auto list =
+      reinterpret_cast<int32_t (*)(uint32_t, Id*, uint32_t*)>(find ? find("clIcdGetPlatformIDsKHR") : nullptr);
   if (!list) return "it is no OpenCL driver";
   if (std::find(loaded.finders.begin(), loaded.finders.end(), find) != loaded.finders.end()) return "";
   uint32_t count = 0;
@@ -76,7 +82,8 @@ Loaded* LoadAll() {
   const bool canRecord = !settings.folder.empty() && log.Open();
   char folder[PATH_MAX];
   log.Write(Fields().Add("folder", std::string_view(getcwd(folder, sizeof folder) ? folder : "")));
-  for (const std::string& name : settings.drivers) log.Write(Fields().Add("driver", name).Add("problem", Load(name, *loaded)));
+  for (const std::string& name : settings.drivers)
+    log.Write(Fields().Add("driver", name).Add("problem", Load(name, *loaded)));
   // A child would write over its parent's log. One that starts another program gets a log of its own.
   pthread_atfork(nullptr, nullptr, [] { isRecording = false; });
   isRecording = canRecord;

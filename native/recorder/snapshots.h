@@ -21,7 +21,8 @@ inline std::vector<Subject> SubjectsOf(Kernel& kernel) {
   for (const auto& [index, argument] : kernel.memories) {
     const std::shared_ptr<Memory> memory = argument.lock();
     if (!memory) continue;
-    auto kin = std::find_if(subjects.begin(), subjects.end(), [&](auto& each) { return whole(each.memory) == whole(memory); });
+    auto kin =
+        std::find_if(subjects.begin(), subjects.end(), [&](auto& each) { return whole(each.memory) == whole(memory); });
     if (kin == subjects.end()) kin = subjects.insert(kin, {memory, {}});
     else if (kin->memory != memory) kin->memory = whole(memory);
     kin->arguments.push_back(index);
@@ -31,8 +32,10 @@ inline std::vector<Subject> SubjectsOf(Kernel& kernel) {
 
 class Snapshots {
  public:
-  // Reads the subjects once `waits` are over. Gives the reads that are still under way, which later commands must wait for.
-  std::vector<Id> Take(const Call& call, const char* moment, const std::vector<Subject>& subjects, const std::vector<Id>& waits) {
+  // Reads the subjects once `waits` are over. Gives the reads that are still under way, which later commands must wait
+  // for.
+  std::vector<Id> Take(const Call& call, const char* moment, const std::vector<Subject>& subjects,
+                       const std::vector<Id>& waits) {
     Snapshot snapshot{call.number, moment, call.event};
     const bool isDeferred = openUserEvents > 0;
     std::vector<Id> events;
@@ -123,7 +126,8 @@ class Snapshots {
     const size_t* region = memory.region.data();
     Id event = nullptr;
     if (memory.isReadable) {
-      if (memory.pixelBytes) cl::EnqueueReadImage.Try(queue, memory.handle, 0, origin, region, 0, 0, into, count, list, &event);
+      if (memory.pixelBytes)
+        cl::EnqueueReadImage.Try(queue, memory.handle, 0, origin, region, 0, 0, into, count, list, &event);
       else cl::EnqueueReadBuffer.Try(queue, memory.handle, 0, 0, memory.bytes, into, count, list, &event);
       return event;
     }
@@ -132,7 +136,8 @@ class Snapshots {
     const Id copy = Forward<kCreateBuffer, Id>(memory.context, uint64_t{1}, memory.bytes, Id{}, &status);
     if (status) return nullptr;
     Id copied = nullptr;
-    if (memory.pixelBytes) cl::EnqueueCopyImageToBuffer.Try(queue, memory.handle, copy, origin, region, 0, count, list, &copied);
+    if (memory.pixelBytes)
+      cl::EnqueueCopyImageToBuffer.Try(queue, memory.handle, copy, origin, region, 0, count, list, &copied);
     else cl::EnqueueCopyBuffer.Try(queue, memory.handle, copy, 0, 0, memory.bytes, count, list, &copied);
     if (copied) {
       cl::EnqueueReadBuffer.Try(queue, copy, 0, 0, memory.bytes, into, 1, &copied, &event);

@@ -1,4 +1,5 @@
-// Notices when the program changes an array that a write has been given. Whether it was allowed to is judged afterwards.
+// Notices when the program changes an array that a write has been given. Whether it was allowed to is judged
+// afterwards.
 #pragma once
 
 #include <sys/uio.h>

@@ -100,13 +100,13 @@ template <Slot slot>
 struct Line;
 
 #define TEXT(...) #__VA_ARGS__
-#define LINE(slot, call, shape, ...)                          \
-  template <>                                                 \
-  struct Line<k##call> {                                      \
-    static constexpr const char* name = "cl" #call;           \
-    static constexpr const char* names = TEXT(__VA_ARGS__);   \
-    static constexpr Form form = Form::shape;                 \
-    using Signature = void(__VA_ARGS__);                      \
+#define LINE(slot, call, shape, ...)                        \
+  template <>                                               \
+  struct Line<k##call> {                                    \
+    static constexpr const char* name = "cl" #call;         \
+    static constexpr const char* names = TEXT(__VA_ARGS__); \
+    static constexpr Form form = Form::shape;               \
+    using Signature = void(__VA_ARGS__);                    \
   };
 RECORDED_CALLS(LINE)
 #undef LINE
@@ -133,11 +133,12 @@ struct Wrapper<slot, form, void(Kinds...)> {
     if constexpr (form == Form::Maker)
       call.made = reinterpret_cast<Function<Id, int32_t*>>(real)(args..., &call.status);
     else if constexpr (form == Form::Command)
-      call.status = reinterpret_cast<Function<int32_t, uint32_t, const Id*, Id*>>(real)(args..., list.count, list.events, list.event);
+      call.status = reinterpret_cast<Function<int32_t, uint32_t, const Id*, Id*>>(real)(args..., list.count,
+                                                                                        list.events, list.event);
     else if constexpr (form == Form::Mapper)
-      call.made = reinterpret_cast<Function<Id, uint32_t, const Id*, Id*, int32_t*>>(real)(args..., list.count, list.events, list.event, &call.status);
-    else
-      call.status = reinterpret_cast<Function<int32_t>>(real)(args...);
+      call.made = reinterpret_cast<Function<Id, uint32_t, const Id*, Id*, int32_t*>>(real)(
+          args..., list.count, list.events, list.event, &call.status);
+    else call.status = reinterpret_cast<Function<int32_t>>(real)(args...);
   }
 
   static void Describe(Call& call, typename Kinds::Type... args) {
@@ -200,7 +201,8 @@ struct Wrapper<slot, form, void(Kinds...)> {
     errno = error;
   }
 
-  [[gnu::noinline]] static auto Pass(void* real, void* site, WaitList list, int32_t* status, typename Kinds::Type... args) {
+  [[gnu::noinline]] static auto Pass(void* real, void* site, WaitList list, int32_t* status,
+                                     typename Kinds::Type... args) {
     Call call;
     if (!isRecording) Invoke(real, call, list, args...);
     else if constexpr (form == Form::Query) Ask(real, site, call, args...);
@@ -221,11 +223,11 @@ struct Wrapper<slot, form, void(Kinds...)> {
         return PASS({count, waits, event}, nullptr);
       });
     else if constexpr (form == Form::Mapper)
-      return reinterpret_cast<void*>(+[](typename Kinds::Type... args, uint32_t count, const Id* waits, Id* event, int32_t* status) {
-        return PASS({count, waits, event}, status);
-      });
-    else
-      return reinterpret_cast<void*>(+[](typename Kinds::Type... args) { return PASS({}, nullptr); });
+      return reinterpret_cast<void*>(
+          +[](typename Kinds::Type... args, uint32_t count, const Id* waits, Id* event, int32_t* status) {
+            return PASS({count, waits, event}, status);
+          });
+    else return reinterpret_cast<void*>(+[](typename Kinds::Type... args) { return PASS({}, nullptr); });
 #undef PASS
   }
 };

@@ -24,6 +24,6 @@ export async function buildAddon() {
   const settings = [inputs, process.platform, process.arch, version, CXXFLAGS, LDFLAGS];
   await makeIfStale(join(projectCache, 'addon.json'), settings, () => {
     compileAddon();
-    return { inputs, outputs: [manifestOf('.').imports['#addon'], 'build/Release/recorder.so'] };
+    return { inputs, outputs: [manifestOf('.').imports['#addon'], 'build/Release/recorder.node'] };
   });
 }

@@ -15,7 +15,9 @@ export function repeatedIndex({ calls }: Telling, { settings, kernel }: Captured
   const indices = settings.map((call) => calls[call]!.index!);
   for (const [i, index] of indices.entries()) {
     if (index !== indices[i - 1] || calls[settings[i]!]!.value === calls[settings[i - 1]!]!.value) continue;
-    const meant = [index + 1, index - 1].find((each) => each >= 0 && each < kernel.parameters && !indices.includes(each));
+    const meant = [index + 1, index - 1].find(
+      (each) => each >= 0 && each < kernel.parameters && !indices.includes(each),
+    );
     const [wrong, other] = meant! > index ? [settings[i]!, settings[i - 1]!] : [settings[i - 1]!, settings[i]!];
     if (meant !== undefined) return { index, meant, wrong, other };
   }
@@ -54,7 +56,11 @@ export function sizeMismatch({ name, type, spelling }: Parameter, { size, value 
 function typeMismatch({ name, type, spelling, boundsGlobalId }: Parameter, { value }: Call): Cause | undefined {
   if (type.kind !== 'scalar' || bytesOf(type) !== 4 || value?.length !== 8) return undefined;
   const [asFloat, asInt] = [FLOAT, INT].map((each) => Number(numbersIn(value, each)![0])) as [number, number];
-  const isCount = Number.isInteger(asFloat) && asFloat > 2 && asFloat < 2 ** 16 && (boundsGlobalId || /width|height|cols|rows/i.test(name));
+  const isCount =
+    Number.isInteger(asFloat) &&
+    asFloat > 2 &&
+    asFloat < 2 ** 16 &&
+    (boundsGlobalId || /width|height|cols|rows/i.test(name));
   const isDenormal = asInt > 0 && asInt < 2 ** 20 && asFloat < SMALLEST_NORMAL_FLOAT;
   if (isInteger(type) ? !isCount : !isDenormal) return undefined;
   const [got, given, meant] = isInteger(type) ? [asInt, 'float', asFloat] : [asFloat, 'integer', asInt];

@@ -26,6 +26,7 @@ export function explainCapture(capture: Capture): Finding[] {
   for (const launches of byKernel.values()) checkExtents(telling, launches);
   for (const check of [checkUnwritten, checkRaces, checkMappings, checkHostArrays]) check(telling);
   const findings = [...telling.findings, ...endingFindings(telling)];
-  const lacksLines = findings.some(({ severity }) => severity !== 'note') && capture.stacks.every(({ length }) => !length);
+  const lacksLines =
+    findings.some(({ severity }) => severity !== 'note') && capture.stacks.every(({ length }) => !length);
   return [...findings, ...coverageFindings(capture), ...(lacksLines && capture.calls.length ? [NO_LINES] : [])];
 }

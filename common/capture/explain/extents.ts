@@ -5,7 +5,7 @@ import { bytesOf, isArithmetic, SCALAR_BYTES, targetOf } from '../../source/synt
 import { flagsIn } from '../format/constants.js';
 import type { Touch } from '../trace/evaluation.js';
 import { footprintOf, goes, type Footprint, type Range } from '../trace/footprint.js';
-import { memoryArgument, settingOf, type CapturedLaunch, type Objects } from '../trace/objects.js';
+import { addTo, memoryArgument, settingOf, type CapturedLaunch, type Objects } from '../trace/objects.js';
 import type { Mention, Telling } from './telling.js';
 
 /** Kernels load a whole vector where they need a part of it, and drivers round allocations up. */
@@ -18,7 +18,9 @@ const endOf = ({ offset = 0, bytes }: Touch) => offset + bytes;
 export function unitMissing({ type }: Parameter, given: number, needed: number): number | undefined {
   const element = targetOf(type);
   const sample = element && isArithmetic(element) ? SCALAR_BYTES[element.scalar] : undefined;
-  return [element && bytesOf(element), sample].find((unit = 1) => unit > 1 && Math.abs((given * unit) / needed - 1) < 0.1);
+  return [element && bytesOf(element), sample].find(
+    (unit = 1) => unit > 1 && Math.abs((given * unit) / needed - 1) < 0.1,
+  );
 }
 
 class LaunchCheck {
@@ -56,8 +58,11 @@ class LaunchCheck {
       });
     }
     const excess = (touch: Touch) =>
-      Math.max(endOf(touch) - size!, -(touch.offset ?? 0)) - (isLocal || goes(touch, 'write') ? 0 : HARMLESS_READ_BYTES);
-    const [worst] = touches.filter((each) => each.offset !== undefined && excess(each) > 0).sort((a, b) => excess(b) - excess(a));
+      Math.max(endOf(touch) - size!, -(touch.offset ?? 0)) -
+      (isLocal || goes(touch, 'write') ? 0 : HARMLESS_READ_BYTES);
+    const [worst] = touches
+      .filter((each) => each.offset !== undefined && excess(each) > 0)
+      .sort((a, b) => excess(b) - excess(a));
     if (!worst || size === undefined) return;
     const unit = unitMissing(parameter, size, endOf(worst));
     const reached = memory?.image
@@ -138,7 +143,10 @@ class LaunchCheck {
     const group = local?.[dimension] ?? 1;
     const [why, fix] =
       dimension >= global.length
-        ? [`The launch has only ${global.length} dimension${global.length > 1 ? 's' : ''}.`, `Launch in ${dimension + 1} dimensions.`]
+        ? [
+            `The launch has only ${global.length} dimension${global.length > 1 ? 's' : ''}.`,
+            `Launch in ${dimension + 1} dimensions.`,
+          ]
         : group > 1 && Math.ceil(needed / group) === reached
           ? ['That is the number of work-groups.', `The global size counts work-items: give ${reached * group}.`]
           : needed - reached < group
@@ -155,26 +163,31 @@ class LaunchCheck {
 }
 
 /** Launches of one kernel on the same memory that start in different places may each do a part. */
-function worksInParts({ objects }: Telling, launches: CapturedLaunch[]): boolean {
-  const firsts = new Map<string, CapturedLaunch>();
-  return launches.some((launch) => {
-    const key = launch.arguments.map((_, i) => memoryArgument(objects, launch, i)?.root).join();
-    const first = firsts.get(key) ?? launch;
-    firsts.set(key, first);
-    return first.offset.join() !== launch.offset.join() || writtenBy(objects, first) !== writtenBy(objects, launch);
-  });
+function partsAmong(objects: Objects, launches: CapturedLaunch[]): Set<CapturedLaunch> {
+  const byMemory = new Map<string, CapturedLaunch[]>();
+  for (const launch of launches) {
+    const written = launch.arguments.map(
+      (_, i) => footprintOf(objects, launch)?.rangeOf(i, 'write') && memoryArgument(objects, launch, i)?.root,
+    );
+    addTo(byMemory, written.join(), launch);
+  }
+  const startsOf = (group: CapturedLaunch[]) =>
+    new Set(group.map((each) => `${each.offset.join()} ${writtenBy(objects, each)}`));
+  return new Set([...byMemory.values()].filter((group) => startsOf(group).size > 1).flat());
 }
 
 function writtenBy(objects: Objects, launch: CapturedLaunch): string {
   const footprint = footprintOf(objects, launch);
   const startOf = (range: Range | boolean | undefined) => (typeof range === 'object' ? range.from : '');
-  return launch.arguments.map((_, i) => startOf(footprint?.rangeOf(i, 'write'))).join();
+  return launch.arguments
+    .map((_, i) => `${memoryArgument(objects, launch, i)?.offset} ${startOf(footprint?.rangeOf(i, 'write'))}`)
+    .join();
 }
 
 /** `launches` are all those of one kernel. */
 export function checkExtents(telling: Telling, launches: CapturedLaunch[]): void {
   const { objects } = telling;
-  const isWhole = !worksInParts(telling, launches);
+  const parts = partsAmong(objects, launches);
   const seen = new Map<Footprint, Set<string>>();
   for (const launch of launches) {
     const footprint = footprintOf(objects, launch);
@@ -186,6 +199,7 @@ export function checkExtents(telling: Telling, launches: CapturedLaunch[]): void
     const known = seen.get(footprint) ?? new Set();
     if (known.has(key.join())) continue;
     seen.set(footprint, known.add(key.join()));
+    const isWhole = !parts.has(launch);
     const check = new LaunchCheck(telling, launch, footprint);
     const isShifted = isWhole && launch.offset.some((_, dimension) => check.checkOffset(dimension));
     footprint.source.facts.parameters.forEach((parameter, i) => {

@@ -19,8 +19,10 @@ function collide({ objects }: Telling, a: Use, b: Use): boolean {
   if ((a.direction === 'read' && b.direction === 'read') || !useSameBytes(a, b)) return false;
   const [first, second] = [a, b].map(({ call }) => objects.launches.get(call));
   const isPartner = first && second && first.kernel.name === second.kernel.name && a.argument === b.argument;
-  if (isPartner) return !a.isVague && a.from === b.from && a.to === b.to && first.offset.join() === second.offset.join();
-  const isSure = (use: Use) => (use.argument === undefined ? !use.columns : !use.isVague) || (use.argument === undefined && isWhole(use));
+  if (isPartner)
+    return !a.isVague && a.from === b.from && a.to === b.to && first.offset.join() === second.offset.join();
+  const isSure = (use: Use) =>
+    (use.argument === undefined ? !use.columns : !use.isVague) || (use.argument === undefined && isWhole(use));
   const covers = (use: Use) => isWhole(use) && !use.isVague;
   return covers(a) || covers(b) || (isSure(a) && isSure(b)) || (a.direction !== b.direction && !!first && !!second);
 }
@@ -30,11 +32,16 @@ function tellRace(telling: Telling, earlier: Use, later: Use): void {
   const [first, second] = [earlier, later].map(({ call }) => telling.describe(call)) as [string, string];
   const isOneQueue = telling.calls[earlier.call]!.queue === telling.calls[later.call]!.queue;
   const why = isOneQueue ? 'The queue is out of order' : 'They are in different queues';
-  telling.tell('warning', 'commands-unordered', [later.call, `${name} is ${later.direction === 'read' ? 'read' : 'written'}`], {
-    message: `${capital(second)} may ${later.direction} ${name} before ${first} has ${earlier.direction === 'read' ? 'read' : 'written'} it. ${why}, and no event joins them.`,
-    fix: `Take an event from ${first}, and put it into this call’s wait list. ${isOneQueue ? 'A barrier between them' : 'clFinish on the first queue'} does too; clFlush does not.`,
-    also: [[earlier.call, `${name} is ${earlier.direction === 'read' ? 'read' : 'written'}`]],
-  });
+  telling.tell(
+    'warning',
+    'commands-unordered',
+    [later.call, `${name} is ${later.direction === 'read' ? 'read' : 'written'}`],
+    {
+      message: `${capital(second)} may ${later.direction} ${name} before ${first} has ${earlier.direction === 'read' ? 'read' : 'written'} it. ${why}, and no event joins them.`,
+      fix: `Take an event from ${first}, and put it into this call’s wait list. ${isOneQueue ? 'A barrier between them' : 'clFinish on the first queue'} does too; clFlush does not.`,
+      also: [[earlier.call, `${name} is ${earlier.direction === 'read' ? 'read' : 'written'}`]],
+    },
+  );
 }
 
 export function checkRaces(telling: Telling): void {
@@ -45,10 +52,13 @@ export function checkRaces(telling: Telling): void {
     if (!command || command.gates.length) continue;
     const isUnordered = (other: Use) => other.call !== call && !precedes(commands.get(other.call)!, command);
     for (const use of uses) {
-      const running = (pending.get(use.memory.root) ?? []).filter((each) => (commands.get(each.call)!.awaited ?? Infinity) > call);
+      const running = (pending.get(use.memory.root) ?? []).filter(
+        (each) => (commands.get(each.call)!.awaited ?? Infinity) > call,
+      );
       const rival = running.findLast((each) => isUnordered(each) && collide(telling, each, use));
       if (rival) tellRace(telling, rival, use);
-      const isReplaced = (each: Use) => !isUnordered(each) && each.direction === use.direction && each.from >= use.from && each.to <= use.to;
+      const isReplaced = (each: Use) =>
+        !isUnordered(each) && each.direction === use.direction && each.from >= use.from && each.to <= use.to;
       pending.set(use.memory.root, [...running.filter((each) => !isReplaced(each)).slice(-MAX_PENDING), use]);
     }
   }
@@ -63,10 +73,20 @@ export function checkMappings(telling: Telling): void {
     if (memory && call.name.startsWith('clEnqueueMap')) {
       const { from, to, columns } = regionOf(call, memory, false);
       const direction = mapsForWriting(call) ? 'write' : 'read';
-      return addTo(open, memory.root, { call: index, memory, direction, columns, from: from + memory.offset, to: to + memory.offset });
+      return addTo(open, memory.root, {
+        call: index,
+        memory,
+        direction,
+        columns,
+        from: from + memory.offset,
+        to: to + memory.offset,
+      });
     }
     if (memory && maps.has(index))
-      return void open.set(memory.root, open.get(memory.root)!.filter((each) => each.call !== maps.get(index)));
+      return void open.set(
+        memory.root,
+        open.get(memory.root)!.filter((each) => each.call !== maps.get(index)),
+      );
     for (const use of byCall.get(index) ?? []) {
       const mapping = open.get(use.memory.root)?.find((each) => collide(telling, each, use));
       if (!mapping) continue;
@@ -114,7 +134,10 @@ function checkUpload(telling: Telling, upload: Command, reads: Command[]): void 
   const range = hostRangeOf(calls[upload.call]!);
   // The array may be the target of a read that is in order with the write.
   const isByRead = (read: Command) =>
-    read.call < changedBy && (read.awaited ?? Infinity) > upload.call && overlap(range, hostRangeOf(calls[read.call]!)) && (precedes(read, upload) || precedes(upload, read));
+    read.call < changedBy &&
+    (read.awaited ?? Infinity) > upload.call &&
+    overlap(range, hostRangeOf(calls[read.call]!)) &&
+    (precedes(read, upload) || precedes(upload, read));
   const isShared = ({ made, bytes }: { made: number; bytes: number }) => {
     const { flags = 0, host = 0 } = calls[made]!;
     return hasFlag(flags, 'CL_MEM_USE_HOST_PTR') && overlap(range, { from: host, to: host + bytes });
@@ -141,12 +164,14 @@ export function checkHostArrays(telling: Telling): void {
   for (const [index, command] of commands) {
     const call = calls[index]!;
     const key = `${call.process} ${call.hostRange?.join()}`;
-    for (const { memory, direction } of byCall.get(index) ?? []) if (direction === 'write') versions.set(memory.root, index);
+    for (const { memory, direction } of byCall.get(index) ?? [])
+      if (direction === 'write') versions.set(memory.root, index);
     if (isOpen(commands.get(maps.get(index) ?? -1), index)) replaced.set(maps.get(index)!, index);
     if (call.name.startsWith('clEnqueueWrite')) lastFrom.set(key, index);
     if (!isRead(call)) continue;
     const [last, version] = [lastInto.get(key), versions.get(objects.memories.get(call.from ?? 0)?.root ?? 0) ?? -1];
-    const isLost = last && isOpen(last.read, index) && last.version !== version && (lastFrom.get(key) ?? -1) < last.read.call;
+    const isLost =
+      last && isOpen(last.read, index) && last.version !== version && (lastFrom.get(key) ?? -1) < last.read.call;
     if (isLost) replaced.set(last.read.call, index);
     lastInto.set(key, { read: command, version });
   }

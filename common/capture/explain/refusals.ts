@@ -42,7 +42,9 @@ export function usedAfterRelease({ objects }: Telling, call: Call, index: number
     const isTwice = call.name.startsWith('clRelease');
     return {
       message: `${capital(what)} has been released${isTwice ? ' already' : ''}, and its handle means nothing any more.`,
-      fix: isTwice ? 'Release it once for its creation, and once for each retain.' : 'Release it after its last use. In C++ and Python, keep it in a variable until then.',
+      fix: isTwice
+        ? 'Release it once for its creation, and once for each retain.'
+        : 'Release it after its last use. In C++ and Python, keep it in a variable until then.',
       also: [[object.released, 'it is released']],
     };
   }
@@ -61,8 +63,12 @@ function badObject({ objects, calls }: Telling, call: Call, index: number): Caus
     };
   }
   const launch = objects.launches.get(index);
-  const held = (launch?.arguments ?? []).flatMap((each = -1, i): typeof used => (objects.memories.has(calls[each]?.object ?? 0) ? [[`argument ${i}`, calls[each]!.object!]] : []));
-  const owned = [...used, ...held].map(([name, each]) => ({ name, ...objects.all.get(each)! })).filter(({ context }) => context);
+  const held = (launch?.arguments ?? []).flatMap((each = -1, i): typeof used =>
+    objects.memories.has(calls[each]?.object ?? 0) ? [[`argument ${i}`, calls[each]!.object!]] : [],
+  );
+  const owned = [...used, ...held]
+    .map(([name, each]) => ({ name, ...objects.all.get(each)! }))
+    .filter(({ context }) => context);
   const [first, stranger] = [owned[0], owned.find(({ context }) => context !== owned[0]!.context)];
   if (!first || !stranger) return undefined;
   return {
@@ -75,14 +81,28 @@ function badObject({ objects, calls }: Telling, call: Call, index: number): Caus
 function refusedBuild({ objects }: Telling, call: Call): Cause {
   const { log = '', options = '', status } = call;
   if (status === -43 || status === -66 || status === -67)
-    return { message: `The compiler does not take the options "${options}". ${log.trim()}`.trim(), fix: 'Correct them. A path must have no spaces.' };
+    return {
+      message: `The compiler does not take the options "${options}". ${log.trim()}`.trim(),
+      fix: 'Correct them. A path must have no spaces.',
+    };
   const source = sourceOf(objects, call);
-  const errors = source ? [...source.findings, ...explainBuildLog(log, source, false)].filter(({ severity }) => severity === 'error') : [];
+  // The driver has had the text as it is, and not with its headers in it.
+  const [{ label = '', text = '' } = {}] = source?.syntax.files ?? [];
+  const asGiven = source && { ...source, driverText: `#line 1 "${label}"\n${text}` };
+  const errors = asGiven
+    ? [...asGiven.findings, ...explainBuildLog(log, asGiven, false, -1)].filter(({ severity }) => severity === 'error')
+    : [];
   const [first] = errors;
   const more = errors.length > 1 ? ` (and ${errors.length - 1} more)` : '';
   return first
-    ? { message: `${first.file ?? call.source}:${first.line ?? 1}: ${first.message}${more}`, fix: first.fix }
-    : { message: log.trim().slice(0, 600) || 'The compiler gives no reason.', fix: 'Mend what the log names. clGetProgramBuildInfo gives it to the program.' };
+    ? {
+        message: `${[first.file ?? call.source, first.line].filter(Boolean).join(':')}: ${first.message}${more}`,
+        fix: first.fix,
+      }
+    : {
+        message: log.trim().slice(0, 600) || 'The compiler gives no reason.',
+        fix: 'Mend what the log names. clGetProgramBuildInfo gives it to the program.',
+      };
 }
 
 function refusedQuery({ objects, calls }: Telling, call: Call): Cause | undefined {
@@ -96,7 +116,11 @@ function refusedQuery({ objects, calls }: Telling, call: Call): Cause | undefine
     const isTimed = (calls[queue?.made ?? -1]?.flags ?? 0) & ~QUEUE_OUT_OF_ORDER;
     return isTimed
       ? { message: 'The command has not ended yet.', fix: 'Wait for its event first.' }
-      : { message: 'The command’s queue keeps no times.', fix: 'Create it with CL_QUEUE_PROFILING_ENABLE.', also: [[queue?.made, 'the queue is created']] };
+      : {
+          message: 'The command’s queue keeps no times.',
+          fix: 'Create it with CL_QUEUE_PROFILING_ENABLE.',
+          also: [[queue?.made, 'the queue is created']],
+        };
   }
   if (!name.endsWith('Info')) return undefined;
   return {
@@ -107,20 +131,26 @@ function refusedQuery({ objects, calls }: Telling, call: Call): Cause | undefine
 
 function afterFault({ calls }: Telling, call: Call, index: number): Cause | undefined {
   if (!FAULTS.includes(call.status!)) return undefined;
-  const launches = [...calls.slice(0, index).entries()].filter(([, each]) => isLaunch(each) && !each.status && each.process === call.process);
+  const launches = [...calls.slice(0, index).entries()].filter(
+    ([, each]) => isLaunch(each) && !each.status && each.process === call.process,
+  );
   const [launch] = launches.find(([, each]) => each.fault) ?? launches.at(-1) ?? [];
   if (launch === undefined) return undefined;
   return {
-    message: 'An earlier command has failed on the device. Mostly a kernel has read or written outside its memory, and the driver tells only now.',
+    message:
+      'An earlier command has failed on the device. Mostly a kernel has read or written outside its memory, and the driver tells only now.',
     fix: 'Check that launch, and hold its indices against the sizes of its buffers.',
     also: [[launch, 'the likely launch']] satisfies Mention[],
   };
 }
 
-function ownCause(telling: Telling, call: Call, index: number): Cause | undefined {
+export function ownCause(telling: Telling, call: Call, index: number): Cause | undefined {
   const { name, waits, waitCount } = call;
   if (waitCount !== undefined && !waits?.length)
-    return { message: `The wait list is ${waitCount ? 'NULL' : 'given'}, and its length is ${waitCount}.`, fix: 'Give both, or 0 and NULL. The place for the new event comes last.' };
+    return {
+      message: `The wait list is ${waitCount ? 'NULL' : 'given'}, and its length is ${waitCount}.`,
+      fix: 'Give both, or 0 and NULL. The place for the new event comes last.',
+    };
   if (isLaunch(call)) return refusedLaunch(telling, call, index);
   if (isBuild(call)) return refusedBuild(telling, call);
   if (setsArgument(call)) return refusedArgument(telling, call);
@@ -130,17 +160,28 @@ function ownCause(telling: Telling, call: Call, index: number): Cause | undefine
   if (name.startsWith('clCreateCommandQueue')) {
     return call.status === -33
       ? { message: 'The device is none of the context’s.', fix: 'Pass one that the context was created with.' }
-      : { message: `The device has no queue with the properties 0x${(call.flags ?? 0).toString(16)}.`, fix: 'Ask CL_DEVICE_QUEUE_PROPERTIES which it has.' };
+      : {
+          message: `The device has no queue with the properties 0x${(call.flags ?? 0).toString(16)}.`,
+          fix: 'Ask CL_DEVICE_QUEUE_PROPERTIES which it has.',
+        };
   }
   if (name === 'clCreateSampler')
-    return { message: 'The sampler’s settings do not go together.', fix: 'Pass CL_ADDRESS_ and CL_FILTER_ values, in that order. Repeating needs normalized coordinates.' };
+    return {
+      message: 'The sampler’s settings do not go together.',
+      fix: 'Pass CL_ADDRESS_ and CL_FILTER_ values, in that order. Repeating needs normalized coordinates.',
+    };
   if (name === 'clCreateProgramWithBinary')
-    return { message: 'The binary is not one that this driver has made for this device.', fix: 'Build from source where a stored binary is refused.' };
+    return {
+      message: 'The binary is not one that this driver has made for this device.',
+      fix: 'Build from source where a stored binary is refused.',
+    };
   return refusedQuery(telling, call);
 }
 
 function causeOf(telling: Telling, call: Call, index: number): Cause {
-  const given = Object.entries(call).filter(([key]) => /^(flags|size|offset|index|region|origin|global|local|state)$/.test(key));
+  const given = Object.entries(call).filter(([key]) =>
+    /^(flags|size|offset|index|region|origin|global|local|state)$/.test(key),
+  );
   return (
     usedAfterRelease(telling, call, index) ??
     badObject(telling, call, index) ??
@@ -167,7 +208,11 @@ export function checkRefusals(telling: Telling): void {
     }
     if (!status) {
       const cause = usedAfterRelease(telling, call, index);
-      if (cause) telling.tell('error', 'used-after-release', [index, 'it is used'], { ...cause, message: `In ${name}: ${cause.message}` });
+      if (cause)
+        telling.tell('error', 'used-after-release', [index, 'it is used'], {
+          ...cause,
+          message: `In ${name}: ${cause.message}`,
+        });
       return;
     }
     // Programs find out what there is by asking and being refused.
@@ -177,6 +222,9 @@ export function checkRefusals(telling: Telling): void {
     explained.set(key, times);
     if (times > MAX_EXPLAINED) return;
     const cause = causeOf(telling, call, index);
-    telling.tell(isProbe ? 'note' : 'error', 'call-failed', [index, 'the call'], { ...cause, message: `${name} failed (${showStatus(status)}). ${cause.message}` });
+    telling.tell(isProbe ? 'note' : 'error', 'call-failed', [index, 'the call'], {
+      ...cause,
+      message: `${name} failed (${showStatus(status)}). ${cause.message}`,
+    });
   });
 }

@@ -8,17 +8,24 @@ import { deviceOfQueue, memoryArgument, settingOf, type CapturedLaunch } from '.
 import { repeatedIndex, sizeMismatch } from './arguments.js';
 import { counted, type Cause, type Mention, type Telling } from './telling.js';
 
-export function refusedKernel({ objects, calls }: Telling, { program = 0, kernelName = '' }: Call, index: number): Cause | undefined {
+export function refusedKernel(
+  { objects, calls }: Telling,
+  { program = 0, kernelName = '' }: Call,
+  index: number,
+): Cause | undefined {
   const build = objects.builds.get(program)?.findLast((each) => each < index);
   if (build === undefined) return { message: 'The program has not been built.', fix: 'Call clBuildProgram first.' };
   const also: Mention[] = [[build, 'the build']];
-  if (calls[build]!.status) return { message: 'The program’s build has failed.', fix: 'Mend that, and check its status.', also };
+  if (calls[build]!.status)
+    return { message: 'The program’s build has failed.', fix: 'Mend that, and check its status.', also };
   const names = sourceOf(objects, calls[build])?.kernels.map(({ name }) => name);
   if (!names || names.includes(kernelName)) return undefined;
   const [nearest] = names.toSorted((a, b) => editDistance(a, kernelName) - editDistance(b, kernelName));
   return {
     message: `The program has no kernel named "${kernelName}". It has ${names.join(', ') || 'none'}.`,
-    fix: nearest ? `Name one of them, such as "${nearest}".` : 'Put `kernel` before the function, and pass the whole source with its length.',
+    fix: nearest
+      ? `Name one of them, such as "${nearest}".`
+      : 'Put `kernel` before the function, and pass the whole source with its length.',
     also,
   };
 }
@@ -39,10 +46,18 @@ export function refusedArgument({ objects }: Telling, call: Call): Cause | undef
   const { name, type, spelling } = parameter;
   const declared = `${name} is declared \`${spelling}\``;
   const memory = objects.memories.get(call.object ?? 0);
-  const say = (message: string, fix: string): Cause => ({ message, fix, argument: name, also: [[memory?.made, `${name} is created`]] });
+  const say = (message: string, fix: string): Cause => ({
+    message,
+    fix,
+    argument: name,
+    also: [[memory?.made, `${name} is created`]],
+  });
   if (type.kind === 'pointer' && type.space === 'local') {
     const fix = 'Pass the bytes that one work-group needs as the size, and NULL as the value.';
-    return say(`${name} is local memory, and the call gives it ${value === undefined ? `${size} bytes` : 'a value'}.`, fix);
+    return say(
+      `${name} is local memory, and the call gives it ${value === undefined ? `${size} bytes` : 'a value'}.`,
+      fix,
+    );
   }
   if (type.kind === 'pointer' || type.kind === 'image' || type.kind === 'sampler') {
     const handle = type.kind === 'sampler' ? 'cl_sampler' : 'cl_mem';
@@ -51,13 +66,22 @@ export function refusedArgument({ objects }: Telling, call: Call): Cause | undef
     if (!memory) return say(`${declared}, and its value is no ${handle}.`, fix);
     const [flag] = flagsIn(memory.flags, 'CL_MEM_READ_ONLY', 'CL_MEM_WRITE_ONLY');
     if (type.kind === 'image' && memory.image && flag)
-      return say(`${declared}, and the image is created ${flag}.`, 'Create it with flags that allow what the kernel does.');
-    return say(`${declared}, and gets ${memory.image ? 'an image' : 'a buffer'}.`, 'Check the index, and the kind of memory.');
+      return say(
+        `${declared}, and the image is created ${flag}.`,
+        'Create it with flags that allow what the kernel does.',
+      );
+    return say(
+      `${declared}, and gets ${memory.image ? 'an image' : 'a buffer'}.`,
+      'Check the index, and the kind of memory.',
+    );
   }
   if (value === undefined) return say(`${declared}, and the value is NULL.`, 'Pass the address of a variable.');
   return (
     sizeMismatch(parameter, call) ??
-    say(`${declared}, and the call gives ${size} bytes.`, 'Declare the type alike on both sides, with cl_ types: a 3-vector takes the room of 4.')
+    say(
+      `${declared}, and the call gives ${size} bytes.`,
+      'Declare the type alike on both sides, with cl_ types: a 3-vector takes the room of 4.',
+    )
   );
 }
 
@@ -68,11 +92,21 @@ function unsetArguments(telling: Telling, launch: CapturedLaunch): Cause | undef
   if (!unset.length) return undefined;
   const listed = unset.map((index) => (source ? `${parameterName(source, index)} (index ${index})` : `index ${index}`));
   const message = `${listed.join(', ')} of ${kernel.name} ${unset.length > 1 ? 'are' : 'is'} not set`;
-  const refused = launch.settings.filter((call) => telling.calls[call]!.status && unset.includes(telling.calls[call]!.index!));
+  const refused = launch.settings.filter(
+    (call) => telling.calls[call]!.status && unset.includes(telling.calls[call]!.index!),
+  );
   if (refused.length)
-    return { message: `${message}, since clSetKernelArg has failed.`, fix: 'Mend that call.', also: refused.map((call) => [call, 'the refused call']) };
+    return {
+      message: `${message}, since clSetKernelArg has failed.`,
+      fix: 'Mend that call.',
+      also: refused.map((call) => [call, 'the refused call']),
+    };
   const repeat = repeatedIndex(telling, launch);
-  if (!repeat) return { message: `${message}.`, fix: `Call clSetKernelArg for each of its ${kernel.parameters} parameters, on this kernel object.` };
+  if (!repeat)
+    return {
+      message: `${message}.`,
+      fix: `Call clSetKernelArg for each of its ${kernel.parameters} parameters, on this kernel object.`,
+    };
   const twice = parameterName(source, repeat.index);
   return {
     message: `${message}, and index ${repeat.index} (${twice}) is set twice.`,
@@ -91,10 +125,12 @@ function badGroups({ objects }: Telling, { global, local, kernel }: CapturedLaun
     };
   }
   if (!local) return undefined;
-  if (local.includes(0)) return { message: `The local size is ${showSizes(local)}.`, fix: 'Give each dimension at least 1, or pass NULL.' };
+  if (local.includes(0))
+    return { message: `The local size is ${showSizes(local)}.`, fix: 'Give each dimension at least 1, or pass NULL.' };
   const axis = local.findIndex((size, i) => size > (device?.workItemSizes[i] ?? Infinity));
   if (product(local) > most || axis >= 0) {
-    const limit = product(local) > most ? `${most} for ${kernel.name}` : `${device!.workItemSizes[axis]} in dimension ${axis}`;
+    const limit =
+      product(local) > most ? `${most} for ${kernel.name}` : `${device!.workItemSizes[axis]} in dimension ${axis}`;
     return {
       message: `A work-group of ${showSizes(local)} has ${product(local)} work-items, and the device allows ${limit}.`,
       fix: 'Use a smaller local size, or pass NULL. It is the size of one group, not the number of groups.',
@@ -110,7 +146,8 @@ function badGroups({ objects }: Telling, { global, local, kernel }: CapturedLaun
 function tooMuchMemory({ objects }: Telling, launch: CapturedLaunch, call: Call): Cause | undefined {
   const device = deviceOfQueue(objects, call);
   const parameters = kernelSourceOf(objects, launch.kernel)?.facts.parameters ?? [];
-  const inSpace = (space: string) => parameters.flatMap(({ type }, i) => (type.kind === 'pointer' && type.space === space ? i : []));
+  const inSpace = (space: string) =>
+    parameters.flatMap(({ type }, i) => (type.kind === 'pointer' && type.space === space ? i : []));
   const set = (i: number): Mention => [launch.arguments[i], `${parameters[i]!.name} is set`];
   const given = inSpace('local').reduce((sum, i) => sum + (settingOf(objects, launch, i)?.size ?? 0), 0);
   const local = Math.max(given, call.groups?.localBytes ?? 0);
@@ -137,14 +174,21 @@ export function refusedLaunch(telling: Telling, call: Call, index: number): Caus
   const { dimensions = 1 } = call;
   const { global } = launch;
   if (dimensions < 1 || dimensions > 3)
-    return { message: `The number of dimensions is ${dimensions}.`, fix: 'Give 1, 2 or 3: the length of the arrays of sizes.' };
+    return {
+      message: `The number of dimensions is ${dimensions}.`,
+      fix: 'Give 1, 2 or 3: the length of the arrays of sizes.',
+    };
   if (!global.length || global.some((size) => !size || size > 2 ** 32)) {
     return {
       message: `The global size is ${showSizes(global) || 'NULL'}.`,
       fix: 'Pass an array of size_t, not of int, with a size of at least 1 for each dimension. The offset comes before it.',
     };
   }
-  const causes = [unsetArguments(telling, launch), badGroups(telling, launch, call), tooMuchMemory(telling, launch, call)];
+  const causes = [
+    unsetArguments(telling, launch),
+    badGroups(telling, launch, call),
+    tooMuchMemory(telling, launch, call),
+  ];
   const named = call.status === -54 || call.status === -55 ? causes[1] : undefined;
   return named ?? causes.find(Boolean);
 }

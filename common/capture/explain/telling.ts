@@ -1,7 +1,7 @@
 /** Gathers findings about calls, each at the user's line, and one for all the times that a line does the same. */
 import type { FindingCode } from '../../findings/catalogue.js';
 import type { CallPlace, Finding, Severity } from '../../findings/finding.js';
-import type { Call, Capture } from '../format/schema.js';
+import type { Call, Capture, Frame } from '../format/schema.js';
 import { objectsOf, type MemoryObject, type Objects } from '../trace/objects.js';
 import { usesOf } from '../trace/uses.js';
 
@@ -18,13 +18,17 @@ export interface Cause {
   argument?: string;
 }
 
+/** Callers are listed as far as they tell something new. */
 export function placesOf({ calls, stacks }: Capture, mentions: readonly Mention[]): CallPlace[] {
+  const listed = new Set<string>();
+  const isNew = ({ file, line }: Frame) => listed.size < listed.add(`${file}:${line}`).size;
   return mentions.flatMap(([call = -1, role]) => {
     const { name, stack = -1 } = calls[call] ?? {};
-    const [own, ...callers] = (stacks[stack] ?? []).slice(0, 1 + MAX_CALLERS);
     if (name === undefined) return [];
+    const frames = stacks[stack] ?? [];
+    const callers = frames.filter((frame, depth) => isNew(frame) && depth > 0).slice(0, MAX_CALLERS);
     const above = callers.map(({ file, line }) => ({ call, name, role: 'called from here', file, line }));
-    return [{ call, name, role, file: own?.file, line: own?.line }, ...above];
+    return [{ call, name, role, file: frames[0]?.file, line: frames[0]?.line }, ...above];
   });
 }
 
@@ -45,7 +49,6 @@ export class Telling {
 
   tell(severity: Severity, code: FindingCode, main: Mention, { also = [], ...said }: Cause): void {
     const lineOf = ([call = -1]: Mention) => `${this.calls[call]?.stack} ${this.calls[call]?.name}`;
-    // Without lines, or through a library, one stack stands for different calls.
     const key = [code, lineOf(main), said.message.replace(/[\d.]+/g, '')].join();
     const known = this.#told.get(key);
     if (known) return void (known.count = (known.count ?? 1) + 1);

@@ -19,8 +19,12 @@ interface Written extends Range {
 function firstReads(footprint: Footprint, isSameMemory: (parameter: number) => boolean, parameter: number): Touch[] {
   const mayWrite = footprint.source.facts.parameters.some((_, i) => isSameMemory(i) && footprint.rangeOf(i, 'write'));
   return footprint.walks.flatMap(({ touches }) => {
-    const end = touches.findIndex((each) => (isSameMemory(each.parameter) && each.mode === 'write') || (mayWrite && each.isAfterBarrier));
-    return (end < 0 ? touches : touches.slice(0, end)).filter((each) => each.parameter === parameter && each.isSure && goes(each, 'read'));
+    const end = touches.findIndex(
+      (each) => (isSameMemory(each.parameter) && each.mode === 'write') || (mayWrite && each.isAfterBarrier),
+    );
+    return (end < 0 ? touches : touches.slice(0, end)).filter(
+      (each) => each.parameter === parameter && each.isSure && goes(each, 'read'),
+    );
   });
 }
 
@@ -45,7 +49,8 @@ class Unwritten {
       for (const use of uses) if (use.direction === 'write') this.add(use);
       const isMapping = call.name.startsWith('clEnqueueMap') && mapsForWriting(call);
       const given = call.status && launch ? launch.arguments.map((_, i) => memoryArgument(objects, launch, i)?.id) : [];
-      for (const id of call.status || isMapping ? [call.to, call.memory, ...given] : []) this.excuse(objects.memories.get(id ?? 0), index);
+      for (const id of call.status || isMapping ? [call.to, call.memory, ...given] : [])
+        this.excuse(objects.memories.get(id ?? 0), index);
     });
     for (const { read, unit, written } of this.shortReads.values())
       if (this.furthestRead.get(read.memory.root) === read.to) this.tellShortRead(read, unit, written);
@@ -112,12 +117,19 @@ class Unwritten {
     const [from, to] = [written.from - memory.offset, written.to - memory.offset];
     if (!offsets.length || Math.max(end - to, from - first) <= TOLERATED_PART * (end - first)) return;
     const unit = from === 0 ? unitMissing(parameter, to, end) : undefined;
-    telling.tell('warning', unit ? 'sized-in-elements' : 'memory-never-written', [written.last.call, `${name} is written`], {
-      message: `${launch.kernel.name} reads bytes ${first} to ${end - 1} of ${name}, and only ${from} to ${to - 1} have been written.${unit ? ` ${to} is the number of its elements, and each takes ${unit} bytes.` : ''}`,
-      fix: unit ? `Give the size in bytes: ${to} × ${unit} = ${to * unit}.` : 'Check the offset and the size of the transfer.',
-      also: [launched, created],
-      argument: name,
-    });
+    telling.tell(
+      'warning',
+      unit ? 'sized-in-elements' : 'memory-never-written',
+      [written.last.call, `${name} is written`],
+      {
+        message: `${launch.kernel.name} reads bytes ${first} to ${end - 1} of ${name}, and only ${from} to ${to - 1} have been written.${unit ? ` ${to} is the number of its elements, and each takes ${unit} bytes.` : ''}`,
+        fix: unit
+          ? `Give the size in bytes: ${to} × ${unit} = ${to * unit}.`
+          : 'Check the offset and the size of the transfer.',
+        also: [launched, created],
+        argument: name,
+      },
+    );
   }
 
   private noteShortRead(read: Use, written: Use): void {

@@ -52,7 +52,9 @@ const storageSchema = z.strictObject({
 
 const snapshotSchema = z
   .array(z.strictObject({ memory: id, arguments: z.array(count), file: digest }))
-  .describe('What each memory held: contents/FILE.bin. Arguments that are parts of one buffer share that of the whole.');
+  .describe(
+    'What each memory held: contents/FILE.bin. Arguments that are parts of one buffer share that of the whole.',
+  );
 
 export const LEFT_OUT = ['kernel', 'number', 'size', 'total', 'unread'] as const;
 

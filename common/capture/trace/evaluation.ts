@@ -76,7 +76,10 @@ export abstract class Evaluation {
         return this.binary(node.operator, node.left, node.right, type);
       case 'assign': {
         const [right, left] = [this.evaluate(node.right), this.evaluate(node.left)];
-        return this.assign(node.left, node.operator === '=' ? right : operate(node.operator.slice(0, -1), type, left, right));
+        return this.assign(
+          node.left,
+          node.operator === '=' ? right : operate(node.operator.slice(0, -1), type, left, right),
+        );
       }
       case 'step': {
         const before = this.evaluate(node.operand);
@@ -173,7 +176,8 @@ export abstract class Evaluation {
     const image = this.launch.images[pointerIn(first)?.parameter ?? -1];
     if (WORK_ITEM_FUNCTIONS.has(name)) return this.workItem(name, laneOf(first));
     if (imageFunction(name)) return void this.touchImage(node, operands);
-    if (image) return { width: image.sizes[0], height: image.sizes[1], dim: image.sizes }[name.replace('get_image_', '')];
+    if (image)
+      return { width: image.sizes[0], height: image.sizes[1], dim: image.sizes }[name.replace('get_image_', '')];
     if (FUNCTIONS.has(name)) return eachLane(type, operands, FUNCTIONS.get(name)!);
     if (conversion(name)?.reinterprets === false && !name.includes('_sat')) return converted(first, type);
     if ((name === 'any' || name === 'all') && Array.isArray(first) && !first.includes(undefined))
@@ -200,7 +204,11 @@ export abstract class Evaluation {
     const [x, y, z] = [...[at].flat(), 0, 0].map((each) => laneOf(each));
     const isInside = [x, y, z].every((each, i) => each !== undefined && each >= 0 && each < sizes[i]!);
     const isOutside = mode === 'write' && !isInside && ![x, y, z].includes(undefined);
-    const pixel = isInside ? (z! * sizes[1] + y!) * sizes[0] + x! : isOutside ? sizes[0] * sizes[1] * sizes[2] : undefined;
+    const pixel = isInside
+      ? (z! * sizes[1] + y!) * sizes[0] + x!
+      : isOutside
+        ? sizes[0] * sizes[1] * sizes[2]
+        : undefined;
     this.touch(moved(start, pixel, pixelBytes), node.operands[0]!.type, mode, pixelBytes, node);
   }
 

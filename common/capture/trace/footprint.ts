@@ -25,7 +25,8 @@ export const isNull = (value: string | undefined): boolean => value === undefine
 function valueOf(objects: Objects, launch: CapturedLaunch, { type }: Parameter, index: number): Value {
   const setting = settingOf(objects, launch, index);
   if (type.kind === 'pointer' || type.kind === 'image') {
-    const isMissing = type.kind === 'pointer' && type.space !== 'local' && setting?.host === undefined && isNull(setting?.value);
+    const isMissing =
+      type.kind === 'pointer' && type.space !== 'local' && setting?.host === undefined && isNull(setting?.value);
     return { parameter: index, offset: 0, isNull: isMissing };
   }
   const numbers = isFloating(type) ? undefined : numbersIn(setting?.value, type)?.map(Number);
@@ -78,7 +79,8 @@ export class Footprint {
     const touches = this.touchesOf(parameter).filter((each) => goes(each, direction));
     const { reads, writes } = this.source.facts.parameters[parameter]!.usage;
     if (!touches.length) return (direction === 'read' ? reads : writes).length > 0;
-    if (this.walks.some(({ isPartial }) => isPartial) || touches.some(({ offset }) => offset === undefined)) return true;
+    if (this.walks.some(({ isPartial }) => isPartial) || touches.some(({ offset }) => offset === undefined))
+      return true;
     return touches.reduce(
       ({ from, to }, { offset, bytes }) => ({ from: Math.min(from, offset!), to: Math.max(to, offset! + bytes) }),
       { from: Infinity, to: -Infinity },
@@ -98,7 +100,9 @@ export class Footprint {
 
   /** With this id along one dimension, and otherwise as a work-item that writes. */
   along(dimension: number, id: number): Walk | undefined {
-    return this.seed && this.at([...this.seed, 0, 0].slice(0, Math.max(this.seed.length, dimension + 1)).with(dimension, id));
+    return (
+      this.seed && this.at([...this.seed, 0, 0].slice(0, Math.max(this.seed.length, dimension + 1)).with(dimension, id))
+    );
   }
 
   private at(ids: number[]): Walk {
@@ -143,7 +147,8 @@ function trace(objects: Objects, launch: CapturedLaunch): Footprint | undefined 
   const whole = JSON.stringify([global, local, offset, values, images]);
   const isSane = global.length > 0 && [...global, ...offset].every(Number.isSafeInteger) && !global.includes(0);
   const key = isSane && (known.has(whole) || known.size < MAX_FOLLOWED) ? whole : '';
-  if (!known.has(key)) known.set(key, new Footprint(source, key ? { global, local, offset, values, images } : undefined));
+  if (!known.has(key))
+    known.set(key, new Footprint(source, key ? { global, local, offset, values, images } : undefined));
   return known.get(key);
 }
 

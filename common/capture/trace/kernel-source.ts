@@ -73,7 +73,7 @@ function numberAt(view: DataView, at: number, scalar: ScalarName): number | bigi
   if (scalar === 'float') return view.getFloat32(at, true);
   if (scalar === 'double') return view.getFloat64(at, true);
   let bits = 0n;
-  for (let byte = SCALAR_BYTES[scalar]; byte--; ) bits = (bits << 8n) | BigInt(view.getUint8(at + byte));
+  for (let byte = SCALAR_BYTES[scalar]; byte--;) bits = (bits << 8n) | BigInt(view.getUint8(at + byte));
   return scalar.startsWith('u') ? bits : BigInt.asIntN(8 * SCALAR_BYTES[scalar], bits);
 }
 

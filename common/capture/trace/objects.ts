@@ -102,7 +102,10 @@ class Survey implements Objects {
     for (const kernel of call.kernels ?? []) {
       const build = this.builds.get(call.program ?? 0)?.at(-1) ?? this.kernels.get(call.kernel ?? 0)?.build;
       this.kernels.set(kernel.id, this.#add({ ...kernel, made, context, build }));
-      this.#bound.set(kernel.id, { arguments: [...(this.#bound.get(call.kernel ?? 0)?.arguments ?? [])], settings: [] });
+      this.#bound.set(kernel.id, {
+        arguments: [...(this.#bound.get(call.kernel ?? 0)?.arguments ?? [])],
+        settings: [],
+      });
     }
     if (!id || call.kernels) return;
     if (storage) {
@@ -136,7 +139,11 @@ class Survey implements Objects {
     this.#launchCounts.set(given.process, number);
     const [kernel, bound] = [this.kernels.get(given.kernel ?? 0), this.#bound.get(given.kernel ?? 0)];
     if (!kernel || !bound) return;
-    const { global = [], local, globalOffset } = given.name === 'clEnqueueTask' ? { ...given, global: [1], local: [1] } : given;
+    const {
+      global = [],
+      local,
+      globalOffset,
+    } = given.name === 'clEnqueueTask' ? { ...given, global: [1], local: [1] } : given;
     const offset = globalOffset ?? global.map(() => 0);
     this.launches.set(call, { number, call, kernel, ...bound, global, local, offset });
     this.#bound.set(kernel.id, { arguments: [...bound.arguments], settings: [] });

@@ -74,11 +74,16 @@ class Order {
     if (name === 'clCreateUserEvent') this.openGates.add(call.made ?? 0);
     if (name === 'clSetUserEventStatus') this.openGates.delete(object);
     // A callback comes later, but whatever the program does next may be waiting for it.
-    const tells = /^clGetEvent(Profiling)?Info$/.test(name) || (name === 'clSetEventCallback' && call.state === EVENT_COMPLETE);
+    const tells =
+      /^clGetEvent(Profiling)?Info$/.test(name) || (name === 'clSetEventCallback' && call.state === EVENT_COMPLETE);
     if (status === undefined) return;
     if (call.blocking) this.learn([command], index);
     else if (name === 'clFinish') this.learn(this.lastOf(queue), index);
-    else if (name === 'clWaitForEvents' || tells) this.learn((call.waits ?? [object]).map((id) => this.events.get(id)), index);
+    else if (name === 'clWaitForEvents' || tells)
+      this.learn(
+        (call.waits ?? [object]).map((id) => this.events.get(id)),
+        index,
+      );
   }
 
   private lastOf(queue: number): Command[] {
@@ -100,7 +105,9 @@ class Order {
     const isFull = isInOrder || queue.chains.length === MAX_CHAINS;
     let chain = queue.chains.find(isOver) ?? (isFull ? queue.chains[call % queue.chains.length] : undefined);
     if (!chain) queue.chains.push((chain = { commands: [], known: 0 }));
-    const gates = [...new Set([...waits, ...before.flatMap((each) => each.gates)])].filter((each) => this.openGates.has(each));
+    const gates = [...new Set([...waits, ...before.flatMap((each) => each.gates)])].filter((each) =>
+      this.openGates.has(each),
+    );
     const command = { call, chain, place: chain.commands.length + 1, after, gates };
     chain.commands.push(command);
     this.commands.set(call, command);

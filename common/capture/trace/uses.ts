@@ -19,7 +19,8 @@ export interface Use extends Range {
 }
 
 export const overlap = (a: Range, b: Range): boolean => a.from < b.to && b.from < a.to;
-export const isWhole = ({ from, to, memory }: Use): boolean => from <= memory.offset && to >= memory.offset + memory.bytes;
+export const isWhole = ({ from, to, memory }: Use): boolean =>
+  from <= memory.offset && to >= memory.offset + memory.bytes;
 
 export function useSameBytes(a: Use, b: Use): boolean {
   const areSideBySide = a.columns && a.columns.pitch === b.columns?.pitch && !overlap(a.columns, b.columns);
@@ -46,7 +47,9 @@ export function regionOf(call: Call, memory: MemoryObject, isSecond: boolean): P
 
 /** A copy between an image and a buffer counts the buffer's part in the image's pixels. */
 export function inPixelsOf(call: Call, { memories }: Objects): Call {
-  const image = /Copy(ImageToBuffer|BufferToImage)/.test(call.name) && (memories.get(call.from!)?.image ?? memories.get(call.to!)?.image);
+  const image =
+    /Copy(ImageToBuffer|BufferToImage)/.test(call.name) &&
+    (memories.get(call.from!)?.image ?? memories.get(call.to!)?.image);
   return image ? { ...call, size: (call.region ?? []).reduce((a, b) => a * b, image.pixelBytes) } : call;
 }
 
@@ -66,7 +69,12 @@ function launchUses(objects: Objects, launch: CapturedLaunch): Use[] {
     return (['read', 'write'] as const).flatMap((direction) => {
       const range = footprint?.rangeOf(argument, direction) ?? (direction === 'read' || mayHaveChanged);
       if (!range) return [];
-      return useOf(launch.call, memory, direction, range === true ? { argument, isVague: true } : { argument, ...range });
+      return useOf(
+        launch.call,
+        memory,
+        direction,
+        range === true ? { argument, isVague: true } : { argument, ...range },
+      );
     });
   });
 }
@@ -95,7 +103,8 @@ function survey(objects: Objects): Uses {
     const [launch, made, key] = [launches.get(index), memories.get(call.made ?? 0), `${call.memory} ${call.host}`];
     if (launch) return launchUses(objects, launch);
     if (made) {
-      const isFilled = call.name.includes('GL') || (hasFlag(call.flags, 'CL_MEM_COPY_HOST_PTR', 'CL_MEM_USE_HOST_PTR') && call.host);
+      const isFilled =
+        call.name.includes('GL') || (hasFlag(call.flags, 'CL_MEM_COPY_HOST_PTR', 'CL_MEM_USE_HOST_PTR') && call.host);
       return isFilled ? [useOf(index, made, 'write')] : [];
     }
     if (call.name.startsWith('clEnqueueMap')) {
@@ -109,7 +118,9 @@ function survey(objects: Objects): Uses {
       return by && mapsForWriting(by) ? use(call.memory, 'write', by) : [];
     }
     if (call.name === 'clEnqueueNativeKernel')
-      return (call.objects ?? []).flatMap((id) => memories.get(id) ?? []).map((each) => useOf(index, each, 'write', { isVague: true }));
+      return (call.objects ?? [])
+        .flatMap((id) => memories.get(id) ?? [])
+        .map((each) => useOf(index, each, 'write', { isVague: true }));
     return [...use(call.from, 'read'), ...use(call.to, 'write', call, call.from !== undefined)];
   };
   capture.calls.forEach((call, index) => {

@@ -69,7 +69,8 @@ class WorkItem extends Evaluation {
     const afterFirst = this.variables;
     [this.variables, this.isSure] = [before, false];
     const second = otherwise();
-    for (const [variable, value] of this.variables) this.variables.set(variable, either(value, afterFirst.get(variable)));
+    for (const [variable, value] of this.variables)
+      this.variables.set(variable, either(value, afterFirst.get(variable)));
     this.isSure = isSure && !this.doubts.size;
     return [first, second];
   }
@@ -121,7 +122,9 @@ class WorkItem extends Evaluation {
         return this.breakable(node, () => this.loop(node));
       case 'switch':
         this.evaluate(node.condition);
-        return this.breakable(node, () => this.vaguely(node, node.body.kind === 'block' ? node.body.statements : [node.body]));
+        return this.breakable(node, () =>
+          this.vaguely(node, node.body.kind === 'block' ? node.body.statements : [node.body]),
+        );
       case 'label':
         return this.execute(node.body);
       case 'goto':
@@ -135,7 +138,9 @@ class WorkItem extends Evaluation {
     const { isSure, doubts } = this;
     this.doubts = new Set();
     const jump = run();
-    const left = [...this.doubts].filter((each) => each === 'return' || (each === 'continue' && node.kind === 'switch'));
+    const left = [...this.doubts].filter(
+      (each) => each === 'return' || (each === 'continue' && node.kind === 'switch'),
+    );
     const wasInDoubt = this.doubts.size > 0;
     if (wasInDoubt) this.forgetChanges(node);
     [this.isSure, this.doubts] = [isSure, doubts];

@@ -31,12 +31,24 @@ export function launchesOf(capture: Capture): LaunchSummary[] {
   return [...objectsOf(capture).launches.values()].map(({ number, call, kernel, global, local, offset }) => {
     const given = capture.calls[call]!;
     const { project } = given;
-    return { number, call, kernel: kernel.name, global, local, offset, ms: deviceMs(given), project, leftOut: leftOutReason(capture, given) };
+    return {
+      number,
+      call,
+      kernel: kernel.name,
+      global,
+      local,
+      offset,
+      ms: deviceMs(given),
+      project,
+      leftOut: leftOutReason(capture, given),
+    };
   });
 }
 
 export const describeMemory = ({ image, bytes }: MemoryObject): string =>
-  image ? `${showSizes(image.sizes.filter((side, i) => i < 2 || side > 1))} ${showFormat(image.format)}` : showBytes(bytes);
+  image
+    ? `${showSizes(image.sizes.filter((side, i) => i < 2 || side > 1))} ${showFormat(image.format)}`
+    : showBytes(bytes);
 
 /** The bytes that a transfer, a copy, a fill or a map is about. */
 export function bytesMoved(capture: Capture, given: Call): number {
@@ -67,7 +79,8 @@ export function describeCall(capture: Capture, index: number): string {
     const { kernel, global, local, offset } = launch;
     return `${kernel.name} ${showSizes(global)}${local ? ` in groups of ${showSizes(local)}` : ''}${offset.some(Boolean) ? ` from ${offset.join(', ')}` : ''}`;
   }
-  if (made) return [`${nameOf(made.id)}: ${describeMemory(made)}`, flagsIn(call.flags).join(' | ')].filter(Boolean).join(', ');
+  if (made)
+    return [`${nameOf(made.id)}: ${describeMemory(made)}`, flagsIn(call.flags).join(' | ')].filter(Boolean).join(', ');
   if (setsArgument(call)) return describeArgument(capture, call);
   if (isBuild(call)) return [call.source, call.options].filter(Boolean).join(' ');
   const bytes = bytesMoved(capture, call);

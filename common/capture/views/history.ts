@@ -29,7 +29,11 @@ export function historiesOf(capture: Capture): MemoryHistory[] {
   const histories = new Map<number, MemoryHistory>();
   const families = new Map<number, MemoryHistory[]>();
   for (const memory of objects.memories.values()) {
-    histories.set(memory.id, { ...memory, name: names.get(memory.id)!, events: [{ call: memory.made, action: 'create' }] });
+    histories.set(memory.id, {
+      ...memory,
+      name: names.get(memory.id)!,
+      events: [{ call: memory.made, action: 'create' }],
+    });
     addTo(families, memory.root, histories.get(memory.id)!);
   }
   capture.calls.forEach(({ name, memory = 0, object = 0, status, before, after }, call) => {

@@ -80,19 +80,44 @@ export function timelineOf(capture: Capture): Timeline {
   const lanes = new Lanes();
   capture.calls.forEach((given, call) => {
     const { name, process, thread, start, entered = start, spent = 0, end = entered, ran, queue: id = 0 } = given;
-    const spanOf = (activity: Activity, title: string, from: number, to: number) => ({ call, activity, name: title, from: from / 1e6, to: to / 1e6 });
+    const spanOf = (activity: Activity, title: string, from: number, to: number) => ({
+      call,
+      activity,
+      name: title,
+      from: from / 1e6,
+      to: to / 1e6,
+    });
     const host = { name: `Thread ${thread + 1}`, process, isDevice: false };
     const own = spanOf(isBuild(given) ? 'build' : isWait(given) ? 'wait' : 'call', name, entered, entered + spent);
-    // A callback's calls lie inside the call that ran it.
-    for (const span of [spanOf('recorder', 'recording', start, entered), own, spanOf('recorder', 'recording', entered + spent, end)])
+    const resumed = given.after && ran ? Math.min(end, Math.max(entered + spent, ran[1])) : entered + spent;
+    const awaited = spanOf('wait', 'the recorder waits for the kernel', entered + spent, resumed);
+    for (const span of [
+      spanOf('recorder', 'recording', start, entered),
+      own,
+      awaited,
+      spanOf('recorder', 'recording', resumed, end),
+    ])
       if (span === own || span.to > span.from) lanes.add(host, span, true);
     if (!ran || /Marker|Barrier/.test(name)) return;
     const queue = queues.get(id);
-    const lane = { name: `Queue ${queueNumbers.get(id) ?? '?'} on ${devices.get(queue?.device ?? 0)?.name ?? 'a device'}`, process, isDevice: true };
+    const lane = {
+      name: `Queue ${queueNumbers.get(id) ?? '?'} on ${devices.get(queue?.device ?? 0)?.name ?? 'a device'}`,
+      process,
+      isDevice: true,
+    };
     const title = launches.get(call)?.kernel.name ?? `${name.replace('clEnqueue', '')} ${describeCall(capture, call)}`;
     lanes.add(lane, spanOf(isLaunch(given) ? 'kernel' : 'transfer', title, ...ran), queue?.isOutOfOrder ?? false);
   });
-  const all = [...lanes.byName.values()].flat().sort((a, b) => a.process - b.process || Number(a.isDevice) - Number(b.isDevice));
+  const all = [...lanes.byName.values()]
+    .flat()
+    .sort((a, b) => a.process - b.process || Number(a.isDevice) - Number(b.isDevice));
   const ms = all.reduce((last, { spans }) => Math.max(last, spans.at(-1)!.to), 0);
-  return { lanes: all, ms, shares: sharesOf(all.flatMap(({ spans }) => spans), ms) };
+  return {
+    lanes: all,
+    ms,
+    shares: sharesOf(
+      all.flatMap(({ spans }) => spans),
+      ms,
+    ),
+  };
 }

@@ -12,7 +12,7 @@ import type { Timeline } from './timeline.js';
 
 /** Fewer are no loop, and cost little. */
 const OFTEN = 8;
-const IDLE_SHARE = 0.75;
+const [IDLE_SHARE, IDLE_MS] = [0.75, 50];
 
 interface Waste {
   calls: number[];
@@ -49,15 +49,33 @@ function needlessTransfers(capture: Capture): Waste[] {
         continue;
       }
       if (digest && state.upload === key) same.push(index);
-      else if (state.unread !== undefined && isWhole(use) && use.memory.root === use.memory.id && use.argument === undefined) unused.push(state.unread);
+      else if (
+        state.unread !== undefined &&
+        isWhole(use) &&
+        use.memory.root === use.memory.id &&
+        use.argument === undefined
+      )
+        unused.push(state.unread);
       states.set(use.memory.root, { upload: digest && key, unread: digest ? index : undefined, reads: new Set() });
     }
   }
   const moved = (calls: number, cost: string) => `${calls === 1 ? 'once' : `${calls} times`}, which takes ${cost}`;
   return [
-    { calls: same, message: (...all) => `Bytes that the device already has are uploaded again ${moved(...all)}.`, fix: 'Upload them once, before the loop.' },
-    { calls: unused, message: (...all) => `An upload is overwritten before anything reads it ${moved(...all)}.`, fix: 'Leave it out.' },
-    { calls: reread, message: (...all) => `Memory that has not changed is read into the same array again ${moved(...all)}.`, fix: 'Keep what the first read gave.' },
+    {
+      calls: same,
+      message: (...all) => `Bytes that the device already has are uploaded again ${moved(...all)}.`,
+      fix: 'Upload them once, before the loop.',
+    },
+    {
+      calls: unused,
+      message: (...all) => `An upload is overwritten before anything reads it ${moved(...all)}.`,
+      fix: 'Leave it out.',
+    },
+    {
+      calls: reread,
+      message: (...all) => `Memory that has not changed is read into the same array again ${moved(...all)}.`,
+      fix: 'Keep what the first read gave.',
+    },
   ];
 }
 
@@ -66,10 +84,11 @@ function needlessWaits(capture: Capture): Waste {
   const { queues } = objectsOf(capture);
   const commands = commandsOf(capture);
   const ends = new Map<number, boolean>();
-  for (const { call, awaited = -1 } of commands.values()) ends.set(awaited, (ends.get(awaited) ?? true) && isLaunch(calls[call]!));
+  for (const { call, awaited = -1 } of commands.values())
+    ends.set(awaited, (ends.get(awaited) ?? true) && isLaunch(calls[call]!));
   const needless: number[] = [];
   let next: number | undefined;
-  for (let index = calls.length; index--; ) {
+  for (let index = calls.length; index--;) {
     const call = calls[index]!;
     if (isCommand(call) || call.name === 'clGetEventProfilingInfo') next = index;
     const staysInOrder = calls[next ?? -1]?.queue === call.queue && !queues.get(call.queue ?? 0)?.isOutOfOrder;
@@ -77,7 +96,8 @@ function needlessWaits(capture: Capture): Waste {
   }
   return {
     calls: needless.reverse(),
-    message: (count) => `clFinish is called ${count} times where only kernels are waited for, and the same in-order queue goes on. The device idles after each.`,
+    message: (count) =>
+      `clFinish is called ${count} times where only kernels are waited for, and the same in-order queue goes on. The device idles after each.`,
     fix: 'Leave it out, unless it is there for a timer: the queue keeps the order.',
     least: OFTEN,
   };
@@ -93,7 +113,8 @@ function repeatedAllocations(capture: Capture): Waste {
   }
   return {
     calls: again,
-    message: (count, cost) => `Memory is released and then created again with the same size ${count} times, which takes ${cost}.`,
+    message: (count, cost) =>
+      `Memory is released and then created again with the same size ${count} times, which takes ${cost}.`,
     fix: 'Create it once, before the loop.',
     least: OFTEN,
   };
@@ -109,15 +130,28 @@ function findingsOf(capture: Capture, { calls, message, fix, least = 1 }: Waste)
       const ms = own.reduce((sum, call) => sum + (deviceMs(call) ?? (call.spent ?? 0) / 1e6), 0);
       const bytes = own.reduce((sum, call) => sum + bytesMoved(capture, call), 0);
       const places = placesOf(capture, [[indices[0], 'the first of them']]);
-      const said = message(own.length, `${showMs(ms)}${bytes ? ` for ${showBytes(bytes)}` : ''}`).replace(' 1 times', ' once');
-      return { severity: 'note', code: 'time-wasted', message: said, fix, file: places[0]?.file, line: places[0]?.line, calls: places };
+      const said = message(own.length, `${showMs(ms)}${bytes ? ` for ${showBytes(bytes)}` : ''}`).replace(
+        ' 1 times',
+        ' once',
+      );
+      return {
+        severity: 'note',
+        code: 'time-wasted',
+        message: said,
+        fix,
+        file: places[0]?.file,
+        line: places[0]?.line,
+        calls: places,
+      };
     });
 }
 
 function idleDevice(capture: Capture, { lanes }: Timeline): Finding[] {
   const spans = lanes.flatMap(({ isDevice, spans }) => (isDevice ? spans : [])).sort((a, b) => a.from - b.from);
   const first = spans.findIndex(({ activity }) => activity === 'kernel');
-  const recording = lanes.flatMap(({ spans }) => spans.filter(({ activity }) => activity === 'recorder'));
+  const recording = lanes.flatMap(({ isDevice, spans }) =>
+    spans.filter(({ name }) => !isDevice && !name.startsWith('cl')),
+  );
   if (first < 0 || spans.length - first < OFTEN) return [];
   let [busy, idle, now] = [0, 0, spans[first]!.from];
   let longest = { ms: 0, call: 0 };
@@ -126,10 +160,10 @@ function idleDevice(capture: Capture, { lanes }: Timeline): Finding[] {
     if (from > spans.at(-1)!.to) break;
     if (from - now > longest.ms) longest = { ms: from - now, call };
     idle += Math.max(0, from - now);
-    busy += activity === 'recorder' || to < spans[first]!.from ? 0 : to - from;
+    busy += activity === 'recorder' || activity === 'wait' || to < spans[first]!.from ? 0 : to - from;
     now = Math.max(now, to);
   }
-  if (idle < IDLE_SHARE * (idle + busy)) return [];
+  if (idle < Math.max(IDLE_MS, IDLE_SHARE * (idle + busy))) return [];
   const places = placesOf(capture, [[longest.call, 'the longest pause ends here']]);
   return [
     {
@@ -145,6 +179,11 @@ function idleDevice(capture: Capture, { lanes }: Timeline): Finding[] {
 }
 
 export function wasteIn(capture: Capture, timeline: Timeline): Finding[] {
-  const wastes = [repeatedBuilds(capture), ...needlessTransfers(capture), needlessWaits(capture), repeatedAllocations(capture)];
+  const wastes = [
+    repeatedBuilds(capture),
+    ...needlessTransfers(capture),
+    needlessWaits(capture),
+    repeatedAllocations(capture),
+  ];
   return [...wastes.flatMap((each) => findingsOf(capture, each)), ...idleDevice(capture, timeline)];
 }

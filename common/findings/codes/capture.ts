@@ -52,7 +52,8 @@ export const captureCodes = {
     fix: 'Put the first one’s event into the second one’s wait list.',
   },
   'time-wasted': {
-    meaning: 'A captured program repeats a build, a transfer or a wait that it does not need, or leaves the device idle.',
+    meaning:
+      'A captured program repeats a build, a transfer or a wait that it does not need, or leaves the device idle.',
     fix: 'Follow the finding.',
   },
   'capture-incomplete': {

@@ -17,7 +17,7 @@ export function recorderPath(): string {
   }
   const root = resolve(createRequire(import.meta.url).resolve('kernelscope/package.json'), '..');
   // Another program cannot look into the app's archive.
-  const path = join(root.replace(/\.asar$/, '.asar.unpacked'), 'build/Release/recorder.so');
+  const path = join(root.replace(/\.asar$/, '.asar.unpacked'), 'build/Release/recorder.node');
   if (existsSync(path)) return path;
   return fail('capture-unavailable', {
     message: `The recorder ${path} is missing.`,

@@ -22,7 +22,9 @@ export async function digestOfFile(path: string): Promise<string> {
 
 function* linesOf(calls: Call[]): Generator<string> {
   for (let at = 0; at < calls.length; at += LINES_AT_ONCE)
-    yield calls.slice(at, at + LINES_AT_ONCE).reduce((text, { name, ...rest }) => `${text}${JSON.stringify({ name, ...rest })}\n`, '');
+    yield calls
+      .slice(at, at + LINES_AT_ONCE)
+      .reduce((text, { name, ...rest }) => `${text}${JSON.stringify({ name, ...rest })}\n`, '');
 }
 
 /** The contents are there already. The manifest comes last, so a folder that has one is whole. */
@@ -38,7 +40,11 @@ export async function writeCapture(folder: string, capture: Capture, projects: M
 }
 
 /** A pipe or a device would never end. */
-async function reading<T>(folder: string, path: string, read: (path: string, bytes: number) => Promise<T> | T): Promise<T> {
+async function reading<T>(
+  folder: string,
+  path: string,
+  read: (path: string, bytes: number) => Promise<T> | T,
+): Promise<T> {
   const unreadable = (thrown: unknown) => refuseDamaged(`${path} cannot be read, since ${systemCause(thrown)}`);
   const status = await stat(join(folder, path)).catch(unreadable);
   if (!status.isFile()) refuseDamaged(`${path} is no file`);
@@ -52,7 +58,8 @@ async function reading<T>(folder: string, path: string, read: (path: string, byt
 
 async function readCalls(path: string, digest: string): Promise<Call[]> {
   const calls: Call[] = [];
-  for await (const line of createInterface({ input: createReadStream(path) })) calls.push(parseCall(line, calls.length));
+  for await (const line of createInterface({ input: createReadStream(path) }))
+    calls.push(parseCall(line, calls.length));
   if ((await digestOfFile(path)) !== digest) refuseDamaged(`${CALLS_FILE} has been changed or cut short`);
   return calls;
 }

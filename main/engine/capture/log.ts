@@ -73,7 +73,8 @@ class Handles {
     for (const each of line.limits ?? []) each.id = this.idOf(each.id, call);
     for (const each of [line.before ?? [], line.after ?? []].flat()) each.memory = this.idOf(each.memory, call);
     if (line.storage?.parent) line.storage.parent = this.idOf(line.storage.parent, call);
-    const handle = line.value?.length === 16 && this.known(Number(Buffer.from(line.value, 'hex').readBigUInt64LE()), call);
+    const handle =
+      line.value?.length === 16 && this.known(Number(Buffer.from(line.value, 'hex').readBigUInt64LE()), call);
     if (handle) line.object = handle;
     for (const each of line.kernels ?? []) each.id = this.make(each.id, callsBegun);
     if (line.made) line.made = line.kernels?.[0]?.id ?? this.make(line.made, callsBegun);

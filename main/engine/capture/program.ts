@@ -39,7 +39,8 @@ function killTree(pid: number): void {
 }
 
 function start([program, ...args]: string[], { cwd, env, output = 'stdout' }: ProgramOptions): ChildProcess {
-  if (typeof output === 'string') return spawn(program!, args, { cwd, env, stdio: [0, output === 'stdout' ? 1 : 2, 2] });
+  if (typeof output === 'string')
+    return spawn(program!, args, { cwd, env, stdio: [0, output === 'stdout' ? 1 : 2, 2] });
   const child = spawn(program!, args, { cwd, env, stdio: ['ignore', 'pipe', 'pipe'] });
   for (const stream of [child.stdout, child.stderr]) stream.setEncoding('utf8').on('data', output);
   return child;

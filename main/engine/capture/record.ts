@@ -1,7 +1,13 @@
 /** Runs a program under the recorder, and leaves a capture. */
 import { mkdir, readdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { CALLS_FILE, CAPTURE_VERSION, MANIFEST_FILE, type Capture, type Filters } from '../../../common/capture/format/schema.js';
+import {
+  CALLS_FILE,
+  CAPTURE_VERSION,
+  MANIFEST_FILE,
+  type Capture,
+  type Filters,
+} from '../../../common/capture/format/schema.js';
 import { fail } from '../../../common/findings/failure.js';
 import { systemCause } from '../../images/refusal.js';
 import { assemble } from './assemble.js';
@@ -24,7 +30,10 @@ export interface RecordOptions extends ProgramOptions {
 
 function unwritable(folder: string, thrown: unknown): never {
   if (!(thrown instanceof Error && 'code' in thrown)) throw thrown;
-  return fail('file-unwritable', { message: `Cannot write to ${folder}: ${systemCause(thrown)}.`, fix: 'Choose another folder.' });
+  return fail('file-unwritable', {
+    message: `Cannot write to ${folder}: ${systemCause(thrown)}.`,
+    fix: 'Choose another folder.',
+  });
 }
 
 async function makeRoom(folder: string, overwrite = false): Promise<void> {
@@ -49,8 +58,17 @@ export async function record(command: string[], folder: string, options: RecordO
   recorderPath();
   await makeRoom(folder, overwrite).catch((thrown: unknown) => unwritable(folder, thrown));
   try {
-    const ending = await runProgram(command, { ...options, env: recordingEnvironment(env, recording, filters, guardsReads) });
-    const capture: Capture = { version: CAPTURE_VERSION, command, ending, filters, ...(await assemble(recording, folder)) };
+    const ending = await runProgram(command, {
+      ...options,
+      env: recordingEnvironment(env, recording, filters, guardsReads),
+    });
+    const capture: Capture = {
+      version: CAPTURE_VERSION,
+      command,
+      ending,
+      filters,
+      ...(await assemble(recording, folder)),
+    };
     await writeCapture(folder, capture, new Map());
     return capture;
   } catch (thrown) {

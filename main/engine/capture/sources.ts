@@ -58,7 +58,8 @@ export class Sources {
         return found ? `${start}"${names.get(found.path)}"` : line;
       });
     for (const { headers } of units)
-      for (const { path, text } of headers) if (text) this.texts[`${folder}/${names.get(path)}`] = stored(text, path, headers);
+      for (const { path, text } of headers)
+        if (text) this.texts[`${folder}/${names.get(path)}`] = stored(text, path, headers);
     const path = `${folder}/${MAIN_FILE}`;
     this.texts[path] = units.map(({ text, headers }) => stored(text, '', headers)).join('\n');
     this.paths.set(key, path);

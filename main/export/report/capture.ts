@@ -28,7 +28,8 @@ const COLOURS: Partial<Record<Activity, string>> = {
 const section = (title: string, ...content: Content[]) => element('section', {}, element('h2', {}, title), content);
 const muted = (text: string) => element('div', { class: 'muted' }, text);
 const placeOf = ({ file, line }: { file?: string; line?: number } = {}) => (file ? `${basename(file)}:${line}` : '');
-const rest = (count: number, things: string) => count > MAX_ROWS && muted(`The first ${MAX_ROWS} of ${count} ${things}.`);
+const rest = (count: number, things: string) =>
+  count > MAX_ROWS && muted(`The first ${MAX_ROWS} of ${count} ${things}.`);
 
 function findingItem(finding: Finding): Content {
   const { severity, message, fix, code, calls = [] } = finding;
@@ -44,7 +45,8 @@ function findingItem(finding: Finding): Content {
 
 function timelineChart({ lanes, ms }: Timeline): Content {
   const shown = lanes.slice(0, 24);
-  const text = (x: number, y: number, words: string, more = {}) => element('text', { x, y, fill: 'var(--muted)', 'font-size': 11, ...more }, words);
+  const text = (x: number, y: number, words: string, more = {}) =>
+    element('text', { x, y, fill: 'var(--muted)', 'font-size': 11, ...more }, words);
   const rows = shown.map(({ name, spans }, row) => {
     const drawn: Partial<Record<Activity, number>> = {};
     const bars = spans.map(({ activity, from, to, name: title }) => {
@@ -52,29 +54,51 @@ function timelineChart({ lanes, ms }: Timeline): Content {
       // Of the spans that fall into one pixel, one is drawn.
       if (end < (drawn[activity] ?? 0)) return undefined;
       drawn[activity] = Math.max(end, x + 1);
-      const box = { x: x.toFixed(1), y: row * LANE + 15, width: Math.max(1, end - x).toFixed(1), height: 14, fill: COLOURS[activity] };
+      const box = {
+        x: x.toFixed(1),
+        y: row * LANE + 15,
+        width: Math.max(1, end - x).toFixed(1),
+        height: 14,
+        fill: COLOURS[activity],
+      };
       return element('rect', box, element('title', {}, `${title}: ${showMs(to - from)}`));
     });
     return [text(0, row * LANE + 11, name), bars];
   });
   const bottom = shown.length * LANE + 12;
   const legend = Object.entries(COLOURS).map(([activity, colour]) =>
-    element('span', {}, element('span', { style: `color: ${colour}` }, '■ '), activity === 'wait' ? 'Waits' : ACTIVITIES[activity as Activity]),
+    element(
+      'span',
+      {},
+      element('span', { style: `color: ${colour}` }, '■ '),
+      activity === 'wait' ? 'Waits' : ACTIVITIES[activity as Activity],
+    ),
   );
   const chart = { viewBox: `0 0 ${WIDTH} ${bottom + 4}`, width: WIDTH, role: 'img', 'aria-label': 'Timeline' };
-  return [element('svg', chart, rows, text(0, bottom, '0'), text(WIDTH, bottom, showMs(ms), { 'text-anchor': 'end' })), element('div', { class: 'abreast muted' }, legend)];
+  return [
+    element('svg', chart, rows, text(0, bottom, '0'), text(WIDTH, bottom, showMs(ms), { 'text-anchor': 'end' })),
+    element('div', { class: 'abreast muted' }, legend),
+  ];
 }
 
 function memoriesTable(capture: Capture): Content {
   const { launches } = objectsOf(capture);
   const histories = historiesOf(capture);
   const who = (events: MemoryEvent[], wanted: MemoryEvent['action']) => {
-    const doers = events.flatMap(({ action, call }) => (action === wanted ? (launches.get(call)?.kernel.name ?? capture.calls[call]!.name) : []));
+    const doers = events.flatMap(({ action, call }) =>
+      action === wanted ? (launches.get(call)?.kernel.name ?? capture.calls[call]!.name) : [],
+    );
     return [...new Set(doers)].slice(0, MAX_EVENTS).join(', ');
   };
   const rows = histories.slice(0, MAX_ROWS).map((memory) => {
     const { name, made, events } = memory;
-    return [name, describeMemory(memory), placeOf(callRow(capture, made).place), who(events, 'write'), who(events, 'read')];
+    return [
+      name,
+      describeMemory(memory),
+      placeOf(callRow(capture, made).place),
+      who(events, 'write'),
+      who(events, 'read'),
+    ];
   });
   const head = ['Memory', 'Size', 'Created at', 'Written by', 'Read by'];
   return [tableMarkup({ head, rows, words: [0, 2, 3, 4] }), rest(histories.length, 'objects')];
@@ -85,15 +109,25 @@ function callsTable(capture: Capture): Content {
     const { name, about, outcome, place } = callRow(capture, index);
     return [String(index), name, about, placeOf(place), outcome];
   });
-  return [tableMarkup({ head: ['', 'Call', 'About', 'At', 'Failure'], rows, words: [1, 2, 3, 4] }), rest(capture.calls.length, 'calls')];
+  return [
+    tableMarkup({ head: ['', 'Call', 'About', 'At', 'Failure'], rows, words: [1, 2, 3, 4] }),
+    rest(capture.calls.length, 'calls'),
+  ];
 }
 
 export function capturePage(capture: Capture, findings: Finding[]): string {
   const timeline = timelineOf(capture);
   const title = `Capture of ${basename(capture.command[0]!)}`;
-  const devices = new Set([...objectsOf(capture).devices.values()].map(({ name, driverVersion }) => `${name} (driver ${driverVersion})`));
+  const devices = new Set(
+    [...objectsOf(capture).devices.values()].map(({ name, driverVersion }) => `${name} (driver ${driverVersion})`),
+  );
   return page(title, [
-    element('header', {}, element('h1', {}, title), element('p', {}, [`${capture.command.join(' ')} ${showEnding(capture)}`, ...devices].join(' · '))),
+    element(
+      'header',
+      {},
+      element('h1', {}, title),
+      element('p', {}, [`${capture.command.join(' ')} ${showEnding(capture)}`, ...devices].join(' · ')),
+    ),
     section('Findings', findings.length ? element('ul', {}, findings.map(findingItem)) : 'None.'),
     section('Kernels', tableMarkup(kernelsTable(capture))),
     timeline.ms > 0 && section('Time', timelineChart(timeline), tableMarkup(sharesTable(timeline))),

@@ -1,0 +1,46 @@
+import { join } from 'node:path';
+import { beforeAll, describe, expect, test } from 'vitest';
+import { explainCapture } from '../../common/capture/explain/explain.ts';
+import { DEFAULT_FILTERS, record } from '../../main/engine/capture/record.ts';
+import { scratchFolder } from '../engine/engine.js';
+import { announcedIn, beside, compiled, faultsAmong, PYTHON } from './programs.js';
+
+const { folder } = scratchFolder();
+let count = 0;
+
+async function faultsOf(command, filters) {
+  const options = { filters: { ...DEFAULT_FILTERS, ...filters }, guardsReads: true, output: () => undefined };
+  const capture = await record(command, join(folder, `capture${count++}`), options);
+  expect(capture.ending).toEqual({ status: 0 });
+  return faultsAmong(explainCapture(capture));
+}
+
+describe.each([
+  ['mistakes.c', () => [compiled('mistakes.c', folder, '-g')]],
+  ['mistakes.py', () => [PYTHON, beside('mistakes.py')]],
+])('%s', (name, prepare) => {
+  const announced = announcedIn(name);
+  let command, faults;
+  beforeAll(async () => {
+    command = prepare();
+    faults = await faultsOf([...command, 'broken']);
+  });
+
+  test.each(announced)('line $line: $code, $words', ({ line, code, words }) => {
+    const there = faults.filter((each) => each.file === beside(name) && each.line === line && each.code === code);
+    expect(there.map(({ message, fix }) => `${message} ${fix}`).join('\n')).toContain(words);
+  });
+
+  test('no other line is blamed', () => {
+    expect(faults.filter((fault) => !announced.some(({ line }) => line === fault.line))).toEqual([]);
+  });
+
+  test('the correct twin draws no warning', async () => {
+    expect(await faultsOf(command)).toEqual([]);
+  });
+
+  test.runIf(name.endsWith('.c'))('the same is found without any contents', async () => {
+    const brief = (all) => all.map(({ line, code }) => [line, code]);
+    expect(brief(await faultsOf([...command, 'broken'], { launchBytes: 0 }))).toEqual(brief(faults));
+  });
+});
