@@ -1,15 +1,12 @@
 // 1080p PNGs through `kernelscope run`, beside a PyOpenCL and OpenCV loop. Start-up counts on both sides.
 // Options: --count N, --device WHICH, and --memory, which also runs ten times as many for their peak memory.
 // It needs Linux, and PyOpenCL, OpenCV and scikit-image in $PYTHON (by default /usr/bin/python3).
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
-import { mkdtempSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { readFile } from 'node:fs/promises';
+import { mkdtempSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { text } from 'node:stream/consumers';
 import { parseArgs } from 'node:util';
 import { readImage } from 'kernelscope';
+import { measureIn } from './support/measured-command.js';
 
 const { values: options } = parseArgs({
   options: { count: { type: 'string', default: '500' }, device: { type: 'string' }, memory: { type: 'boolean' } },
@@ -27,31 +24,7 @@ kernel void smooth(global const uchar *src, global uchar *dst, int width, int he
 const folder = mkdtempSync(join(tmpdir(), 'kernelscope-bench-'));
 const at = (...names) => join(folder, ...names);
 
-/** Of the children that have ended, theirs included. */
-function childSeconds() {
-  const [user, system] = readFileSync('/proc/self/stat', 'utf8').split(') ')[1].split(' ').slice(13).map(Number);
-  return (user + system) / 100;
-}
-
-/** Notes the peak resident megabytes of a process and of each of its children. */
-async function notePeaks(pid, peaks) {
-  const read = (name) => readFile(`/proc/${pid}/${name}`, 'utf8').catch(() => '');
-  const kilobytes = /VmHWM:\s*(\d+)/.exec(await read('status'))?.[1];
-  if (kilobytes) peaks.set(pid, (1024 * kilobytes) / 1e6);
-  for (const child of (await read(`task/${pid}/children`)).match(/\d+/g) ?? []) await notePeaks(child, peaks);
-}
-
-async function measure(command, ...args) {
-  const [start, cpu, peaks] = [performance.now(), childSeconds(), new Map()];
-  const child = spawn(command, args.map(String), { cwd: folder, stdio: ['ignore', 'pipe', 'inherit'] });
-  const timer = setInterval(() => void notePeaks(child.pid, peaks), 500);
-  const [printed, [status]] = await Promise.all([text(child.stdout), once(child, 'close')]).finally(() =>
-    clearInterval(timer),
-  );
-  if (status !== 0) throw new Error(`${command} ${args.join(' ')} failed. ${printed}`);
-  const peak = [...peaks.values()].reduce((a, b) => a + b, 0);
-  return { printed, seconds: (performance.now() - start) / 1000, cpu: childSeconds() - cpu, peak };
-}
+const measure = (...words) => measureIn(folder, ...words);
 
 const python = (...args) =>
   measure(process.env.PYTHON ?? '/usr/bin/python3', join(import.meta.dirname, 'batch.py'), ...args);

@@ -13,12 +13,14 @@ import {
   type BatchProgress,
   type BatchReport,
   type BatchRequest,
+  type Destination,
 } from './run/batch.js';
 import type { EngineApi } from './engine-api.js';
 import { hostCodeTargetSchema, type ExportReport, type HostCodeTarget } from './recording.js';
 import type { FileRead } from './run/report.js';
 import { checkOptionsSchema, runRequestSchema, stepNameSchema, type RunRequest } from './run/request.js';
 import { MAX_SOURCE_LENGTH } from './run/terms.js';
+import type { UnitProgress, WholeRun } from './run/whole.js';
 import { sessionSchema, type Session } from './session.js';
 import type { Study } from './study.js';
 import { tuneOptionsSchema, type TuneResult } from './tune/tune.js';
@@ -96,6 +98,9 @@ export interface WindowApi extends EngineApi {
   /** Writes within a chosen folder, and sends `batch-progress` on the way. */
   runBatch(request: BatchRequest, within: string): Promise<Outcome<BatchReport>>;
   cancelBatch(): Promise<void>;
+  /** Runs all of the input beside the open work, saves to chosen paths, and sends `whole-progress` on the way. */
+  runWhole(request: RunRequest, outputs: Destination[]): Promise<Outcome<WholeRun>>;
+  cancelWhole(): Promise<void>;
   /** Writes in the format of the path's ending. */
   writeReport(study: Study, path: string): Promise<Outcome<void>>;
   holdSample(): Promise<Outcome<HeldRef>>;
@@ -141,6 +146,8 @@ export const CALL_SCHEMAS: { [M in keyof WindowApi]: z.ZodType<Parameters<Window
   exportHostCode: z.tuple([runRequestSchema, hostCodeTargetSchema, path]),
   runBatch: z.tuple([batchRequestSchema, path]),
   cancelBatch: z.tuple([]),
+  runWhole: z.tuple([runRequestSchema, batchRequestSchema.shape.outputs]),
+  cancelWhole: z.tuple([]),
   writeReport: z.tuple([studySchema, path]),
   holdSample: z.tuple([]),
   holdClipboard: z.tuple([]),
@@ -156,6 +163,7 @@ export type WindowEvent =
   | { kind: 'close-asked' }
   /** `failures` are the new ones. */
   | { kind: 'batch-progress'; progress: BatchProgress; failures: BatchFailure[] }
+  | { kind: 'whole-progress'; progress: UnitProgress }
   | { kind: 'tune-progress'; tuning: TuneResult }
   | { kind: 'file-changed'; path: string }
   | { kind: 'open-asked'; paths: string[] };

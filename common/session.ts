@@ -1,6 +1,7 @@
 /** What the window keeps from one start to the next. Every release reads the earlier ones', so fields are only added. */
 import * as z from 'zod';
-import { projectSchema, stepSettingsSchema } from './project/schema.js';
+import { anyProjectSchema } from './project/migrate.js';
+import { stepSettingsSchema } from './project/schema.js';
 import { rectSchema } from './references.js';
 
 export const MOST_RECENT_FILES = 10;
@@ -24,11 +25,11 @@ const recoverySchema = z.strictObject({
   /** The places in `documents` of the one in the editor, and of each step's. */
   active: z.int().nonnegative(),
   sources: z.array(z.int().nonnegative()),
-  work: projectSchema,
+  work: anyProjectSchema,
   project: z
     .strictObject({
       path: path.optional(),
-      saved: projectSchema,
+      saved: anyProjectSchema,
       diskText: z.string().optional(),
       changedOnDisk: z.boolean().optional(),
     })

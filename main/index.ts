@@ -13,7 +13,10 @@ export type {
   Table,
 } from '../common/picture.js';
 export type { Exported, HostCodeTarget } from '../common/recording.js';
-export { check, Engine, exportHostCode, profile, run, tune, type ExportCallOptions } from './engine/calls/engine.js';
+export type { BatchFailure, BatchProgress, BatchReport } from '../common/run/batch.js';
+export type { BatchCallOptions } from './engine/calls/batches.js';
+export { batch, check, Engine, exportHostCode, load, profile, run, tune } from './engine/calls/engine.js';
+export type { ExportCallOptions, LoadedTarget } from './engine/calls/engine.js';
 export type { ProfileCallOptions, ProfileOutcome, TuneCallOptions, TuneOutcome } from './engine/calls/measuring.js';
 export type {
   BindingValue,

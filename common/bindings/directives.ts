@@ -35,6 +35,7 @@ export interface Directives {
   halo?: Directive;
   spacing?: Directive;
   axes?: Directive<'xy' | 'xyz'>;
+  reduces?: Directive<'time' | 'channel'>;
 }
 
 const EXPRESSION_LINES = ['global', 'local', 'offset', 'repeat', 'when', 'halo', 'spacing'] as const;
@@ -102,6 +103,14 @@ export function readDirectives(annotations: readonly Annotation[]): Directives {
     else if (name === 'axes')
       directives.axes = {
         text: text === 'xy' || text === 'xyz' ? text : refuseLine(annotation, 'is not xy or xyz', '// @axes xyz'),
+        line,
+      };
+    else if (name === 'reduces')
+      directives.reduces = {
+        text:
+          text === 'time' || text === 'channel'
+            ? text
+            : refuseLine(annotation, 'is not time or channel', '// @reduces time'),
         line,
       };
     else if (name === 'round') {

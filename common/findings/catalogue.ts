@@ -1,4 +1,5 @@
 /** Every code that a finding can have, by area. */
+import { axesCodes } from './codes/axes.js';
 import { batchCodes } from './codes/batches.js';
 import { bindingCodes } from './codes/bindings.js';
 import { buildCodes } from './codes/build.js';
@@ -23,6 +24,7 @@ export const CATALOGUE = {
   Arguments: bindingCodes,
   'Launch and memory': launchCodes,
   Pipelines: pipelineCodes,
+  'Axes and tiles': axesCodes,
   Results: resultCodes,
   Simulation: simulationCodes,
   'Profiling and tuning': speedCodes,

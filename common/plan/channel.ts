@@ -8,9 +8,13 @@ export function channelOf(source: PictureSource, binding: PictureBinding, scope:
   if (!binding.channel) return source;
   const channel = numberOf(evaluateSize(binding.channel, scope, 'The number of the channel', 0));
   const { stains, ...shape } = source.shape;
+  const { ref, channelCount } = source;
+  if (ref.kind !== 'earlier' && channel < (channelCount ?? 0))
+    return { ...source, ref: { ...ref, part: { ...ref.part, channel } }, channel: 0, shape: { ...shape, channels: 1 } };
   if (channel < shape.channels && source.made?.dimensions !== 1)
     return { ...source, channel, shape: { ...shape, channels: 1 } };
-  const count = source.made?.dimensions === 1 ? 'none, as it is a table' : `${shape.channels}, which count from 0`;
+  const count =
+    source.made?.dimensions === 1 ? 'none, as it is a table' : `${channelCount ?? shape.channels}, which count from 0`;
   return fail('binding-value', {
     message: `There is no channel ${channel}: the picture has ${count}.`,
     fix: source.made

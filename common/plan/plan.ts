@@ -54,6 +54,8 @@ export interface PictureSource {
   readonly region?: Rect;
   /** Likewise, the one channel that is used. */
   readonly channel?: number;
+  /** Set where `ref` picks a channel: how many there are to pick from. */
+  readonly channelCount?: number;
   /** Set where each of so many slices is used in turn; `shape` and `made` are those of one. */
   readonly slices?: number;
   readonly rescale?: Rescale;

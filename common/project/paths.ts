@@ -28,7 +28,7 @@ export function movePaths(project: Project, move: Move): Project {
   });
   return {
     ...project,
-    input: input && { ...input, file: move(input.file) },
+    input: input && { ...input, file: input.file && move(input.file) },
     steps: steps.map(moved),
     tabs: tabs?.map(moved),
   };

@@ -1,10 +1,11 @@
-/** The project file. A file that one release saves must open in every later one, so fields are only ever added. */
+/** The project file. One that a release has saved opens in every later one, through `migrate.ts`. */
 import * as z from 'zod';
+import { hasPicks, picksSchema } from '../picks.js';
 import { rawLayoutSchema } from '../references.js';
 import { MAX_TIMEOUT_SECONDS, roundingSchema } from '../run/request.js';
 import { isStepName, STEP_NAME_RULE } from './step-names.js';
 
-export const PROJECT_VERSION = 1;
+export const PROJECT_VERSION = 2;
 export const PROJECT_ENDING = '.kernelscope.json';
 export const MAX_STEPS = 200;
 
@@ -66,23 +67,40 @@ const stepsSchema = z
     if (index >= 0) context.addIssue({ code: 'custom', path: [index, 'name'], message: 'is that of an earlier step' });
   });
 
-export const projectSchema = z
+const inputSchema = z
   .strictObject({
-    $schema: z.string().optional(),
-    version: z.literal(PROJECT_VERSION).describe('The version of this format.'),
-    input: z
-      .strictObject({
-        file: path,
-        page: z.int().nonnegative().optional().describe('The page of a stack, from 0.'),
-        raw: rawLayoutSchema.optional().describe('The layout of a file that has no header.'),
-      })
-      .optional()
-      .describe('The picture that is used unless another is given.'),
-    device: text.optional().describe('gpu, cpu, an index or part of a name. By default the best GPU.'),
-    timeoutSeconds: z.number().positive().max(MAX_TIMEOUT_SECONDS).optional(),
-    steps: stepsSchema,
-    tabs: z.array(stepSchema).optional().describe('Other kernels that the window has open. No run uses them.'),
+    file: path.optional().describe('The picture that is used unless another is given.'),
+    page: z.int().nonnegative().optional().describe('One stored page of that file, from 0. By default all of it.'),
+    raw: rawLayoutSchema.optional().describe('The layout of a file that has no header.'),
+    ...picksSchema.shape,
   })
+  .refine(({ page, file }) => page === undefined || file, 'has a "page", which needs a "file"')
+  .refine(
+    ({ page, channel, ...picks }) => page === undefined || !hasPicks(picks),
+    'has a "page", which is one plane, so it can have no axes, series, slice or time',
+  );
+
+export const projectSchema = z.strictObject({
+  $schema: z.string().optional(),
+  version: z.literal(PROJECT_VERSION),
+  input: inputSchema.optional().describe('All but "file" and "page" holds for other inputs too.'),
+  firstPage: z.boolean().optional().describe('Where no page is named, an input gives its first, as in version 1.'),
+  planes: z.boolean().optional().describe('Every step takes each slice of a volume as a picture of its own.'),
+  device: text.optional().describe('gpu, cpu, an index or part of a name. By default the best GPU.'),
+  timeoutSeconds: z.number().positive().max(MAX_TIMEOUT_SECONDS).optional(),
+  steps: stepsSchema,
+  tabs: z.array(stepSchema).optional().describe('Other kernels that the window has open. No run uses them.'),
+});
+
+export const storedProjectSchema = projectSchema
+  .extend({ version: z.literal([1, PROJECT_VERSION]).describe('The version of this format.') })
+  .refine(
+    ({ version, input, firstPage, planes }) => version > 1 || (!hasPicks(input) && (firstPage ?? planes) === undefined),
+    {
+      path: ['version'],
+      message: 'must be 2 for a project that says anything of axes',
+    },
+  )
   .meta({ title: 'Kernelscope project', description: 'Paths start from the folder of the project file.' });
 
 export type Project = z.infer<typeof projectSchema>;
@@ -91,4 +109,4 @@ export type StepSettings = z.infer<typeof stepSettingsSchema>;
 export type Tuning = z.infer<typeof tuningSchema>;
 
 /** What docs/project.schema.json holds. */
-export const projectJsonSchema = (): object => z.toJSONSchema(projectSchema, { io: 'input' });
+export const projectJsonSchema = (): object => z.toJSONSchema(storedProjectSchema, { io: 'input' });

@@ -4,6 +4,7 @@ import type { z } from 'zod';
 import type { FindingCode } from '../findings/catalogue.js';
 import { Failure } from '../findings/failure.js';
 import { error } from '../findings/finding.js';
+import { anyProjectSchema } from './migrate.js';
 import { PROJECT_VERSION, projectSchema, type Project } from './schema.js';
 
 interface Fault {
@@ -81,7 +82,7 @@ export function parseProject(text: string, file: string): Project {
     throw refusal('project-too-new', 'Open it in a newer Kernelscope.', [{ offset: version.offset, cause }]);
   }
 
-  const parsed = projectSchema.safeParse(JSON.parse(text));
+  const parsed = anyProjectSchema.safeParse(JSON.parse(text));
   const faults = [...repeatedNames(tree), ...(parsed.error?.issues.flatMap((issue) => faultsOf(issue, tree)) ?? [])];
   if (!parsed.success || faults.length) throw invalid(faults);
   return parsed.data;

@@ -1,6 +1,7 @@
 /** One request run over many pictures: what is asked, what is told on the way, and how it went. */
 import * as z from 'zod';
 import type { Finding } from '../findings/finding.js';
+import { picksSchema } from '../picks.js';
 import { rawLayoutSchema } from '../references.js';
 import { checkOptionsSchema, runRequestSchema } from './request.js';
 
@@ -9,8 +10,10 @@ export const batchRequestSchema = z.strictObject({
   run: runRequestSchema,
   /** Files, folders, and names with `*` or `?`. */
   inputs: z.array(z.string().min(1)).min(1),
+  /** By default each input is run whole. */
   page: z.union([z.int().nonnegative(), z.literal('all')]).optional(),
   raw: rawLayoutSchema.optional(),
+  picks: picksSchema.optional(),
   /** `name` is by default the result. `path` is a pattern, or one .csv file that gathers a table. */
   outputs: z.array(z.strictObject({ name: z.string().optional(), path: z.string().min(1) })),
   /** A folder that the outputs' paths start from, and may not leave. */

@@ -4,8 +4,10 @@ import type { Outcome } from '../findings/failure.js';
 import type { Finding } from '../findings/finding.js';
 import type { Picture, Shape, Rescale, Table } from '../picture.js';
 import type { PictureInfo, PictureRef, Scaling } from '../references.js';
+import type { Destination } from './batch.js';
 import type { RunReport } from './report.js';
 import type { CheckOptions, RunRequest } from './request.js';
+import type { UnitProgress } from './whole.js';
 
 export interface StoredPicture {
   kind: 'picture';
@@ -41,6 +43,11 @@ export interface Job {
    * the shared pages that it may use again, and is missing where none can be shared.
    */
   deliver?: { keep: string[]; returned?: number[] };
+  /**
+   * The outputs that will be saved, and no other picture is wanted. One that is made in units is written as it comes, to
+   * `draft` or else `path`, and `save` with that path finishes it.
+   */
+  save?: (Destination & { draft?: string })[];
 }
 
 export interface JobReply {
@@ -63,6 +70,8 @@ export interface HostApi {
   devices(wanted?: string): Promise<Outcome<DeviceList>>;
   perform(job: Job): Promise<JobReply>;
   open(ref: PictureRef): Promise<Outcome<PictureInfo>>;
+  /** Like `open`, but reads a picture that will be run in one piece too. */
+  prefetch(ref: PictureRef): Promise<Outcome<PictureInfo>>;
   take(ref: PictureRef): Promise<Outcome<Stored>>;
   save(ref: PictureRef, path: string): Promise<Outcome<Finding[]>>;
   /** Gives the host a picture that has no file. */
@@ -80,6 +89,8 @@ export type ReportNews = Pick<RunReport, 'device' | 'input' | 'reads' | 'passes'
 export interface SupervisorApi {
   /** What stands if the host dies in this stage: so many passes and findings of those told before, and then `news`. */
   enter(stage: Stage, kept: { passes: number; findings: number }, news: ReportNews): void;
+  /** A unit of a split input is about to run. `place` says which. */
+  progress(progress: UnitProgress, place: string): void;
 }
 
 export const emptyReport = (findings: Finding[] = []): RunReport => ({

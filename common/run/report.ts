@@ -2,7 +2,7 @@
 import { fail } from '../findings/failure.js';
 import type { Finding } from '../findings/finding.js';
 import type { OutputRef, PictureInfo, PictureRef, TableInfo } from '../references.js';
-import type { Rounding } from './request.js';
+import type { Position, Rounding } from './request.js';
 
 /** Where a binding came from: the request, a comment in the source, the signature, or a preview's guess. */
 export type Origin = 'stated' | 'source' | 'inferred' | 'guessed' | 'unbound';
@@ -133,6 +133,8 @@ export interface RunReport {
   findings: Finding[];
   device?: { index: number; name: string };
   input?: { ref: PictureRef; info: PictureInfo };
+  /** Where only one unit of the input was taken: its place on the axes that were split. */
+  unit?: Position;
   /** The input, the files of `file(…)` bindings, included headers and a reference, as they were when read. */
   reads: FileRead[];
   passes: PassReport[];

@@ -74,6 +74,14 @@ export const probeSchema = z.strictObject({
 });
 export type Probe = z.infer<typeof probeSchema>;
 
+const [index, size] = [z.int().nonnegative(), z.int().positive()];
+
+export const positionSchema = z.strictObject({ time: index, channel: index, slice: index }).partial();
+export type Position = z.infer<typeof positionSchema>;
+
+/** Without its halo. By default it has all slices. */
+export const tileSchema = z.strictObject({ width: size, height: size, depth: size.optional() });
+
 export const runRequestSchema = z.strictObject({
   passes: z.array(passRequestSchema).min(1),
   input: pictureRefSchema.optional(),
@@ -81,6 +89,10 @@ export const runRequestSchema = z.strictObject({
   region: rectSchema.optional(),
   /** Every pass takes each slice of a volume as a picture of its own, whose depth is 1. */
   planes: z.boolean().optional(),
+  /** Runs only the plane or volume that holds this position, as the run of the whole input would. */
+  at: positionSchema.optional(),
+  /** By default only what is too large for one piece runs in tiles. */
+  tile: tileSchema.optional(),
   /** `gpu`, `cpu`, an index or part of a name; by default the best GPU. */
   device: z.string().optional(),
   timeoutSeconds: z.number().positive().max(MAX_TIMEOUT_SECONDS).optional(),

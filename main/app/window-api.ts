@@ -21,6 +21,7 @@ import type { Handlers } from './gate.js';
 import { showMenu } from './menu.js';
 import { timingHandlers } from './timing-calls.js';
 import type { UtilityHosts } from './utility-hosts.js';
+import { wholeRunHandlers } from './whole-runs.js';
 import type { WorkbenchWindow } from './window.js';
 import { workFileHandlers } from './work-files.js';
 
@@ -82,6 +83,7 @@ export function windowApi({ engine, hosts, window, chosen }: AppParts): Handlers
     example: (name) => attempt(() => copyExample(name)),
     thumbnail: (name) => attempt(() => thumbnails.of(name)),
     ...batchHandlers(engine, window, chosen),
+    ...wholeRunHandlers(engine, window, chosen, work),
     writeCsv(path, rows) {
       // Escaping every cell would turn negative numbers into text.
       const text = stringify(rows, { header: true, cast: { string: (value) => ({ value, escape_formulas: true }) } });

@@ -1,23 +1,16 @@
 /** `run` with more than one picture: its options, its progress bar and its summary. */
 import type { Command } from 'commander';
-import { hasPictureEnding } from '../../common/file-formats.js';
-import { fail } from '../../common/findings/failure.js';
-import {
-  countsText,
-  durationText,
-  progressText,
-  settledOf,
-  type BatchProgress,
-  type BatchRequest,
-} from '../../common/run/batch.js';
+import { countsText, durationText, progressText, settledOf, type BatchRequest } from '../../common/run/batch.js';
 import { runBatch } from '../engine/batch/batch.js';
 import { needsBatch } from '../engine/batch/inputs.js';
 import type { DeviceManager } from '../engine/device-manager.js';
+import { batchRequestOf, readTarget } from '../engine/target.js';
 import { failed, printAnswer, type Answer } from './answer.js';
 import { each, refuseOption, wholeNumber } from './option-values.js';
 import { expectationOf, type OutputOptions } from './outputs.js';
 import { withProbe, type ProbeOptions } from './probe.js';
-import { requestOf, type TargetOptions } from './target.js';
+import { ProgressBar } from './progress-bar.js';
+import { overridesOf, type TargetOptions } from './target.js';
 
 export interface BatchOptions
   extends
@@ -28,11 +21,6 @@ export interface BatchOptions
   input?: string[];
   json?: boolean;
 }
-
-const BAR_WIDTH = 24;
-/** How often progress is shown on a terminal, and in a log. */
-const TERMINAL_MS = 100;
-const LOG_MS = 30_000;
 
 const BATCH_HELP = `
 Batches:
@@ -50,7 +38,7 @@ export const addInputs = (command: Command): Command =>
   command
     .argument('[inputs...]', 'further inputs, as in -i *.png')
     .option('-i, --input <path>', 'an input: a picture, a folder, or a name with * and ?', each(String))
-    .option('--page <number|all>', 'the page of a stack, from 0, or each in turn', (text) =>
+    .option('--page <number|all>', 'one stored page, from 0, or each in turn', (text) =>
       text === 'all' ? text : wholeNumber(text),
     )
     .option('--resume', 'skip the inputs whose outputs were made from the same contents and settings')
@@ -70,55 +58,20 @@ export async function isBatch(
   );
 }
 
-class ProgressBar {
-  private latest: BatchProgress | undefined;
-  private shown = '';
-  private readonly timer = setInterval(() => this.draw(), process.stderr.isTTY ? TERMINAL_MS : LOG_MS);
-
-  constructor(private readonly isWatching = false) {}
-
-  update(progress: BatchProgress): void {
-    this.latest = progress;
-  }
-
-  /** Makes room for other text. */
-  clear(): void {
-    if (!process.stderr.isTTY) return;
-    process.stderr.write('\r\x1b[K');
-    this.shown = '';
-  }
-
-  close(): void {
-    clearInterval(this.timer);
-    this.clear();
-  }
-
-  private draw(): void {
-    const { latest } = this;
-    if (!latest) return;
-    const { isTTY, columns } = process.stderr;
-    const isIdle = this.isWatching && settledOf(latest) === latest.total;
-    const text = `${progressText(latest)}${isIdle ? '; watching (Ctrl+C ends)' : ''}`;
-    if (text === this.shown) return;
-    this.shown = text;
-    const bar = '█'.repeat((BAR_WIDTH * settledOf(latest)) / (latest.total || 1)).padEnd(BAR_WIDTH, '░');
-    process.stderr.write(isTTY ? `\r${`${bar} ${text}`.slice(0, (columns || 80) - 1)}\x1b[K` : `${text}\n`);
-  }
-}
-
-async function batchRequestOf(target: string, given: string[], options: BatchOptions): Promise<BatchRequest> {
-  const { input, ...run } = withProbe(
-    await requestOf(target, { ...options, input: undefined, page: undefined, raw: undefined }),
-    options,
-  );
-  const own = input?.kind === 'file' ? input : undefined;
-  const inputs = given.length || !own ? given : [own.path];
-  if (!inputs.length) fail('usage', { message: 'A batch needs inputs.', fix: 'Name files or a folder after -i.' });
-  const { output = [], resume, overwrite, watch, shard } = options;
-  const page = options.page ?? (given.length ? undefined : own?.page);
-  // Further dumps from the same instrument have the project's layout.
-  const raw = options.raw ?? (inputs.some(hasPictureEnding) ? undefined : own?.raw);
-  return { run, inputs, page, raw, outputs: output, options: expectationOf(options), resume, overwrite, watch, shard };
+async function batchOf(target: string, inputs: string[], options: BatchOptions): Promise<BatchRequest> {
+  const { output: outputs = [], page, resume, overwrite, watch, shard } = options;
+  const overrides = { ...overridesOf({ ...options, input: undefined, page: undefined }), page };
+  const { run, ...reading } = batchRequestOf(await readTarget(target, process.cwd()), inputs, overrides, process.cwd());
+  return {
+    run: withProbe(run, options),
+    ...reading,
+    outputs,
+    options: expectationOf(options),
+    resume,
+    overwrite,
+    watch,
+    shard,
+  };
 }
 
 export async function answerBatch(
@@ -127,17 +80,24 @@ export async function answerBatch(
   inputs: string[],
   options: BatchOptions,
 ): Promise<Answer> {
-  const request = await batchRequestOf(target, inputs, options);
+  const request = await batchOf(target, inputs, options);
   const cancel = new AbortController();
   for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => cancel.abort());
-  const bar = new ProgressBar(options.watch);
+  const bar = new ProgressBar();
   const show = (answer: Answer) => {
     bar.clear();
     if (!options.json) printAnswer(answer, false);
   };
   const report = await runBatch(engine, request, {
     signal: cancel.signal,
-    onProgress: (progress) => bar.update(progress),
+    onProgress(progress) {
+      const isIdle = options.watch && settledOf(progress) === progress.total;
+      bar.update(
+        settledOf(progress),
+        progress.total,
+        `${progressText(progress)}${isIdle ? '; watching (Ctrl+C ends)' : ''}`,
+      );
+    },
     onFailure: ({ findings }) => show(failed(findings)),
     onPrinted: (text) => show({ ...failed([]), text }),
   });

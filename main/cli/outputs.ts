@@ -1,13 +1,16 @@
 /** What becomes of a run's outputs: the files of `-o`, and the comparison of `--expect`. */
 import type { Command } from 'commander';
+import { showExtent } from '../../common/boxes.js';
 import { fail } from '../../common/findings/failure.js';
 import type { OutputReport } from '../../common/run/report.js';
 import type { Destination } from '../../common/run/batch.js';
 import type { CheckOptions, RunRequest } from '../../common/run/request.js';
+import type { UnitProgress } from '../../common/run/whole.js';
 import type { DeviceManager } from '../engine/device-manager.js';
-import { runAndSave } from '../engine/run-and-save.js';
+import { runAndSave, type Runner } from '../engine/run-and-save.js';
 import { detailsOf, type Answer } from './answer.js';
 import { each, numberIn, wholeNumber } from './option-values.js';
+import { ProgressBar } from './progress-bar.js';
 import { columns } from './text-table.js';
 
 export interface OutputOptions {
@@ -47,7 +50,7 @@ export function expectationOf({ expect, tolerance, border }: OutputOptions): Che
 function describe({ info }: OutputReport): string {
   if (info.kind === 'table')
     return `${info.rows} rows of ${info.columns.slice(0, 8).join(', ')}${info.columns.length > 8 ? ', …' : ''}`;
-  return `${info.width}×${info.height}, ${info.channels} × ${info.type}`;
+  return `${showExtent(info).replace(' × ', '×')}, ${info.stains ? 1 : info.channels} × ${info.type}`;
 }
 
 /** Runs, saves what was asked for, and words it. */
@@ -57,7 +60,21 @@ export async function answerRun(
   request: RunRequest,
   options: OutputOptions,
 ): Promise<Answer> {
-  const { report, findings, written } = await runAndSave(engine, job, request, expectationOf(options), options.output);
+  let bar: ProgressBar | undefined;
+  const onProgress = ({ done, total }: UnitProgress) => {
+    // What has been written of a long run is cleared away before the command ends.
+    if (!bar) for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => void engine.stop());
+    (bar ??= new ProgressBar()).update(done, total, `${done} of ${total} done`);
+  };
+  const runner: Runner = {
+    perform: (checks, save) => engine[job](request, checks, save, onProgress).finally(() => bar?.close()),
+    save: (picture, path) => engine.save(picture, path),
+  };
+  const { report, findings, written } = await runAndSave(
+    runner,
+    { request, options: expectationOf(options) },
+    options.output,
+  );
   const { timing, device, printed, passes } = report;
   const headline = timing
     ? `${passes.map(({ kernel }) => kernel).join(', ')} ran in ${timing.kernelMs.median.toFixed(3)} ms on ${device?.name ?? ''}\n`

@@ -1,19 +1,21 @@
 /** The options that say what to run, which most commands share, and the request that they make. */
 import { Option, type Command } from 'commander';
 import { parseDefinitions } from '../../common/bindings/build-options.js';
+import { picksIn, type Picks } from '../../common/picks.js';
 import type { RawLayout, Rect } from '../../common/picture.js';
-import { rawLayoutSchema, rectSchema } from '../../common/references.js';
+import { axesSchema, rawLayoutSchema, rectSchema } from '../../common/references.js';
 import {
   DEFAULT_TIMEOUT_SECONDS,
   MAX_TIMEOUT_SECONDS,
   roundingSchema,
+  tileSchema,
   type LaunchRequest,
   type RunRequest,
 } from '../../common/run/request.js';
-import { targetRequest } from '../engine/target.js';
+import { targetRequest, type Overrides } from '../engine/target.js';
 import { each, eachByName, numberIn, refuseOption, wholeNumber } from './option-values.js';
 
-export interface TargetOptions extends LaunchRequest {
+export interface TargetOptions extends LaunchRequest, Picks, Pick<RunRequest, 'planes' | 'tile'> {
   input?: string;
   page?: number;
   raw?: RawLayout;
@@ -53,6 +55,17 @@ function parseRaw(text: string): RawLayout {
   );
 }
 
+const parseAxes = (text: string): string =>
+  axesSchema.safeParse(text).data ?? refuseOption('letters from t, z, c, y, x and s, each at most once, such as zyx');
+
+function parseTile(text: string): RunRequest['tile'] {
+  const [width, height = width, depth, extra] = text.split(/[x×,]/).map(Number);
+  return (
+    (extra === undefined ? tileSchema.safeParse({ width, height, depth }).data : undefined) ??
+    refuseOption('WIDTH[xHEIGHT[xDEPTH]] in whole pixels')
+  );
+}
+
 const BINDINGS_HELP = `
 Bindings:
   3   0.5f   ceil(3 * sigma)       a scalar, from width, height, channels and other arguments
@@ -67,11 +80,18 @@ Bindings:
 const addOneInput = (command: Command): Command =>
   command
     .option('-i, --input <file>', 'the input picture')
-    .option('--page <number>', 'the page of a stack, from 0', wholeNumber);
+    .option('--page <number>', 'one stored page, from 0', wholeNumber);
 
 export function addTarget(command: Command, addInput = addOneInput): Command {
   return addInput(command.argument('<target>', 'a .cl file, a project, or the name of a library entry'))
     .option('--raw <layout>', 'read the input as a raw dump: 640x480,u16[,pitch=N][,offset=N][,be]', parseRaw)
+    .option('--axes <letters>', 'the axes of a file that does not name them, such as zyx', parseAxes)
+    .option('--series <number>', 'one of the separate pictures of a file, from 0', wholeNumber)
+    .option('--channel <number>', 'one channel, from 0 (default: all)', wholeNumber)
+    .option('--slice <number>', 'one slice, from 0 (default: all)', wholeNumber)
+    .option('--time <number>', 'one point in time, from 0 (default: all)', wholeNumber)
+    .option('--planes', 'take each slice of a volume as a picture of its own')
+    .option('--tile <WxH[xD]>', 'run in tiles of this size (default: only where memory is short)', parseTile)
     .option('--region <x,y,w,h>', 'run on this part of the input alone', parseRegion)
     .option('--kernel <name>', 'the kernel, where the file has several')
     .option(
@@ -98,13 +118,17 @@ export function addTarget(command: Command, addInput = addOneInput): Command {
     .addHelpText('after', BINDINGS_HELP);
 }
 
-export function requestOf(target: string, options: TargetOptions): Promise<RunRequest> {
-  const { input, page, raw, region, kernel, buildOptions, device, global, local, offset, round } = options;
-  return targetRequest(target, {
+export function overridesOf(options: TargetOptions): Overrides {
+  const { input, page, raw, region, planes, tile, kernel, buildOptions, device, global, local, offset, round } =
+    options;
+  return {
+    ...picksIn(options),
     input,
     page,
     raw,
     region,
+    planes,
+    tile,
     kernel,
     buildOptions: buildOptions?.join(' '),
     device,
@@ -113,5 +137,8 @@ export function requestOf(target: string, options: TargetOptions): Promise<RunRe
     includeFolders: options.include,
     launch: { global, local, offset, round },
     timeoutSeconds: options.timeout,
-  });
+  };
 }
+
+export const requestOf = (target: string, options: TargetOptions): Promise<RunRequest> =>
+  targetRequest(target, overridesOf(options));

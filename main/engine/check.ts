@@ -44,6 +44,7 @@ const SIMULATOR_CODES = new Set([
   'barrier-not-reached-by-all',
   'access-misaligned',
   'check-coverage',
+  'unit-taken',
 ]);
 
 /** The simulator's host plans the passes too, and would repeat what the other has said of them. */

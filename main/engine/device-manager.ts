@@ -18,7 +18,7 @@ import type { ExportPlace } from './door/export-folder.js';
 import { explainEnding } from './endings.js';
 import { forkLauncher } from './fork-launcher.js';
 import { exportHostCode } from './host-code.js';
-import { Host, type DeliveringReport } from './host.js';
+import { Host, type DeliveringReport, type OnProgress } from './host.js';
 import type { Launcher } from './launcher.js';
 import { studyOf, type Supervision } from './measurer.js';
 import { profile } from './profile.js';
@@ -57,8 +57,8 @@ export class DeviceManager implements EngineApi {
     return this.enqueue({ kind: 'plan', run: ++this.serial, request });
   }
 
-  run(request: RunRequest, options?: CheckOptions): Promise<RunReport> {
-    return this.enqueue({ kind: 'run', run: ++this.serial, request, options });
+  run(request: RunRequest, options?: CheckOptions, save?: Job['save'], onProgress?: OnProgress): Promise<RunReport> {
+    return this.enqueue({ kind: 'run', run: ++this.serial, request, options, save }, onProgress);
   }
 
   /** A run whose report brings the outputs that a program gets, and those in `keep`. */
@@ -66,12 +66,14 @@ export class DeviceManager implements EngineApi {
     return this.enqueue({ kind: 'run', run: ++this.serial, request, options, deliver: { keep } });
   }
 
-  async check(request: RunRequest, options?: CheckOptions): Promise<RunReport> {
+  async check(request: RunRequest, options?: CheckOptions, save?: Job['save']): Promise<RunReport> {
     const run = ++this.serial;
     const outcome = await attempt(async () => {
       const lent = await this.lend([request.input, options?.expect?.picture]);
       if (run <= this.stoppedAt) return stoppedReport();
-      const { report, results } = await check({ kind: 'check', run, request, options }, (env) => this.aside(lent, env));
+      const { report, results } = await check({ kind: 'check', run, request, options, save }, (env) =>
+        this.aside(lent, env),
+      );
       await this.ask((host) => host.calls.adopt(run, results).then(() => ({ ok: true, value: undefined })));
       return run <= this.stoppedAt ? stoppedReport() : report;
     });
@@ -181,7 +183,12 @@ export class DeviceManager implements EngineApi {
   /** Copies of the pictures that another host could not read for itself. */
   private async lend(refs: (PictureRef | undefined)[]): Promise<[PictureRef, Stored][]> {
     const kept = refs.filter((ref) => ref !== undefined).filter((ref) => ref.kind !== 'file');
-    return Promise.all(kept.map(async (ref): Promise<[PictureRef, Stored]> => [ref, unwrap(await this.read(ref))]));
+    return Promise.all(
+      kept.map(async (ref): Promise<[PictureRef, Stored]> => [
+        ref,
+        unwrap(await this.read({ ...ref, part: undefined })),
+      ]),
+    );
   }
 
   /** Timings disturb each other, so these jobs wait their turn. */
@@ -205,12 +212,12 @@ export class DeviceManager implements EngineApi {
     return host;
   }
 
-  private enqueue(job: Job): Promise<DeliveringReport> {
+  private enqueue(job: Job, onProgress?: OnProgress): Promise<DeliveringReport> {
     return this.jobs(async () => {
       if (job.run <= this.stoppedAt) return stoppedReport();
       const host = this.host();
       this.busy.add(host);
-      const outcome = await attempt(() => host.perform(job));
+      const outcome = await attempt(() => host.perform(job, onProgress));
       this.busy.delete(host);
       // The viewer needs a host at once. Only a job leads to a restart, so a host that cannot start does not loop.
       if (!host.alive) this.host();

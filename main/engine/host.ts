@@ -11,6 +11,7 @@ import {
 } from '../../common/run/host-protocol.js';
 import type { RunReport } from '../../common/run/report.js';
 import { DEFAULT_TIMEOUT_SECONDS } from '../../common/run/request.js';
+import type { UnitProgress } from '../../common/run/whole.js';
 import { Borrower } from '../sharing/borrower.js';
 import { Vigil } from '../sharing/vigil.js';
 import { explainEnding, type Ending } from './endings.js';
@@ -24,6 +25,18 @@ const LAST_WORDS_LENGTH = 300;
 /** It has `results` where the job asked for them to be delivered. */
 export type DeliveringReport = RunReport & { results?: Map<string, Stored> };
 
+export type OnProgress = (progress: UnitProgress) => void;
+
+interface JobState {
+  seconds: number;
+  stage: Stage;
+  report: RunReport;
+  deadline?: NodeJS.Timeout;
+  onProgress?: OnProgress;
+  /** The unit of a split input that is under way. */
+  place?: string;
+}
+
 export class Host {
   /** Its calls reject once the host has ended. */
   readonly calls: BirpcReturn<HostApi, SupervisorApi>;
@@ -36,7 +49,7 @@ export class Host {
   private lastMs = Infinity;
   private ending: Ending | undefined;
   private lastWords = '';
-  private job: { seconds: number; stage: Stage; report: RunReport; deadline?: NodeJS.Timeout } | undefined;
+  private job: JobState | undefined;
 
   constructor(launcher: Launcher, role: HostOptions['role'], env: NodeJS.ProcessEnv = process.env) {
     this.process = launcher({ script: createRequire(import.meta.url).resolve('#host'), env, role });
@@ -45,7 +58,7 @@ export class Host {
       this.lastWords = (this.lastWords + chunk).slice(-LAST_WORDS_LENGTH);
     });
     this.calls = createBirpc<HostApi, SupervisorApi>(
-      { enter: (...news) => this.enter(...news) },
+      { enter: (...news) => this.enter(...news), progress: (...news) => this.progress(...news) },
       { post: (message) => this.process.send(message), on: (receive) => this.process.onMessage(receive), timeout: -1 },
     );
     this.ended = new Promise((resolve) => {
@@ -74,8 +87,9 @@ export class Host {
   }
 
   /** One job at a time. If the host ends, the report is what it had told so far, with one error more. */
-  async perform(job: Job): Promise<DeliveringReport> {
-    const state = (this.job = {
+  async perform(job: Job, onProgress?: OnProgress): Promise<DeliveringReport> {
+    const state: JobState = (this.job = {
+      onProgress,
       seconds: job.request.timeoutSeconds ?? DEFAULT_TIMEOUT_SECONDS,
       stage: 'preparing',
       report: emptyReport(),
@@ -93,7 +107,9 @@ export class Host {
       return { ...report, ...(results && { results }), printed: printed ? this.printed.take() : '' };
     } catch (thrown) {
       if (this.alive) throw thrown;
-      const findings = [explainEnding(await this.ended, state.stage), ...state.report.findings];
+      const ending = explainEnding(await this.ended, state.stage);
+      if (state.place) ending.message = `In ${state.place}: ${ending.message}`;
+      const findings = [ending, ...state.report.findings];
       return { ...state.report, ok: false, findings, outputs: [], result: undefined, printed: this.printed.take() };
     } finally {
       clearTimeout(this.job.deadline);
@@ -111,6 +127,12 @@ export class Host {
     report.findings.splice(kept.findings, Infinity, ...findings);
     this.lastWords = '';
     if (stage !== 'preparing') this.setDeadline(Math.max(this.job.seconds, stage === 'building' ? BUILD_SECONDS : 0));
+  }
+
+  private progress(progress: UnitProgress, place: string): void {
+    if (!this.job) return;
+    this.job.place = place;
+    this.job.onProgress?.(progress);
   }
 
   private setDeadline(seconds: number): void {

@@ -47,6 +47,9 @@ function forkedChannel(): Channel {
 
 const { parentPort } = process as { parentPort?: ParentPort };
 const supervisor: BirpcReturn<SupervisorApi, HostApi> = createBirpc<SupervisorApi, HostApi>(
-  createService(store, (...news) => void supervisor.enter.asEvent(...news)),
+  createService(store, {
+    enter: (...news) => void supervisor.enter.asEvent(...news),
+    progress: (...news) => void supervisor.progress.asEvent(...news),
+  }),
   { ...(parentPort ? utilityChannel(parentPort) : forkedChannel()), timeout: -1 },
 );

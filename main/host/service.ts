@@ -2,7 +2,7 @@
 import { attempt } from '../../common/findings/failure.js';
 import type { HostApi, Stored, SupervisorApi } from '../../common/run/host-protocol.js';
 import { outputsToKeep } from '../../common/run/report.js';
-import { writeStored } from '../images/index.js';
+import { writeStored, type Writer } from '../images/index.js';
 import { chooseDevice } from '../opencl/index.js';
 import { Lender } from '../sharing/lender.js';
 import { Vigil } from '../sharing/vigil.js';
@@ -12,6 +12,8 @@ import { JobContext } from './pipeline/job-context.js';
 import { KeptPlans } from './pipeline/kept-plans.js';
 import { neverReuse } from './pixels/spare.js';
 import type { HostStore } from './store.js';
+import { isReadAhead } from './whole/division.js';
+import { performWhole } from './whole/whole.js';
 
 /** A host that only runs starts sooner without the others. */
 const JOBS = {
@@ -23,8 +25,9 @@ const JOBS = {
   export: async () => (await import('./jobs/export/export.js')).exportRun,
 };
 
-export function createService(store: HostStore, supervisor: SupervisorApi['enter']): HostApi {
-  const host = { store, supervisor, devices: new OpenDevices(), plans: new KeptPlans() };
+export function createService(store: HostStore, supervisor: SupervisorApi): HostApi {
+  const unfinished = new Map<string, Writer>();
+  const host = { store, supervisor, unfinished, devices: new OpenDevices(), plans: new KeptPlans() };
   const [lender, vigil] = [new Lender(), new Vigil()];
   return {
     devices: (wanted) =>
@@ -34,10 +37,12 @@ export function createService(store: HostStore, supervisor: SupervisorApi['enter
       }),
     async perform(job) {
       vigil.end();
+      for (const writer of unfinished.values()) void writer.abort();
+      unfinished.clear();
       const { returned, keep } = job.deliver ?? {};
       if (returned) await lender.takeBack(returned);
       const context = new JobContext(host, job.run, returned && lender);
-      const reply = await context.perform(async () => (await JOBS[job.kind]())(context, job));
+      const reply = await context.perform(async () => performWhole(context, job, await JOBS[job.kind]()));
       if (!keep) return reply;
       const results = new Map<string, Stored>();
       for (const { name, ref } of reply.report.ok ? outputsToKeep(reply.report, keep) : [])
@@ -48,9 +53,17 @@ export function createService(store: HostStore, supervisor: SupervisorApi['enter
       return { ...reply, delivered };
     },
     open: (ref) => attempt(() => store.open(ref)),
+    prefetch: (ref) =>
+      attempt(async () => {
+        const info = await store.open(ref);
+        if (isReadAhead(info)) await store.get(ref);
+        return info;
+      }),
     take: (ref) => attempt(() => store.get(ref)),
     save: (ref, path) =>
       attempt(async () => {
+        const writer = unfinished.get(path);
+        if (writer && unfinished.delete(path)) return writer.finish();
         const stored = await store.get(ref);
         if (stored.kind === 'picture') neverReuse(stored.picture.data);
         return writeStored(path, stored);

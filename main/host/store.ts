@@ -7,7 +7,7 @@ import type { OutputRef, PictureInfo, PictureRef, TableInfo } from '../../common
 import type { Stored, StoredPicture } from '../../common/run/host-protocol.js';
 import type { Dataset } from '../images/index.js';
 import { giveBackPicture } from './pixels/deferred.js';
-import { keyOfPart, pageOf, StoredFiles, type FileRef } from './stored-files.js';
+import { keyOfPart, StoredFiles, type FileRef } from './stored-files.js';
 
 export { keyOfFile } from './stored-files.js';
 export type { FileRef, Stored, StoredPicture };
@@ -63,14 +63,14 @@ export class HostStore implements PictureStore {
   private readonly onDevice = new Map<number, Map<string, () => Promise<Stored> | undefined>>();
 
   async get(ref: PictureRef): Promise<Stored> {
-    if (ref.kind === 'file' && pageOf(ref) === undefined) return this.files.part(ref);
+    if (ref.kind === 'file' && ref.page === undefined) return this.files.part(ref);
     const whole = await this.whole(ref);
     return ref.part ? this.partOf(asPicture(whole), ref) : whole;
   }
 
   /** Describes what a reference names. Of a file that can be read in parts, it reads no samples. */
   async open(ref: PictureRef): Promise<PictureInfo> {
-    if (ref.kind !== 'file' || pageOf(ref) !== undefined) {
+    if (ref.kind !== 'file' || ref.page !== undefined) {
       const info = describePicture(asPicture(await this.whole(ref)));
       return ref.part
         ? { ...info, depth: undefined, times: undefined, ...shapeOfBox(info, boxOf(info, ref.part)) }

@@ -13,14 +13,10 @@ const KEPT_FILES = 16;
 /** Past this, older ones go, though never the newest. */
 const KEPT_BYTES = 1 << 30;
 
-/** A reference that says nothing of axes means the first page. */
-export const pageOf = ({ page, part, axes, series }: FileRef): number | undefined =>
-  page ?? ((part ?? axes ?? series) === undefined ? 0 : undefined);
-
 export const keyOfPart = ({ part: { channel, slice, time, rect, level } = {} }: PictureRef): string =>
   JSON.stringify([channel, slice, time, rect && [rect.x, rect.y, rect.width, rect.height], level || 0]);
 
-const keyOfWhole = (ref: FileRef): string => JSON.stringify([ref.path, pageOf(ref), ref.raw, ref.axes, ref.series]);
+const keyOfWhole = (ref: FileRef): string => JSON.stringify([ref.path, ref.page, ref.raw, ref.axes, ref.series]);
 
 export const keyOfFile = (ref: FileRef): string => keyOfWhole(ref) + keyOfPart(ref);
 

@@ -48,8 +48,8 @@ export interface TableWriter {
   encodeTable(table: Table): Uint8Array[];
 }
 
-const MAX_PIXELS = 400e6;
-const MAX_SAMPLE_BYTES = 2 ** 31;
+export const MAX_PIXELS = 400e6;
+export const MAX_SAMPLE_BYTES = 2 ** 31;
 
 /** A file may be of any size in which each sample has an exact position. */
 export function checkExtents(shape: Shape): void {

@@ -17,7 +17,7 @@ function* pieces(chunks: Iterable<Uint8Array>): Generator<Uint8Array> {
 }
 
 /** A draft may have its format's ending, and a draft of its own. */
-const markIn = (name: string): string | undefined => /^(\.kernelscope-\w+)\.\w+\.part(\.\w+)?$/.exec(name)?.[1];
+const markIn = (name: string): string | undefined => /^(\.kernelscope-\w+)\.\w+\.part(\.\w+)*$/.exec(name)?.[1];
 
 /** A draft is hidden, and its name tells which file it is for in few characters, since that name may be long. */
 const draftMark = (path: string): string =>

@@ -78,7 +78,7 @@ export async function startBatch(outputs: BatchRequest['outputs']): Promise<void
   const { input, region, focus, probe, printAt, ...run } = currentRequest();
   const inputs = [only.trim() ? `${folder}/${only.trim()}` : folder];
   const raw = input?.kind === 'file' ? input.raw : undefined;
-  await carryOut({ run, inputs, raw, outputs, page: allPages ? 'all' : undefined, resume, watch });
+  await carryOut({ run, inputs, raw, outputs, page: allPages ? 'all' : 0, resume, watch });
 }
 
 /** The same batch again. One that got under way goes on from where it was. */

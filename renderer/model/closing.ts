@@ -44,5 +44,5 @@ export async function closeTab(id: number): Promise<void> {
 export async function closeAll(): Promise<void> {
   if (!(await mayDiscardAll())) return;
   const blank = createDocument(BLANK_KERNEL, { name: 'untitled.cl', trusted: true });
-  await replaceProject({ contents: { version: 1, steps: [{ name: 'untitled' }] }, sources: [blank] });
+  await replaceProject({ contents: { version: 2, steps: [{ name: 'untitled' }] }, sources: [blank] });
 }

@@ -1,5 +1,6 @@
 /** The picture that goes into the kernel. */
 import pLimit from 'p-limit';
+import { planeCountOf } from '../../common/boxes.js';
 import { READABLE_ENDINGS } from '../../common/file-formats.js';
 import type { Outcome } from '../../common/findings/failure.js';
 import type { Finding } from '../../common/findings/finding.js';
@@ -18,7 +19,10 @@ export const choosePicture = (title: string): Promise<string | undefined> =>
 export async function tryInput(ref: PictureRef, name: string): Promise<Finding[]> {
   const opening = { name };
   setState({ opening });
-  const opened = await bridge.open(ref);
+  let opened = await bridge.open(ref);
+  // The viewer shows one plane.
+  if (ref.kind === 'file' && ref.page === undefined && opened.ok && planeCountOf(opened.value) > 1)
+    opened = await bridge.open((ref = { kind: 'file', path: ref.path, raw: ref.raw, page: 0 }));
   if (opening === getState().opening) {
     const shown = opened.ok && { input: { ref, info: opened.value, name }, region: undefined, streaming: false };
     setState({

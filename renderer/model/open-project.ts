@@ -1,4 +1,5 @@
 /** The open work as a project, and back. */
+import { picksOf, withPicks } from '../../common/picks.js';
 import type { Project } from '../../common/project/schema.js';
 import { printProject } from '../../common/project/text.js';
 import { DEFAULT_TIMEOUT_SECONDS } from '../../common/run/request.js';
@@ -23,7 +24,7 @@ import {
 function inputOf({ input, project }: Workbench): Project['input'] {
   if (input?.ref.kind !== 'file') return project?.saved.input;
   const { path, page, raw } = input.ref;
-  return { file: path, page, raw };
+  return { file: path, page, raw, ...picksOf(input.ref) };
 }
 
 /** Paths are absolute. A kernel that has no file yet goes by its tab's name. */
@@ -36,8 +37,10 @@ export function projectOf(state: Workbench): Project {
   };
   return {
     $schema: saved?.$schema,
-    version: 1,
+    version: 2,
     input: inputOf(state),
+    firstPage: saved?.firstPage,
+    planes: saved?.planes,
     device: state.wantedDevice?.name,
     timeoutSeconds: isUsual ? saved?.timeoutSeconds : state.timeoutSeconds,
     steps: pipelineOf(state).map(described),
@@ -78,9 +81,9 @@ async function takeDevice(name: string | undefined): Promise<void> {
 }
 
 async function takeInput(input: Project['input']): Promise<void> {
-  if (!input) return;
+  if (!input?.file) return;
   const { file, page, raw } = input;
-  const [refusal] = await tryInput({ kind: 'file', path: file, page, raw }, nameOf(file));
+  const [refusal] = await tryInput(withPicks({ kind: 'file', path: file, page, raw }, input), nameOf(file));
   if (refusal && !getState().input) setState({ missingInput: refusal.message });
 }
 
@@ -103,7 +106,7 @@ export async function replaceProject({ contents, sources, others = [], project }
     timeoutSeconds,
     wantedDevice: device === undefined ? undefined : { name: device },
     missingInput: undefined,
-    ...(input && { input: undefined, region: undefined, streaming: false }),
+    ...(input?.file && { input: undefined, region: undefined, streaming: false }),
   });
   replaceSteps({ steps });
   showDocument(sources[0]!.id);

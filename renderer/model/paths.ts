@@ -9,6 +9,6 @@ export const folderOf = (path?: string): string | undefined => path?.replace(/(?
 /** The step, with paths that hold outside the folder that they start from. */
 export function rootedIn(folder: string | undefined, step: Step): Step {
   const root = (path: string) => (folder && !/^([\\/]|\w:)/.test(path) ? folder + path : path);
-  const { bindings, includeFolders } = movePaths({ version: 1, steps: [step] }, root).steps[0]!;
+  const { bindings, includeFolders } = movePaths({ version: 2, steps: [step] }, root).steps[0]!;
   return { ...step, bindings, includeFolders };
 }

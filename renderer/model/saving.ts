@@ -131,7 +131,7 @@ async function settleSteps(path: string): Promise<void> {
   for (const step of otherTabSteps(state)) {
     settled.set(step, rootedIn(folderOf(documentWithId(state, step.document).path), step));
   }
-  const printed = (step: Step) => printProject({ version: 1, steps: [{ ...settingsOf(step), file: '.' }] });
+  const printed = (step: Step) => printProject({ version: 2, steps: [{ ...settingsOf(step), file: '.' }] });
   for (const [step, to] of settled) if (printed(step) === printed(to)) settled.delete(step);
   rewriteSteps((step) => settled.get(step) ?? step);
 }

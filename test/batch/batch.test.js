@@ -99,7 +99,7 @@ test.each(['{name}_mask.tif', 'in/s_mask.tif'])('the stack %s gives each page it
 
 test('a single picture is not paired with a stack', async () => {
   const files = await makeFolder({ 'in/s.tif': stack(1, 2), 'in/s_mask.tif': stack(1, 0, 0, 2) });
-  expect(messages(await batch(files, ['out/{name}.png'], paired))).toEqual([expect.stringContaining('has 2 pages')]);
+  expect(messages(await batch(files, ['out/{name}.png'], paired))).toEqual([expect.stringContaining('has 2 slices')]);
 });
 
 test('previous(…) makes a projection of each stack', async () => {

@@ -10,6 +10,7 @@ import { PROJECT_VERSION, projectJsonSchema } from '../../common/project/schema.
 import { settleStep } from '../../common/project/settle.ts';
 import { freeStepName, isStepName, renameStepIn } from '../../common/project/step-names.ts';
 import { parseProject, printProject } from '../../common/project/text.ts';
+import { sessionSchema } from '../../common/session.ts';
 import { readSource } from '../../common/source/read.ts';
 import { run } from '../../dist/index.js';
 import { readProject, writeProject } from '../../main/engine/project-file.ts';
@@ -18,7 +19,7 @@ const folder = mkdtempSync(join(tmpdir(), 'kernelscope-test-'));
 afterAll(() => rmSync(folder, { recursive: true }));
 
 const savedAs = (version) => join(import.meta.dirname, `version-${version}/saved.kernelscope.json`);
-const TEXT = readFileSync(savedAs(1), 'utf8');
+const TEXT = readFileSync(savedAs(PROJECT_VERSION), 'utf8');
 
 test('the published schema is that of the code (vitest -u writes it)', async () => {
   await expect(`${JSON.stringify(projectJsonSchema(), null, 2)}\n`).toMatchFileSnapshot(
@@ -37,6 +38,16 @@ test.each(Array.from({ length: PROJECT_VERSION }, (_, index) => index + 1))(
     expect([...result.picture().data]).toEqual([97, 98, 99, 100].map((value, bias) => 2 * value + bias + 10 + 5 + 3));
   },
 );
+
+test('a project of version 1, in a file or in unsaved work, names the page that it meant', () => {
+  const steps = [{ name: 'a', library: 'median' }];
+  const old = { version: 1, input: { file: 'stack.tif' }, steps };
+  const migrated = { version: 2, input: { file: 'stack.tif', page: 0 }, firstPage: true, steps };
+  expect(parseProject(JSON.stringify(old), 'a.json')).toEqual(migrated);
+  const recovery = { documents: [], active: 0, sources: [], work: old, project: { saved: old } };
+  const session = sessionSchema.parse({ recent: [], reopen: [], recovery });
+  expect(session.recovery).toEqual({ ...recovery, work: migrated, project: { saved: migrated } });
+});
 
 describe('saving', () => {
   test('changes no byte of a project that was only opened', () => {
@@ -66,7 +77,7 @@ describe('saving', () => {
       { minKeys: 1, noNullPrototype: true },
     );
     const property = fc.property(texts, texts, (bindings, defines) => {
-      const project = { version: 1, steps: [{ name: 'a', file: 'a.cl', bindings, defines }] };
+      const project = { version: PROJECT_VERSION, steps: [{ name: 'a', file: 'a.cl', bindings, defines }] };
       expect(parseProject(printProject(project), 'a.json')).toEqual(project);
     });
     fc.assert(property, { seed: 1 });
@@ -88,15 +99,17 @@ test.each([
 
 describe('refusals', () => {
   test.each([
-    ['"version": 1', '"version": 7, "more": 1', 'line 2, its format version is 7'],
-    ['"cpu",', '"cpu"', 'line 14, a comma is missing'],
-    ['"enabled"', '"enable"', 'line 19, steps[0] has no field "enable"'],
+    ['"version": 2', '"version": 1', 'line 2, version must be 2'],
+    ['"slice": 0', '"slice": 0, "page": 0', 'input has a "page", which is one plane'],
+    ['"version": 2', '"version": 7, "more": 1', 'line 2, its format version is 7'],
+    ['"cpu",', '"cpu"', 'line 17, a comma is missing'],
+    ['"enabled"', '"enable"', 'line 22, steps[0] has no field "enable"'],
     ['"name": "count"', '"name": "lift"', 'steps[2].name is that of an earlier step'],
-    ['"name": "mask"', '"name": "my mask"', 'line 17, steps[0].name must be letters'],
+    ['"name": "mask"', '"name": "my mask"', 'line 20, steps[0].name must be letters'],
     ['"exact"', '"up"', 'steps[1].launch.round is wrong'],
     ['"gain": "2"', '"gain": "2", "gain": "3"', '"gain" is given twice'],
-    ['"version": 1,', '', 'version is missing'],
-    ['"device"', '// fast\n"device"', 'line 13, JSON has no comments'],
+    ['"version": 2,', '', 'version is missing'],
+    ['"device"', '// fast\n"device"', 'line 16, JSON has no comments'],
   ])('%s as %s names the place and the cause, and the file is not replaced', async (from, to, told) => {
     const path = join(folder, 'refused.json');
     writeFileSync(path, TEXT.replace(from, to));

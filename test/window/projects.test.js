@@ -54,7 +54,7 @@ test('a pipeline of three passes gives the same bytes after a restart, and on th
   await app.command('file.save-project');
   await eventually(() => app.page.title()).toMatch(/^\w+\.cl — cells — /);
   expect(json('study/cells.kernelscope.json')).toMatchObject({
-    version: 1,
+    version: 2,
     input: { file: '../flat.npy' },
     steps: [{ file: 'untitled-2.cl' }, { library: 'gaussian', bindings: { sigma: '1.5' } }, { file: 'untitled2.cl' }],
   });

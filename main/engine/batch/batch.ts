@@ -4,6 +4,7 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { batchCodes } from '../../../common/findings/codes/batches.js';
 import { attempt, fail, unwrap } from '../../../common/findings/failure.js';
 import { hasErrors, type Finding, type Severity } from '../../../common/findings/finding.js';
+import { withPicks } from '../../../common/picks.js';
 import type { PictureRef } from '../../../common/references.js';
 import type { BatchObserver, BatchReport, BatchRequest } from '../../../common/run/batch.js';
 import type { RunReport } from '../../../common/run/report.js';
@@ -65,6 +66,7 @@ class Batch implements TaskHooks {
       kind: 'run',
       request: { ...run, input: this.refOf(task.input, task.page) },
       options: withPairedReference(options, namedOf(task), run.folder),
+      save: this.outputs.destinationsOf(task),
     };
   }
 
@@ -149,7 +151,8 @@ class Batch implements TaskHooks {
   }
 
   private refOf({ path }: Input, page: number): PictureRef {
-    return { kind: 'file', path, page, raw: this.request.raw };
+    const { raw, picks, page: asked } = this.request;
+    return withPicks({ kind: 'file', path, page: asked === undefined ? undefined : page, raw }, picks);
   }
 
   private async tasksOf(input: Input, after: Following): Promise<Task[]> {

@@ -4,6 +4,7 @@ import { dirname } from 'node:path';
 import { attempt, fail, Failure, unwrap, type Outcome } from '../../../common/findings/failure.js';
 import type { Finding } from '../../../common/findings/finding.js';
 import type { BatchRequest, Destination } from '../../../common/run/batch.js';
+import type { Job } from '../../../common/run/host-protocol.js';
 import { findOutput, type RunReport } from '../../../common/run/report.js';
 import { checkWritable } from '../../images/index.js';
 import type { Named } from '../../images/patterns.js';
@@ -54,6 +55,8 @@ export class BatchOutputs {
   /** Earlier results that this batch did not make again. */
   readonly withdrawn: string[] = [];
   private readonly shared = new Map<string, SharedFile>();
+  /** For each of the patterns. They are named before the run, which may write to them as it goes. */
+  private readonly drafts = new WeakMap<Task, string[]>();
   private readonly leftovers = new Leftovers();
   /** These might be originals, and are not replaced even with `overwrite`: files, and folders that a watch follows. */
   private readonly amongInputs = new Set<string>();
@@ -170,16 +173,28 @@ export class BatchOutputs {
     for (const table of this.tables) await table.skip(task);
   }
 
+  /** Nothing for one of many pages, whose outputs are always held. */
+  destinationsOf(task: Task): Job['save'] {
+    if (task.pages > 1) return undefined;
+    const files = this.paths.patterns.map((destination) => this.fileOf(destination, namedOf(task)));
+    const own = files.map((file) => ({ name: file.name, path: file.shown, draft: file.draft() }));
+    this.drafts.set(
+      task,
+      own.map(({ draft }) => draft),
+    );
+    return [...own, ...this.paths.gathered];
+  }
+
   /** Nothing takes its name until all of the task's files are whole. */
   async write(task: Task, report: RunReport, host: Host): Promise<Finding[]> {
     this.check(task, report);
     const take = async (name?: string) => unwrap(await host.calls.take(findOutput(report, name).ref));
     const hasOutputs = this.paths.patterns.length + this.tables.length > 0;
     const noting = this.provenanceOf(task, hasOutputs ? report : undefined);
-    const drafting = this.paths.patterns.map(async (destination) => {
+    const drafting = this.paths.patterns.map(async (destination, index) => {
       const file = this.fileOf(destination, namedOf(task));
       const shared = isShared(task, destination) ? this.sharedFile(file, task.pages) : undefined;
-      const draft = shared?.draft ?? file.draft();
+      const draft = shared?.draft ?? this.drafts.get(task)?.[index] ?? file.draft();
       const outcome = await attempt(async () => {
         if (shared && !carriesOver(report)) {
           const stored = await take(file.name);

@@ -114,10 +114,10 @@ export class TaskRunner {
   private async pass(task: Task, host: Host): Promise<Finding[]> {
     const job = { ...this.hooks.jobOf(task), run: ++this.runs };
     const { input } = job.request;
-    const opening = attempt(async () => unwrap(await host.calls.open(input)));
+    const opening = attempt(async () => unwrap(await host.calls.prefetch(input)));
     const pairs = this.hooks.pairsOf(task);
     // The run will tell of one that cannot be read.
-    void Promise.allSettled(pairs.map((pair) => host.calls.open(pair)));
+    void Promise.allSettled(pairs.map((pair) => host.calls.prefetch(pair)));
     const { report, delivery } = await this.inTurn(async () => {
       const { width, height, channels, type } = unwrap(await opening);
       const bytes = width * height * channels * SAMPLE_ARRAYS[type].BYTES_PER_ELEMENT;
@@ -125,7 +125,7 @@ export class TaskRunner {
       // Its ending would be blamed on this picture.
       if (!host.alive) throw new Error('The host has ended.');
       const report = await host.perform(job);
-      void Promise.allSettled([input, ...pairs].map((picture) => host.calls.forget(picture)));
+      void Promise.allSettled([input, ...pairs].map((picture) => host.calls.forget({ ...picture, part: undefined })));
       return { report, delivery: attempt(() => this.hooks.deliver(task, report, host)) };
     });
     return [...report.findings, ...unwrap(await delivery)];

@@ -5,13 +5,16 @@ import * as z from 'zod';
 import { attempt, fail, Failure, unwrap } from '../../../common/findings/failure.js';
 import type { Picture } from '../../../common/picture.js';
 import type { HeldRef, PictureRef } from '../../../common/references.js';
+import type { BatchReport } from '../../../common/run/batch.js';
 import type { Stored } from '../../../common/run/host-protocol.js';
 import { hostCodeTargetSchema, type Exported, type HostCodeTarget } from '../../../common/recording.js';
 import { findOutput, outputsToKeep, type RunReport } from '../../../common/run/report.js';
 import type { CheckOptions, RunRequest } from '../../../common/run/request.js';
 import { DeviceManager } from '../device-manager.js';
 import { backgroundLauncher } from '../fork-launcher.js';
+import type { ReadTarget } from '../target.js';
 import { failingOf } from '../verdict.js';
+import { batchCall, type BatchCallOptions } from './batches.js';
 import {
   profileCall,
   profileCallSchema,
@@ -32,7 +35,7 @@ import {
   type RunCallOptions,
   type Target,
 } from './options.js';
-import { requestOf, type RequestOptions } from './request.js';
+import { readTargetOf, requestOf, type RequestOptions } from './request.js';
 import { Result } from './result.js';
 
 export interface ExportCallOptions extends CallOptions {
@@ -40,6 +43,17 @@ export interface ExportCallOptions extends CallOptions {
   /** It is created if need be. */
   folder: string;
 }
+
+/** A target as a function. Its options are laid over those that it was loaded with. */
+export type LoadedTarget = (input?: Input, options?: RunCallOptions) => Promise<Result>;
+
+/** How a call comes by its target, given the working folder. */
+type Reading = (folder: string) => Promise<ReadTarget> | ReadTarget;
+
+const reading =
+  (target: Target): Reading =>
+  (folder) =>
+    readTargetOf(target, folder);
 
 /** A call as it stood when it was made. */
 interface Call<Options> {
@@ -72,20 +86,30 @@ export class Engine {
 
   /** Rejects with a `Failure` if any finding is an error. */
   run(target: Target, input?: Input, options: RunCallOptions = {}): Promise<Result> {
-    return this.#call(target, input, options, runOptionsSchema, async (call) => {
-      const { results, ...report } = await this.#manager.runAndDeliver(
-        call.request,
-        call.checks,
-        call.options.keep ?? [],
-      );
-      if (!report.ok) throw new Failure(report.findings);
-      return resultOf(call, report, results!);
-    });
+    return this.#run(reading(target), input, options);
+  }
+
+  /** Reads a target once, and gives it as a function. That builds when first called, and again only for other definitions. */
+  async load(target: Target, options: RunCallOptions = {}): Promise<LoadedTarget> {
+    const fixed = validated(runOptionsSchema, options);
+    const read = await readTargetOf(target, process.cwd());
+    return (input, { args, defines, ...rest } = {}) =>
+      this.#run(() => read, input, {
+        ...fixed,
+        ...rest,
+        args: { ...fixed.args, ...args },
+        defines: { ...fixed.defines, ...defines },
+      });
+  }
+
+  /** Runs on many files, beside the other calls. It rejects if the batch is refused; failed inputs are in the report. */
+  batch(target: Target, inputs: string | string[], options: BatchCallOptions = {}): Promise<BatchReport> {
+    return whileAwake(() => batchCall(this.#manager, target, inputs, options));
   }
 
   /** Runs with every detector. What is wrong with the kernel is in the result's findings, and is no rejection. */
   check(target: Target, input?: Input, options: RunCallOptions = {}): Promise<Result> {
-    return this.#call(target, input, options, runOptionsSchema, async (call) => {
+    return this.#call(reading(target), input, options, runOptionsSchema, async (call) => {
       const report = await this.#manager.check(call.request, call.checks);
       const ok = !failingOf(report.findings, { isCheck: true }).length;
       const results = new Map<string, Stored>();
@@ -97,14 +121,14 @@ export class Engine {
 
   /** Rejects if nothing could be timed. A slowdown past `maxSlowdown` is a finding, and makes `ok` false. */
   profile(target: Target, input?: Input, options: ProfileCallOptions = {}): Promise<ProfileOutcome> {
-    return this.#call(target, input, options, profileCallSchema, (call) =>
+    return this.#call(reading(target), input, options, profileCallSchema, (call) =>
       profileCall(this.#manager, call.request, call.options),
     );
   }
 
   /** Rejects if the starting configuration fails, or if there is nothing to try. */
   tune(target: Target, input?: Input, options: TuneCallOptions = {}): Promise<TuneOutcome> {
-    return this.#call(target, input, options, tuneCallSchema, (call) =>
+    return this.#call(reading(target), input, options, tuneCallSchema, (call) =>
       tuneCall(this.#manager, call.request, call.options),
     );
   }
@@ -112,7 +136,7 @@ export class Engine {
   /** Builds and binds without running. What is unbound or wrong is in the result's findings, and is no rejection. */
   args(target: Target, input?: Input, options: CallOptions = {}): Promise<Result> {
     return this.#call(
-      target,
+      reading(target),
       input,
       options,
       callOptionsSchema,
@@ -122,11 +146,17 @@ export class Engine {
 
   /** Runs it, and writes a stand-alone program that does the same. Rejects with a `Failure` as `run` does. */
   exportHostCode(target: Target, input: Input | undefined, options: ExportCallOptions): Promise<Exported> {
-    return this.#call(target, input, options, exportOptionsSchema, async ({ request, options: { to, folder } }) => {
-      const { exported, findings } = await this.#manager.exportHostCode(request, to, folder);
-      if (!exported) throw new Failure(findings);
-      return exported;
-    });
+    return this.#call(
+      reading(target),
+      input,
+      options,
+      exportOptionsSchema,
+      async ({ request, options: { to, folder } }) => {
+        const { exported, findings } = await this.#manager.exportHostCode(request, to, folder);
+        if (!exported) throw new Failure(findings);
+        return exported;
+      },
+    );
   }
 
   /** Ends what is running, and frees the device. */
@@ -137,6 +167,18 @@ export class Engine {
 
   [Symbol.asyncDispose](): Promise<void> {
     return this.dispose();
+  }
+
+  #run(target: Reading, input: Input | undefined, options: unknown): Promise<Result> {
+    return this.#call(target, input, options, runOptionsSchema, async (call) => {
+      const { results, ...report } = await this.#manager.runAndDeliver(
+        call.request,
+        call.checks,
+        call.options.keep ?? [],
+      );
+      if (!report.ok) throw new Failure(report.findings);
+      return resultOf(call, report, results!);
+    });
   }
 
   /** The last picture stays in the host, and on the device, for the next call that passes the same samples. */
@@ -150,7 +192,7 @@ export class Engine {
 
   /** Takes all that it needs from the caller before it first waits. */
   async #call<Options extends RequestOptions, T>(
-    target: Target,
+    target: Reading,
     givenInput: Input | undefined,
     givenOptions: unknown,
     schema: z.ZodType<Options>,
@@ -159,7 +201,7 @@ export class Engine {
     const folder = process.cwd();
     const options = validated(schema, givenOptions);
     const input = givenInput === undefined ? undefined : copyOfInput(givenInput, this.#held?.picture);
-    const asked = attempt(() => requestOf(target, typeof input === 'string' ? input : undefined, options));
+    const asked = attempt(() => target(folder));
     const held: HeldRef[] = [];
     const refer = (picture: Input): PictureRef => {
       if (typeof picture === 'string') return { kind: 'file', path: resolve(folder, picture) };
@@ -167,10 +209,10 @@ export class Engine {
       return held.at(-1)!;
     };
     const answer = this.#inTurn(async () => {
-      const request = unwrap(await asked);
+      const read = unwrap(await asked);
       if (this.#isDisposed) fail('usage', { message: 'The engine has been disposed of.', fix: 'Make a new Engine.' });
       try {
-        if (typeof input === 'object') request.input = this.#refOfInput(input);
+        const request = requestOf(read, typeof input === 'object' ? this.#refOfInput(input) : input, options, folder);
         const { expect } = options;
         return await job({
           request,
@@ -200,6 +242,12 @@ const sharedEngine = (): Engine => (shared ??= new Engine());
 
 /** Runs a kernel or a pipeline on a picture. Rejects with a `Failure` if any finding is an error. */
 export const run: Engine['run'] = (...values) => sharedEngine().run(...values);
+
+/** Gives a project, or any other target, as a function from a picture to its outputs. */
+export const load: Engine['load'] = (...values) => sharedEngine().load(...values);
+
+/** Runs on many files, with the record that lets it be resumed. */
+export const batch: Engine['batch'] = (...values) => sharedEngine().batch(...values);
 
 /** Runs with every detector, and gives the findings. */
 export const check: Engine['check'] = (...values) => sharedEngine().check(...values);

@@ -2,6 +2,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import * as z from 'zod';
 import { fail } from '../../../common/findings/failure.js';
+import { picksSchema, type Picks } from '../../../common/picks.js';
 import {
   SAMPLE_ARRAYS,
   type Picture,
@@ -60,12 +61,12 @@ export type CalibratedPicture = Picture & { rescale?: Rescale };
 /** A picture, or the path of one. */
 export type Input = CalibratedPicture | string;
 
-export interface CallOptions extends StepSettings {
+export interface CallOptions extends StepSettings, Picks, Pick<RunRequest, 'planes' | 'tile'> {
   /** `gpu`, `cpu`, an index or part of a name. By default the best GPU. */
   device?: string | number;
   /** Each launch's deadline. By default 10. */
   timeoutSeconds?: number;
-  /** The page of a stack, from 0. */
+  /** One stored page, from 0. By default the whole file is run. */
   page?: number;
   /** The layout of an input file that has no header. */
   raw?: RawLayout;
@@ -133,8 +134,12 @@ export const stepsSchema = z
 
 const bytesOf = ({ buffer, byteOffset, byteLength }: Samples) => Buffer.from(buffer, byteOffset, byteLength);
 
-const [positive, unit] = [z.number().positive(), z.string()];
-const calibrationSchema = z.object({
+const [positive, count, unit] = [z.number().positive(), z.int().positive(), z.string()];
+const aboutSchema = z.object({
+  depth: count.optional(),
+  times: count.optional(),
+  stains: z.array(z.string()).optional(),
+  interval: positive.optional(),
   spacing: z.strictObject({ x: positive, y: positive, z: positive.optional(), unit }).optional(),
   rescale: z.strictObject({ slope: z.number(), intercept: z.number(), unit }).optional(),
 });
@@ -142,14 +147,15 @@ const calibrationSchema = z.object({
 /** The caller may fill its array again as soon as the call returns. An earlier copy serves while it is equal. */
 export function copyOfPicture(picture: Picture, earlier?: Picture): CalibratedPicture {
   const { width, height, channels, type, data } = Object(picture) as Picture;
-  if (isWellFormed({ width, height, channels, type, data }) && Math.min(width, height, channels) > 0) {
-    const about = { width, height, channels, type, ...validated(calibrationSchema, picture, 'picture') };
+  const about = { width, height, channels, type, ...validated(aboutSchema, Object(picture), 'picture') };
+  if (isWellFormed({ ...about, data }) && Math.min(width, height, channels) > 0) {
     const isAlike = earlier && isDeepStrictEqual(earlier, { ...about, data: earlier.data });
     if (isAlike && bytesOf(earlier.data).equals(bytesOf(data))) return earlier;
     return { ...about, data: new SAMPLE_ARRAYS[type](data) };
   }
+  const sizes = [width, height, channels, ...[about.depth, about.times].filter(Boolean)];
   fail('usage', {
-    message: `The picture's data is not ${width} × ${height} × ${channels} samples of ${type}.`,
+    message: `The picture's data is not ${sizes.map(String).join(' × ')} samples of ${type}.`,
     fix: 'Pass a path, or { width, height, channels, type, data } with data a typed array of that type and length.',
   });
 }
@@ -159,13 +165,16 @@ export const copyOfInput = (input: Input, earlier?: Picture): Input =>
 
 export const fileOptionsSchema = z.strictObject({ page: z.int().nonnegative(), raw: rawLayoutSchema }).partial();
 
-const { timeoutSeconds, region, probe, printAt } = runRequestSchema.shape;
+const { timeoutSeconds, region, planes, tile, probe, printAt } = runRequestSchema.shape;
 
 export const callOptionsSchema = settingsSchema.extend({
   ...fileOptionsSchema.shape,
+  ...picksSchema.shape,
   device: sizeSchema.transform(String).optional(),
   timeoutSeconds,
   region,
+  planes,
+  tile,
 });
 
 export const runOptionsSchema = callOptionsSchema.extend({

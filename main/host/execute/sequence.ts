@@ -1,4 +1,4 @@
-/** Where a run stands among a camera's frames or a stack's pages, which `previous(…)` carries an output across. */
+/** Where a run stands among a camera's frames, a stack's pages or a file's points in time, which `previous(…)` carries an output across. */
 import type { RunRequest } from '../../../common/run/request.js';
 
 export interface Position {
@@ -7,19 +7,29 @@ export interface Position {
   index: number;
 }
 
-/** Frames follow each other through edits. A page's result must not depend on how the user came to it. */
-function keyOf({ input, passes, region }: RunRequest, stamp?: string): [string, number] {
-  if (input?.kind === 'frame') return ['frames', input.number];
-  if (input?.kind === 'file') return [JSON.stringify([input.path, stamp, input.raw, region, passes]), input.page ?? 0];
-  return ['', 0];
+/** Inputs with the same key follow each other by their numbers. */
+export interface Place {
+  key: string;
+  number: number;
+}
+
+/** Frames follow each other through edits. A page's result must not depend on how the user came to it. `stamp` is its file's. */
+export function placeOfInput({ input, passes, region }: RunRequest, stamp?: string): Place {
+  if (input?.kind === 'frame') return { key: 'frames', number: input.number };
+  if (input?.kind !== 'file' || input.page === undefined) return { key: '', number: 0 };
+  return { key: JSON.stringify([input.path, stamp, input.raw, input.part, region, passes]), number: input.page };
 }
 
 export class Sequence {
-  private last: (Position & { key: string; number: number }) | undefined;
+  private last: (Position & Place) | undefined;
 
-  /** `stamp` is that of the input's file. */
-  advance(request: RunRequest, stamp?: string): Position {
-    const [key, number] = keyOf(request, stamp);
+  /** Whether all that comes before the place has just been run. */
+  leadsTo({ key, number }: Place): boolean {
+    const { last } = this;
+    return last?.key === key && last.index === last.number && [0, 1].includes(number - last.number);
+  }
+
+  advance({ key, number }: Place): Position {
     const { last } = this;
     const stride = last?.key === key ? number - last.number : -1;
     const follows = last && stride >= 0 && (stride <= 1 || key === 'frames');

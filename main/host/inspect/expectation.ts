@@ -82,7 +82,7 @@ export async function checkExpectation(pass: ReadyPass, results: Result[], expec
       fix: `Name one of ${results.map(({ name }) => name).join(', ') || 'the outputs, after binding a parameter to output'}.`,
     });
   const got = asPicture(result.stored);
-  const whole = asPicture(await run.inputs.get(await run.inputs.samePage(expectation.picture)));
+  const whole = asPicture(await run.inputs.get(await run.inputs.paired(expectation.picture)));
   const { input } = run.inputs;
   const isCut = input && hasSameSides(whole, input.info) && !hasSameSides(whole, got);
   const want = isCut ? crop(whole, run.request.region) : whole;

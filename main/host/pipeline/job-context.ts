@@ -2,17 +2,20 @@
 import { findingsOf } from '../../../common/findings/failure.js';
 import type { JobReply, SupervisorApi } from '../../../common/run/host-protocol.js';
 import type { RunRequest } from '../../../common/run/request.js';
+import type { Writer } from '../../images/index.js';
 import type { Lender } from '../../sharing/lender.js';
 import { Executor } from '../execute/executor.js';
 import type { OpenDevices } from '../execute/open-device.js';
 import { Printing } from '../execute/printing.js';
+import { placeOfInput, type Place } from '../execute/sequence.js';
 import { borrow } from '../pixels/spare.js';
 import { Builder } from '../prepare/builder.js';
 import { Inputs } from '../prepare/inputs.js';
+import { JobPictures } from '../prepare/job-pictures.js';
 import type { HostStore } from '../store.js';
 import type { KeptPlans } from './kept-plans.js';
 import { Pipeline, ruinsContext, type CarryOut } from './pipeline.js';
-import type { RunTools } from './ready-pass.js';
+import type { ReadyPass, RunTools } from './ready-pass.js';
 import { Reporter } from './reporter.js';
 
 /** What a host keeps from job to job. */
@@ -20,13 +23,22 @@ export interface HostState {
   store: HostStore;
   devices: OpenDevices;
   plans: KeptPlans;
-  supervisor: SupervisorApi['enter'];
+  supervisor: SupervisorApi;
+  /** By path: the files that the last job wrote, which wait for the call that saves them. */
+  unfinished: Map<string, Writer>;
 }
 
 export class JobContext {
   reporter: Reporter;
+  readonly pictures: JobPictures;
+  /** The passes of the last request. */
+  planned: ReadyPass[] = [];
+  /** Set for a unit that builds on those before it. */
+  place: Place | undefined;
+  /** False while the outputs are only parts of the job's results. */
+  lendsRoom = true;
   private readonly printing = new Printing();
-  private inputs: Inputs | undefined;
+  private earlierBuildMs = 0;
   private builder: Builder | undefined;
   private isRuined = false;
 
@@ -36,21 +48,22 @@ export class JobContext {
     /** For a job whose results go to a program in shared pages. */
     private readonly lender?: Lender,
   ) {
-    this.reporter = new Reporter(run, host.store, host.supervisor);
+    this.reporter = new Reporter(run, host.store, host.supervisor.enter);
+    this.pictures = new JobPictures(host.store);
   }
 
   /** Starts a report afresh, whose outputs replace the last one's. It gives nothing if a finding is an error. */
   async takeThrough(
     request: RunRequest,
     carryOut?: CarryOut,
-    { exactSizes = false } = {},
+    { exactSizes = false, plans = this.host.plans } = {},
   ): Promise<RunTools | undefined> {
-    const { store, devices, plans, supervisor } = this.host;
+    const { store, devices, supervisor } = this.host;
     store.resultsOf(this.run).clear();
     plans.startRun();
     this.reporter.rest();
-    const reporter = (this.reporter = new Reporter(this.run, store, supervisor));
-    const inputs = (this.inputs = new Inputs(store, this.run, request));
+    const reporter = (this.reporter = new Reporter(this.run, store, supervisor.enter));
+    const inputs = new Inputs(store, this.pictures, this.run, request, carryOut !== undefined);
     reporter.report.reads = inputs.reads;
     const [original, device] = await Promise.all([
       inputs.openInput().finally(() => (reporter.report.input = inputs.input)),
@@ -58,13 +71,15 @@ export class JobContext {
     ]);
     reporter.report.device = { index: device.info.index, name: device.info.name };
 
+    this.earlierBuildMs += this.builder?.buildMs ?? 0;
     const builder = (this.builder = new Builder(device.context, request.folder ?? '.', (stage) =>
       reporter.enter(stage),
     ));
-    const { lender } = this;
+    const lender = this.lendsRoom ? this.lender : undefined;
+    const place = () => this.place ?? placeOfInput(request, inputs.input?.info.stamp);
     const pinning = device.info.unifiedMemory ? undefined : (array: Uint8Array) => device.context.pin(array);
     const executor = new Executor(device, {
-      position: carryOut ? device.sequence.advance(request, inputs.input?.info.stamp) : { sequence: {}, index: 0 },
+      position: carryOut ? device.sequence.advance(place()) : { sequence: {}, index: 0 },
       exactSizes,
       room: lender && ((bytes) => lender.room(bytes, pinning) ?? borrow(bytes)),
       pictureOf: (ref) => inputs.picture(ref),
@@ -76,6 +91,7 @@ export class JobContext {
     });
     const tools = { request, inputs, builder, executor };
     const pipeline = new Pipeline(tools, reporter, plans, original, carryOut);
+    this.planned = pipeline.planned;
     await pipeline.takeThrough();
     reporter.isMuted = false;
     this.isRuined ||= ruinsContext(pipeline.fault);
@@ -84,13 +100,18 @@ export class JobContext {
     return tools;
   }
 
+  /** Puts a failure in the report. */
+  tell(thrown: unknown): void {
+    this.reporter.tell(findingsOf(thrown));
+    this.isRuined ||= ruinsContext(thrown);
+  }
+
   async perform(job: () => Promise<unknown>): Promise<JobReply> {
     const started = performance.now();
     try {
       await job();
     } catch (thrown) {
-      this.reporter.tell(findingsOf(thrown));
-      this.isRuined ||= ruinsContext(thrown);
+      this.tell(thrown);
     }
     this.reporter.rest();
     const { report, hasFailed } = this.reporter;
@@ -98,7 +119,7 @@ export class JobContext {
     this.host.store.finish(this.run, report.ok);
     const times = report.passes.flatMap(({ kernelMs }) => kernelMs ?? []);
     const kernelMs = times.reduce((a, b) => a + b, 0);
-    const [buildMs, totalMs] = [this.builder?.buildMs ?? 0, performance.now() - started];
+    const [buildMs, totalMs] = [this.earlierBuildMs + (this.builder?.buildMs ?? 0), performance.now() - started];
     if (times.length) report.timing = { kernelMs: { median: kernelMs, min: kernelMs }, buildMs, totalMs };
     return { report, printed: this.printing.finish(), ruined: this.isRuined };
   }

@@ -39,6 +39,8 @@ export const ruinsContext = (thrown: unknown): boolean => thrown instanceof Driv
 export class Pipeline {
   /** What ended it in a way that nothing can go on from. */
   fault: unknown;
+  /** The passes that were made ready, in order. */
+  readonly planned: ReadyPass[] = [];
   private readonly earlier = new EarlierOutputs();
 
   constructor(
@@ -159,6 +161,7 @@ export class Pipeline {
       report.skipped = true;
       return {};
     }
+    this.planned.push(pass);
     const outputs = sourcesOf(pass);
     report.result = nameOf(outputs[0]);
     if (!this.reporter.hasFailed) await this.carryOut?.(pass, isLast);

@@ -161,6 +161,7 @@ export const ANNOTATIONS = new Map(
     round: '`@round local` rounds the global size up. The choices are exact, local and opencv.',
     pass: '`@pass rows blur_rows` starts a pass: its name, then its kernel. The lines below belong to it.',
     repeat: '`@repeat 10`, or `@repeat 1000 while changed`, launches the pass again and again.',
+    reduces: '`@reduces time`, or `channel`, keeps only the last of what `previous(…)` carries along that axis.',
     when: '`@when radius > 0` leaves the pass out where this is 0.',
     result: '`@result dst` is the output that is shown and saved.',
   }),

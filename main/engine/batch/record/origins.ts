@@ -40,10 +40,10 @@ export class Origins {
   /** Where headers are looked for. */
   private readonly searched: string[];
 
-  constructor({ run, page = 0, raw, options }: BatchRequest) {
-    const { passes, region, probe, folder = '.' } = run;
+  constructor({ run, page, raw, picks = {}, options }: BatchRequest) {
+    const { passes, region, planes, probe, folder = '.' } = run;
     const steps = passes.map(({ file, includeFolders, ...step }) => step);
-    const settings = [manifest.version, steps, region, probe, page, raw, options?.expect];
+    const settings = [manifest.version, steps, region, probe, page, raw, picks, Boolean(planes), options?.expect];
     this.fixedSettings = digestOf(JSON.stringify(settings, withSortedKeys));
     this.searched = passes.flatMap(({ source, file, includeFolders = [], buildOptions }) => [
       ...(file && source.includes('include') ? [dirname(file)] : []),

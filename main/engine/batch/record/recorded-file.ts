@@ -1,6 +1,5 @@
 /** One output file of a batch, with its entry in the record. */
 import { chmodSync, renameSync, rmSync, statSync } from 'node:fs';
-import { extname } from 'node:path';
 import { draftOf } from '../../../images/replace-file.js';
 import { stateOf } from '../../../files/stamp.js';
 import { realPathOf } from '../../door/door.js';
@@ -58,7 +57,7 @@ export class RecordedFile implements OutputFile {
 
   /** A hidden path to write the new file to. Its ending tells the format. */
   draft(): string {
-    return draftOf(this.stem) + extname(this.shown);
+    return draftOf(this.stem) + (/(\.ome|\.nii)?\.\w+$/i.exec(this.shown)?.[0] ?? '');
   }
 
   /** Gives false if another's file is in the way. One with the very same bytes is not. */

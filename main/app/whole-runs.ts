@@ -1,0 +1,45 @@
+/** The window's run over a whole file: one at a time, and writing only where the user chose. */
+import { attempt, fail } from '../../common/findings/failure.js';
+import type { UnitProgress } from '../../common/run/whole.js';
+import type { DeviceManager } from '../engine/device-manager.js';
+import type { OpenWork } from '../engine/door/open-work.js';
+import { runWhole } from '../engine/whole-run.js';
+import type { ChosenPaths } from './chosen-paths.js';
+import type { Handlers } from './gate.js';
+import type { WorkbenchWindow } from './window.js';
+
+const TELLING_MS = 100;
+
+export function wholeRunHandlers(
+  engine: DeviceManager,
+  window: WorkbenchWindow,
+  chosen: ChosenPaths,
+  work: OpenWork,
+): Pick<Handlers, 'runWhole' | 'cancelWhole'> {
+  let running: AbortController | undefined;
+  let toldAt = 0;
+  const onProgress = (progress: UnitProgress) => {
+    if (progress.done && performance.now() - toldAt < TELLING_MS) return;
+    toldAt = performance.now();
+    window.send({ kind: 'whole-progress', progress });
+  };
+  return {
+    runWhole: (request, outputs) =>
+      attempt(async () => {
+        const admitted = outputs.map(({ name, path }) => ({ name, path: chosen.admitExport(path) }));
+        if (running)
+          fail('usage', { message: 'A whole file is being run already.', fix: 'Wait for it, or cancel it.' });
+        running = new AbortController();
+        try {
+          return await runWhole(engine, request, admitted, {
+            signal: running.signal,
+            onProgress,
+            spared: work.reads(),
+          });
+        } finally {
+          running = undefined;
+        }
+      }),
+    cancelWhole: () => running?.abort(),
+  };
+}

@@ -1,0 +1,86 @@
+/** What a pipeline would do with a part of the input, found by planning it. Nothing is read or launched. */
+import { isDeepStrictEqual } from 'node:util';
+import { nameOfOutput } from '../../../common/ids.js';
+import type { Part, Shape } from '../../../common/picture.js';
+import { carriesOver, memoriesOf } from '../../../common/plan/plan.js';
+import type { Finding } from '../../../common/findings/finding.js';
+import type { ArgumentRow, PassReport } from '../../../common/run/report.js';
+import type { RunRequest } from '../../../common/run/request.js';
+import type { HostState, JobContext } from '../pipeline/job-context.js';
+import { KeptPlans } from '../pipeline/kept-plans.js';
+import { sourcesOf } from '../pipeline/outputs.js';
+import type { ReadyPass } from '../pipeline/ready-pass.js';
+
+export interface SurveyedOutput {
+  name: string;
+  /** Its pass's place among those that run. */
+  pass: number;
+  /** Missing for a table. */
+  shape?: Shape;
+  bytes: number;
+}
+
+export interface Survey {
+  passes: ReadyPass[];
+  outputs: SurveyedOutput[];
+  result?: string;
+  reports: PassReport[];
+  /** With any, the rest is unfinished. */
+  errors: Finding[];
+}
+
+/** Each kind of survey keeps plans of its own, or it would push out those of the run, and the run its own. */
+const keptPlans = new WeakMap<HostState, Map<string, KeptPlans>>();
+
+export const withPart = (request: RunRequest, part: Part): RunRequest => ({
+  ...request,
+  input: { ...request.input!, part: { ...request.input!.part, ...part } },
+});
+
+export async function survey(context: JobContext, request: RunRequest, kind: string): Promise<Survey> {
+  const kept = keptPlans.get(context.host) ?? new Map<string, KeptPlans>();
+  keptPlans.set(context.host, kept.set(kind, kept.get(kind) ?? new KeptPlans()));
+  await context.takeThrough(request, undefined, { plans: kept.get(kind) });
+  const { planned: passes, reporter } = context;
+  reporter.enter('preparing');
+  const outputs = passes.flatMap((each, pass) =>
+    sourcesOf(each).map(({ ref, shape, made }) => ({
+      name: nameOfOutput(ref),
+      pass,
+      shape: made.dimensions === 2 ? shape : undefined,
+      bytes: made.bytes,
+    })),
+  );
+  const { passes: reports, findings } = reporter.report;
+  const result = reports.findLast(({ stepResult }) => stepResult)?.stepResult;
+  return { passes, outputs, result, reports, errors: findings.filter(({ severity }) => severity === 'error') };
+}
+
+export const worksOnPlanes = ({ passes }: Survey): boolean => passes.every(({ plan }) => !plan.takesVolume);
+
+export const carries = ({ passes }: Survey): boolean => passes.some(({ plan }) => carriesOver(plan));
+
+/** Every pass names the stains that it reads, so a run for each stain would give the same. */
+export function namesItsStains({ passes }: Survey): boolean {
+  const sources = passes
+    .flatMap(({ plan }) => memoriesOf(plan))
+    .flatMap(({ initial }) => ('source' in initial && initial.source.channelCount ? initial.source : []));
+  return sources.length > 0 && sources.every(({ channel }) => channel !== undefined);
+}
+
+const SIZE_WORDS = /^(\s*(width|height|depth|channels|\d+)(\([\w.]+\))?\s*\*?)+$/;
+
+const isSetting = ({ role, origin, binding, control }: ArgumentRow): boolean =>
+  origin === 'stated' && control.kind !== 'memory' && (role !== 'parameter' || !SIZE_WORDS.test(binding));
+
+/** Names what the passes do differently with two parts of the input, such as a radius that follows the width. */
+export function differenceBetween(a: Survey, b: Survey): string | undefined {
+  for (const [index, pass] of a.reports.entries()) {
+    const other = b.reports[index];
+    if (pass.skipped !== other?.skipped) return `whether ${pass.name} runs`;
+    const differs = (row: ArgumentRow, at: number) => !isDeepStrictEqual(row.resolved, other?.arguments[at]?.resolved);
+    const row = pass.arguments.find((each, at) => isSetting(each) && differs(each, at));
+    if (row) return row.name;
+  }
+  return undefined;
+}

@@ -1,0 +1,172 @@
+/** The step above the pipeline: it splits an input into units, has a job run each, and joins what they give. */
+import { showExtent } from '../../../common/boxes.js';
+import { axesCodes } from '../../../common/findings/codes/axes.js';
+import { hasErrors, note, type Finding } from '../../../common/findings/finding.js';
+import type { Job } from '../../../common/run/host-protocol.js';
+import type { RunReport } from '../../../common/run/report.js';
+import type { RunRequest } from '../../../common/run/request.js';
+import type { JobContext } from '../pipeline/job-context.js';
+import { Inputs } from '../prepare/inputs.js';
+import { divide, type Divided } from './division.js';
+import { checkDestinations, JoinedOutputs } from './joined-outputs.js';
+import { MergedFindings } from './merged-findings.js';
+import { withPart } from './survey.js';
+import { extentOf } from './tiling.js';
+import { countUnits, keptLoops, partAt, positionOf, showUnit, unitsOf, type Unit } from './units.js';
+
+export type Perform = (context: JobContext, job: Job) => Promise<unknown>;
+
+const requestOf = ({ request, division }: Divided, { at, tile }: Unit): RunRequest =>
+  withPart(request, partAt(division.box, at, tile?.outer));
+
+/** Units with the same key follow each other along the carried axis. */
+function placeOf(divided: Divided, unit: Unit, stamp?: string): JobContext['place'] {
+  const { carried } = divided.division;
+  if (!carried || unit.at[carried] === undefined) return undefined;
+  const { input, passes, planes } = requestOf(divided, { ...unit, at: { ...unit.at, [carried]: 0 } });
+  return { key: JSON.stringify([input, stamp, passes, planes]), number: unit.at[carried] };
+}
+
+/** A result that differs from its reference is still wanted whole. */
+const endsRun = (findings: Finding[]): boolean =>
+  hasErrors(findings.filter(({ code }) => code !== 'expectation-failed'));
+
+async function runUnit(
+  context: JobContext,
+  job: Job,
+  perform: Perform,
+  divided: Divided,
+  unit: Unit,
+): Promise<RunReport> {
+  const request = requestOf(divided, unit);
+  context.place = placeOf(divided, unit, (await context.pictures.open(request.input!)).stamp);
+  await perform(context, { ...job, request, options: unit.isKept ? job.options : undefined });
+  // The launch's deadline is not for reading and writing.
+  context.reporter.enter('preparing');
+  return context.reporter.report;
+}
+
+/** One unit gives the result, perhaps after others that it builds on. Its outputs stay as any run's do. */
+async function runUpTo(context: JobContext, job: Job, perform: Perform, divided: Divided): Promise<void> {
+  const units = [...unitsOf(divided.division)];
+  const last = units.at(-1)!;
+  const place = placeOf(divided, last, (await context.pictures.open(divided.request.input!)).stamp);
+  const { sequence } = await context.host.devices.choose(job.request.device);
+  const rest = place && sequence.leadsTo(place) ? [last] : units;
+  for (const [done, unit] of rest.entries()) {
+    [context.pictures.isStreaming, context.lendsRoom] = [unit !== last, unit === last];
+    context.pictures.sweep();
+    if (rest.length > 1)
+      context.host.supervisor.progress({ done, total: rest.length }, showUnit(divided.division, unit));
+    if (hasErrors((await runUnit(context, job, perform, divided, unit)).findings)) return;
+    if (unit !== last) context.host.store.drop(job.run);
+  }
+}
+
+async function runAll(context: JobContext, job: Job, perform: Perform, divided: Divided): Promise<void> {
+  const { pictures, host } = context;
+  const { division } = divided;
+  const [outputs, findings] = [new JoinedOutputs(job, divided, host.store), new MergedFindings()];
+  const kernelMs = new Map<string, number>();
+  const [units, total] = [unitsOf(division), countUnits(division)];
+  const reads = new Map<string, RunReport['reads'][number]>();
+  let isWhole = true;
+  [pictures.isStreaming, context.lendsRoom] = [true, false];
+  for (let done = 0, next = units.next(); !next.done && isWhole; done++) {
+    const [unit, place] = [next.value, showUnit(division, next.value)];
+    host.supervisor.progress({ done, total }, place);
+    pictures.sweep();
+    next = units.next();
+    const ahead = [unit, ...(next.done ? [] : [next.value])].map((each) =>
+      pictures.get(requestOf(divided, each).input!),
+    );
+    // The unit's own run tells of a part that cannot be read.
+    for (const reading of ahead) reading.catch(() => undefined);
+    try {
+      const report = await runUnit(context, job, perform, divided, unit);
+      for (const { name, kernelMs: ms = 0 } of report.passes) kernelMs.set(name, (kernelMs.get(name) ?? 0) + ms);
+      for (const read of report.reads) if (!reads.has(read.path)) reads.set(read.path, read);
+      isWhole = !endsRun(report.findings);
+      if (isWhole && unit.isKept) await outputs.add(unit, report, extentOf(report.input!.info));
+    } catch (thrown) {
+      context.tell(thrown);
+      isWhole = false;
+    }
+    const { findings: found, passes } = context.reporter.report;
+    const isOfRequest = !done && !isWhole && passes.every((pass) => pass.kernelMs === undefined);
+    findings.add(found, isOfRequest ? '' : place, unit.isKept);
+    host.store.drop(job.run);
+  }
+
+  const { reporter } = context;
+  const { report } = reporter;
+  Object.assign(report, { findings: [], outputs: [], reads: [...reads.values()] });
+  reporter.tell(findings.all);
+  for (const pass of report.passes) if (pass.kernelMs !== undefined) pass.kernelMs = kernelMs.get(pass.name);
+  if (!isWhole) {
+    report.result = undefined;
+    return outputs.abort();
+  }
+  const { outputs: listed, writers } = outputs.finish();
+  report.outputs = listed;
+  for (const [path, writer] of writers) host.unfinished.set(path, writer);
+  for (const pass of report.passes) {
+    const { ref } = pass.input ?? {};
+    const made = ref?.kind === 'output' && ref.run === job.run && listed.find(({ name }) => name === ref.name);
+    if (made !== false) pass.input = made?.info.kind === 'picture' ? { ref: made.ref, info: made.info } : undefined;
+  }
+}
+
+/** For jobs that look at one launch of each pass. */
+async function runFirst(context: JobContext, job: Job, perform: Perform, divided: Divided): Promise<void> {
+  const { division } = divided;
+  const loops = division.loops.map((loop) => {
+    const isAt = job.request.at && loop.keepsLast && divided.reducer === undefined;
+    return { axis: loop.axis, first: isAt ? loop.count - 1 : loop.first, count: 1 };
+  });
+  const [unit] = unitsOf({ ...division, loops, carried: undefined });
+  await perform(context, { ...job, request: requestOf(divided, unit!) });
+  const { reporter } = context;
+  reporter.report.unit = positionOf(division, unit!.at);
+  if (job.kind === 'plan' || countUnits(division) === 1) return;
+  const taker = job.kind === 'simulate' ? 'Races and uninitialised reads were looked for in' : 'This is of';
+  const message = `${taker} ${showUnit(division, unit!)} alone. The input is ${showExtent(division.shape)}.`;
+  reporter.tell([note('unit-taken', { message, fix: axesCodes['unit-taken'].fix })]);
+}
+
+export async function performWhole(context: JobContext, job: Job, perform: Perform): Promise<void> {
+  const { input: ref, device } = job.request;
+  if (!ref || ref.kind === 'frame') return void (await perform(context, job));
+  const inputs = new Inputs(context.host.store, context.pictures, job.run, job.request);
+  // The driver starts while the file is opened. The job itself tells of either's failure.
+  const [opened, chosen] = await Promise.allSettled([inputs.open(ref), context.host.devices.choose(device)]);
+  if (opened.status === 'rejected' || chosen.status === 'rejected') return void (await perform(context, job));
+  const info = opened.value;
+  const takesAll = job.kind === 'run' || job.kind === 'check';
+  try {
+    const divided = await divide(context, job, info);
+    if (!divided) return void (await perform(context, job));
+    if (!takesAll) return await runFirst(context, job, perform, divided);
+    checkDestinations(job, divided);
+    const { division } = divided;
+    const isSplit = division.tiles ?? (keptLoops(division).length || divided.reducer !== undefined);
+    await (isSplit ? runAll : runUpTo)(context, job, perform, divided);
+    const { report } = context.reporter;
+    const taken = division.loops.filter((loop) => !keptLoops(division).includes(loop));
+    if (job.request.at)
+      report.unit = positionOf(
+        division,
+        Object.fromEntries(taken.map(({ axis, first, count }) => [axis, first + count - 1])),
+      );
+    for (const pass of isSplit ? report.passes : [])
+      if (pass.input && pass.input.ref.kind === ref.kind) pass.input = { ref, info };
+    report.input = { ref, info };
+  } finally {
+    if (info.file?.findings.length) context.reporter.tell(info.file.findings);
+    // The stamp from before the file was opened is the one that tells of a change meanwhile.
+    const { report } = context.reporter;
+    for (const path of info.file?.files ?? []) inputs.noteRead(path);
+    for (const { path, stamp } of report.reads) inputs.noteRead(path, stamp);
+    report.reads = inputs.reads;
+  }
+}
