@@ -125,7 +125,10 @@ export function copySamples(from: Strided, to: Strided, sizes: PerAxis): void {
 
   const copy = (level: number, read: number, write: number): void => {
     const axis = axes[level];
-    if (!axis) return target.set(source.subarray(read, read + run), write);
+    if (!axis) {
+      target.set(source.subarray(read, read + run), write);
+      return;
+    }
     const [size, readStep, writeStep] = [sizes[axis], from.steps[axis], to.steps[axis]];
     for (let i = 0; i < size; i++, read += readStep, write += writeStep) {
       if (level > 0 || run >= SHORTEST_BULK_COPY) copy(level - 1, read, write);

@@ -1,7 +1,6 @@
 /** Names for pixels that live in the host. Everything above the host passes these around instead of pixels. */
 import * as z from 'zod';
 import type { FormatId } from './file-formats.js';
-import type { Finding } from './findings/finding.js';
 import { SAMPLE_ARRAYS, type Shape, type Rescale, type SampleType } from './picture.js';
 
 const count = z.int().nonnegative();
@@ -79,8 +78,8 @@ export interface FileInfo {
   tile?: { width: number; height: number; depth?: number };
   /** Where it is spread over several files, all of them. */
   files?: string[];
-  /** Notes on what had to be assumed. */
-  findings: Finding[];
+  /** What had to be assumed. Each is a `Finding`. */
+  findings: { severity: 'note' | 'warning'; code: 'axes-assumed' | 'series-irregular'; message: string; fix: string }[];
 }
 
 export interface PictureInfo extends Shape {

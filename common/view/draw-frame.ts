@@ -1,5 +1,6 @@
 /** Shows a frame from the bytes that the page has, so that they need not come back from the host. */
-import { yuvMatrixOf, type Frame, type YuvFormat } from './frame.js';
+import type { Frame, YuvFormat } from './frame.js';
+import { yuvMatrixOf } from './yuv-matrix.js';
 import { spread, type Reduction } from './viewport.js';
 
 /** Fixed point, with as many bits as 8-bit samples leave in a 32-bit integer. */

@@ -8,6 +8,8 @@ import { refuse, unsupported } from './refusal.js';
 export interface Dimension {
   letter: string;
   size: number;
+  /** Which of the stored ones it is, for a reader that needs to know. */
+  index?: number;
 }
 
 export interface Named {
@@ -36,7 +38,7 @@ export const showOtherAxes = (axes: string, others: string[]): string =>
   `does not say what its axes are, so they were taken as ${axes}. They could also be ${showChoices(others)}`;
 
 const withLetters = (dimensions: Dimension[], letters: string): Dimension[] =>
-  dimensions.map(({ size }, i) => ({ letter: letters[i]!, size }));
+  dimensions.map((each, i) => ({ ...each, letter: letters[i]! }));
 
 /** Each way to name the unknown axes in the usual order, with slices preferred. */
 function choicesFor(dimensions: Dimension[]): string[] {
@@ -44,8 +46,8 @@ function choicesFor(dimensions: Dimension[]): string[] {
   const unknown = dimensions.filter(({ letter }) => letter === '?').length;
   const taken = letters.replace('s', 'c');
   return ['', 'z', 't', 'c', 'zc', 'tz', 'tc', 'tzc']
-    .filter((choice) => choice.length === unknown && ![...choice].some((letter) => taken.includes(letter)))
-    .map((choice) => [...choice].reduce((named, letter) => named.replace('?', letter), letters));
+    .filter((choice) => choice.length === unknown && !Array.from(choice).some((letter) => taken.includes(letter)))
+    .map((choice) => Array.from(choice).reduce((named, letter) => named.replace('?', letter), letters));
 }
 
 export function refuseAxes(given: string, dimensions: Dimension[], cause: string): never {
@@ -57,7 +59,13 @@ function asGiven(all: Dimension[], given: string): Dimension[] {
   const fitting = [all, stored].find(({ length }) => length === given.length);
   // Axes that the file lacks may be named too, so that one setting serves a stack and a lone plane.
   const known = lettersOf(stored);
-  if (!fitting && [...given].filter((letter) => known.includes(letter)).join('') === known) return stored;
+  if (
+    !fitting &&
+    Array.from(given)
+      .filter((letter) => known.includes(letter))
+      .join('') === known
+  )
+    return stored;
   if (!fitting) {
     const [usual] = choicesFor(stored);
     refuseAxes(given, stored, `it needs ${stored.length} letters${usual ? `, such as ${usual}` : ''}`);

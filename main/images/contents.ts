@@ -2,7 +2,7 @@
 import type { PerAxis } from '../../common/boxes.js';
 import type { Picture, RawLayout, Rescale, Shape } from '../../common/picture.js';
 import type { FileInfo } from '../../common/references.js';
-import type { YuvMatrix } from '../../common/view/frame.js';
+import type { YuvMatrix } from '../../common/view/yuv-matrix.js';
 import type { StoredType } from './samples.js';
 
 export interface DatasetOptions {

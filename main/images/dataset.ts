@@ -2,7 +2,6 @@
 import { LRUCache } from 'lru-cache';
 import { boxOf, checkIndex, cut, planeCountOf, shapeOfBox, type Box } from '../../common/boxes.js';
 import { fileCodes } from '../../common/findings/codes/files.js';
-import { note, warning } from '../../common/findings/finding.js';
 import type { Part, Picture, Rescale, Shape } from '../../common/picture.js';
 import type { FileInfo } from '../../common/references.js';
 import { stateOf } from '../files/stamp.js';
@@ -15,6 +14,17 @@ import { assemble, pageReads } from './paged.js';
 import { inThread } from './pool.js';
 import { naming, refuse } from './refusal.js';
 import { readStrided } from './strided.js';
+
+function findingsOn(path: string, { axes, otherAxes, doubts = [] }: Contents): FileInfo['findings'] {
+  const assumed = otherAxes ? [`${path} ${showOtherAxes(axes, otherAxes)}.`] : [];
+  const found = [
+    ...assumed.map((message) => ({ severity: 'note', code: 'axes-assumed', message }) as const),
+    ...doubts.map(
+      (doubt) => ({ severity: 'warning', code: 'series-irregular', message: `${path}: ${doubt}.` }) as const,
+    ),
+  ];
+  return found.map((finding) => ({ ...finding, fix: fileCodes[finding.code].fix }));
+}
 
 /** It holds nothing open, so it needs no closing. */
 export class Dataset {
@@ -30,15 +40,9 @@ export class Dataset {
     readonly stamp: string,
     private readonly contents: Contents,
   ) {
-    const { format, shape, axes, otherAxes, tile, files, coarser = [] } = contents;
+    const { format, shape, axes, tile, files, coarser = [] } = contents;
     const { series = [{ name: '', width: shape.width, height: shape.height }] } = contents;
-    const message = otherAxes && `${path} ${showOtherAxes(axes, otherAxes)}.`;
-    const findings = message ? [note('axes-assumed', { message, fix: fileCodes['axes-assumed'].fix })] : [];
-    for (const doubt of contents.doubts ?? []) {
-      findings.push(
-        warning('series-irregular', { message: `${path}: ${doubt}.`, fix: fileCodes['series-irregular'].fix }),
-      );
-    }
+    const findings = findingsOn(path, contents);
     this.info = { format, shape, axes, series, levels: [shape, ...coarser], tile, files, findings };
     this.pages = contents.pages ?? planeCountOf(shape);
     ({ rescale: this.rescale, minIsWhite: this.minIsWhite } = contents);

@@ -1,6 +1,6 @@
 /** Takes exact numbers of bytes from a stream. */
 export class StreamReader {
-  private readonly chunks: AsyncIterator<Buffer, undefined>;
+  private readonly chunks: AsyncIterator<Buffer>;
   private rest: Buffer = Buffer.alloc(0);
 
   constructor(stream: AsyncIterable<Buffer>) {
@@ -12,9 +12,9 @@ export class StreamReader {
     const bytes = Buffer.alloc(length);
     for (let filled = 0; filled < length;) {
       if (!this.rest.length) {
-        const { value } = await this.chunks.next();
-        if (!value) return bytes.subarray(0, filled);
-        this.rest = value;
+        const next = await this.chunks.next();
+        if (next.done) return bytes.subarray(0, filled);
+        this.rest = next.value;
       }
       const copied = this.rest.copy(bytes, filled);
       this.rest = this.rest.subarray(copied);

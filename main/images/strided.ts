@@ -51,7 +51,8 @@ export async function readStrided(read: ReadBytes, storage: ArrayStorage, box: B
   const copy = async ([axis, ...others]: Axis[], from: number, to: number): Promise<void> => {
     if (!axis) {
       const source = { data: await samplesAt(from, span), offset: 0, steps };
-      return copySamples(source, { data: picture.data, offset: to, steps: wanted }, inner);
+      copySamples(source, { data: picture.data, offset: to, steps: wanted }, inner);
+      return;
     }
     for (let i = 0; i < sizes[axis]; i++) await copy(others, from + i * steps[axis], to + i * wanted[axis]);
   };

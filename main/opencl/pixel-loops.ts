@@ -1,6 +1,7 @@
 /** The addon's loops over pixels. They trust their arguments: whatever they read or write must lie in its array. */
 import type { Picture } from '../../common/picture.js';
-import type { Frame, YuvFormat, YuvMatrix } from '../../common/view/frame.js';
+import type { Frame, YuvFormat } from '../../common/view/frame.js';
+import type { YuvMatrix } from '../../common/view/yuv-matrix.js';
 import { addon } from './addon.js';
 
 type Planes = Record<'y' | 'u' | 'v', Frame['planes'][number]>;

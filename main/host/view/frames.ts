@@ -1,7 +1,8 @@
 /** Camera and video frames to RGB: `u8`, or `u16` from a video of more than 8 bits. */
 import { fail } from '../../../common/findings/failure.js';
 import type { Picture } from '../../../common/picture.js';
-import { yuvFormatOf, yuvMatrixOf, type Frame, type YuvFormat } from '../../../common/view/frame.js';
+import { yuvFormatOf, type Frame, type YuvFormat } from '../../../common/view/frame.js';
+import { yuvMatrixOf } from '../../../common/view/yuv-matrix.js';
 import { pixelLoops } from '../../opencl/pixel-loops.js';
 import { deferredPicture } from '../pixels/deferred.js';
 import { asBytes } from '../pixels/samples.js';

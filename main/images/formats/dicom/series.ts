@@ -169,6 +169,7 @@ function byPosition(frames: Frame[]): Order {
 function framesOf(set: DataSet, pages: number): Order {
   if (pages > MAX_FRAMES) unsupported(`a DICOM file of ${pages} frames`);
   const frames = Array.from({ length: pages }, (_, page) => frameOf(set, page));
+  if (pages === 1) return { frames, across: [] };
   if (set.has('PerFrameFunctionalGroups') && frames.every(({ position }) => !Number.isNaN(position))) {
     const orientations = new Set(
       frames.map(({ page }) =>

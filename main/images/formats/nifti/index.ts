@@ -35,7 +35,9 @@ export const nifti: Opener = {
     const [stored, colours] = DATA_TYPES[datatype] ?? unsupported(`NIfTI data type ${datatype}`);
     const [count = 0, ...sizes] = dim;
     if (count < 1 || count > 7) damaged(`it has ${count} dimensions`);
-    const own = [...'xyztc??'].map((letter, i) => ({ letter, size: i < count ? sizes[i]! : 1 })).reverse();
+    const own = Array.from('xyztc??')
+      .map((letter, i) => ({ letter, size: i < count ? sizes[i]! : 1 }))
+      .reverse();
     const wrong = own.find(({ size }) => size < 1);
     if (wrong) damaged(`a dimension has the size ${wrong.size}`);
     if (colours > 1 && own.some(({ letter, size }) => letter === 'c' && size > 1)) unsupported('a vector of colours');

@@ -24,7 +24,7 @@ export function imageJDimensions(stated: ImageJ, pages: number): Dimension[] {
   const sizeOf = (key: string) => Number(stated.get(key) ?? 1);
   const sizes: Record<string, number> = { t: sizeOf('frames'), z: sizeOf('slices'), c: sizeOf('channels') };
   const order = stated.get('order')?.toLowerCase().replace('xy', '') ?? '';
-  const letters = [...order].sort().join('') === 'ctz' ? [...order].reverse() : [...'tzc'];
+  const letters = Array.from(order).sort().join('') === 'ctz' ? Array.from(order).reverse() : Array.from('tzc');
   const dimensions = letters.map((letter) => ({ letter, size: sizes[letter]! }));
   const count = dimensions.reduce((product, { size }) => (Number.isInteger(size) && size > 0 ? product * size : 0), 1);
   return count === pages ? dimensions : [{ letter: '?', size: pages }];

@@ -67,10 +67,12 @@ function imageOf(image: XmlElement, pixels: XmlElement, fileOf: (data: XmlElemen
   const channels = childrenOf(pixels, 'Channel');
   const samples = channels[0] ? count(channels[0], 'SamplesPerPixel', 1) || 1 : 1;
   const order = /^XY(?!.*(.).*\1)([ZCT]{3})$/.exec(attributes.DimensionOrder ?? '')?.[2];
-  const dimensions = [...(order ?? damaged('its OME-XML has no valid DimensionOrder'))].reverse().map((axis) => ({
-    letter: axis.toLowerCase(),
-    size: Math.ceil(count(pixels, `Size${axis}`) / (axis === 'C' ? samples : 1)) || damaged(`its Size${axis} is 0`),
-  }));
+  const dimensions = Array.from(order ?? damaged('its OME-XML has no valid DimensionOrder'))
+    .reverse()
+    .map((axis) => ({
+      letter: axis.toLowerCase(),
+      size: Math.ceil(count(pixels, `Size${axis}`) / (axis === 'C' ? samples : 1)) || damaged(`its Size${axis} is 0`),
+    }));
   const length = (axis: string): Length => [
     Number(attributes[`PhysicalSize${axis}`]),
     attributes[`PhysicalSize${axis}Unit`] ?? 'µm',
@@ -114,6 +116,8 @@ export async function omeParser(): Promise<ParseOme> {
       return isOwn ? undefined : nameIn(id.attributes.FileName);
     };
     const images = described.map(({ image, pixels }) => imageOf(image, pixels, fileOf));
+    // Some writers leave out where the planes of a lone image are.
+    if (images.length === 1 && !images[0]!.runs.length && !isCompanion) images[0]!.runs.push({ plane: 0, page: 0 });
     return {
       images: images.filter(({ runs }) => runs.length),
       companion: nameIn(childrenOf(root, 'BinaryOnly')[0]?.attributes.MetadataFile),

@@ -1,12 +1,12 @@
 /** Decodes a video's frames. FFmpeg stays running for the frames that follow, so that each costs only itself. */
 import { spawn, type ChildProcessByStdio } from 'node:child_process';
 import { once } from 'node:events';
-import type { Socket } from 'node:net';
+import { Socket } from 'node:net';
 import type { Readable } from 'node:stream';
 import { LRUCache } from 'lru-cache';
 import pLimit from 'p-limit';
 import { SAMPLE_ARRAYS, sampleCountOf, type Picture, type Samples } from '../../../../common/picture.js';
-import type { YuvMatrix } from '../../../../common/view/frame.js';
+import type { YuvMatrix } from '../../../../common/view/yuv-matrix.js';
 import type { VideoStorage } from '../../contents.js';
 import { toSamples } from '../../samples.js';
 import { StreamReader } from '../../stream-reader.js';
@@ -90,7 +90,7 @@ class Decoder {
   async take(): Promise<Picture> {
     const { frame, matrix } = this.storage;
     const length = sampleCountOf(frame) * SAMPLE_ARRAYS[frame.type].BYTES_PER_ELEMENT;
-    const handles = [this.child, this.child.stdout as Socket, this.child.stderr as Socket];
+    const handles = [this.child, ...[this.child.stdout, this.child.stderr].filter((pipe) => pipe instanceof Socket)];
     // Between frames it must not keep the process alive.
     for (const handle of handles) handle.ref();
     const bytes = await this.reader.take(length);

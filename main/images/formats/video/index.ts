@@ -50,10 +50,11 @@ const FPS_MODE_MAJOR = 60;
 async function probe(path: string, entries: string): Promise<Probe> {
   const args = ['-v', 'error', '-select_streams', 'V:0', '-show_entries', entries, '-of', 'json=compact=1'];
   const options = { maxBuffer: MAX_REPLY_BYTES, windowsHide: true };
-  const { stdout, stderr } = await promisify(execFile)('ffprobe', [...args, ...inputArguments(path)], options).catch(
-    (thrown: NodeJS.ErrnoException & { stderr?: string }) =>
-      thrown.syscall ? refuseStart('ffprobe', thrown) : refuseLogged(thrown.stderr ?? '', 'ffprobe cannot list it'),
-  );
+  const listing = promisify(execFile)('ffprobe', [...args, ...inputArguments(path)], options);
+  const { stdout, stderr } = await listing.catch((thrown: unknown) => {
+    const { syscall, stderr: log = '' } = thrown as NodeJS.ErrnoException & { stderr?: string };
+    return syscall ? refuseStart('ffprobe', thrown) : refuseLogged(log, 'ffprobe cannot list it');
+  });
   // It lists what there is of a file that is cut short, and succeeds.
   if (/ended prematurely|partial file/.test(stderr)) refuseLogged(stderr, '');
   return JSON.parse(stdout) as Probe;

@@ -1,5 +1,5 @@
 /** What FFmpeg is asked to make of a video's pixels, and what is then left to do. */
-import { yuvMatrixOf, type ColourCoding } from '../../../../common/view/frame.js';
+import { yuvMatrixOf, type MatrixName } from '../../../../common/view/yuv-matrix.js';
 
 export interface StatedPixels {
   pix_fmt: string;
@@ -7,7 +7,7 @@ export interface StatedPixels {
   color_range?: string;
 }
 
-const MATRICES: Record<string, ColourCoding['matrix']> = {
+const MATRICES: Record<string, MatrixName> = {
   bt709: 'bt709',
   bt2020nc: 'bt2020',
   bt2020c: 'bt2020',

@@ -73,7 +73,7 @@ const LETTERS_BY_TYPE: Record<string, string> = { time: 't', channel: 'c' };
 
 /** Before version 0.3 there were always five. */
 function axesOf({ multiscale }: Image, array: ZarrArray): { letter: string; unit: string }[] | undefined {
-  const given = multiscale ? (multiscale.axes ?? [...'tczyx']) : array.dimensionNames;
+  const given = multiscale ? (multiscale.axes ?? Array.from('tczyx')) : array.dimensionNames;
   const axes = given?.map((axis) => {
     const { name, type = '', unit } = typeof axis === 'string' ? { name: axis } : { ...axis };
     const letter = /^[tzcyx]$/i.test(name) ? name.toLowerCase() : (LETTERS_BY_TYPE[type] ?? '?');
@@ -108,21 +108,14 @@ async function describe(folder: string, image: Image, given?: string): Promise<C
     letter: isColour && letter === 'c' ? 's' : letter,
     size: array.shape[i]!,
   }));
-  const { dimensions, otherAxes } = nameAxes(own ?? arrayDimensions(array.shape), given);
+  const { dimensions, otherAxes } = nameAxes(
+    (own ?? arrayDimensions(array.shape)).map((each, index) => ({ ...each, index })),
+    given,
+  );
   const type = readsAs(storedTypeOf(array));
   const shape = shapeFrom(dimensions, { type, names, ...calibrationOf(image, axes) });
 
-  // Naming may have left out axes of size 1, all but y and x.
-  const left = [...dimensions];
-  const letters = array.shape.map((size, i) => {
-    const isNamed =
-      left[0]?.size === size &&
-      (size > 1 ||
-        left.length === array.shape.length - i ||
-        !'yx'.includes(left[0].letter) ||
-        own?.[i]?.letter === left[0].letter);
-    return isNamed ? left.shift()!.letter : '?';
-  });
+  const letters = array.shape.map((_, i) => dimensions.find(({ index }) => index === i)?.letter ?? '?');
   const along = (sizes: number[]) => letters.map((letter, i) => ({ letter, size: sizes[i] ?? 0 }));
   const coarser = smaller.map(({ shape: sizes }) => {
     const level = shapeFrom(along(sizes), { type });

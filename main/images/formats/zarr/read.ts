@@ -44,7 +44,7 @@ export function readZarr(
     const touched: string[] = [];
     const array = await openArray(folder, path, (file) => touched.push(file));
     const others = new Set(touched.splice(0));
-    const axes = [...storage.letters].map((letter) => (letter === '?' ? undefined : axisOf(letter)));
+    const axes = Array.from(storage.letters).map((letter) => (letter === '?' ? undefined : axisOf(letter)));
     const spans = axes.map((axis): Stretch => (axis ? [box.start[axis], box.sizes[axis]] : [0, 1]));
     const stored = storedTypeOf(array);
     if (readsAs(stored) !== shape.type || spans.some(([first, count], i) => !(first + count <= array.shape[i]!))) {
