@@ -22,7 +22,7 @@ interface ParentPort {
 const store = new HostStore();
 
 function utilityChannel(parent: ParentPort): Channel {
-  parent.on('message', restWhenIdle());
+  parent.on('message', restWhenIdle(store));
   return {
     post: (message) => parent.postMessage(message),
     on: (receive) =>

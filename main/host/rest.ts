@@ -2,6 +2,7 @@
 import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
 import { dropSpares } from './pixels/spare.js';
+import type { HostStore } from './store.js';
 
 const REST_MS = 15_000;
 
@@ -12,8 +13,9 @@ function collectGarbage(): void {
 }
 
 /** Returns the function that puts it off. */
-export function restWhenIdle(): () => void {
+export function restWhenIdle(store: HostStore): () => void {
   const timer = setTimeout(() => {
+    store.trim();
     dropSpares();
     collectGarbage();
   }, REST_MS).unref();

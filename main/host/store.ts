@@ -135,6 +135,11 @@ export class HostStore implements PictureStore {
     this.held.delete(id);
   }
 
+  /** Drops what was read of files, but for the last few pictures. */
+  trim(): void {
+    this.files.trim();
+  }
+
   forget(ref: PictureRef): void {
     if (ref.kind === 'file') this.files.forget(ref);
   }

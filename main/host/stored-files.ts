@@ -1,4 +1,5 @@
 /** The files that the host has opened, and the pages and parts that it has read of them. */
+import { dirname } from 'node:path';
 import { LRUCache } from 'lru-cache';
 import type { PictureRef } from '../../common/references.js';
 import type { StoredPicture } from '../../common/run/host-protocol.js';
@@ -12,6 +13,8 @@ const KEPT_PICTURES = 64;
 const KEPT_FILES = 16;
 /** Past this, older ones go, though never the newest. */
 const KEPT_BYTES = 1 << 30;
+/** What an idle host keeps: enough for an input and the pictures that are bound beside it. */
+const KEPT_AT_REST = 4;
 
 export const keyOfPart = ({ part: { channel, slice, time, rect, level } = {} }: PictureRef): string =>
   JSON.stringify([channel, slice, time, rect && [rect.x, rect.y, rect.width, rect.height], level || 0]);
@@ -39,6 +42,10 @@ function settledStamp(path: string): string {
   return isSettled ? stamp : '';
 }
 
+/** A DICOM series grows when a slice is put beside it. */
+const folderOf = ({ path, info }: Dataset): string[] =>
+  info.format === 'dicom' ? [dirname(info.files?.[0] ?? path)] : [];
+
 /** Keeps what was made from a file for as long as that stays as it is. */
 class FromFiles<T> {
   readonly entries: LRUCache<string, Entry<T>>;
@@ -58,12 +65,20 @@ class FromFiles<T> {
     }
     try {
       const { value, bytes, others = [] } = await entry.made;
-      for (const other of others) if (!entry.stamps.has(other)) entry.stamps.set(other, stateOf(other).stamp);
+      for (const other of others) if (!entry.stamps.has(other)) entry.stamps.set(other, settledStamp(other));
       if (this.entries.peek(key) === entry) this.entries.set(key, { ...entry, bytes });
       return value;
     } catch (thrown) {
       this.entries.delete(key);
       throw thrown;
+    }
+  }
+
+  /** What was made from a file that has gone cannot be made again, so it stays. */
+  trim(): void {
+    for (const [key, { stamps }] of [...this.entries].slice(KEPT_AT_REST)) {
+      const [path = ''] = stamps.keys();
+      if (stateOf(path).stamp) this.entries.delete(key);
     }
   }
 }
@@ -77,7 +92,7 @@ export class StoredFiles {
   dataset(ref: FileRef): Promise<Dataset> {
     return this.datasets.get(keyOfWhole({ ...ref, page: undefined, part: {} }), ref.path, async () => {
       const value = await openDataset(ref.path, ref);
-      return { value, bytes: value.bytes };
+      return { value, bytes: value.bytes, others: folderOf(value) };
     });
   }
 
@@ -96,8 +111,12 @@ export class StoredFiles {
       const { picture, others } = await dataset.reading(ref.part);
       const { pages, rescale, minIsWhite, stamp } = dataset;
       const value = { kind: 'picture', picture, pages, rescale, minIsWhite, stamp } as const;
-      return { value, bytes: picture.data.byteLength, others };
+      return { value, bytes: picture.data.byteLength, others: [...others, ...folderOf(dataset)] };
     });
+  }
+
+  trim(): void {
+    for (const kept of [this.datasets, this.pages, this.parts]) kept.trim();
   }
 
   /** With a part, only that goes, and the file stays open for the next. */
