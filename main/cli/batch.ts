@@ -49,12 +49,13 @@ export const addInputs = (command: Command): Command =>
 
 export async function isBatch(
   inputs: string[],
-  { page, resume, watch, shard, output = [], expect }: BatchOptions,
+  { page, raw, series, resume, watch, shard, output = [], expect }: BatchOptions,
 ): Promise<boolean> {
   if (page === 'all' || resume || watch || shard) return true;
   return needsBatch(
     inputs,
     [...output, ...(expect ? [expect] : [])].map(({ path }) => path),
+    { page, raw, picks: { series } },
   );
 }
 

@@ -17,7 +17,7 @@ export async function isOnePicture(folder: string, isSeriesChosen = false): Prom
 }
 
 /** Any slice of a DICOM series stands for all of it, so only the first that is listed stays. Paths are absolute. */
-export async function oneOfEachSeries<T extends { path: string }>(inputs: T[]): Promise<T[]> {
+export async function oneOfEachSeries<T extends { path: string }>(inputs: T[]): Promise<(T & { slices?: string[] })[]> {
   const stackOf = new Map<string, string[]>();
   for (const folder of new Set(inputs.filter(({ path }) => mayBeDicom(path)).map(({ path }) => dirname(path)))) {
     // An input in a folder that cannot be listed is refused when its turn comes.
@@ -25,8 +25,9 @@ export async function oneOfEachSeries<T extends { path: string }>(inputs: T[]): 
     for (const stack of stacks) for (const path of stack) stackOf.set(path, stack);
   }
   const seen = new Set<string[]>();
-  return inputs.filter(({ path }) => {
-    const stack = stackOf.get(path);
-    return !stack || (!seen.has(stack) && seen.add(stack));
+  return inputs.flatMap((input) => {
+    const slices = stackOf.get(input.path);
+    if (!slices) return input;
+    return !seen.has(slices) && seen.add(slices) ? { ...input, slices } : [];
   });
 }

@@ -38,7 +38,7 @@ export class Leftovers {
     for (const [folder, marks] of this.marks) {
       const names = await readdir(folder).catch(() => []);
       const drafts = names.filter((name) => marks.has(markIn(name) ?? ''));
-      await Promise.allSettled(drafts.map((name) => rm(join(folder, name))));
+      await Promise.allSettled(drafts.map((name) => rm(join(folder, name), { recursive: true })));
     }
   }
 }

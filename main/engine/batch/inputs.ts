@@ -2,9 +2,10 @@
 import { readdir, stat } from 'node:fs/promises';
 import { basename, dirname, join, normalize, resolve } from 'node:path';
 import { crc32 } from 'node:zlib';
-import { hasPictureEnding } from '../../../common/file-formats.js';
+import { hasEnding, hasPictureEnding } from '../../../common/file-formats.js';
 import { fail } from '../../../common/findings/failure.js';
 import type { BatchRequest } from '../../../common/run/batch.js';
+import { isOnePicture, oneOfEachSeries } from '../../images/index.js';
 import { isPattern, type Named } from '../../images/patterns.js';
 import { systemCause } from '../../images/refusal.js';
 
@@ -12,6 +13,8 @@ export interface Input {
   /** As it was given, for messages and the file column. */
   shown: string;
   path: string;
+  /** For a slice of a DICOM series, all that it stands for. */
+  slices?: string[];
 }
 
 /** One picture to run. */
@@ -36,7 +39,10 @@ async function filesIn(folder: string, wanted: (name: string) => boolean): Promi
     }),
   );
   return entries
-    .filter((entry) => !entry.isDirectory() && !entry.name.startsWith('.') && wanted(entry.name))
+    .filter(
+      (entry) =>
+        (!entry.isDirectory() || hasEnding(entry.name, 'zarr')) && !entry.name.startsWith('.') && wanted(entry.name),
+    )
     .map(({ name }) => ({ name, key: sortKey(name) }))
     .sort((a, b) => (a.key < b.key ? -1 : 1))
     .map(({ name }) => name);
@@ -50,22 +56,38 @@ function wildcard(name: string): RegExp {
   return new RegExp(`^${source}$`, 's');
 }
 
-async function kindOf(path: string): Promise<'file' | 'folder' | 'wildcard'> {
+type Reading = Pick<BatchRequest, 'page' | 'raw' | 'picks' | 'watch'>;
+
+/** A folder that is one picture counts as a file. A page of DICOM is a file's, and a watched folder may get other series. */
+async function kindOf(path: string, { page, raw, picks, watch }: Reading): Promise<'file' | 'folder' | 'wildcard'> {
   const status = await stat(path).catch(() => undefined);
-  if (status) return status.isDirectory() ? 'folder' : 'file';
+  if (status?.isDirectory()) {
+    const mayBeOne = hasEnding(resolve(path), 'zarr') || (page === undefined && !raw && !watch);
+    return mayBeOne && (await isOnePicture(resolve(path), picks?.series !== undefined)) ? 'file' : 'folder';
+  }
+  if (status) return 'file';
   return /[*?]/.test(basename(path)) ? 'wildcard' : 'file';
 }
 
 /** Whether these paths can only be meant as a batch. */
-export async function needsBatch(inputs: string[], outputs: string[]): Promise<boolean> {
+export async function needsBatch(inputs: string[], outputs: string[], reading: Reading): Promise<boolean> {
   const [first, second] = inputs;
-  return second !== undefined || outputs.some(isPattern) || (first !== undefined && (await kindOf(first)) !== 'file');
+  return (
+    second !== undefined ||
+    outputs.some(isPattern) ||
+    (first !== undefined && (await kindOf(first, reading)) !== 'file')
+  );
 }
 
-type Listing = Pick<BatchRequest, 'inputs' | 'raw' | 'watch'> & { run: { folder?: string } };
+type Listing = Reading & { inputs: string[]; run: { folder?: string } };
 
-async function expand(given: string, { run: { folder = '.' }, raw, watch }: Listing): Promise<string[]> {
-  const kind = await kindOf(resolve(folder, given));
+async function expand(given: string, listing: Listing): Promise<string[]> {
+  const {
+    run: { folder = '.' },
+    raw,
+    watch,
+  } = listing;
+  const kind = await kindOf(resolve(folder, given), listing);
   if (kind === 'file') return [normalize(given)];
   const matcher = kind === 'wildcard' ? wildcard(basename(given)) : undefined;
   const parent = matcher ? dirname(given) : given;
@@ -84,7 +106,8 @@ async function expand(given: string, { run: { folder = '.' }, raw, watch }: List
 export async function listInputs(request: Listing): Promise<Input[]> {
   const names = await Promise.all(request.inputs.map((given) => expand(given, request)));
   const inputs = names.flat().map((shown) => ({ shown, path: resolve(request.run.folder ?? '.', shown) }));
-  return [...new Map(inputs.map((input) => [input.path, input])).values()];
+  const distinct = [...new Map(inputs.map((input) => [input.path, input])).values()];
+  return request.page === undefined && !request.raw ? oneOfEachSeries(distinct) : distinct;
 }
 
 /** Dealt like cards. A watched folder keeps changing, so there the name decides. */

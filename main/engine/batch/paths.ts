@@ -37,6 +37,8 @@ export class BatchPaths {
   private readonly folder: string;
   private readonly sideFiles: ReturnType<typeof sideFilesOf>;
   private readonly door: Door;
+  /** By the input's path. */
+  private readonly slices = new Map<string, string[]>();
   /** By identity: which output of which input goes there. */
   private readonly written = new Map<string, { input?: Input; destination: Destination }>();
 
@@ -67,7 +69,8 @@ export class BatchPaths {
 
   /** The input first, and then the other files that the request names for it. */
   readsOf(input: Named): string[] {
-    return [input.path, ...this.sideFiles.map(({ pattern, from }) => pairedPath(pattern, input, from))];
+    const others = this.sideFiles.map(({ pattern, from }) => pairedPath(pattern, input, from));
+    return [input.path, ...(this.slices.get(input.path) ?? []), ...others];
   }
 
   /** Leaves out the paired files and the outputs of other inputs: all may share one folder. */
@@ -97,7 +100,8 @@ export class BatchPaths {
   /** Fails if an output would overwrite anything that is read, or another output. */
   admit(inputs: Input[]): void {
     for (const input of inputs) {
-      this.protect(input.path, `the input ${input.shown}`);
+      this.slices.set(input.path, input.slices ?? []);
+      for (const path of [input.path, ...(input.slices ?? [])]) this.protect(path, `the input ${input.shown}`);
       for (const path of this.pairsOf(this.named(input))) this.protect(path, `a file that is read with ${input.shown}`);
     }
     for (const destination of this.gathered) this.claim(destination.path, destination);

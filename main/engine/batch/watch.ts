@@ -1,10 +1,14 @@
 /** Follows folders by looking at them again and again, since network shares send no events. */
 import { stat } from 'node:fs/promises';
+import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Input } from './inputs.js';
+import { filesWithin } from './record/contents.js';
 
 /** A file counts as whole once it has stayed the same for this long. */
 const LOOK_MS = 1000;
+
+const withContents = (path: string): string[] => [path, ...(filesWithin(path) ?? []).map((name) => join(path, name))];
 
 /** Empty while one of the files is missing or has no bytes. */
 async function versionOf(paths: string[]): Promise<string> {
@@ -34,7 +38,10 @@ export class Watch {
       const before = this.seen;
       this.seen = new Map();
       for (const input of await this.list()) {
-        this.seen.set(input.path, { input, version: await versionOf([input.path, ...this.pairsOf(input)]) });
+        this.seen.set(input.path, {
+          input,
+          version: await versionOf([input.path, ...(input.slices ?? []), ...this.pairsOf(input)].flatMap(withContents)),
+        });
       }
       const versionNow = ({ path }: Input) => this.seen.get(path)!.version;
       const whole = this.waiting.filter(

@@ -1,6 +1,7 @@
 /** The way to disk for every file that a user names. Nothing that a request reads is written over. */
 import { realpathSync, statSync } from 'node:fs';
-import { basename, dirname, join, resolve } from 'node:path';
+import { basename, dirname, join, resolve, sep } from 'node:path';
+import { hasEnding } from '../../../common/file-formats.js';
 import { fail } from '../../../common/findings/failure.js';
 
 const IGNORES_CASE = process.platform === 'darwin' || process.platform === 'win32';
@@ -50,7 +51,7 @@ export class Door {
   }
 
   readAt(path: string, identity = identityOf(path)): Read | undefined {
-    return this.byIdentity.get(identity) ?? this.twinOf(path);
+    return this.byIdentity.get(identity) ?? this.twinOf(path) ?? this.within(identity);
   }
 
   /** Fails if one of these is read, or if two are one file. `named` is how the user wrote them. */
@@ -68,6 +69,12 @@ export class Door {
   async write<T>(path: string, writer: (path: string) => Promise<T>): Promise<T> {
     this.admit([path]);
     return writer(resolve(path));
+  }
+
+  /** A picture may be a folder, which is replaced with all that it holds. */
+  private within(folder: string): Read | undefined {
+    if (!hasEnding(folder, 'zarr')) return undefined;
+    return [...this.byIdentity].find(([identity]) => identity.startsWith(folder + sep))?.[1];
   }
 
   private twinOf(path: string): Read | undefined {

@@ -17,12 +17,20 @@ const SHOWN_BYTES = 1 << 26;
 /** Check's host is gone by the time that its outputs are saved, so they are held. */
 const streams = ({ kind }: Job): boolean => kind === 'run';
 
+const refuseUnknown = (wanted: string, outputs: { name: string }[]): never =>
+  fail('output-unknown', {
+    message: `The whole result has no output named ${wanted}.`,
+    fix: `Name one of ${outputs.map(({ name }) => name).join(', ')}.`,
+  });
+
 /** Refuses, before any work, a result that could not be saved or held. */
 export function checkDestinations(job: Job, { division, surveyed }: Divided): void {
   if (!surveyed) return;
   const { outputs, result, sample } = surveyed;
   for (const { name = result, path } of job.save ?? [{ path: undefined }]) {
     const output = outputs.find((each) => each.name === name);
+    // A comparison and a probe add outputs that no plan has.
+    if (name && !output && !job.options?.expect && !job.request.probe) refuseUnknown(name, outputs);
     const shape = output?.shape && joinedShape(division, output.shape, sample);
     if (output && path) void (shape ? checkHolds(path, shape) : checkWritable(path, 'table'));
     if (shape && countUnits(division) > 1 && !(path && streams(job))) checkHeld(output.name, shape);
@@ -87,10 +95,7 @@ export class JoinedOutputs {
     const saves = (job.save ?? []).map(({ name = report.result, path, draft = path }) => ({ name, path: draft }));
     const named = [...saves.map(({ name }) => name), ...(job.deliver?.keep ?? [])];
     const unknown = named.find((name) => !listed.some((output) => output.name === name));
-    if (unknown !== undefined) {
-      const fix = `Name one of ${listed.map(({ name }) => name).join(', ')}.`;
-      fail('output-unknown', { message: `The whole result has no output named ${unknown}.`, fix });
-    }
+    if (unknown !== undefined) refuseUnknown(unknown, listed);
     const usual = outputsToKeep({ ...report, outputs: listed }, []);
     for (const output of listed) {
       const { name, info } = output;

@@ -1,9 +1,9 @@
 /** One output file of a batch, with its entry in the record. */
 import { chmodSync, renameSync, rmSync, statSync } from 'node:fs';
+import { isZarr } from '../../../images/formats/zarr/folder.js';
 import { draftOf } from '../../../images/replace-file.js';
-import { stateOf } from '../../../files/stamp.js';
 import { realPathOf } from '../../door/door.js';
-import { sha256Of, UNKNOWN } from './contents.js';
+import { sha256Of, UNKNOWN, wholeStateOf } from './contents.js';
 import { fileEntrySchema, readEntry, stemOf, writeEntry, writing, type FileEntry } from './entries.js';
 import type { Origins, OutputFile, Provenance } from './origins.js';
 
@@ -70,9 +70,11 @@ export class RecordedFile implements OutputFile {
       // Whenever a kill comes, the entry knows the file that is there.
       this.write({ ...origin, written: { sha256 }, replaces: there.owner === 'ours' ? there.sha256 : undefined });
       if (there.owner !== 'nobody') chmodSync(draft, statSync(this.path).mode);
+      // A folder cannot take the place of another in one step.
+      if (isZarr(this.path)) this.setAside();
       renameSync(draft, this.path);
-      this.write({ ...origin, written: { sha256, stamp: stateOf(this.path).stamp } });
-      rmSync(`${this.stem}.outdated`, { force: true });
+      this.write({ ...origin, written: { sha256, stamp: wholeStateOf(this.path).stamp } });
+      rmSync(`${this.stem}.outdated`, { force: true, recursive: true });
     });
     return true;
   }
@@ -82,7 +84,7 @@ export class RecordedFile implements OutputFile {
     const owner = await this.owner();
     if (owner !== 'ours' && owner !== 'nobody') return false;
     await writing(this.shown, () => {
-      if (owner === 'ours') renameSync(this.path, `${this.stem}.outdated`);
+      if (owner === 'ours') this.setAside();
       if (failed) this.write(this.origins.originOf(this, failed));
       else rmSync(`${this.stem}.json`, { force: true });
     });
@@ -95,6 +97,11 @@ export class RecordedFile implements OutputFile {
     const { sha256 } = await this.origins.contents.of(this.path, { known: written });
     const isOurs = sha256 !== UNKNOWN && (sha256 === written?.sha256 || sha256 === replaces);
     return { owner: isOurs ? 'ours' : written ? 'changed' : 'unrecorded', sha256 };
+  }
+
+  private setAside(): void {
+    rmSync(`${this.stem}.outdated`, { force: true, recursive: true });
+    renameSync(this.path, `${this.stem}.outdated`);
   }
 
   private write(entry: FileEntry): void {
