@@ -7,8 +7,10 @@ import type { KernelLimits } from '../checks/planned-launch.js';
 import type { DeviceInfo } from '../device.js';
 import type { Outcome } from '../findings/failure.js';
 import { hasErrors } from '../findings/finding.js';
+import { addedSizes, clijGeometry, reachesOtherSlices } from '../plan/clij/geometry.js';
+import { asksForDepth, clijDefinitions } from '../plan/clij/macros.js';
 import { checkBeforeBuild, conditionOf, knowsDepth, resolveDefinitions, withRanges } from '../plan/definitions.js';
-import { geometryOf, indexingIn } from '../plan/geometry/geometry.js';
+import { accessesOf, geometryOf, indexingIn } from '../plan/geometry/geometry.js';
 import { provedHalo } from '../plan/halo.js';
 import { chooseBindings, statedBindings } from '../plan/infer.js';
 import { checkNames, checkSwitches, findKernel } from '../plan/kernel-choice.js';
@@ -51,6 +53,8 @@ export interface Definitions {
   rows: ArgumentRow[];
   /** Those of the volumes and tables whose values they rest on. */
   slices: number[];
+  /** Set for a source in CLIJ's dialect, whose macros leave no trace of this in the built kernel. */
+  clij?: { asksForDepth: boolean };
 }
 
 /** What the build has shown. */
@@ -84,7 +88,9 @@ export function definePass(
   const known = { ...givenBindings(order, source, kernel), kernel, files, upstream, device };
   const { texts: own, formulas } = resolveDefinitions(stated, known);
   const derived = matrixDefinitions(source, kernel, own, known);
-  const defines = { ...derived, ...own };
+  const macros = clijDefinitions(source, known);
+  const clij = Object.keys(macros).length ? { asksForDepth: asksForDepth(source, kernel) } : undefined;
+  const defines = { ...macros, ...derived, ...own };
   const condition = conditionOf(defines, known);
   if (condition && !isTrue(condition.value)) return undefined;
   checkBeforeBuild(defines, known);
@@ -94,7 +100,7 @@ export function definePass(
   const derivedRows = Object.keys(derived)
     .filter((name) => !known.directives.param.has(name))
     .map((name) => derivedRow(name, stated[name], defines[name]!));
-  return { defines, formulas, condition, rows: [...rows, ...derivedRows], slices: [...upstream.counts] };
+  return { defines, formulas, condition, rows: [...rows, ...derivedRows], slices: [...upstream.counts], clij };
 }
 
 const slicesOfFiles = (files: PassOrder['files']): PassOrder['files'] =>
@@ -118,7 +124,7 @@ function completed(plan: PassPlan, { input, spacing }: PlannedPass, facts: PassF
 /** The plan is missing if the bindings do not resolve. The checks before a launch may still find errors in one. */
 export function planBuiltPass(
   order: PassOrder,
-  { defines, formulas, condition, rows, slices: defined }: Definitions,
+  { defines, formulas, condition, rows, slices: defined, clij }: Definitions,
   built: BuiltKernel,
   whole: Upstream,
 ): PlannedPass & { directives: Directives } {
@@ -132,10 +138,14 @@ export function planBuiltPass(
   const isTaken = kernel.parameters.some(({ name }) => name === 'depth' && !counters.has(name) && !given.has(name));
   const hasWord = !isTaken && knowsDepth(given, defines);
   const deep = { counters, word: hasWord || !feed.parameter ? 'depth' : `depth(${feed.parameter})` };
-  const named = chooseBindings(kernel, given, feed, deep, preview);
+  const added = [...addedSizes(kernel)].map(([name, { picture, side }]) => [name, `${side}(${picture})`] as const);
+  const named = chooseBindings(kernel, given, feed, deep, preview, new Map(added));
   const settings = new Map([...given].filter(([name]) => directives.let.has(name) && !named.has(name)));
   const declared = { kernel, reach, directives, bindings: named, settings, launch: asked, knowsDepth: hasWord };
-  const isVolume = takesVolume({ ...declared, depth: whole.fed?.shape.depth ?? 1 });
+  const isVolume =
+    clij && !directives.axes
+      ? clij.asksForDepth || reachesOtherSlices(accessesOf(reach))
+      : takesVolume({ ...declared, depth: whole.fed?.shape.depth ?? 1 });
   const view = isVolume && !whole.planes ? undefined : sliceView(whole);
   const [upstream, files] = view ? [view, slicesOfFiles(order.files)] : [whole, order.files];
   const depth = isVolume ? deep.word : undefined;
@@ -147,9 +157,9 @@ export function planBuiltPass(
     launch: chooseLaunch(kernel, asked, directives, named, undefined, depth),
     depth,
   };
-  const geometry = geometryOf(question, reach, defines);
+  const geometry = clij ? clijGeometry(question, accessesOf(reach)) : geometryOf(question, reach, defines);
   const bindings = geometry.bindings.size
-    ? chooseBindings(kernel, given, feed, deep, preview, geometry.bindings)
+    ? chooseBindings(kernel, given, feed, deep, preview, new Map([...added, ...geometry.bindings]))
     : named;
   const facts = {
     kernel,
@@ -157,6 +167,7 @@ export function planBuiltPass(
     bindings,
     settings,
     formats: geometry.formats,
+    sizes: geometry.sizes,
     covering: geometry.global,
     launch: chooseLaunch(kernel, asked, directives, bindings, geometry.global, depth),
     takesVolume: isVolume,

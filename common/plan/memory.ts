@@ -25,7 +25,11 @@ import type { Conversion, Listed, Memory, PictureSource, PixelFormat, PlannedMem
 import { afterRescale } from './rescale.js';
 
 /** The format words that a kernel's code gives a binding that states no channels. */
-export type ImpliedFormat = StatedFormat & { packed?: boolean };
+export type ImpliedFormat = StatedFormat & {
+  packed?: boolean;
+  /** Each word holds by itself, whatever else the binding states. */
+  isDefault?: boolean;
+};
 
 export interface MemoryWish {
   parameter: Parameter;
@@ -70,6 +74,8 @@ function conversionOf({ range }: PictureBinding, type: SampleType, format: Pixel
 }
 
 function formatOf({ implied }: MemoryWish, { format }: PictureBinding | OutputBinding): ImpliedFormat {
+  if (implied?.isDefault)
+    return { ...format, channels: format.channels ?? implied.channels, sample: format.sample ?? implied.sample };
   // Channels that are packed into a word go with their samples.
   if (!implied || format.channels || (format.sample && implied.sample)) return format;
   return { ...implied, sample: format.sample ?? implied.sample, planar: format.planar ?? implied.planar };

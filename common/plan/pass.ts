@@ -4,6 +4,7 @@ import { note, type Finding } from '../findings/finding.js';
 import { isFloat } from '../picture.js';
 import type { Scaling } from '../references.js';
 import type { ArgumentRow, LaunchReport } from '../run/report.js';
+import { addedSizes } from './clij/geometry.js';
 import { peekBinding } from './infer.js';
 import { planLaunch } from './launch.js';
 import { isFloatSample } from './layout.js';
@@ -102,6 +103,7 @@ export function planPass(facts: PassFacts): PlannedPass {
   const resolver = new Resolver(facts);
   const { lazy } = resolver;
   const matrices = matrixParts(kernel);
+  const added = addedSizes(kernel);
   const planned: PlannedArgument[] = [];
   const rows = kernel.parameters.map((parameter) => {
     const { name, type } = parameter;
@@ -114,7 +116,7 @@ export function planPass(facts: PassFacts): PlannedPass {
     const hasLayout = kindOf(parameter) === 'value' && type.kind !== 'unknown';
     const layout = hasLayout ? lazy.tryTo(() => resolver.layout(type)) : undefined;
     const row = parameterRow({ parameter, chosen, directive: directives.arg.get(name), resolved, layout });
-    return { ...row, partOf: matrix?.pointer };
+    return { ...row, partOf: matrix?.pointer ?? added.get(name)?.picture };
   });
   const settings = [...facts.settings].map(([name, chosen]) =>
     settingRow(

@@ -4,7 +4,7 @@ import { parseBinding, pictureIn, type Binding, type PictureBinding } from '../b
 import { MAX_LISTED } from '../bindings/contents.js';
 import type { Directives } from '../bindings/directives.js';
 import { evaluate, evaluateSize, numberOf, withNames, type Measure, type Scope } from '../bindings/evaluate.js';
-import { isOutputName, parseExpression, type Expression } from '../bindings/expression.js';
+import { isOutputName, parseExpression, parseExpressions, type Expression } from '../bindings/expression.js';
 import {
   cast,
   constant,
@@ -52,6 +52,8 @@ export interface PassFacts extends GroupLimits {
   settings: ChosenBindings;
   /** Those that the kernel's indexing shows. */
   formats: ReadonlyMap<string, ImpliedFormat>;
+  /** Likewise, the sizes of outputs that state none. */
+  sizes?: ReadonlyMap<string, string>;
   /** Likewise, the global size that covers the pictures. */
   covering?: string;
   launch: LaunchReport;
@@ -301,8 +303,14 @@ export class Resolver implements Scope {
         return planPicture(wish, binding, this.startOf(parameter)!.source);
       case 'previous':
         return planPrevious(wish, binding.output, this.memory(binding.output), this.startOf(parameter));
-      case 'output':
-        return planOutput(wish, binding, this.inputMemory());
+      case 'output': {
+        const shown = binding.size.length ? undefined : this.facts.sizes?.get(parameter.name);
+        return planOutput(
+          wish,
+          shown ? { ...binding, size: [...parseExpressions(shown)] } : binding,
+          this.inputMemory(),
+        );
+      }
       case 'value':
         return planList(wish, binding.expression) ?? mismatch(parameter, binding);
       case 'same':

@@ -38,7 +38,7 @@ export interface ArgumentRow {
   resolved?: string;
   line?: number;
   control: Control;
-  /** Set on the `step`, `offset`, `rows` and `cols` of an OpenCV matrix, which show in that parameter's row. */
+  /** Set on the `step`, `offset`, `rows` and `cols` of an OpenCV matrix, and on the sizes of a CLIJ picture, which show in that parameter's row. */
   partOf?: string;
 }
 

@@ -114,6 +114,12 @@ describe('sizes, launches and spacing', () => {
     expect(outcome(plane(`dst[y * 20 + x] = ${read};`, lines), sized)).toBe(`20×10 makes 20×10×1 at ${wanted}`),
   );
 
+  test('a projection that states only its type is still a plane', () => {
+    const body = `float s = 0; for (int z = 0; z < depth; z++) s += src[${OWN}]; dst[y * w + x] = s;`;
+    const text = kernel('int w, int h, int depth', body, '// @arg dst = output(f32)');
+    expect(outcome(text)).toBe('60×36 makes 60×36×1 at 2 3 ?');
+  });
+
   test('a zoom by a setting leaves none, though the size stays', () => {
     const text = kernel('int w, int h, float f', 'dst[y * w + x] = src[(int)(y * f) * w + (int)(x * f)];');
     expect(outcome(text, { bindings: { f: '0.5', dst: 'output' }, launch: { global: 'width, height' } })).toMatch(

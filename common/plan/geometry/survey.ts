@@ -41,6 +41,8 @@ export interface Geometry {
   /** In place of what names alone give. An empty text leaves the parameter unbound. */
   bindings: Map<string, string>;
   formats: Map<string, ImpliedFormat>;
+  /** For an output of a volume's pass whose binding is stated without a size. */
+  sizes?: Map<string, string>;
   /** Where it is not a work-item for each pixel, with the column in dimension 0. */
   global?: string;
   findings: Finding[];
@@ -51,7 +53,7 @@ const ownSides = (name: string): Sides => [symbol(`width(${name})`), symbol(`hei
 const isPlain = (size: Polynomial): boolean => [WIDTH, HEIGHT, AREA].some((each) => equal(each, size));
 
 class Survey {
-  readonly geometry: Geometry = { bindings: new Map(), formats: new Map(), findings: [] };
+  readonly geometry: Geometry = { bindings: new Map(), formats: new Map(), sizes: new Map(), findings: [] };
   private readonly question: reading.Question;
   private readonly input: Parameter | undefined;
   /** Those that the kernel makes and that are bound to `output`, each with its binding. */
@@ -137,6 +139,7 @@ class Survey {
     if (!isInPlane && !isLooped) return this.geometry;
     for (const each of this.outputs.keys()) {
       const isPlane = !this.accessesOf(each, this.deep).some(crossesSlices) && !this.isTable(each);
+      if (isPlane) this.geometry.sizes!.set(each.name, 'width, height');
       if (isPlane && bindings.get(each.name)!.origin === 'inferred')
         this.geometry.bindings.set(each.name, 'output(width, height)');
     }
@@ -331,7 +334,10 @@ class Survey {
     const size = shape?.size.map((each) =>
       printSize(shape.size[1] ? each : scaled(each, 1 / reading.unitsOf(output).lanes), shape.size[1] ? 'down' : 'up'),
     );
-    if (shape && size?.every(Boolean) && isInferred) {
+    if (shape?.size[1] && size?.every(Boolean) && !isInferred && this.question.depth) {
+      this.geometry.sizes!.set(name, this.sidesOf(output, shape, size.join(', ')));
+      this.follow(shape.size);
+    } else if (shape && size?.every(Boolean) && isInferred) {
       const sides = size.join(', ');
       const text = shape.size[1] ? this.sidesOf(output, shape, sides) : sides;
       const usual =

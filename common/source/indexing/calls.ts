@@ -1,7 +1,7 @@
 /** What the built-in functions that touch no memory do to values. */
 import type { CType } from '../facts.js';
 import { globalId, globalSize, imageSide, localId, localSize } from './indexed-access.js';
-import { larger, minus, numberOf, ONE, over, scaled, symbol, type Polynomial } from './polynomial.js';
+import { equal, larger, minus, numberOf, ONE, over, scaled, symbol, type Polynomial } from './polynomial.js';
 import { conversion, WORK_ITEM_FUNCTIONS } from '../syntax/builtins.js';
 import { exactly, rangeOf, rounded, type Value, type Values } from './values.js';
 
@@ -34,6 +34,7 @@ function scalarResult(values: Values, name: string, [a, b, c]: Value[]): Value |
   if (/^f?(min|max)$/.test(name)) return values.limit(name.endsWith('min') ? 'min' : 'max', a, b);
   if (name === 'mul24') return values.binary('*', a, b);
   if (!c) return undefined;
+  if (name === 'clamp' && equal(a.form, b.form)) return a;
   if (name === 'clamp') return values.limit('min', values.limit('max', a, b), c);
   if (name === 'select') return values.either(a, b);
   const isMad = ['mad24', 'mad', 'fma', 'mad_sat'].includes(name);

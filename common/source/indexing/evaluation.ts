@@ -99,6 +99,7 @@ export abstract class Evaluation {
       }
       case 'conditional': {
         const arm = (value: Expression) => () => values.convert(this.evaluate(value), type);
+        if (node.condition.value !== undefined) return arm(node.condition.value ? node.then : node.otherwise)();
         return this.choose(node.condition, arm(node.then), arm(node.otherwise));
       }
       case 'member': {
