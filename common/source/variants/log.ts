@@ -52,7 +52,8 @@ export interface Region {
   elementBytes: number;
 }
 
-export function runtime(regions: number): string {
+/** `members` are further declarations for the state. */
+export function runtime(regions: number, members = ''): string {
   return `
 typedef struct {
   global uint *log, *flags;
@@ -61,6 +62,7 @@ typedef struct {
   uint x, y, z, loop_limit;
   int read_not_finite, diverted;
   ulong base[${regions || 1}], size[${regions || 1}];
+  ${members}
 } ks_state;
 constant long16 ks_spare_constant = (long16)(0);
 void ks_start(ks_state *ks);

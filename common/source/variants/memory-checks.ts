@@ -39,12 +39,24 @@ interface Guard {
   call: string;
 }
 
+/**
+ * Statements to run at each guarded access to an address space. They can use `site`, `region`, its `base`, the `bytes`
+ * asked for at `p`, and `held`: the pointer that will be used, which is another than `p` where the access is diverted.
+ */
+export type AccessObserver = (space: AddressSpace) => string;
+
 export class MemoryChecks {
-  private readonly roots: Variable[] = [];
+  /** By the numbers of their regions. */
+  readonly roots: Variable[] = [];
+  /** The accesses that are guarded, by their sites. */
+  readonly guarded = new Map<number, Access>();
   /** Roots whose bounds have to be kept in the state, since they are out of scope where they are accessed. */
   private readonly registered = new Set<Variable>();
 
-  constructor(private readonly checks: Checks) {
+  constructor(
+    private readonly checks: Checks,
+    private readonly observer?: AccessObserver,
+  ) {
     for (const access of checks.reach.accesses) {
       if (access.node.kind === 'call') this.checkCall(access, access.node);
       else this.checkObject(access);
@@ -92,7 +104,7 @@ export class MemoryChecks {
     if (space === 'local')
       this.checks.opening.add('local long16 ks_spare_local[1]; ks->spare_local = (local char *)ks_spare_local;');
     const parameters = `uint site, ulong bytes, ulong alignment, uint region, ulong base, ulong size, ${pointer}p`;
-    return this.checks.declare(
+    const within = this.checks.declare(
       ['within', space],
       pointer,
       parameters,
@@ -106,6 +118,17 @@ export class MemoryChecks {
   ${pointer}spare = ${SPARES[space]};
   ${space === 'constant' ? '' : 'for (uint i = 0; i < bytes; i++) spare[i] = 0;'}
   return spare;`,
+    );
+    const { observer } = this;
+    if (!observer) return within;
+    return this.checks.declare(
+      ['observed', space],
+      pointer,
+      parameters,
+      () => `
+  ${pointer}held = ${within}(ks, site, bytes, alignment, region, base, size, p);
+  ${observer(space)}
+  return held;`,
     );
   }
 
@@ -122,18 +145,35 @@ export class MemoryChecks {
       ['among', ...ids],
       pointer,
       `uint site, ulong bytes, ulong alignment, ${pointer}p`,
-      () => `
+      () =>
+        ids.length === 1
+          ? `
+  return ${this.withinFunction(space)}(ks, site, bytes, alignment, ${ids[0]}, ks->base[${ids[0]}], ks->size[${ids[0]}], p);`
+          : `
   ulong offset, gap, least = ULONG_MAX, base = 0, size = 0;
   uint region = 0;${ids.map(consider).join('')}
   return ${this.withinFunction(space)}(ks, site, bytes, alignment, region, base, size, p);`,
     );
   }
 
-  private guard({ address, mode, node }: Access, type: string, bytes: string, alignment: number): Guard | undefined {
-    const origins = this.checks.reach.origins(address);
-    const roots = [...origins.roots];
+  /** An observer must see all accesses. A pointer of unknown origin can only lead into what the kernel has in its space. */
+  private rootsOf(address: Expression): Variable[] {
+    const { reach } = this.checks;
+    const { roots, open } = reach.origins(address);
+    if (!open) return [...roots];
+    const space = address.type.kind === 'pointer' ? address.type.space : undefined;
+    if (!this.observer || (space !== 'global' && space !== 'local')) return [];
+    return reach.unit.variables
+      .filter(({ owner, type }) => type.kind !== 'pointer' && (owner ?? reach.kernel) === reach.kernel)
+      .concat(reach.kernel.parameters)
+      .filter((each) => spaceOfRoot(each) === space);
+  }
+
+  private guard(access: Access, type: string, bytes: string, alignment: number): Guard | undefined {
+    const { address, mode, node } = access;
+    const roots = this.rootsOf(address);
     const [root] = roots;
-    if (origins.open || !root) return undefined;
+    if (!root) return undefined;
     const space = spaceOfRoot(root);
     if (
       roots.some(
@@ -142,6 +182,7 @@ export class MemoryChecks {
     )
       return undefined;
     const site = this.checks.addSites(node, [mode === 'read' ? 'read' : 'write', 'misaligned'], { type });
+    this.guarded.set(site, access);
     const common = `ks, ${site}, ${bytes}, ${alignment}`;
     if (variableOf(address) !== root || root.parameter)
       return { space, call: `${this.amongFunction(space, roots)}(${common}, ` };
