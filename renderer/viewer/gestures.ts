@@ -105,12 +105,24 @@ function onWheel(event: WheelEvent): void {
   trackCursor(point);
 }
 
-/** With Shift, an arrow moves by one pixel of the picture. */
+/** Moves the picked pixel. Where there is none, it starts from the middle of the view. */
+function pickByKey([left, up]: [number, number], step: number): void {
+  const { after, input } = arrangementStore.getState();
+  const [placement, view] = [(after ?? input)?.placement, firstView()];
+  const from = getState().pickedPixel ?? (placement && view && pixelAt(placement, view.centre));
+  if (!placement || !from) return;
+  const [x, y] = [from.x - step * left, from.y - step * up];
+  setState({ pickedPixel: { x: clamp(x, 0, placement.width - 1), y: clamp(y, 0, placement.height - 1) } });
+}
+
+/** With Shift, an arrow moves by one pixel of the picture. With Ctrl or Cmd it moves the picked pixel. */
 function onKey(event: KeyboardEvent): void {
   const arrow = ARROWS[event.key];
   if (event.key === 'Escape') clearMarks();
+  if (event.key === 'Enter') pickByKey([0, 0], 0);
   if (!arrow) return;
   event.preventDefault();
+  if (event.ctrlKey || event.metaKey) return pickByKey(arrow, event.shiftKey ? 10 : 1);
   const step = event.shiftKey ? (firstView()?.zoom ?? 1) : ARROW_STEP * ratio();
   pan(arrow[0] * step, arrow[1] * step);
 }

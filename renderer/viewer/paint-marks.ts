@@ -2,10 +2,11 @@
 import { areaOf, rectOnScreen, toScreen, type ScreenRect, type View } from '../../common/view/viewport.js';
 import { getState } from '../model/store.js';
 import { arrangementStore } from '../model/view/arrangement.js';
-import { viewerStore } from '../model/view/state.js';
+import { viewerStore, type Side } from '../model/view/state.js';
 import type { Brush } from '../ui/ink.js';
 
 const MARK = '#ffd84a';
+const TOUCHED = '#38d0ff';
 
 /** Light on dark, so that it shows on any picture. */
 function outline({ context, ratio }: Brush, path: Path2D, colour: string): void {
@@ -21,6 +22,18 @@ function frame(brush: Brush, { x, y, width, height }: ScreenRect, gap: number, c
   const path = new Path2D();
   path.rect(x - out, y - out, width + 2 * out, height + 2 * out);
   outline(brush, path, colour);
+}
+
+export function paintHighlights(brush: Brush, view: View, side: Side): void {
+  const { context, ratio } = brush;
+  const own = viewerStore.getState().highlights?.filter((each) => each.side === side) ?? [];
+  const earlier = new Path2D();
+  for (const { x, y, width, height } of own.map(({ area }) => rectOnScreen(view, area)))
+    earlier.rect(x, y, Math.max(width, ratio), Math.max(height, ratio));
+  context.fillStyle = `${TOUCHED}55`;
+  context.fill(earlier);
+  for (const rect of own.filter(({ isCurrent }) => isCurrent).map(({ area }) => rectOnScreen(view, area)))
+    frame(brush, rect, rect.width < 6 * ratio ? Math.round(5 * ratio) : -Math.round(2 * ratio), TOUCHED);
 }
 
 export function paintMarks(brush: Brush, view: View): void {

@@ -6,7 +6,7 @@ import { viewerStore } from '../model/view/state.js';
 import { tilesStore, type DrawnTile } from '../model/view/tiles.js';
 import { currentInk, type Brush } from '../ui/ink.js';
 import { paintLegend } from './paint-legend.js';
-import { paintMarks, paintWipe } from './paint-marks.js';
+import { paintHighlights, paintMarks, paintWipe } from './paint-marks.js';
 import { paintValues } from './paint-values.js';
 
 const CHECKER = { size: 8, light: ['#ffffff', '#cccccc'], dark: ['#5a5a5a', '#3c3c3c'] };
@@ -61,6 +61,7 @@ function paintPanel(brush: Brush, panel: Panel): void {
   if (side === 'before') paintTile(brush, view, drawn.overlay, viewerStore.getState().overlay.opacity);
   paintTile(brush, view, drawn.object, OBJECT_OPACITY);
   paintTile(brush, view, drawn.finding, FINDING_OPACITY);
+  paintHighlights(brush, view, side);
   if (own) paintValues(brush, targetOf(view, own), own);
   paintMarks(brush, view);
   if (own) paintLegend(brush, panel, own);

@@ -40,6 +40,15 @@ export interface PickedRow {
   object?: { label?: number; box: Rect };
 }
 
+/** Pixels that the traced work-item reads or writes. Those of the step on show stand out. */
+export interface Highlight {
+  side: 'before' | 'after';
+  area: WorldRect;
+  /** Left out where the pictures are planes. */
+  z?: number;
+  isCurrent: boolean;
+}
+
 export interface ViewerState {
   /** The process that holds the pixels. */
   host?: BirpcReturn<ViewService>;
@@ -62,6 +71,7 @@ export interface ViewerState {
   tool: Tool;
   selection?: WorldRect;
   line?: { from: WorldPoint; to: WorldPoint };
+  highlights?: Highlight[];
 }
 
 export const DEFAULT_LOOKS: ViewerState['looks'] = {
