@@ -48,7 +48,7 @@ darktable("whitebalance_4f", rgb, unit * [2, 1, 1.5, 1], coeffs=[2, 1, 1.5])
 darktable("highlights_4f_clip", colour, colours(colour, lambda c: np.minimum(c, 0.7)), clip=0.7)
 darktable("colorcontrast", colour, colours(colour, lambda c: c * [1, 2, 3] + 1), scale=[1, 2, 3, 1], offset=1, unbound=1)
 darktable("bloom_threshold", plane, np.where(plane * 2 > 1, plane * 2, 0), scale=2, threshold=1)
-darktable("guided_filter_split_rgb_image", colour, colour * [3, 0, 0, 0], guide_weight=3)
+darktable("guided_filter_split_rgb_image", colour, colour[..., 0] * 3, guide_weight=3)
 mask = random.random((5, 5), dtype=np.float32) / 10
 blurred = colours(colour, lambda c: cv2.filter2D(c, -1, mask, **EDGE))
 darktable("convolve", colour, blurred, kern=mask, radius=2)

@@ -29,7 +29,9 @@ test.each([
       made && memoriesOf(made).map(({ memory }) => memory.format),
     ];
   };
-  for (const [title, source, , options] of [...ROWS, ...PIXELS].filter(([, source]) => !source.includes('61')))
+  for (const [title, source, , options] of [...ROWS, ...PIXELS].filter(
+    (row) => !JSON.stringify([row[1], row[3]]).includes('61'),
+  ))
     expect(inferred(source, { ...options, width, height }), title).toEqual(inferred(source, options));
 });
 

@@ -100,6 +100,19 @@ export const ROWS = [
     'grey f32; grey f32; over 37×61',
   ],
   ['a single work-item', bytes('for (int i = 0; i < w * h; i++) dst[i] = src[3 * i + 1];'), 'rgb u8; grey u8; over 1'],
+  [
+    "a row's length that is given as a number",
+    bytes(`${XY} dst[x * line + y] = src[x * line + y];`, ', int line'),
+    'grey u8; grey u8; over 37×61',
+    { bindings: { line: '61' } },
+  ],
+  [
+    'a turn that a parameter decides on',
+    images(
+      'write_imagef(dst, get_image_width(src) > 99 ? (int2)(y, x) : (int2)(60 - x, y), read_imagef(src, (int2)(x, y)));',
+    ),
+    'rgba unorm8; rgba f32; over 61×37',
+  ],
 ];
 
 export const PIXELS = [
@@ -320,6 +333,13 @@ export const PIXELS = [
     `typedef struct { uchar blue, green, red; } Triple; ${of('Triple', 'Triple')(`${I} dst[i] = src[i]; dst[i].red = 0;`, '')}`,
     'bgr u8; bgr u8; over 2257',
   ],
+  [
+    'a mirrored edge is no second plane',
+    floats(
+      `${GUARDED} if (y + 2 < h) dst[y * w + x] = src[(y + 2) * w + x]; else dst[y * w + x] = src[(2 * h - 4 - y) * w + x];`,
+    ),
+    'grey f32; grey f32; over 61×37',
+  ],
 ];
 
 export const SIZES = [
@@ -469,6 +489,26 @@ export const SIZES = [
     ),
     'grey f32; 36 × f32; n = width * height; over 36',
   ],
+  [
+    'a sum for each tile',
+    kernel(
+      'global const float *src, global float *partial, int w, int h',
+      `${GUARDED} if (!get_local_id(0) && !get_local_id(1)) partial[get_group_id(1) * get_num_groups(0) + get_group_id(0)] = src[y * w + x];`,
+    ),
+    'grey f32; 12 × f32; over 61×37',
+    { launch: { local: '16, 16', round: 'local' } },
+  ],
+  [
+    'bins of a given size',
+    floats(`${XY} int w = get_global_size(0); dst[y * w + x] = src[bin * y * bin * w + bin * x];`, ', int bin'),
+    'grey f32; 20×12 grey f32; over 20×12',
+    { bindings: { bin: '3' } },
+  ],
+  [
+    'half the size, told of no size',
+    bytes(`${XY} int w = get_global_size(0); dst[y * w + x] = src[2 * y * 2 * w + 2 * x];`, ''),
+    'grey u8; 30×18 grey u8; over 30×18',
+  ],
 ];
 
 /** A title, a source, a part of the message, and the parameter if it is not `src`. */
@@ -495,4 +535,9 @@ export const UNCLEAR = [
   ['five values a pixel, in one dimension', floats(`${I} dst[i] = src[5 * i] + src[5 * i + 4];`, ''), '5 values'],
   ["a bitmap's rows", bytes(`${XY} dst[y * w + x] = src[y * ((3 * w + 3) & ~3) + 3 * x + 1];`), 'margin'],
   ['NV12 out', bytes(`${XY} dst[y * w + x] = src[y * w + x]; dst[w * h + y / 2 * w + x] = 128;`), 'YUV', 'dst'],
+  [
+    'complex numbers',
+    floats(`${XY} int at = 2 * (y * get_global_size(0) + x); dst[at] = src[at]; dst[at + 1] = -src[at + 1];`, ''),
+    '2 values',
+  ],
 ];

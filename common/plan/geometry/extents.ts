@@ -48,6 +48,7 @@ function crossing(axis: Axis, axes: Axis[], { sides, pixel }: Grid, isFlat: bool
   if (sidesOf(axis) === 1)
     return sides.some((side) => !hasSide(over(step, side) ?? side)) ? over(whole, step) : undefined;
   const rows = axes.filter((each) => sidesOf(each) === 1 && (!isFlat || hasSide(each.bound ?? [])));
+  if (!isFlat && !rows.length && axes.filter(({ name }) => isGlobalId(name)).length > 1) return undefined;
   const isStopped = axis.bound && leading(axis.bound).every((term) => sidesIn(term) === 1);
   if (isFlat && !rows.length && !isStopped) return over(whole, step);
   const isByColumns = rows.some((row) => ratio(row.step, sides[1]) && !ratio(row.step, sides[0]));

@@ -44,7 +44,11 @@ export function planeOf(access: IndexedAccess): number {
 }
 
 function planesOf(accesses: IndexedAccess[], samples: Pixel['samples'], { channels }: Hints): Omit<Pixel, 'samples'> {
-  const counts = accesses.map((access) => {
+  // Beside accesses that run forwards, one that runs back from 2 × height is a mirrored edge.
+  const forward = accesses.filter((access) =>
+    axesOf(access).every(({ name, isBackward }) => !isBackward || !isGlobalId(name)),
+  );
+  const counts = (forward.length ? forward : accesses).map((access) => {
     const axis = axesOf(access).find(isPlaneStep);
     const first = planeOf(access);
     if (!axis) return first < (samples === 'own' ? 1 : samples) ? 1 : first + 1;

@@ -19,6 +19,7 @@ import {
   equal,
   minus,
   numberOf,
+  ONE,
   over,
   ratio,
   scaled,
@@ -35,7 +36,7 @@ import { SCALAR_BYTES } from '../../source/syntax/types.js';
 import { highestDimension, type ChosenBindings } from '../infer.js';
 import { sizeNamedBy } from '../names.js';
 import { elementTypeOf, isIntegerScalar } from '../signature.js';
-import { axesOf, boundOf, type Axis } from './axes.js';
+import { axesOf, boundOf } from './axes.js';
 import { AREA, CHANNELS, greatestDivisor, hasSide, HEIGHT, polynomialOf, WIDTH } from './sizes.js';
 
 export interface Question {
@@ -126,6 +127,14 @@ export const channelCounter = ({ kernel, input }: Question, { accesses }: Indexi
       ),
   )?.name;
 
+/** Whether a parameter is the step of one id, beside another's that is a number. */
+function stepsRows(name: string, { accesses }: Indexing): boolean {
+  return accesses.some((access) => {
+    const steps = axesOf(access).flatMap((axis) => (isGlobalId(axis.name) ? [axis.step] : []));
+    return steps.some((step) => soleSymbol(step) === parameterValue(name)) && steps.some((step) => numberOf(step));
+  });
+}
+
 /** What the parameters stand for. Those that say nothing of a picture's size stay as they are. */
 export function namesOf(question: Question, indexing: Indexing): Names {
   const { kernel, bindings, input, picture } = question;
@@ -145,6 +154,8 @@ export function namesOf(question: Question, indexing: Indexing): Names {
       let value = size && isExact && symbolsOf(size).some((each) => !each.startsWith('$')) ? size : undefined;
       if (number !== undefined && (origin === 'inferred' || kind === 'channels' || name === counter)) value = size;
       if (isSide && number !== undefined && number === picture?.[kind]) value = symbol(kind);
+      if (picture && number && [1, 3, 4].includes(number / picture.width) && stepsRows(name, indexing))
+        value ??= scaled(WIDTH, number / picture.width);
       value ??= isSide && text ? symbol(`&${name}`) : undefined;
       if (value) names.set(parameterValue(type.kind === 'vector' ? `${name}.${i}` : name), value);
     });
@@ -190,6 +201,16 @@ export function withFixedSides({ picture }: Question, indexing: Indexing): Index
     return { ...access, offset: sum(...terms) };
   });
   return { ...indexing, accesses };
+}
+
+/** The indexing for a launch of these sizes. Where the kernel steps by one of them, the launch must then keep to it. */
+export function launchedOver(indexing: Indexing, sizes: Names): Indexing {
+  const used = indexing.accesses.flatMap(({ offset }) => symbolsOf(offset));
+  const limits = [0, 1]
+    .filter((dimension) => used.includes(globalSize(dimension)) && sizes.has(globalSize(dimension)))
+    .map((dimension) => minus(symbol(globalId(dimension)), symbol(globalSize(dimension))));
+  const accesses = indexing.accesses.map((access) => ({ ...access, limits: [...access.limits, ...limits] }));
+  return restate({ ...indexing, accesses }, sizes);
 }
 
 /** A kernel of one dimension that divides its id into a column and a row is read as one of two. */
@@ -266,21 +287,17 @@ export function launchNames(question: Question, { accesses, splits }: Indexing):
   }
   if (accesses.flatMap(axesOf).some(({ name, step }) => name === globalId(2) && numberOf(step)))
     names.set(globalSize(2), CHANNELS);
-  const isColumn = ({ step }: Axis) => numberOf(step) ?? ratio(step, CHANNELS);
   const pairs = restate({ accesses, splits }, names).accesses.flatMap((access) => {
     const ids = axesOf(access).filter(({ name }) => /^@id[01]/.test(name));
-    const [column, row] = [ids.find(isColumn), ids.find((axis) => !isColumn(axis))];
+    const column = ids.find(({ step }) => numberOf(step)) ?? ids.find(({ step }) => !hasSide(step));
+    const row = ids.find((axis) => axis !== column && !numberOf(axis.step));
     return column && row ? { access, column, row } : [];
   });
   const [pair] = pairs;
   const across = Number(pair?.column.name === globalId(1));
   // Rows that are twice as long as the launch is wide, and taken every other one, are those of a picture twice its size.
-  const longer = pair && ratio(pair.row.step, times(pair.column.step, symbol(globalSize(across))));
-  const skip =
-    longer && longer > 1 && numberOf(pair.column.step)! % longer === 0 && !boundOf(pair.access, pair.row.name)
-      ? longer
-      : 1;
-  return names
-    .set(globalSize(across), over(WIDTH, constant(skip))!)
-    .set(globalSize(1 - across), over(HEIGHT, constant(skip))!);
+  const longer = pair && over(pair.row.step, times(pair.column.step, symbol(globalSize(across))));
+  const skips = longer?.length === 1 && !hasSide(longer) && Number.isInteger(ratio(pair!.column.step, longer));
+  const skip = skips && (numberOf(longer) ?? 2) > 1 && !boundOf(pair!.access, pair!.row.name) ? longer : ONE;
+  return names.set(globalSize(across), over(WIDTH, skip)!).set(globalSize(1 - across), over(HEIGHT, skip)!);
 }

@@ -6,7 +6,13 @@
 import { pictureIn, type OutputBinding } from '../../bindings/binding.js';
 import type { Finding } from '../../findings/finding.js';
 import type { Parameter } from '../../source/facts.js';
-import { globalId, parameterValue, type IndexedAccess, type Indexing } from '../../source/indexing/indexed-access.js';
+import {
+  globalId,
+  globalSize,
+  parameterValue,
+  type IndexedAccess,
+  type Indexing,
+} from '../../source/indexing/indexed-access.js';
 import {
   coefficient,
   constant,
@@ -102,7 +108,8 @@ class Survey {
     const first = this.input ?? [...this.outputs.keys()][0];
     const own = first ? this.accessesOf(first, this.general) : [];
     const sizes = reading.launchNames(question, { ...this.general, accesses: own });
-    this.deep = reading.withFixedSides(question, reading.restate(general, sizes));
+    reading.statedGlobal(question).forEach((size, i) => size && hasSide(size) && sizes.set(globalSize(i), size));
+    this.deep = reading.withFixedSides(question, reading.launchedOver(general, sizes));
     ({ indexing: this.indexing, divisor: this.divisor } = reading.unfolded(question, inPlane(this.deep), sizes));
     this.isFlat = highestDimension(kernel) === 0 && !this.divisor;
   }

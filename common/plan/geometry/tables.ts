@@ -59,6 +59,6 @@ export function tableLength(
   const end = others.reduce(larger, first);
   return (
     end &&
-    printSize(scaled(end, 1 / unit), symbolsOf(end).length ? 'down' : 'up')?.replace(/^\((\(.*\) \/ \w+)\)$/, '$1')
+    printSize(scaled(end, 1 / unit), symbolsOf(end).length ? 'down' : 'up')?.replace(/^\((\([^()]*\) \/ \w+)\)$/, '$1')
   );
 }

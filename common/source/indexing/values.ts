@@ -1,6 +1,6 @@
 /** What is known of a number, a vector or a pointer without running the kernel, and how operators carry that on. */
 import type { CType } from '../facts.js';
-import { isUniform, type IndexedAccess, type Split } from './indexed-access.js';
+import { isGlobalId, isUniform, type IndexedAccess, type Split } from './indexed-access.js';
 import {
   constant,
   equal,
@@ -12,6 +12,7 @@ import {
   scaled,
   sum,
   symbol,
+  symbolsOf,
   times,
   type Polynomial,
 } from './polynomial.js';
@@ -166,6 +167,10 @@ export class Values {
     const range = { low: lesser(a.low, b.low), high: larger(a.high, b.high), sample: undefined };
     if (a.parameter !== b.parameter) return this.unknown();
     if (equal(a.form, b.form)) return { ...a, ...range };
+    const [own, others] = [a, b].map(({ form }) => symbolsOf(form).filter(isGlobalId)) as [string[], string[]];
+    // A column in one branch and a row in the other is neither.
+    if (own.some((id) => !others.includes(id)) && others.some((id) => !own.includes(id)))
+      return { ...this.unknown(), parameter: a.parameter };
     const chosen = plainest(a, b);
     if (!isUniform(chosen.form)) return { ...chosen, ...range };
     return { ...this.unknown(range), parameter: a.parameter, isFloat: a.isFloat };
