@@ -55,6 +55,8 @@ export interface Shape {
   spacing?: Spacing;
   /** Seconds from one point in time to the next, where that is known. */
   interval?: number;
+  /** Where a scan lies in the patient: NIfTI's three rows of four, from (x, y, z, 1) to right, front and top. */
+  affine?: readonly number[];
 }
 
 export interface Picture extends Shape {
@@ -69,7 +71,18 @@ export const hasSameSides = (a: Shape, b: Shape): boolean =>
   a.width === b.width && a.height === b.height && (a.depth ?? 1) === (b.depth ?? 1);
 
 /** The shape alone, of anything that has one. */
-export const shapeOf = ({ width, height, depth, times, channels, stains, type, spacing, interval }: Shape): Shape => ({
+export const shapeOf = ({
+  width,
+  height,
+  depth,
+  times,
+  channels,
+  stains,
+  type,
+  spacing,
+  interval,
+  affine,
+}: Shape): Shape => ({
   width,
   height,
   channels,
@@ -79,6 +92,7 @@ export const shapeOf = ({ width, height, depth, times, channels, stains, type, s
   ...(stains && { stains }),
   ...(spacing && { spacing }),
   ...(interval && { interval }),
+  ...(affine && { affine }),
 });
 
 /** What stored values stand for: `value * slope + intercept`. */

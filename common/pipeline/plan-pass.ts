@@ -22,7 +22,7 @@ import { planPass, type PlannedPass } from '../plan/pass.js';
 import type { PassPlan, PictureSource } from '../plan/plan.js';
 import type { PassFacts } from '../plan/resolver.js';
 import { countSlices, sliceOfFile, sliceView } from '../plan/slices.js';
-import { spacingOfOutput } from '../plan/spacing.js';
+import { affineOfOutput, spacingOfOutput } from '../plan/spacing.js';
 import { definitionRow, derivedRow } from '../plan/table.js';
 import { sliceCounters, takesVolume } from '../plan/third-dimension.js';
 import type { ArgumentRow } from '../run/report.js';
@@ -116,7 +116,10 @@ function completed(plan: PassPlan, { input, spacing }: PlannedPass, facts: PassF
     stated: spacing,
     indexing: () => (launch.global.origin === 'source' ? undefined : indexingIn(reach)),
   };
-  const outputs = plan.outputs.map((each) => ({ ...each, spacing: spacingOfOutput(plan, each.name, known) }));
+  const outputs = plan.outputs.map((each) => {
+    const spacing = spacingOfOutput(plan, each.name, known);
+    return { ...each, spacing, affine: affineOfOutput(plan, each.name, spacing, known.fed) };
+  });
   const halo = facts.directives.halo ? plan.halo : input && provedHalo(plan, reach, input.shape);
   return markOverwritten({ ...plan, outputs, halo }, kernel, reach);
 }

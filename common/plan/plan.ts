@@ -133,6 +133,7 @@ export interface PlannedOutput {
   readonly scaling?: Scaling;
   readonly rescale?: Rescale;
   readonly spacing?: Spacing;
+  readonly affine?: Shape['affine'];
 }
 
 export interface Repeat {

@@ -1,5 +1,5 @@
 /** How far apart the samples of a pass's outputs lie. Where that cannot be known, they have no spacing. */
-import type { Shape, Spacing } from '../picture.js';
+import { hasSameSides, type Shape, type Spacing } from '../picture.js';
 import type { KernelFacts } from '../source/facts.js';
 import {
   globalId,
@@ -134,4 +134,13 @@ export function spacingOfOutput(plan: PassPlan, output: string, facts: SpacingFa
   const indexing = facts.indexing();
   const [x, y, z = zOf(input)] = indexing ? spacingBySteps(plan, kernel, indexing, output, spacing) : [];
   return spacingOf(hasSize(input) ? [x ?? spacing.x, y ?? spacing.y, z] : [x, y, z], spacing);
+}
+
+/** An output lies where the step's picture does, if it has the same grid. */
+export function affineOfOutput(plan: PassPlan, output: string, spacing?: Spacing, fed?: Shape): Shape['affine'] {
+  const { memory } = memoryOf(plan, output)!;
+  const isAlike = (['x', 'y', 'z'] as const).every((axis) => spacing?.[axis] === fed?.spacing?.[axis]);
+  return fed && memory.dimensions > 1 && isAlike && hasSameSides({ ...fed, depth: 1, ...memory }, fed)
+    ? fed.affine
+    : undefined;
 }

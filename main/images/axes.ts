@@ -101,7 +101,7 @@ export function arrayDimensions(sizes: number[]): Dimension[] {
   return dimensions.map((each) => (each.letter === 's' && each.size === 1 ? { ...each, letter: '?' } : each));
 }
 
-export interface Description extends Pick<Shape, 'spacing' | 'interval'> {
+export interface Description extends Pick<Shape, 'spacing' | 'interval' | 'affine'> {
   type: SampleType;
   /** Of the stains, as far as the file has them. */
   names?: readonly (string | undefined)[];
@@ -109,7 +109,10 @@ export interface Description extends Pick<Shape, 'spacing' | 'interval'> {
 
 export const unnamedStain = (index: number): string => `channel ${index}`;
 
-export function shapeFrom(dimensions: Dimension[], { type, names = [], spacing, interval }: Description): Shape {
+export function shapeFrom(
+  dimensions: Dimension[],
+  { type, names = [], spacing, interval, affine }: Description,
+): Shape {
   const [width, height, depth, channels, times] = (['x', 'y', 'z', 'c', 't'] as const).map((axis) =>
     sizeAlong(dimensions, axis),
   ) as [number, number, number, number, number];
@@ -124,6 +127,7 @@ export function shapeFrom(dimensions: Dimension[], { type, names = [], spacing, 
     channels,
     type,
     spacing,
+    affine,
     depth: depth > 1 ? depth : undefined,
     times: times > 1 ? times : undefined,
     interval: times > 1 ? interval : undefined,

@@ -97,7 +97,8 @@ def arrays():
         image = kind(ramp("xyzt", "i2"), np.diag([0.1, 0.5, 3, 1]), kind.header_class(endianness=order), dtype="i2")
         image.header.set_xyzt_units("mm", "msec")
         image.header["pixdim"][4] = 250
-        image.to_filename(case(name, "xyzt", type="i16", spacing={"x": 0.1, "y": 0.5, "z": 3, "unit": "mm"}, interval=0.25))
+        image.to_filename(case(name, "xyzt", type="i16", spacing={"x": 0.1, "y": 0.5, "z": 3, "unit": "mm"}, interval=0.25,
+                               affine=[0.1, 0, 0, 0, 0, 0.5, 0, 0, 0, 0, 3, 0]))
 
 
 def multiscales(axes, paths):
@@ -156,6 +157,7 @@ def dicoms():
     # The planes are sagittal, so their normal points along -x.
     sagittal = [0, 1, 0, 0, 0, -1]
     at = lambda z: {"ImageOrientationPatient": sagittal, "ImagePositionPatient": [4 - 1.5 * z, 9, 9]}
+    placed = {"affine": [0, 0, 1.5, -4, -0.25, 0, 0, -9, 0, -0.5, 0, 9]}
     mm = lambda **z: {"x": 0.25, "y": 0.5, **z, "unit": "mm"}
     for z, plane in enumerate(ramp("zyx")):
         dicom(f"study/IM{z * 2 % 5}", plane, InstanceNumber=9 - z, SeriesNumber=1, **at(z))
@@ -164,15 +166,15 @@ def dicoms():
         dicom(f"uneven/{z}.dcm", plane, **at(z * z))
         dicom(f"pet/{z}.dcm", plane * 2**z, RescaleSlope=2.0**-z, RescaleIntercept=0, **at(z))
     Path("study/notes.txt").write_text("No picture")
-    case("study", "zyx", spacing=mm(z=1.5))
-    case("study/IM3", "zyx", spacing=mm(z=1.5))
-    case("study", "tzyx", {"series": 1}, spacing=mm(z=1.5))
+    case("study", "zyx", spacing=mm(z=1.5), **placed)
+    case("study/IM3", "zyx", spacing=mm(z=1.5), **placed)
+    case("study", "tzyx", {"series": 1}, spacing=mm(z=1.5), **placed)
     case("uneven", "zyx", spacing=mm(), notes=["series-irregular"])
-    case("pet/2.dcm", "zyx", type="f32", spacing=mm(z=1.5))
+    case("pet/2.dcm", "zyx", type="f32", spacing=mm(z=1.5), **placed)
     dicom(case("cine.dcm", "tyx", spacing=mm(), interval=0.04), ramp("tyx"), NumberOfFrames=3, FrameTime=40)
     order = [3, 0, 4, 1, 2]
     groups = [dataset(PlanePositionSequence=[dataset(ImagePositionPatient=at(z)["ImagePositionPatient"])]) for z in order]
-    dicom(case("enhanced.dcm", "zyx", spacing=mm(z=1.5)), ramp("zyx")[order], NumberOfFrames=5, PerFrameFunctionalGroupsSequence=groups,
+    dicom(case("enhanced.dcm", "zyx", spacing=mm(z=1.5), **placed), ramp("zyx")[order], NumberOfFrames=5, PerFrameFunctionalGroupsSequence=groups,
           SharedFunctionalGroupsSequence=[dataset(PlaneOrientationSequence=[dataset(ImageOrientationPatient=sagittal)])])
 
 

@@ -140,6 +140,7 @@ const aboutSchema = z.object({
   times: count.optional(),
   stains: z.array(z.string()).optional(),
   interval: positive.optional(),
+  affine: z.array(z.number()).length(12).optional(),
   spacing: z.strictObject({ x: positive, y: positive, z: positive.optional(), unit }).optional(),
   rescale: z.strictObject({ slope: z.number(), intercept: z.number(), unit }).optional(),
 });

@@ -7,12 +7,12 @@ import type { Allocation } from './allocation.js';
 export function storedFrom(
   bytes: Uint8Array,
   memory: Memory,
-  { name, scaling, rescale, spacing }: PlannedOutput,
+  { name, scaling, rescale, spacing, affine }: PlannedOutput,
 ): Stored {
   return memory.dimensions === 2
     ? {
         kind: 'picture',
-        picture: { ...pictureFrom(bytes, memory), ...(spacing && { spacing }) },
+        picture: { ...pictureFrom(bytes, memory), ...(spacing && { spacing }), ...(affine && { affine }) },
         pages: 1,
         scaling,
         rescale,

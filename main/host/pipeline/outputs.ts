@@ -10,11 +10,12 @@ import { columnNamesOf } from '../pixels/from-device.js';
 import { carrierOf } from '../pixels/samples.js';
 import type { ReadyPass } from './ready-pass.js';
 
-const shapeOf = ({ width, height, depth, format }: Memory, { spacing }: PlannedOutput) => ({
+const shapeOf = ({ width, height, depth, format }: Memory, { spacing, affine }: PlannedOutput) => ({
   width,
   height,
   ...(depth && { depth }),
   ...(spacing && { spacing }),
+  ...(affine && { affine }),
   channels: format.channels,
   type: carrierOf(format.sample),
 });

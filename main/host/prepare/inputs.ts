@@ -2,6 +2,7 @@
 import { dirname } from 'node:path';
 import { pictureIn } from '../../../common/bindings/binding.js';
 import { checkRegion } from '../../../common/boxes.js';
+import { movedAffine } from '../../../common/boxes.js';
 import { attempt, fail, type Outcome } from '../../../common/findings/failure.js';
 import { nameOfOutput, type OutputId } from '../../../common/ids.js';
 import { shapeOf, type Rect } from '../../../common/picture.js';
@@ -103,7 +104,10 @@ export class Inputs {
   /** A part with one stain is grey to the planner, which is told how many others there are. */
   private async sourceOf(ref: PictureRef, info: PictureInfo, region?: Rect): Promise<PictureSource> {
     const { width, height } = region ?? info;
-    const { stains, times, interval, ...shape } = shapeOf(info);
+    const { stains, times, interval, ...shape } = shapeOf({
+      ...info,
+      affine: movedAffine(info.affine, region ?? { x: 0, y: 0 }),
+    });
     const isPicked = ref.part?.channel !== undefined;
     const all = isPicked ? await this.open({ ...ref, part: { ...ref.part, channel: undefined } }) : undefined;
     if (this.willRead) await this.get(ref);

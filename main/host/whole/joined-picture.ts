@@ -30,6 +30,7 @@ export function joinedShape(division: Division, own: Shape, part: Extent): Shape
     depth: slices ?? (depth! > 1 ? depth : undefined),
     times,
     interval: times && shape.interval,
+    affine: own.affine && shape.affine,
     channels: own.channels * (stains ?? 1),
     stains: stains ? shape.stains!.flatMap(namesOf) : undefined,
   });

@@ -3,7 +3,7 @@ import { readdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { LRUCache } from 'lru-cache';
 import { hasPictureEnding } from '../../../../common/file-formats.js';
-import type { Rescale } from '../../../../common/picture.js';
+import { shapeOf, type Rescale, type Shape } from '../../../../common/picture.js';
 import { stateOf } from '../../../files/stamp.js';
 import type { Dimension } from '../../axes.js';
 import type { Contents, OpenOptions, Place } from '../../contents.js';
@@ -17,6 +17,8 @@ interface Frame extends Place {
   /** Along the planes' normal, in millimetres. NaN where it is not stated. */
   position: number;
   /** What orders the frames at one position. */
+  /** Its first pixel, in the patient. */
+  corner: number[];
   rank: number[];
   rescale?: Rescale;
 }
@@ -38,7 +40,7 @@ function frameOf(set: DataSet, page: number): Frame {
   const rank = (['TemporalPositionIdentifier', 'AcquisitionNumber', 'InstanceNumber'] as const).map(
     (name) => set.numbers(name)[0] ?? 0,
   );
-  return { page, position, rank, rescale: rescaleOf(set, page) };
+  return { page, position, corner: [x, y, z], rank, rescale: rescaleOf(set, page) };
 }
 
 interface Member {
@@ -187,6 +189,18 @@ function framesOf(set: DataSet, pages: number): Order {
   return { frames, across: [{ letter, size: pages }], gap: letter === 'z' ? gap : undefined };
 }
 
+/** DICOM counts towards the left and the back, where an affine counts towards the right and the front. */
+function affineOf({ depth = 1, spacing }: Shape, cosines: number[], frames: Frame[]): number[] | undefined {
+  if (!spacing?.z || depth === 1) return undefined;
+  const [first, last] = [frames[0]!.corner, frames.at(-1)!.corner];
+  const affine = [-1, -1, 1].flatMap((sign, i) =>
+    [cosines[i]! * spacing.x, cosines[i + 3]! * spacing.y, (last[i]! - first[i]!) / (depth - 1), first[i]!].map(
+      (value) => sign * value + 0,
+    ),
+  );
+  return affine.every(Number.isFinite) ? affine : undefined;
+}
+
 export async function openSeries(input: Input, { path, axes }: OpenOptions): Promise<Contents> {
   const { set } = openDicom(input);
   const { shape, pages, minIsWhite } = describeFrames(set);
@@ -219,8 +233,10 @@ export async function openSeries(input: Input, { path, axes }: OpenOptions): Pro
   );
   const places = frames.map((frame) => ({ page: frame.page, path: frame.path }));
   const unit = rescale?.unit ?? '';
+  const affine = axes ? undefined : affineOf(arranged.shape, orientationOf(set, 0), frames);
   return {
     ...arranged,
+    shape: shapeOf({ ...arranged.shape, affine }),
     pages,
     doubts,
     minIsWhite: minIsWhite || undefined,

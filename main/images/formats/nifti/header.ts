@@ -1,7 +1,19 @@
 /** The fields of NIfTI-1 and NIfTI-2 headers that describe the samples, for reading and writing alike. */
 import { storedBytes, swapBytes, viewAs, type StoredType } from '../../samples.js';
 
-const COUNTS = { dim: 8, datatype: 1, bitpix: 1, pixdim: 8, voxOffset: 1, slope: 1, intercept: 1, units: 1 };
+const COUNTS = {
+  dim: 8,
+  datatype: 1,
+  bitpix: 1,
+  pixdim: 8,
+  voxOffset: 1,
+  slope: 1,
+  intercept: 1,
+  units: 1,
+  forms: 2,
+  quaternion: 6,
+  affine: 12,
+};
 
 export type Header = Record<keyof typeof COUNTS, number[]>;
 
@@ -24,6 +36,9 @@ export const NIFTI_1: Version = {
     slope: [112, 'f32'],
     intercept: [116, 'f32'],
     units: [123, 'u8'],
+    forms: [252, 'i16'],
+    quaternion: [256, 'f32'],
+    affine: [280, 'f32'],
   },
 };
 
@@ -39,6 +54,9 @@ export const NIFTI_2: Version = {
     slope: [176, 'f64'],
     intercept: [184, 'f64'],
     units: [500, 'i32'],
+    forms: [344, 'i32'],
+    quaternion: [352, 'f64'],
+    affine: [400, 'f64'],
   },
 };
 
@@ -93,4 +111,19 @@ export function encodeHeader(header: Header, { size, magic, fields }: Version): 
     header[name].forEach((value, i) => (field[i] = type === 'i64' ? BigInt(value) : value));
   }
   return bytes;
+}
+
+/** A header may state the orientation as a matrix, which counts first, and as a rotation with an offset. */
+export function affineOf({ forms, affine, quaternion, pixdim }: Header): number[] | undefined {
+  const [[hasRotation = 0, hasMatrix = 0], [b = 0, c = 0, d = 0, ...offset]] = [forms, quaternion];
+  if (hasMatrix > 0) return affine;
+  if (hasRotation <= 0) return undefined;
+  const a = Math.sqrt(Math.max(0, 1 - b * b - c * c - d * d));
+  const [handedness = 1, x = 1, y = 1, z = 1] = pixdim;
+  const steps = [x, y, handedness < 0 ? -z : z];
+  return [
+    [a * a + b * b - c * c - d * d, 2 * (b * c - a * d), 2 * (b * d + a * c)],
+    [2 * (b * c + a * d), a * a + c * c - b * b - d * d, 2 * (c * d - a * b)],
+    [2 * (b * d - a * c), 2 * (c * d + a * b), a * a + d * d - b * b - c * c],
+  ].flatMap((row, i) => [...row.map((value, axis) => value * steps[axis]!), offset[i]!]);
 }

@@ -8,7 +8,16 @@ import type { Input } from '../../input.js';
 import { damaged, decompressing, truncated, unsupported } from '../../refusal.js';
 import { readsAs, shortestF32, storedBytes } from '../../samples.js';
 import { denseSteps } from '../../strided.js';
-import { DATA_TYPES, decodeHeader, EXTENDER_BYTES, LENGTH_UNITS, NIFTI_1, TIME_UNITS, versionOf } from './header.js';
+import {
+  affineOf,
+  DATA_TYPES,
+  decodeHeader,
+  EXTENDER_BYTES,
+  LENGTH_UNITS,
+  NIFTI_1,
+  TIME_UNITS,
+  versionOf,
+} from './header.js';
 
 const GZIP = '\x1f\x8b';
 /** Enough to hold a header, gzipped or not. */
@@ -50,7 +59,9 @@ export const nifti: Opener = {
     const exact = (value = 0) => (version === NIFTI_1 ? shortestF32(value) : value);
     const [, x, y, z, t] = pixdim.map((value) => Math.abs(exact(value)));
     const unit = LENGTH_UNITS[units & 7] ?? '';
+    const affine = options.axes ? undefined : affineOf({ ...header, dim, pixdim })?.map(exact);
     const shape = shapeFrom(dimensions, {
+      affine: affine?.every(Number.isFinite) ? affine : undefined,
       type: readsAs(stored),
       spacing: spacingFrom([x, unit], [y, unit], count > 2 && sizes[2]! > 1 ? [z, unit] : undefined),
       interval: toSeconds(t, TIME_UNITS[(units >> 3) & 7] ?? ''),

@@ -1,16 +1,18 @@
-/** Writes NIfTI-1, or NIfTI-2 where an axis is too long for that. It states no orientation. */
+/** Writes NIfTI-1, or NIfTI-2 where an axis is too long for that. */
 import { SAMPLE_ARRAYS, type Shape } from '../../../../common/picture.js';
 import { convertLength } from '../../../../common/units.js';
 import { afterHeader, spacingDropped, type Placement, type PlacementOptions } from '../../placement.js';
 import { DATA_TYPES, encodeHeader, EXTENDER_BYTES, LENGTH_UNITS, NIFTI_1, NIFTI_2, TIME_UNITS } from './header.js';
 
 const MAX_SHORT = 0x7fff;
+/** The code for coordinates that are those of another file. */
+const ALIGNED = 2;
 
 const codeOf = (type: string, samples: number): string | undefined =>
   Object.entries(DATA_TYPES).find(([, held]) => held[0] === type && held[1] === samples)?.[0];
 
 export function placeNifti(shape: Shape, { path, rescale }: PlacementOptions): Placement {
-  const { width, height, depth = 1, times = 1, channels, stains, type, spacing, interval } = shape;
+  const { width, height, depth = 1, times = 1, channels, stains, type, spacing, interval, affine = [] } = shape;
   // Only bytes can be colour, so other channels go on the fifth axis.
   const samples = !stains && codeOf(type, channels) ? channels : 1;
   const sizes = [width, height, depth, times, channels / samples];
@@ -24,6 +26,9 @@ export function placeNifti(shape: Shape, { path, rescale }: PlacementOptions): P
       bitpix: [8 * SAMPLE_ARRAYS[type].BYTES_PER_ELEMENT * samples],
       // A distance between slices that is not known must not pass for 1.
       pixdim: [1, x ?? 1, y ?? 1, z ?? (x && depth > 1 ? 0 : 1), interval ?? 1, 1, 1, 1],
+      forms: [0, affine.length ? ALIGNED : 0],
+      quaternion: [],
+      affine: [...affine],
       voxOffset: [version.size + EXTENDER_BYTES],
       slope: [rescale?.slope ?? 1],
       intercept: [rescale?.intercept ?? 0],
