@@ -135,7 +135,9 @@ test('a folder is one picture if it is Zarr or one series, and a batch takes eac
   const listed = ['study/0-1.dcm', 'study/IM1', 'study/0-2.dcm', 'study/IM0', 'cine.dcm', 'a.nii'].map((name) => ({
     path: at(name),
   }));
-  expect(await oneOfEachSeries(listed)).toEqual([0, 1, 4, 5].map((i) => listed[i]));
+  const taken = await oneOfEachSeries(listed);
+  expect(taken).toMatchObject([0, 1, 4, 5].map((i) => listed[i]));
+  expect(taken.map(({ slices }) => slices?.length)).toEqual([15, 5, 1, undefined]);
 });
 
 describe("the host's store", () => {
