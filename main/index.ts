@@ -15,7 +15,19 @@ export type {
 export type { Exported, HostCodeTarget } from '../common/recording.js';
 export type { BatchFailure, BatchProgress, BatchReport } from '../common/run/batch.js';
 export type { BatchCallOptions } from './engine/calls/batches.js';
-export { batch, check, Engine, exportHostCode, load, profile, run, tune } from './engine/calls/engine.js';
+export type { CaptureCallOptions, CaptureOutcome, ReplayCallOptions, ReplayOutcome } from './engine/calls/capturing.js';
+export {
+  batch,
+  capture,
+  check,
+  Engine,
+  exportHostCode,
+  load,
+  profile,
+  replay,
+  run,
+  tune,
+} from './engine/calls/engine.js';
 export type { ExportCallOptions, LoadedTarget } from './engine/calls/engine.js';
 export type { ProfileCallOptions, ProfileOutcome, TuneCallOptions, TuneOutcome } from './engine/calls/measuring.js';
 export type {

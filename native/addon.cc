@@ -54,6 +54,7 @@ Napi::Object Initialise(Napi::Env env, Napi::Object exports) {
   Export<Launch>(exports, "launch");
 
   Export<CreateBuffer>(exports, "createBuffer");
+  Export<CreateSubBuffer>(exports, "createSubBuffer");
   Export<WriteBuffer>(exports, "writeBuffer");
   Export<ReadBuffer>(exports, "readBuffer");
   Export<FillBuffer>(exports, "fillBuffer");

@@ -137,6 +137,7 @@ DECLARE(EnqueueNDRangeKernel, Enqueuer<Id, uint32_t, Sizes, Sizes, Sizes>);
 DECLARE(ReleaseKernel, Routine<Id>);
 
 DECLARE(CreateBuffer, Creator<Id, uint64_t, size_t, void*>);
+DECLARE(CreateSubBuffer, Creator<Id, uint64_t, uint32_t, Sizes>);
 DECLARE(EnqueueWriteBuffer, Enqueuer<Id, uint32_t, size_t, size_t, const void*>);
 DECLARE(EnqueueReadBuffer, Enqueuer<Id, uint32_t, size_t, size_t, void*>);
 DECLARE(EnqueueFillBuffer, Enqueuer<Id, const void*, size_t, size_t, size_t>);

@@ -10,6 +10,14 @@ inline Napi::Value CreateBuffer(Call call) {
               }));
 }
 
+inline Napi::Value CreateSubBuffer(Call call) {
+  constexpr uint32_t kRegion = 0x1220;
+  const Shared buffer = Held(call[0]);
+  const size_t region[] = {Size(call[1]), Size(call[2])};
+  const cl::Id part = cl::CreateSubBuffer(buffer->id, 0, kRegion, region);
+  return ToJs(call.Env(), std::make_shared<Object>(part, cl::ReleaseMemObject, buffer));
+}
+
 inline void WriteBuffer(Call call) {
   Record(call, [buffer = Held(call[1]), offset = Size(call[2]), from = Span(call[3])](cl::Id queue) {
     return cl::EnqueueWriteBuffer.On(queue, buffer->id, cl::kNonBlocking, offset, from.size, from.data);

@@ -1,4 +1,5 @@
 /** What a binding's text asks for, before any number in it is worked out. */
+import type { ImageFormat } from '../device.js';
 import { fail } from '../findings/failure.js';
 import type { SamplerSettings } from '../source/facts.js';
 import { cachedByText, isOutputName, parseExpression, type Expression } from './expression.js';
@@ -47,13 +48,34 @@ export interface OutputBinding {
   units?: 'stored' | 'rescaled';
 }
 
+/** In bytes. By default from the start, and to the end. */
+export interface BytePart {
+  from?: Expression;
+  count?: Expression;
+}
+
+/** A file's bytes as they are. */
+export interface BytesBinding extends BytePart {
+  kind: 'bytes';
+  path: string;
+  /** The file with what the memory should hold after the launch. */
+  after?: string;
+  size: Expression[];
+  /** How a buffer is shown. */
+  shown: StatedFormat;
+  imageFormat?: ImageFormat;
+}
+
 export type Binding =
   | { kind: 'value'; expression: Expression }
   | PictureBinding
   | OutputBinding
-  | { kind: 'local'; count: Expression }
+  | BytesBinding
+  | { kind: 'hex'; digits: string }
+  | { kind: 'null' }
+  | { kind: 'local'; count: Expression; inBytes?: true }
   | { kind: 'sampler'; settings: SamplerSettings }
-  | { kind: 'same'; parameter: string }
+  | ({ kind: 'same'; parameter: string } & BytePart)
   /** `start` is what it holds before that output has been made. */
   | { kind: 'previous'; output: string; start?: PictureBinding };
 
@@ -150,6 +172,32 @@ function output(operands: Expression[]): OutputBinding {
   return { kind: 'output', size, format, units, fill: fill?.kind === 'named' ? fill.operand : undefined };
 }
 
+function takeNamed(operands: Expression[], name: string): Expression | undefined {
+  const found = operands.find((operand) => operand.kind === 'named' && operand.name === name);
+  if (found?.kind !== 'named') return undefined;
+  operands.splice(operands.indexOf(found), 1);
+  return found.operand;
+}
+
+const takePart = (operands: Expression[]): BytePart => ({
+  from: takeNamed(operands, 'from'),
+  count: takeNamed(operands, 'count'),
+});
+
+function bytes([first, ...operands]: Expression[]): BytesBinding {
+  const usage = 'bytes("a.bin", 640, 480) or bytes("a.bin", 640, 480, format="RGBA UNORM_INT8")';
+  const textOf = (operand: Expression | undefined, what: string) =>
+    operand?.kind === 'string' ? operand.text : misuse(`bytes() takes ${what} in quotes.`, usage);
+  const [after, format] = ['after', 'format'].map((name) => takeNamed(operands, name));
+  const [order = '', type = ''] = format ? textOf(format, 'a format').replaceAll('CL_', '').trim().split(/\s+/) : [];
+  const rest = { ...takePart(operands), shown: takeFormat(operands), size: operands };
+  const stray = operands.find(({ kind }, i) => kind === 'named' || i > 2);
+  if (stray)
+    refuseRest('bytes', [stray], ['up to three sizes', 'those of a format', 'format=', 'from=', 'count=', 'after=']);
+  const paths = { path: textOf(first, 'a path'), after: after && textOf(after, 'a path') };
+  return { kind: 'bytes', ...paths, ...rest, imageFormat: format && { order, type } };
+}
+
 function sampler(operands: Expression[]): Binding {
   const settings = {
     filter: takeWord(operands, FILTERS) ?? DEFAULT_SAMPLER.filter,
@@ -195,12 +243,26 @@ function bindingOf(expression: Expression): Binding {
       return output(operands);
     case 'local':
       if (!first || second) misuse('local() takes one count of elements.', 'local(local_width * local_height)');
-      return { kind: 'local', count: first };
+      return first.kind === 'named' && first.name === 'bytes'
+        ? { kind: 'local', count: first.operand, inBytes: true }
+        : { kind: 'local', count: first };
     case 'sampler':
       return sampler(operands);
-    case 'same':
-      if (first?.kind !== 'name' || second) misuse("same() takes another parameter's name.", 'same(src)');
-      return { kind: 'same', parameter: first.name };
+    case 'same': {
+      const part = takePart(operands);
+      if (first?.kind !== 'name' || operands.length > 1) misuse("same() takes another parameter's name.", 'same(src)');
+      return { kind: 'same', parameter: first.name, ...((part.from ?? part.count) && part) };
+    }
+    case 'bytes':
+      // Without brackets these are free to name a parameter.
+      return expression.kind === 'call' ? bytes(operands) : { kind: 'value', expression };
+    case 'hex':
+      if (expression.kind === 'name') return { kind: 'value', expression };
+      if (first?.kind !== 'string' || second || !/^([\da-f]{2})+$/i.test(first.text))
+        misuse('hex() takes two digits for each byte, in quotes.', 'hex("0000803f")');
+      return { kind: 'hex', digits: first.text };
+    case 'null':
+      return first ? misuse('null takes nothing.', 'null') : { kind: 'null' };
     default:
       return isOutputName(expression.name)
         ? { kind: 'earlier', output: expression.name, ...takePictureOptions(expression.name, operands) }
@@ -212,6 +274,13 @@ export const parseBinding = cachedByText((text) => bindingOf(parseExpression(tex
 
 export function samplerBinding({ filter, addressing, normalized }: SamplerSettings): string {
   return `sampler(${filter}, ${addressing}${normalized ? ', normalized' : ''})`;
+}
+
+/** The files that a binding reads. */
+export function pathsIn(binding: Binding | undefined): string[] {
+  if (binding?.kind === 'bytes') return binding.after === undefined ? [binding.path] : [binding.path, binding.after];
+  const picture = pictureIn(binding);
+  return picture?.kind === 'file' ? [picture.path] : [];
 }
 
 export function fileBinding(path: string): string {

@@ -54,6 +54,8 @@ export interface Finding {
   /** A mask that is non-zero at the pixels concerned. */
   pixels?: OutputRef;
   remedy?: Remedy;
+  /** How many of the argument's values are not what a captured program got, and by how much at most. */
+  difference?: { values: number; largest: number };
   /** The one to mend comes first. */
   calls?: CallPlace[];
 }

@@ -3,7 +3,7 @@ import { flatten, type Contents } from '../bindings/contents.js';
 import type { Value } from '../bindings/arithmetic.js';
 import type { Known } from '../bindings/formula.js';
 import { fail } from '../findings/failure.js';
-import { toHalf } from '../half.js';
+import { fromHalf, toHalf } from '../half.js';
 import { C_NAMES, isFloatSample, leavesOf, sampleBytes, type Layout, type Sample } from './layout.js';
 
 const FLOAT_LIMITS: Partial<Record<Sample, number>> = { f16: 65504, f32: 3.4028235677973366e38 };
@@ -55,6 +55,18 @@ function store(view: DataView, offset: number, sample: Sample, given: Value): vo
   else if (sample === 'f32') view.setFloat32(offset, value, true);
   else view.setFloat64(offset, value, true);
 }
+
+export function numberAt(view: DataView, offset: number, sample: Sample): Value {
+  if (sample === 'f16') return fromHalf(view.getUint16(offset, true));
+  if (sample === 'f32') return view.getFloat32(offset, true);
+  if (sample === 'f64') return view.getFloat64(offset, true);
+  let bits = 0n;
+  for (let byte = sampleBytes(sample); byte--;) bits = (bits << 8n) | BigInt(view.getUint8(offset + byte));
+  return sample.startsWith('u') ? bits : BigInt.asIntN(8 * sampleBytes(sample), bits);
+}
+
+export const bytesOfHex = (digits: string): Uint8Array =>
+  Uint8Array.from(digits.match(/../g) ?? [], (pair) => parseInt(pair, 16));
 
 /** The shape of list that a type takes, with `item` for each number: `[#, [#, #, #]]`. */
 export function templateOf(layout: Layout, item: string): string {

@@ -61,6 +61,8 @@ export function matrixDefinitions(
   known: BeforeBuild,
 ): Record<string, string> {
   if (!reading.kernels.some((each) => matricesOf(each).length)) return {};
+  // Exact bytes come with the definitions that their own host code gave.
+  if ([...known.given.values()].some(({ text }) => peekBinding(text)?.kind === 'bytes')) return {};
   const open = openNames(reading);
   // Beside `cn`, a kernel that lacks a pair such as `T` and `T1` works on samples, not on pixels.
   const isPixel = !open.has('cn') || ['T', 'srcT', 'ST'].some((name) => open.has(name) && open.has(`${name}1`));

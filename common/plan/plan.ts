@@ -58,6 +58,8 @@ export interface PictureSource {
   readonly channelCount?: number;
   /** Set where each of so many slices is used in turn; `shape` and `made` are those of one. */
   readonly slices?: number;
+  /** Set for the file of a `bytes(…)` binding. */
+  readonly bytes?: Uint8Array;
   readonly rescale?: Rescale;
   /** Set for an earlier pass's output, which may be a table too: how it lies on the device. */
   readonly made?: Memory;
@@ -85,8 +87,15 @@ export type Initial = Readonly<
   | { kind: 'picture'; source: PictureSource; conversion: Conversion; isInput: boolean; uses: readonly Known[] }
   /** An earlier pass's output, byte for byte: the memory itself, or a copy on the device if the kernel writes to it. */
   | { kind: 'earlier'; source: PictureSource; isInput: boolean }
-  /** Only a short list is `listed`. */
-  | { kind: 'bytes'; bytes: Uint8Array; listed?: Listed; generator?: Generator; uses: readonly Known[] }
+  /** Only a short list is `listed`. `after` is what the same launch has left elsewhere. */
+  | {
+      kind: 'bytes';
+      bytes: Uint8Array;
+      after?: Uint8Array;
+      listed?: Listed;
+      generator?: Generator;
+      uses: readonly Known[];
+    }
   /** `pattern` is one pixel or record. `size` has a table's length, or a picture's two or three sides. */
   | {
       kind: 'fill';
@@ -111,7 +120,9 @@ export type PlannedValue =
       | { kind: 'bytes'; bytes: Uint8Array; listed: Listed }
       | { kind: 'local'; bytes: number; formula: Known }
       | { kind: 'sampler'; settings: SamplerSettings }
-      | { kind: 'same'; parameter: string }
+      | { kind: 'null' }
+      /** With `part`, it is a sub-buffer. */
+      | { kind: 'same'; parameter: string; part?: { from: number; count: number } }
     >
   | PlannedMemory;
 

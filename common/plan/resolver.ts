@@ -28,6 +28,7 @@ import { orderOf } from './buffer-format.js';
 import { knowsDepth, missingInput, type Definitions } from './definitions.js';
 import { channelOf } from './channel.js';
 import { planByValue } from './by-value.js';
+import { evaluatePart, planBytes, planHex } from './exact-bytes.js';
 import { fitGroup, UP_TO, type GroupLimits } from './group-size.js';
 import { peekBinding, type ChosenBindings } from './infer.js';
 import { imageTypeOf } from './image-types.js';
@@ -277,10 +278,12 @@ export class Resolver implements Scope {
     const { type } = parameter;
     const kind = kindOf(parameter);
     if (kind === 'value' && binding.kind === 'value') return this.byValue(parameter, binding.expression);
+    if (kind === 'value' && binding.kind === 'hex') return planHex(binding.digits, this.layout(type));
+    if (kind === 'buffer' && binding.kind === 'null') return binding;
     if (kind === 'sampler' && binding.kind === 'sampler') return binding;
     if (kind === 'local' && binding.kind === 'local' && type.kind === 'pointer') {
       const count = evaluateSize(binding.count, this, 'The count of local elements', 0);
-      const formula = times(count, whole(this.layout(type.target).size));
+      const formula = binding.inBytes ? count : times(count, whole(this.layout(type.target).size));
       return { kind: 'local', bytes: numberOf(formula), formula };
     }
     return isMemory(parameter) ? this.inMemory(parameter, binding) : mismatch(parameter, binding);
@@ -313,10 +316,20 @@ export class Resolver implements Scope {
       }
       case 'value':
         return planList(wish, binding.expression) ?? mismatch(parameter, binding);
-      case 'same':
-        return this.memory(binding.parameter).memory.imageType === imageTypeOf(parameter)
-          ? binding
-          : mismatch(parameter, binding);
+      case 'bytes': {
+        const [own, after] = [parameter.name, `${parameter.name} after`].map((key) => this.facts.files.get(key));
+        return planBytes(wish, binding, unwrap(own!).bytes!, after && unwrap(after).bytes);
+      }
+      case 'same': {
+        const { imageType, bytes } = this.memory(binding.parameter).memory;
+        const isPart = !!(binding.from ?? binding.count);
+        if (imageType !== imageTypeOf(parameter) || (imageType && isPart)) mismatch(parameter, binding);
+        return {
+          kind: 'same',
+          parameter: binding.parameter,
+          ...(isPart && { part: evaluatePart(binding, bytes, this) }),
+        };
+      }
       default:
         return mismatch(parameter, binding);
     }

@@ -1,4 +1,4 @@
-import { pictureIn } from '../bindings/binding.js';
+import { pathsIn } from '../bindings/binding.js';
 import { quote, tokenize, unquote } from '../bindings/tokens.js';
 import { peekBinding } from '../plan/infer.js';
 import type { Project, ProjectStep } from './schema.js';
@@ -6,13 +6,16 @@ import type { Project, ProjectStep } from './schema.js';
 type Move = (path: string) => string;
 
 function moveBinding(text: string, move: Move): string {
-  if (pictureIn(peekBinding(text))?.kind !== 'file') return text;
-  const literal = tokenize(text).find(({ kind }) => kind === 'string')!;
-  const path = unquote(literal.text);
   // A pattern such as {name}_mask.tif names a file beside each input.
-  if (path.includes('{')) return text;
-  const start = literal.column - 1;
-  return text.slice(0, start) + quote(move(path)) + text.slice(start + literal.text.length);
+  const paths = pathsIn(peekBinding(text)).filter((path) => !path.includes('{'));
+  const literals = paths.length
+    ? tokenize(text).filter((each) => each.kind === 'string' && paths.includes(unquote(each.text)))
+    : [];
+  return literals.reduceRight(
+    (moved, { column, text: literal }) =>
+      moved.slice(0, column - 1) + quote(move(unquote(literal))) + moved.slice(column - 1 + literal.length),
+    text,
+  );
 }
 
 /** The project with every path in it, those of `file(...)` bindings too, replaced. */

@@ -6,14 +6,15 @@ import { counted } from '../../common/capture/explain/telling.js';
 import type { Capture } from '../../common/capture/format/schema.js';
 import { kernelsTable, sharesTable, showEnding } from '../../common/capture/views/tables.js';
 import { attempt } from '../../common/findings/failure.js';
-import { MAX_TIMEOUT_SECONDS } from '../../common/run/request.js';
 import { examine, type Examined } from '../engine/capture/examine.js';
 import { folderOf, readCapture } from '../engine/capture/folder.js';
+import { checkLaunches } from '../engine/capture/launches.js';
 import { DEFAULT_FILTERS, record } from '../engine/capture/record.js';
 import { checkCaptureReports, writeCaptureReport } from '../engine/capture/reports.js';
+import type { DeviceManager } from '../engine/device-manager.js';
 import type { Answer, Respond } from './answer.js';
 import { addSelection, type SelectionOptions } from './launch-selection.js';
-import { each, numberIn, refuseOption } from './option-values.js';
+import { each, refuseOption, seconds } from './option-values.js';
 import { showTable } from './text-table.js';
 
 interface ExplainOptions {
@@ -46,9 +47,11 @@ const addExplaining = (command: Command): Command =>
     .option('--report <file>', 'write a report: .html or .trace.json', each(String));
 
 async function answerOf(
+  engine: DeviceManager,
   { folder, capture, launches, timeline, findings }: Examined,
   { check, report = [] }: ExplainOptions,
 ): Promise<Answer> {
+  if (check) findings.push(...(await checkLaunches(engine, folder, capture)));
   const outcomes = await Promise.all(
     report.map((path) => attempt(() => writeCaptureReport(path, folder, capture, findings))),
   );
@@ -100,13 +103,9 @@ export function addCapture(program: Command, respond: Respond): void {
     .addOption(
       new Option('--no-contents', 'record calls alone, which leaves the timing as it is').conflicts('maxLaunchSize'),
     )
-    .option(
-      '--timeout <seconds>',
-      'kill the program after so long',
-      numberIn(`above 0 and at most ${MAX_TIMEOUT_SECONDS}`, (value) => value > 0 && value <= MAX_TIMEOUT_SECONDS),
-    )
+    .option('--timeout <seconds>', 'kill the program after so long', seconds)
     .action((command: string[], options: CaptureOptions) =>
-      respond(async () => {
+      respond(async (engine) => {
         const { kernel: kernels, launches, maxLaunchSize, maxSize, overwrite, check, json } = options;
         const launchBytes = options.contents ? (maxLaunchSize ?? DEFAULT_FILTERS.launchBytes) : 0;
         const filters = { kernels, launches, launchBytes, totalBytes: maxSize ?? DEFAULT_FILTERS.totalBytes };
@@ -121,7 +120,7 @@ export function addCapture(program: Command, respond: Respond): void {
         } as const;
         const recorded = await untilInterrupted((signal) => record(command, folder, { ...settings, signal }));
         const examined = examine(folder, recorded);
-        const answer = await answerOf(examined, options);
+        const answer = await answerOf(engine, examined, options);
         const advisory = check ? [] : examined.findings;
         return { ...answer, wrapped: { status: statusOf(recorded), advisory } };
       }),
@@ -132,9 +131,9 @@ export function addCapture(program: Command, respond: Respond): void {
     .description('say again what capture has said, without the program')
     .argument('<capture>', 'its folder');
   addExplaining(explain).action((path: string, options: ExplainOptions) =>
-    respond(async () => {
+    respond(async (engine) => {
       checkCaptureReports(options.report ?? []);
-      return answerOf(examine(folderOf(path), await readCapture(folderOf(path))), options);
+      return answerOf(engine, examine(folderOf(path), await readCapture(folderOf(path))), options);
     }),
   );
 }

@@ -16,6 +16,7 @@ import { addJoin } from './join.js';
 import { addList } from './list.js';
 import { refuseRepeats } from './option-values.js';
 import { addProfile } from './profile.js';
+import { addReplay } from './replay.js';
 import { addRun } from './run.js';
 import { addTune } from './tune.js';
 
@@ -40,6 +41,7 @@ function programOf(respond: Respond): Command {
     addTune,
     addExport,
     addCapture,
+    addReplay,
     addJoin,
   ])
     add(program, respond);

@@ -1,5 +1,6 @@
 /** Parsers for the values of options, whose refusals say what was wanted. */
 import { InvalidArgumentError, type Command } from 'commander';
+import { MAX_TIMEOUT_SECONDS } from '../../common/run/request.js';
 
 export function refuseOption(wanted: string): never {
   throw new InvalidArgumentError(`It must be ${wanted}.`);
@@ -44,3 +45,8 @@ export const numberIn = (wanted: string, accepts: (value: number) => boolean) =>
   text.trim() && accepts(Number(text)) ? Number(text) : refuseOption(wanted);
 
 export const wholeNumber = numberIn('a whole number from 0', (value) => Number.isSafeInteger(value) && value >= 0);
+
+export const seconds = numberIn(
+  `a number of seconds above 0, up to ${MAX_TIMEOUT_SECONDS}`,
+  (value) => value > 0 && value <= MAX_TIMEOUT_SECONDS,
+);

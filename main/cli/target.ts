@@ -13,7 +13,7 @@ import {
   type RunRequest,
 } from '../../common/run/request.js';
 import { targetRequest, type Overrides } from '../engine/target.js';
-import { each, eachByName, numberIn, refuseOption, wholeNumber } from './option-values.js';
+import { each, eachByName, refuseOption, seconds, wholeNumber } from './option-values.js';
 
 export interface TargetOptions extends LaunchRequest, Picks, Pick<RunRequest, 'planes' | 'tile'> {
   input?: string;
@@ -107,14 +107,7 @@ export function addTarget(command: Command, addInput = addOneInput): Command {
     .option('-I, --include <folder>', 'a folder to search for includes', each(String))
     .option('--build-options <text>', 'further compiler options, such as "-cl-fast-relaxed-math"', each(String))
     .option('--device <which>', 'gpu, cpu, an index or part of a name (default: the best GPU)')
-    .option(
-      '--timeout <seconds>',
-      `the kernel's deadline (default: ${DEFAULT_TIMEOUT_SECONDS})`,
-      numberIn(
-        `a number of seconds above 0, up to ${MAX_TIMEOUT_SECONDS}`,
-        (value) => value > 0 && value <= MAX_TIMEOUT_SECONDS,
-      ),
-    )
+    .option('--timeout <seconds>', `the kernel's deadline (default: ${DEFAULT_TIMEOUT_SECONDS})`, seconds)
     .addHelpText('after', BINDINGS_HELP);
 }
 

@@ -44,6 +44,7 @@ interface Addon {
 
   /** With `ownBytes`, so many bytes of the addon's own hold it. */
   createBuffer(context: Handle, flags: number, bytes: number, ownBytes: number): Handle;
+  createSubBuffer(buffer: Handle, offset: number, bytes: number): Handle;
   /** A buffer over the array's own memory, which must outlive it. */
   wrapArray(context: Handle, array: Uint8Array): Promise<Handle>;
   createImage(

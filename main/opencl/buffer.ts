@@ -27,6 +27,8 @@ export class Buffer extends Resource {
     readonly context: BufferContext,
     readonly byteLength: number,
     readonly access: Access = 'rw',
+    /** @internal */
+    within?: { buffer: Buffer; offset: number },
   ) {
     if (!isCount(byteLength, 1)) {
       fail('object-misused', {
@@ -37,8 +39,16 @@ export class Buffer extends Resource {
     checkAllocation(context, 'The buffer', byteLength);
     super(
       'buffer',
-      addon().createBuffer(context.handle, accessFlags(access), byteLength, ownBytes(context, byteLength)),
+      within
+        ? addon().createSubBuffer(within.buffer.handle, within.offset, byteLength)
+        : addon().createBuffer(context.handle, accessFlags(access), byteLength, ownBytes(context, byteLength)),
     );
+  }
+
+  /** @internal */
+  part(offset: number, byteLength: number): Buffer {
+    this.checkRange(offset, byteLength);
+    return new Buffer(this.context, byteLength, this.access, { buffer: this, offset });
   }
 
   write(data: ArrayBufferView, offset = 0): Promise<EventTimes> {

@@ -23,6 +23,7 @@ const ACTIONS: Record<string, string> = {
   clSetKernelArg: 'set an argument',
   [LAUNCH]: 'launch the kernel',
   clCreateBuffer: 'create a buffer',
+  clCreateSubBuffer: 'take a part of a buffer',
   clEnqueueWriteBuffer: 'write a buffer',
   clEnqueueReadBuffer: 'read a buffer',
   clEnqueueFillBuffer: 'fill a buffer',
@@ -82,6 +83,10 @@ const BY_STATUS: Record<number, Explanation> = {
   [-10]: image('the device does not support that image format'),
   [-11]: build('the source has errors'),
   [-12]: memory("the memory could not be mapped into the computer's"),
+  [-13]: transfer(
+    'its start is not aligned as the device asks',
+    'Start at a multiple of 4096 bytes, or choose another device.',
+  ),
   [-15]: build('the source does not compile'),
   [-17]: build('the program does not link'),
   [-19]: unexpected('it kept no description of the parameters'),

@@ -11,6 +11,9 @@ static const char *const SOURCE =
     "  int at = get_global_id(1) * w + get_global_id(0);\n"
     "  to[at] = gain * (uses ? mask[at] : 1) * from[at];\n"
     "}\n"
+    "kernel void strided(global const float *from, global float *to, int w, int h) {\n"
+    "  for (int x = get_global_id(0); x < w; x += 16) to[get_global_id(1) * w + x] = 1;\n"
+    "}\n"
     "kernel void tally(global const float *from, global int *bins, int w, int h) {\n"
     "  atomic_inc(&bins[(int)from[get_global_id(1) * w + get_global_id(0)]]);\n"
     "}\n"
@@ -75,6 +78,8 @@ static void launch_sizes(void) {
 
   cl_mem to = sub_buffer(EMPTY(0, 2 * BYTES), 0, BYTES - broken * W * sizeof(float));
   RUN(queue, doubling(to), NO_EVENTS);  // memory-too-small: which has 15040 bytes
+
+  clEnqueueNDRangeKernel(queue, over_plane("strided", NULL, EMPTY(0, BYTES)), 2, NULL, (size_t[]){16, H}, NULL, NO_EVENTS);
 
   cl_kernel in_bands = doubling(EMPTY(0, BYTES));
   for (size_t y = 0; y < H; y += 16) clEnqueueNDRangeKernel(queue, in_bands, 2, (size_t[]){0, y}, (size_t[]){W, 16}, NULL, NO_EVENTS);

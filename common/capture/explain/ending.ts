@@ -61,7 +61,7 @@ export function endingFindings(telling: Telling): Finding[] {
   ];
 }
 
-export function leftOutReason({ filters }: Capture, { leftOut }: Call): string | undefined {
+export function leftOutReason({ filters }: Capture, { leftOut, obstacle }: Call): string | undefined {
   const reasons = {
     kernel: `the kernel is none of ${filters.kernels?.join(', ')}`,
     number: `the launch is not among ${filters.launches?.map(([from, to]) => (from === to ? from : `${from}-${to}`)).join(', ')}`,
@@ -69,7 +69,7 @@ export function leftOutReason({ filters }: Capture, { leftOut }: Call): string |
     total: `the capture would pass ${showBytes(filters.totalBytes)}`,
     unread: 'the recorder did not see the kernel made',
   };
-  return leftOut && reasons[leftOut];
+  return leftOut ? reasons[leftOut] : obstacle;
 }
 
 function whyEmpty({ drivers, calls, command }: Capture): { message: string; fix: string } {
@@ -102,8 +102,8 @@ export function coverageFindings(capture: Capture): Finding[] {
     reasons.set(reason, (reasons.get(reason) ?? 0) + 1);
   const findings = [...reasons].map(([reason, count]) =>
     note('capture-incomplete', {
-      message: `The contents of ${count} of ${launches.length} launches are left out, since ${reason}. Their calls are recorded and explained.`,
-      fix: 'To open or replay those, capture again with other filters.',
+      message: `${count} of ${launches.length} launches ${count === 1 ? 'has' : 'have'} no project, since ${reason}. The calls are recorded and explained.`,
+      fix: 'To open or replay a launch, capture again with that changed.',
     }),
   );
   if (capture.cutShort) {

@@ -117,6 +117,20 @@ class LaunchCheck {
     return writes.some((each) => each.isSure && each.offset !== undefined && endOf(each) <= bytes(each));
   }
 
+  /** A loop may stride by a size that is built into the kernel. */
+  private isDoneBy(dimension: number, launched: number, missed: number): boolean {
+    const [done, left] = [launched, missed].map((id) =>
+      this.footprint
+        .along(dimension, id)!
+        .touches.filter(
+          (each) => goes(each, 'write') && memoryArgument(this.telling.objects, this.launch, each.parameter),
+        ),
+    );
+    return left!.every(({ parameter, offset }) =>
+      done!.some((each) => each.parameter === parameter && (each.offset ?? offset) === offset),
+    );
+  }
+
   checkOffset(dimension: number): boolean {
     const { global, offset } = this.launch;
     const [size = 1, shift = 0] = [global[dimension], offset[dimension]];
@@ -141,6 +155,7 @@ class LaunchCheck {
     const needed = this.footprint.guardOf(dimension)?.to;
     if (!needed || needed <= reached || !this.isMissed(dimension, needed - 1)) return;
     const group = local?.[dimension] ?? 1;
+    if (this.isDoneBy(dimension, (needed - 1) % reached, needed - 1)) return;
     const [why, fix] =
       dimension >= global.length
         ? [

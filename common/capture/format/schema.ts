@@ -103,6 +103,7 @@ const observations = {
   after: snapshotSchema,
   leftOut: z.enum(LEFT_OUT).describe('Why a launch has no contents.'),
   project: inside.describe('The launch as a project.'),
+  obstacle: z.string().describe('Why it has none, though it is not left out.'),
 };
 
 export const callSchema = z

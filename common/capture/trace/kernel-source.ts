@@ -1,9 +1,10 @@
 /** Reads the source that a captured kernel was built from. Programs build without the names of parameters. */
 import { parseBuildOptions } from '../../bindings/build-options.js';
 import { Failure } from '../../findings/failure.js';
-import { fromHalf } from '../../half.js';
+import { bytesOfHex, numberAt } from '../../plan/encode.js';
+import { sampleOf } from '../../plan/layout.js';
 import type { Reach } from '../../source/analysis/reach.js';
-import type { CType, KernelFacts, ScalarName } from '../../source/facts.js';
+import type { CType, KernelFacts } from '../../source/facts.js';
 import { readSource, type Source } from '../../source/read.js';
 import { bytesOf, isArithmetic, lengthOf, SCALAR_BYTES } from '../../source/syntax/types.js';
 import type { Call, Capture } from '../format/schema.js';
@@ -68,18 +69,11 @@ export function kernelSourceOf(objects: Objects, kernel: KernelObject | undefine
 export const parameterName = (source: KernelSource | undefined, index: number): string =>
   source?.facts.parameters[index]?.name ?? `argument ${index}`;
 
-function numberAt(view: DataView, at: number, scalar: ScalarName): number | bigint {
-  if (scalar === 'half') return fromHalf(view.getUint16(at, true));
-  if (scalar === 'float') return view.getFloat32(at, true);
-  if (scalar === 'double') return view.getFloat64(at, true);
-  let bits = 0n;
-  for (let byte = SCALAR_BYTES[scalar]; byte--;) bits = (bits << 8n) | BigInt(view.getUint8(at + byte));
-  return scalar.startsWith('u') ? bits : BigInt.asIntN(8 * SCALAR_BYTES[scalar], bits);
-}
-
 /** The components of a scalar or vector argument, from its bytes in hexadecimal. */
 export function numbersIn(value: string | undefined, type: CType): (number | bigint)[] | undefined {
   if (!isArithmetic(type) || value?.length !== 2 * bytesOf(type)!) return undefined;
-  const view = new DataView(Uint8Array.from(value.match(/../g)!, (pair) => parseInt(pair, 16)).buffer);
-  return Array.from({ length: lengthOf(type) }, (_, i) => numberAt(view, i * SCALAR_BYTES[type.scalar], type.scalar));
+  const view = new DataView(bytesOfHex(value).buffer);
+  return Array.from({ length: lengthOf(type) }, (_, i) =>
+    numberAt(view, i * SCALAR_BYTES[type.scalar], sampleOf(type.scalar)),
+  );
 }

@@ -149,18 +149,18 @@ function findingsOf(capture: Capture, { calls, message, fix, least = 1 }: Waste)
 function idleDevice(capture: Capture, { lanes }: Timeline): Finding[] {
   const spans = lanes.flatMap(({ isDevice, spans }) => (isDevice ? spans : [])).sort((a, b) => a.from - b.from);
   const first = spans.findIndex(({ activity }) => activity === 'kernel');
-  const recording = lanes.flatMap(({ isDevice, spans }) =>
-    spans.filter(({ name }) => !isDevice && !name.startsWith('cl')),
+  const excused = lanes.flatMap(({ isDevice, spans }) =>
+    spans.filter(({ name, activity }) => !isDevice && (activity === 'build' || !name.startsWith('cl'))),
   );
   if (first < 0 || spans.length - first < OFTEN) return [];
   let [busy, idle, now] = [0, 0, spans[first]!.from];
   let longest = { ms: 0, call: 0 };
-  // The recorder's own time is no pause of the program's.
-  for (const { from, to, call, activity } of [...spans.slice(first), ...recording].sort((a, b) => a.from - b.from)) {
+  // Builds are a share of their own, and the recorder's time is not the program's.
+  for (const { from, to, call, activity } of [...spans.slice(first), ...excused].sort((a, b) => a.from - b.from)) {
     if (from > spans.at(-1)!.to) break;
     if (from - now > longest.ms) longest = { ms: from - now, call };
     idle += Math.max(0, from - now);
-    busy += activity === 'recorder' || activity === 'wait' || to < spans[first]!.from ? 0 : to - from;
+    busy += activity === 'kernel' || activity === 'transfer' ? to - from : 0;
     now = Math.max(now, to);
   }
   if (idle < Math.max(IDLE_MS, IDLE_SHARE * (idle + busy))) return [];

@@ -10,11 +10,14 @@ import type { Stored } from '../../../common/run/host-protocol.js';
 import { hostCodeTargetSchema, type Exported, type HostCodeTarget } from '../../../common/recording.js';
 import { findOutput, outputsToKeep, type RunReport } from '../../../common/run/report.js';
 import type { CheckOptions, RunRequest } from '../../../common/run/request.js';
+import { folderOf } from '../capture/folder.js';
 import { DeviceManager } from '../device-manager.js';
 import { backgroundLauncher } from '../fork-launcher.js';
 import type { ReadTarget } from '../target.js';
 import { failingOf } from '../verdict.js';
 import { batchCall, type BatchCallOptions } from './batches.js';
+import { captureCall, captureCallSchema, commandSchema, replayCall, replayCallSchema } from './capturing.js';
+import type { CaptureCallOptions, CaptureOutcome, ReplayCallOptions, ReplayOutcome } from './capturing.js';
 import {
   profileCall,
   profileCallSchema,
@@ -159,6 +162,24 @@ export class Engine {
     );
   }
 
+  /** Runs any program under the recorder. What is wrong with it is in the findings, and is no rejection. */
+  async capture(command: string[], given: CaptureCallOptions): Promise<CaptureOutcome> {
+    const [words, options] = [validated(commandSchema, command, 'command'), validated(captureCallSchema, given)];
+    const paths = {
+      folder: resolve(options.folder),
+      cwd: resolve(options.cwd ?? ''),
+      reports: options.reports?.map((each) => resolve(each)),
+    };
+    const signal = AbortSignal.any([this.#manager.disposed, options.signal ?? []].flat());
+    return whileAwake(() => this.#inTurn(() => captureCall(this.#manager, words, { ...options, ...paths, signal })));
+  }
+
+  /** Runs a capture's launches again. One that differs is a finding, and makes `ok` false. */
+  async replay(path: string, given: ReplayCallOptions = {}): Promise<ReplayOutcome> {
+    const [folder, options] = [folderOf(path), validated(replayCallSchema, given)];
+    return whileAwake(() => this.#inTurn(() => replayCall(this.#manager, folder, options)));
+  }
+
   /** Ends what is running, and frees the device. */
   dispose(): Promise<void> {
     this.#isDisposed = true;
@@ -260,3 +281,9 @@ export const profile: Engine['profile'] = (...values) => sharedEngine().profile(
 
 /** Searches local sizes and `// @param` values for the fastest. */
 export const tune: Engine['tune'] = (...values) => sharedEngine().tune(...values);
+
+/** Records any OpenCL program, explains its host code, and makes each launch a project. */
+export const capture: Engine['capture'] = (...values) => sharedEngine().capture(...values);
+
+/** Runs a capture's launches again, and says which give other bytes than the program got. */
+export const replay: Engine['replay'] = (...values) => sharedEngine().replay(...values);

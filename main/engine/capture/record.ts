@@ -8,6 +8,7 @@ import {
   type Capture,
   type Filters,
 } from '../../../common/capture/format/schema.js';
+import { projectsOf } from '../../../common/capture/project/launch-project.js';
 import { fail } from '../../../common/findings/failure.js';
 import { systemCause } from '../../images/refusal.js';
 import { assemble } from './assemble.js';
@@ -69,7 +70,9 @@ export async function record(command: string[], folder: string, options: RecordO
       filters,
       ...(await assemble(recording, folder)),
     };
-    await writeCapture(folder, capture, new Map());
+    const { texts, outcomes } = projectsOf(capture);
+    for (const [call, outcome] of outcomes) Object.assign(capture.calls[call]!, outcome);
+    await writeCapture(folder, capture, texts);
     return capture;
   } catch (thrown) {
     return unwritable(folder, thrown);

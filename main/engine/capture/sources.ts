@@ -7,6 +7,9 @@ import type { LoggedCall, LoggedHeader } from './log.js';
 const MAIN_FILE = 'program.cl';
 const INCLUDE = /^([ \t]*#[ \t]*include[ \t]*)["<]([^">\n]*)[">]/gm;
 
+/** In a project such a comment would change the launch. */
+const DIRECTIVE = /(?<=^|[\s;{})])(\/\/+[ \t]*)@(?=\w)/gm;
+
 /** A text as the recorder stored it, with what it includes. */
 interface Unit {
   text: string;
@@ -53,10 +56,12 @@ export class Sources {
     for (const { path } of units.flatMap(({ headers }) => headers))
       if (!names.has(path)) names.set(path, freeName(path, [MAIN_FILE, ...names.values()]));
     const stored = (text: string, own: string, headers: LoggedHeader[]) =>
-      decodeSource(readFileSync(join(this.recording, text))).replace(INCLUDE, (line, start: string, name: string) => {
-        const found = headers.find((each) => each.from === own && each.name === name);
-        return found ? `${start}"${names.get(found.path)}"` : line;
-      });
+      decodeSource(readFileSync(join(this.recording, text)))
+        .replace(DIRECTIVE, '$1(@)')
+        .replace(INCLUDE, (line, start: string, name: string) => {
+          const found = headers.find((each) => each.from === own && each.name === name);
+          return found ? `${start}"${names.get(found.path)}"` : line;
+        });
     for (const { headers } of units)
       for (const { path, text } of headers)
         if (text) this.texts[`${folder}/${names.get(path)}`] = stored(text, path, headers);

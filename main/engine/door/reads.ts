@@ -1,6 +1,6 @@
 /** The files that a request reads. All but its headers are known before it runs. */
 import { basename, dirname } from 'node:path';
-import { pictureIn } from '../../../common/bindings/binding.js';
+import { pathsIn } from '../../../common/bindings/binding.js';
 import { readDirectives } from '../../../common/bindings/directives.js';
 import { peekBinding } from '../../../common/plan/infer.js';
 import type { RunReport } from '../../../common/run/report.js';
@@ -30,10 +30,9 @@ export function sideFilesOf({ request: { passes, folder = '.' }, options }: Read
   });
   const reference = options?.expect?.picture;
   return [
-    ...bindings.flatMap(({ text, from }) => {
-      const binding = pictureIn(peekBinding(text));
-      return binding?.kind === 'file' ? { pattern: binding.path, from, kind: 'bound file' } : [];
-    }),
+    ...bindings.flatMap(({ text, from }) =>
+      pathsIn(peekBinding(text)).map((pattern) => ({ pattern, from, kind: 'bound file' })),
+    ),
     ...(reference?.kind === 'file' ? [{ pattern: reference.path, from: folder, kind: 'reference' }] : []),
   ];
 }

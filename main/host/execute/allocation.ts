@@ -51,6 +51,7 @@ export class Allocation {
   private contents: { picture: WeakRef<object>; recipe: string } | undefined;
   private readonly hasMarker: boolean;
   private markerStands = false;
+  private readonly parts = new Map<string, Buffer>();
 
   constructor(
     private readonly context: Context,
@@ -85,7 +86,14 @@ export class Allocation {
 
   dispose(): void {
     this.touch();
-    this.object.dispose();
+    for (const each of [...this.parts.values(), this.object]) each.dispose();
+  }
+
+  /** A sub-buffer. */
+  part({ from, count }: { from: number; count: number }): Buffer {
+    const key = `${from} ${count}`;
+    if (!this.parts.has(key)) this.parts.set(key, (this.object as Buffer).part(from, count));
+    return this.parts.get(key)!;
   }
 
   /** From memory that holds the same samples, whether either is a buffer or an image. It may take them from a larger one. */

@@ -99,7 +99,9 @@ export class Executor {
       if (argument.kind === 'bytes') return argument.bytes;
       if (argument.kind === 'local') return new LocalMemory(argument.bytes);
       if (argument.kind === 'sampler') return this.device.sampler(argument.settings);
-      return placement.of(memoryOf(plan, argument.name)!.name).object;
+      if (argument.kind === 'null') return null;
+      const allocation = placement.of(memoryOf(plan, argument.name)!.name);
+      return argument.kind === 'same' && argument.part ? allocation.part(argument.part) : allocation.object;
     });
     const loading = Promise.all(uploads.map(async (upload) => upload()));
     const launching = this.device.context.queue.launch(compiled, [...values, ...extra], plan.launch);

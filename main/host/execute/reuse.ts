@@ -19,7 +19,8 @@ async function contentsOf(initial: Initial, { outputOf, pictureOf }: Surrounding
 async function causesOfArgument(argument: PlannedArgument, surroundings: Surroundings): Promise<Causes> {
   if (argument.kind === 'bytes') return [textOf(argument.bytes)];
   if (argument.kind === 'local') return [argument.bytes];
-  if (argument.kind === 'same') return [argument.parameter];
+  if (argument.kind === 'null') return [null];
+  if (argument.kind === 'same') return [argument.parameter, JSON.stringify(argument.part)];
   if (argument.kind === 'sampler') return [JSON.stringify(argument.settings)];
   const { memory, initial, previous } = argument;
   return [JSON.stringify([memory, initial.kind, previous]), ...(await contentsOf(initial, surroundings))];

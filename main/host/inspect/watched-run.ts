@@ -9,6 +9,7 @@ import type { JobContext } from '../pipeline/job-context.js';
 import { reportExecution } from '../pipeline/outputs.js';
 import type { ReadyPass } from '../pipeline/ready-pass.js';
 import { RESULT_BYTES } from '../store.js';
+import { compareAfterwards } from './afterwards.js';
 import { checkSuspectCoverage } from './coverage.js';
 import { checkExpectation } from './expectation.js';
 import { checkOutputs } from './outputs.js';
@@ -49,6 +50,7 @@ async function inspect(pass: ReadyPass, watch: Watch, { placement }: Execution, 
   const undoings = [...readbacks].map(([name, { bytes }]) => placement.of(name).checkpoint(bytes));
   const all = resultsOf(pass, readbacks);
   for (const { name, stored } of all) reporter.keep(name, stored);
+  await compareAfterwards(pass, placement, readbacks);
   const results = all.filter(({ memory }) => memory.bytes > 0);
   const coverage = await (watch.coverage ?? checkSuspectCoverage)(pass, results);
   tellCoverage(pass, coverage);

@@ -19,6 +19,7 @@ import type { Kernel } from '../../opencl/index.js';
 import type { Executor } from '../execute/executor.js';
 import type { Launchable } from '../execute/placement.js';
 import type { Builder, StepSource } from '../prepare/builder.js';
+import { openByteFiles } from '../prepare/byte-files.js';
 import type { Inputs } from '../prepare/inputs.js';
 import type { Grounds } from './kept-plans.js';
 import type { PassReporter } from './reporter.js';
@@ -119,7 +120,11 @@ export async function makeReady(
   const { preview = false } = run.request;
   const device = run.executor.device.info;
   const orderFor = async (source: Source, kernel: KernelFacts | undefined) => {
-    const files = await run.inputs.openFiles(givenBindings(pass, source, kernel).given, request.file);
+    const { given } = givenBindings(pass, source, kernel);
+    const files = new Map([
+      ...(await run.inputs.openFiles(given, request.file)),
+      ...(await openByteFiles(given, run.inputs, run.request.folder, request.file)),
+    ]);
     return { request, line, preview, stated: step.stated, files };
   };
 

@@ -13,6 +13,7 @@ const MAX_MASKS = 12;
 
 function bytesBoundTo({ plan }: ReadyPass, name: string): number {
   const argument = plan.arguments.find((each) => each.name === name);
+  if (argument?.kind === 'same' && argument.part) return argument.part.count;
   return argument?.kind === 'local' ? argument.bytes : (memoryOf(plan, name)?.memory.bytes ?? 0);
 }
 

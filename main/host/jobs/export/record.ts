@@ -60,6 +60,12 @@ export async function record(report: RunReport, ran: ReadyPass[]): Promise<Recor
       memoriesOf(plan).some(({ memory }) => memory.depth ?? (memory.imageType ?? 'image2d_t') !== 'image2d_t')
     )
       fail('export-unsupported', { message: `${plan.kernel} works on a volume.`, fix: 'Export it for one slice.' });
+    const odd = plan.arguments.find((each) => each.kind === 'null' || (each.kind === 'same' && each.part));
+    if (odd)
+      fail('export-unsupported', {
+        message: `${odd.name} is bound to ${odd.binding}, which no exported program does.`,
+        fix: 'Give it memory of its own.',
+      });
     const [starts, outputs] = [new Map<string, Resource>(), new Map<string, Resource>()];
     for (const argument of memoriesOf(plan)) {
       const start = await startOf(pass, argument);

@@ -1,0 +1,194 @@
+/** Runs a capture's launches again from their projects: to compare them, or with every detector. */
+import { join } from 'node:path';
+import { placesOf } from '../../../common/capture/explain/telling.js';
+import type { Capture, Filters } from '../../../common/capture/format/schema.js';
+import { addTo, deviceOfQueue, memoryArgument, objectsOf, settingOf } from '../../../common/capture/trace/objects.js';
+import { launchesOf, type LaunchSummary } from '../../../common/capture/views/calls.js';
+import { kernelCodes } from '../../../common/findings/codes/kernel.js';
+import { simulationCodes } from '../../../common/findings/codes/simulation.js';
+import { attempt, fail, Failure, unwrap } from '../../../common/findings/failure.js';
+import { note, type Finding } from '../../../common/findings/finding.js';
+import { emptyReport } from '../../../common/run/host-protocol.js';
+import type { RunReport } from '../../../common/run/report.js';
+import type { RunRequest } from '../../../common/run/request.js';
+import type { DeviceManager } from '../device-manager.js';
+import { targetRequest } from '../target.js';
+import { checkContents } from './folder.js';
+
+/** Of a kernel's distinct launches, so many at the start and at the end are checked. */
+const CHECKED_AT_EACH_END = 3;
+
+/** The others judge how the workbench has set a launch up, or how its result looks as a picture. */
+const DETECTED = new Set([
+  ...Object.keys({ ...kernelCodes, ...simulationCodes }),
+  ...[
+    'image-format-contradicts-call',
+    'memory-shared',
+    'kernel-crashed',
+    'kernel-timeout',
+    'device-fault',
+    'check-coverage',
+  ],
+]);
+
+export interface ReplayOptions extends Pick<Filters, 'kernels' | 'launches'> {
+  /** By default the device that the program used, if it is there, and else the best. */
+  device?: string;
+  /** Values that differ by no more than this are no error. */
+  tolerance?: number;
+  timeoutSeconds?: number;
+}
+
+export interface ReplayedLaunch extends Pick<LaunchSummary, 'number' | 'kernel'> {
+  project: string;
+  device?: string;
+  /** Every value has the bits that the program got. */
+  identical: boolean;
+  /** Missing if it could not be run. */
+  differences?: { argument: string; values: number; largest: number }[];
+}
+
+export interface Replay {
+  launches: ReplayedLaunch[];
+  findings: Finding[];
+}
+
+type Runnable = LaunchSummary & { project: string };
+
+class Launches {
+  constructor(
+    readonly engine: DeviceManager,
+    readonly folder: string,
+    readonly capture: Capture,
+  ) {}
+
+  /** Those that the driver took. */
+  get runnable(): Runnable[] {
+    return launchesOf(this.capture).filter(
+      (each): each is Runnable => !!each.project && !this.capture.calls[each.call]!.status,
+    );
+  }
+
+  async perform(
+    launch: Runnable,
+    options: ReplayOptions,
+    job: (request: RunRequest) => Promise<RunReport>,
+  ): Promise<RunReport> {
+    const { devices } = unwrap(await this.engine.devices());
+    const used = deviceOfQueue(objectsOf(this.capture), this.capture.calls[launch.call]!);
+    const device = options.device ?? devices.find(({ name }) => name === used?.name)?.index.toString();
+    const request = await attempt(() =>
+      targetRequest(join(this.folder, launch.project), { device, timeoutSeconds: options.timeoutSeconds }),
+    );
+    return request.ok ? job(request.value) : emptyReport(request.findings);
+  }
+
+  /** A mask goes with its host, and a remedy needs the open project. */
+  at({ call, number, kernel }: LaunchSummary, { pixels, remedy, message, ...finding }: Finding): Finding {
+    return {
+      ...finding,
+      message: `Launch ${number} (${kernel}): ${message}`,
+      calls: placesOf(this.capture, [[call, 'the launch']]),
+    };
+  }
+}
+
+function isPicked({ kernel, number }: LaunchSummary, { kernels, launches }: ReplayOptions): boolean {
+  const matches = (pattern: string) =>
+    new RegExp(`^${pattern.replace(/[^\w*?]/g, '\\$&').replace(/[*?]/g, (each) => (each === '*' ? '.*' : '.'))}$`).test(
+      kernel,
+    );
+  return (kernels?.some(matches) ?? true) && (launches?.some(([from, to]) => from <= number && number <= to) ?? true);
+}
+
+export async function replay(
+  engine: DeviceManager,
+  folder: string,
+  capture: Capture,
+  options: ReplayOptions,
+): Promise<Replay> {
+  const all = new Launches(engine, folder, capture);
+  const picked = all.runnable.filter((each) => isPicked(each, options) && capture.calls[each.call]!.after);
+  const total = launchesOf(capture).filter((each) => isPicked(each, options)).length;
+  if (!picked.length) {
+    fail('capture-incomplete', {
+      message: total
+        ? `None of the ${total} launches has its contents from before and after.`
+        : 'No launch is there to replay.',
+      fix: 'Pick other launches, or capture again without filters.',
+    });
+  }
+  await checkContents(folder, capture, true);
+  const [launches, findings]: [ReplayedLaunch[], Finding[]] = [[], []];
+  const reports = new Map<string, RunReport>();
+  for (const launch of picked) {
+    const { number, kernel, project } = launch;
+    const isNew = !reports.has(project);
+    const report = reports.get(project) ?? (await all.perform(launch, options, (request) => engine.run(request)));
+    reports.set(project, report);
+    const errors = report.findings.filter(({ severity }) => severity === 'error');
+    if (errors.some(({ code }) => code === 'device-not-found')) throw new Failure(errors);
+    const own = report.findings.filter(({ difference }) => difference);
+    const hasRun = report.ok || own.length > 0;
+    const differences = hasRun
+      ? own.map(({ argument, difference }) => ({ argument: argument!, ...difference! }))
+      : undefined;
+    launches.push({
+      number,
+      kernel,
+      project,
+      device: report.device?.name,
+      identical: differences?.length === 0,
+      differences,
+    });
+    const judged = own.map((each): Finding =>
+      each.difference!.largest <= (options.tolerance ?? -1) ? each : { ...each, severity: 'error' },
+    );
+    if (isNew) findings.push(...[...errors, ...judged].map((each) => all.at(launch, each)));
+  }
+  if (picked.length < total) {
+    const message = `${total - picked.length} of ${total} launches are not replayed: they were left out, refused or never ended.`;
+    findings.push(note('capture-incomplete', { message, fix: 'Nothing, unless one of them matters.' }));
+  }
+  return { launches, findings };
+}
+
+/** Launches are distinct where they differ in more than their memory's contents. */
+export async function checkLaunches(engine: DeviceManager, folder: string, capture: Capture): Promise<Finding[]> {
+  const all = new Launches(engine, folder, capture);
+  const objects = objectsOf(capture);
+  const seen = new Set<string>();
+  const byKernel = new Map<string, Runnable[]>();
+  for (const summary of all.runnable) {
+    const launch = objects.launches.get(summary.call)!;
+    const { source, options } = capture.calls[launch.kernel.build ?? -1] ?? {};
+    const kernel = JSON.stringify([source, options, summary.kernel]);
+    const values = launch.arguments.map((_, i) => {
+      const [memory, setting] = [memoryArgument(objects, launch, i), settingOf(objects, launch, i)];
+      const first =
+        memory &&
+        launch.arguments.findIndex((_, other) => memoryArgument(objects, launch, other)?.root === memory.root);
+      return memory ? [memory.bytes, memory.image, first] : [setting?.value, setting?.size];
+    });
+    const key = kernel + JSON.stringify([launch.global, launch.local, launch.offset, values]);
+    if (seen.size < seen.add(key).size) addTo(byKernel, kernel, summary);
+  }
+  const findings = new Map<string, Finding>();
+  for (const distinct of byKernel.values()) {
+    const skipped = distinct.splice(CHECKED_AT_EACH_END, Math.max(0, distinct.length - 2 * CHECKED_AT_EACH_END));
+    for (const launch of distinct) {
+      for (const finding of (await all.perform(launch, {}, (request) => engine.check(request))).findings) {
+        const { code, severity, file, line, argument, message, fix } = finding;
+        const kept = DETECTED.has(code)
+          ? finding
+          : severity === 'error' && note('capture-incomplete', { message: `It could not be checked. ${message}`, fix });
+        const key = [code, file, line, argument, launch.kernel].join();
+        if (kept && !findings.has(key)) findings.set(key, all.at(launch, kept));
+      }
+    }
+    if (!skipped.length) continue;
+    const message = `${skipped.length} more launches of ${distinct[0]!.kernel}, with other sizes or values, were not checked.`;
+    findings.set(`${distinct[0]!.call}`, note('check-coverage', { message, fix: 'Check their projects one by one.' }));
+  }
+  return [...findings.values()];
+}
