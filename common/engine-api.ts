@@ -6,6 +6,7 @@ import type { HeldRef, PictureInfo, PictureRef } from './references.js';
 import type { RunReport } from './run/report.js';
 import type { CheckOptions, RunRequest } from './run/request.js';
 import type { Study } from './study.js';
+import type { TraceReport, TraceRequest } from './trace/trace.js';
 import type { TuneOptions } from './tune/tune.js';
 
 /** What every front end calls. No method rejects: a failure is a report or an outcome with findings. */
@@ -18,6 +19,8 @@ export interface EngineApi {
   run(request: RunRequest): Promise<RunReport>;
   /** A run with the costly detectors, in hosts of its own. */
   check(request: RunRequest, options?: CheckOptions): Promise<RunReport>;
+  /** Records one work-item's run, in a host of its own. */
+  trace(request: RunRequest, options: TraceRequest): Promise<TraceReport>;
   /** Times the request, in a host of its own. */
   profile(request: RunRequest, options?: ProfileOptions): Promise<ProfileReport>;
   /** Searches for its fastest configuration, in hosts of its own. `stop` ends it early, with what it has found. */

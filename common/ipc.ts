@@ -23,6 +23,7 @@ import { MAX_SOURCE_LENGTH } from './run/terms.js';
 import type { UnitProgress, WholeRun } from './run/whole.js';
 import { sessionSchema, type Session } from './session.js';
 import type { Study } from './study.js';
+import { traceRequestSchema } from './trace/trace.js';
 import { tuneOptionsSchema, type TuneResult } from './tune/tune.js';
 
 export const MENUS = ['File', 'Edit', 'View', 'Passes', 'Camera', 'Run', 'Help'] as const;
@@ -119,6 +120,7 @@ export const CALL_SCHEMAS: { [M in keyof WindowApi]: z.ZodType<Parameters<Window
   plan: z.tuple([runRequestSchema]),
   run: z.tuple([runRequestSchema]),
   check: z.tuple([runRequestSchema, checkOptionsSchema.optional()]),
+  trace: z.tuple([runRequestSchema, traceRequestSchema]),
   profile: z.tuple([runRequestSchema, profileOptionsSchema.optional()]),
   tune: z.tuple([runRequestSchema, tuneOptionsSchema.optional()]),
   stop: z.tuple([]),

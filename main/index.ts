@@ -42,5 +42,8 @@ export type {
   Target,
 } from './engine/calls/options.js';
 export type { BoundArgument, Result } from './engine/calls/result.js';
+export { trace } from './engine/calls/engine.js';
+export type { TraceCallOptions, TraceOutcome } from './engine/calls/tracing.js';
+export type { Trace, TracedAccess, TraceStep, Value } from '../common/trace/trace.js';
 export { readImage, writeImage } from './engine/calls/picture-files.js';
 export * from './opencl/index.js';

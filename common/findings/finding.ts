@@ -49,6 +49,8 @@ export interface Finding {
   column?: number;
   argument?: string;
   launch?: LaunchField;
+  /** The global ids of one in which it happens, and its slice where the pass runs on each. */
+  workItem?: { ids: number[]; slice?: number };
   /** How often it happened, where one finding stands for many. */
   count?: number;
   /** A mask that is non-zero at the pixels concerned. */

@@ -33,7 +33,7 @@ export type Delivered =
 
 export interface Job {
   /** `simulate` is for a host whose only driver is the simulator. */
-  kind: 'plan' | 'run' | 'check' | 'simulate' | 'measure' | 'export';
+  kind: 'plan' | 'run' | 'check' | 'simulate' | 'measure' | 'export' | 'trace';
   /** Names the outputs. */
   run: number;
   request: RunRequest;

@@ -55,6 +55,7 @@ export function windowApi({ engine, hosts, window, chosen }: AppParts): Handlers
     plan: (request) => engine.plan(request).then(noted({ request })),
     run: (request) => engine.run(request).then(noted({ request })),
     check: (request, options) => engine.check(request, options).then(noted({ request, options })),
+    trace: (request, options) => engine.trace(request, options),
     stop: () => engine.stop(),
     hurry: (seconds) => engine.hurry(seconds),
     open(picture) {

@@ -18,6 +18,7 @@ import { refuseRepeats } from './option-values.js';
 import { addProfile } from './profile.js';
 import { addReplay } from './replay.js';
 import { addRun } from './run.js';
+import { addTrace } from './trace.js';
 import { addTune } from './tune.js';
 
 function programOf(respond: Respond): Command {
@@ -37,6 +38,7 @@ function programOf(respond: Respond): Command {
     addArgs,
     addRun,
     addCheck,
+    addTrace,
     addProfile,
     addTune,
     addExport,

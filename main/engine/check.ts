@@ -68,7 +68,7 @@ function simulatorFindings({ findings }: RunReport, said: Finding[]): Finding[] 
 }
 
 /** A kernel's watched copy runs several times slower than the kernel. */
-function checkJob(job: Job): Job {
+export function checkJob(job: Job): Job {
   const { timeoutSeconds = DEFAULT_TIMEOUT_SECONDS } = job.request;
   return {
     ...job,

@@ -12,6 +12,7 @@ import type { ExportReport, HostCodeTarget } from '../../common/recording.js';
 import type { RunReport } from '../../common/run/report.js';
 import type { CheckOptions, RunRequest } from '../../common/run/request.js';
 import type { Study } from '../../common/study.js';
+import type { TraceReport, TraceRequest } from '../../common/trace/trace.js';
 import type { TuneOptions } from '../../common/tune/tune.js';
 import { check } from './check.js';
 import type { ExportPlace } from './door/export-folder.js';
@@ -22,6 +23,7 @@ import { Host, type DeliveringReport, type OnProgress } from './host.js';
 import type { Launcher } from './launcher.js';
 import { studyOf, type Supervision } from './measurer.js';
 import { profile } from './profile.js';
+import { Tracer } from './tracer.js';
 import { tune, type TuneProgress } from './tune.js';
 
 const stoppedReport = (): RunReport => emptyReport([explainEnding({ kind: 'stopped' }, 'preparing')]);
@@ -34,6 +36,10 @@ export class DeviceManager implements EngineApi {
   private readonly busy = new Set<Host>();
   private readonly jobs = pLimit(1);
   private readonly timings = pLimit(1);
+  private readonly tracer = new Tracer({
+    startHost: () => this.aside([]),
+    read: async (ref) => unwrap(await this.read(ref)),
+  });
   /** Numbers runs and held pictures, across hosts. */
   private serial = 0;
   /** Jobs up to this number were waiting when Stop was pressed. */
@@ -76,6 +82,17 @@ export class DeviceManager implements EngineApi {
       );
       await this.ask((host) => host.calls.adopt(run, results).then(() => ({ ok: true, value: undefined })));
       return run <= this.stoppedAt ? stoppedReport() : report;
+    });
+    return outcome.ok ? outcome.value : emptyReport(outcome.findings);
+  }
+
+  async trace(request: RunRequest, options: TraceRequest): Promise<TraceReport> {
+    const run = ++this.serial;
+    const isStopped = () => run <= this.stoppedAt || this.disposed.aborted;
+    const outcome = await attempt(async () => {
+      const { report = stoppedReport(), results } = (await this.tracer.trace(run, request, options, isStopped)) ?? {};
+      if (results) await this.host().calls.adopt(run, results);
+      return report;
     });
     return outcome.ok ? outcome.value : emptyReport(outcome.findings);
   }

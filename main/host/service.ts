@@ -22,6 +22,7 @@ const JOBS = {
   check: async () => (await import('./jobs/check/check.js')).check,
   simulate: async () => (await import('./jobs/check/simulate.js')).simulate,
   measure: async () => (await import('./jobs/measure/measure.js')).measure,
+  trace: async () => (await import('./jobs/trace/trace.js')).trace,
   export: async () => (await import('./jobs/export/export.js')).exportRun,
 };
 

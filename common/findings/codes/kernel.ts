@@ -97,6 +97,18 @@ export const kernelCodes = {
     fix: 'Change the sampler, or scale the coordinates by the image’s size.',
   },
   'division-by-zero': { meaning: 'An integer is divided by zero.', fix: 'Test the divisor first.' },
+  'trace-outside': {
+    meaning: 'The pixel, work-item or repeat that is to be traced does not exist.',
+    fix: 'Give one inside the output or the launch, counted from 0.',
+  },
+  'trace-no-writer': {
+    meaning: 'No work-item writes the traced pixel, so the trace is of the one that lies over it.',
+    fix: 'Look for an early return, the index of the write, and the launch’s size.',
+  },
+  'trace-cut': {
+    meaning: 'The work-item runs for longer than a trace can hold.',
+    fix: 'Lower the number of rounds to see the rest.',
+  },
   probed: {
     meaning: 'Gives the range of a probed value, and the work-items that never compute it.',
     fix: 'Nothing.',

@@ -32,7 +32,9 @@ const GUARD =
   'Return early where x >= width || y >= height, and check the index, the launch size and the size of the output.';
 const short = (value = NaN): string => String(Number(value.toPrecision(6)));
 const pair = (values: ArrayLike<number>): string => `(${short(values[0])}, ${short(values[1])})`;
-const imageSize = ({ ints }: Evidence): string => `${ints[2]} × ${ints[3]}`;
+/** In a volume, the third value has z and the depth. */
+const imageSize = ({ ints }: Evidence): string => `${ints[2]} × ${ints[3]}${ints[5] ? ` × ${ints[5]}` : ''}`;
+const imagePlace = ({ ints }: Evidence): string => `(${ints[0]}, ${ints[1]}${ints[5] ? `, ${ints[4]}` : ''})`;
 const nameOf = ({ argument }: Evidence): string => argument ?? 'the image';
 
 function outOfBounds({ fault, text, a: offset, b: size, ints, region }: Evidence): Wording {
@@ -104,13 +106,13 @@ const WORDINGS: Record<Fault, (evidence: Evidence) => Wording | false> = {
   'image-read': (evidence) => ({
     severity: 'warning',
     code: 'image-read-out-of-range',
-    message: `${nameOf(evidence)} is read at ${pair(evidence.ints)}, outside its ${imageSize(evidence)} pixels, and no sampler clamps the read.`,
+    message: `${nameOf(evidence)} is read at ${imagePlace(evidence)}, outside its ${imageSize(evidence)} pixels, and no sampler clamps the read.`,
     fix: 'Read through a sampler with CLK_ADDRESS_CLAMP_TO_EDGE, or clamp the coordinates to 0 and get_image_dim(image) - 1.',
   }),
   'image-write': (evidence) => ({
     severity: 'warning',
     code: 'image-write-out-of-range',
-    message: `${nameOf(evidence)} is written at ${pair(evidence.ints)}, outside its ${imageSize(evidence)} pixels.`,
+    message: `${nameOf(evidence)} is written at ${imagePlace(evidence)}, outside its ${imageSize(evidence)} pixels.`,
     fix: GUARD,
   }),
   wrap: ({ text, type, floating, floats, a, b, c }) => ({
@@ -186,11 +188,12 @@ function merged(faults: LoggedFault[]): LoggedFault[] {
   return [...kept.values()];
 }
 
-/** One finding for each line and fault in the log, in the order of the source. `global` is the launch's global size. */
+/** One finding for each line and fault in the log, in the order of the source. `global` is the launch's global size. A log `isOfOne` where a single work-item has written it. */
 export function faultsIn(
   { sites, regions }: InstrumentedKernel,
   log: Uint32Array,
   global: readonly number[],
+  isOfOne = false,
 ): LoggedFault[] {
   const workItems = product(global);
   const faults = sites.flatMap((site, index): LoggedFault[] => {
@@ -213,12 +216,12 @@ export function faultsIn(
       region: regions[ints[4] ?? 0],
     });
     if (!wording) return [];
-    const workItem = record.subarray(RECORD.workItem, RECORD.workItem + global.length).join(', ');
-    const message = `${wording.message} It happens in work-item (${workItem})${count === 1 ? '' : ', among others'}.`;
+    const ids = [...record.subarray(RECORD.workItem, RECORD.workItem + global.length)];
+    const message = `${wording.message} It happens in work-item (${ids.join(', ')})${count === 1 || isOfOne ? '' : ', among others'}.`;
     const argument = site.argument === undefined ? {} : { argument: site.argument };
     return [
       {
-        finding: { ...argument, ...wording, ...site.place, message, count },
+        finding: { ...argument, ...wording, ...site.place, message, count, workItem: { ids } },
         flag: 1 << (index % 32),
         isHazard: HAZARDS.has(site.fault),
       },

@@ -1,4 +1,4 @@
-/** Replaces the calls that read and write 2-D images by ones that look at coordinates and values first. */
+/** Replaces the calls that read and write images by ones that look at coordinates and values first. */
 import type { ImageUse } from '../analysis/reach.js';
 import type { SamplerSettings } from '../facts.js';
 import { pixelType } from '../syntax/builtins.js';
@@ -77,26 +77,52 @@ function readBody(checks: Checks, use: ImageUse, settings: SamplerSettings | und
   return `  int2 size = get_image_dim(image);\n  ${tests}\n  return ${facts.suffix === 'f' ? `${readFunction(checks, FLOAT4)}(ks, ${read})` : read};`;
 }
 
+/** In a volume only the bounds are held, where no sampler does that. */
+function checkVolume(checks: Checks, use: ImageUse, settings: SamplerSettings | undefined): void {
+  const { call, image, sampler, facts } = use;
+  if (image.type.kind !== 'image' || facts.coordinates !== 'integer' || (sampler && settings?.addressing !== 'none'))
+    return;
+  const { name: type, access } = image.type;
+  const [isWrite, pixel] = [facts.direction === 'write', spell(pixelType(facts.suffix))];
+  const site = checks.addSites(call, [`image-${facts.direction}`], { argument: checks.argumentBehind(image) });
+  const parameters = [
+    `${access === 'read_write' ? access : `${access}_only`} ${type} image`,
+    sampler && 'sampler_t sampler',
+    'int4 at',
+    isWrite && `${pixel} pixel`,
+  ].filter((each) => typeof each === 'string');
+  const name = checks.declare(
+    ['image', call.first],
+    isWrite
+      ? `${type === 'image3d_t' ? '\n#pragma OPENCL EXTENSION cl_khr_3d_image_writes : enable\n' : ''}void`
+      : pixel,
+    parameters.join(', '),
+    () => `  int3 size = (int3)(get_image_width(image), get_image_height(image), get_image_${type === 'image3d_t' ? 'depth' : 'array_size'}(image));
+  if (any(at.xyz < 0) || any(at.xyz >= size)) {
+    ks_report(ks, ${site}, ks_pair(at.xy), ks_pair(size.xy), ks_pair((int2)(at.z, size.z)));
+    return${isWrite ? '' : ' 0'};
+  }
+  ${isWrite ? '' : 'return '}${call.name}(${parameters.map((each) => each.split(' ').at(-1)).join(', ')});`,
+  );
+  checks.rewriter.replace(call.first, name);
+  checks.rewriter.append(call.first + 1, 'ks,');
+}
+
+function settingsOf({ facts: { sampler } }: ImageUse, samplers: Record<string, SamplerSettings>) {
+  if (sampler && 'parameter' in sampler) return samplers[sampler.parameter];
+  return sampler && 'settings' in sampler ? sampler.settings : undefined;
+}
+
 export function checkImages(checks: Checks, samplers: Record<string, SamplerSettings>): void {
   for (const use of checks.reach.imageUses) {
     const { call, image, sampler, facts } = use;
-    if (
-      image.type.kind !== 'image' ||
-      image.type.name !== 'image2d_t' ||
-      facts.coordinates === 'unknown' ||
-      facts.suffix === 'h'
-    )
-      continue;
+    if (image.type.kind !== 'image' || facts.coordinates === 'unknown' || facts.suffix === 'h') continue;
+    const known = settingsOf(use, samplers);
+    if (['image3d_t', 'image2d_array_t'].includes(image.type.name)) checkVolume(checks, use, known);
+    if (image.type.name !== 'image2d_t') continue;
     const { access } = image.type;
     const imageParameter = `${access === 'read_write' ? access : `${access}_only`} image2d_t image`;
     const pixel = spell(pixelType(facts.suffix));
-    const known =
-      facts.sampler &&
-      ('parameter' in facts.sampler
-        ? samplers[facts.sampler.parameter]
-        : 'settings' in facts.sampler
-          ? facts.sampler.settings
-          : undefined);
     const coordinate = facts.coordinates === 'float' ? 'float2 p' : 'int2 p';
     const name =
       facts.direction === 'write'

@@ -196,11 +196,25 @@ export class MemoryChecks {
     const { node } = access;
     const { type } = node;
     const isSpellable = isArithmetic(type) || (type.kind === 'struct' && type.spelling);
-    if (!isSpellable || isPacked(node)) return;
+    if (!isSpellable) return;
+    if (isPacked(node)) return this.checkPacked(access);
     const alignment = type === access.type ? (bytesOf(type) ?? 1) : 1;
     const guard = this.guard(access, spell(type), `sizeof(${spell(type)})`, alignment);
     const space = guard && qualifier(guard.space);
     if (guard) this.checks.rewriter.wrap(node, `(*(${space}${spell(type)} *)${guard.call}(${space}char *)&(`, ')))');
+  }
+
+  /** It is reached through a packed struct of our own, so that the compiler assumes no alignment either. */
+  private checkPacked(access: Access): void {
+    const { node } = access;
+    const { rewriter } = this.checks;
+    const type = spell(node.type);
+    const guard =
+      isArithmetic(node.type) && node.type.scalar !== 'half' && this.guard(access, type, `sizeof(${type})`, 1);
+    if (!guard) return;
+    const space = qualifier(guard.space);
+    rewriter.macros.add(`typedef struct __attribute__((packed)) { ${type} value; } ks_packed_${type};\n`);
+    rewriter.wrap(node, `((${space}ks_packed_${type} *)${guard.call}(${space}char *)&(`, ')))->value');
   }
 
   private checkCall(access: Access, call: Call): void {

@@ -14,7 +14,7 @@ export const LINEAR_ID =
 
 /** Writes a changed copy of a kernel and of what it calls. The copy is preprocessed, so it needs no definitions. */
 export class Rewriter {
-  /** `#define` lines for the top of the copy. */
+  /** `#define` lines and types for the top of the copy. */
   readonly macros = new Set<string>();
   private readonly wraps: Wrap[] = [];
   private readonly replacements = new Map<number, string>();

@@ -40,6 +40,7 @@ import {
 } from './options.js';
 import { readTargetOf, requestOf, type RequestOptions } from './request.js';
 import { Result } from './result.js';
+import { traceCall, traceCallSchema, type TraceCallOptions, type TraceOutcome } from './tracing.js';
 
 export interface ExportCallOptions extends CallOptions {
   to: HostCodeTarget;
@@ -120,6 +121,13 @@ export class Engine {
         results.set(name, unwrap(await this.#manager.read(ref)));
       return resultOf(call, { ...report, ok }, results);
     });
+  }
+
+  /** Records the run of the work-item that writes a pixel. Rejects if there is no trace. */
+  trace(target: Target, input: Input | undefined, options: TraceCallOptions): Promise<TraceOutcome> {
+    return this.#call(reading(target), input, options, traceCallSchema, (call) =>
+      traceCall(this.#manager, call.request, call.options),
+    );
   }
 
   /** Rejects if nothing could be timed. A slowdown past `maxSlowdown` is a finding, and makes `ok` false. */
@@ -272,6 +280,9 @@ export const batch: Engine['batch'] = (...values) => sharedEngine().batch(...val
 
 /** Runs with every detector, and gives the findings. */
 export const check: Engine['check'] = (...values) => sharedEngine().check(...values);
+
+/** Records the run of the work-item that writes a pixel: each step, with the values that it sets. */
+export const trace: Engine['trace'] = (...values) => sharedEngine().trace(...values);
 
 /** Writes a stand-alone program for PyOpenCL, OpenCV or C that does what `run` does. */
 export const exportHostCode: Engine['exportHostCode'] = (...values) => sharedEngine().exportHostCode(...values);

@@ -21,6 +21,8 @@ export interface LaunchOptions {
   asPlanned?: boolean;
   /** For a job that has to look at each slice before the next is launched. A pass without slices counts as one. */
   afterSlice?: (slice: number) => Promise<void>;
+  /** Likewise before each launch of a pass that repeats, or its only one. */
+  beforeRepeat?: (repeat: number) => Promise<void>;
 }
 
 /** Where each argument lies. */
@@ -163,7 +165,7 @@ export class Executor {
 
   private async launchRepeats(
     pass: Launchable,
-    { silent, read, asPlanned }: LaunchOptions,
+    { silent, read, asPlanned, beforeRepeat }: LaunchOptions,
   ): Promise<[Execution, Readbacks?]> {
     const { plan, kernel } = pass;
     const { count = 1, flag } = plan.launch.repeat ?? {};
@@ -179,7 +181,8 @@ export class Executor {
     let readbacks: Readbacks | undefined;
     let isSet = true;
     while (isSet && events.length < count) {
-      const length = flag ? 1 : Math.min(REPEATS_AT_ONCE, count - events.length);
+      if (beforeRepeat) await beforeRepeat(events.length);
+      const length = flag || beforeRepeat ? 1 : Math.min(REPEATS_AT_ONCE, count - events.length);
       // Given back to back, the commands reach the driver in one trip off the event loop.
       const [times, flagged, last] = await Promise.all([
         Promise.all(Array.from({ length }, (_, i) => launch(i))),

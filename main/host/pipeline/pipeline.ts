@@ -17,8 +17,8 @@ import { PassReporter, type Reporter } from './reporter.js';
 import { makeSlicesReady } from './slices.js';
 import { planningOf } from './upstream.js';
 
-/** What a job does with each pass. Without one, the passes are only planned. */
-export type CarryOut = (pass: ReadyPass, isLast: boolean) => Promise<void>;
+/** What a job does with each pass. Without one, the passes are only planned. After `stop`, no other is. */
+export type CarryOut = (pass: ReadyPass, isLast: boolean) => Promise<'stop' | void>;
 
 interface Step {
   index: number;
@@ -41,6 +41,7 @@ export class Pipeline {
   fault: unknown;
   /** The passes that were made ready, in order. */
   readonly planned: ReadyPass[] = [];
+  private isStopped = false;
   private readonly earlier = new EarlierOutputs();
 
   constructor(
@@ -79,7 +80,7 @@ export class Pipeline {
   /** After a failure the rest is still planned where its tables will be shown, but what it finds would be an echo. */
   private async guarded(place: Parameters<Reporter['tell']>[1], action: () => Promise<unknown>): Promise<void> {
     const { reporter } = this;
-    if (this.fault || (reporter.hasFailed && this.carryOut && !this.run.request.preview)) return;
+    if (this.fault || this.isStopped || (reporter.hasFailed && this.carryOut && !this.run.request.preview)) return;
     reporter.isMuted = reporter.hasFailed;
     try {
       await action();
@@ -139,7 +140,7 @@ export class Pipeline {
 
   /** The output that `// @result` names, or else the last pass's first. */
   private resultOf({ id }: Step, { result }: ReadyPass['directives'], last?: PictureSource): PictureSource | undefined {
-    if (!result || this.reporter.hasFailed) return last;
+    if (!result || this.reporter.hasFailed || this.isStopped) return last;
     const source = this.earlier.inStep(result.text, id);
     if (source) return source.made ? source : undefined;
     return fail('output-unknown', {
@@ -164,7 +165,7 @@ export class Pipeline {
     this.planned.push(pass);
     const outputs = sourcesOf(pass);
     report.result = nameOf(outputs[0]);
-    if (!this.reporter.hasFailed) await this.carryOut?.(pass, isLast);
+    if (!this.reporter.hasFailed) this.isStopped = (await this.carryOut?.(pass, isLast)) === 'stop';
     if (!isLast) this.reporter.enter('preparing');
     for (const output of outputs) this.earlier.add(output);
     return { pass, output: outputs[0] };

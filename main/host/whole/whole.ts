@@ -146,6 +146,13 @@ export async function performWhole(context: JobContext, job: Job, perform: Perfo
   try {
     const divided = await divide(context, job, info);
     if (!divided) return void (await perform(context, job));
+    if (
+      job.kind === 'trace' &&
+      divided.division.carried &&
+      !keptLoops(divided.division).length &&
+      !divided.division.tiles
+    )
+      return await runUpTo(context, job, perform, divided);
     if (!takesAll) return await runFirst(context, job, perform, divided);
     checkDestinations(job, divided);
     const { division } = divided;

@@ -22,7 +22,7 @@ function tell({ reporter }: ReadyPass, finding: Finding): void {
   const said = reporter.findings.find(
     ({ code, line, severity }) => code === finding.code && line === finding.line && severity === finding.severity,
   );
-  if (said) Object.assign(said, { pixels: finding.pixels, count: finding.count });
+  if (said) Object.assign(said, { pixels: finding.pixels, count: finding.count, workItem: finding.workItem });
   else reporter.tell([finding]);
 }
 
@@ -59,7 +59,10 @@ async function launchInstrumented(pass: ReadyPass): Promise<{ faults: LoggedFaul
       const finding = {
         ...fault.finding,
         count: 0,
-        ...(pass.slices && { message: `${message} The first slice with it is ${index}.` }),
+        ...(pass.slices && {
+          message: `${message} The first slice with it is ${index}.`,
+          workItem: { ...fault.finding.workItem!, slice: index },
+        }),
       };
       const all = gathered.get(key) ?? { ...fault, finding, masks: slices.map(() => undefined) };
       gathered.set(key, all);

@@ -1,0 +1,144 @@
+/** Has each piece of a kernel record that it runs, and what it sets. */
+import { modeOf, type Access } from '../../analysis/accesses.js';
+import { hasEffects } from '../../analysis/effects.js';
+import type { Reach } from '../../analysis/reach.js';
+import { BARRIERS } from '../../syntax/builtins.js';
+import {
+  ancestors,
+  descendants,
+  isExpression,
+  tokenAt,
+  type FunctionNode,
+  type Node,
+  type Variable,
+} from '../../syntax/tree.js';
+import { INT, isArithmetic, scalar, targetOf } from '../../syntax/types.js';
+import type { MemoryChecks } from '../memory-checks.js';
+import { isInsideExpression, piecesOf, surround, variablesAt, type Piece } from '../statements.js';
+import { hasValue, numericType, type Marks } from './marks.js';
+import { watchNumberOf } from './watches.js';
+
+/** The longest chain of calls that leads to each function. OpenCL C has no recursion. */
+export function depthsOf(reach: Reach): Map<FunctionNode, number> {
+  const depths = new Map<FunctionNode, number>([[reach.kernel, 0]]);
+  function depthOf(callee: FunctionNode): number {
+    if (!depths.has(callee)) {
+      depths.set(callee, 0);
+      const callers = reach.callsOf(callee.name).map((call) => depthOf(reach.ownerOf(call)!));
+      depths.set(callee, 1 + Math.max(...callers));
+    }
+    return depths.get(callee)!;
+  }
+  reach.functions.forEach(depthOf);
+  return depths;
+}
+
+const calls = (nodes: Node[], test: (name: string) => boolean): boolean =>
+  nodes.some((node) => node.kind === 'call' && test(node.name));
+
+export class StepRecorder {
+  /** Local variables that are no arrays, whose regions follow those of the guards. */
+  readonly sharedVariables: Variable[] = [];
+  private readonly reach: Reach;
+  private readonly writesAt = new Map<Node, Access[]>();
+  private readonly guarded: Set<Access>;
+
+  constructor(
+    private readonly marks: Marks,
+    private readonly memory: MemoryChecks,
+    private readonly depths: Map<FunctionNode, number>,
+  ) {
+    const { reach, rewriter } = marks.checks;
+    this.reach = reach;
+    this.guarded = new Set(memory.guarded.values());
+    for (const access of reach.accesses)
+      if (access.mode !== 'read') this.writesAt.set(access.node, [...(this.writesAt.get(access.node) ?? []), access]);
+    for (const node of reach.nodes) if (node.kind === 'declaration') node.variables.forEach((each) => this.clear(each));
+    for (const piece of piecesOf(reach)) if (watchNumberOf(piece.node) === undefined) this.record(piece);
+    for (const loop of reach.nodes) {
+      if (loop.kind !== 'loop' || loop.condition?.value === 0n || isInsideExpression(loop)) continue;
+      const round = marks.add({ kind: 'round', owner: reach.ownerOf(loop)!, loop });
+      rewriter.wrap(loop.body, `{ ${loop.condition ? 'ks_event' : 'ks_step'}(ks, ${round}); `, ' }');
+    }
+  }
+
+  /** To hand an undefined value to a function lets the compiler drop the whole path. */
+  private clear({ at, type, space, initializer }: Variable): void {
+    const { rewriter } = this.marks.checks;
+    if (initializer || space !== 'private' || ![',', ';'].includes(tokenAt(this.reach.unit, at + 1).text)) return;
+    if (numericType(type) ?? type.kind === 'pointer') rewriter.append(at, '= 0');
+    if (type.kind === 'struct') rewriter.append(at, '= {0}');
+  }
+
+  /** With true for those that are named as a target, and false for those that may be reached through a pointer. */
+  private changesIn({ node: root }: Piece, nodes: Node[], writes: Access[]): Map<Variable, boolean> {
+    const handedOut = nodes.flatMap((node) => (node.kind === 'call' ? node.operands : []));
+    const addresses = [...writes.map(({ address }) => address), ...handedOut.filter(({ type }) => targetOf(type))];
+    const reached = addresses.flatMap((address) => [...this.reach.origins(address).roots]);
+    const changes = new Map(reached.filter(({ type }) => type.kind !== 'pointer').map((each) => [each, false]));
+    if (root.kind === 'declaration') for (const each of root.variables) if (each.initializer) changes.set(each, true);
+    for (const node of nodes)
+      if (node.kind === 'name' && node.variable && ['write', 'update'].includes(modeOf(node)))
+        changes.set(node.variable, true);
+    return changes;
+  }
+
+  /** No guard sees a write to the caller's variable, so its target is read again. */
+  private recordTarget({ owner }: Piece, nodes: Node[], [write, other]: Access[]): string[] {
+    const changes = nodes.filter(({ kind }) => kind === 'assign' || kind === 'step');
+    if (!write || other || this.guarded.has(write) || changes.length !== 1) return [];
+    const { node, address } = write;
+    const { type } = node;
+    if (address.type.kind !== 'pointer' || !isArithmetic(type) || hasEffects(node, this.reach)) return [];
+    const mark = { kind: 'target', owner, text: this.reach.quote(node), type } as const;
+    const mayBeSkipped = ancestors(changes[0]!).some(
+      (outer) => isExpression(outer) && !(outer.kind === 'binary' && outer.operator === ','),
+    );
+    return mayBeSkipped ? [] : [this.marks.record(mark, type, this.marks.checks.rewriter.original(node))];
+  }
+
+  private share(variable: Variable): string {
+    if (!this.sharedVariables.includes(variable)) this.sharedVariables.push(variable);
+    const region = this.memory.roots.length + this.sharedVariables.indexOf(variable);
+    return `ks_share(ks, ${region}, (local char *)&${variable.name}, sizeof(${variable.name}))`;
+  }
+
+  private afterwards(piece: Piece, scope: Variable[], nodes: Node[]): string[] {
+    const { marks, reach } = this;
+    const { owner } = piece;
+    const writes = nodes.flatMap((node) => this.writesAt.get(node) ?? []);
+    const changes = [...this.changesIn(piece, nodes, writes)].filter(([variable]) => scope.includes(variable));
+    const after: string[] = [];
+    if (calls(nodes, (name) => reach.unit.functions.has(name)))
+      after.push(`ks_event(ks, ${marks.add({ kind: 'end', owner })})`);
+    if (writes.length)
+      after.push(...['ks_settle', 'ks_settle_local'].map((name) => `${name}(ks, ${this.depths.get(owner)})`));
+    for (const [variable, isSet] of changes) {
+      if (variable.space === 'local' && hasValue(variable)) after.push(this.share(variable));
+      after.push(...[marks.recordVariable(owner, variable, isSet) ?? []].flat());
+    }
+    return [...after, ...this.recordTarget(piece, nodes, writes)];
+  }
+
+  private record(piece: Piece): void {
+    const { marks } = this;
+    const { rewriter } = marks.checks;
+    const { kind, node, owner } = piece;
+    const nodes = descendants(node);
+    const scope = variablesAt(owner, node).filter(hasValue);
+    const awaitsCopies = calls(nodes, (name) => name === 'wait_group_events');
+    const isBarrier = awaitsCopies || calls(nodes, (name) => BARRIERS.has(name));
+    const before = [`ks_step(ks, ${marks.add({ kind: 'step', owner, piece, scope, isBarrier })})`];
+    const after = kind === 'jump' ? [] : this.afterwards(piece, scope, nodes);
+    if (awaitsCopies) after.push('ks_copied(ks)');
+    if (isBarrier) after.push('ks->epoch++', `ks_event(ks, ${marks.add({ kind: 'barrier', owner })})`);
+    if (kind === 'condition' || kind === 'selector') {
+      const type = kind === 'condition' ? INT : scalar('long');
+      after.push(marks.record({ kind: 'outcome', owner, type }, type, 'ks->held'));
+    }
+    const type = numericType(owner.returns);
+    if (node.kind === 'return' && node.operand && type)
+      rewriter.wrap(node.operand, `${marks.opening({ kind: 'result', owner, type }, type)}(`, '))');
+    surround(rewriter, piece, { before, after, held: 'ks->held' });
+  }
+}

@@ -1,0 +1,100 @@
+/** Plays a work-group's writes back, to give its local memory as it stands at each barrier. */
+import type { CType } from '../source/facts.js';
+import type { Variable } from '../source/syntax/tree.js';
+import { NOTE, wordsFor } from '../source/variants/trace/tape.js';
+import type { TraceStep, Value } from './trace.js';
+import { extentOf, readValue } from './values.js';
+
+/** In all barriers together. An array that has not changed since the last is not counted again. */
+const MAX_SHOWN_BYTES = 1 << 23;
+const NOBODY = -1;
+
+class Area {
+  readonly type: CType;
+  private readonly bytes: Uint8Array;
+  private readonly writers: Int32Array;
+  private shown: { values: Value; writers: Value } | undefined;
+
+  constructor(
+    readonly variable: Variable,
+    boundBytes: number,
+  ) {
+    const { type } = variable;
+    const length = type.kind === 'pointer' ? Math.floor(boundBytes / extentOf(type.target).size) : 0;
+    this.type = type.kind === 'pointer' ? { kind: 'array', element: type.target, length } : type;
+    this.bytes = new Uint8Array(extentOf(this.type).size);
+    this.writers = new Int32Array(this.bytes.length).fill(NOBODY);
+  }
+
+  get cost(): number {
+    return this.shown ? 0 : this.bytes.length;
+  }
+
+  write(offset: number, bytes: Uint8Array, writer: number): void {
+    if (offset + bytes.length > this.bytes.length) return;
+    this.bytes.set(bytes, offset);
+    this.writers.fill(writer, offset, offset + bytes.length);
+    this.shown = undefined;
+  }
+
+  show(): { values: Value; writers: Value } {
+    const isSet = (offset: number) => this.writers[offset] !== NOBODY;
+    return (this.shown ??= {
+      values: readValue(this.type, new DataView(this.bytes.buffer), { isSet }),
+      writers: this.writersOf(this.type, 0),
+    });
+  }
+
+  private writersOf(type: CType, at: number): Value {
+    if (type.kind !== 'array')
+      return this.writers.subarray(at, at + extentOf(type).size).find((writer) => writer !== NOBODY) ?? null;
+    const { size } = extentOf(type.element);
+    return Array.from({ length: type.length ?? 0 }, (_, i) => this.writersOf(type.element, at + i * size));
+  }
+}
+
+export interface SharedWrites {
+  words: Uint32Array;
+  /** The barriers after this many have lost writes. */
+  wholeEpochs: number;
+}
+
+export class LocalMemory {
+  private readonly areas = new Map<number, Area>();
+  /** Where each note starts, the last to happen first. */
+  private readonly pending: number[] = [];
+  private epoch = 0;
+  private budget = MAX_SHOWN_BYTES;
+
+  constructor(
+    roots: Variable[],
+    private readonly writes: SharedWrites,
+    bytesBoundTo: (name: string) => number,
+  ) {
+    for (const [region, root] of roots.entries())
+      if ((root.type.kind === 'pointer' ? root.type.space : root.space) === 'local')
+        this.areas.set(region, new Area(root, bytesBoundTo(root.name)));
+    const { words } = writes;
+    for (let at = 0; at + NOTE.value <= words.length; at += NOTE.value + wordsFor(words[at + NOTE.bytes]!))
+      if (words[at + NOTE.order] && at + NOTE.value + wordsFor(words[at + NOTE.bytes]!) <= words.length)
+        this.pending.push(at);
+    const later = (field: number, a: number, b: number) => words[b + field]! - words[a + field]!;
+    this.pending.sort((a, b) => later(NOTE.epoch, a, b) || later(NOTE.order, a, b));
+  }
+
+  /** Gives nothing past the limits of what is kept. */
+  atNextBarrier(): Pick<TraceStep, 'local' | 'localWriters'> | undefined {
+    const { words, wholeEpochs } = this.writes;
+    if (++this.epoch > wholeEpochs || this.budget < 0) return undefined;
+    while (this.pending.length && words[this.pending.at(-1)! + NOTE.epoch]! < this.epoch) {
+      const note = words.subarray(this.pending.pop());
+      const bytes = new Uint8Array(note.buffer, note.byteOffset + 4 * NOTE.value, note[NOTE.bytes]);
+      this.areas.get(note[NOTE.region]!)?.write(note[NOTE.offset]!, bytes, note[NOTE.writer]!);
+    }
+    const areas = [...this.areas.values()];
+    for (const { cost } of areas) this.budget -= cost;
+    const each = (part: 'values' | 'writers') =>
+      Object.fromEntries(areas.map((area) => [area.variable.name, area.show()[part]]));
+    return { local: each('values'), localWriters: each('writers') };
+  }
+}
