@@ -25,9 +25,11 @@ inline void WriteBuffer(Call call) {
 }
 
 inline void ReadBuffer(Call call) {
-  Record(call, [buffer = Held(call[1]), offset = Size(call[2]), into = Span(call[3])](cl::Id queue) {
+  const auto enqueue = [buffer = Held(call[1]), offset = Size(call[2]), into = Span(call[3])](cl::Id queue) {
     return cl::EnqueueReadBuffer.On(queue, buffer->id, cl::kNonBlocking, offset, into.size, into.data);
-  });
+  };
+  // Into pages that are not pinned, a GPU's driver copies before the call returns.
+  Record(call, enqueue, call[4].As<Napi::Boolean>());
 }
 
 inline void FillBuffer(Call call) {

@@ -63,7 +63,7 @@ interface Addon {
   // These only record a command. The memory given to a read or write must live until `submit` has resolved.
   launch(queue: Handle, kernel: Handle, sheet: Float64Array, ...objects: Handle[]): void;
   writeBuffer(queue: Handle, buffer: Handle, offset: number, from: Uint8Array): void;
-  readBuffer(queue: Handle, buffer: Handle, offset: number, into: Uint8Array): void;
+  readBuffer(queue: Handle, buffer: Handle, offset: number, into: Uint8Array, isPinned: boolean): void;
   fillBuffer(queue: Handle, buffer: Handle, offset: number, bytes: number, pattern: Uint8Array): void;
   copyBuffer(queue: Handle, from: Handle, to: Handle, fromOffset: number, toOffset: number, bytes: number): void;
   pin(queue: Handle, wrapper: Handle, array: Uint8Array): void;

@@ -14,7 +14,7 @@ export interface EventTimes {
 /** For batches this quick, waking a sleeping thread is a large part of the cost. A CPU driver needs the core itself. */
 const QUICK_MS = { cpu: 0.3, other: 2 };
 /** Launches are waited for on the spot for this long, where the last ones took no longer. */
-const PATIENCE_MS = 0.25;
+const PATIENCE_MS = { cpu: 0.25, other: 1 };
 /** What comes of them, for up to eight at a time. */
 const onTheSpot: BatchResult = { times: new BigUint64Array(4 * 8), errors: [], ms: 0 };
 /** A loop of such launches lets the event loop turn this often. */
@@ -59,7 +59,8 @@ export class Batcher {
   }
 
   readonly submitRecorded = (): void => {
-    if (this.#waiters.length > 0) void this.submit(this.queue, this.#lastMs < PATIENCE_MS ? PATIENCE_MS : 0);
+    const patience = this.isCpu ? PATIENCE_MS.cpu : PATIENCE_MS.other;
+    if (this.#waiters.length > 0) void this.submit(this.queue, this.#lastMs < patience ? patience : 0);
   };
 
   /** Without patience, it resolves once everything recorded so far has ended, in success or not. */

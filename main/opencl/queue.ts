@@ -16,6 +16,7 @@ import { Resource } from './resource.js';
  */
 export class Queue extends Resource {
   readonly #batcher: Batcher;
+  readonly #pinned = new WeakSet<ArrayBufferLike>();
 
   constructor(readonly context: DeviceContext) {
     super('queue', addon().createQueue(context.handle, context.device.handle));
@@ -46,7 +47,7 @@ export class Queue extends Resource {
   async read(buffer: Buffer, into: ArrayBufferView, offset = 0): Promise<EventTimes> {
     const bytes = bytesOf(into);
     buffer.checkRange(offset, bytes.length);
-    addon().readBuffer(this.handle, this.#own(buffer), offset, bytes);
+    addon().readBuffer(this.handle, this.#own(buffer), offset, bytes, this.#pinned.has(bytes.buffer));
     return this.#batcher.completion(bytes);
   }
 
@@ -137,6 +138,7 @@ export class Queue extends Resource {
   /** @internal */
   async setPinned(wrapper: Handle, array: Uint8Array, pinned: boolean): Promise<EventTimes> {
     addon()[pinned ? 'pin' : 'unpin'](this.handle, wrapper, array);
+    if (array.length === array.buffer.byteLength) this.#pinned[pinned ? 'add' : 'delete'](array.buffer);
     return this.#batcher.completion(array);
   }
 

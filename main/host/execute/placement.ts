@@ -163,7 +163,14 @@ export class Placement {
     const { name, memory, initial, previous } = argument;
     const allocation = this.of(name);
     if (initial.kind === 'fill') return this.filling(name, initial);
-    if (initial.kind === 'bytes') return () => allocation.write(initial.bytes);
+    const isKept = !previous && !isWritten(this.pass, name);
+    if (initial.kind === 'bytes') {
+      if (isKept && allocation.holds(initial.bytes, '')) return NOTHING;
+      return async () => {
+        await allocation.write(initial.bytes);
+        if (isKept) allocation.remember(initial.bytes, '');
+      };
+    }
     const { source } = initial;
     const slice = (source.slices && this.pass.slice?.index) ?? 0;
     if (initial.kind === 'earlier') {
@@ -173,7 +180,6 @@ export class Placement {
     const { conversion } = initial;
     const stored = await this.surroundings.pictureOf(source.ref);
     const recipe = JSON.stringify([source.region, source.channel, slice, conversion]);
-    const isKept = !previous && !isWritten(this.pass, name);
     if (isKept && allocation.holds(stored, recipe)) return NOTHING;
     const picture = pixelsOf(stored.picture, source, slice);
     const bytes = toDevice(picture, memory.format, conversion, name);
