@@ -11,7 +11,7 @@ import { HEIGHT, newSource, stripedPicture, WIDTH } from './support/convolution.
 import { median } from './support/median.js';
 
 const GOALS = { first: 1500, further: 150 };
-const [ROUNDS, PIXELS] = [5, 10];
+const [ROUNDS, PIXELS] = [3, 10];
 const options = { device: { type: 'string' }, library: { type: 'boolean' }, only: { type: 'string' } };
 const { device, library, only } = parseArgs({ options }).values;
 
@@ -21,9 +21,9 @@ async function timeTraces() {
   const [first, further] = [[], []];
   for (let round = 0; round < ROUNDS; round++) {
     const engine = new Engine();
-    const step = [{ source: newSource(), bindings: { gain: '0.1', mask: 'array(9, 1)' } }];
+    const step = [{ source: newSource(), args: { gain: '0.1', mask: 'array(9, 1)' } }];
     const result = await engine.run(step, picture, { device });
-    if (!round) console.log(`${result.device.name}, ${WIDTH}×${HEIGHT}, medians of ${ROUNDS} rounds.`);
+    if (!round) console.log(`${result.device}, ${WIDTH}×${HEIGHT}, medians of ${ROUNDS} rounds.`);
     for (let pixel = 0; pixel <= PIXELS; pixel++) {
       const at = { x: randomInt(WIDTH), y: randomInt(HEIGHT) };
       const start = performance.now();
@@ -46,7 +46,16 @@ async function engineParts() {
   const contents = ['device-manager', 'library'].map((file) => `export * from './main/engine/${file}.ts';`).join('\n');
   const outfile = join(projectCache, 'bench-trace.js');
   const stdin = { contents, resolveDir: root };
-  buildSync({ stdin, outfile, bundle: true, platform: 'node', target: 'node20', format: 'esm', packages: 'external' });
+  buildSync({
+    stdin,
+    outfile,
+    bundle: true,
+    platform: 'node',
+    target: 'node20',
+    format: 'esm',
+    packages: 'external',
+    loader: { '.h': 'text', '.hpp': 'text', '.py': 'text' },
+  });
   return import(pathToFileURL(outfile));
 }
 

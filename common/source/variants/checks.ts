@@ -9,6 +9,8 @@ export class Checks {
   readonly sites: Site[] = [];
   /** Statements for the top of the kernel. */
   readonly opening = new Set<string>();
+  /** Those that the device functions need. */
+  readonly extensions = new Set<string>();
   private readonly functions = new Map<string, string>();
   private readonly fixed = new Set<Extent>();
 
@@ -42,11 +44,12 @@ export class Checks {
   declare(parts: (string | number)[], returns: string, parameters: string, write: () => string): string {
     const name = `ks_${parts.join('_')}`;
     if (!this.functions.has(name))
-      this.functions.set(name, `${returns} ${name}(ks_state *ks, ${parameters}) {\n${write()}\n}\n`);
+      this.functions.set(name, `static ${returns} ${name}(ks_state *ks, ${parameters}) {\n${write()}\n}\n`);
     return name;
   }
 
   get deviceFunctions(): string {
-    return [...this.functions.values()].join('');
+    const pragmas = [...this.extensions].map((name) => `#pragma OPENCL EXTENSION ${name} : enable\n`);
+    return [...pragmas, ...this.functions.values()].join('');
   }
 }

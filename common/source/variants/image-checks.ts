@@ -85,6 +85,7 @@ function checkVolume(checks: Checks, use: ImageUse, settings: SamplerSettings | 
   const { name: type, access } = image.type;
   const [isWrite, pixel] = [facts.direction === 'write', spell(pixelType(facts.suffix))];
   const site = checks.addSites(call, [`image-${facts.direction}`], { argument: checks.argumentBehind(image) });
+  if (isWrite && type === 'image3d_t') checks.extensions.add('cl_khr_3d_image_writes');
   const parameters = [
     `${access === 'read_write' ? access : `${access}_only`} ${type} image`,
     sampler && 'sampler_t sampler',
@@ -93,9 +94,7 @@ function checkVolume(checks: Checks, use: ImageUse, settings: SamplerSettings | 
   ].filter((each) => typeof each === 'string');
   const name = checks.declare(
     ['image', call.first],
-    isWrite
-      ? `${type === 'image3d_t' ? '\n#pragma OPENCL EXTENSION cl_khr_3d_image_writes : enable\n' : ''}void`
-      : pixel,
+    isWrite ? 'void' : pixel,
     parameters.join(', '),
     () => `  int3 size = (int3)(get_image_width(image), get_image_height(image), get_image_${type === 'image3d_t' ? 'depth' : 'array_size'}(image));
   if (any(at.xyz < 0) || any(at.xyz >= size)) {

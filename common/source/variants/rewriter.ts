@@ -37,7 +37,12 @@ export class Rewriter {
   }
 
   append(at: number, text: string): void {
-    this.replace(at, `${this.replacements.get(at) ?? tokenAt(this.reach.unit, at).text} ${text}`);
+    this.replace(at, `${this.textAt(at)} ${text}`);
+  }
+
+  /** What stands for a token by now. */
+  textAt(at: number): string {
+    return this.replacements.get(at) ?? tokenAt(this.reach.unit, at).text;
   }
 
   /** The tokens as they were. */

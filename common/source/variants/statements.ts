@@ -85,9 +85,17 @@ const statements = (expressions: string[]): string => expressions.map((each) => 
 
 /** The head of a `for` has room for one declaration alone, so that moves in front of the loop. */
 function hoistStart(rewriter: Rewriter, loop: Node, start: Node, { before = [], after = [] }: Surround): void {
+  const keyword = rewriter.textAt(start.first - 2);
   for (let at = loop.first; at < start.first; at++) rewriter.replace(at, '');
-  rewriter.append(start.last, `${statements(after)} for (;`);
+  rewriter.append(start.last, `${statements(after)} ${keyword} (;`);
   rewriter.wrap(loop, `{ ${statements(before)}`, ' }');
+}
+
+/** Unrolling a loop that is full of added calls costs the compiler far more than it saves. Call it before `surround`. */
+export function keepLoopsRolled(rewriter: Rewriter): void {
+  for (const loop of rewriter.reach.nodes)
+    if (loop.kind === 'loop' && rewriter.textAt(loop.first) === loop.keyword)
+      rewriter.replace(loop.first, `\n#pragma unroll 1\n${loop.keyword}`);
 }
 
 /** Call it after whatever wraps the piece's own expressions, and before `checkLoops`. */

@@ -35,7 +35,6 @@ export function numericType(type: CType): Arithmetic | undefined {
 
 export class Marks {
   readonly all: Mark[] = [];
-  usesHalf = false;
 
   constructor(readonly checks: Checks) {}
 
@@ -48,7 +47,7 @@ export class Marks {
     const stored = type.scalar === 'bool' ? 'uchar' : type.scalar;
     const length = lengthOf(type);
     const room = `(global ${stored} *)ks_reserve(ks->tape, mark, ${length * SCALAR_BYTES[stored]})`;
-    this.usesHalf ||= stored === 'half';
+    if (stored === 'half') this.checks.extensions.add('cl_khr_fp16');
     return this.checks.declare(
       ['pass', spell(type)],
       spell(type),

@@ -10,6 +10,7 @@ import { restrictPrintf } from '../limit-printf.js';
 import { FIRST_RECORD, OPENING, RECORD, runtime, SPARE_BYTES } from '../log.js';
 import { checkLoops } from '../loop-checks.js';
 import { MemoryChecks } from '../memory-checks.js';
+import { keepLoopsRolled } from '../statements.js';
 import { recordImages } from './images.js';
 import { hasValue, Marks, type Mark } from './marks.js';
 import { depthsOf, StepRecorder } from './steps.js';
@@ -98,6 +99,7 @@ export function traceKernel(source: Source, kernelName: string, options: Tracing
   recordImages(marks);
   recordWatches(marks);
   restrictPrintf(rewriter);
+  keepLoopsRolled(rewriter);
   const entry = recordEntries(marks);
   const { sharedVariables } = new StepRecorder(marks, memory, depths);
   checkLoops(checks);
@@ -128,7 +130,6 @@ export function traceKernel(source: Source, kernelName: string, options: Tracing
 
   const { regions, roots, guarded } = memory;
   const prelude = [
-    marks.usesHalf ? '#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n' : '',
     runtime(regions.length, MEMBERS),
     tapeFunctions(siteTable(checks, guarded, depths)),
     checks.deviceFunctions,
