@@ -45,6 +45,7 @@ Napi::Object Initialise(Napi::Env env, Napi::Object exports) {
 
   Export<CreateProgram>(exports, "createProgram");
   Export<BuildProgram>(exports, "buildProgram");
+  Export<ProgramBinary>(exports, "programBinary");
   Export<BuildLog>(exports, "buildLog");
 
   Export<CreateKernel>(exports, "createKernel");

@@ -33,3 +33,14 @@ inline Napi::Value BuildLog(Call call) {
   constexpr uint32_t kBuildLog = 0x1183;
   return ToJs(call.Env(), cl::GetProgramBuildInfo.Ask(Held(call[0])->id, Held(call[1])->id, kBuildLog));
 }
+
+// What the driver would store of the program for the context's one device.
+inline Napi::Value ProgramBinary(Call call) {
+  return InBackground(call.Env(), [program = Held(call[0])] {
+    constexpr uint32_t kBinarySizes = 0x1165, kBinaries = 0x1166;
+    cl::Bytes binary(cl::GetProgramInfo.As<size_t>(program->id, kBinarySizes));
+    auto* start = binary.data();
+    if (!binary.empty()) cl::GetProgramInfo(program->id, kBinaries, sizeof start, &start, nullptr);
+    return binary;
+  });
+}

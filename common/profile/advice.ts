@@ -15,7 +15,7 @@ export interface Evidence {
 /** Below this share of the whole time, no change to a pass is worth the reader's while. */
 const MINOR_PASS = 0.1;
 /** From this share of copy speed on, memory sets the pace, whatever the arithmetic. */
-const MEMORY_BOUND = 0.7;
+export const MEMORY_BOUND = 0.7;
 /** A GPU's compute unit holds 1,000 to 2,500 work-items, and switches among them while some wait. */
 const LEAST_ITEMS_ON_UNIT = 256;
 
@@ -89,8 +89,11 @@ function tooSmall(pass: PassProfile, { device, profile: { copy } }: Evidence): F
   });
 }
 
+export const isMinor = (pass: PassProfile, { kernelMs }: ProfileTiming): boolean =>
+  pass.kernelMs.median < MINOR_PASS * kernelMs.median;
+
 export function adviseOnPass(pass: PassProfile, kernel: KernelFacts, evidence: Evidence): Finding[] {
-  if (pass.kernelMs.median < MINOR_PASS * evidence.timing.kernelMs.median) return [];
+  if (isMinor(pass, evidence.timing)) return [];
   const small = tooSmall(pass, evidence);
   if (pass.shareOfCopy < MEMORY_BOUND || small)
     return [small, ...[poorMultiple, strayDouble, spills, printing].map((rule) => rule(pass, kernel))].filter(

@@ -9,6 +9,13 @@ export function showMs(ms: number): string {
 
 export const showRate = (value: number): string => (value ? digits(value) : '0');
 
+/** Whole up to 9,999, and then in thousands, millions and so on. */
+export function showCount(count: number): string {
+  if (count < 10_000) return count.toFixed(0);
+  const power = Math.min(5, Math.floor(Math.log10(count / 0.9995) / 3));
+  return `${digits(count / 1000 ** power)}${' kMGTP'[power]}`;
+}
+
 export const showShare = (share: number): string =>
   `${share > 0 && share < 0.001 ? (100 * share).toPrecision(1) : (100 * share).toFixed(share < 0.0995 ? 1 : 0)}%`;
 

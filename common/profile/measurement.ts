@@ -3,7 +3,17 @@ import type { HeldRef } from '../references.js';
 import type { Job } from '../run/host-protocol.js';
 import type { RunReport } from '../run/report.js';
 import type { Difference } from './difference.js';
-import type { DeviceSummary, PassTimes, ProfileReport, Sampling, Size } from './profile.js';
+import type { LineProfile } from './lines.js';
+import type {
+  DeviceSummary,
+  PassTimes,
+  Profile,
+  ProfileOptions,
+  ProfileReport,
+  ProfileTiming,
+  Sampling,
+  Size,
+} from './profile.js';
 import type { Summary } from './statistics.js';
 
 export interface MeasureOptions {
@@ -49,11 +59,21 @@ export interface Measurement extends Pick<ProfileReport, 'timing' | 'profile' | 
   mismatch?: Difference;
 }
 
+/** With the profile that has just been taken of the same request. */
+export interface CountOptions extends Pick<ProfileOptions, 'model' | 'listing'> {
+  device: DeviceSummary;
+  timing: ProfileTiming;
+  profile: Profile;
+}
+
+/** It has one of the two. */
 export interface MeasureJob extends Job {
   measure?: MeasureOptions;
+  count?: CountOptions;
 }
 
 export interface MeasuredReport extends RunReport {
   /** Missing if the run failed. */
   measurement?: Measurement;
+  counted?: LineProfile;
 }

@@ -7,9 +7,12 @@ import type { RunRequest } from '../run/request.js';
 import type { SourceFile } from '../source/facts.js';
 import { baselineSchema, type Comparison } from './baseline.js';
 import type { Difference } from './difference.js';
+import { MEMORY_MODEL_NAMES, type LineProfile } from './lines.js';
 import type { Summary } from './statistics.js';
 
 export const DEFAULT_PROFILE_SECONDS = 2;
+/** With lines, the times only place the passes under the roofline. */
+export const DEFAULT_LINES_SECONDS = 0.3;
 export const MAX_PROFILE_SECONDS = 600;
 export const MAX_SWEEP_SIDE = 16_384;
 
@@ -27,10 +30,19 @@ export const profileOptionsSchema = z.strictObject({
   allDevices: z.boolean().optional(),
   /** Also times the input at these sizes, or from an eighth to twice its own. */
   sweep: z.union([z.boolean(), z.array(sizeSchema).min(1).max(32)]).optional(),
+  /** Also counts what each line does. */
+  lines: z.boolean().optional(),
+  /** Whose GPUs the lines' accesses are judged for. By default the device's own vendor's, or else NVIDIA's. */
+  model: z.enum(MEMORY_MODEL_NAMES).optional(),
+  /** Adds the compiler's output to the lines. Like `model`, it implies them. */
+  listing: z.boolean().optional(),
   /** Adds small pictures of the input and the result, and the included headers, for a report. */
   previews: z.boolean().optional(),
 });
 export type ProfileOptions = z.infer<typeof profileOptionsSchema>;
+
+export const wantsLines = ({ lines, model, listing }: Pick<ProfileOptions, 'lines' | 'model' | 'listing'>): boolean =>
+  lines ?? (!!model || !!listing);
 
 export interface Traffic {
   argument: string;
@@ -154,7 +166,8 @@ export interface ProfileTiming {
 export type DeviceSummary = Omit<DeviceInfo, 'extensions' | 'imageFormats'>;
 
 /** `timing` and `profile` are missing if the run failed. */
-export interface ProfileReport extends Pick<RunReport, 'ok' | 'findings' | 'input' | 'passes' | 'reads'> {
+export interface ProfileReport
+  extends Pick<RunReport, 'ok' | 'findings' | 'input' | 'passes' | 'reads'>, Partial<LineProfile> {
   request: RunRequest;
   device?: DeviceSummary;
   timing?: ProfileTiming;

@@ -1,7 +1,10 @@
-import type { Command } from 'commander';
+import { Option, type Command } from 'commander';
 import { showSizes } from '../../common/sizes.js';
 import { fail } from '../../common/findings/failure.js';
+import { linesTable, NO_LISTING, showCounting, showListing, showRoofline } from '../../common/lines/tables.js';
+import { MEMORY_MODEL_NAMES } from '../../common/profile/lines.js';
 import {
+  DEFAULT_LINES_SECONDS,
   DEFAULT_PROFILE_SECONDS,
   MAX_PROFILE_SECONDS,
   MAX_SWEEP_SIDE,
@@ -26,8 +29,7 @@ import { addReports, answerOf, type ReportOptions } from './reports.js';
 import { addTarget, requestOf, type TargetOptions } from './target.js';
 import { columns, showTable } from './text-table.js';
 
-interface Options
-  extends TargetOptions, ReportOptions, Pick<ProfileOptions, 'seconds' | 'allDevices' | 'sweep' | 'maxSlowdown'> {
+interface Options extends TargetOptions, ReportOptions, Omit<ProfileOptions, 'baseline' | 'previews'> {
   baseline?: string;
 }
 
@@ -59,6 +61,16 @@ function showProfile({ device, input, timing, profile }: Study): string {
     .join('\n');
 }
 
+function showLines({ lines, counting }: Study, listing = false): string {
+  if (!lines || !counting) return '';
+  const passes = counting.passes.flatMap((pass) => [
+    `${counting.passes.length > 1 ? pass.name : pass.kernel}: ${showRoofline(pass, counting)}\n`,
+    showTable(linesTable(pass, lines)),
+    ...(listing ? [pass.listing ? showListing(pass.listing) : `${NO_LISTING}\n`] : []),
+  ]);
+  return ['', ...passes, `${showCounting(counting)}\n`].join('\n');
+}
+
 export function addProfile(program: Command, respond: Respond): void {
   const command = program
     .command('profile')
@@ -66,9 +78,14 @@ export function addProfile(program: Command, respond: Respond): void {
   addReports(addTarget(command))
     .option(
       '--seconds <s>',
-      `the longest to sample while the figures do not settle (default: ${DEFAULT_PROFILE_SECONDS})`,
+      `the longest to sample while the figures do not settle (default: ${DEFAULT_PROFILE_SECONDS}, or ${DEFAULT_LINES_SECONDS} with --lines)`,
       numberIn(`a number above 0, up to ${MAX_PROFILE_SECONDS}`, (value) => value > 0 && value <= MAX_PROFILE_SECONDS),
     )
+    .option('--lines', 'count what each line does, and advise by line')
+    .addOption(
+      new Option('--model <vendor>', 'whose GPUs the lines’ accesses are judged for').choices(MEMORY_MODEL_NAMES),
+    )
+    .option('--listing', 'show the compiler’s output with the lines that it came from')
     .option('--all-devices', 'time every device, and compare their outputs')
     .option('--sweep [sizes]', 'time other sizes of the picture too, such as 640x480,1920x1080', parseSizes)
     .option('--baseline <file>', 'compare with an earlier JSON report')
@@ -80,17 +97,17 @@ export function addProfile(program: Command, respond: Respond): void {
     )
     .action((target: string, options: Options) =>
       respond(async (engine) => {
-        const { seconds, allDevices, sweep, maxSlowdown, baseline, report = [] } = options;
+        const { seconds, allDevices, sweep, maxSlowdown, baseline, lines, model, listing, report = [] } = options;
         if (maxSlowdown !== undefined && baseline === undefined)
           fail('usage', { message: '--max-slowdown has nothing to compare with.', fix: 'Add --baseline FILE.' });
         const request = await requestOf(target, options);
         const reported = await profileAndReport(
           engine,
           request,
-          { seconds, allDevices, sweep, baseline, maxSlowdown },
+          { seconds, allDevices, sweep, baseline, maxSlowdown, lines, model, listing },
           report,
         );
-        return answerOf(reported, showProfile(reported.study));
+        return answerOf(reported, showProfile(reported.study) + showLines(reported.study, listing));
       }),
     );
 }

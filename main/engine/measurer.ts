@@ -1,5 +1,5 @@
 /** A host of the profiler's or the tuner's own, which is replaced whenever a job takes it down. */
-import type { MeasuredReport, MeasureJob, MeasureOptions } from '../../common/profile/measurement.js';
+import type { CountOptions, MeasuredReport, MeasureJob, MeasureOptions } from '../../common/profile/measurement.js';
 import { unwrap } from '../../common/findings/failure.js';
 import type { HeldRef, PictureRef } from '../../common/references.js';
 import { emptyReport, type Stored } from '../../common/run/host-protocol.js';
@@ -48,10 +48,12 @@ export class Measurer implements Disposable {
     return unwrap(await this.current().calls.devices()).devices;
   }
 
-  async measure(request: RunRequest, measure: MeasureOptions): Promise<MeasuredReport> {
-    if (this.isStopped) return emptyReport([explainEnding({ kind: 'stopped' }, 'preparing')]);
-    const job: MeasureJob = { kind: 'measure', run: this.supervision.nextNumber(), request, measure };
-    return this.current().perform(job);
+  measure(request: RunRequest, measure: MeasureOptions): Promise<MeasuredReport> {
+    return this.perform({ request, measure });
+  }
+
+  count(request: RunRequest, count: CountOptions): Promise<MeasuredReport> {
+    return this.perform({ request, count });
   }
 
   async take(ref: PictureRef): Promise<Stored> {
@@ -80,6 +82,11 @@ export class Measurer implements Disposable {
 
   [Symbol.dispose](): void {
     this.retire();
+  }
+
+  private async perform(order: Omit<MeasureJob, 'kind' | 'run'>): Promise<MeasuredReport> {
+    if (this.isStopped) return emptyReport([explainEnding({ kind: 'stopped' }, 'preparing')]);
+    return this.current().perform({ kind: 'measure', run: this.supervision.nextNumber(), ...order });
   }
 
   private current(): Host {

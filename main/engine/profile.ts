@@ -1,12 +1,15 @@
 /** Profile: a full measurement and, on request, the same on every device and at other sizes. */
 import { createHash } from 'node:crypto';
-import { hasErrors, type Finding } from '../../common/findings/finding.js';
+import { hasErrors, note, type Finding } from '../../common/findings/finding.js';
 import { missingInput } from '../../common/plan/definitions.js';
 import { compare, judge } from '../../common/profile/baseline.js';
 import { arraysOf, differenceOf, largestOf } from '../../common/profile/difference.js';
-import type { MeasuredReport } from '../../common/profile/measurement.js';
+import type { LineProfile } from '../../common/profile/lines.js';
+import type { CountOptions, MeasuredReport } from '../../common/profile/measurement.js';
 import {
+  DEFAULT_LINES_SECONDS,
   DEFAULT_PROFILE_SECONDS,
+  wantsLines,
   type DeviceRow,
   type ProfileOptions,
   type ProfileReport,
@@ -15,7 +18,7 @@ import {
 } from '../../common/profile/profile.js';
 import { sweepSizes } from '../../common/profile/sweep.js';
 import type { Stored } from '../../common/run/host-protocol.js';
-import type { RunRequest } from '../../common/run/request.js';
+import { DEFAULT_TIMEOUT_SECONDS, MAX_TIMEOUT_SECONDS, type RunRequest } from '../../common/run/request.js';
 import { Measurer, studyOf, type Supervision } from './measurer.js';
 
 const firstError = ({ findings }: MeasuredReport): Finding | undefined =>
@@ -69,12 +72,44 @@ async function inputDigestOf(measurer: Measurer, { input, region }: RunRequest):
   return hash.digest('hex');
 }
 
+/** A counting kernel gets this many times as long as the kernel itself took, beyond its deadline. */
+const COUNTING_SLOWDOWN = 200;
+
+/** Adds what it finds anew to `findings`. */
+async function countLines(
+  measurer: Measurer,
+  request: RunRequest,
+  options: CountOptions,
+  findings: Finding[],
+): Promise<LineProfile | undefined> {
+  const allowed =
+    (request.timeoutSeconds ?? DEFAULT_TIMEOUT_SECONDS) + (COUNTING_SLOWDOWN * options.timing.kernelMs.median) / 1000;
+  const { counted, findings: found } = await measurer.count(
+    { ...request, timeoutSeconds: Math.min(Math.ceil(allowed), MAX_TIMEOUT_SECONDS) },
+    options,
+  );
+  const keyOf = ({ pass, line, message }: Finding) => `${pass} ${line} ${message}`;
+  const said = new Set(findings.map(keyOf));
+  findings.unshift(...found.filter((each) => !said.has(keyOf(each))));
+  if (counted && counted.counting.digest !== options.profile.digest) {
+    findings.push(
+      note('counted-output-differs', {
+        message: 'The output was another while the lines were counted, so the counts may be a little off too.',
+        fix: 'That is harmless where atomics decide an order, or floats are rounded otherwise. If not, Check looks for the race.',
+      }),
+    );
+  }
+  return counted;
+}
+
 export async function profile(
   request: RunRequest,
   options: ProfileOptions,
   supervision: Supervision,
 ): Promise<ProfileReport> {
-  const { seconds = DEFAULT_PROFILE_SECONDS, previews, baseline, maxSlowdown } = options;
+  const { previews, baseline, maxSlowdown, model, listing } = options;
+  const isBrief = wantsLines(options) && !baseline;
+  const { seconds = isBrief ? DEFAULT_LINES_SECONDS : DEFAULT_PROFILE_SECONDS } = options;
   if (options.sweep && !request.input) missingInput();
   // A build from NVIDIA's cache takes no time and logs no registers.
   using measurer = new Measurer(supervision, { ...process.env, CUDA_CACHE_DISABLE: '1' });
@@ -91,6 +126,8 @@ export async function profile(
     const sizes = options.sweep === true ? sweepSizes(input.info) : options.sweep;
     profile.sweep = await sweep(measurer, request, sizes, seconds);
   }
+  const counting = { model, listing, device, timing, profile };
+  const counted = wantsLines(options) ? await countLines(measurer, request, counting, findings) : undefined;
   const now = { device, input, timing, profile };
   if (baseline) {
     profile.comparison = compare(baseline, now);
@@ -99,6 +136,7 @@ export async function profile(
   return {
     ...study,
     ...now,
+    ...counted,
     ok: !hasErrors(findings),
     previews: measurement.previews,
     includes: measurement.includes,

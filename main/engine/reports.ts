@@ -1,7 +1,7 @@
 /** From a profile or a tuning to its report files, for the window, the command line and the library alike. */
 import { attempt } from '../../common/findings/failure.js';
 import type { Finding } from '../../common/findings/finding.js';
-import type { ProfileOptions } from '../../common/profile/profile.js';
+import { wantsLines, type ProfileOptions } from '../../common/profile/profile.js';
 import type { Study } from '../../common/study.js';
 import type { RunRequest } from '../../common/run/request.js';
 import { withBest } from '../../common/tune/configuration.js';
@@ -69,7 +69,9 @@ export async function profileAndReport(
   const spared = typeof given === 'string' ? readAs('baseline', given) : [];
   checkPaths(paths, request, spared);
   const baseline = typeof given === 'string' ? parseBaseline(await readText(given), given) : given;
-  const study = await engine.profile(request, { ...options, baseline, previews: wantsPreviews(paths) });
+  const previews = wantsPreviews(paths);
+  const listing = options.listing ?? (previews && wantsLines(options));
+  const study = await engine.profile(request, { ...options, baseline, previews, listing });
   return writeReports(study, paths, spared);
 }
 

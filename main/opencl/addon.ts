@@ -35,6 +35,7 @@ interface Addon {
 
   createProgram(context: Handle, source: Uint8Array): Handle;
   buildProgram(program: Handle, options: string): Promise<Uint8Array>;
+  programBinary(program: Handle): Promise<Uint8Array>;
   buildLog(program: Handle, device: Handle): Uint8Array;
 
   createKernel(program: Handle, name: string): Handle;

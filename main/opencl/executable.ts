@@ -47,6 +47,11 @@ export class Executable extends Resource {
     return this.driverNames.map(asInSource);
   }
 
+  /** In the driver's own format, which for NVIDIA's is PTX. */
+  binary(): Promise<Uint8Array> {
+    return addon().programBinary(this.handle);
+  }
+
   /** The same program, to be disposed of separately. */
   share(): Executable {
     if (this.refusal) throw this.refusal;

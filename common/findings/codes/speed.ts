@@ -24,6 +24,42 @@ export const speedCodes = {
     meaning: 'The pass moves its bytes nearly as fast as the device copies.',
     fix: 'Move fewer bytes.',
   },
+  'access-uncoalesced': {
+    meaning: "A warp's access to global memory takes many more sectors than its bytes would fill.",
+    fix: 'Give neighbouring work-items neighbouring elements, or go through local memory.',
+  },
+  'bank-conflicts': {
+    meaning: "A warp's lanes want different words from one bank of local memory.",
+    fix: 'Pad the rows of the array.',
+  },
+  'constant-reads-scattered': {
+    meaning: "A warp's lanes read constant memory at many addresses, which it serves one at a time.",
+    fix: 'Keep the table in global or local memory.',
+  },
+  'atomics-collide': {
+    meaning: "Several of a warp's atomics meet at one address, and take turns.",
+    fix: 'Gather in private or local memory first.',
+  },
+  'lanes-diverge': {
+    meaning: "Many of a warp's lanes wait while the others run a costly line.",
+    fix: 'Let neighbouring work-items take the same way.',
+  },
+  'input-reread': {
+    meaning: 'Each element of the input is read many times.',
+    fix: 'Separate the filter, or share the reads between pixels.',
+  },
+  'operation-costly': {
+    meaning: "A division or a mathematical function takes much of the kernel's arithmetic.",
+    fix: 'Work it out once, or use a cheaper form.',
+  },
+  'line-compute-bound': {
+    meaning: 'Arithmetic limits the kernel, and this line has most of it.',
+    fix: 'Let the loop be unrolled, or give each work-item several pixels.',
+  },
+  'counted-output-differs': {
+    meaning: 'The kernel gave another output while its lines were counted than while it was timed.',
+    fix: 'Look for a race with Check, unless the order of atomics explains it.',
+  },
   'times-unsettled': {
     meaning: 'The median was still uncertain by over 2% when sampling ended.',
     fix: 'Close what else uses the device, and profile again.',

@@ -38,6 +38,8 @@ export function reportObject(study: Study) {
     settings: rowsOf(false),
     timing: study.timing ?? (tuning && { kernelMs: tuning.trials[tuning.best]?.kernelMs }),
     profile: study.profile,
+    lines: study.lines,
+    counting: study.counting,
     tuning,
   };
 }

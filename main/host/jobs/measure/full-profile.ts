@@ -1,30 +1,19 @@
 /** What a profile has besides the kernels' times: transfers, speeds against the limit, resources and advice. */
-import { createHash } from 'node:crypto';
 import { product } from '../../../../common/sizes.js';
 import { pixelsIn } from '../../../../common/plan/buffer-format.js';
 import { memoriesOf } from '../../../../common/plan/plan.js';
 import { adviseOnPass, adviseOnWhole } from '../../../../common/profile/advice.js';
-import { arraysOf, shapeOf } from '../../../../common/profile/difference.js';
 import type { Times } from '../../../../common/profile/measurement.js';
 import type { Profile, ProfileTiming, Registers, Throughput } from '../../../../common/profile/profile.js';
 import { registersIn } from '../../../../common/profile/registers.js';
 import { sum } from '../../../../common/profile/statistics.js';
 import { trafficOf } from '../../../../common/profile/traffic.js';
-import { asBytes } from '../../pixels/samples.js';
 import type { ReadyPass } from '../../pipeline/ready-pass.js';
 import type { Stored } from '../../store.js';
 import { measureCopySpeed } from './copy-speed.js';
+import { digestOf } from './finals.js';
 import type { Replay, Rounds } from './rounds.js';
 import { timeTransfers } from './transfers.js';
-
-function digestOf(outputs: Stored[]): string {
-  const hash = createHash('sha256');
-  for (const stored of outputs) {
-    hash.update(shapeOf(stored));
-    for (const values of arraysOf(stored)) hash.update(asBytes(values));
-  }
-  return hash.digest('hex');
-}
 
 /** The pixels that its step is fed; without an input, those of its largest picture, or else its work-items. */
 function pixelsOf({ plan, fed }: ReadyPass): number {

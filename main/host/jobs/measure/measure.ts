@@ -11,13 +11,14 @@ import type {
   Times,
 } from '../../../../common/profile/measurement.js';
 import { sum, summarise } from '../../../../common/profile/statistics.js';
-import type { OutputRef } from '../../../../common/references.js';
 import { runWatched } from '../../inspect/watched-run.js';
 import type { JobContext } from '../../pipeline/job-context.js';
 import { asBytes } from '../../pixels/samples.js';
 import type { ReadyPass } from '../../pipeline/ready-pass.js';
 import type { HostStore, Stored } from '../../store.js';
+import { fetchFinals } from './finals.js';
 import { fullProfile } from './full-profile.js';
+import { profileLines } from './line-profile.js';
 import { previewsOf } from './previews.js';
 import { withResizedInput } from './resized-input.js';
 import { Replay, Rounds } from './rounds.js';
@@ -29,18 +30,6 @@ const freedomOf = (pass: ReadyPass): Freedom => ({
   preferredMultiple: pass.compiled.preferredWorkGroupSizeMultiple,
   requirements: pass.directives.require.map(({ text }) => text),
 });
-
-const outputsOf = ({ plan, reporter }: ReadyPass): OutputRef[] => plan.outputs.map(({ name }) => reporter.refOf(name));
-
-/** Fetches outputs before further launches replace them, and keeps them among the run's results. */
-async function fetchOutputs(store: HostStore, refs: OutputRef[]): Promise<Map<string, Stored>> {
-  const outputs = new Map<string, Stored>();
-  for (const ref of refs) {
-    outputs.set(ref.name, await store.get(ref));
-    store.put(ref, outputs.get(ref.name)!);
-  }
-  return outputs;
-}
 
 const isIdentical = (a: Stored | undefined, b: Stored): boolean =>
   a !== undefined &&
@@ -78,9 +67,7 @@ async function measurePasses(passes: ReadyPass[], options: MeasureOptions): Prom
   if (!first) fail('nothing-to-time', { message: 'No pass runs, so there is nothing to time.', fix: 'Switch one on.' });
   const reporter = first.reporter.whole;
   reporter.enter('preparing');
-  const refs = passes.map(outputsOf);
-  const owner = refs.findIndex((own) => own.some(({ name }) => name === reporter.report.result));
-  const outputs = await fetchOutputs(reporter.store, refs.slice(owner).flat());
+  const { owner, outputs } = await fetchFinals(passes);
   const { extensions, imageFormats, ...device } = first.device;
   const facts = { device, finals: [...outputs.keys()], freedoms: passes.map(freedomOf) };
   const mismatch = options.reference && (await mismatchOf(reporter.store, outputs, options.reference));
@@ -105,6 +92,11 @@ async function measurePasses(passes: ReadyPass[], options: MeasureOptions): Prom
 }
 
 export async function measure(context: JobContext, job: MeasureJob): Promise<void> {
+  if (job.count) {
+    const counted = await profileLines(context, job.request, job.count);
+    (context.reporter.report as MeasuredReport).counted = counted;
+    return;
+  }
   const options = job.measure!;
   const request = options.size ? await withResizedInput(job.request, options.size, context.host.store) : job.request;
   const passes = await runWatched(context, request);

@@ -1,0 +1,251 @@
+/** Advice that names a line and what to change in it. */
+import { note, type Finding } from '../findings/finding.js';
+import { MEMORY_BOUND } from '../profile/advice.js';
+import { showCount, showShare } from '../profile/figures.js';
+import type { MemoryUse } from '../profile/lines.js';
+import type { PassProfile } from '../profile/profile.js';
+import { sum } from '../profile/statistics.js';
+import { product, showSizes } from '../sizes.js';
+import { isUniform } from '../source/analysis/uniform.js';
+import { ancestors, type Expression } from '../source/syntax/tree.js';
+import { bytesOf, spell, targetOf } from '../source/syntax/types.js';
+import { WORD_BYTES, type MemoryModel } from './memory-models.js';
+import type { Demand, RooflinePoint } from './roofline.js';
+import { activeLanesOf, costOfLine, operationsOf, type CountedLine } from './rows.js';
+
+export interface LineEvidence {
+  lines: CountedLine[];
+  demands: Demand[];
+  point: RooflinePoint;
+  timed: PassProfile;
+  model: MemoryModel;
+}
+
+/** `saves` is the cost that the change is about. */
+type Advice = { finding: Finding; saves: number };
+type Rule = (line: CountedLine, evidence: LineEvidence) => Advice | undefined;
+type CountedAccess = CountedLine['accesses'][number];
+
+/** Advice about a smaller share of the pass is not worth the reader's while. */
+const LEAST_SHARE = 0.08;
+const MOST_ADVICE = 5;
+const REREAD = 6;
+
+const figure = (value: number): string => `${Number(value.toFixed(1))}`;
+const placeOf = ({ reach }: CountedLine, node: Expression) => reach.place(node);
+const costliest = <T extends { cost: number }>(all: T[]): T | undefined => all.toSorted((a, b) => b.cost - a.cost)[0];
+const wasteOf = (all: CountedAccess[]): number =>
+  sum(all.map(({ cost, use }) => cost * (1 - use.leastPerRequest / use.perRequest)));
+
+/** A row that starts between two sectors takes one or two more, which no change of the kernel avoids. */
+export function isWasteful({ space, perRequest, leastPerRequest }: MemoryUse): boolean {
+  if (space === 'global') return perRequest >= 1.75 * leastPerRequest && perRequest >= leastPerRequest + 3;
+  return perRequest >= (space === 'local' ? 1.9 : 4) * leastPerRequest;
+}
+
+const wasteful = (line: CountedLine, space: MemoryUse['space']): CountedAccess[] =>
+  line.accesses.filter(({ use }) => use.space === space && !use.atomic && isWasteful(use));
+
+function coalescingFix({ use: { stride }, access }: CountedAccess, { lines, timed, model }: LineEvidence): string {
+  const [distance, size] = [Math.abs(stride ?? 0), bytesOf(access.type) ?? WORD_BYTES];
+  if (stride === undefined)
+    return 'The addresses depend on the data. Copy a small table into local memory first, or read a picture as an image, whose cache serves neighbours in 2-D.';
+  if (distance <= size && timed.local && timed.local[0]! < model.lanes)
+    return `A work-group of ${showSizes(timed.local)} spreads a warp over several rows. Make it ${model.lanes} wide, as in // @local ${model.lanes}, ${Math.max(1, Math.floor(product(timed.local) / model.lanes))}.`;
+  if (distance <= 16 * size)
+    return 'Take the elements that one work-item needs with one vloadN or vstoreN, or give neighbouring work-items neighbouring elements and let each step by the global size.';
+  const others = lines
+    .flatMap(({ accesses }) => accesses)
+    .filter(({ use }) => use.space === 'global' && use.stride !== 0);
+  return others.every(({ use }) => isWasteful(use))
+    ? 'Let get_global_id(0) run along a row, so that neighbouring work-items take neighbouring elements: swap the two ids, or give each work-item a column.'
+    : 'Other accesses run along rows, so swapping the ids only moves the cost. Pass a square tile through local memory: read it by rows, wait at a barrier, and write it by rows with the local ids swapped.';
+}
+
+const uncoalesced: Rule = (line, evidence) => {
+  const all = wasteful(line, 'global');
+  const worst = costliest(all);
+  if (!worst) return undefined;
+  const { text, access, perRequest, leastPerRequest, stride } = worst.use;
+  const apart =
+    stride && Math.abs(stride) > (bytesOf(worst.access.type) ?? 0)
+      ? `: neighbouring work-items are ${Math.abs(stride)} bytes apart`
+      : '';
+  const finding = note('access-uncoalesced', {
+    message: `Each ${access} of ${text} takes ${figure(perRequest)} sectors under ${evidence.model.vendor}'s model, where ${figure(leastPerRequest)} would hold its bytes${apart}.`,
+    fix: coalescingFix(worst, evidence),
+    ...placeOf(line, worst.access.node),
+  });
+  return { finding, saves: wasteOf(all) };
+};
+
+function paddingFix({ reach }: CountedLine, { access, use }: CountedAccess): string {
+  const [root] = reach.origins(access.address).roots;
+  const row = root && targetOf(root.type);
+  if (use.stride === undefined)
+    return 'The addresses depend on the data. Keep a copy of a small table for every few lanes, or compute its values instead.';
+  if (
+    root?.type.kind !== 'array' ||
+    row?.kind !== 'array' ||
+    !row.length ||
+    Math.abs(use.stride) % (bytesOf(row) ?? NaN) !== 0
+  )
+    return `Neighbouring work-items are ${Math.abs(use.stride)} bytes apart. Give them neighbouring elements, or pad each row to an odd number of words.`;
+  const padded = row.length + Math.ceil(WORD_BYTES / (bytesOf(row.element) ?? WORD_BYTES));
+  return `Pad its rows, so that a column runs over all the banks: declare ${spell(row.element)} ${root.name}[${root.type.length}][${padded}] on line ${reach.place({ first: root.at }).line}.`;
+}
+
+const bankConflicts: Rule = (line, { model }) => {
+  const all = wasteful(line, 'local');
+  const worst = costliest(all);
+  if (!worst) return undefined;
+  const { text, access, perRequest, leastPerRequest } = worst.use;
+  const finding = note('bank-conflicts', {
+    message: `Each ${access} of ${text} takes ${figure(perRequest)} passes over ${model.vendor}'s ${model.banks} banks, where ${figure(leastPerRequest)} would do.`,
+    fix: paddingFix(line, worst),
+    ...placeOf(line, worst.access.node),
+  });
+  return { finding, saves: wasteOf(all) };
+};
+
+const scatteredConstants: Rule = (line) => {
+  const all = wasteful(line, 'constant');
+  const worst = costliest(all);
+  if (!worst) return undefined;
+  const finding = note('constant-reads-scattered', {
+    message: `The lanes of a warp read ${worst.use.text} at ${figure(worst.use.perRequest)} different addresses, and constant memory serves one at a time.`,
+    fix: 'Declare the table global const, or copy it into local memory first.',
+    ...placeOf(line, worst.access.node),
+  });
+  return { finding, saves: wasteOf(all) };
+};
+
+const collidingAtomics: Rule = (line) => {
+  const worst = costliest(line.accesses.filter(({ turns }) => turns >= 4));
+  if (!worst) return undefined;
+  const finding = note('atomics-collide', {
+    message: `${figure(worst.turns)} lanes of a warp meet at one address in ${worst.use.text}, and take turns.`,
+    fix:
+      worst.use.space === 'global'
+        ? 'Gather in private or local memory first, and let one work-item of each group add the result to global memory.'
+        : 'Gather several pixels in a private variable first, or keep a copy of the counters for every few lanes.',
+    ...placeOf(line, worst.access.node),
+  });
+  return { finding, saves: worst.cost * (1 - 1 / worst.turns) };
+};
+
+const idleLanes: Rule = (line, { model, lines, timed }) => {
+  const active = activeLanesOf(line, model.lanes) ?? 1;
+  const fullest = Math.max(...lines.map((each) => activeLanesOf(each, model.lanes) ?? 0));
+  if (active > 0.6 * fullest || product(timed.global) < model.lanes) return undefined;
+  const finding = note('lanes-diverge', {
+    message: `Only ${showShare(active)} of a warp's ${model.lanes} lanes run this line together, and the others wait.`,
+    fix: 'Let neighbouring work-items take the same way: branch on ranges of ids and not on their remainders, compute what both ways share only once, or gather the pixels that need the work into a list for a pass of its own.',
+    file: line.file,
+    line: line.line,
+  });
+  return { finding, saves: costOfLine(line) * (1 - active) };
+};
+
+const rereading: Rule = (line, { demands, timed }) => {
+  const reads = demands.filter(({ access, names }) => access === 'read' && names.length === 1);
+  const largest = Math.max(...timed.traffic.map(({ readBytes }) => readBytes));
+  const { argument } = timed.traffic.find(({ readBytes }) => readBytes === largest) ?? {};
+  const own = reads.filter(({ names }) => names[0] === argument);
+  const times = sum(own.map(({ bytes }) => bytes)) / largest / timed.launches;
+  if (!(times >= REREAD) || own.toSorted((a, b) => b.bytes - a.bytes)[0]?.line !== line) return undefined;
+  const finding = note('input-reread', {
+    message: `Each element of ${argument} is read ${figure(times)} times, most of all here.`,
+    fix: 'If the filter is separable, make it a pass along rows and one along columns. Otherwise let each work-item compute several neighbouring pixels from the same reads, or load a tile into local memory once.',
+    file: line.file,
+    line: line.line,
+  });
+  const readers = [...new Set(own.map((each) => each.line))];
+  return {
+    finding,
+    saves: sum(readers.flatMap(({ accesses, images }) => [...accesses, ...images].map(({ cost }) => cost))) / 2,
+  };
+};
+
+const NATIVE = /^(cos|exp|exp2|exp10|log|log2|log10|powr|rsqrt|sin|sqrt|tan)$/;
+
+function cheaperThan(node: Expression, { reach }: CountedLine): string {
+  const isInLoop = ancestors(node).some(({ kind }) => kind === 'loop');
+  const power = node.kind === 'call' && /^pow[nr]?$/.test(node.name) ? Number(node.operands[1]?.value) : NaN;
+  if ([2, 3, 4].includes(power))
+    return `Multiply instead: ${Array(power).fill('v').join(' * ')}, with the first operand in v.`;
+  if (power === 0.5) return 'Use sqrt.';
+  if (isUniform(node, reach))
+    return `Its value is the same for every work-item. Work it out once, and pass it as ${isInLoop ? 'a constant table' : 'an argument'}.`;
+  if (node.kind === 'call') {
+    const name = node.name === 'pow' ? 'powr' : node.name;
+    const native = NATIVE.test(name)
+      ? `Use native_${name} where a few digits less will do${node.name === 'pow' ? ' and the base is never negative' : ''}`
+      : 'Use a polynomial that is as exact as you need';
+    return `${native}, or look it up in a table if the operand takes few values. Tune tries -cl-fast-relaxed-math, and says how far it moves the output.`;
+  }
+  if (node.kind !== 'binary' && node.kind !== 'assign') return '';
+  const [divisor, isFixed] = [reach.quote(node.right), isUniform(node.right, reach)];
+  if (/^(half|float|double)/.test(spell(node.type)))
+    return isFixed
+      ? `Multiply by 1.0f / (${divisor}), worked out once.`
+      : 'Use native_divide where a few digits less will do, or divide once after the sum.';
+  return isFixed
+    ? `Make ${divisor} a definition (// @param), which the compiler turns into a multiplication. To wrap an index, compare and subtract; to split one, launch in 2-D.`
+    : 'Divide in floating point, or keep a running quotient and remainder.';
+}
+
+const slowOperation: Rule = (line, { lines, timed }) => {
+  const worst = costliest(line.arithmetic.filter(({ slow }) => slow));
+  if (!worst || timed.shareOfCopy >= MEMORY_BOUND) return undefined;
+  const share = (worst.runs * worst.operations) / operationsOf(lines.flatMap(({ arithmetic }) => arithmetic));
+  const finding = note('operation-costly', {
+    message: `${line.reach.quote(worst.node)} runs ${showCount(worst.runs)} times, and makes ${showShare(share)} of the counted operations.`,
+    fix: cheaperThan(worst.node, line),
+    ...placeOf(line, worst.node),
+  });
+  return { finding, saves: worst.cost };
+};
+
+/** For a kernel that is bound by arithmetic in which nothing stands out. */
+function busiestLine({ lines, timed }: LineEvidence): Finding | undefined {
+  const [line] = lines.toSorted((a, b) => operationsOf(b.arithmetic) - operationsOf(a.arithmetic));
+  const node = line?.arithmetic[0]?.node;
+  if (!line || !node) return undefined;
+  const operations = operationsOf(line.arithmetic);
+  const loop = ancestors(node).find((each) => each.kind === 'loop');
+  const isOpen =
+    loop?.condition?.kind === 'binary' &&
+    loop.condition.right.value === undefined &&
+    isUniform(loop.condition, line.reach);
+  const fixes = [
+    isOpen &&
+      `Make the bound of the loop on line ${line.reach.place(loop).line} a definition (// @param), so that it can be unrolled.`,
+    operationsOf(line.arithmetic.filter(({ floating }) => floating)) < operations / 2
+      ? 'It is mostly integer work: step an index or a pointer in place of working it out anew, and treat the border apart so that the inside needs no clamps.'
+      : 'Give each work-item several pixels, as a float4 or float8, so that operations need not wait for one another. Tune tries -cl-mad-enable.',
+  ];
+  return note('line-compute-bound', {
+    message: `Arithmetic limits ${timed.kernel}, and this line has ${showShare(operations / operationsOf(lines.flatMap(({ arithmetic }) => arithmetic)))} of it: ${figure(operations / product(timed.global) / timed.launches)} operations for each work-item.`,
+    fix: fixes.filter(Boolean).join(' '),
+    file: line.file,
+    line: line.line,
+  });
+}
+
+const RULES = [uncoalesced, bankConflicts, scatteredConstants, collidingAtomics, idleLanes, rereading, slowOperation];
+
+/** What would save most comes first. */
+export function adviseOnLines(evidence: LineEvidence): Finding[] {
+  const { lines, point, timed } = evidence;
+  const least = LEAST_SHARE * sum(lines.map(costOfLine));
+  const findings = lines
+    .flatMap((line) => RULES.flatMap((rule) => rule(line, evidence) ?? []))
+    .filter(({ saves }) => saves > least)
+    .sort((a, b) => b.saves - a.saves)
+    .slice(0, MOST_ADVICE)
+    .map(({ finding }) => finding);
+  const isComputing = point.bound === 'compute' && timed.shareOfCopy < MEMORY_BOUND;
+  const busiest = isComputing && !findings.some(({ code }) => code === 'operation-costly') && busiestLine(evidence);
+  return busiest ? [...findings, busiest] : findings;
+}
