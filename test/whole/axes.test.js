@@ -202,3 +202,14 @@ test('a project of version 1 takes the first page of any input, unless another i
   ]);
   expect(await firstOf(undefined, { time: 1 })).toEqual([72, 20_000]);
 });
+
+test('a project of version 1 still takes the last axis of a 3-D array for channels', async () => {
+  const array = await put('array.npy', hyperstack({ x: 6, y: 3, z: 2 }, place));
+  const steps = [{ name: 'a', library: 'statistics' }];
+  const rowsOf = async (version) => {
+    const project = write(`${version}.kernelscope.json`, JSON.stringify({ version, steps }));
+    return columnsOf((await run(project, {}, array)).table()).count;
+  };
+  expect(await rowsOf(1)).toEqual(Array(6).fill(6));
+  expect((await rowsOf(2)).reduce((a, b) => a + b)).toBe(36);
+});

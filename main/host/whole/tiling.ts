@@ -15,7 +15,7 @@ import { coreOf, SIDES, tilesOf, volumeOf, type Extent, type Tile } from './tile
 /** Below this, a unit is run without asking what it needs. */
 export const SMALL_BYTES = 1 << 26;
 /** What a tile's buffers come to. */
-const TILE_BYTES = 1 << 27;
+const TILE_BYTES = 1 << 26;
 /** Kernels index with `int`. */
 const BUFFER_BYTES = 2 ** 31 - 1;
 
