@@ -98,7 +98,7 @@ export const storedProjectSchema = projectSchema
     ({ version, input, firstPage, planes }) => version > 1 || (!hasPicks(input) && (firstPage ?? planes) === undefined),
     {
       path: ['version'],
-      message: 'must be 2 for a project that says anything of axes',
+      error: 'must be 2 for a project that says anything of axes',
     },
   )
   .meta({ title: 'Kernelscope project', description: 'Paths start from the folder of the project file.' });

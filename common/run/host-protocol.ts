@@ -88,7 +88,7 @@ export type ReportNews = Pick<RunReport, 'device' | 'input' | 'reads' | 'passes'
 
 export interface SupervisorApi {
   /** What stands if the host dies in this stage: so many passes and findings of those told before, and then `news`. */
-  enter(stage: Stage, kept: { passes: number; findings: number }, news: ReportNews): void;
+  enter: (stage: Stage, kept: { passes: number; findings: number }, news: ReportNews) => void;
   /** A unit of a split input is about to run. `place` says which. */
   progress(progress: UnitProgress, place: string): void;
 }

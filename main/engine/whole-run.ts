@@ -9,7 +9,7 @@ import { runAndSave, type Runner } from './run-and-save.js';
 
 export interface WholeRunOptions {
   signal: AbortSignal;
-  onProgress(progress: UnitProgress): void;
+  onProgress: (progress: UnitProgress) => void;
   /** Files that are not to be written over, besides the request's. */
   spared: Read[];
 }

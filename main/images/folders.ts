@@ -28,6 +28,8 @@ export async function oneOfEachSeries<T extends { path: string }>(inputs: T[]): 
   return inputs.flatMap((input) => {
     const slices = stackOf.get(input.path);
     if (!slices) return input;
-    return !seen.has(slices) && seen.add(slices) ? { ...input, slices } : [];
+    if (seen.has(slices)) return [];
+    seen.add(slices);
+    return { ...input, slices };
   });
 }

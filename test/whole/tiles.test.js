@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, truncateSync } from 'node:fs';
 import fc from 'fast-check';
 import { afterAll, expect, test } from 'vitest';
 import { Engine } from '../../dist/index.js';
@@ -99,6 +99,17 @@ test('a picture wider than the device’s images runs in tiles by itself, or is 
     undefined,
     false,
   ]);
+});
+
+test('a fault of the kernel is told as that, however large the picture', async () => {
+  const side = 30_000;
+  truncateSync(write('huge.raw', ''), side * side);
+  const raw = { width: side, height: side, channels: 1, type: 'u8' };
+  const codesOf = (source) =>
+    run(source, at('huge.raw'), { raw }).catch(({ findings }) => findings.map(({ code }) => code));
+  const source = 'kernel void k(global const uchar *src, global uchar *dst) { dst[get_global_id(0)] = src[FIRST]; }';
+  expect(await codesOf(source)).toEqual(['definition-missing']);
+  expect(await codesOf(source.replace('FIRST', '0'))).toEqual(['tiles-impossible']);
 });
 
 test('cores cover a picture once, and tiles keep within the longest sides', () => {

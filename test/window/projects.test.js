@@ -136,8 +136,9 @@ test('unsaved work of version 1 comes back whole', async () => {
   await app.command('file.save-project');
   await eventually(() => app.page.title()).toBe('untitled.cl — study — Kernelscope');
   expect(json('old/study.kernelscope.json')).toEqual({
-    version: 1,
-    input: { file: 'flat.npy' },
+    version: 2,
+    input: { file: 'flat.npy', page: 0 },
+    firstPage: true,
     timeoutSeconds: 30,
     steps: [
       { name: 'paint', file: 'paint.cl', bindings: { red: '40' }, defines: { GREEN: '2' } },
@@ -151,7 +152,7 @@ test('unsaved work of version 1 comes back whole', async () => {
 test('a newer or invalid project is refused with its place, and is never overwritten', async () => {
   await startOver(app);
   for (const [name, text, told] of [
-    ['newer.json', '{\n"version": 2}', /line 2, its format version is 2/],
+    ['newer.json', '{\n"version": 99}', /line 2, its format version is 99/],
     ['invalid.json', '{"version": 1,\n\n"steps": [{"name": "a"}]}', /line 3, steps\[0\] needs either/],
   ]) {
     writeFileSync(app.path(name), text);

@@ -41,7 +41,8 @@ export class JobPictures {
 
   /** Lets go of what has not been asked for since the last call. */
   sweep(): void {
-    [this.readBefore, this.read] = [this.read, new Map()];
+    this.readBefore = this.read;
+    this.read = new Map();
   }
 
   private openWhole({ part, ...ref }: PictureRef): Promise<Opened> {

@@ -1,6 +1,6 @@
 /** Decides how an input is split: stains and points in time apart, planes where the passes allow, tiles where needed. */
 import { checkIndex, checkRegion, planeCountOf, shapeOfBox } from '../../../common/boxes.js';
-import { fail } from '../../../common/findings/failure.js';
+import { fail, Failure } from '../../../common/findings/failure.js';
 import type { Shape } from '../../../common/picture.js';
 import type { PictureInfo } from '../../../common/references.js';
 import type { Job } from '../../../common/run/host-protocol.js';
@@ -91,6 +91,11 @@ export async function divide(context: JobContext, job: Job, info: PictureInfo): 
   const loopsOver = (all: LoopAxis[]) => all.map((axis): Loop => ({ axis, first: 0, count: counts[axis] }));
   const division: Division = { shape, box, loops: loopsOver(axes) };
   if (seen.surveyed.errors.length) {
+    // A large unit is not read only to fail, or to be refused for its size when the fault is in the kernel.
+    if (seen.isSampled && (await seen.surveyCorner(extentOf(seen.unit))).isSureToFail) {
+      await seen.surveyCorner(seen.sample);
+      throw new Failure([]);
+    }
     if (at) division.loops = division.loops.map((loop) => loopAt(loop, at, division));
     return { request, division };
   }

@@ -32,7 +32,8 @@ export function checkDestinations(job: Job, { division, surveyed }: Divided): vo
     // A comparison and a probe add outputs that no plan has.
     if (name && !output && !job.options?.expect && !job.request.probe) refuseUnknown(name, outputs);
     const shape = output?.shape && joinedShape(division, output.shape, sample);
-    if (output && path) void (shape ? checkHolds(path, shape) : checkWritable(path, 'table'));
+    if (shape && path) checkHolds(path, shape);
+    else if (output && path) checkWritable(path, 'table');
     if (shape && countUnits(division) > 1 && !(path && streams(job))) checkHeld(output.name, shape);
   }
 }

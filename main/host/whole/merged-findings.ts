@@ -34,7 +34,8 @@ export class MergedFindings {
       const { severity, code, pass, line, argument, message } = finding;
       if (!isKept && OF_THE_WHOLE.has(code)) continue;
       const kind = JSON.stringify([severity, code, pass, line, argument]);
-      const key = kind + seen.set(kind, (seen.get(kind) ?? 0) + 1).get(kind)!;
+      seen.set(kind, (seen.get(kind) ?? 0) + 1);
+      const key = `${kind} ${seen.get(kind)!}`;
       const met = this.met.get(key) ?? { first: finding, place, units: 0, isAlike: true };
       this.met.set(key, { ...met, units: met.units + 1, isAlike: met.isAlike && met.first.message === message });
     }

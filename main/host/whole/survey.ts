@@ -27,6 +27,8 @@ export interface Survey {
   reports: PassReport[];
   /** With any, the rest is unfinished. */
   errors: Finding[];
+  /** A run would meet them too: they rest on no stand-in for an earlier pass's result. */
+  isSureToFail: boolean;
 }
 
 /** Each kind of survey keeps plans of its own, or it would push out those of the run, and the run its own. */
@@ -37,6 +39,7 @@ export const withPart = (request: RunRequest, part: Part): RunRequest => ({
   input: { ...request.input!, part: { ...request.input!.part, ...part } },
 });
 
+/** Its report, with its errors, stands as the job's until another request is taken through. */
 export async function survey(context: JobContext, request: RunRequest, kind: string): Promise<Survey> {
   const kept = keptPlans.get(context.host) ?? new Map<string, KeptPlans>();
   keptPlans.set(context.host, kept.set(kind, kept.get(kind) ?? new KeptPlans()));
@@ -53,7 +56,9 @@ export async function survey(context: JobContext, request: RunRequest, kind: str
   );
   const { passes: reports, findings } = reporter.report;
   const result = reports.findLast(({ stepResult }) => stepResult)?.stepResult;
-  return { passes, outputs, result, reports, errors: findings.filter(({ severity }) => severity === 'error') };
+  const errors = findings.filter(({ severity }) => severity === 'error');
+  const isSureToFail = errors.length > 0 && !findings.some(({ code }) => code === 'value-not-run');
+  return { passes, outputs, result, reports, errors, isSureToFail };
 }
 
 export const worksOnPlanes = ({ passes }: Survey): boolean => passes.every(({ plan }) => !plan.takesVolume);

@@ -3,8 +3,7 @@ import { totalmem } from 'node:os';
 import { showExtent } from '../../../common/boxes.js';
 import type { DeviceInfo } from '../../../common/device.js';
 import { axesCodes } from '../../../common/findings/codes/axes.js';
-import { Failure } from '../../../common/findings/failure.js';
-import { error, type Finding } from '../../../common/findings/finding.js';
+import { fail } from '../../../common/findings/failure.js';
 import { SAMPLE_ARRAYS, sampleCountOf, type Shape } from '../../../common/picture.js';
 import { carriesOver, memoriesOf } from '../../../common/plan/plan.js';
 import type { Job } from '../../../common/run/host-protocol.js';
@@ -65,7 +64,7 @@ export interface TilingQuestion {
   /** The corner of the unit that `surveyed` is of. */
   sample: Extent;
   surveyed: Survey;
-  surveyCorner(extent: Extent): Promise<Survey>;
+  surveyCorner: (extent: Extent) => Promise<Survey>;
 }
 
 async function obstacleOf({ job, sample, surveyed, surveyCorner }: TilingQuestion): Promise<string | undefined> {
@@ -89,13 +88,11 @@ async function obstacleOf({ job, sample, surveyed, surveyCorner }: TilingQuestio
   return difference && `${difference} depends on the size of the picture`;
 }
 
-/** What stands against running it in one piece. */
-async function hindrancesOf({ unit, device, surveyCorner }: TilingQuestion): Promise<Finding[] | undefined> {
-  if (bytesOf(unit) > MAX_SAMPLE_BYTES || unit.width * unit.height > MAX_PIXELS) return [];
+async function fitsInOnePiece({ unit, device, surveyCorner }: TilingQuestion): Promise<boolean> {
+  if (bytesOf(unit) > MAX_SAMPLE_BYTES || unit.width * unit.height > MAX_PIXELS) return false;
   const whole = await surveyCorner(extentOf(unit));
-  if (whole.errors.length) return whole.errors;
   const held = bytesOf(unit) + (device.unifiedMemory ? needsOf(whole, device).total : 0);
-  return held > memoryBytes() ? [] : undefined;
+  return !whole.isSureToFail && held <= memoryBytes();
 }
 
 /** Nothing for a unit that runs in one piece. */
@@ -118,16 +115,12 @@ export async function tilingOf(question: TilingQuestion): Promise<Tile[] | undef
 
   const obstacle = await obstacleOf(question);
   if (obstacle) {
-    const hindrances = asked ? [] : await hindrancesOf(question);
-    if (!hindrances) return undefined;
-    const lead = asked
-      ? 'It cannot run in tiles'
-      : `${showExtent(unit)} is too large for one piece, and cannot run in tiles`;
-    const refusal = error('tiles-impossible', {
-      message: `${lead}: ${obstacle}.`,
+    if (!asked && (await fitsInOnePiece(question))) return undefined;
+    const lead = asked ? 'It' : `${showExtent(unit)} is too large for one piece, and`;
+    fail('tiles-impossible', {
+      message: `${lead} cannot run in tiles: ${obstacle}.`,
       fix: axesCodes['tiles-impossible'].fix,
     });
-    throw new Failure([...hindrances, refusal]);
   }
   const halo = haloOf(surveyed, sample);
   const voxels = Math.min((TILE_BYTES / total) * volumeOf(sample), volumeOf(whole) / share);

@@ -43,7 +43,10 @@ export const countUnits = ({ loops, tiles }: Division): number =>
 export const keptLoops = ({ loops }: Division): Loop[] => loops.filter((loop) => !loop.keepsLast && loop.count > 1);
 
 function* positions([loop, ...inner]: Loop[], outer: Omit<Unit, 'tile'>): Generator<Omit<Unit, 'tile'>> {
-  if (!loop) return yield outer;
+  if (!loop) {
+    yield outer;
+    return;
+  }
   const { axis, first, count, keepsLast } = loop;
   for (let i = 0; i < count; i++)
     yield* positions(inner, {

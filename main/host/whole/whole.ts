@@ -2,6 +2,7 @@
 import { showExtent } from '../../../common/boxes.js';
 import { axesCodes } from '../../../common/findings/codes/axes.js';
 import { hasErrors, note, type Finding } from '../../../common/findings/finding.js';
+import type { PictureRef } from '../../../common/references.js';
 import type { Job } from '../../../common/run/host-protocol.js';
 import type { RunReport } from '../../../common/run/report.js';
 import type { RunRequest } from '../../../common/run/request.js';
@@ -134,46 +135,53 @@ async function runFirst(context: JobContext, job: Job, perform: Perform, divided
   reporter.tell([note('unit-taken', { message, fix: axesCodes['unit-taken'].fix })]);
 }
 
-export async function performWhole(context: JobContext, job: Job, perform: Perform): Promise<void> {
+/** A report speaks of the input as the request names it, or of the one unit that was run, whatever the region. */
+async function nameInput(context: JobContext, { input: ref, region }: RunRequest, isSplit: boolean): Promise<void> {
+  const { report } = context.reporter;
+  const described = async (each: PictureRef) => ({ ref: each, info: await context.pictures.open(each) });
+  const own = report.input?.ref;
+  const unit = own && region ? { ...own, part: { ...own.part, rect: ref!.part?.rect } } : own;
+  for (const pass of report.passes)
+    if (unit && pass.input?.ref === own) pass.input = await described(isSplit ? ref! : unit);
+  report.input = await described(ref!);
+}
+
+async function runDivided(context: JobContext, job: Job, perform: Perform, divided: Divided): Promise<void> {
+  checkDestinations(job, divided);
+  const { division, reducer } = divided;
+  const kept = keptLoops(division);
+  const isSplit = division.tiles !== undefined || kept.length > 0 || reducer !== undefined;
+  await (isSplit ? runAll : runUpTo)(context, job, perform, divided);
+  await nameInput(context, job.request, isSplit);
+  const taken = division.loops.filter((loop) => !kept.includes(loop));
+  const at = Object.fromEntries(taken.map(({ axis, first, count }) => [axis, first + count - 1]));
+  if (job.request.at) context.reporter.report.unit = positionOf(division, at);
+}
+
+function runnerOf({ kind }: Job, { division }: Divided): typeof runDivided {
+  if (kind === 'run' || kind === 'check') return runDivided;
+  // A trace shows what `previous(…)` really holds there.
+  const catchesUp = kind === 'trace' && division.carried && !keptLoops(division).length && !division.tiles;
+  return catchesUp ? runUpTo : runFirst;
+}
+
+export async function performWhole(context: JobContext, job: Job, perform: Perform): Promise<unknown> {
   const { input: ref, device } = job.request;
-  if (!ref || ref.kind === 'frame') return void (await perform(context, job));
+  if (!ref || ref.kind === 'frame') return perform(context, job);
   const inputs = new Inputs(context.host.store, context.pictures, job.run, job.request);
   // The driver starts while the file is opened. The job itself tells of either's failure.
   const [opened, chosen] = await Promise.allSettled([inputs.open(ref), context.host.devices.choose(device)]);
-  if (opened.status === 'rejected' || chosen.status === 'rejected') return void (await perform(context, job));
-  const info = opened.value;
-  const takesAll = job.kind === 'run' || job.kind === 'check';
+  if (opened.status === 'rejected' || chosen.status === 'rejected') return perform(context, job);
+  const { file } = opened.value;
   try {
-    const divided = await divide(context, job, info);
-    if (!divided) return void (await perform(context, job));
-    if (
-      job.kind === 'trace' &&
-      divided.division.carried &&
-      !keptLoops(divided.division).length &&
-      !divided.division.tiles
-    )
-      return await runUpTo(context, job, perform, divided);
-    if (!takesAll) return await runFirst(context, job, perform, divided);
-    checkDestinations(job, divided);
-    const { division } = divided;
-    const isSplit = division.tiles ?? (keptLoops(division).length || divided.reducer !== undefined);
-    await (isSplit ? runAll : runUpTo)(context, job, perform, divided);
-    const { report } = context.reporter;
-    const taken = division.loops.filter((loop) => !keptLoops(division).includes(loop));
-    if (job.request.at)
-      report.unit = positionOf(
-        division,
-        Object.fromEntries(taken.map(({ axis, first, count }) => [axis, first + count - 1])),
-      );
-    for (const pass of isSplit ? report.passes : [])
-      if (pass.input && pass.input.ref.kind === ref.kind) pass.input = { ref, info };
-    report.input = { ref, info };
+    const divided = await divide(context, job, opened.value);
+    return await (divided ? runnerOf(job, divided)(context, job, perform, divided) : perform(context, job));
   } finally {
-    if (info.file?.findings.length) context.reporter.tell(info.file.findings);
-    // The stamp from before the file was opened is the one that tells of a change meanwhile.
-    const { report } = context.reporter;
-    for (const path of info.file?.files ?? []) inputs.noteRead(path);
-    for (const { path, stamp } of report.reads) inputs.noteRead(path, stamp);
-    report.reads = inputs.reads;
+    const { reporter } = context;
+    reporter.tell(file?.findings ?? []);
+    for (const path of file?.files ?? []) inputs.noteRead(path);
+    // The input keeps its stamp from before it was opened, which tells of a change meanwhile.
+    for (const { path, stamp } of reporter.report.reads) inputs.noteRead(path, stamp);
+    reporter.report.reads = inputs.reads;
   }
 }
