@@ -40,6 +40,12 @@ export function columnsOf({ element, records, format: { sample, channels } }: Me
   return Array.from({ length: channels }, (_, i) => ({ name: nameOf(i), offset: i * sampleBytes(sample), sample }));
 }
 
+/** A table that gathers those of a volume's slices starts with a column that numbers them. */
+export function columnNamesOf(memory: Memory, name: string): string[] {
+  const own = columnsOf(memory, name).map((column) => column.name);
+  return memory.sliceRows ? [own.includes('slice') ? 'slice_number' : 'slice', ...own] : own;
+}
+
 /** The column of a table that has this name, or else the first. A picture's are all alike. */
 export function columnOf(memory: Memory, member: string | undefined): Leaf {
   const columns = columnsOf(memory, '');

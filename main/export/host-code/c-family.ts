@@ -20,6 +20,9 @@ export const asNumber = (text: string, sample: Sample, type: NumberType): string
 
 export const block = (head: string, body: string[]): string[] => [`${head} {`, ...indented(body, INDENT), '}'];
 
+export const overSlices = (z: string, count: string, body: string[]): string[] =>
+  block(`for (int64_t ${z} = 0; ${z} < ${count}; ${z}++)`, body);
+
 /** A function whose head may take several lines. */
 export function cFunction(head: string, parameters: string[], body: string[]): string[] {
   return [...listed(`static ${head}(`, parameters, ') {', INDENT, false), ...indented(body, INDENT), '}'];
@@ -93,7 +96,13 @@ export function recastLoop(recast: Recast, pixels: string): string[] {
 }
 
 /** `spansOf` words the operands of `pack_records` after the array. */
-export function save(path: string, array: string, saved: Saved, spansOf: (spans: string[]) => string): string[] {
+export function save(
+  path: string,
+  array: string,
+  saved: Saved,
+  spansOf: (spans: string[]) => string,
+  slices?: string,
+): string[] {
   const { isTable, descr, columns, records } = saved;
   const isPadded = records && records.spans[0]![1] !== records.size;
   const spans = records?.spans.map((span) => `{${span.join(', ')}}`) ?? [];
@@ -102,8 +111,9 @@ export function save(path: string, array: string, saved: Saved, spansOf: (spans:
     cString(descr),
     `${columns}`,
     isPadded ? `pack_records(${array}, ${spansOf(spans)})` : array,
+    ...(slices ? [slices] : []),
   ];
-  return listed(`save_${isTable ? 'table' : 'picture'}(`, operands, ');', INDENT, false);
+  return listed(`save_${isTable ? 'table' : slices ? 'volume' : 'picture'}(`, operands, ');', INDENT, false);
 }
 
 export function cFamily(language: 'c' | 'c++') {
@@ -112,7 +122,9 @@ export function cFamily(language: 'c' | 'c++') {
   return {
     notation: C_NOTATION,
     string: cString,
+    imageType: (name) => `CL_MEM_OBJECT_${name}`,
     end: ';',
+    over: '/',
     comment: (text) => `// ${text}`,
     struct: (name, fields, size) => struct(name, fields, size, language === 'c' ? '' : ' = {}'),
     elements,

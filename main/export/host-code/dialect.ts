@@ -68,6 +68,17 @@ export interface KernelChoice {
   options: string;
 }
 
+/** A list with a buffer or an image for each slice of a volume. */
+export interface SliceNotation {
+  /** Without `text`, one that is to be filled for so many slices. */
+  declare(list: Held, from: { text: string } | { count: string }): string;
+  count(list: string): string;
+  at(list: string, z: string): string;
+  add(list: string, z: string, item: string): string;
+  loop(z: string, count: string, body: string[]): string[];
+  release(lists: string[]): string[];
+}
+
 export interface Dialect {
   notation: Notation;
   files: { main: string; support: string };
@@ -85,7 +96,11 @@ export interface Dialect {
   call(name: string, ...operands: string[]): string;
   shape(shape: Shape): string;
   imageFormat(format: NonNullable<Memory['image']>): string;
+  imageType(name: string): string;
+  /** A volume's `height` counts the rows of all its slices. */
   sizeOf(name: string, side: Side): string;
+  /** Divides integers that leave no remainder. */
+  over: string;
   declare(declared: Declared, text: string): string;
   struct(name: string, fields: Field[], size: number): string[];
   elements(name: string, elements: Elements, printer: FormulaPrinter): string[];
@@ -105,9 +120,12 @@ export interface Dialect {
   passCall(name: string, operands: string[], outputs: Held[]): string[];
   recast(name: string, recast: Recast): string[];
   load(path: string, memory: Memory): string;
+  /** Gives a buffer. */
+  loadVolume(path: string, memory: Memory): string;
+  slices: SliceNotation;
   /** The sample at an offset in bytes, as a number of that type. */
   readValue(name: string, offset: string, sample: Sample, type: NumberType): string;
-  save(path: string, array: string, saved: Saved): string[];
+  save(path: string, array: string, saved: Saved, slices?: string): string[];
   /** The whole main file below its opening comment. */
   program(parts: { definitions: string[][]; settings: string[]; body: string[]; deviceName: string }): string[];
 }

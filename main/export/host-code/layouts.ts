@@ -1,6 +1,6 @@
 /** How structs and .npy files are laid out, in terms that each language can print. */
-import { lanesOf, pixelBytes } from '../../../common/plan/buffer-format.js';
-import { leavesOf, sampleBytes, type Layout, type Sample } from '../../../common/plan/layout.js';
+import { columnNamesOf, columnsOf, lanesOf, pixelBytes } from '../../../common/plan/buffer-format.js';
+import { leavesOf, sampleBytes, type Layout, type Leaf, type Sample } from '../../../common/plan/layout.js';
 import type { Memory, PixelFormat } from '../../../common/plan/plan.js';
 import { npyHeader, pythonString } from '../../images/formats/npy.js';
 import { Names } from './names.js';
@@ -33,12 +33,12 @@ export function fieldsOf(layout: Layout): Field[] {
 export const descrOf = (sample: Sample): string =>
   `${sampleBytes(sample) === 1 ? '|' : '<'}${sample.charAt(0)}${sampleBytes(sample)}`;
 
-/** An input with the samples that the device holds, shaped (height, width[, samples]). */
-export function inputFile({ width, height, format }: Memory, bytes: Uint8Array): Uint8Array {
-  const axes = format.stride === 1 ? [height, width] : [height, width, format.stride];
+/** An input with the samples that the device holds, shaped ([depth, ]height, width[, samples]). */
+export function inputFile({ width, height, depth, format }: Memory, bytes: Uint8Array): Uint8Array {
+  const axes = [...(depth ? [depth] : []), height, width, ...(format.stride === 1 ? [] : [format.stride])];
   const header = npyHeader(`'${descrOf(format.sample)}'`, axes);
   const [size, pixel] = [sampleBytes(format.sample), pixelBytes(format)];
-  const stored = bytes.subarray(0, width * height * pixel);
+  const stored = bytes.subarray(0, width * height * (depth ?? 1) * pixel);
   const inPlane = (at: number) => Math.floor((at % pixel) / size) * width * height + Math.floor(at / pixel);
   return Buffer.concat([
     header,
@@ -57,9 +57,27 @@ export interface Saved {
   records?: { size: number; spans: [offset: number, length: number][] };
 }
 
-export function savedAs({ dimensions, records, element }: Memory, { sample, channels }: PixelFormat): Saved {
-  if (!records || !element) return { isTable: dimensions === 1, descr: descrOf(sample), columns: channels };
-  const leaves = leavesOf(element);
+const SLICE_BYTES = 4;
+
+/** `format` is what the memory's samples have been converted to. A gathered table has been `numbered`. */
+export function savedAs(memory: Memory, format: PixelFormat, name: string): Saved {
+  const { dimensions, records, element, sliceRows } = memory;
+  const { sample, channels } = format;
+  if (!sliceRows) {
+    if (records && element) return savedRecords(leavesOf(element), element.size);
+    return { isTable: dimensions === 1, descr: descrOf(sample), columns: channels };
+  }
+  const own = columnsOf(memory, name).map((leaf, i) =>
+    records ? leaf : { ...leaf, sample, offset: i * sampleBytes(sample) },
+  );
+  const leaves = own.map((leaf) => ({ ...leaf, offset: SLICE_BYTES + leaf.offset }));
+  return savedRecords(
+    [{ name: columnNamesOf(memory, name)[0]!, offset: 0, sample: 'u32' }, ...leaves],
+    SLICE_BYTES + pixelBytes(format),
+  );
+}
+
+function savedRecords(leaves: Leaf[], size: number): Saved {
   const spans: [number, number][] = [];
   for (const leaf of leaves) {
     const last = spans.at(-1);
@@ -72,6 +90,6 @@ export function savedAs({ dimensions, records, element }: Memory, { sample, chan
     isTable: true,
     descr: isMixed ? `[${fields.join(', ')}]` : descrOf(leaves[0]!.sample),
     columns: isMixed ? 1 : leaves.length,
-    records: { size: element.size, spans },
+    records: { size, spans },
   };
 }

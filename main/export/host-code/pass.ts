@@ -1,6 +1,6 @@
 /** Writes one pass's plan as a function. */
 import type { Value } from '../../../common/bindings/arithmetic.js';
-import { whole, type Formula, type Known, type Side, type SourceId } from '../../../common/bindings/formula.js';
+import { times, whole, type Formula, type Known, type Side, type SourceId } from '../../../common/bindings/formula.js';
 import { reasonOf } from '../../../common/bindings/requirements.js';
 import { pixelBytes } from '../../../common/plan/buffer-format.js';
 import { leavesOf, sampleBytes, type Layout, type Sample } from '../../../common/plan/layout.js';
@@ -10,6 +10,7 @@ import { keyOfSource, type RecordedPass, type Resource } from '../../../common/r
 import { inRows, type Declared, type Dialect, type Held, type KernelArgument, type Matrix } from './dialect.js';
 import { RANK, type FormulaPrinter } from './formula.js';
 import { fieldsOf } from './layouts.js';
+import { copied, inPlanes, made, sideOf } from './memory.js';
 import type { Names } from './names.js';
 import { isInexact, nodesOf, Variables, type Holdings, type Setting } from './variables.js';
 
@@ -24,13 +25,6 @@ export interface Surroundings {
   /** Passes of one step that have a setting of the same name and value share it. */
   shared(step: number, setting: Setting): Setting;
 }
-
-export const uploaded = (dialect: Dialect, { image }: Memory, array: string): string =>
-  image ? dialect.call('upload_image', array, dialect.imageFormat(image)) : dialect.call('upload_buffer', array);
-
-/** On the host a pixel's channels always lie together. */
-export const inPlanes = (way: 'to' | 'from', { format }: Memory, array: string): string =>
-  format.planar ? `${way}_planes(${array}, ${format.stride})` : array;
 
 /** Set where OpenCV's `step, offset[, rows, cols]` follow the pointer, with the values that OpenCV would pass. */
 function matrixOf(plan: PassPlan, { name, memory }: MemoryArgument): Matrix | undefined {
@@ -108,8 +102,9 @@ export class PassWriter implements Holdings {
   }
 
   ownSize(parameter: string, side: Side, value: Value | undefined): string | undefined {
-    const isSame = memoryOf(this.plan, parameter)?.memory[side] === Number(value);
-    return isSame ? this.dialect.sizeOf(this.own(parameter), side) : undefined;
+    const memory = memoryOf(this.plan, parameter)?.memory;
+    const isSame = memory && (memory[side] ?? 1) === Number(value);
+    return isSame ? sideOf(this.dialect, this.memory(parameter), side) : undefined;
   }
 
   private own(parameter: string): string {
@@ -121,11 +116,13 @@ export class PassWriter implements Holdings {
   }
 
   sizeOf(source: SourceId, side: Side): string | undefined {
+    // A slice does not know how many there are.
+    if (side === 'depth' && this.plan.slices) return undefined;
     const taker = memoriesOf(this.plan).find(
       ({ initial }) => 'source' in initial && keyOfSource(initial.source) === keyOfSource(source),
     );
     const holder = this.pass.starts.get(taker?.name ?? '') ?? this.holderOf(source);
-    return holder && this.dialect.sizeOf(this.resource(holder), side);
+    return holder && sideOf(this.dialect, { name: this.resource(holder), memory: holder.memory }, side);
   }
 
   private parameter(key: Resource | Setting, wanted: string): string {
@@ -196,7 +193,8 @@ export class PassWriter implements Holdings {
   /** A pass works on a copy of what it changes, and where it takes a buffer as an image or an image as a buffer. */
   private isCopy({ name, memory, previous }: MemoryArgument, start = this.pass.starts.get(name)!): boolean {
     const isSwapped = previous !== undefined && this.plan.launch.repeat !== undefined;
-    return isSwapped || this.pass.outputs.has(name) || start.memory.image?.type !== memory.image?.type;
+    const isAlike = start.memory.image?.type === memory.image?.type && start.memory.imageType === memory.imageType;
+    return isSwapped || this.pass.outputs.has(name) || !isAlike;
   }
 
   private startName(argument: MemoryArgument, start?: Resource): string {
@@ -215,20 +213,15 @@ export class PassWriter implements Holdings {
     if (given && !this.isCopy(argument, start)) held = { name: given, memory };
     else {
       held = { name: this.names.claim(name), memory };
-      this.lines.push(this.dialect.declare(held, text ?? this.onDevice('copy_to', memory, given!)));
+      this.lines.push(
+        this.dialect.declare(held, text ?? copied(this.dialect, memory, { name: given!, memory: start!.memory })),
+      );
       this.owned.push(held);
     }
     this.memories.set(name, held);
     if (!text && 'uses' in initial) this.variables.keep(initial.uses, name);
     if (text && initial.kind === 'fill') this.fill(held, argument, initial);
     return held;
-  }
-
-  private onDevice(verb: string, { image }: Memory, operand: string): string {
-    const { dialect } = this;
-    return image
-      ? dialect.call(`${verb}_image`, operand, dialect.imageFormat(image))
-      : dialect.call(`${verb}_buffer`, operand);
   }
 
   /** Undefined for what comes from a file. */
@@ -240,25 +233,30 @@ export class PassWriter implements Holdings {
       width: printer.print(width!),
       height: printer.print(height),
     });
-    if (initial.kind === 'fill') return this.onDevice('create', memory, dialect.shape(shapeOf(initial.size)));
+    if (initial.kind === 'fill') {
+      const [width, height, depth] = initial.size as [Known, Known, Known?];
+      if (depth && !memory.depth) this.variables.keep([depth], name);
+      const shape = dialect.shape(shapeOf(memory.depth ? [width, times(height, depth!)] : initial.size));
+      return made(dialect, 'create', memory, shape, memory.depth ? printer.print(depth!) : undefined);
+    }
     if (initial.kind !== 'bytes') return undefined;
     const { generator, listed, uses } = initial;
     const { sample, stride } = memory.format;
     const isPlain = stride === 1 && !memory.records;
     if (isPlain && generator?.kind === 'gaussian' && sample === 'f32') {
-      return uploaded(dialect, memory, printer.call('gaussian', [generator.sigma, generator.radius])[0]);
+      return made(dialect, 'upload', memory, printer.call('gaussian', [generator.sigma, generator.radius])[0]);
     }
     const readsEach = (item: Formula) =>
       nodesOf(item).some(({ kind, value }) => kind === 'element' && value === undefined);
     if (isPlain && generator?.kind === 'array' && !isInexact(generator.item, sample) && !readsEach(generator.item)) {
       const values = this.names.claim(`${name}_values`);
       this.lines.push(...dialect.computed(values, shapeOf([generator.length]), generator.item, printer));
-      return uploaded(dialect, memory, values);
+      return made(dialect, 'upload', memory, values);
     }
     if (!listed) return undefined;
     this.variables.keep(uses, name);
     const values = this.elements(`${name}_values`, listed, memory.records, memory.width);
-    return uploaded(dialect, memory, dialect.arrayOf(values, shapeOf([memory.width, memory.height].map(whole))));
+    return made(dialect, 'upload', memory, dialect.arrayOf(values, shapeOf([memory.width, memory.height].map(whole))));
   }
 
   /** What changes places with an output is filled once, and an output before each launch. */

@@ -1,6 +1,7 @@
 /** Writes a recording as the files of a program: a function for each pass, and a `main` that joins them. */
 import type { SourceId } from '../../../common/bindings/formula.js';
 import type { Layout } from '../../../common/plan/layout.js';
+import { memoryOf, type Memory } from '../../../common/plan/plan.js';
 import { describeMemory } from '../../../common/plan/table.js';
 import {
   keyOfSource,
@@ -13,7 +14,8 @@ import { encodeSource } from '../../../common/source/encoding.js';
 import type { Dialect, Held } from './dialect.js';
 import { fieldsOf, inputFile, savedAs } from './layouts.js';
 import { FileNames, Names, remark } from './names.js';
-import { inPlanes, PassWriter, uploaded, type Surroundings } from './pass.js';
+import { fromBuffer, inPlanes, made } from './memory.js';
+import { PassWriter, type Surroundings } from './pass.js';
 import { SUPPORT_NAMES } from './runtime.js';
 import type { Setting } from './variables.js';
 
@@ -35,6 +37,8 @@ class ProgramWriter implements Surroundings {
   /** Structs, conversions and kernel files, by what they hold. */
   private readonly made = new Map<string, string>();
   private readonly held = new Map<Resource, Held>();
+  /** What holds each slice of a volume, or of a gathered table. */
+  private readonly lists = new Map<Resource, Held>();
   private readonly chosen = new Map<string, Setting>();
   private readonly numbers = new Map<Setting, string>();
   private readonly definitions: string[][] = [];
@@ -52,15 +56,26 @@ class ProgramWriter implements Surroundings {
   write(): HostProgram {
     const { passes, results, skipped, deviceName } = this.recording;
     const { dialect, definitions, settings, body, files } = this;
-    for (const pass of passes) this.pass(pass);
+    for (const pass of passes) {
+      if (pass.plan.slices) this.slicedPass(pass);
+      else this.pass(pass);
+    }
     body.push('');
     const outputs = results.map(({ name, resource, recast }) => {
       const file = this.fileNames.claim(name, '.npy');
-      const saved = savedAs(resource.memory, recast?.to ?? resource.memory.format);
-      body.push(...dialect.save(file, this.downloaded(resource, recast), saved));
+      const { format, depth, sliceRows } = resource.memory;
+      const saved = savedAs(resource.memory, recast?.to ?? format, name.split('.').at(-1)!);
+      const array = this.downloaded(resource, recast);
+      const slices = depth ? dialect.sizeOf(this.resource(resource), 'depth') : undefined;
+      body.push(
+        ...dialect.save(file, sliceRows ? `numbered(${array}, ${this.listOf(resource).name})` : array, saved, slices),
+      );
       return { name, file };
     });
-    body.push(...dialect.release([...this.held.values()]));
+    body.push(
+      ...dialect.release([...this.held.values()]),
+      ...dialect.slices.release([...this.lists.values()].map(({ name }) => name)),
+    );
 
     const code = dialect.program({ definitions, settings, body, deviceName }).join('\n');
     const support = dialect.support(code);
@@ -122,6 +137,74 @@ class ProgramWriter implements Surroundings {
     this.body.push(...this.dialect.passCall(name, operands, outputs));
   }
 
+  /** Its function is written for a plane, and `main` calls that for each slice. */
+  private slicedPass(pass: RecordedPass): void {
+    const { dialect, body, locals } = this;
+    const { slices } = dialect;
+    const parts = new Map<Resource, Resource>();
+    const partOf = (whole: Resource): Resource => {
+      const { depth, sliceRows } = whole.memory;
+      if ((depth ?? sliceRows) && !parts.has(whole))
+        parts.set(whole, { kind: 'output', name: whole.name, memory: this.sliceMemory(whole) });
+      return parts.get(whole) ?? whole;
+    };
+    const around: Surroundings = {
+      dialect,
+      names: this.names,
+      struct: (layout) => this.struct(layout),
+      sourceFile: (source) => this.sourceFile(source),
+      shared: (step, setting) => this.shared(step, setting),
+      holderOf: (source) => {
+        const holder = this.holderOf(source);
+        return holder && partOf(holder);
+      },
+    };
+    const name = this.names.claim(`run_${pass.name}`);
+    const starts = new Map([...pass.starts].map(([argument, start]) => [argument, partOf(start)]));
+    const { lines, takes } = new PassWriter({ ...pass, starts }, around).write(name);
+    const z = locals.claim('z');
+    let count = `${pass.plan.slices}`;
+    const operands = takes.map((each) => {
+      if (!('memory' in each)) return this.setting(each);
+      const [whole] = [...parts].find(([, part]) => part === each) ?? [];
+      if (!whole) return this.resource(each);
+      count = slices.count(this.listOf(whole).name);
+      return slices.at(this.listOf(whole).name, z);
+    });
+    const outputs = [...pass.outputs].map(([argument, resource]) => {
+      const { memory } = memoryOf(pass.plan, argument)!;
+      const list = { name: locals.claim(`${resource.name}_slices`), memory };
+      this.lists.set(resource, list);
+      body.push(slices.declare(list, { count }));
+      return { list, slice: { name: locals.claim(`${resource.name}_slice`), memory } };
+    });
+    const call = dialect.passCall(
+      name,
+      operands,
+      outputs.map(({ slice }) => slice),
+    );
+    this.definitions.push(lines);
+    body.push(
+      ...slices.loop(z, count, [...call, ...outputs.map(({ list, slice }) => slices.add(list.name, z, slice.name))]),
+    );
+  }
+
+  /** The slices of a pass that ran on each are as it made them, and any others are buffers. */
+  private sliceMemory(whole: Resource): Memory {
+    const { depth, image, imageType, ...plane } = whole.memory;
+    return this.lists.get(whole)?.memory ?? plane;
+  }
+
+  private listOf(whole: Resource): Held {
+    const known = this.lists.get(whole);
+    if (known) return known;
+    const text = this.dialect.call('slices_of', this.resource(whole));
+    const list = { name: this.locals.claim(`${whole.name}_slices`), memory: this.sliceMemory(whole) };
+    this.body.push(this.dialect.slices.declare(list, { text }));
+    this.lists.set(whole, list);
+    return list;
+  }
+
   private hold(resource: Resource): Held {
     const held = { name: this.locals.claim(resource.name), memory: resource.memory };
     this.held.set(resource, held);
@@ -130,20 +213,32 @@ class ProgramWriter implements Surroundings {
 
   private resource(resource: Resource): string {
     const known = this.held.get(resource);
-    if (known || resource.kind === 'output') return known!.name;
+    if (known) return known.name;
+    const text = this.contentsOf(resource);
+    const held = this.hold(resource);
+    this.body.push(this.dialect.declare(held, text));
+    return held.name;
+  }
+
+  /** An output that is not held yet has been made slice by slice. */
+  private contentsOf(resource: Resource): string {
     const { dialect } = this;
     const { name, memory } = resource;
-    let array: string;
-    if (resource.kind === 'converted') array = this.downloaded(resource.from, resource.recast);
-    else {
-      const path = `input/${this.inputNames.claim(name, '.npy')}`;
-      this.files.set(path, inputFile(memory, resource.bytes));
-      this.body.push(dialect.comment(remark(`${resource.binding}, as the kernel takes it: ${describeMemory(memory)}`)));
-      array = dialect.load(path, memory);
-    }
-    const held = this.hold(resource);
-    this.body.push(dialect.declare(held, uploaded(dialect, memory, inPlanes('to', memory, array))));
-    return held.name;
+    const uploaded = (array: string, slices?: string) =>
+      made(dialect, 'upload', memory, inPlanes('to', memory, array), slices);
+    if (resource.kind === 'output')
+      return dialect.call('joined', this.listOf(resource).name, memory.sliceRows ? '1' : '0');
+    if (resource.kind === 'converted')
+      return uploaded(
+        this.downloaded(resource.from, resource.recast),
+        dialect.sizeOf(this.resource(resource.from), 'depth'),
+      );
+    const path = `input/${this.inputNames.claim(name, '.npy')}`;
+    this.files.set(path, inputFile(memory, resource.bytes));
+    this.body.push(dialect.comment(remark(`${resource.binding}, as the kernel takes it: ${describeMemory(memory)}`)));
+    return memory.depth
+      ? fromBuffer(dialect, memory, dialect.loadVolume(path, memory))
+      : uploaded(dialect.load(path, memory));
   }
 
   private downloaded(resource: Resource, recast: Recast | undefined): string {

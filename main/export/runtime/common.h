@@ -23,6 +23,15 @@ static inline void transpose(void *to, const void *from, size_t rows, size_t col
       memcpy((char *)to + (column * rows + row) * size, (const char *)from + (row * columns + column) * size, size);
 }
 
+// Puts a slice's number, as a uint32_t, before each of its rows. It gives the end of what it has written.
+static inline char *number_rows(char *to, const char *from, size_t rows, size_t size, uint32_t slice) {
+  for (size_t row = 0; row < rows; row++, to += sizeof slice + size) {
+    memcpy(to, &slice, sizeof slice);
+    memcpy(to + sizeof slice, from + row * size, size);
+  }
+  return to;
+}
+
 // The largest double has 309 digits.
 enum { NUMBER_LENGTH = 320 };
 

@@ -28,7 +28,7 @@ inline void run_with_offset(cv::ocl::Kernel &kernel, int dimensions, size_t *off
 // cv::ocl::Image2D cannot be read back, and lacks some formats.
 struct Image {
   std::shared_ptr<_cl_mem> handle;
-  int rows, cols, mat_type;
+  int rows, cols, mat_type, slices = 1;
   size_t origin[3] = {0, 0, 0}, region[3] = {(size_t)cols, (size_t)rows, 1};
   int type() const { return mat_type; }
 };
@@ -45,7 +45,7 @@ inline Image create_image(int rows, int cols, int type, cl_image_format format) 
 }
 
 inline void write_memory(Image &to, const cv::Mat &from) {
-  CHECK(clEnqueueWriteImage(opencl_queue(), to.handle.get(), CL_TRUE, to.origin, to.region, from.step, 0, from.data, 0, nullptr, nullptr));
+  CHECK(clEnqueueWriteImage(opencl_queue(), to.handle.get(), CL_TRUE, to.origin, to.region, 0, 0, from.data, 0, nullptr, nullptr));
 }
 
 inline Image upload_image(const cv::Mat &array, cl_image_format format) {
@@ -60,11 +60,11 @@ inline cv::Mat download(const Image &from) {
   return to;
 }
 
-inline cv::UMat copy_to_buffer(const Image &from) {
+inline Volume copy_to_buffer(const Image &from) {
   cv::UMat to(from.rows, from.cols, from.type());
   const auto buffer = (cl_mem)to.handle(cv::ACCESS_WRITE);
   CHECK(clEnqueueCopyImageToBuffer(opencl_queue(), from.handle.get(), buffer, from.origin, from.region, 0, 0, nullptr, nullptr));
-  return to;
+  return {to, from.slices};
 }
 
 inline Image copy_to_image(const cv::UMat &from, cl_image_format format) {
@@ -77,5 +77,26 @@ inline Image copy_to_image(const cv::UMat &from, cl_image_format format) {
 inline Image copy_to_image(const Image &from, cl_image_format format) {
   Image to = create_image(from.rows, from.cols, from.type(), format);
   CHECK(clEnqueueCopyImage(opencl_queue(), from.handle.get(), to.handle.get(), to.origin, to.origin, to.region, 0, nullptr, nullptr));
+  return to;
+}
+
+// An image of any type, with what a buffer holds.
+inline Image as_image(const Volume &from, cl_image_format format, cl_mem_object_type type) {
+  const bool is_row = type == CL_MEM_OBJECT_IMAGE1D;
+  const size_t slices = type == CL_MEM_OBJECT_IMAGE3D || type == CL_MEM_OBJECT_IMAGE2D_ARRAY ? from.slices : 1;
+  const size_t width = is_row ? from.total() : from.cols, height = is_row ? 1 : from.rows / slices;
+  cl_image_desc description = {};
+  description.image_type = type;
+  description.image_width = width;
+  description.image_height = height;
+  description.image_depth = slices;
+  description.image_array_size = type == CL_MEM_OBJECT_IMAGE1D_ARRAY ? height : slices;
+  cl_int status;
+  cl_mem handle = clCreateImage(opencl_context(), CL_MEM_READ_WRITE, &format, &description, nullptr, &status);
+  check_status(status, "clCreateImage");
+  Image to = {{handle, clReleaseMemObject}, from.rows, from.cols, from.type(), from.slices, {0, 0, 0}, {width, height, slices}};
+  const auto buffer = (cl_mem)from.handle(cv::ACCESS_READ);
+  CHECK(clEnqueueCopyBufferToImage(opencl_queue(), buffer, handle, 0, to.origin, to.region, 0, nullptr, nullptr));
+  CHECK(clFinish(opencl_queue()));
   return to;
 }

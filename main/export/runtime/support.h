@@ -50,16 +50,23 @@ typedef struct {
   size_t pixel_bytes;
 } Array;
 
-// A buffer or an image on the device.
+// A buffer or an image on the device. A volume's slices lie below each other, and its height counts the rows of all.
 typedef struct {
   cl_mem handle;
   int64_t width, height;
   size_t pixel_bytes;
   int is_image;
+  int64_t slices;
+  size_t region[3];
 } Memory;
 
+// What each slice of a volume is given, or has made.
+typedef struct {
+  Memory *at;
+  int64_t count;
+} Slices;
+
 #define BYTES_OF(pixels) ((size_t)((pixels).width * (pixels).height) * (pixels).pixel_bytes)
-#define REGION_OF(pixels) ((size_t[]){(pixels).width, (pixels).height, 1})
 #define ORIGIN ((size_t[]){0, 0, 0})
 
 // The device with "wanted" in its name. Without that: the usual one, or else a GPU, or else any.
@@ -205,11 +212,16 @@ static inline Array gaussian(double sigma, int64_t radius) {
 
 // The size is rounded up: a buffer cannot be empty, and a wide vector may reach past the last pixel.
 static inline Memory create_buffer(Device *device, int64_t width, int64_t height, size_t pixel_bytes) {
-  Memory memory = {NULL, width, height, pixel_bytes, 0};
+  Memory memory = {NULL, width, height, pixel_bytes, 0, 1, {0}};
   size_t size = width ? (BYTES_OF(memory) + 127) / 128 * 128 : 128;
   cl_int status;
   memory.handle = clCreateBuffer(device->context, CL_MEM_READ_WRITE, size, NULL, &status);
   check_status(status, "clCreateBuffer");
+  return memory;
+}
+
+static inline Memory as_volume(Memory memory, int64_t slices) {
+  memory.slices = slices;
   return memory;
 }
 
@@ -218,7 +230,7 @@ static inline Memory create_image(Device *device, int64_t width, int64_t height,
   cl_int status;
   cl_mem handle = clCreateImage(device->context, CL_MEM_READ_WRITE, &format, &description, NULL, &status);
   check_status(status, "clCreateImage");
-  return (Memory){handle, width, height, pixel_bytes, 1};
+  return (Memory){handle, width, height, pixel_bytes, 1, 1, {width, height, 1}};
 }
 
 static inline cl_sampler create_sampler(Device *device, cl_bool normalized, cl_addressing_mode addressing, cl_filter_mode filter) {
@@ -230,7 +242,7 @@ static inline cl_sampler create_sampler(Device *device, cl_bool normalized, cl_a
 
 static inline Memory write_memory(Device *device, Memory to, Array from) {
   if (to.is_image)
-    CHECK(clEnqueueWriteImage(device->queue, to.handle, CL_TRUE, ORIGIN, REGION_OF(to), 0, 0, from.data, 0, NULL, NULL));
+    CHECK(clEnqueueWriteImage(device->queue, to.handle, CL_TRUE, ORIGIN, to.region, 0, 0, from.data, 0, NULL, NULL));
   else if (to.width)
     CHECK(clEnqueueWriteBuffer(device->queue, to.handle, CL_TRUE, 0, BYTES_OF(to), from.data, 0, NULL, NULL));
   free(from.data);
@@ -248,16 +260,16 @@ static inline Memory upload_image(Device *device, Array array, cl_image_format f
 static inline Array download(Device *device, Memory from) {
   Array to = create_array(from.width, from.height, from.pixel_bytes);
   if (from.is_image)
-    CHECK(clEnqueueReadImage(device->queue, from.handle, CL_TRUE, ORIGIN, REGION_OF(to), 0, 0, to.data, 0, NULL, NULL));
+    CHECK(clEnqueueReadImage(device->queue, from.handle, CL_TRUE, ORIGIN, from.region, 0, 0, to.data, 0, NULL, NULL));
   else if (to.width)
     CHECK(clEnqueueReadBuffer(device->queue, from.handle, CL_TRUE, 0, BYTES_OF(to), to.data, 0, NULL, NULL));
   return to;
 }
 
 static inline Memory copy_to_buffer(Device *device, Memory from) {
-  Memory to = create_buffer(device, from.width, from.height, from.pixel_bytes);
+  Memory to = as_volume(create_buffer(device, from.width, from.height, from.pixel_bytes), from.slices);
   if (from.is_image)
-    CHECK(clEnqueueCopyImageToBuffer(device->queue, from.handle, to.handle, ORIGIN, REGION_OF(to), 0, 0, NULL, NULL));
+    CHECK(clEnqueueCopyImageToBuffer(device->queue, from.handle, to.handle, ORIGIN, from.region, 0, 0, NULL, NULL));
   else if (to.width)
     CHECK(clEnqueueCopyBuffer(device->queue, from.handle, to.handle, 0, 0, BYTES_OF(to), 0, NULL, NULL));
   return to;
@@ -266,9 +278,67 @@ static inline Memory copy_to_buffer(Device *device, Memory from) {
 static inline Memory copy_to_image(Device *device, Memory from, cl_image_format format) {
   Memory to = create_image(device, from.width, from.height, from.pixel_bytes, format);
   if (from.is_image)
-    CHECK(clEnqueueCopyImage(device->queue, from.handle, to.handle, ORIGIN, ORIGIN, REGION_OF(to), 0, NULL, NULL));
+    CHECK(clEnqueueCopyImage(device->queue, from.handle, to.handle, ORIGIN, ORIGIN, to.region, 0, NULL, NULL));
   else
-    CHECK(clEnqueueCopyBufferToImage(device->queue, from.handle, to.handle, 0, ORIGIN, REGION_OF(to), 0, NULL, NULL));
+    CHECK(clEnqueueCopyBufferToImage(device->queue, from.handle, to.handle, 0, ORIGIN, to.region, 0, NULL, NULL));
+  return to;
+}
+
+// An image of any type, with what a buffer holds. It takes the buffer over.
+static inline Memory as_image(Device *device, Memory buffer, cl_image_format format, cl_mem_object_type type) {
+  const int is_row = type == CL_MEM_OBJECT_IMAGE1D;
+  const size_t slices = type == CL_MEM_OBJECT_IMAGE3D || type == CL_MEM_OBJECT_IMAGE2D_ARRAY ? buffer.slices : 1;
+  const size_t width = is_row ? buffer.width * buffer.height : buffer.width, height = is_row ? 1 : buffer.height / slices;
+  Memory image = {NULL, buffer.width, buffer.height, buffer.pixel_bytes, 1, buffer.slices, {width, height, slices}};
+  cl_image_desc description = {.image_type = type, .image_width = width, .image_height = height, .image_depth = slices};
+  description.image_array_size = type == CL_MEM_OBJECT_IMAGE1D_ARRAY ? height : slices;
+  cl_int status;
+  image.handle = clCreateImage(device->context, CL_MEM_READ_WRITE, &format, &description, NULL, &status);
+  check_status(status, "clCreateImage");
+  CHECK(clEnqueueCopyBufferToImage(device->queue, buffer.handle, image.handle, 0, ORIGIN, image.region, 0, NULL, NULL));
+  CHECK(clReleaseMemObject(buffer.handle));
+  return image;
+}
+
+static inline Slices create_slices(int64_t count) { return (Slices){allocate_bytes(count * sizeof(Memory)), count}; }
+
+static inline void release_slices(Slices slices) {
+  for (int64_t z = 0; z < slices.count; z++) CHECK(clReleaseMemObject(slices.at[z].handle));
+  free(slices.at);
+}
+
+static inline Slices slices_of(Device *device, Memory volume) {
+  Array all = download(device, volume);
+  Slices slices = create_slices(volume.slices);
+  for (int64_t z = 0; z < slices.count; z++) {
+    const char *start = (char *)all.data + z * (BYTES_OF(all) / slices.count);
+    slices.at[z] = upload_buffer(device, copy_array(start, all.width, all.height / slices.count, all.pixel_bytes));
+  }
+  free(all.data);
+  return slices;
+}
+
+// Pictures become a volume, and tables one table with the rows of all.
+static inline Memory joined(Device *device, Slices slices, int is_table) {
+  int64_t width = 0;
+  for (int64_t z = 0; z < (is_table ? slices.count : 1); z++) width += slices.at[z].width;
+  Array all = create_array(width, is_table ? 1 : slices.at[0].height * slices.count, slices.at[0].pixel_bytes);
+  for (size_t z = 0, at = 0; z < (size_t)slices.count; at += BYTES_OF(slices.at[z]), z++) {
+    require(is_table || BYTES_OF(slices.at[z]) == BYTES_OF(slices.at[0]), "The slices differ in size");
+    Array part = download(device, slices.at[z]);
+    memcpy((char *)all.data + at, part.data, BYTES_OF(part));
+    free(part.data);
+  }
+  return as_volume(upload_buffer(device, all), is_table ? 1 : slices.count);
+}
+
+// Puts the number of its slice before each row of a joined table.
+static inline Array numbered(Array from, Slices slices) {
+  Array to = create_array(from.width, 1, sizeof(uint32_t) + from.pixel_bytes);
+  char *end = to.data;
+  for (int64_t z = 0, row = 0; z < slices.count; row += slices.at[z++].width)
+    end = number_rows(end, (char *)from.data + row * from.pixel_bytes, slices.at[z].width, from.pixel_bytes, z);
+  free(from.data);
   return to;
 }
 
@@ -282,7 +352,7 @@ static inline void clear_memory(Device *device, Memory memory) {
   static const char zeros[128];
   size_t size = (BYTES_OF(memory) + 127) / 128 * 128;
   if (memory.is_image)
-    CHECK(clEnqueueFillImage(device->queue, memory.handle, zeros, ORIGIN, REGION_OF(memory), 0, NULL, NULL));
+    CHECK(clEnqueueFillImage(device->queue, memory.handle, zeros, ORIGIN, memory.region, 0, NULL, NULL));
   else if (size)
     CHECK(clEnqueueFillBuffer(device->queue, memory.handle, zeros, sizeof zeros, 0, size, 0, NULL, NULL));
 }
@@ -324,20 +394,30 @@ static inline Array pack_records(Array array, int count, const Span *spans) {
 }
 
 // Reads an array of the shape (height, width), or (height, width, channels). "descr" is NumPy's name of its type.
-static inline Array load_npy(const char *path, const char *descr, int channels) {
+// With "slices" the shape starts with their number, which is stored there.
+static inline Array read_npy(const char *path, const char *descr, int channels, long long *slices) {
   size_t size;
   char *bytes = read_file(path, &size);
   if (size < 10 || memcmp(bytes, "\x93NUMPY\1", 7)) FAIL("%s is no .npy file of version 1", path);
   const size_t start = 10 + (unsigned char)bytes[8] + 256 * (unsigned char)bytes[9];
   const char *header = bytes + 10, *shape = strstr(header, "'shape': (");
   long long width, height, found = 1;
-  if (!shape || sscanf(shape, "'shape': (%lld, %lld, %lld", &height, &width, &found) < 2 || found != channels ||
-      !strstr(header, descr) || !strstr(header, "'fortran_order': False"))
-    FAIL("%s must hold rows of pixels of %d x %s", path, channels, descr);
-  Array array = {bytes, width, height, channels * atoi(descr + 2)};
+  const int has_sides = shape && (slices ? sscanf(shape, "'shape': (%lld, %lld, %lld, %lld", slices, &height, &width, &found) > 2
+                                         : sscanf(shape, "'shape': (%lld, %lld, %lld", &height, &width, &found) > 1);
+  if (!has_sides || found != channels || !strstr(header, descr) || !strstr(header, "'fortran_order': False"))
+    FAIL("%s must hold %srows of pixels of %d x %s", path, slices ? "slices of " : "", channels, descr);
+  Array array = {bytes, width, slices ? *slices * height : height, channels * atoi(descr + 2)};
   if (start + BYTES_OF(array) != size) FAIL("%s has not the size that its header states", path);
   memmove(bytes, bytes + start, BYTES_OF(array));
   return array;
+}
+
+static inline Array load_npy(const char *path, const char *descr, int channels) { return read_npy(path, descr, channels, NULL); }
+
+static inline Memory load_volume(Device *device, const char *path, const char *descr, int channels) {
+  long long slices;
+  Memory buffer = upload_buffer(device, read_npy(path, descr, channels, &slices));
+  return as_volume(buffer, slices);
 }
 
 static inline void save_npy(const char *path, const char *descr, const char *shape, Array array) {
@@ -357,6 +437,13 @@ static inline void save_npy(const char *path, const char *descr, const char *sha
 static inline void save_picture(const char *path, const char *descr, int channels, Array array) {
   char shape[64];
   int used = sprintf(shape, "%lld, %lld", (long long)array.height, (long long)array.width);
+  if (channels > 1) sprintf(shape + used, ", %d", channels);
+  save_npy(path, descr, shape, array);
+}
+
+static inline void save_volume(const char *path, const char *descr, int channels, Array array, long long slices) {
+  char shape[96];
+  int used = sprintf(shape, "%lld, %lld, %lld", slices, array.height / slices, (long long)array.width);
   if (channels > 1) sprintf(shape + used, ", %d", channels);
   save_npy(path, descr, shape, array);
 }

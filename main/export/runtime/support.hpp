@@ -94,6 +94,14 @@ inline cv::Mat gaussian(double sigma, int radius) {
   return weights;
 }
 
+// Its slices lie below each other.
+struct Volume : cv::UMat {
+  Volume(const cv::UMat &all, int count = 1) : cv::UMat(all), slices(count) {}
+  int slices;
+};
+
+inline Volume as_volume(const cv::UMat &buffer, int slices) { return {buffer, slices}; }
+
 inline cv::UMat create_buffer(int rows, int cols, int type) { return cv::UMat(rows, cols, type); }
 
 inline cv::UMat upload_buffer(const cv::Mat &array) {
@@ -108,7 +116,36 @@ inline cv::Mat download(const cv::UMat &buffer) {
   return array;
 }
 
-inline cv::UMat copy_to_buffer(const cv::UMat &from) { return from.clone(); }
+inline Volume copy_to_buffer(const Volume &from) { return {from.clone(), from.slices}; }
+
+template <typename Memory> std::vector<cv::UMat> slices_of(const Memory &volume) {
+  const cv::Mat all = download(volume);
+  const int rows = all.rows / volume.slices;
+  std::vector<cv::UMat> slices;
+  for (int z = 0; z < volume.slices; z++) slices.push_back(upload_buffer(all.rowRange(z * rows, (z + 1) * rows)));
+  return slices;
+}
+
+// Pictures become a volume, and tables one table with the rows of all.
+template <typename Memory> Volume joined(const std::vector<Memory> &slices, bool is_table) {
+  std::vector<cv::Mat> parts;
+  for (const Memory &slice : slices)
+    if (slice.cols) parts.push_back(download(slice));
+  if (parts.empty()) return {create_buffer(1, 0, slices[0].type())};
+  cv::Mat all;
+  is_table ? cv::hconcat(parts, all) : cv::vconcat(parts, all);
+  return {upload_buffer(all), is_table ? 1 : (int)slices.size()};
+}
+
+// Puts the number of its slice before each row of a joined table.
+template <typename Memory> cv::Mat numbered(const cv::Mat &from, const std::vector<Memory> &slices) {
+  const size_t size = CV_ELEM_SIZE(from.type());
+  cv::Mat to(1, from.cols, CV_8UC(sizeof(uint32_t) + size));
+  char *end = (char *)to.data;
+  for (size_t z = 0, row = 0; z < slices.size(); row += slices[z++].cols)
+    end = number_rows(end, (const char *)from.data + row * size, slices[z].cols, size, z);
+  return to;
+}
 
 inline void write_memory(cv::UMat &to, const cv::Mat &from) {
   if (!to.empty()) from.copyTo(to);
@@ -149,19 +186,28 @@ inline cv::Mat pack_records(const cv::Mat &array, const std::vector<std::pair<in
 }
 
 // Reads an array of the shape (rows, cols), or (rows, cols, channels). "descr" is NumPy's name of its type.
-inline cv::Mat load_npy(const std::string &path, const std::string &descr, int type) {
+// With "slices" the shape starts with their number, which is stored there.
+inline cv::Mat load_npy(const std::string &path, const std::string &descr, int type, int *slices = nullptr) {
   const std::string bytes = read_file(path);
   if (bytes.size() < 10 || bytes.compare(0, 7, "\x93NUMPY\1")) throw std::runtime_error(path + " is no .npy file of version 1");
   const std::string header = bytes.substr(10, (uchar)bytes[8] + 256 * (uchar)bytes[9]);
   const char *shape = std::strstr(header.c_str(), "'shape': (");
   int rows, cols, channels = 1;
-  if (!shape || std::sscanf(shape, "'shape': (%d, %d, %d", &rows, &cols, &channels) < 2 || channels != CV_MAT_CN(type) ||
+  const bool has_sides = shape && (slices ? std::sscanf(shape, "'shape': (%d, %d, %d, %d", slices, &rows, &cols, &channels) > 2
+                                          : std::sscanf(shape, "'shape': (%d, %d, %d", &rows, &cols, &channels) > 1);
+  if (!has_sides || channels != CV_MAT_CN(type) ||
       header.find(descr) == std::string::npos || header.find("'fortran_order': False") == std::string::npos)
-    throw std::runtime_error(path + " must hold rows of pixels of " + std::to_string(CV_MAT_CN(type)) + " x " + descr);
-  const cv::Mat array(rows, cols, type, (void *)(bytes.data() + 10 + header.size()));
+    throw std::runtime_error(path + " must hold " + (slices ? "slices of " : "") + "rows of pixels of " + std::to_string(CV_MAT_CN(type)) + " x " + descr);
+  const cv::Mat array(slices ? *slices * rows : rows, cols, type, (void *)(bytes.data() + 10 + header.size()));
   if (10 + header.size() + array.total() * array.elemSize() != bytes.size())
     throw std::runtime_error(path + " has not the size that its header states");
   return array.clone();
+}
+
+inline Volume load_volume(const std::string &path, const std::string &descr, int type) {
+  int slices;
+  const cv::Mat array = load_npy(path, descr, type, &slices);
+  return {upload_buffer(array), slices};
 }
 
 inline void save_npy(const std::string &path, const std::string &descr, const std::string &shape, const cv::Mat &array) {
@@ -177,6 +223,11 @@ inline void save_npy(const std::string &path, const std::string &descr, const st
 
 inline void save_picture(const std::string &path, const std::string &descr, int channels, const cv::Mat &array) {
   save_npy(path, descr, cv::format("%d, %d", array.rows, array.cols) + (channels > 1 ? cv::format(", %d", channels) : ""), array);
+}
+
+inline void save_volume(const std::string &path, const std::string &descr, int channels, const cv::Mat &array, int slices) {
+  const std::string sides = cv::format("%d, %d, %d", slices, array.rows / slices, array.cols);
+  save_npy(path, descr, sides + (channels > 1 ? cv::format(", %d", channels) : ""), array);
 }
 
 inline void save_table(const std::string &path, const std::string &descr, int columns, const cv::Mat &array) {

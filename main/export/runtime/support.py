@@ -10,17 +10,22 @@ import pyopencl as cl
 
 @dataclass
 class Memory:
-    """A buffer or an image on the device, shaped (height, width) or (height, width, channels)."""
+    """A buffer or an image on the device, shaped (height, width) or (height, width, channels).
+
+    A volume's slices lie below each other, and its height counts the rows of all.
+    """
 
     handle: cl.MemoryObject
     shape: tuple
     dtype: np.dtype
+    slices: int = 1
+    sides: tuple = None
 
     height = property(lambda self: self.shape[0])
     width = property(lambda self: self.shape[1])
     nbytes = property(lambda self: math.prod(self.shape) * np.dtype(self.dtype).itemsize)
     is_image = property(lambda self: isinstance(self.handle, cl.Image))
-    region = property(lambda self: (self.width, self.height))
+    region = property(lambda self: self.sides or (self.width, self.height))
 
 
 def open_device(wanted, usual):
@@ -152,6 +157,11 @@ def create_buffer(queue, shape, dtype):
     return Memory(cl.Buffer(queue.context, cl.mem_flags.READ_WRITE, size), shape, dtype)
 
 
+def as_volume(memory, slices):
+    memory.slices = slices
+    return memory
+
+
 def format_of(order, channel_type):
     return cl.ImageFormat(getattr(cl.channel_order, order), getattr(cl.channel_type, channel_type))
 
@@ -187,9 +197,9 @@ def download(queue, memory):
 
 
 def copy_to_buffer(queue, source):
-    copy = create_buffer(queue, source.shape, source.dtype)
+    copy = as_volume(create_buffer(queue, source.shape, source.dtype), source.slices)
     if source.is_image:
-        cl.enqueue_copy(queue, copy.handle, source.handle, offset=0, origin=(0, 0), region=copy.region)
+        cl.enqueue_copy(queue, copy.handle, source.handle, offset=0, origin=(0, 0), region=source.region)
     elif source.nbytes:
         cl.enqueue_copy(queue, copy.handle, source.handle, byte_count=source.nbytes)
     return copy
@@ -200,6 +210,35 @@ def copy_to_image(queue, source, image_format):
     place = dict(src_origin=(0, 0), dest_origin=(0, 0)) if source.is_image else dict(offset=0, origin=(0, 0))
     cl.enqueue_copy(queue, copy.handle, source.handle, region=copy.region, **place)
     return copy
+
+
+def as_image(queue, buffer, image_format, kind):
+    """An image of any type, with what a buffer holds."""
+    slices = buffer.slices if kind in ("IMAGE3D", "IMAGE2D_ARRAY") else 1
+    sides = (buffer.width * buffer.height, 1, 1) if kind == "IMAGE1D" else (buffer.width, buffer.height // slices, slices)
+    create = getattr(cl, "create_image", cl.Image)
+    shape = sides[: 3 if kind in ("IMAGE3D", "IMAGE2D_ARRAY") else 1 if kind == "IMAGE1D" else 2]
+    handle = create(queue.context, cl.mem_flags.READ_WRITE, image_format, shape, is_array=kind.endswith("ARRAY"))
+    cl.enqueue_copy(queue, handle, buffer.handle, offset=0, origin=(0, 0), region=sides)
+    return Memory(handle, buffer.shape, buffer.dtype, buffer.slices, sides)
+
+
+def slices_of(queue, volume):
+    return [upload_buffer(queue, plane) for plane in np.split(download(queue, volume), volume.slices)]
+
+
+def joined(queue, slices, is_table):
+    """Pictures become a volume, and tables one table with the rows of all."""
+    parts = [download(queue, each) for each in slices]
+    whole = np.concatenate(parts, axis=int(is_table), dtype=parts[0].dtype)
+    return as_volume(upload_buffer(queue, whole), 1 if is_table else len(slices))
+
+
+def numbered(array, slices):
+    """Puts the number of its slice before each row of a joined table."""
+    numbers = np.repeat(np.arange(len(slices), dtype=np.uint32), [each.width for each in slices])
+    rows = array.view(np.uint8).reshape(len(numbers), math.prod(array.shape[2:]) * array.itemsize)
+    return np.hstack([numbers.view(np.uint8).reshape(-1, 4), rows])[np.newaxis]
 
 
 def fill_memory(queue, memory, pixel):
@@ -235,6 +274,17 @@ def load_npy(path, dtype, channels):
     if array.dtype != dtype or array.ndim < 2 or math.prod(array.shape[2:]) != channels:
         sys.exit(f"{path} must hold rows of pixels of {channels} x {np.dtype(dtype)}")
     return array
+
+
+def load_volume(queue, path, dtype, channels):
+    array = np.load(path)
+    if array.dtype != dtype or array.ndim < 3 or math.prod(array.shape[3:]) != channels:
+        sys.exit(f"{path} must hold slices of rows of pixels of {channels} x {np.dtype(dtype)}")
+    return as_volume(upload_buffer(queue, array.reshape(-1, *array.shape[2:])), len(array))
+
+
+def save_volume(path, array, slices):
+    save_npy(path, array.reshape(slices, -1, *array.shape[1:]))
 
 
 def save_npy(path, array):

@@ -1,12 +1,12 @@
 /** What a pass's outputs are to the passes after it, and to the report. */
 import { warning } from '../../../common/findings/finding.js';
 import { outputId } from '../../../common/ids.js';
+import { columnNamesOf } from '../../../common/plan/buffer-format.js';
 import type { Memory, PlannedOutput } from '../../../common/plan/plan.js';
 import { madeBy } from '../../../common/plan/slices.js';
 import type { OutputReport } from '../../../common/run/report.js';
 import type { DeviceOutput } from '../execute/device-output.js';
 import type { Execution } from '../execute/executor.js';
-import { columnNamesOf } from '../pixels/from-device.js';
 import { carrierOf } from '../pixels/samples.js';
 import type { ReadyPass } from './ready-pass.js';
 

@@ -1,6 +1,6 @@
 /** Turns the bytes of a buffer or image into a picture or a table. */
 import { SAMPLE_ARRAYS, type Picture, type Table } from '../../../common/picture.js';
-import { columnsOf, laneOf, pixelBytes, pixelsIn, stepsOf } from '../../../common/plan/buffer-format.js';
+import { columnNamesOf, columnsOf, laneOf, pixelBytes, pixelsIn, stepsOf } from '../../../common/plan/buffer-format.js';
 import { sampleBytes } from '../../../common/plan/layout.js';
 import type { Memory } from '../../../common/plan/plan.js';
 import { asNumbers, carrierOf, viewOf } from './samples.js';
@@ -22,12 +22,6 @@ export function pictureFrom(bytes: Uint8Array, memory: Memory): Picture {
     }
   }
   return { ...shape, data };
-}
-
-/** A table that gathers those of a volume's slices starts with a column that numbers them. */
-export function columnNamesOf(memory: Memory, name: string): string[] {
-  const own = columnsOf(memory, name).map((column) => column.name);
-  return memory.sliceRows ? [own.includes('slice') ? 'slice_number' : 'slice', ...own] : own;
 }
 
 export function tableFrom(bytes: Uint8Array, memory: Memory, name: string): Table {

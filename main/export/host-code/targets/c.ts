@@ -8,6 +8,7 @@ import {
   halfHeader,
   INDENT,
   numberType,
+  overSlices,
   recastLoop,
   samplerOperands,
   save,
@@ -57,7 +58,7 @@ export const dialect: Dialect = {
   call,
   shape,
   imageFormat: ({ order, type }) => `(cl_image_format){CL_${order}, CL_${type}}`,
-  sizeOf: (name, side) => `${name}.${side}`,
+  sizeOf: (name, side) => `${name}.${side === 'depth' ? 'slices' : side}`,
   declare: (each, text) => `${'memory' in each ? '' : 'const '}${declared(each)} = ${text};`,
   arrayOf: (name, of) => `copy_array(${name}, ${shape(of)})`,
   computed: (name, of, item, printer) => [
@@ -129,12 +130,25 @@ export const dialect: Dialect = {
 
   load: (path, { format }) => `load_npy(${cString(path)}, "${descrOf(format.sample)}", ${format.stride})`,
 
+  loadVolume: (path, { format }) =>
+    call('load_volume', cString(path), `"${descrOf(format.sample)}"`, `${format.stride}`),
+
+  slices: {
+    declare: ({ name }, from) => `Slices ${name} = ${'text' in from ? from.text : `create_slices(${from.count})`};`,
+    count: (list) => `${list}.count`,
+    at: (list, z) => `${list}.at[${z}]`,
+    add: (list, z, item) => `${list}.at[${z}] = ${item};`,
+    loop: overSlices,
+    release: (lists) => lists.map((list) => `release_slices(${list});`),
+  },
+
   readValue(name, offset, sample, type) {
     const bytes = call('read_bytes', name, offset, `${sampleBytes(sample)}`, `&(${cType(sample)}){0}`);
     return asNumber(`*(${cType(sample)} *)${bytes}`, sample, type);
   },
 
-  save: (path, array, saved) => save(path, array, saved, (spans) => `${spans.length}, (Span[]){${spans.join(', ')}}`),
+  save: (path, array, saved, slices) =>
+    save(path, array, saved, (spans) => `${spans.length}, (Span[]){${spans.join(', ')}}`, slices),
 
   program: ({ definitions, settings, body, deviceName }) => [
     '#include "support.h"',

@@ -9,6 +9,7 @@ import {
   halfHeader,
   INDENT,
   numberType,
+  overSlices,
   recastLoop,
   samplerOperands,
   save,
@@ -50,7 +51,7 @@ const shape = ({ memory, width, height, struct }: Shape): string =>
 
 const call = (name: string, ...operands: string[]): string => `${name}(${operands.join(', ')})`;
 
-const memoryType = ({ memory }: Held): string => (memory.image ? 'Image' : 'cv::UMat');
+const memoryType = ({ memory }: Held): string => (memory.image ? 'Image' : memory.depth ? 'Volume' : 'cv::UMat');
 
 const parameterOf = (each: Declared): string =>
   `${'memory' in each ? `const ${memoryType(each)} &` : `${numberType(each.type)} `}${each.name}`;
@@ -90,7 +91,7 @@ export const dialect: Dialect = {
   call,
   shape,
   imageFormat: ({ order, type }) => `{CL_${order}, CL_${type}}`,
-  sizeOf: (name, side) => `${name}.${side === 'width' ? 'cols' : 'rows'}`,
+  sizeOf: (name, side) => `${name}.${{ width: 'cols', height: 'rows', depth: 'slices' }[side]}`,
   declare: (each, text) =>
     `${'memory' in each ? memoryType(each) : `const ${numberType(each.type)}`} ${each.name} = ${text};`,
   arrayOf: (name, of) => `cv::Mat(${shape(of)}, (void *)${name})`,
@@ -159,10 +160,21 @@ export const dialect: Dialect = {
 
   load: (path, { format }) => `load_npy(${cString(path)}, "${descrOf(format.sample)}", ${matType(format)})`,
 
+  loadVolume: (path, { format }) => call('load_volume', cString(path), `"${descrOf(format.sample)}"`, matType(format)),
+
+  slices: {
+    declare: (list, from) => `std::vector<${memoryType(list)}> ${list.name}${'text' in from ? ` = ${from.text}` : ''};`,
+    count: (list) => `(int64_t)${list}.size()`,
+    at: (list, z) => `${list}[${z}]`,
+    add: (list, _, item) => `${list}.push_back(${item});`,
+    loop: overSlices,
+    release: () => [],
+  },
+
   readValue: (name, offset, sample, type) =>
     asNumber(`value_at<${cType(sample)}>(download(${name}), ${offset})`, sample, type),
 
-  save: (path, array, saved) => save(path, array, saved, (spans) => `{${spans.join(', ')}}`),
+  save: (path, array, saved, slices) => save(path, array, saved, (spans) => `{${spans.join(', ')}}`, slices),
 
   program: ({ definitions, settings, body, deviceName }) => [
     '#include "support.hpp"',

@@ -66,11 +66,13 @@ export const dialect: Dialect = {
   support: () => PYOPENCL_SUPPORT,
   isOpenCv: false,
   end: '',
+  over: '//',
   comment: (text) => `# ${text}`,
   call,
   shape: (shape) => `${axesOf(shape)}, ${shape.struct ?? numpyType(shape.memory.format.sample)}`,
   imageFormat: ({ order, type }) => `format_of("${order}", "${type}")`,
-  sizeOf: (name, side) => `${name}.${side}`,
+  imageType: string,
+  sizeOf: (name, side) => `${name}.${side === 'depth' ? 'slices' : side}`,
   declare: ({ name }, text) => `${name} = ${text}`,
   elements,
   arrayOf: (name, shape) => `${name}.reshape${axesOf(shape)}`,
@@ -161,9 +163,21 @@ export const dialect: Dialect = {
 
   load: (path, { format }) => `load_npy(${string(path)}, ${numpyType(format.sample)}, ${format.stride})`,
 
+  loadVolume: (path, { format }) => call('load_volume', string(path), numpyType(format.sample), `${format.stride}`),
+
+  slices: {
+    declare: ({ name }, from) => `${name} = ${'text' in from ? from.text : '[]'}`,
+    count: (list) => `len(${list})`,
+    at: (list, z) => `${list}[${z}]`,
+    add: (list, _, item) => `${list}.append(${item})`,
+    loop: (z, count, body) => block(`for ${z} in range(${count})`, body),
+    release: () => [],
+  },
+
   readValue: (name, offset, sample) => `value_at(${call('download', name)}, ${offset}, ${numpyType(sample)})`,
 
-  save(path, array, { isTable, descr, columns, records }) {
+  save(path, array, { isTable, descr, columns, records }, slices) {
+    if (slices) return [`save_volume(${string(path)}, ${array}, ${slices})`];
     if (!records) return [`save_npy(${string(path)}, ${array}${isTable ? '[0]' : ''})`];
     const spans = records.spans.map((span) => tuple(span.map(String)));
     const type = descr.startsWith('[') ? descr : columns > 1 ? tuple([string(descr), `${columns}`]) : string(descr);

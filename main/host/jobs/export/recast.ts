@@ -7,9 +7,9 @@ import type { Recast } from '../../../../common/recording.js';
 import { carrierOf, viewOf } from '../../pixels/samples.js';
 import { originsOf, rangeOf, toDevice } from '../../pixels/to-device.js';
 
-/** From an earlier output to what a later parameter wants. */
-export function recastBetween(from: PixelFormat, to: PixelFormat, conversion: Conversion): Recast {
-  const { channels } = from;
+/** From an earlier output to what a later parameter wants, which may be `only` one of its channels. */
+export function recastBetween(from: PixelFormat, to: PixelFormat, conversion: Conversion, only?: number): Recast {
+  const channels = only === undefined ? from.channels : 1;
   const type = carrierOf(from.sample);
   const black = { width: 1, height: 1, channels, type, data: new SAMPLE_ARRAYS[type](channels) };
   const constants = viewOf(toDevice(black, to, { ...conversion, lossy: true }, ''), to.sample);
@@ -17,7 +17,9 @@ export function recastBetween(from: PixelFormat, to: PixelFormat, conversion: Co
   const lanes = Array.from({ length: to.stride }, (_, lane) => {
     const origin = origins[lane];
     if (origin === 'luma') return { from: [0, 1, 2].map((channel) => laneOf(from, channel)) };
-    return typeof origin === 'number' ? { from: [laneOf(from, origin)] } : { constant: Number(constants[lane]) };
+    return typeof origin === 'number'
+      ? { from: [laneOf(from, only ?? origin)] }
+      : { constant: Number(constants[lane]) };
   });
   const { scale, offset, lossy } = conversion;
   const isExact = scale === 1 && offset === 0 && !lossy && !origins.includes('luma');

@@ -1,7 +1,8 @@
 /** Gathers the plans of passes that have run, with the pictures that go into them and pass between them. */
 import { fail } from '../../../../common/findings/failure.js';
 import { nameOfOutput, outputId } from '../../../../common/ids.js';
-import { memoriesOf, memoryOf, type MemoryArgument } from '../../../../common/plan/plan.js';
+import { carriesOver, memoriesOf, type MemoryArgument } from '../../../../common/plan/plan.js';
+import { madeBy } from '../../../../common/plan/slices.js';
 import { keyOfSource, type RecordedPass, type Recording, type Resource } from '../../../../common/recording.js';
 import type { RunReport } from '../../../../common/run/report.js';
 import { PREAMBLE } from '../../../../common/source/syntax/driver-text.js';
@@ -20,12 +21,34 @@ function sourceOf({ source, request, kernel }: ReadyPass): RecordedPass['source'
   };
 }
 
+function obstacleIn(pass: ReadyPass): string | undefined {
+  const { plan } = pass;
+  const memories = memoriesOf(plan).map(({ memory }) => memory);
+  const odd = plan.arguments.find((each) => each.kind === 'null' || (each.kind === 'same' && each.part));
+  if (odd) return `has ${odd.name} bound to ${odd.binding}`;
+  if (plan.slices && carriesOver(plan)) return 'takes previous(…) from slice to slice';
+  if (memories.some(({ imageType }) => imageType === 'image1d_buffer_t')) return 'takes an image1d_buffer_t';
+  return memories.some(({ format, depth }) => format.planar && (depth ?? plan.slices))
+    ? 'takes a volume whose channels lie in planes'
+    : undefined;
+}
+
+function checkExportable(pass: ReadyPass): void {
+  const obstacle = obstacleIn(pass);
+  if (!obstacle) return;
+  fail('export-unsupported', {
+    message: `${pass.plan.kernel} ${obstacle}, which an exported program cannot do.`,
+    fix: 'Give that parameter plain memory of its own, or export for one slice.',
+  });
+}
+
 export async function record(report: RunReport, ran: ReadyPass[]): Promise<Recording> {
   const holders: Recording['holders'] = new Map();
   const pictures = new Map<string, Resource>();
 
   async function startOf(pass: ReadyPass, argument: MemoryArgument): Promise<Resource | undefined> {
-    const { name, memory, initial, previous, binding } = argument;
+    const { name, initial, previous, binding } = argument;
+    const memory = 'source' in initial && initial.source.slices ? madeBy(pass, name) : argument.memory;
     const { plan, run } = pass;
     const inFile = (bytes: Uint8Array): Resource => ({ kind: 'file', name, memory, bytes, binding });
     // The program runs once, so what earlier frames or pages have left is one of its inputs.
@@ -37,14 +60,21 @@ export async function record(report: RunReport, ran: ReadyPass[]): Promise<Recor
     const from = holders.get(keyOfSource(source));
     if (initial.kind === 'earlier') return from;
     const { conversion } = initial;
-    const key = JSON.stringify([keyOfSource(source), source.channel, memory.format, memory.image, conversion]);
+    const key = JSON.stringify([
+      keyOfSource(source),
+      source.channel,
+      memory.format,
+      memory.image,
+      memory.imageType,
+      conversion,
+    ]);
     let resource = pictures.get(key);
     if (!resource && from?.kind === 'output') {
-      const recast = recastBetween(from.memory.format, memory.format, conversion);
+      const recast = recastBetween(from.memory.format, memory.format, conversion, source.channel);
       resource = { kind: 'converted', name: `${from.name}_${memory.format.sample}`, memory, from, recast };
     } else if (!resource) {
       const { picture } = await run.inputs.picture(source.ref);
-      resource = inFile(toDevice(pixelsOf(picture, source), memory.format, conversion, name));
+      resource = inFile(toDevice(pixelsOf(picture, { ...source, slices: undefined }), memory.format, conversion, name));
     }
     pictures.set(key, resource);
     holders.set(keyOfSource(source), from ?? resource);
@@ -55,17 +85,7 @@ export async function record(report: RunReport, ran: ReadyPass[]): Promise<Recor
   const results: Recording['results'] = [];
   for (const pass of ran) {
     const { id, plan, build, reporter } = pass;
-    if (
-      plan.slices ??
-      memoriesOf(plan).some(({ memory }) => memory.depth ?? (memory.imageType ?? 'image2d_t') !== 'image2d_t')
-    )
-      fail('export-unsupported', { message: `${plan.kernel} works on a volume.`, fix: 'Export it for one slice.' });
-    const odd = plan.arguments.find((each) => each.kind === 'null' || (each.kind === 'same' && each.part));
-    if (odd)
-      fail('export-unsupported', {
-        message: `${odd.name} is bound to ${odd.binding}, which no exported program does.`,
-        fix: 'Give it memory of its own.',
-      });
+    checkExportable(pass);
     const [starts, outputs] = [new Map<string, Resource>(), new Map<string, Resource>()];
     for (const argument of memoriesOf(plan)) {
       const start = await startOf(pass, argument);
@@ -74,7 +94,7 @@ export async function record(report: RunReport, ran: ReadyPass[]): Promise<Recor
     for (const output of plan.outputs) {
       const ref = outputId(id, output.name);
       const name = nameOfOutput(ref);
-      const { memory } = memoryOf(plan, output.argument)!;
+      const memory = madeBy(pass, output.argument);
       const resource = outputs.get(output.argument) ?? { kind: 'output', name, memory };
       outputs.set(output.argument, resource);
       holders.set(keyOfSource({ ref }), resource);
