@@ -188,6 +188,16 @@ describe('looking inside', () => {
     expect(await maskOf(fault)).toEqual(volumeOf((x, y, z) => (z === 3 ? 255 : 0), { type: 'u8' }));
   });
 
+  test('Check names the voxel outside a 3-D image', async () => {
+    const { findings } = await check(stepIn('image3d_t').replace('min(at.z + 1, depth - 1)', 'at.z + depth / 4'), {
+      input,
+    });
+    expect(findings.find(({ code }) => code === 'image-read-out-of-range')).toMatchObject({
+      count: W * H,
+      message: expect.stringMatching(/at \(\d, \d, 4\), outside its 7 × 5 × 4 pixels/),
+    });
+  });
+
   test('Check gathers the faults of all slices', async () => {
     const source = FLIP.replace('(height - 1 - y) * width + x', 'src[y * width + x] == 67 ? -1 : 0');
     const fault = (await check(source, { input })).findings.find(({ code }) => code === 'buffer-read-out-of-bounds');

@@ -146,3 +146,11 @@ test('a crash is a finding, and leaves the open work alone', async () => {
   expect(report.timing).toBeUndefined();
   expect(await before.values()).toHaveLength(6144);
 });
+
+test('a pass that runs on each slice is counted over the whole volume', async () => {
+  const report = await profile(source(), { ...churn(2), input: picture(16, 8, { depth: 5 }) });
+  const [pass] = report.profile.passes;
+  expect(pass).toMatchObject({ launches: 5, bytes: 2 * 640 });
+  expect(report.profile).toMatchObject({ uploadBytes: 640, downloadBytes: 640 });
+  expect(pass.megapixelsPerSecond).toBeCloseTo(640 / report.timing.kernelMs.median / 1e3);
+});

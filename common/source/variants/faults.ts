@@ -32,9 +32,9 @@ const GUARD =
   'Return early where x >= width || y >= height, and check the index, the launch size and the size of the output.';
 const short = (value = NaN): string => String(Number(value.toPrecision(6)));
 const pair = (values: ArrayLike<number>): string => `(${short(values[0])}, ${short(values[1])})`;
-/** In a volume, the third value has z and the depth. */
-const imageSize = ({ ints }: Evidence): string => `${ints[2]} × ${ints[3]}${ints[5] ? ` × ${ints[5]}` : ''}`;
-const imagePlace = ({ ints }: Evidence): string => `(${ints[0]}, ${ints[1]}${ints[5] ? `, ${ints[4]}` : ''})`;
+const imageSize = ({ ints, axes = 2 }: Evidence): string => [ints[2], ints[3], ints[5]].slice(0, axes).join(' × ');
+const imagePlace = ({ ints, axes = 2 }: Evidence): string =>
+  `(${[ints[0], ints[1], ints[4]].slice(0, axes).join(', ')})`;
 const nameOf = ({ argument }: Evidence): string => argument ?? 'the image';
 
 function outOfBounds({ fault, text, a: offset, b: size, ints, region }: Evidence): Wording {

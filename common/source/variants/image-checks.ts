@@ -4,7 +4,7 @@ import type { SamplerSettings } from '../facts.js';
 import { pixelType } from '../syntax/builtins.js';
 import { shaped, spell } from '../syntax/types.js';
 import type { Checks } from './checks.js';
-import { MARK } from './log.js';
+import { MARK, type Fault } from './log.js';
 import { finiteCall, readFunction } from './value-checks.js';
 
 const FLOAT4 = shaped('float', 4);
@@ -16,16 +16,49 @@ const FORMAT_RANGES = {
   i: 'float high = format == CLK_SIGNED_INT8 ? 127 : format == CLK_SIGNED_INT16 ? 32767 : INFINITY, low = -high - 1;',
 };
 
-const outside = (site: number, result: string): string => `
-  if (any(at < 0) || any(at >= size)) { ks_report(ks, ${site}, ks_pair(at), ks_pair(size), 0); return ${result}; }`;
+interface Geometry {
+  /** The lanes of a coordinate `p`, then its x, y and z, and the image's width, height and depth. */
+  lanes: string;
+  place: string[];
+  sides: string[];
+}
 
-function writeBody(checks: Checks, { call, image, facts: { suffix } }: ImageUse): string {
+const [WIDTH, HEIGHT, LAYERS] = ['get_image_width(image)', 'get_image_height(image)', 'get_image_array_size(image)'];
+const ROW = { lanes: '', place: ['p'], sides: [WIDTH] };
+
+const GEOMETRIES: Partial<Record<string, Geometry>> = {
+  image1d_t: ROW,
+  image1d_buffer_t: ROW,
+  image1d_array_t: { lanes: '2', place: ['p.x', 'p.y'], sides: [WIDTH, LAYERS] },
+  image2d_t: { lanes: '2', place: ['p.x', 'p.y'], sides: [WIDTH, HEIGHT] },
+  image2d_array_t: { lanes: '4', place: ['p.x', 'p.y', 'p.z'], sides: [WIDTH, HEIGHT, LAYERS] },
+  image3d_t: { lanes: '4', place: ['p.x', 'p.y', 'p.z'], sides: [WIDTH, HEIGHT, 'get_image_depth(image)'] },
+};
+
+const typeOf = ({ image }: ImageUse): string => (image.type.kind === 'image' ? image.type.name : '');
+
+/** Leaves with `result` if the integer coordinates, by default `p`'s, lie outside the image. */
+function outside(checks: Checks, use: ImageUse, fault: Fault, result: string, place?: string[]): string {
+  const { sides, place: own } = GEOMETRIES[typeOf(use)]!;
+  const site = checks.addSites(use.call, [fault], { argument: checks.argumentBehind(use.image), axes: sides.length });
+  const padded = (lanes: string[], rest: string) => `(int4)(${[0, 1, 2, 3].map((i) => lanes[i] ?? rest).join(', ')})`;
+  return `int4 at = ${padded(place ?? own, '0')}, end = ${padded(sides, '1')};
+  if (any(at < 0) || any(at >= end)) {
+    ks_report(ks, ${site}, ks_pair(at.xy), ks_pair(end.xy), ks_pair((int2)(at.z, end.z)));
+    return ${result};
+  }`;
+}
+
+function writeBody(checks: Checks, use: ImageUse): string {
+  const { call, image } = use;
+  const { suffix } = use.facts;
   const argument = checks.argumentBehind(image);
+  if (typeOf(use) === 'image3d_t') checks.extensions.add('cl_khr_3d_image_writes');
   const range = FORMAT_RANGES[suffix === 'h' ? 'f' : suffix];
-  const bounds = outside(checks.addSites(call, ['image-write'], { argument }), '');
+  const bounds = outside(checks, use, 'image-write', '');
   const clip = checks.addSites(call, ['clip'], { argument, floating: true });
   // The margin of half an 8-bit step lets rounding errors pass.
-  return `  int2 size = get_image_dim(image);${bounds}
+  return `  ${bounds}
   int format = get_image_channel_data_type(image), order = get_image_channel_order(image);
   ${range}
   float4 kept = convert_float4(pixel);
@@ -36,20 +69,25 @@ function writeBody(checks: Checks, { call, image, facts: { suffix } }: ImageUse)
     ks_report(ks, ${clip}, as_int(most > high + 0.002f ? most : least), (long)low, (long)high);
     ks_mark(ks, ${clip}, (fmax(kept.x, fmax(kept.y, kept.z)) > 32 ? ${MARK.large} : 0) | (most > 256 || least < 0 ? ${MARK.pastByte} : 0));
   }
-  ${call.name}(image, at, pixel);`;
+  ${call.name}(image, p, pixel);`;
 }
 
 function floatCoordinateChecks(
   checks: Checks,
-  { call, image, coordinate }: ImageUse,
+  use: ImageUse,
   { filter, addressing, normalized }: SamplerSettings,
 ): string {
+  const { call, image, coordinate } = use;
   const argument = checks.argumentBehind(image);
   const report = (site: number): string => `ks_report(ks, ${site}, ks_pair(as_int2(p)), ks_pair(size), 0);`;
-  const statements = [`float2 extent = convert_float2(size), pixels = ${normalized ? 'p * extent' : 'p'};`];
+  const statements = [
+    'int2 size = get_image_dim(image);',
+    `float2 extent = convert_float2(size), pixels = ${normalized ? 'p * extent' : 'p'};`,
+  ];
   if (addressing === 'none')
     statements.push(
-      `int2 at = convert_int2_sat_rtn(pixels);${outside(checks.addSites(call, ['image-read'], { argument }), '0')}`,
+      'int2 whole = convert_int2_sat_rtn(pixels);',
+      outside(checks, use, 'image-read', '0', ['whole.x', 'whole.y']),
     );
   if (filter === 'linear' || normalized) {
     const site = checks.addSites(call, ['corners'], { argument, type: filter, text: checks.reach.quote(coordinate) });
@@ -68,43 +106,13 @@ function floatCoordinateChecks(
 }
 
 function readBody(checks: Checks, use: ImageUse, settings: SamplerSettings | undefined): string {
-  const { call, image, sampler, facts } = use;
+  const { call, sampler, facts } = use;
   let tests = '';
-  if (facts.coordinates === 'float') tests = settings ? floatCoordinateChecks(checks, use, settings) : '';
-  else if (!sampler || settings?.addressing === 'none')
-    tests = `int2 at = p;${outside(checks.addSites(call, ['image-read'], { argument: checks.argumentBehind(image) }), '0')}`;
+  if (facts.coordinates === 'float')
+    tests = settings && typeOf(use) === 'image2d_t' ? floatCoordinateChecks(checks, use, settings) : '';
+  else if (!sampler || settings?.addressing === 'none') tests = outside(checks, use, 'image-read', '0');
   const read = `${call.name}(image, ${sampler ? 'sampler, ' : ''}p)`;
-  return `  int2 size = get_image_dim(image);\n  ${tests}\n  return ${facts.suffix === 'f' ? `${readFunction(checks, FLOAT4)}(ks, ${read})` : read};`;
-}
-
-/** In a volume only the bounds are held, where no sampler does that. */
-function checkVolume(checks: Checks, use: ImageUse, settings: SamplerSettings | undefined): void {
-  const { call, image, sampler, facts } = use;
-  if (image.type.kind !== 'image' || facts.coordinates !== 'integer' || (sampler && settings?.addressing !== 'none'))
-    return;
-  const { name: type, access } = image.type;
-  const [isWrite, pixel] = [facts.direction === 'write', spell(pixelType(facts.suffix))];
-  const site = checks.addSites(call, [`image-${facts.direction}`], { argument: checks.argumentBehind(image) });
-  if (isWrite && type === 'image3d_t') checks.extensions.add('cl_khr_3d_image_writes');
-  const parameters = [
-    `${access === 'read_write' ? access : `${access}_only`} ${type} image`,
-    sampler && 'sampler_t sampler',
-    'int4 at',
-    isWrite && `${pixel} pixel`,
-  ].filter((each) => typeof each === 'string');
-  const name = checks.declare(
-    ['image', call.first],
-    isWrite ? 'void' : pixel,
-    parameters.join(', '),
-    () => `  int3 size = (int3)(get_image_width(image), get_image_height(image), get_image_${type === 'image3d_t' ? 'depth' : 'array_size'}(image));
-  if (any(at.xyz < 0) || any(at.xyz >= size)) {
-    ks_report(ks, ${site}, ks_pair(at.xy), ks_pair(size.xy), ks_pair((int2)(at.z, size.z)));
-    return${isWrite ? '' : ' 0'};
-  }
-  ${isWrite ? '' : 'return '}${call.name}(${parameters.map((each) => each.split(' ').at(-1)).join(', ')});`,
-  );
-  checks.rewriter.replace(call.first, name);
-  checks.rewriter.append(call.first + 1, 'ks,');
+  return `  ${tests}\n  return ${facts.suffix === 'f' ? `${readFunction(checks, FLOAT4)}(ks, ${read})` : read};`;
 }
 
 function settingsOf({ facts: { sampler } }: ImageUse, samplers: Record<string, SamplerSettings>) {
@@ -115,18 +123,20 @@ function settingsOf({ facts: { sampler } }: ImageUse, samplers: Record<string, S
 export function checkImages(checks: Checks, samplers: Record<string, SamplerSettings>): void {
   for (const use of checks.reach.imageUses) {
     const { call, image, sampler, facts } = use;
-    if (image.type.kind !== 'image' || facts.coordinates === 'unknown' || facts.suffix === 'h') continue;
+    const geometry = GEOMETRIES[typeOf(use)];
+    if (image.type.kind !== 'image' || !geometry || facts.coordinates === 'unknown' || facts.suffix === 'h') continue;
     const known = settingsOf(use, samplers);
-    if (['image3d_t', 'image2d_array_t'].includes(image.type.name)) checkVolume(checks, use, known);
-    if (image.type.name !== 'image2d_t') continue;
     const { access } = image.type;
-    const imageParameter = `${access === 'read_write' ? access : `${access}_only`} image2d_t image`;
+    const imageParameter = `${access === 'read_write' ? access : `${access}_only`} ${image.type.name} image`;
     const pixel = spell(pixelType(facts.suffix));
-    const coordinate = facts.coordinates === 'float' ? 'float2 p' : 'int2 p';
+    const coordinate = `${facts.coordinates === 'float' ? 'float' : 'int'}${geometry.lanes} p`;
     const name =
       facts.direction === 'write'
-        ? checks.declare(['image', call.first], 'void', `${imageParameter}, int2 at, ${pixel} pixel`, () =>
-            writeBody(checks, use),
+        ? checks.declare(
+            ['image', call.first],
+            'void',
+            `${imageParameter}, int${geometry.lanes} p, ${pixel} pixel`,
+            () => writeBody(checks, use),
           )
         : checks.declare(
             ['image', call.first],

@@ -39,6 +39,8 @@ export interface Site {
   type?: string;
   /** The kernel's parameter that is concerned. */
   argument?: string | undefined;
+  /** Of the image that is accessed outside its bounds. */
+  axes?: number;
   /** The recorded value is a float's bits. */
   floating?: boolean;
   /** The kernel names this value itself, so it may well be meant. */
