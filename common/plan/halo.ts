@@ -1,7 +1,7 @@
 /** The halo of a pass that states none: 0 where it is proved to work on each pixel alone, and otherwise not known. */
 import { operandsOf, type Formula } from '../bindings/formula.js';
 import { product } from '../sizes.js';
-import { isPointwise, SIDES } from '../source/analysis/pointwise.js';
+import { isPointwise, SIDES } from '../source/indexing/pointwise.js';
 import type { Reach } from '../source/analysis/reach.js';
 import { constant, equal, times, type Polynomial } from '../source/indexing/polynomial.js';
 import { pixelBytes } from './buffer-format.js';
@@ -16,7 +16,11 @@ function dependsOnSize(formula: Formula): boolean {
 function polynomialOf(formula: Formula, pictures: ReadonlyMap<string, number>): Polynomial | undefined {
   if (formula.kind === 'variable') return polynomialOf(formula.formula, pictures);
   if (!dependsOnSize(formula)) return typeof formula.value === 'bigint' ? constant(Number(formula.value)) : undefined;
-  const isOfPicture = formula.kind === 'size' ? pictures.has(formula.parameter) : formula.kind === 'source-size';
+  // Only the plain words are the sides of the picture that the pass works on.
+  const isOfPicture =
+    formula.kind === 'size'
+      ? pictures.has(formula.parameter)
+      : formula.kind === 'source-size' && formula.name === formula.side;
   if (isOfPicture && 'side' in formula) return SIDES[['width', 'height', 'depth'].indexOf(formula.side)];
   const [a, b] = operandsOf(formula).map((each) => polynomialOf(each, pictures));
   return formula.kind === 'operation' && formula.operator === '*' && a && b ? times(a, b) : undefined;

@@ -5,7 +5,7 @@ import { reasonOf } from '../../../common/bindings/requirements.js';
 import { pixelBytes } from '../../../common/plan/buffer-format.js';
 import { leavesOf, sampleBytes, type Layout, type Sample } from '../../../common/plan/layout.js';
 import { memoriesOf, memoryOf } from '../../../common/plan/plan.js';
-import type { Initial, Listed, Memory, MemoryArgument, PassPlan, PlannedArgument } from '../../../common/plan/plan.js';
+import type { Initial, Listed, MemoryArgument, PassPlan, PlannedArgument } from '../../../common/plan/plan.js';
 import { keyOfSource, type RecordedPass, type Resource } from '../../../common/recording.js';
 import { inRows, type Declared, type Dialect, type Held, type KernelArgument, type Matrix } from './dialect.js';
 import { RANK, type FormulaPrinter } from './formula.js';

@@ -2,17 +2,7 @@
  * Proves that a work-item touches only its own pixel of each picture, and uses its place and the picture's size for
  * nothing but to find that pixel and to stop at the edge. Whatever is not understood gives a no.
  */
-import {
-  constant,
-  equal,
-  minus,
-  numberOf,
-  scaled,
-  sum,
-  symbol,
-  times,
-  type Polynomial,
-} from '../indexing/polynomial.js';
+import { constant, equal, minus, numberOf, scaled, sum, symbol, times, type Polynomial } from './polynomial.js';
 import { imageFunction, WORK_ITEM_FUNCTIONS } from '../syntax/builtins.js';
 import {
   ancestors,
@@ -25,8 +15,8 @@ import {
   type Statement,
 } from '../syntax/tree.js';
 import { isInteger, SCALAR_BYTES } from '../syntax/types.js';
-import { changesOf } from './accesses.js';
-import type { Reach } from './reach.js';
+import { changesOf } from '../analysis/accesses.js';
+import type { Reach } from '../analysis/reach.js';
 
 export const SIDES = ['width', 'height', 'depth'].map(symbol);
 const IDS = ['x', 'y', 'z'].map(symbol);
