@@ -1,6 +1,6 @@
 import type { ImageType } from '../../common/device.js';
 import type { SamplerSettings } from '../../common/source/facts.js';
-import { addon, type Handle } from './addon.js';
+import type { Handle } from './addon.js';
 import { Buffer } from './buffer.js';
 import { chooseDevice, type DeviceSelector } from './choose-device.js';
 import { Device, listDevices, namedDevices } from './device.js';
