@@ -1,7 +1,7 @@
 /** What the window keeps from one start to the next. Every release reads the earlier ones', so fields are only added. */
 import * as z from 'zod';
 import { anyProjectSchema } from './project/migrate.js';
-import { stepSettingsSchema } from './project/schema.js';
+import { standpointSchema, stepSettingsSchema } from './project/schema.js';
 import { rectSchema } from './references.js';
 
 export const MOST_RECENT_FILES = 10;
@@ -44,6 +44,8 @@ export const sessionSchema = z.strictObject({
   recent: z.array(path).max(MOST_RECENT_FILES),
   /** The project, tabs and picture that were open. */
   reopen: z.array(path),
+  /** On the axes of that picture. */
+  position: standpointSchema.optional(),
   /** All of the work, for as long as its files do not hold it all. */
   recovery: recoverySchema.optional(),
 });

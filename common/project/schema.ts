@@ -80,12 +80,20 @@ const inputSchema = z
     'has a "page", which is one plane, so it can have no axes, series, slice or time',
   );
 
+const index = z.int().nonnegative();
+
+export const standpointSchema = z
+  .strictObject({ x: index, y: index, slice: index, channel: index, time: index })
+  .partial();
+export type Standpoint = z.infer<typeof standpointSchema>;
+
 export const projectSchema = z.strictObject({
   $schema: z.string().optional(),
   version: z.literal(PROJECT_VERSION),
   input: inputSchema.optional().describe('All but "file" and "page" holds for other inputs too.'),
   firstPage: z.boolean().optional().describe('Where no page is named, an input gives its first, as in version 1.'),
   planes: z.boolean().optional().describe('Every step takes each slice of a volume as a picture of its own.'),
+  position: standpointSchema.optional().describe('Where the window stands on the axes of the input. No run uses it.'),
   device: text.optional().describe('gpu, cpu, an index or part of a name. By default the best GPU.'),
   timeoutSeconds: z.number().positive().max(MAX_TIMEOUT_SECONDS).optional(),
   steps: stepsSchema,
@@ -95,7 +103,8 @@ export const projectSchema = z.strictObject({
 export const storedProjectSchema = projectSchema
   .extend({ version: z.literal([1, PROJECT_VERSION]).describe('The version of this format.') })
   .refine(
-    ({ version, input, firstPage, planes }) => version > 1 || (!hasPicks(input) && (firstPage ?? planes) === undefined),
+    ({ version, input, firstPage, planes, position }) =>
+      version > 1 || (!hasPicks(input) && (firstPage ?? planes ?? position) === undefined),
     {
       path: ['version'],
       error: 'must be 2 for a project that says anything of axes',

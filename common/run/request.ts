@@ -89,7 +89,7 @@ export const runRequestSchema = z.strictObject({
   region: rectSchema.optional(),
   /** Every pass takes each slice of a volume as a picture of its own, whose depth is 1. */
   planes: z.boolean().optional(),
-  /** Runs only the plane or volume that holds this position, as the run of the whole input would. */
+  /** Runs only the planes or volumes that hold this position, as a whole run would. An axis left out is all run. */
   at: positionSchema.optional(),
   /** By default only what is too large for one piece runs in tiles. */
   tile: tileSchema.optional(),

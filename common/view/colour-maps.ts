@@ -1,9 +1,31 @@
 /** Colour maps are paths through the Oklab colour space, in which equal steps of lightness look equal. */
 
-export const COLOUR_MAP_NAMES = ['grey', 'inverted', 'ocean', 'ember', 'spectrum', 'diverging', 'clipping'] as const;
+export const COLOUR_MAP_NAMES = [
+  'grey',
+  'inverted',
+  'ocean',
+  'ember',
+  'spectrum',
+  'diverging',
+  'clipping',
+  'labels',
+] as const;
 export type ColourMapName = (typeof COLOUR_MAP_NAMES)[number];
 
 export type Rgb = readonly [red: number, green: number, blue: number];
+
+/** In the order that stains get them: the first two stay apart for colour-blind eyes, and add up to white. */
+export const TINTS = {
+  green: [0, 255, 0],
+  magenta: [255, 0, 255],
+  cyan: [0, 255, 255],
+  yellow: [255, 255, 0],
+  red: [255, 0, 0],
+  blue: [0, 96, 255],
+  white: [255, 255, 255],
+} as const;
+export type Tint = keyof typeof TINTS;
+export const TINT_NAMES = Object.keys(TINTS) as Tint[];
 
 export const LEVELS = 256;
 
@@ -54,9 +76,15 @@ const COLOUR_MAPS: Record<ColourMapName, (t: number) => Rgb> = {
     return oklch(0.2 + 0.6 * size ** 0.7, 0.16 * Math.sqrt(size), t < 0.5 ? 262 - 30 * size : 25 + 35 * size);
   },
   clipping: (t) => (t === 0 ? [40, 90, 255] : t === 1 ? [255, 40, 40] : grey(t)),
+  labels: (t) => (t === 0 ? grey(0) : labelColour(Math.round(t * (LEVELS - 1)))),
 };
 
-export const colourAt = (map: ColourMapName, level: number): Rgb => COLOUR_MAPS[map](level / (LEVELS - 1));
+export function colourAt(map: ColourMapName, level: number, tint?: Tint): Rgb {
+  const t = level / (LEVELS - 1);
+  if (!tint || map !== 'grey') return COLOUR_MAPS[map](t);
+  const [red, green, blue] = TINTS[tint];
+  return [Math.round(red * t), Math.round(green * t), Math.round(blue * t)];
+}
 
 /** Hues a golden angle apart, so that labels with nearby numbers differ most. */
 export const labelColour = (label: number): Rgb => oklch(0.66 + 0.09 * (label % 3), 0.17, label * 137.508);

@@ -1,6 +1,7 @@
 /** Sample values as text. */
 import type { Column, Shape } from '../picture.js';
 import type { PictureInfo } from '../references.js';
+import { convertLength, tidy } from '../units.js';
 
 /** The fewest digits that read back as the same sample. */
 export function exactText(value: number | bigint, single: boolean): string {
@@ -25,7 +26,29 @@ export function shortText(value: number, digits = 4): string {
 export const unitText = ({ rescale }: Pick<PictureInfo, 'rescale'>, input?: Pick<PictureInfo, 'rescale'>): string =>
   rescale ? rescale.unit || 'rescaled' : input?.rescale ? 'stored' : '';
 
+/** The greatest of 1, 2, 5, 10 and so on that is no more than `most`. */
+export function roundLength(most: number): number {
+  const power = 10 ** Math.floor(Math.log10(most));
+  return tidy(([5, 2].find((factor) => factor * power <= most) ?? 1) * power);
+}
+
+const METRIC = ['m', 'mm', 'µm', 'nm'];
+
+/** A metric length goes to a smaller unit rather than below 0.1, and to a larger one from 1000 on. */
+export function lengthText(length: number, unit: string): string {
+  const other = METRIC[METRIC.indexOf(unit) + (length >= 1000 ? -1 : length < 0.1 ? 1 : NaN)];
+  const converted = other && METRIC.includes(unit) ? convertLength(length, unit, other) : undefined;
+  return converted ? lengthText(converted, other!) : `${shortText(length)} ${unit}`;
+}
+
+export function durationText(seconds: number): string {
+  if (seconds < 120) return `${shortText(seconds)} s`;
+  return seconds < 7200 ? `${shortText(seconds / 60)} min` : `${shortText(seconds / 3600)} h`;
+}
+
 const CHANNEL_WORDS = ['grey', '2 channels', 'RGB', 'RGBA'];
 
-export const formatText = ({ width, height, depth = 1, channels, type }: Shape): string =>
-  `${width}×${height}${depth > 1 ? `×${depth}` : ''} ${CHANNEL_WORDS[channels - 1] ?? `${channels} channels`} ${type}`;
+export function formatText({ width, height, depth = 1, times = 1, channels, stains, type }: Shape): string {
+  const kind = stains && channels > 1 ? `${channels} stains` : (CHANNEL_WORDS[channels - 1] ?? `${channels} channels`);
+  return `${width}×${height}${depth > 1 ? `×${depth}` : ''} ${kind} ${type}${times > 1 ? `, ${times} times` : ''}`;
+}

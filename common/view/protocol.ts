@@ -2,19 +2,27 @@
 import * as z from 'zod';
 import type { Column } from '../picture.js';
 import { pictureRefSchema, rectSchema, sampleTypeSchema } from '../references.js';
-import { COLOUR_MAP_NAMES } from './colour-maps.js';
+import { COLOUR_MAP_NAMES, TINT_NAMES } from './colour-maps.js';
 import { frameSchema } from './frame.js';
 
 export const MAX_TILE_SIDE = 8192;
 export const MAX_VALUE_PIXELS = 1 << 16;
 export const MAX_ROWS = 4096;
+export const MAX_PLOTTED_ROWS = 1 << 20;
 
 const count = z.int().nonnegative();
 const pixelSchema = z.strictObject({ x: count, y: count });
 
-/** A picture with the way back to its input's units. */
-const sourceSchema = z.strictObject({
-  ref: pictureRefSchema,
+/** How a volume becomes a plane: its brightest along z, a row of each slice (z downwards), or a column (z across). */
+const sectionSchema = z.union([z.literal('max'), z.strictObject({ cut: z.enum(['xz', 'yz']), at: count })]);
+export type Section = z.infer<typeof sectionSchema>;
+
+/** Without a section, the reference names one plane. Several stains count as its channels. */
+const planeSchema = z.strictObject({ ref: pictureRefSchema, section: sectionSchema.optional() });
+export type Plane = z.infer<typeof planeSchema>;
+
+/** A plane with the way back to its input's units. */
+const sourceSchema = planeSchema.extend({
   scaling: z.strictObject({ scale: z.number(), offset: z.number(), type: sampleTypeSchema }).optional(),
 });
 export type Source = z.infer<typeof sourceSchema>;
@@ -29,18 +37,27 @@ const lookSchema = z.strictObject({
   /** `extent` is least to greatest value; `robust` leaves out the outer half percent at each end. */
   range: z.union([z.enum(['auto', 'extent', 'robust']), rangeSchema]),
   colourMap: z.enum(COLOUR_MAP_NAMES),
+  /** The colour that takes the place of white in the grey map. */
+  tint: z.enum(TINT_NAMES).optional(),
 });
 export type Look = z.infer<typeof lookSchema>;
 
+const pictureLayerSchema = z.strictObject({
+  kind: z.literal('picture'),
+  source: sourceSchema,
+  /** All the planes that share its automatic range. */
+  stack: pictureRefSchema.optional(),
+  /** The input that a result with a scaling is shown like. */
+  like: pictureRefSchema.optional(),
+  channel: channelSchema,
+  look: lookSchema,
+});
+export type PictureLayer = z.infer<typeof pictureLayerSchema>;
+
 const layerSchema = z.discriminatedUnion('kind', [
-  z.strictObject({
-    kind: z.literal('picture'),
-    source: sourceSchema,
-    /** The input that a result with a scaling is shown like. */
-    like: pictureRefSchema.optional(),
-    channel: channelSchema,
-    look: lookSchema,
-  }),
+  pictureLayerSchema,
+  /** The sum of the stains' colours. */
+  z.strictObject({ kind: z.literal('composite'), stains: z.array(pictureLayerSchema) }),
   z.strictObject({
     kind: z.literal('difference'),
     source: sourceSchema,
@@ -50,8 +67,12 @@ const layerSchema = z.discriminatedUnion('kind', [
     channel: channelSchema,
     look: lookSchema,
   }),
-  /** These are clear where the picture is zero, or is anything but `only`. */
-  z.strictObject({ kind: z.enum(['mask', 'labels', 'finding']), source: sourceSchema, only: z.number().optional() }),
+  /** These are clear where the picture is zero, or is none of `only`. */
+  z.strictObject({
+    kind: z.enum(['mask', 'labels', 'outlines', 'finding']),
+    source: sourceSchema,
+    only: z.array(z.number()).optional(),
+  }),
 ]);
 export type Layer = z.infer<typeof layerSchema>;
 
@@ -79,6 +100,8 @@ export type TilePixels =
 /** What a legend says about a tile. */
 export interface TileFacts {
   range?: DisplayRange;
+  /** Of a composite's stains. */
+  ranges?: DisplayRange[];
   nonFinite?: boolean;
   zeroAlpha?: boolean;
   /** A difference that is zero at every pixel. */
@@ -127,9 +150,11 @@ const ref = pictureRefSchema;
 
 export const viewRequestSchemas = {
   tile: tileRequestSchema,
-  values: z.strictObject({ ref, rect: rectSchema.refine((rect) => rect.width * rect.height <= MAX_VALUE_PIXELS) }),
-  statistics: z.strictObject({ ref, rect: rectSchema.optional() }),
-  profile: z.strictObject({ ref, from: pixelSchema, to: pixelSchema }),
+  values: planeSchema.extend({ rect: rectSchema.refine((rect) => rect.width * rect.height <= MAX_VALUE_PIXELS) }),
+  statistics: planeSchema.extend({ rect: rectSchema.optional() }),
+  profile: planeSchema.extend({ from: pixelSchema, to: pixelSchema }),
+  course: planeSchema.extend({ rect: rectSchema.optional() }),
+  columns: z.strictObject({ ref, names: z.array(z.string()) }),
   rows: z.strictObject({ ref, start: count, count: count.max(MAX_ROWS) }),
   row: z.strictObject({ ref, where: z.record(z.string(), z.number()) }),
   plot: z.strictObject({ ref, start: count, count, buckets: tileSide }),
@@ -145,6 +170,10 @@ export interface ViewReplies {
   values: Float64Array;
   statistics: Statistics;
   profile: Profile;
+  /** For each channel, its mean at every point in time. */
+  course: Float64Array[];
+  /** Those of the named columns that it has, whole. */
+  columns: Column[];
   rows: Column[];
   /** The one row that has these values, unless there are none or several. */
   row: number | undefined;

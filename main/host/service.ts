@@ -38,6 +38,7 @@ export function createService(store: HostStore, supervisor: SupervisorApi): Host
       }),
     async perform(job) {
       vigil.end();
+      if (job.kind === 'run') store.beginRun();
       for (const writer of unfinished.values()) void writer.abort();
       unfinished.clear();
       const { returned, keep } = job.deliver ?? {};

@@ -19,6 +19,10 @@ export interface PictureStore {
    * memory goes to another.
    */
   get(ref: PictureRef): Promise<Stored>;
+  open(ref: PictureRef): Promise<PictureInfo>;
+  dataset(ref: FileRef): Promise<Dataset>;
+  /** What the viewer has made of a file under this name, kept while the file stays as it is. */
+  viewOf(ref: FileRef, name: string, make: (dataset: Dataset) => Promise<Picture>): Promise<StoredPicture>;
   putFrame(number: number, picture: Picture): void;
 }
 
@@ -86,6 +90,10 @@ export class HostStore implements PictureStore {
     return this.files.dataset(ref);
   }
 
+  viewOf(ref: FileRef, name: string, make: (dataset: Dataset) => Promise<Picture>): Promise<StoredPicture> {
+    return this.files.view(ref, name, make);
+  }
+
   private partOf(whole: StoredPicture, ref: PictureRef): StoredPicture {
     checkIndex(ref.part?.level ?? 0, 1, 'level', 'The picture');
     const parts = this.parts.get(whole) ?? new LRUCache<string, StoredPicture>({ max: KEPT_PARTS });
@@ -135,7 +143,12 @@ export class HostStore implements PictureStore {
     this.held.delete(id);
   }
 
-  /** Drops what was read of files, but for the last few pictures. */
+  /** What is asked for from now on is in use. */
+  beginRun(): void {
+    this.files.forgetUses();
+  }
+
+  /** Drops what was read of files, but for what the last run, or the viewer since, has used. */
   trim(): void {
     this.files.trim();
   }

@@ -1,6 +1,7 @@
 /** The files that the host has opened, and the pages and parts that it has read of them. */
 import { dirname } from 'node:path';
 import { LRUCache } from 'lru-cache';
+import type { Picture } from '../../common/picture.js';
 import type { PictureRef } from '../../common/references.js';
 import type { StoredPicture } from '../../common/run/host-protocol.js';
 import { stateOf } from '../files/stamp.js';
@@ -13,8 +14,8 @@ const KEPT_PICTURES = 64;
 const KEPT_FILES = 16;
 /** Past this, older ones go, though never the newest. */
 const KEPT_BYTES = 1 << 30;
-/** What an idle host keeps: enough for an input and the pictures that are bound beside it. */
-const KEPT_AT_REST = 4;
+/** Several screens of a slide. */
+const KEPT_VIEWS = { count: 1 << 14, bytes: 1 << 28 };
 
 export const keyOfPart = ({ part: { channel, slice, time, rect, level } = {} }: PictureRef): string =>
   JSON.stringify([channel, slice, time, rect && [rect.x, rect.y, rect.width, rect.height], level || 0]);
@@ -49,11 +50,17 @@ const folderOf = ({ path, info }: Dataset): string[] =>
 /** Keeps what was made from a file for as long as that stays as it is. */
 class FromFiles<T> {
   readonly entries: LRUCache<string, Entry<T>>;
+  readonly used = new Set<string>();
 
-  constructor(max: number) {
+  constructor(max: number, maxSize = KEPT_BYTES) {
     // The newest two stay however large they are: an input, and what it is compared with.
-    const sizeCalculation = ({ bytes }: Entry<T>) => Math.min(bytes || 1, KEPT_BYTES / 2);
-    this.entries = new LRUCache({ max, maxSize: KEPT_BYTES, sizeCalculation });
+    const sizeCalculation = ({ bytes }: Entry<T>) => Math.min(bytes || 1, maxSize / 2);
+    this.entries = new LRUCache({
+      max,
+      maxSize,
+      sizeCalculation,
+      dispose: (_, key, why) => why === 'set' || this.used.delete(key),
+    });
   }
 
   async get(key: string, path: string, make: () => Promise<Made<T>>): Promise<T> {
@@ -63,6 +70,7 @@ class FromFiles<T> {
       entry = { stamps: new Map([[path, settledStamp(path)]]), made: make(), bytes: 0 };
       this.entries.set(key, entry);
     }
+    this.used.add(key);
     try {
       const { value, bytes, others = [] } = await entry.made;
       for (const other of others) if (!entry.stamps.has(other)) entry.stamps.set(other, settledStamp(other));
@@ -76,9 +84,9 @@ class FromFiles<T> {
 
   /** What was made from a file that has gone cannot be made again, so it stays. */
   trim(): void {
-    for (const [key, { stamps }] of [...this.entries].slice(KEPT_AT_REST)) {
+    for (const [key, { stamps }] of [...this.entries]) {
       const [path = ''] = stamps.keys();
-      if (stateOf(path).stamp) this.entries.delete(key);
+      if (!this.used.has(key) && stateOf(path).stamp) this.entries.delete(key);
     }
   }
 }
@@ -87,6 +95,8 @@ export class StoredFiles {
   private readonly datasets = new FromFiles<Dataset>(KEPT_FILES);
   private readonly pages = new FromFiles<StoredPicture>(KEPT_FILES);
   private readonly parts = new FromFiles<StoredPicture>(KEPT_PICTURES);
+  private readonly views = new FromFiles<StoredPicture>(KEPT_VIEWS.count, KEPT_VIEWS.bytes);
+  private readonly all = [this.datasets, this.pages, this.parts, this.views];
 
   /** The reference's page and part are ignored. */
   dataset(ref: FileRef): Promise<Dataset> {
@@ -115,8 +125,21 @@ export class StoredFiles {
     });
   }
 
+  view(ref: FileRef, name: string, make: (dataset: Dataset) => Promise<Picture>): Promise<StoredPicture> {
+    return this.views.get(keyOfFile(ref) + name, ref.path, async () => {
+      const dataset = await this.dataset(ref);
+      const picture = await make(dataset);
+      const value = { kind: 'picture', picture, pages: 1, rescale: dataset.rescale } as const;
+      return { value, bytes: picture.data.byteLength, others: dataset.info.files };
+    });
+  }
+
+  forgetUses(): void {
+    for (const { used } of this.all) used.clear();
+  }
+
   trim(): void {
-    for (const kept of [this.datasets, this.pages, this.parts]) kept.trim();
+    for (const kept of this.all) kept.trim();
   }
 
   /** With a part, only that goes, and the file stays open for the next. */

@@ -9,7 +9,7 @@ import { FindingList } from './FindingList.js';
 import { changeFields, startBatch, useBatch } from './state.js';
 
 const OPTIONS = {
-  allPages: 'Run every page of a stack',
+  allPages: 'Run all of a stack, not only its first page',
   resume: 'Skip pictures that are finished with these settings',
   watch: 'Keep watching the folder for new pictures',
 };

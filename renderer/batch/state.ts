@@ -1,6 +1,7 @@
 /** The window's batch, which goes on while its dialog is closed. */
 import { create } from 'zustand';
 import type { Finding } from '../../common/findings/finding.js';
+import { picksOf } from '../../common/picks.js';
 import {
   countsText,
   settledOf,
@@ -12,7 +13,7 @@ import {
 import { bridge, onEvent } from '../model/bridge.js';
 import { trustSteps } from '../model/documents.js';
 import { commitDraft } from '../model/draft.js';
-import { currentRequest } from '../model/request.js';
+import { wholeRequest } from '../model/request.js';
 
 interface BatchFields {
   folder: string;
@@ -75,10 +76,13 @@ export async function startBatch(outputs: BatchRequest['outputs']): Promise<void
   const { folder, only, allPages, resume, watch } = useBatch.getState().fields;
   commitDraft();
   trustSteps();
-  const { input, region, focus, probe, printAt, ...run } = currentRequest();
+  const { input, region, probe, ...run } = wholeRequest();
   const inputs = [only.trim() ? `${folder}/${only.trim()}` : folder];
-  const raw = input?.kind === 'file' ? input.raw : undefined;
-  await carryOut({ run, inputs, raw, outputs, page: allPages ? 'all' : 0, resume, watch });
+  const { raw, page: own } = input?.kind === 'file' ? input : {};
+  const page = !allPages ? 0 : own === undefined ? undefined : 'all';
+  // A page of a stack is one stain already.
+  const picks = input && (allPages || own !== undefined) ? picksOf(input) : undefined;
+  await carryOut({ run, inputs, raw, outputs, page, picks, resume, watch });
 }
 
 /** The same batch again. One that got under way goes on from where it was. */

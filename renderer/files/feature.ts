@@ -1,12 +1,13 @@
-import { Download, FilePlus, FolderOpen, Image, Save } from 'lucide-react';
+import { Download, FilePlus, FolderOpen, Image, Save, X } from 'lucide-react';
 import { flushSync } from 'react-dom';
 import { HOST_CODE_TARGETS, type HostCodeTarget } from '../../common/recording.js';
 import { bridge } from '../model/bridge.js';
 import { closeAll, closeTab } from '../model/closing.js';
 import { exportOutput } from '../model/export.js';
 import { exportHostCode } from '../model/host-code.js';
-import { choosePicture, openSample, pastePicture } from '../model/input.js';
+import { choosePicture, openSample, pastePicture, rereadInput, takesPage } from '../model/input.js';
 import { chooseKernel, newKernel, openKernel } from '../model/kernels.js';
+import { showFindings } from '../model/notices.js';
 import { isAnyUnsaved, onProjectChanged, projectName } from '../model/open-project.js';
 import { nameOf } from '../model/paths.js';
 import { openProject } from '../model/project-files.js';
@@ -14,9 +15,11 @@ import { PROJECT_FILTERS, save, saveKernelAs, saveProject, saveProjectAs } from 
 import { activeDocument, isPipeline, shownOutput } from '../model/selectors.js';
 import { follow, getState, type Workbench } from '../model/store.js';
 import { BLANK_KERNEL, FIRST_EXAMPLE } from '../model/templates.js';
+import { wholeRunStore } from '../model/whole-run.js';
 import { inMenu, replaceCommands, type Command } from '../ui/commands.js';
 import { declareFeature } from '../ui/feature.js';
 import { panels, sourceEditor } from '../ui/layout.js';
+import { askForAxes } from './AxesDialog.js';
 import { acceptDropsAndPastes, openPaths, openPicture } from './open.js';
 import { openRawDump } from './RawDialog.js';
 import { askAboutUnsavedWork } from './UnsavedDialog.js';
@@ -67,11 +70,28 @@ const commands = [
       keys: 'Mod+Shift+O',
       run: () => openChosen(choosePicture('Open picture'), openPicture),
     },
+    'file.open-picture-folder': {
+      label: 'Open OME-Zarr or DICOM Folder…',
+      run: () => openChosen(bridge.chooseOpenPath({ title: 'Open picture folder', folder: true }), openPicture),
+    },
     'file.open-raw': {
       label: 'Open Raw Dump…',
       run: () => openChosen(bridge.chooseOpenPath({ title: 'Open raw dump' }), openRawDump),
     },
     'file.paste-picture': { label: 'Paste Picture', keys: 'Mod+Shift+V', run: pastePicture },
+    'file.name-axes': {
+      label: 'Name the Axes…',
+      enabled: () => getState().input?.info.file !== undefined,
+      run() {
+        const { ref, info } = getState().input!;
+        return ref.kind === 'file' && askForAxes(ref, info.file?.axes);
+      },
+    },
+    'file.whole-picture': {
+      label: 'Take the Whole File, Not One Page',
+      enabled: () => getState().input !== undefined && takesPage(getState().input!),
+      run: async () => showFindings(await rereadInput({})),
+    },
   }),
   ...inMenu('File', 3, {
     'file.export': {
@@ -80,6 +100,15 @@ const commands = [
       keys: 'Mod+E',
       enabled: () => shownOutput(getState()) !== undefined || getState().running,
       run: () => exportOutput(),
+    },
+  }),
+  ...inMenu('Run', 5, {
+    'run.cancel-whole': {
+      label: 'Cancel the Run over the Whole File',
+      icon: X,
+      keys: 'Mod+Shift+F5',
+      enabled: () => wholeRunStore.getState().doing !== undefined,
+      run: () => bridge.cancelWhole(),
     },
   }),
   ...inMenu('Help', 1, {
@@ -117,6 +146,7 @@ function showTitle(): void {
 
 declareFeature({
   commands: [...commands, ...hostCodeCommands],
+  stores: [wholeRunStore],
   start() {
     showTitle();
     onProjectChanged(showTitle);

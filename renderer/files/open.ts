@@ -4,11 +4,12 @@ import { isProjectPath } from '../../common/project/schema.js';
 import { bridge, pathOf } from '../model/bridge.js';
 import { feed } from '../model/feed/feed.js';
 import { isVideo } from '../model/feed/video.js';
-import { openInput, pastePicture, tryInput } from '../model/input.js';
+import { pastePicture, tryInput } from '../model/input.js';
 import { KERNEL_ENDINGS, openKernel } from '../model/kernels.js';
-import { showNotice } from '../model/notices.js';
+import { showFindings, showNotice } from '../model/notices.js';
 import { nameOf } from '../model/paths.js';
 import { openProject } from '../model/project-files.js';
+import { askForAxes } from './AxesDialog.js';
 import { openRawDump } from './RawDialog.js';
 
 const RAW_ENDINGS = ['raw', 'bin', 'dat', 'gray', 'grey', 'rgb', 'rgba'];
@@ -26,8 +27,10 @@ async function kindOf(path: string): Promise<'project' | 'kernel' | 'picture'> {
 
 export async function openPicture(path: string): Promise<void> {
   const ref = { kind: 'file', path } as const;
-  if (!hasEnding(path, RAW_ENDINGS)) await openInput(ref, nameOf(path));
-  else if ((await tryInput(ref, nameOf(path))).length) await openRawDump(path);
+  const refusals = await tryInput(ref, nameOf(path));
+  if (refusals.some(({ code }) => code === 'axes-unclear')) await askForAxes(ref, '', refusals);
+  else if (refusals.length && hasEnding(path, RAW_ENDINGS)) await openRawDump(path);
+  else showFindings(refusals);
 }
 
 /** Opens the first project, every kernel, and the first picture. */

@@ -17,14 +17,14 @@ export function Histogram({ side: { title, channels, statistics }, log }: { side
   return data && <Plot label={`${title} histogram`} xLabel={title} {...data} bins log={log} />;
 }
 
-export function LineProfile({ side: { title, channels, profile } }: { side: Measurement }) {
+export function LineProfile({ side: { title, channels, profile, spacing } }: { side: Measurement }) {
   const data = useMemo(
     () =>
       profile && {
-        x: distancesAlong(profile),
+        x: distancesAlong(profile, spacing),
         curves: profile.channels.map((values, i) => ({ label: channels[i]!, values })),
       },
-    [profile, channels],
+    [profile, channels, spacing],
   );
-  return data && <Plot label={`${title} profile`} xLabel={title} {...data} />;
+  return data && <Plot label={`${title} profile`} xLabel={spacing ? `${title}, ${spacing.unit}` : title} {...data} />;
 }

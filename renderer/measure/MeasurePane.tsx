@@ -1,9 +1,11 @@
 import { Download, X } from 'lucide-react';
 import { memo, useEffect, useState } from 'react';
 import { findingsOf } from '../../common/findings/failure.js';
+import type { Rect, Spacing } from '../../common/picture.js';
+import { lengthText, shortText } from '../../common/view/numbers.js';
 import { canHoldStill } from '../model/feed/feed.js';
 import { showFindings } from '../model/notices.js';
-import { clearMarks, viewerStore } from '../model/view/state.js';
+import { clearMarks, viewerStore, type ViewerState } from '../model/view/state.js';
 import { Menu, MenuItem } from '../ui/Menu.js';
 import { useViewer } from '../ui/use-view.js';
 import { useWorkbench } from '../ui/use-workbench.js';
@@ -15,11 +17,23 @@ import './measure.css';
 
 const CLEAR = 'Clear the Region and Line';
 
+function regionText({ x, y, width, height }: Rect, spacing?: Spacing): string {
+  const size = spacing ? `, ${shortText(width * spacing.x)}×${shortText(height * spacing.y)} ${spacing.unit}` : '';
+  return `Region ${width}×${height} at (${x}, ${y})${size}`;
+}
+
+function lineText({ from, to }: NonNullable<ViewerState['line']>, spacing?: Spacing): string {
+  const { x, y, unit } = spacing ?? { x: 1, y: 1, unit: 'pixels' };
+  return `Line ${lengthText(Math.hypot((to.x - from.x) * x, (to.y - from.y) * y), unit)}`;
+}
+
 function Extent() {
   const selection = useViewer((viewer) => viewer.selection);
-  if (!selection) return <span className="muted ellipsis">Whole picture. Shift-drag for a region.</span>;
-  const { x, y, width, height } = selection;
-  return <span className="ellipsis">{`Region ${width}×${height} at (${x}, ${y})`}</span>;
+  const line = useViewer((viewer) => viewer.line);
+  const spacing = useWorkbench(({ input }) => input?.info.spacing);
+  const texts = [selection && regionText(selection, spacing), line && lineText(line, spacing)].filter(Boolean);
+  if (!texts.length) return <span className="muted ellipsis">Whole plane. Shift-drag for a region.</span>;
+  return <span className="ellipsis">{texts.join(' · ')}</span>;
 }
 
 function ExportMenu({ hasLine }: { hasLine: boolean }) {

@@ -23,9 +23,12 @@ async function measure(sheet: SheetName, picture: PlacedPicture): Promise<CsvRow
   if (sheet === 'profile') {
     if (!requests.profile) return [];
     const profile = unwrap(await askHost('profile', requests.profile));
+    const { spacing } = picture.info;
+    const lengths = spacing && distancesAlong(profile, spacing);
     return profile.channels.map((values) =>
       distancesAlong(profile).map((distance, i) => ({
         distance,
+        ...(lengths && { length: lengths[i], length_unit: spacing.unit }),
         x: profile.x[i],
         y: profile.y[i],
         value: exact(values[i]!),
@@ -49,14 +52,26 @@ function regionOf(picture: PlacedPicture): CsvRow {
   return { region_x: x, region_y: y, region_width: width, region_height: height };
 }
 
+/** A stack's rows name their place on its axes, and any other picture's their page. */
+function placeOf({ input, at, section }: PlacedPicture): CsvRow {
+  const { ref, info } = input ?? {};
+  if (!info?.depth && !info?.times && !info?.stains) return { page: ref?.kind === 'file' ? (ref.page ?? 0) : 0 };
+  return {
+    ...(info.stains && { stain: at?.channel === undefined ? '' : info.stains[at.channel] }),
+    ...(info.depth && { slice: section === 'max' ? 'maximum' : at?.slice }),
+    ...(info.times && { time: at?.time }),
+  };
+}
+
 async function rowsOf(sheet: SheetName, picture: PlacedPicture): Promise<CsvRow[]> {
   const { title, name, info, input } = picture;
   const file = input?.ref.kind === 'file' ? input.ref : undefined;
   const origin = {
     ...(input?.info.rescale && { unit: unitText(info, input.info) }),
     file: file?.path ?? input?.name,
-    ...(input?.frame ? { seconds: input.frame.seconds } : { page: file?.page ?? 0 }),
-    output: picture.ref === input?.ref ? '' : name,
+    ...(input?.frame ? { seconds: input.frame.seconds } : placeOf(picture)),
+    output: (picture.whole ?? picture).ref === input?.ref ? '' : name,
+    ...(input?.info.file && input.info.file.series.length > 1 && { series: file?.series ?? 0 }),
     ...(sheet !== 'profile' && regionOf(picture)),
   };
   const names = channelNames(info);

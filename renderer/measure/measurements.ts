@@ -1,6 +1,6 @@
 /** The figures of a side, for the whole picture or the dragged region, and along the dragged line. */
-import { useMemo } from 'react';
 import { useShallow } from 'zustand/react/shallow';
+import type { Spacing } from '../../common/picture.js';
 import { channelNames } from '../../common/view/channels.js';
 import { unitText } from '../../common/view/numbers.js';
 import type { Profile, Statistics, ViewRequest } from '../../common/view/protocol.js';
@@ -20,6 +20,7 @@ export interface Measurement {
   channels: string[];
   /** Empty unless the input has a rescale. */
   unit: string;
+  spacing?: Spacing;
   /** The samples have single precision. */
   single: boolean;
   statistics?: Statistics;
@@ -34,12 +35,15 @@ export interface Measurement {
 
 /** What the host is asked about a picture. Nothing, where a mark lies outside it. */
 export function requestsFor(
-  { ref, placement }: PlacedPicture,
+  { ref, section, placement }: PlacedPicture,
   { selection, line }: Pick<ViewerState, 'selection' | 'line'>,
 ): { statistics?: ViewRequest<'statistics'>; profile?: ViewRequest<'profile'> } {
   const rect = selection && pixelsIn(placement, selection);
   const ends = line && lineIn(placement, line.from, line.to);
-  return { statistics: selection && !rect ? undefined : { ref, rect }, profile: ends && { ref, ...ends } };
+  return {
+    statistics: selection && !rect ? undefined : { ref, section, rect },
+    profile: ends && { ref, section, ...ends },
+  };
 }
 
 export const isSingle = ({ info }: PlacedPicture): boolean => info.type === 'f32' && !info.rescale;
@@ -55,14 +59,15 @@ export function useMeasurement(side: 'before' | 'after'): Measurement | undefine
   const statistics = useAnswer('statistics', requests?.statistics, STATISTICS_PAUSE_MS);
   const profile = useAnswer('profile', requests?.profile, PROFILE_PAUSE_MS).value;
   const count = picture?.info.channels ?? 0;
-  const type = picture?.info.type ?? 'u8';
-  const channels = useMemo(() => channelNames({ channels: count, type }), [count, type]);
+  const channels = useArrangement(useShallow((shown) => (shown[side] ? channelNames(shown[side].info) : [])));
+  const spacing = useArrangement(useShallow((shown) => shown[side]?.info.spacing));
   const steady = useShallow((measurement?: Measurement) => measurement);
   return steady(
     picture && {
       title: picture.title,
       channels,
       unit,
+      spacing,
       single: isSingle(picture),
       statistics: statistics.value?.channels.length === count ? statistics.value : undefined,
       profile: profile?.channels.length === count ? profile : undefined,
@@ -73,5 +78,6 @@ export function useMeasurement(side: 'before' | 'after'): Measurement | undefine
   );
 }
 
-export const distancesAlong = ({ x, y }: Profile): number[] =>
-  Array.from(x, (across, i) => Math.hypot(across - x[0]!, y[i]! - y[0]!));
+/** In pixels, or in the unit of a spacing. */
+export const distancesAlong = ({ x, y }: Profile, step = { x: 1, y: 1 }): number[] =>
+  Array.from(x, (across, i) => Math.hypot((across - x[0]!) * step.x, (y[i]! - y[0]!) * step.y));

@@ -1,35 +1,53 @@
 import { WRITABLE_FORMATS } from '../../common/file-formats.js';
+import type { PictureRef } from '../../common/references.js';
+import type { OutputReport } from '../../common/run/report.js';
+import { isSlide } from '../../common/view/slide.js';
 import { bridge } from './bridge.js';
 import { commitDraft } from './draft.js';
 import { showFindings, showNotice, valueOrShow } from './notices.js';
 import { nameOf } from './paths.js';
+import { hasAxes } from './position.js';
+import { wholeRequest } from './request.js';
 import { runs } from './runs.js';
 import { shownOutput } from './selectors.js';
-import { getState } from './store.js';
+import { getState, type Workbench } from './store.js';
+import { runWhole } from './whole-run.js';
 
-/** Saves the output on show. `ending` is the format that the dialog starts with; the chosen name has the last word. */
-export async function exportOutput(ending?: string): Promise<void> {
+/** The result on show is only a part of the whole one. */
+export const showsPart = (state: Workbench): boolean =>
+  hasAxes(state) || (state.input !== undefined && isSlide(state.input.info));
+
+/**
+ * Saves the output on show: all of it, or with `narrow` what that makes of the viewer's part. `ending` is the format
+ * that the dialog starts with; the chosen name has the last word.
+ */
+export async function exportOutput(ending?: string, narrow?: (output: OutputReport) => PictureRef): Promise<void> {
   commitDraft();
   // Another tab or pass may come to the front during the wait.
   const asked = getState();
   const currentOutput = async () => {
     const result = await runs.resultOf(asked.epoch);
     const output = result && shownOutput({ ...asked, result });
-    return output && { ...output, kernel: result.passes[0]?.kernel };
+    const whole = showsPart(getState()) && !narrow ? wholeRequest() : undefined;
+    return output && { ...output, kernel: result.passes[0]?.kernel, whole };
   };
 
   const output = await currentOutput();
   if (!output) return;
+  const first = ending ?? (output.whole ? 'tif' : undefined);
   const filters = WRITABLE_FORMATS[output.info.kind]
     .map(({ name, endings }) => ({ name, extensions: endings }))
-    .sort((a, b) => Number(b.extensions[0] === ending) - Number(a.extensions[0] === ending));
-  const stem = asked.input?.ref.kind === 'file' ? `${asked.input.name.replace(/\.\w+$/, '')}-` : '';
+    .sort((a, b) => Number(b.extensions[0] === first) - Number(a.extensions[0] === first));
+  const stem = asked.input?.ref.kind === 'file' ? `${asked.input.name.replace(/(\.ome|\.nii)?\.\w+$/, '')}-` : '';
   const name = `${stem}${output.kernel ?? 'result'}.${filters[0]?.extensions[0] ?? ''}`;
 
   const path = await bridge.chooseSavePath({ title: `Export ${output.name}`, name, filters });
   // A camera goes on running behind the dialog, and files may change.
   const saved = path && (await currentOutput());
-  const findings = saved && valueOrShow(await bridge.save(saved.ref, path));
+  if (!saved) return;
+  const findings = saved.whole
+    ? (await runWhole(`The export of ${saved.name}`, saved.whole, [{ name: saved.name, path }])) && []
+    : valueOrShow(await bridge.save(narrow?.(saved) ?? saved.ref, path));
   if (!findings) return;
   showNotice(`Exported ${saved.name} to ${nameOf(path)}.`);
   showFindings(findings);

@@ -1,13 +1,15 @@
 /** The picture that goes into the kernel. */
 import pLimit from 'p-limit';
-import { planeCountOf } from '../../common/boxes.js';
 import { READABLE_ENDINGS } from '../../common/file-formats.js';
 import type { Outcome } from '../../common/findings/failure.js';
 import type { Finding } from '../../common/findings/finding.js';
-import type { HeldRef, PictureRef } from '../../common/references.js';
+import type { Picks } from '../../common/picks.js';
+import type { Standpoint } from '../../common/project/schema.js';
+import type { HeldRef, PictureInfo, PictureRef } from '../../common/references.js';
+import type { Position } from '../../common/run/request.js';
 import { bridge } from './bridge.js';
 import { showFindings, valueOrShow } from './notices.js';
-import { getState, setState, workbench } from './store.js';
+import { getState, setState, workbench, type Input, type Workbench } from './store.js';
 
 export const PASTED_NAME = 'Pasted picture';
 export const ALL_FILES = { name: 'All files', extensions: ['*'] };
@@ -15,22 +17,48 @@ export const ALL_FILES = { name: 'All files', extensions: ['*'] };
 export const choosePicture = (title: string): Promise<string | undefined> =>
   bridge.chooseOpenPath({ title, filters: [{ name: 'Pictures', extensions: READABLE_ENDINGS }, ALL_FILES] });
 
-/** Makes a picture the input, unless another has been asked for since. Returns why not, if it does not open. */
-export async function tryInput(ref: PictureRef, name: string): Promise<Finding[]> {
+/** The next picture from the same instrument has the same stain processed, as a project's other inputs have. */
+function picksFor({ input, project }: Workbench, { stains = [] }: PictureInfo): Position {
+  const { channel = Infinity } = (input ? input.picks : project?.saved.input) ?? {};
+  return channel < stains.length && (!input || input.info.stains?.length === stains.length) ? { channel } : {};
+}
+
+/**
+ * Makes a picture the input, unless another has been asked for since. Returns why not, if it does not open.
+ * `kept` is what a project says of it.
+ */
+export async function tryInput(
+  ref: PictureRef,
+  name: string,
+  kept?: { picks: Position; position?: Standpoint },
+): Promise<Finding[]> {
   const opening = { name };
   setState({ opening });
-  let opened = await bridge.open(ref);
-  // The viewer shows one plane.
-  if (ref.kind === 'file' && ref.page === undefined && opened.ok && planeCountOf(opened.value) > 1)
-    opened = await bridge.open((ref = { kind: 'file', path: ref.path, raw: ref.raw, page: 0 }));
-  if (opening === getState().opening) {
-    const shown = opened.ok && { input: { ref, info: opened.value, name }, region: undefined, streaming: false };
-    setState({
-      opening: undefined,
-      ...(shown && { ...shown, pickedPixel: undefined, missingInput: undefined }),
-    });
+  const opened = await bridge.open(ref);
+  const state = getState();
+  if (opening !== state.opening) return opened.ok ? [] : opened.findings;
+  if (!opened.ok) {
+    setState({ opening: undefined });
+    return opened.findings;
   }
-  return opened.ok ? [] : opened.findings;
+  const picks = kept?.picks ?? picksFor(state, opened.value);
+  const unmarked = { region: undefined, patch: undefined, pickedPixel: undefined };
+  setState({
+    ...unmarked,
+    input: { ref, info: opened.value, name, picks },
+    position: kept?.position ?? picks,
+    opening: undefined,
+    missingInput: undefined,
+    streaming: false,
+  });
+  return [];
+}
+
+/** Opens the input's file in another way: another series, other axes, or whole where one page was taken. */
+export function rereadInput(reading: Pick<Picks, 'axes' | 'series'>): Promise<Finding[]> {
+  const { input } = getState();
+  if (input?.ref.kind !== 'file') return Promise.resolve([]);
+  return tryInput({ ...input.ref, page: undefined, ...reading }, input.name);
 }
 
 /** Makes a picture the input. One that does not open shows why, and leaves the work as it was. */
@@ -62,6 +90,10 @@ export async function openPasted(held: Outcome<HeldRef>): Promise<void> {
 
 export const pastePicture = async (): Promise<void> => openPasted(await bridge.holdClipboard());
 
+/** One page is taken of a file that has several, as a project may say. */
+export const takesPage = ({ ref, info }: Input): boolean =>
+  ref.kind === 'file' && ref.page !== undefined && info.pages > 1;
+
 const decoder = pLimit(1);
 
 /** Reads the input's file again, by default at the same page. What was marked on it stays if the size does. */
@@ -75,7 +107,10 @@ async function reopen(wanted?: number): Promise<void> {
   const info = opened.ok || wanted !== undefined ? valueOrShow(opened) : undefined;
   if (!info || getState().input !== input) return;
   const isResized = info.width !== input.info.width || info.height !== input.info.height;
-  setState({ input: { ...input, ref, info }, ...(isResized && { region: undefined, pickedPixel: undefined }) });
+  setState({
+    input: { ...input, ref, info },
+    ...(isResized && { region: undefined, patch: undefined, pickedPixel: undefined }),
+  });
 }
 
 /** Shows a page of the open stack. Pages that a drag passes while one is being decoded are skipped. */

@@ -1,5 +1,5 @@
 /** The open work as a project, and back. */
-import { picksOf, withPicks } from '../../common/picks.js';
+import { picksIn } from '../../common/picks.js';
 import type { Project } from '../../common/project/schema.js';
 import { printProject } from '../../common/project/text.js';
 import { DEFAULT_TIMEOUT_SECONDS } from '../../common/run/request.js';
@@ -8,6 +8,7 @@ import { dropDocuments, showDocument } from './documents.js';
 import { commitDraft } from './draft.js';
 import { tryInput } from './input.js';
 import { nameOf } from './paths.js';
+import { hasAxes } from './position.js';
 import { newStep, replaceSteps } from './selection.js';
 import { documentWithId, isUnsaved, otherTabSteps, pipelineOf, settingsOf } from './selectors.js';
 import {
@@ -24,7 +25,7 @@ import {
 function inputOf({ input, project }: Workbench): Project['input'] {
   if (input?.ref.kind !== 'file') return project?.saved.input;
   const { path, page, raw } = input.ref;
-  return { file: path, page, raw, ...picksOf(input.ref) };
+  return { file: path, page, raw, ...picksIn({ ...input.ref, ...input.picks }) };
 }
 
 /** Paths are absolute. A kernel that has no file yet goes by its tab's name. */
@@ -39,8 +40,10 @@ export function projectOf(state: Workbench): Project {
     $schema: saved?.$schema,
     version: 2,
     input: inputOf(state),
-    firstPage: saved?.firstPage,
-    planes: saved?.planes,
+    // A project that is saved with a whole stack must run all of it elsewhere too.
+    firstPage: hasAxes(state) ? undefined : saved?.firstPage,
+    planes: state.planes || undefined,
+    position: hasAxes(state) ? state.position : undefined,
     device: state.wantedDevice?.name,
     timeoutSeconds: isUsual ? saved?.timeoutSeconds : state.timeoutSeconds,
     steps: pipelineOf(state).map(described),
@@ -54,7 +57,10 @@ const keptParts = (state: Workbench) => [
   state.document,
   state.steps,
   state.input?.ref.kind !== 'frame' && state.input?.ref,
+  state.input?.ref.kind !== 'frame' && state.input?.picks,
   state.region,
+  state.planes,
+  state.position,
   state.recent,
   state.wantedDevice,
   state.timeoutSeconds,
@@ -63,9 +69,13 @@ const keptParts = (state: Workbench) => [
 /** For all that a project or a session keeps. */
 export const onProjectChanged = (listener: () => void): (() => void) => follow(keptParts, listener);
 
+/** Looking around changes nothing that is worth a question. */
+const printWork = (project: Project) =>
+  printProject({ ...project, planes: project.planes || undefined, position: undefined });
+
 /** The bindings of a lone kernel need no project: the session keeps them. */
 export const isProjectUnsaved = (state: Workbench): boolean =>
-  state.project ? printProject(projectOf(state)) !== printProject(state.project.saved) : pipelineOf(state).length > 1;
+  state.project ? printWork(projectOf(state)) !== printWork(state.project.saved) : pipelineOf(state).length > 1;
 
 export const isAnyUnsaved = (state: Workbench): boolean => state.documents.some(isUnsaved) || isProjectUnsaved(state);
 
@@ -80,10 +90,11 @@ async function takeDevice(name: string | undefined): Promise<void> {
   setState(device ? { device: device.index } : { wantedDevice: { name, missing: true } });
 }
 
-async function takeInput(input: Project['input']): Promise<void> {
+async function takeInput({ input, position }: Project): Promise<void> {
   if (!input?.file) return;
-  const { file, page, raw } = input;
-  const [refusal] = await tryInput(withPicks({ kind: 'file', path: file, page, raw }, input), nameOf(file));
+  const { file, page, raw, axes, series, ...picks } = input;
+  const ref = { kind: 'file', path: file, page, raw, axes, series } as const;
+  const [refusal] = await tryInput(ref, nameOf(file), { picks, position });
   if (refusal && !getState().input) setState({ missingInput: refusal.message });
 }
 
@@ -104,6 +115,7 @@ export async function replaceProject({ contents, sources, others = [], project }
   setState({
     project,
     timeoutSeconds,
+    planes: contents.planes ?? false,
     wantedDevice: device === undefined ? undefined : { name: device },
     missingInput: undefined,
     ...(input?.file && { input: undefined, region: undefined, streaming: false }),
@@ -111,5 +123,5 @@ export async function replaceProject({ contents, sources, others = [], project }
   replaceSteps({ steps });
   showDocument(sources[0]!.id);
   dropDocuments(({ id }) => ![...sources, ...others].some((kept) => kept.id === id));
-  await Promise.all([takeDevice(device), takeInput(input)]);
+  await Promise.all([takeDevice(device), takeInput(contents)]);
 }

@@ -10,13 +10,22 @@ import { lookAtDisk } from './disk.js';
 import { trustSteps } from './documents.js';
 import { commitDraft } from './draft.js';
 import { showNotice } from './notices.js';
-import { isUpToDate, currentRequest, isCurrent, printedPixel, readsChangedFile, baseFolder } from './request.js';
+import { placeInView } from './position.js';
+import {
+  coversPosition,
+  isUpToDate,
+  currentRequest,
+  isCurrent,
+  printedPixel,
+  readsChangedFile,
+  baseFolder,
+} from './request.js';
 import { publish, publishVerdict } from './results.js';
 import { documentWithId, fileOf } from './selectors.js';
 import { follow, getState, setState, workbench, type Result, type Workbench } from './store.js';
 
 type Job = 'plan' | 'run';
-type Asked = Pick<Result, 'request' | 'steps'>;
+type Asked = Pick<Result, 'request' | 'steps' | 'unit'>;
 
 const TYPING_PAUSE_MS = 250;
 /** A kernel that nobody waits for any more gets this long, or several times what it last took. */
@@ -32,7 +41,9 @@ const textsOf = (state: Workbench) => state.steps.map(({ document }) => document
 const settingsIn = (state: Workbench): unknown[] => [
   state.steps,
   state.streaming || state.input?.ref,
-  state.region,
+  state.streaming || state.input?.picks,
+  state.region ?? state.patch,
+  state.planes,
   state.device,
   printedPixel(state),
   baseFolder(state),
@@ -68,7 +79,18 @@ class Runs {
       ({ stamps }) => [stamps],
       () => this.noteChangedFiles(),
     );
+    follow(
+      (state) => [JSON.stringify(placeInView(state))],
+      () => this.noteMove(),
+    );
     this.noteChange();
+  }
+
+  /** Resolves once the jobs that are due have ended. */
+  async caughtUp(): Promise<void> {
+    // A change leads to its job in a microtask.
+    await Promise.resolve();
+    await this.turns(() => undefined);
   }
 
   run(): Promise<void> {
@@ -185,6 +207,12 @@ class Runs {
     else queueMicrotask(act);
   }
 
+  private noteMove(): void {
+    const state = getState();
+    const latest = this.inFlight ?? state.report;
+    if (!latest || !coversPosition(state, latest)) this.noteChange();
+  }
+
   private noteChangedFiles(): void {
     const state = getState();
     if (readsChangedFile(state, state.report) || readsChangedFile(state, state.result)) this.noteChange();
@@ -217,7 +245,9 @@ class Runs {
     }
     const asked = ask();
     this.waiting = undefined;
-    if (job === 'run') this.inFlight = asked;
+    // Until it says otherwise it may be of a volume, which a move along z must not end.
+    const unit = { ...asked.request.at, slice: shown?.unit?.slice };
+    if (job === 'run') this.inFlight = { ...asked, unit };
     setState({ running: job === 'run' });
     try {
       const report = await bridge[job](asked.request);
@@ -226,8 +256,9 @@ class Runs {
       const isChecked = state.report !== shown && state.report?.job === 'check';
       // An overtaken result is still shown, or a dragged slider would show none. An overtaken error is not.
       if (epoch !== state.epoch || isChecked || (this.isWaiting() && report.outputs.length === 0)) return;
-      publish({ ...report, ...asked, job });
-      if (state.stamps !== stamps && readsChangedFile(state, { ...report, ...asked })) this.noteChange();
+      const result = publish({ ...report, ...asked, job });
+      const isLeftBehind = !this.isWaiting() && !has(report, ['run-stopped']) && !coversPosition(state, result);
+      if (isLeftBehind || (state.stamps !== stamps && readsChangedFile(state, result))) this.noteChange();
     } finally {
       this.inFlight = undefined;
       if (!this.isWaiting()) setState({ running: false });

@@ -1,16 +1,18 @@
 /** Opens what was open the last time, and keeps a copy of whatever no file holds, for after a kill or a power cut. */
 import pLimit from 'p-limit';
 import type { LibraryEntry } from '../../common/library.js';
+import { hasPicks } from '../../common/picks.js';
 import { DEFAULT_TIMEOUT_SECONDS } from '../../common/run/request.js';
 import type { Recovery, Session } from '../../common/session.js';
 import { bridge } from './bridge.js';
 import { removeTab } from './closing.js';
 import { reloadDocument } from './disk.js';
 import { changeDocument, createDocument, dropDocuments } from './documents.js';
-import { openPasted, PASTED_NAME } from './input.js';
+import { openPasted, PASTED_NAME, takesPage } from './input.js';
 import { showFindings, showNotice } from './notices.js';
 import { isAnyUnsaved, isProjectUnsaved, onProjectChanged, projectOf, replaceProject } from './open-project.js';
 import { reloadProject } from './outside-changes.js';
+import { hasAxes, moveTo } from './position.js';
 import { mayDiscardAll } from './saving.js';
 import { newStep, selectDocument } from './selection.js';
 import {
@@ -34,9 +36,10 @@ const isPasted = ({ input }: Workbench) => input?.ref.kind === 'held' && input.n
 function holdsMoreThanFiles(state: Workbench): boolean {
   const { project, input, steps, wantedDevice, timeoutSeconds } = state;
   if (isAnyUnsaved(state) || isPasted(state) || state.region) return true;
-  const reading = input?.ref.kind === 'file' && (input.ref.raw ?? input.ref.page);
+  const reading =
+    input?.ref.kind === 'file' && (input.ref.raw ?? (takesPage(input) || hasPicks({ ...input.ref, ...input.picks })));
   const stated = [...steps, ...otherTabSteps(state)].some(isStated) || timeoutSeconds !== DEFAULT_TIMEOUT_SECONDS;
-  return !project?.path && Boolean(stated || reading || wantedDevice);
+  return !project?.path && Boolean(stated || reading || wantedDevice || state.planes);
 }
 
 /** After a kill nothing is trusted: it may be this very text, or this binding, that took the machine down. */
@@ -114,9 +117,10 @@ class SessionKeeper {
   /** Files from the command line take the place of the last session's, unless that holds more than files. */
   async resume(files: string[], open: (paths: string[]) => Promise<void>): Promise<void> {
     const example = getState().document;
-    const { recent, reopen, recovery } = await bridge.readSession();
+    const { recent, reopen, position, recovery } = await bridge.readSession();
     if (recovery) await recover(recovery);
     else if (!files.length) await open(reopen);
+    if (position) moveTo(position);
     // Until the last session has been read, nothing may replace it.
     this.unfollow = onProjectChanged(() => (this.timer ??= setTimeout(() => void this.write(), KEEP_AFTER_MS)));
     setState({ recent });
@@ -145,7 +149,8 @@ class SessionKeeper {
     this.timer = undefined;
     const state = getState();
     const recovery = !isGivenUp && holdsMoreThanFiles(state) ? recoveryOf(state, isClosing) : undefined;
-    const session: Session = { recent: state.recent, reopen: openPathsOf(state), recovery };
+    const position = hasAxes(state) ? state.position : undefined;
+    const session: Session = { recent: state.recent, reopen: openPathsOf(state), position, recovery };
     return this.writes(async () => {
       const text = JSON.stringify(session);
       if (text === this.lastWritten) return;

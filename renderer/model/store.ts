@@ -4,15 +4,18 @@ import { shallow } from 'zustand/vanilla/shallow';
 import type { DeviceInfo } from '../../common/device.js';
 import type { Finding } from '../../common/findings/finding.js';
 import type { Rect } from '../../common/picture.js';
-import type { Project, StepSettings } from '../../common/project/schema.js';
+import type { Project, Standpoint, StepSettings } from '../../common/project/schema.js';
 import type { PictureInfo, PictureRef } from '../../common/references.js';
 import type { PassReport, RunReport } from '../../common/run/report.js';
-import { DEFAULT_TIMEOUT_SECONDS, type Probe, type RunRequest } from '../../common/run/request.js';
+import { DEFAULT_TIMEOUT_SECONDS, type Position, type Probe, type RunRequest } from '../../common/run/request.js';
 
 export interface Input {
+  /** All of it. */
   ref: PictureRef;
   info: PictureInfo;
   name: string;
+  /** The stain, slice or point in time that alone is processed. */
+  picks?: Position;
   /** Of a camera or video: which one, and where a paused video stands. */
   frame?: { feed: number; seconds?: number };
 }
@@ -108,6 +111,16 @@ export interface Workbench {
   opening?: { name: string };
   /** The kernel runs on this part of the input alone. */
   region?: Rect;
+  /** Of a slide: the part around what is in view, which runs unless there is a region. */
+  patch?: Rect;
+  /** As the user left it. Read it through `positionOf`, and change it through position.ts. */
+  position: Standpoint;
+  /** What is seen of a volume: a slice, that and the XZ and YZ views, or the maximum along z. */
+  depthView: 'slice' | 'sections' | 'max';
+  /** The stains show together. */
+  composite: boolean;
+  /** Each slice is processed as a picture of its own. */
+  planes: boolean;
   /** By path, the newest known stamps of the files that runs read. */
   stamps: Record<string, string | undefined>;
   devices: DeviceInfo[];
@@ -145,7 +158,7 @@ export interface Workbench {
   /** The viewer paints its `pixels`. */
   selectedFinding?: Finding;
   /** The pixel last clicked in the viewer, in the result's coordinates. */
-  pickedPixel?: { x: number; y: number };
+  pickedPixel?: { x: number; y: number; z?: number };
   /** `printf` prints for `pickedPixel` alone. */
   printAtPixel: boolean;
   /** The expression, of the document in the editor, whose value is shown in place of the result. */
@@ -163,6 +176,10 @@ export const workbench = createStore<Workbench>()(() => ({
   selection: { step: 0 },
   focused: false,
   recent: [],
+  position: {},
+  depthView: 'slice',
+  composite: false,
+  planes: false,
   stamps: {},
   signatures: {},
   devices: [],

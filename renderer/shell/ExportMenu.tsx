@@ -32,6 +32,7 @@ export function ExportMenu() {
     <Menu label="Export" emblem={Download} face="Export">
       <Formats />
       <MenuSeparator />
+      <CommandItem command="file.export-plane" />
       <CommandItem command="file.export-view" />
       <CommandItem command="file.export-report" />
       <MenuSeparator />

@@ -3,6 +3,7 @@ import type { PictureInfo, TableInfo } from '../../common/references.js';
 import { formatText } from '../../common/view/numbers.js';
 import { BatchStatus } from '../batch/BatchDialog.js';
 import { CameraStatus } from '../camera/CameraStatus.js';
+import { WholeRunStatus } from '../files/WholeRunStatus.js';
 import { isStale } from '../model/request.js';
 import { shownOutput, timedReport } from '../model/selectors.js';
 import type { Workbench } from '../model/store.js';
@@ -60,6 +61,7 @@ export function StatusBar() {
       <Activity />
       <CursorReadout />
       <span className="spacer" />
+      <WholeRunStatus />
       <BatchStatus />
       <span>{useWorkbench(shapes)}</span>
       <CameraStatus />

@@ -1,6 +1,7 @@
 /** The strip above each picture, which names it and says what is special about how it shows. */
 import type { CSSProperties } from 'react';
 import { useShallow } from 'zustand/react/shallow';
+import { isSlide } from '../../common/view/slide.js';
 import { isStale } from '../model/request.js';
 import { CAPTION_HEIGHT, type Arrangement } from '../model/view/arrangement.js';
 import { viewerStore, type Side } from '../model/view/state.js';
@@ -19,19 +20,29 @@ export function StaleMark() {
 }
 
 function Notes({ side }: { side: Side }) {
-  const { zeroAlpha, blank, problem } = useTiles(
+  const { zeroAlpha, blank, problem, isDrawn } = useTiles(
     useShallow(({ drawn, problems }) => ({
       zeroAlpha: drawn[side]?.zeroAlpha,
       blank: drawn[side]?.blank,
       problem: problems[side],
+      isDrawn: drawn[side] !== undefined,
     })),
   );
   const wantsDifference = useViewer(({ mode }) => mode === 'difference');
   const hasResult = useArrangement(({ after }) => after !== undefined);
   const isResult = useArrangement(({ layers }) => layers[side]?.picture.ref.kind === 'output');
   const hasOverlay = useArrangement(({ layers }) => side === 'before' && layers.overlay !== undefined);
+  const isPatch = useWorkbench(({ input, region }) => side !== 'before' && !region && input && isSlide(input.info));
   return (
     <>
+      {isPatch && hasResult && (
+        <span
+          className="chip note"
+          title="The kernel runs on what is in view, up to 2048 pixels square. Export runs all of it"
+        >
+          Part
+        </span>
+      )}
       {(isResult || hasOverlay) && <StaleMark />}
       {side === 'after' && hasResult && wantsDifference && (
         <span className="chip note">No difference: the sizes differ</span>
@@ -44,7 +55,7 @@ function Notes({ side }: { side: Side }) {
       {blank && <span className="chip note">Identical</span>}
       {problem && (
         <span className="chip muted stale" title={problem}>
-          Last view
+          {isDrawn ? 'Last view' : 'Not available'}
         </span>
       )}
     </>
@@ -63,7 +74,7 @@ function NoResult() {
 /** In a wipe the two captions share the strip equally, wherever the wipe stands. */
 function boxOf({ panels, mode }: Arrangement, side: Side): CSSProperties {
   const { ratio } = viewerStore.getState().canvas;
-  const pane = panels.find((panel) => panel.side === side)?.view.pane;
+  const pane = panels.find((panel) => panel.side === side)?.frame;
   if (!pane) return {};
   const width = pane.width / ratio / (mode === 'wipe' ? 2 : 1);
   const left = pane.x / ratio + (mode === 'wipe' && side === 'after' ? width : 0);
@@ -72,12 +83,15 @@ function boxOf({ panels, mode }: Arrangement, side: Side): CSSProperties {
 
 function Caption({ side }: { side: Side }) {
   const box = useArrangement(useShallow((arrangement) => boxOf(arrangement, side)));
-  const { title, name, format } = useArrangement(useShallow((arrangement) => titleOf(side, arrangement)));
+  // Where the wanted picture could not be had, an earlier one is still up.
+  const last = useTiles(({ drawn, problems }) => (problems[side] ? drawn[side]?.wish.picture : undefined));
+  const { title, name, place, format } = useArrangement(useShallow((arrangement) => titleOf(side, arrangement, last)));
   const empty = useArrangement(({ after }) => side === 'after' && !after);
   return (
     <div className="panel" data-side={side} style={box}>
       <div className="caption" style={{ height: CAPTION_HEIGHT }}>
         <strong>{title}</strong>
+        {place && <span className="place">{place}</span>}
         <span className="ellipsis">
           {name} <span className="muted">{format}</span>
         </span>

@@ -4,6 +4,7 @@ import { useShallow } from 'zustand/react/shallow';
 import { channelNames } from '../../common/view/channels.js';
 import { exactText, shortText, unitText } from '../../common/view/numbers.js';
 import { areaOf, contains, pixelAt, rectOnScreen, type WorldPoint } from '../../common/view/viewport.js';
+import { planeOf } from '../model/view/planes.js';
 import type { PlacedPicture } from '../model/view/state.js';
 import { useAnswer } from '../ui/use-answer.js';
 import { useArrangement, useViewer } from '../ui/use-view.js';
@@ -36,7 +37,7 @@ export function CursorBoxes() {
 function SideValues({ picture, input }: { picture?: PlacedPicture; input?: PlacedPicture }) {
   const at = useCursor((cursor) => cursor.at);
   const pixel = at && picture && pixelAt(picture.placement, at);
-  const { value } = useAnswer('values', pixel && { ref: picture.ref, rect: { ...pixel, width: 1, height: 1 } });
+  const { value } = useAnswer('values', pixel && { ...planeOf(picture), rect: { ...pixel, width: 1, height: 1 } });
   if (!pixel || value?.length !== picture.info.channels) return null;
   const names = channelNames(picture.info);
   const { rescale, type } = picture.info;
@@ -50,7 +51,7 @@ function SideValues({ picture, input }: { picture?: PlacedPicture; input?: Place
         {elsewhere && ` (${pixel.x}, ${pixel.y})`}
       </span>
       {names.map((name, channel) => (
-        <span key={name} className="sample" data-channel={name}>
+        <span key={channel} className="sample" data-channel={name}>
           {' '}
           {names.length > 1 && <i>{name} </i>}
           {rescale ? shortText(value[channel]!, 7) : exactText(value[channel]!, type === 'f32')}
@@ -62,17 +63,31 @@ function SideValues({ picture, input }: { picture?: PlacedPicture; input?: Place
   );
 }
 
+/** Of the pixel's corner, from the picture's. */
+function Position({ at, input }: { at: WorldPoint; input?: PlacedPicture }) {
+  const [x, y, z] = [Math.floor(at.x), Math.floor(at.y), input?.at?.slice];
+  const { spacing } = input?.info ?? {};
+  const lengths = spacing && [x * spacing.x, y * spacing.y, ...(z !== undefined && spacing.z ? [z * spacing.z] : [])];
+  return (
+    <span className="position">
+      <i>x</i> {x} <i>y</i> {y}
+      {z !== undefined && (
+        <>
+          <i> z</i> {z}
+        </>
+      )}
+      {lengths && <i>{` (${lengths.map((length) => shortText(length, 5)).join(', ')} ${spacing.unit})`}</i>}
+    </span>
+  );
+}
+
 export function CursorReadout() {
   const at = useCursor((cursor) => cursor.at);
   const arrangement = useArrangement((whole) => at && whole);
   const inside = at && arrangement?.world && contains({ ...arrangement.world, x: 0, y: 0 }, at);
   return (
     <output className="cursor-readout" aria-label="Under the cursor" aria-live="off">
-      {inside && (
-        <span className="position">
-          <i>x</i> {Math.floor(at.x)} <i>y</i> {Math.floor(at.y)}
-        </span>
-      )}
+      {inside && <Position at={at} input={arrangement.input} />}
       <SideValues picture={arrangement?.before} input={arrangement?.input} />
       <SideValues picture={arrangement?.after} input={arrangement?.input} />
     </output>

@@ -3,16 +3,16 @@ import { Contrast } from 'lucide-react';
 import { Popover } from 'radix-ui';
 import { useShallow } from 'zustand/react/shallow';
 import { COLOUR_MAP_NAMES, colourAt, type ColourMapName } from '../../common/view/colour-maps.js';
-import { shortText } from '../../common/view/numbers.js';
-import type { DisplayRange, Look } from '../../common/view/protocol.js';
+import type { Look } from '../../common/view/protocol.js';
 import { arrangementStore } from '../model/view/arrangement.js';
+import { hasStains } from '../model/view/layers.js';
 import { DEFAULT_LOOKS, viewerStore, type Side, type ViewerState } from '../model/view/state.js';
 import { cssColour } from '../ui/ink.js';
 import { useArrangement, useTiles, useViewer } from '../ui/use-view.js';
 import { useWorkbench } from '../ui/use-workbench.js';
+import { RangeFields } from './RangeFields.js';
+import { StainSettings } from './StainSettings.js';
 import { titleOf } from './titles.js';
-
-const RANGE_LABELS = { auto: 'Automatic', extent: 'Min to max', robust: '0.5% to 99.5%', fixed: 'Fixed' };
 
 const rampOf = (map: ColourMapName) =>
   `linear-gradient(to right, ${[0, 16, 48, 88, 128, 168, 208, 240, 255].map((level) => cssColour(colourAt(map, level))).join()})`;
@@ -22,53 +22,25 @@ function changeLook(side: Side, change: Partial<Look>): void {
   viewerStore.setState(({ looks }) => ({ looks: { ...looks, [side]: { ...looks[side], ...change, ...series } } }));
 }
 
-function RangeEnd({ side, range, end }: { side: Side; range: DisplayRange; end: keyof DisplayRange }) {
-  const text = shortText(range[end], 6);
-  function commit(field: HTMLInputElement): void {
-    const value = field.value.trim() ? Number(field.value) : NaN;
-    if (!Number.isFinite(value)) field.value = text;
-    else if (field.value !== text) changeLook(side, { range: { ...range, [end]: value } });
-  }
-  return (
-    <input
-      key={text}
-      aria-label={end === 'low' ? 'Low' : 'High'}
-      defaultValue={text}
-      onBlur={({ currentTarget }) => commit(currentTarget)}
-      onKeyDown={({ key, currentTarget }) => key === 'Enter' && commit(currentTarget)}
-    />
-  );
-}
-
 function LookSettings({ side }: { side: Side }) {
   const title = useArrangement((arrangement) => titleOf(side, arrangement).title);
-  const colours = useViewer(({ looks }) => looks[side].colourMap);
   const layer = useArrangement(({ layers }) => layers[side]?.layer);
-  const look = layer && 'look' in layer ? layer.look : DEFAULT_LOOKS[side];
-  const found = useTiles(useShallow(({ drawn }) => drawn[side]?.range)) ?? { low: 0, high: 1 };
-  const [rule, range] = typeof look.range === 'object' ? ['fixed', look.range] : [look.range, found];
-  const choose = (chosen: keyof typeof RANGE_LABELS) =>
-    changeLook(side, { range: chosen === 'fixed' ? range : chosen });
+  const own = layer?.kind === 'composite' ? layer.stains[0] : layer;
+  const look = own && 'look' in own ? own.look : DEFAULT_LOOKS[side];
+  const colours = useViewer(({ looks }) => (look.colourMap === 'labels' ? 'labels' : looks[side].colourMap));
+  const found = useTiles(useShallow(({ drawn }) => drawn[side]?.range));
+  const stains = useArrangement(({ input, layers }) =>
+    hasStains(input) && layers[side]?.picture.whole === input?.whole ? input?.whole?.info.stains : undefined,
+  );
   return (
     <fieldset>
       <legend>{title}</legend>
-      <div className="row">
-        <select
-          aria-label="Range"
-          value={rule}
-          onChange={({ target }) => choose(target.value as keyof typeof RANGE_LABELS)}
-        >
-          {Object.entries(RANGE_LABELS).map(([value, label]) => (
-            <option key={value} value={value}>
-              {label}
-            </option>
-          ))}
-        </select>
-        <RangeEnd side={side} range={range} end="low" />
-        <span className="muted">to</span>
-        <RangeEnd side={side} range={range} end="high" />
-      </div>
-      <div className="row">
+      {stains ? (
+        <StainSettings names={stains} />
+      ) : (
+        <RangeFields range={look.range} found={found} onChange={(range) => changeLook(side, { range })} />
+      )}
+      <div className="row" hidden={layer?.kind === 'composite'}>
         {COLOUR_MAP_NAMES.map((colourMap) => (
           <button
             key={colourMap}
@@ -114,6 +86,7 @@ function OverlaySettings() {
         >
           <option value="mask">Mask</option>
           <option value="labels">Labels</option>
+          <option value="outlines">Outlines</option>
         </select>
         <input
           type="range"
@@ -134,9 +107,16 @@ export function DisplaySettings() {
   const sides = useArrangement(
     useShallow(({ layers }) => (['before', 'after', 'difference'] as const).filter((side) => layers[side])),
   );
-  const changed = useViewer(({ looks, overlay }) => looks !== DEFAULT_LOOKS || overlay.output !== undefined);
+  const changed = useViewer(
+    ({ looks, stains, overlay }) =>
+      looks !== DEFAULT_LOOKS || Object.keys(stains).length > 0 || overlay.output !== undefined,
+  );
   const reset = () =>
-    viewerStore.setState(({ overlay }) => ({ looks: DEFAULT_LOOKS, overlay: { ...overlay, output: undefined } }));
+    viewerStore.setState(({ overlay }) => ({
+      looks: DEFAULT_LOOKS,
+      stains: {},
+      overlay: { ...overlay, output: undefined },
+    }));
   return (
     <Popover.Root>
       <Popover.Trigger

@@ -6,8 +6,11 @@ import { clamp } from '../../common/view/viewport.js';
 import { CAPTION_HEIGHT } from '../model/view/arrangement.js';
 import { Plot } from '../ui/Plot.js';
 import { useAnswer } from '../ui/use-answer.js';
+import { useArrangement } from '../ui/use-view.js';
+import { useWorkbench } from '../ui/use-workbench.js';
 import { StaleMark } from './Captions.js';
 import { listsObjects, pickRow, usePickedRow } from './objects.js';
+import { placeText } from './titles.js';
 
 const ROW_HEIGHT = 20;
 /** Chromium cannot lay out a much taller box, so in a longer table a pixel of scrolling passes more rows. */
@@ -132,11 +135,14 @@ function TableRows({ output, info }: Props) {
 
 export function TableView({ output, info }: Props) {
   const objects = listsObjects(info);
+  const unit = useWorkbench(({ result }) => result?.unit);
+  const place = useArrangement(({ input }) => placeText({ at: unit }, input));
   const count = `${info.rows} ${objects ? 'object' : 'row'}${info.rows === 1 ? '' : 's'}`;
   return (
     <div className="table-view">
       <div className="caption" style={{ height: CAPTION_HEIGHT }}>
         <strong>After</strong>
+        {place && <span className="place">{place}</span>}
         <span className="ellipsis">
           {output.name} <span className="muted">{count}</span>
         </span>

@@ -1,6 +1,7 @@
 import { ImagePlus } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useArrangement, useTiles } from '../ui/use-view.js';
+import { AxesBar } from './AxesBar.js';
 import { Captions } from './Captions.js';
 import { CursorBoxes } from './Cursor.js';
 import { attachStage } from './stage.js';
@@ -40,6 +41,7 @@ export function Viewer({ children }: { children: ReactNode }) {
         </div>
         <Table />
       </div>
+      <AxesBar />
       {children}
     </section>
   );

@@ -17,9 +17,10 @@ import { colourChannels, hasAlpha } from '../../common/view/channels.js';
 import type { ChannelChoice } from '../../common/view/protocol.js';
 import { steppedZoom } from '../../common/view/viewport.js';
 import { bridge } from '../model/bridge.js';
+import { countAlong, stepAlong } from '../model/position.js';
 import { getState, setState } from '../model/store.js';
 import { arrangementStore, type Arrangement } from '../model/view/arrangement.js';
-import { alignment } from '../model/view/pictures.js';
+import { alignment, isLabels } from '../model/view/pictures.js';
 import { clearMarks, viewerStore, type Mode, type Tool } from '../model/view/state.js';
 import type { Command } from '../ui/commands.js';
 import { exportView } from './export-view.js';
@@ -91,7 +92,7 @@ export const ZOOM_COMMANDS = [
 /** The result, unless it is of an earlier input. */
 function pinnable() {
   const { input, after } = arrangement();
-  return input && !after?.input ? undefined : after;
+  return input && !after?.input ? undefined : (after?.whole ?? after);
 }
 
 async function togglePin(): Promise<void> {
@@ -142,7 +143,7 @@ export const exportViewCommand: Command = {
 
 /** What either side has to choose from. Index 3 is alpha, also in a grey picture. */
 export function channelChoices({ before, after }: Arrangement): ChannelChoice[] {
-  const formats = [before, after].flatMap((picture) => picture?.info ?? []);
+  const formats = [before, after].flatMap((picture) => picture?.info ?? []).filter(({ stains }) => !stains);
   const colours = Math.max(0, ...formats.map(colourChannels));
   const singles = colours > 1 ? Array.from({ length: colours }, (_, index) => index) : [];
   const alpha = colours <= 3 && formats.some(hasAlpha) ? [3] : [];
@@ -156,8 +157,26 @@ const nextChannelCommand: Command = {
   menu: inView(2),
   enabled: hasPicture,
   run() {
+    if (countAlong(getState(), 'channel') > 1) return stepAlong('channel', 1, { wrap: true });
     const choices = channelChoices(arrangement());
     viewerStore.setState(({ channel }) => ({ channel: choices[choices.indexOf(channel) + 1] ?? 'all' }));
+  },
+};
+
+const labelsOutput = () =>
+  getState().result?.outputs.findLast(({ name, info }) => info.kind === 'picture' && isLabels(name));
+const isOutlined = () => viewer().overlay.kind === 'outlines' && arrangement().overlay !== undefined;
+
+const outlinesCommand: Command = {
+  id: 'view.outlines',
+  label: 'Outline the Objects on the Input',
+  keys: 'O',
+  menu: inView(2),
+  enabled: () => isOutlined() || (labelsOutput() ?? arrangement().after) !== undefined,
+  checked: isOutlined,
+  run() {
+    const output = isOutlined() ? undefined : (labelsOutput() ?? arrangement().after)?.name;
+    viewerStore.setState({ overlay: { output, kind: 'outlines', opacity: 1 } });
   },
 };
 
@@ -166,6 +185,7 @@ export const viewerCommands = [
   pinCommand,
   ...ZOOM_COMMANDS,
   nextChannelCommand,
+  outlinesCommand,
   ...TOOL_COMMANDS,
   clearMarksCommand,
   regionCommand,

@@ -1,5 +1,6 @@
 /** Mouse, wheel and arrow keys on the canvas. */
 import {
+  areaOf,
   clamp,
   contains,
   nearestCentre,
@@ -8,13 +9,16 @@ import {
   spanned,
   toWorld,
   worldPoint,
+  type Point,
   type ScreenPoint,
   type Size,
   type View,
   type WorldPoint,
 } from '../../common/view/viewport.js';
+import { countAlong, moveTo, stepAlong } from '../model/position.js';
 import { getState, setState } from '../model/store.js';
 import { arrangementStore } from '../model/view/arrangement.js';
+import { CUTS } from '../model/view/planes.js';
 import { clearMarks, viewerStore, type Tool } from '../model/view/state.js';
 import { useLayout } from '../ui/layout.js';
 import { useCursor } from './Cursor.js';
@@ -77,6 +81,31 @@ function dragTo({ action, view, world, start, last }: Drag, point: ScreenPoint, 
   }
 }
 
+/** A pixel of the result, or without one of the input. The XZ and YZ views go through it. */
+function pick(pixel?: Point): void {
+  const { after, input } = arrangementStore.getState();
+  const picture = after ?? input;
+  const z = after?.ref.part?.slice;
+  setState({ pickedPixel: pixel && { x: pixel.x, y: pixel.y, ...(typeof z === 'number' && { z }) } });
+  if (!pixel || !picture) return;
+  const { x, y } = areaOf(picture.placement, { x: pixel.x + 0.5, y: pixel.y + 0.5, width: 0, height: 0 });
+  moveTo({ x, y });
+}
+
+/** What a drag does that starts in an XZ or YZ view: it moves the position within that view. */
+function sectionDragAt(start: ScreenPoint): ((point: ScreenPoint) => void) | undefined {
+  for (const { view, strips } of arrangementStore.getState().panels) {
+    const cut = CUTS.find((each) => strips && contains(strips[each].pane, start));
+    if (!cut || !strips) continue;
+    return (point) => {
+      const [shared, deep] = cut === 'xz' ? (['x', 'y'] as const) : (['y', 'x'] as const);
+      const slice = ((point[deep] - strips[cut].start) / strips[cut].length) * countAlong(getState(), 'slice');
+      moveTo({ [shared]: toWorld(view, point)[shared], slice });
+    };
+  }
+  return undefined;
+}
+
 function endDrag({ action, view, start, moved }: Drag): void {
   if (moved) {
     if (action === 'region' || action === 'line') useLayout.setState({ bottomPane: 'measure' });
@@ -87,7 +116,7 @@ function endDrag({ action, view, start, moved }: Drag): void {
   }
   const { after, input } = arrangementStore.getState();
   const picture = after ?? input;
-  setState({ pickedPixel: picture && pixelAt(picture.placement, toWorld(view, start)) });
+  pick(picture && pixelAt(picture.placement, toWorld(view, start)));
 }
 
 function trackCursor(point: ScreenPoint): void {
@@ -97,6 +126,7 @@ function trackCursor(point: ScreenPoint): void {
 
 function onWheel(event: WheelEvent): void {
   event.preventDefault();
+  if (event.altKey) return stepAlong('slice', Math.sign(event.deltaY));
   const point = pointOf(event);
   const view = viewAt(point);
   // Chromium reports a pinch as a wheel with Ctrl held.
@@ -112,7 +142,7 @@ function pickByKey([left, up]: [number, number], step: number): void {
   const from = getState().pickedPixel ?? (placement && view && pixelAt(placement, view.centre));
   if (!placement || !from) return;
   const [x, y] = [from.x - step * left, from.y - step * up];
-  setState({ pickedPixel: { x: clamp(x, 0, placement.width - 1), y: clamp(y, 0, placement.height - 1) } });
+  pick({ x: clamp(x, 0, placement.width - 1), y: clamp(y, 0, placement.height - 1) });
 }
 
 /** With Shift, an arrow moves by one pixel of the picture. With Ctrl or Cmd it moves the picked pixel. */
@@ -129,6 +159,7 @@ function onKey(event: KeyboardEvent): void {
 
 export function listenForGestures(canvas: HTMLCanvasElement, signal: AbortSignal): void {
   let drag: Drag | undefined;
+  let moveInSection: ReturnType<typeof sectionDragAt>;
   const on = <K extends keyof HTMLElementEventMap>(type: K, listener: (event: HTMLElementEventMap[K]) => void) =>
     canvas.addEventListener(type, listener, { signal, passive: false });
 
@@ -136,12 +167,15 @@ export function listenForGestures(canvas: HTMLCanvasElement, signal: AbortSignal
     const start = pointOf(event);
     const view = viewAt(start);
     const { world } = arrangementStore.getState();
-    if (!view || !world || event.button > 1) return;
+    if (!world || event.button > 1) return;
     canvas.setPointerCapture(event.pointerId);
-    drag = { action: actionAt(start, event), view, world, start, last: start, moved: false };
+    moveInSection = sectionDragAt(start);
+    moveInSection?.(start);
+    if (view) drag = { action: actionAt(start, event), view, world, start, last: start, moved: false };
   });
   on('pointermove', (event) => {
     const point = pointOf(event);
+    moveInSection?.(point);
     if (drag) drag.moved ||= Math.hypot(point.x - drag.start.x, point.y - drag.start.y) > CLICK_SLOP * ratio();
     if (drag?.moved) {
       dragTo(drag, point, event.shiftKey);
@@ -151,7 +185,7 @@ export function listenForGestures(canvas: HTMLCanvasElement, signal: AbortSignal
     trackCursor(point);
   });
   on('pointerup', () => drag && endDrag(drag));
-  on('lostpointercapture', () => (drag = undefined));
+  on('lostpointercapture', () => (drag = moveInSection = undefined));
   on('pointerleave', () => useCursor.setState({ at: undefined }));
   on('dblclick', zoomToFit);
   on('wheel', onWheel);

@@ -1,11 +1,14 @@
 /** A table's picked row. Where labels and bounding boxes make it a list of objects, one lights up in the picture. */
 import { useEffect } from 'react';
-import type { Column, Rect } from '../../common/picture.js';
+import type { Column } from '../../common/picture.js';
 import type { OutputRef, TableInfo } from '../../common/references.js';
 import { areaOf, encloses, pixelAt, rectOnScreen, worldPoint } from '../../common/view/viewport.js';
+import { moveTo, STACK_AXES } from '../model/position.js';
 import { getState, workbench } from '../model/store.js';
 import { arrangementStore, isOfTable } from '../model/view/arrangement.js';
 import { askHost } from '../model/view/host.js';
+import { placeOfRows } from '../model/view/pictures.js';
+import { planeOf, stainOf } from '../model/view/planes.js';
 import { viewerStore, type PickedRow } from '../model/view/state.js';
 import { useViewer } from '../ui/use-view.js';
 import { firstView } from './navigation.js';
@@ -17,10 +20,16 @@ export const listsObjects = ({ columns }: TableInfo): boolean => COLUMNS.every((
 function objectIn(row: Column[]): PickedRow['object'] {
   const value = (wanted: string) => Number(row.find(({ name }) => name === wanted)?.data[0]);
   const box = { x: value('bbox_x'), y: value('bbox_y'), width: value('bbox_width'), height: value('bbox_height') };
-  return COLUMNS.some((name) => Number.isNaN(value(name))) ? undefined : { label: value('label'), box };
+  if (COLUMNS.some((name) => Number.isNaN(value(name)))) return undefined;
+  const slices = value('bbox_depth') ? { first: value('bbox_z'), count: value('bbox_depth') } : undefined;
+  const at = Object.fromEntries(STACK_AXES.flatMap((axis) => (Number.isNaN(value(axis)) ? [] : [[axis, value(axis)]])));
+  return { label: value('label'), box, slices, at };
 }
 
-function bringIntoSight(box: Rect): void {
+function bringIntoSight({ box, slices, at }: NonNullable<PickedRow['object']>): void {
+  const { slice } = arrangementStore.getState().position;
+  const isElsewhere = slices && (slice < slices.first || slice >= slices.first + slices.count);
+  moveTo({ ...at, ...(isElsewhere && { slice: slices.first + (slices.count >> 1) }) });
   const [view, { labels }] = [firstView(), arrangementStore.getState()];
   if (!view || !labels || !viewerStore.getState().viewport) return;
   const area = areaOf(labels.placement, box);
@@ -38,18 +47,19 @@ export async function pickRow(table: OutputRef, row?: number, known?: PickedRow[
   const object = cells.ok ? objectIn(cells.value) : undefined;
   if (!object || viewerStore.getState().picked !== picked) return;
   viewerStore.setState({ picked: { ...picked, object } });
-  if (!known) bringIntoSight(object.box);
+  if (!known) bringIntoSight(object);
 }
 
 async function findRow(table: OutputRef, where: Record<string, number>): Promise<number | undefined> {
-  const found = await askHost('row', { ref: table, where });
+  const found = await askHost('row', { ref: table, where: { ...placeOfRows(arrangementStore.getState()), ...where } });
   return found.ok ? found.value : undefined;
 }
 
 async function pickObjectAt({ x, y }: { x: number; y: number }, table: OutputRef): Promise<void> {
-  const { labels } = arrangementStore.getState();
+  const { labels, position } = arrangementStore.getState();
   const at = labels && pixelAt(labels.placement, worldPoint(x + 0.5, y + 0.5));
-  const found = at && (await askHost('values', { ref: labels.ref, rect: { ...at, width: 1, height: 1 } }));
+  const plane = labels && planeOf(stainOf(labels, position.channel));
+  const found = at && plane && (await askHost('values', { ...plane, rect: { ...at, width: 1, height: 1 } }));
   const label = found?.ok ? found.value[0] : undefined;
   await pickRow(table, label ? await findRow(table, { label }) : undefined);
 }

@@ -1,6 +1,7 @@
 /** Says which values the colours stand for, unless they are the plain 0 to 255. */
-import { colourAt, LEVELS, NON_FINITE, type ColourMapName } from '../../common/view/colour-maps.js';
+import { colourAt, LEVELS, NON_FINITE, TINTS } from '../../common/view/colour-maps.js';
 import { shortText } from '../../common/view/numbers.js';
+import type { Look } from '../../common/view/protocol.js';
 import type { Panel } from '../model/view/arrangement.js';
 import type { DrawnTile } from '../model/view/tiles.js';
 import { cssColour, type Brush } from '../ui/ink.js';
@@ -37,36 +38,43 @@ function swatch({ context }: Brush, width: number, fill: (x: number) => string |
   };
 }
 
-function ramp({ context }: Brush, map: ColourMapName, x: number): CanvasGradient {
+function ramp({ context }: Brush, { colourMap, tint }: Look, x: number): CanvasGradient {
   const gradient = context.createLinearGradient(x + 2, 0, x + BAR.width - 2, 0);
-  for (const level of STOPS) gradient.addColorStop(level / (LEVELS - 1), cssColour(colourAt(map, level)));
+  for (const level of STOPS) gradient.addColorStop(level / (LEVELS - 1), cssColour(colourAt(colourMap, level, tint)));
   return gradient;
 }
 
-export function paintLegend(
-  brush: Brush,
-  { clip, view }: Panel,
-  { wish: { layer }, range, nonFinite }: DrawnTile,
-): void {
-  if (!range || !('look' in layer)) return;
-  const { colourMap } = layer.look;
-  if (colourMap === 'grey' && range.low === 0 && range.high === 255 && !nonFinite) return;
-  const { context, ink, ratio } = brush;
-  Object.assign(context, { font: `11px ${ink.font}`, textAlign: 'left', textBaseline: 'middle' });
-  const items = [
+function itemsOf(brush: Brush, { wish: { layer, picture }, range, nonFinite }: DrawnTile): LegendItem[] {
+  if (layer.kind === 'composite') {
+    return layer.stains.flatMap(({ source, look: { tint = 'white' } }) => [
+      swatch(brush, BAR.height, () => cssColour(TINTS[tint])),
+      label(brush, picture.info.stains?.[Number(source.ref.part?.channel)] ?? ''),
+    ]);
+  }
+  if (!range || !('look' in layer)) return [];
+  if (layer.look.colourMap === 'grey' && range.low === 0 && range.high === 255 && !nonFinite) return [];
+  return [
     label(brush, shortText(range.low)),
-    swatch(brush, BAR.width, (x) => ramp(brush, colourMap, x)),
+    swatch(brush, BAR.width, (x) => ramp(brush, layer.look, x)),
     label(brush, shortText(range.high)),
     ...(nonFinite ? Object.values(NON_FINITE) : []).flatMap((special) => [
       swatch(brush, BAR.height, () => cssColour(special.colour)),
       label(brush, special.label),
     ]),
   ];
+}
+
+/** Returns how wide it is, in screen pixels. */
+export function paintLegend(brush: Brush, { clip, view: { pane } }: Panel, drawn: DrawnTile): number {
+  const { context, ink, ratio } = brush;
+  Object.assign(context, { font: `11px ${ink.font}`, textAlign: 'left', textBaseline: 'middle' });
+  const items = itemsOf(brush, drawn);
+  if (!items.length) return 0;
   const width = items.reduce((sum, item) => sum + item.width + BOX.gap, BOX.gap);
-  const left = clip.x > view.pane.x ? (clip.x + clip.width) / ratio - width - BOX.inset : clip.x / ratio + BOX.inset;
+  const left = clip.x > pane.x ? (pane.x + pane.width) / ratio - width - BOX.inset : clip.x / ratio + BOX.inset;
 
   context.scale(ratio, ratio);
-  context.translate(Math.round(left), Math.round((clip.y + clip.height) / ratio - BOX.inset - BOX.height / 2));
+  context.translate(Math.round(left), Math.round((pane.y + pane.height) / ratio - BOX.inset - BOX.height / 2));
   context.fillStyle = `${ink.chrome}e8`;
   context.beginPath();
   context.roundRect(0, -BOX.height / 2, width, BOX.height, 4);
@@ -77,4 +85,5 @@ export function paintLegend(
     x += item.width + BOX.gap;
   }
   context.resetTransform();
+  return (width + BOX.inset) * ratio;
 }

@@ -1,11 +1,25 @@
 /** What the user has marked: the region, the line, the picked pixel or object, and the wipe. */
-import { areaOf, rectOnScreen, toScreen, type ScreenRect, type View } from '../../common/view/viewport.js';
+import {
+  areaOf,
+  clamp,
+  contains,
+  rectOnScreen,
+  screenPoint,
+  toScreen,
+  worldPoint,
+  type ScreenPoint,
+  type ScreenRect,
+  type View,
+} from '../../common/view/viewport.js';
 import { getState } from '../model/store.js';
 import { arrangementStore } from '../model/view/arrangement.js';
 import { viewerStore, type Side } from '../model/view/state.js';
+import type { Strips } from '../model/view/strips.js';
 import type { Brush } from '../ui/ink.js';
 
 const MARK = '#ffd84a';
+/** In CSS pixels: the lines of the crosshair leave what they point at free. */
+const CROSSHAIR_GAP = 7;
 const TOUCHED = '#38d0ff';
 
 /** Light on dark, so that it shows on any picture. */
@@ -26,7 +40,9 @@ function frame(brush: Brush, { x, y, width, height }: ScreenRect, gap: number, c
 
 export function paintHighlights(brush: Brush, view: View, side: Side): void {
   const { context, ratio } = brush;
-  const own = viewerStore.getState().highlights?.filter((each) => each.side === side) ?? [];
+  const slice = side === 'difference' ? undefined : arrangementStore.getState()[side]?.ref.part?.slice;
+  const isOnShow = ({ z = slice }: { z?: typeof slice }) => z === (slice ?? z);
+  const own = viewerStore.getState().highlights?.filter((each) => each.side === side && isOnShow(each)) ?? [];
   const earlier = new Path2D();
   for (const { x, y, width, height } of own.map(({ area }) => rectOnScreen(view, area)))
     earlier.rect(x, y, Math.max(width, ratio), Math.max(height, ratio));
@@ -42,7 +58,9 @@ export function paintMarks(brush: Brush, view: View): void {
   const { after, input, labels, object } = arrangementStore.getState();
   if (selection) frame(brush, rectOnScreen(view, selection), 0, MARK);
   const home = labels ?? input;
-  if (object && home)
+  const { first = 0, count = Infinity } = object?.slices ?? {};
+  const slice = home?.at?.slice ?? first;
+  if (object && home && slice >= first && slice < first + count)
     frame(brush, rectOnScreen(view, areaOf(home.placement, object.box)), Math.round(2 * brush.ratio), MARK);
   const picked = after ?? input;
   if (pickedPixel && picked) {
@@ -57,6 +75,29 @@ export function paintMarks(brush: Brush, view: View): void {
     path.lineTo(to.x, to.y);
     outline(brush, path, MARK);
   }
+}
+
+function cross({ context, ratio }: Brush, pane: ScreenRect, at: ScreenPoint): void {
+  const [x, y, gap] = [Math.floor(at.x) + 0.5, Math.floor(at.y) + 0.5, CROSSHAIR_GAP * ratio];
+  const [right, bottom] = [pane.x + pane.width, pane.y + pane.height];
+  const level = contains(pane, { x: pane.x, y })
+    ? `M ${pane.x} ${y} H ${clamp(x - gap, pane.x, right)} M ${clamp(x + gap, pane.x, right)} ${y} H ${right}`
+    : '';
+  const upright = contains(pane, { x, y: pane.y })
+    ? `M ${x} ${pane.y} V ${clamp(y - gap, pane.y, bottom)} M ${x} ${clamp(y + gap, pane.y, bottom)} V ${bottom}`
+    : '';
+  Object.assign(context, { strokeStyle: `${MARK}90`, lineWidth: Math.round(ratio) });
+  context.stroke(new Path2D(`${level} ${upright}`));
+}
+
+/** Shows in each of the three views where the other two cut it. */
+export function paintCrosshair(brush: Brush, view: View, { xz, yz }: Strips): void {
+  const { position, input } = arrangementStore.getState();
+  const { x, y } = toScreen(view, worldPoint(position.x + 0.5, position.y + 0.5));
+  const share = (position.slice + 0.5) / (input?.whole?.info.depth ?? 1);
+  cross(brush, view.pane, screenPoint(x, y));
+  cross(brush, xz.pane, screenPoint(x, xz.start + share * xz.length));
+  cross(brush, yz.pane, screenPoint(yz.start + share * yz.length, y));
 }
 
 /** `right` is the part of the pane right of the wipe. */

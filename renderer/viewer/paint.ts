@@ -2,11 +2,14 @@
 import type { Rect } from '../../common/picture.js';
 import { areaOf, rectOnScreen, type ScreenRect, type View } from '../../common/view/viewport.js';
 import { arrangementStore, type Panel } from '../model/view/arrangement.js';
+import { CUTS, type Cut } from '../model/view/planes.js';
 import { viewerStore } from '../model/view/state.js';
+import type { Strip } from '../model/view/strips.js';
 import { tilesStore, type DrawnTile } from '../model/view/tiles.js';
 import { currentInk, type Brush } from '../ui/ink.js';
 import { paintLegend } from './paint-legend.js';
-import { paintHighlights, paintMarks, paintWipe } from './paint-marks.js';
+import { paintCrosshair, paintHighlights, paintMarks, paintWipe } from './paint-marks.js';
+import { paintScaleBar } from './paint-scale.js';
 import { paintValues } from './paint-values.js';
 
 const CHECKER = { size: 8, light: ['#ffffff', '#cccccc'], dark: ['#5a5a5a', '#3c3c3c'] };
@@ -47,15 +50,48 @@ function paintTile(brush: Brush, view: View, drawn: DrawnTile | undefined, opaci
   context.globalAlpha = 1;
 }
 
+function clipTo(context: CanvasRenderingContext2D, ...rects: Rect[]): void {
+  for (const rect of rects) {
+    context.beginPath();
+    context.rect(...corners(rect));
+    context.clip();
+  }
+}
+
+function paintStrip(brush: Brush, { side, view, clip }: Panel, cut: Cut, { pane, start, length }: Strip): void {
+  const { context, ink } = brush;
+  const { drawn } = tilesStore.getState();
+  const { opacity } = viewerStore.getState().overlay;
+  const opacities = { overlay: side === 'before' ? opacity : 0, object: OBJECT_OPACITY, finding: FINDING_OPACITY };
+  context.save();
+  clipTo(context, clip);
+  context.fillStyle = ink.border;
+  context.fillRect(
+    ...corners(cut === 'xz' ? { ...pane, y: pane.y - 1, height: 1 } : { ...pane, x: pane.x - 1, width: 1 }),
+  );
+  clipTo(context, pane);
+  for (const slot of [side, 'overlay', 'object', 'finding'] as const) {
+    const tile = drawn[`${slot} ${cut}`];
+    if (!tile) continue;
+    const target = {
+      ...targetOf(view, tile),
+      ...(cut === 'xz' ? { y: start, height: length } : { x: start, width: length }),
+    };
+    context.globalAlpha = (opacities as Partial<Record<typeof slot, number>>)[slot] ?? 1;
+    context.imageSmoothingEnabled = slot === side && target.width < tile.width && target.height < tile.height;
+    context.drawImage(tile.canvas, ...corners(target));
+  }
+  context.restore();
+}
+
 function paintPanel(brush: Brush, panel: Panel): void {
   const { context } = brush;
-  const { side, view, clip } = panel;
+  const { side, view, clip, strips } = panel;
+  const { input, mode } = arrangementStore.getState();
   const { drawn } = tilesStore.getState();
   const own = drawn[side];
   context.save();
-  context.beginPath();
-  context.rect(...corners(clip));
-  context.clip();
+  clipTo(context, clip, view.pane);
   if (side === 'after' && own?.wish.picture.partial) paintTile(brush, view, drawn.before, SURROUND_OPACITY);
   paintTile(brush, view, own);
   if (side === 'before') paintTile(brush, view, drawn.overlay, viewerStore.getState().overlay.opacity);
@@ -64,7 +100,17 @@ function paintPanel(brush: Brush, panel: Panel): void {
   paintHighlights(brush, view, side);
   if (own) paintValues(brush, targetOf(view, own), own);
   paintMarks(brush, view);
-  if (own) paintLegend(brush, panel, own);
+  const taken = own ? paintLegend(brush, panel, own) : 0;
+  const spacing = viewerStore.getState().scaleBar && input?.info.spacing;
+  const isWipe = mode === 'wipe';
+  if (spacing && !(isWipe && side === 'before'))
+    paintScaleBar(brush, view, spacing, isWipe && taken ? 0 : view.pane.width - taken);
+  context.restore();
+  if (!strips) return;
+  for (const cut of CUTS) paintStrip(brush, panel, cut, strips[cut]);
+  context.save();
+  clipTo(context, clip);
+  paintCrosshair(brush, view, strips);
   context.restore();
 }
 

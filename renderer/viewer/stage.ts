@@ -1,4 +1,5 @@
 /** Ties a canvas to the arrangement: its size, its gestures, and one paint for each frame in which something changed. */
+import { shallow } from 'zustand/vanilla/shallow';
 import { workbench } from '../model/store.js';
 import { arrangementStore } from '../model/view/arrangement.js';
 import { viewerStore } from '../model/view/state.js';
@@ -43,7 +44,9 @@ export function attachStage(canvas: HTMLCanvasElement): () => void {
   const subscriptions = [
     viewerStore.subscribe(invalidate),
     followInk(invalidate),
-    arrangementStore.subscribe(({ mode }, old) => mode !== old.mode && invalidate()),
+    arrangementStore.subscribe(({ mode, position, hasSections }, old) => {
+      if (mode !== old.mode || hasSections !== old.hasSections || !shallow(position, old.position)) invalidate();
+    }),
     tilesStore.subscribe(({ drawn }, old) => drawn !== old.drawn && invalidate()),
     workbench.subscribe(({ pickedPixel }, old) => pickedPixel !== old.pickedPixel && invalidate()),
   ];

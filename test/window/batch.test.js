@@ -67,6 +67,6 @@ test('a batch is refused, cancelled and resumed in its dialog', async () => {
   await page.getByRole('textbox', { name: 'Only files like' }).fill('*.tif');
   await page.getByRole('textbox', { name: 'File for dst' }).fill('{name}.tif');
   await press('Start');
-  await eventually(status).toBe('3 of 3 done');
+  await eventually(status).toBe('1 of 1 done');
   expect(await readImage(app.path('out/s.tif'), { page: 2 })).toMatchObject({ data: Uint16Array.of(6, 7) });
 });

@@ -116,7 +116,7 @@ describe('pictures', () => {
   test('one that changes on disk is read again, with its pages', async () => {
     await startOver(app);
     flatPicture(app.path('flat.npy'), [1, 2, 3], [4, 5, 6]);
-    await page.getByRole('slider', { name: 'Page' }).waitFor();
+    await page.getByRole('slider', { name: 'Slice' }).waitFor();
     await shown('before').toEqual([1, 2, 3]);
     await shown('after').toEqual([254, 253, 252]);
   });
@@ -143,10 +143,10 @@ describe('pictures', () => {
     await shown('after').toEqual([165, 165, 165]);
   });
 
-  test('a stack gets a page slider', async () => {
+  test('a stack gets a slider', async () => {
     await startOver(app);
     await app.drop(flatPicture(app.path('stack.npy'), [1, 1, 1], [2, 2, 2], [3, 4, 5]));
-    await page.getByRole('slider', { name: 'Page' }).press('End');
+    await page.getByRole('slider', { name: 'Slice' }).press('End');
     await shown('after').toEqual([252, 251, 250]);
   });
 

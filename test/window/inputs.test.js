@@ -44,7 +44,7 @@ test('an input that changes on disk is reloaded whole: pixels, size, type, pages
   const path = app.path('changing.npy');
   await app.setSource(bytewise('src[i] + 1'));
   await app.drop(flatPicture(path, grey(10), grey(20), grey(30)));
-  const pages = page.getByRole('slider', { name: 'Page' });
+  const pages = page.getByRole('slider', { name: 'Slice' });
   await pages.press('End');
   await screen.show(SIZE, 2);
   await eventually(() => screen.colour('after', 20, 30)).toEqual(grey(31));

@@ -87,7 +87,7 @@ test('a table is of one page and one kernel, and says which', async () => {
   await figures('Before').toContain('400');
 
   await app.command('run.live');
-  await page.getByLabel('Page', { exact: true }).fill('1');
+  await page.getByLabel('Slice', { exact: true }).fill('1');
   await figures('Before').toContain('800');
   await page.getByText('After is stale').waitFor();
   await app.setSource(kernel('global const ushort *src, global float *dst', 'dst[i] = -src[i];'));

@@ -18,6 +18,6 @@ export function toneBytes(picture: Picture, { rect, width, height }: Reduction, 
   if (alphas && !isClear) giveBack(alphas);
   const alpha = alphas && isClear ? new Uint8ClampedArray(alphas.buffer) : undefined;
   return isGrey
-    ? { format: 'levels', levels: toned, palette: paletteOf(tones.colourMap), alpha }
+    ? { format: 'levels', levels: toned, palette: paletteOf(tones), alpha }
     : { format: 'rgb', rgb: toned, alpha };
 }

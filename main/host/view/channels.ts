@@ -53,7 +53,8 @@ export function showChannel(picture: Picture, choice: ChannelChoice): ShownRaste
 }
 
 /** For masks and labels: the first colour channel that is not zero. */
-export function showMarks(picture: Picture, only?: number): ShownRaster {
+export function showMarks(picture: Picture, only?: number[]): ShownRaster {
+  const wanted = new Set(only);
   const { channels } = picture;
   const colours = colourChannels(picture);
   if (channels === 1 && only === undefined) return single(rasterOf(picture));
@@ -63,7 +64,7 @@ export function showMarks(picture: Picture, only?: number): ShownRaster {
         let channel = 0;
         while (channel < colours - 1 && row[i * channels + channel] === 0) channel++;
         const value = row[i * channels + channel]!;
-        marks[i] = only === undefined ? value : Number(value === only);
+        marks[i] = only === undefined ? value : Number(wanted.has(value));
       }
     }),
   );

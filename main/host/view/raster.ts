@@ -31,7 +31,7 @@ export function requireInside(rect: Rect, { width, height }: Pick<Rect, 'width' 
 type Bits = Uint8Array | Uint16Array | Uint32Array | Float64Array;
 
 /** V8 slows a loop tenfold once it has met more than four kinds of array, and copying needs only the size. */
-function bitsOf({ buffer, byteOffset, length, BYTES_PER_ELEMENT: size }: Samples): Bits {
+export function bitsOf({ buffer, byteOffset, length, BYTES_PER_ELEMENT: size }: Samples): Bits {
   const Kind = size === 1 ? Uint8Array : size === 2 ? Uint16Array : size === 4 ? Uint32Array : Float64Array;
   return new Kind(buffer as ArrayBuffer, byteOffset, length);
 }

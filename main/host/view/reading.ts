@@ -40,6 +40,10 @@ export class Reading {
     fail('view-refused', { message: 'A picture cannot be shown as a table.', fix: 'Choose a 1-D output.' });
   }
 
+  endIfWithdrawn(): void {
+    if (this.withdrawn) interrupt();
+  }
+
   /** Fails if the question is withdrawn, or if a later run takes the memory of a picture that it reads. */
   async inSlices<T>(steps: Pausable<T>): Promise<T> {
     for (;;) {
@@ -49,7 +53,7 @@ export class Reading {
         if (step.done) return step.value;
       } while (performance.now() < end);
       await setImmediate();
-      if (this.withdrawn) interrupt();
+      this.endIfWithdrawn();
       for (const [ref, stored] of this.used) if ((await this.store.get(ref)) !== stored) interrupt();
     }
   }

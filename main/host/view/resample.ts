@@ -70,3 +70,26 @@ export function peakRows(raster: Raster, { rect, width, height }: Reduction): Ro
     return peaks;
   };
 }
+
+/** Of one channel, each tile pixel that has a neighbour of another value, so that an outline is thin at any zoom. */
+export function outlineRows(raster: Raster, reduction: Reduction): RowReader {
+  const { width, height } = reduction;
+  const read = nearestRows(raster, reduction);
+  const [above, own, outline] = [0, 1, 2].map(() => new Float64Array(width)) as [
+    Float64Array,
+    Float64Array,
+    Float64Array,
+  ];
+  return (y) => {
+    above.set(read(Math.max(y - 1, 0)));
+    own.set(read(y));
+    const below = read(Math.min(y + 1, height - 1));
+    for (let x = 0; x < width; x++) {
+      const value = own[x]!;
+      const isInner =
+        above[x] === value && below[x] === value && (own[x - 1] ?? value) === value && (own[x + 1] ?? value) === value;
+      outline[x] = isInner ? 0 : value;
+    }
+    return outline;
+  };
+}

@@ -13,12 +13,13 @@ import type { ViewService } from '../../../common/view/service.js';
 import { arraysOf } from '../../../common/view/unpack.js';
 import { borrow, giveBack } from '../pixels/spare.js';
 import type { PictureStore } from '../store.js';
+import { readCourse } from './course.js';
 import { frameToPicture } from './frames.js';
-import { boundsOf, rasterOf } from './raster.js';
+import { readArea } from './planes.js';
+import { rasterOf } from './raster.js';
 import { Reading } from './reading.js';
-import { rescaled } from './rescaled.js';
 import { measure } from './statistics.js';
-import { findRow, plotPoints, readRows } from './table.js';
+import { findRow, plotPoints, readColumns, readRows } from './table.js';
 import { renderTile } from './tile.js';
 import { readProfile, readValues } from './values.js';
 
@@ -39,12 +40,17 @@ const ANSWERS: {
     setImmediate(() => arraysOf(tile.pixels).forEach(giveBack));
     return tile;
   },
-  values: async ({ ref, rect }, reading) => readValues(rasterOf(rescaled(await reading.picture(ref)).picture), rect),
-  async statistics({ ref, rect }, reading) {
-    const { picture } = rescaled(await reading.picture(ref));
-    return reading.inSlices(measure(picture, rect ?? boundsOf(picture)));
+  async values(request, reading) {
+    const { picture, rect } = await readArea(reading, request, request.rect);
+    return readValues(rasterOf(picture), rect);
   },
-  profile: async (request, reading) => readProfile(rescaled(await reading.picture(request.ref)).picture, request),
+  async statistics(request, reading) {
+    const { picture, rect } = await readArea(reading, request, request.rect);
+    return reading.inSlices(measure(picture, rect));
+  },
+  profile: readProfile,
+  course: readCourse,
+  columns: async (request, reading) => readColumns(await reading.table(request.ref), request),
   rows: async (request, reading) => readRows(await reading.table(request.ref), request),
   row: async (request, reading) => findRow(await reading.table(request.ref), request),
   plot: async (request, reading) => reading.inSlices(plotPoints(await reading.table(request.ref), request)),

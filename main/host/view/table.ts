@@ -1,10 +1,19 @@
 /** The parts of a 1-D result that are on screen. */
+import { fail } from '../../../common/findings/failure.js';
 import type { Column, Table } from '../../../common/picture.js';
-import type { PlotPoints, ViewRequest } from '../../../common/view/protocol.js';
+import { MAX_PLOTTED_ROWS, type PlotPoints, type ViewRequest } from '../../../common/view/protocol.js';
 import type { Pausable } from './reading.js';
 
 export function readRows({ columns }: Table, { start, count }: ViewRequest<'rows'>): Column[] {
   return columns.map(({ name, data }) => ({ name, data: data.slice(start, start + count) }));
+}
+
+export function readColumns({ columns, rows }: Table, { names }: ViewRequest<'columns'>): Column[] {
+  if (rows <= MAX_PLOTTED_ROWS) return columns.filter(({ name }) => names.includes(name));
+  fail('view-refused', {
+    message: `The table has ${rows} rows, and a chart takes up to ${MAX_PLOTTED_ROWS}.`,
+    fix: 'Drop the smallest objects, or run on a region.',
+  });
 }
 
 export function findRow({ columns, rows }: Table, { where }: ViewRequest<'row'>): number | undefined {

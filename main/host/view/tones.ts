@@ -7,33 +7,32 @@ import {
   MASK_COLOUR,
   NON_FINITE,
   packColour,
-  type ColourMapName,
 } from '../../../common/view/colour-maps.js';
-import type { DisplayRange, TilePixels } from '../../../common/view/protocol.js';
+import type { DisplayRange, Look, TilePixels } from '../../../common/view/protocol.js';
 import type { Reduction } from '../../../common/view/viewport.js';
 import type { ShownRaster } from './channels.js';
 import type { RowReader } from './raster.js';
 import type { Pausable } from './reading.js';
 
-export interface Tones {
+export interface Tones extends Omit<Look, 'range'> {
   range: DisplayRange;
-  colourMap: ColourMapName;
   /** The alpha that hides the background; left out to ignore alpha. */
   opaque?: number;
 }
 
 const TOP = LEVELS - 1;
-const palettes = new Map<ColourMapName, Uint32Array>();
+const palettes = new Map<string, Uint32Array>();
 
-export function paletteOf(map: ColourMapName): Uint32Array {
+export function paletteOf({ colourMap, tint }: Omit<Look, 'range'>): Uint32Array {
+  const map = `${colourMap} ${tint}`;
   if (!palettes.has(map)) {
-    const colours = Array.from({ length: LEVELS }, (_, level) => colourAt(map, level));
+    const colours = Array.from({ length: LEVELS }, (_, level) => colourAt(colourMap, level, tint));
     palettes.set(map, Uint32Array.from([...colours, ...Object.values(NON_FINITE).map((it) => it.colour)], packColour));
   }
   return palettes.get(map)!;
 }
 
-const MARK_PALETTES = {
+export const MARK_PALETTES = {
   mask: Uint32Array.of(0, packColour(MASK_COLOUR)),
   finding: Uint32Array.of(0, packColour(FINDING_COLOUR)),
   labels: new Uint32Array(LEVELS).map((_, label) => label && packColour(labelColour(label))),
@@ -102,7 +101,7 @@ export function* tonePicture(
   read: RowReader,
   shown: ShownRaster,
   { width, height }: Reduction,
-  { range, colourMap, opaque }: Tones,
+  { range, opaque, ...look }: Tones,
 ): Pausable<{ pixels: TilePixels; nonFinite: boolean }> {
   const toned = shown.colours === 1 ? new Uint16Array(width * height) : new Uint8Array(3 * width * height);
   const stride = toned.length / height;
@@ -120,7 +119,7 @@ export function* tonePicture(
   const alpha = clear ? alphas : undefined;
   const pixels: TilePixels =
     toned instanceof Uint16Array
-      ? { format: 'levels', levels: special ? toned : new Uint8Array(toned), palette: paletteOf(colourMap), alpha }
+      ? { format: 'levels', levels: special ? toned : new Uint8Array(toned), palette: paletteOf(look), alpha }
       : { format: 'rgb', rgb: toned, alpha };
   return { pixels, nonFinite: special };
 }
@@ -132,16 +131,23 @@ function toneMarkRow(row: Float64Array, colours: number, levels: Uint8Array): vo
   }
 }
 
-export function* toneMarks(
-  read: RowReader,
-  { width, height }: Reduction,
-  kind: keyof typeof MARK_PALETTES,
-): Pausable<TilePixels> {
-  const palette = MARK_PALETTES[kind];
+export function* toneMarks(read: RowReader, { width, height }: Reduction, palette: Uint32Array): Pausable<TilePixels> {
   const levels = new Uint8Array(width * height);
   for (let y = 0; y < height; y++) {
-    toneMarkRow(read(y), palette.length - 1, levels.subarray(y * width, (y + 1) * width));
+    toneMarkRow(read(y), Math.min(palette.length, LEVELS) - 1, levels.subarray(y * width, (y + 1) * width));
     yield;
   }
   return { format: 'levels', levels, palette };
+}
+
+/** Adds the colours of a tile of levels to `sum`, which has three bytes for each pixel. */
+export function addColours(pixels: TilePixels, sum: Uint8ClampedArray): void {
+  if (pixels.format !== 'levels') return;
+  const { levels, palette } = pixels;
+  for (let i = 0, at = 0; i < levels.length; i++, at += 3) {
+    const colour = palette[levels[i]!]!;
+    sum[at]! += colour & 0xff;
+    sum[at + 1]! += (colour >> 8) & 0xff;
+    sum[at + 2]! += (colour >> 16) & 0xff;
+  }
 }

@@ -53,10 +53,11 @@ function reductionOf({ passes }: Survey): { axis: LoopAxis; reducer: number } | 
 function loopAt(loop: Loop, at: Position, { box, carried }: Division): Loop {
   const { axis, count, keepsLast } = loop;
   const start = box.start[LETTERS[axis]];
-  const index = Math.max(0, (at[axis] ?? start) - start);
-  if (keepsLast) return loop;
+  if (keepsLast || at[axis] === undefined) return loop;
+  const index = Math.max(0, at[axis] - start);
   checkIndex(index, count, axis === 'time' ? 'time point' : axis, 'The picture');
-  return axis === carried ? { ...loop, count: index + 1, keepsLast: true } : { axis, first: index, count: 1 };
+  const span = axis === carried ? { first: 0, count: index + 1, keepsLast: true } : { first: index, count: 1 };
+  return { axis, ...span, isNarrowed: true };
 }
 
 /** Nothing where the request is one unit as it stands. */
@@ -102,7 +103,8 @@ export async function divide(context: JobContext, job: Job, info: PictureInfo): 
 
   const { axis: reduced, reducer } = reductionOf(seen.surveyed) ?? {};
   const isCarrying = carries(seen.surveyed);
-  const wantsPlanes = at ?? (bytesOf(seen.unit) >= PLANES_FROM_BYTES || (isCarrying && (counts.time > 1 || reduced)));
+  const wantsPlanes =
+    at?.slice !== undefined || bytesOf(seen.unit) >= PLANES_FROM_BYTES || (isCarrying && (counts.time > 1 || reduced));
   if (counts.slice > 1 && wantsPlanes && (request.planes || worksOnPlanes(seen.surveyed))) {
     const plane = await look([...axes, 'slice'], 'plane');
     const isAlike = request.planes || !differenceBetween(seen.surveyed, plane.surveyed);

@@ -14,6 +14,8 @@ export interface Loop {
   count: number;
   /** Only its last index gives a result: those before lead up to it. */
   keepsLast?: boolean;
+  /** The request's position has narrowed it to its last index. */
+  isNarrowed?: boolean;
 }
 
 export interface Division {

@@ -122,8 +122,7 @@ async function runAll(context: JobContext, job: Job, perform: Perform, divided: 
 async function runFirst(context: JobContext, job: Job, perform: Perform, divided: Divided): Promise<void> {
   const { division } = divided;
   const loops = division.loops.map((loop) => {
-    const isAt = job.request.at && loop.keepsLast && divided.reducer === undefined;
-    return { axis: loop.axis, first: isAt ? loop.count - 1 : loop.first, count: 1 };
+    return { axis: loop.axis, first: loop.isNarrowed ? loop.first + loop.count - 1 : loop.first, count: 1 };
   });
   const [unit] = unitsOf({ ...division, loops, carried: undefined });
   await perform(context, { ...job, request: requestOf(divided, unit!) });
@@ -149,11 +148,10 @@ async function nameInput(context: JobContext, { input: ref, region }: RunRequest
 async function runDivided(context: JobContext, job: Job, perform: Perform, divided: Divided): Promise<void> {
   checkDestinations(job, divided);
   const { division, reducer } = divided;
-  const kept = keptLoops(division);
-  const isSplit = division.tiles !== undefined || kept.length > 0 || reducer !== undefined;
+  const isSplit = division.tiles !== undefined || keptLoops(division).length > 0 || reducer !== undefined;
   await (isSplit ? runAll : runUpTo)(context, job, perform, divided);
   await nameInput(context, job.request, isSplit);
-  const taken = division.loops.filter((loop) => !kept.includes(loop));
+  const taken = division.loops.filter(({ isNarrowed }) => isNarrowed);
   const at = Object.fromEntries(taken.map(({ axis, first, count }) => [axis, first + count - 1]));
   if (job.request.at) context.reporter.report.unit = positionOf(division, at);
 }

@@ -1,31 +1,26 @@
 /** What goes where on the canvas: worked out from the work and the viewer's state, and stored nowhere else. */
 import { createStore } from 'zustand/vanilla';
 import type { OutputRef } from '../../../common/references.js';
-import type { Layer, Look } from '../../../common/view/protocol.js';
 import { fit, screenRect, type ScreenRect, type Size, type View } from '../../../common/view/viewport.js';
 import { bridge } from '../bridge.js';
 import { follow, getState, type Workbench } from '../store.js';
-import {
-  viewerStore,
-  type ChosenLook,
-  type Mode,
-  type PickedRow,
-  type PlacedPicture,
-  type Side,
-  type ViewerState,
-} from './state.js';
+import { viewerStore, type Mode, type PickedRow, type Side, type ViewerState } from './state.js';
+import { layersOf, type Layers } from './layers.js';
 import { alignment, picturesOf, type Pictures } from './pictures.js';
+import { paneWithin, stripsOf, thicknessOf, type Strips } from './strips.js';
 
 /** In CSS pixels: the strip above a pane that names it, and the room around a fitted picture. */
 export const CAPTION_HEIGHT = 24;
 const MARGIN = 6;
 
-export type Slot = Side | 'overlay' | 'object' | 'finding';
-
 /** One side, seen through all of a pane or, in a wipe, through part of it. */
 export interface Panel {
   side: Side;
   view: View;
+  /** Its view's pane and the strips together. */
+  frame: ScreenRect;
+  strips?: Strips;
+  /** The part of the frame that it has. */
   clip: ScreenRect;
 }
 
@@ -37,7 +32,7 @@ export interface Arrangement extends Pictures {
   minZoom: number;
   /** Of the row that is picked in the table on show. */
   object?: PickedRow['object'];
-  layers: Partial<Record<Slot, { layer: Layer; picture: PlacedPicture }>>;
+  layers: Layers;
 }
 
 function modeOf(pictures: Pictures, chosen: Mode): Arrangement['mode'] {
@@ -51,7 +46,7 @@ function roomIn({ width, height }: Size, ratio: number): Size {
 }
 
 /** Two panes stand one above the other where that shows the picture clearly larger. */
-function panesOf({ width, height, ratio }: ViewerState['canvas'], world: Size, two: boolean): ScreenRect[] {
+function framesOf({ width, height, ratio }: ViewerState['canvas'], world: Size, two: boolean): ScreenRect[] {
   const caption = Math.round(CAPTION_HEIGHT * ratio);
   const pane = (x: number, y: number, across: number, down: number) =>
     screenRect({ x, y: y + caption, width: across, height: Math.max(down - caption, 1) });
@@ -65,22 +60,23 @@ function panesOf({ width, height, ratio }: ViewerState['canvas'], world: Size, t
 
 function panelsOf(
   mode: Arrangement['mode'],
-  views: View[],
+  places: Omit<Panel, 'side' | 'clip'>[],
   pictures: Pictures,
   { wipe, flipped }: ViewerState,
 ): Panel[] {
-  const view = views[0]!;
-  const panel = (side: Side, seen = view, clip = seen.pane): Panel => ({ side, view: seen, clip });
+  const first = places[0]!;
+  const { view, frame } = first;
+  const panel = (side: Side, place = first, clip = place.frame): Panel => ({ side, ...place, clip });
   const split = Math.round(view.pane.width * wipe);
   switch (mode) {
     case 'single':
       return [panel(pictures.before ? 'before' : 'after')];
     case 'side-by-side':
-      return [panel('before'), panel('after', views[1])];
+      return [panel('before'), panel('after', places[1])];
     case 'wipe':
       return [
-        panel('before', view, { ...view.pane, width: split }),
-        panel('after', view, { ...view.pane, x: split, width: view.pane.width - split }),
+        panel('before', first, { ...frame, width: split }),
+        panel('after', first, { ...frame, x: split, width: frame.width - split }),
       ];
     case 'flip':
       return [panel(flipped ? 'before' : 'after')];
@@ -89,72 +85,44 @@ function panelsOf(
   }
 }
 
-const sourceOf = ({ ref, info }: PlacedPicture) => ({ ref, scaling: info.scaling });
-
-const lookFor = (picture: PlacedPicture, { range, colourMap, series }: ChosenLook): Look => ({
-  range: typeof range === 'object' && series !== picture.series ? 'auto' : range,
-  colourMap,
-});
-
-export const isOfTable = ({ table }: PickedRow, shown?: OutputRef): boolean =>
+export const isOfTable = ({ table }: { table: OutputRef }, shown?: OutputRef): boolean =>
   table.run === shown?.run && table.name === shown.name;
 
-function layersOf(
-  mode: Arrangement['mode'],
-  pictures: Pictures,
-  viewer: ViewerState,
-  label?: number,
-): Arrangement['layers'] {
-  const { input, before, after, overlay, labels, finding } = pictures;
-  const { channel, looks } = viewer;
-  const layers: Arrangement['layers'] = {};
-  const add = (slot: Slot, picture: PlacedPicture, layer: Layer) => (layers[slot] = { layer, picture });
-  function addPicture(side: Side, picture: PlacedPicture): void {
-    const { scaling } = picture.info;
-    const like = scaling && scaling.type !== 'u8' ? input?.ref : undefined;
-    const isLikeInput = input?.info.type === (scaling ?? picture.info).type && picture.info.channels === 1;
-    const look = lookFor(picture, looks[side]);
-    if (look.colourMap === 'grey' && isLikeInput && input.info.minIsWhite) look.colourMap = 'inverted';
-    add(side, picture, { kind: 'picture', source: sourceOf(picture), like, channel, look });
-  }
-
-  if (mode === 'difference' && before && after) {
-    const [source, minus, at] = [sourceOf(after), sourceOf(before), alignment(pictures)!];
-    add('difference', after, {
-      kind: 'difference',
-      source,
-      minus,
-      at,
-      channel,
-      look: lookFor(after, looks.difference),
-    });
-  } else {
-    if (before) addPicture('before', before);
-    if (after) addPicture('after', after);
-    if (overlay) add('overlay', overlay, { kind: viewer.overlay.kind, source: sourceOf(overlay) });
-  }
-  if (labels && label !== undefined) add('object', labels, { kind: 'mask', source: { ref: labels.ref }, only: label });
-  if (finding) add('finding', finding, { kind: 'finding', source: { ref: finding.ref } });
-  return layers;
+/** Labels count anew in each stain and slice that was processed apart. */
+function isInView(object: PickedRow['object'], { position }: Pictures): boolean {
+  const { slice = position.slice, channel = position.channel } = object?.at ?? {};
+  return slice === position.slice && channel === position.channel;
 }
 
 function arrange(work: Workbench, viewer: ViewerState): Arrangement {
   const pictures = picturesOf(work, viewer);
   const mode = modeOf(pictures, viewer.mode);
-  const { world } = pictures;
-  const { canvas, picked } = viewer;
-  const object = picked && isOfTable(picked, pictures.table?.ref) ? picked.object : undefined;
+  const { world, input, table, position } = pictures;
+  const { canvas, picked, charted } = viewer;
   if (!world || canvas.width < 4 || canvas.height < 4) return { ...pictures, mode, panels: [], minZoom: 1, layers: {} };
-  const panes = panesOf(canvas, world, mode === 'side-by-side');
+  const object =
+    picked && isOfTable(picked, table?.ref) && isInView(picked.object, pictures) ? picked.object : undefined;
+  const selected = charted && isOfTable(charted, table?.ref) ? charted.labels : undefined;
+  const lit = object?.label === undefined ? selected : [object.label];
+
+  const volume = pictures.hasSections ? input?.whole?.info : undefined;
+  const thickness = volume ? thicknessOf(volume) : 0;
+  const extent = { width: world.width + thickness, height: world.height + thickness };
+  const frames = framesOf(canvas, extent, mode === 'side-by-side');
+  const panes = frames.map((frame) => (volume ? paneWithin(frame, world, thickness, canvas.ratio) : frame));
   const fitted = fit(world, roomIn(panes[0]!, canvas.ratio));
-  const views = panes.map((pane) => ({ ...(viewer.viewport ?? fitted), pane }));
+  const places = frames.map((frame, i) => {
+    const view = { ...(viewer.viewport ?? fitted), pane: panes[i]! };
+    const strips = volume && stripsOf(frame, view, thickness, (position.slice + 0.5) / (volume.depth ?? 1));
+    return { view, frame, strips };
+  });
   return {
     ...pictures,
     mode,
-    panels: panelsOf(mode, views, pictures, viewer),
+    panels: panelsOf(mode, places, pictures, viewer),
     minZoom: Math.min(fitted.zoom / 4, 1),
     object,
-    layers: layersOf(mode, pictures, viewer, object?.label),
+    layers: layersOf(mode === 'difference', pictures, viewer, lit),
   };
 }
 
@@ -164,10 +132,11 @@ export const arrangementStore = createStore<Arrangement>()(currentArrangement);
 
 function refresh(): void {
   const arrangement = currentArrangement();
-  const { world } = arrangementStore.getState();
+  const { world, input } = arrangementStore.getState();
   arrangementStore.setState(arrangement, true);
   const { pinned } = viewerStore.getState();
-  if (pinned && pinned !== arrangement.before) viewerStore.setState({ pinned: undefined });
+  if (pinned && arrangement.before?.title !== 'Pinned') viewerStore.setState({ pinned: undefined });
+  if (input && input.series !== arrangement.input?.series) viewerStore.setState({ stains: {} });
   // A picture of the same size keeps the view, so that pages and frames can be compared.
   if (world && (world.width !== arrangement.world?.width || world.height !== arrangement.world.height)) {
     viewerStore.setState({ viewport: undefined, selection: undefined, line: undefined });
@@ -179,6 +148,17 @@ viewerStore.subscribe(({ pinned }, old) => {
   refresh();
 });
 follow(
-  (work) => [work.input, work.result, work.output, work.probed, work.selectedFinding, work.selection, work.focused],
+  (work) => [
+    work.input,
+    work.result,
+    work.output,
+    work.probed,
+    work.selectedFinding,
+    work.selection,
+    work.focused,
+    work.position,
+    work.depthView,
+    work.composite,
+  ],
   refresh,
 );

@@ -1,15 +1,22 @@
 /** Which pictures there are to look at, and where each lies. */
 import type { Rect } from '../../../common/picture.js';
+import { picksOf } from '../../../common/picks.js';
 import type { PictureRef } from '../../../common/references.js';
 import type { OutputReport } from '../../../common/run/report.js';
+import type { Position } from '../../../common/run/request.js';
 import { keepUnchanged } from '../../../common/unchanged.js';
 import { encloses, place, type Point, type Size } from '../../../common/view/viewport.js';
+import { countAlong, depthViewOf, positionOf, STACK_AXES, type Place } from '../position.js';
 import { focusedPasses, shownOutput } from '../selectors.js';
 import type { Input, Result, Workbench } from '../store.js';
+import { planeAt } from './planes.js';
 import type { PlacedPicture, ViewerState } from './state.js';
 
 export interface Pictures {
   world?: Size;
+  position: Place;
+  /** The XZ and YZ views show. */
+  hasSections?: boolean;
   input?: PlacedPicture;
   /** The pinned result, or else the input. */
   before?: PlacedPicture;
@@ -22,6 +29,24 @@ export interface Pictures {
   finding?: PlacedPicture;
 }
 
+const ROLES = ['input', 'before', 'after', 'labels', 'overlay', 'finding'] as const;
+
+export const mapPictures = (
+  pictures: Pictures,
+  map: (picture: PlacedPicture) => PlacedPicture | undefined,
+): Pictures => ({
+  ...pictures,
+  ...Object.fromEntries(ROLES.map((role) => [role, pictures[role] && map(pictures[role])])),
+});
+
+export const isLabels = (output: string): boolean => output.split('.').at(-1) === 'labels';
+
+/** The values that the table's rows of the plane on show have, in its columns for the axes that were run apart. */
+export function placeOfRows({ table, position }: Pictures): Position {
+  const columns = table?.info.kind === 'table' ? table.info.columns : [];
+  return Object.fromEntries(STACK_AXES.filter((axis) => columns.includes(axis)).map((axis) => [axis, position[axis]]));
+}
+
 const frameNumber = (ref?: PictureRef) => (ref?.kind === 'frame' ? ref.number : NaN);
 
 /** A frame's result arrives just ahead of the frame's becoming the input, and the two must change together. */
@@ -31,7 +56,7 @@ function inputOf({ input, result }: Workbench): Workbench['input'] {
 
 type Contents = Pick<Input, 'ref' | 'info'>;
 
-const contentsOf = (input?: Contents) => [input?.ref, input?.info.stamp];
+const contentsOf = (input?: Contents) => [{ ...input?.ref, part: undefined }, input?.info.stamp];
 
 function isSame(a?: Contents, b?: Contents): boolean {
   const first = contentsOf(a);
@@ -49,24 +74,28 @@ function seriesOf(input: Input | undefined, ...more: unknown[]): string {
 
 const whole = ({ width, height }: Size): Rect => ({ x: 0, y: 0, width, height });
 
-export function picturesOf(work: Workbench, { pinned, overlay }: ViewerState): Pictures {
+function wholePicturesOf(work: Workbench, { pinned, overlay }: ViewerState): Pictures {
+  const position = positionOf(work);
   const source = inputOf(work);
   const shown = shownOutput(work);
   const size = source?.info ?? (shown?.info.kind === 'picture' ? shown.info : pinned?.info);
   const table = shown?.info.kind === 'table' ? shown : undefined;
-  if (!size) return { table };
+  if (!size) return { table, position };
   const world = { width: size.width, height: size.height };
 
   function outputOf(report: Result | undefined, output?: OutputReport): PlacedPicture | undefined {
     if (!report || output?.info.kind !== 'picture') return undefined;
     const { name, ref, info } = output;
-    const { region, probe } = report.request;
+    const { input: fed, probe } = report.request;
+    const { channel, slice, time } = fed ? picksOf(fed) : {};
+    const region = report.request.region ?? fed?.part?.rect;
     return {
       title: 'After',
       name,
       ref,
       info,
       placement: place(info, region ?? whole(world)),
+      at: { channel, slice, time, ...report.unit },
       partial: Boolean(region),
       input: isSame(report.input, source) ? source : undefined,
       series: seriesOf(source, report.steps[0]?.document, name, info.type, probe?.expression),
@@ -90,10 +119,11 @@ export function picturesOf(work: Workbench, { pinned, overlay }: ViewerState): P
   const fedOutput = fedRef?.kind === 'output' ? named(work.result, fedRef.name) : undefined;
   const fed: PlacedPicture | undefined = fedOutput && { ...fedOutput, title: 'Before' };
   const upToTable = table && work.result?.outputs.slice(0, work.result.outputs.indexOf(table));
-  const labels = upToTable?.findLast(({ name }) => name.split('.').at(-1) === 'labels');
+  const labels = upToTable?.findLast(({ name }) => isLabels(name));
   const after = outputOf(work.result, shown);
   return {
     world,
+    position,
     input,
     before: (pinned && holdsFor(pinned, source) ? pinned : fed) ?? input,
     after,
@@ -102,6 +132,15 @@ export function picturesOf(work: Workbench, { pinned, overlay }: ViewerState): P
     overlay: named(work.result, overlay.output),
     finding: maskOf(work, after ?? input, named),
   };
+}
+
+/** Each is the plane that is on show. */
+export function picturesOf(work: Workbench, viewer: ViewerState): Pictures {
+  const pictures = wholePicturesOf(work, viewer);
+  const depthView = depthViewOf(work);
+  const depth = countAlong(work, 'slice');
+  const sight = { position: pictures.position, depth, isComposite: work.composite, isProjected: depthView === 'max' };
+  return { ...mapPictures(pictures, (picture) => planeAt(picture, sight)), hasSections: depthView === 'sections' };
 }
 
 /** A mask has the size of the output that its finding names, or else of its pass's result, or else of what is shown. */
@@ -114,7 +153,8 @@ function maskOf(
   if (!ref) return undefined;
   const own = report?.passes.find(({ name }) => name === (pass ?? name));
   const picture = named(report, [pass, argument].filter(Boolean).join('.')) ?? named(report, own?.result ?? '') ?? like;
-  return picture && { ...picture, ref };
+  const depth = report?.unit?.slice === undefined ? picture?.info.depth : undefined;
+  return picture && { ...picture, ref, info: { ...picture.info, depth, times: undefined, stains: undefined } };
 }
 
 /** Where the after side's corner lies in the before side, if the two can be subtracted pixel for pixel. */

@@ -1,9 +1,11 @@
 /** How the user has chosen to look. */
 import type { BirpcReturn } from 'birpc';
 import { createStore } from 'zustand/vanilla';
-import type { Rect } from '../../../common/picture.js';
+import type { Rect, Span } from '../../../common/picture.js';
 import type { OutputRef, PictureInfo, PictureRef } from '../../../common/references.js';
-import type { ChannelChoice, Look } from '../../../common/view/protocol.js';
+import type { Position } from '../../../common/run/request.js';
+import type { Tint } from '../../../common/view/colour-maps.js';
+import type { ChannelChoice, Look, Section } from '../../../common/view/protocol.js';
 import type { ViewService } from '../../../common/view/service.js';
 import type { Placement, Size, Viewport, WorldPoint, WorldRect } from '../../../common/view/viewport.js';
 import { setState, type Input } from '../store.js';
@@ -19,6 +21,11 @@ export interface PlacedPicture {
   ref: PictureRef;
   info: PictureInfo;
   placement: Placement;
+  section?: Section;
+  /** The picture with axes of which this is a plane. */
+  whole?: PlacedPicture;
+  /** Its place on the axes that it has only one index of. */
+  at?: Position;
   /** It was made from a region of the input. */
   partial?: boolean;
   /** The input that it is or was made from, unless another had taken that one's place by then. */
@@ -32,12 +39,18 @@ export interface ChosenLook extends Look {
   series?: string;
 }
 
+export interface StainLook extends Pick<Look, 'range'> {
+  tint: Tint;
+  /** From the composite. */
+  isHidden: boolean;
+}
+
 export interface PickedRow {
   table: OutputRef;
   row: number;
   input?: Input;
   /** With its box in the pixels of the picture of labels. */
-  object?: { label?: number; box: Rect };
+  object?: { label?: number; box: Rect; slices?: Span; at?: Position };
 }
 
 /** Pixels that the traced work-item reads or writes. Those of the step on show stand out. */
@@ -63,9 +76,16 @@ export interface ViewerState {
   flipped: boolean;
   channel: ChannelChoice;
   looks: Record<Side, ChosenLook>;
+  /** By the input's stains, what the user has changed. */
+  stains: Partial<Record<number, Partial<StainLook>>>;
+  scaleBar: boolean;
+  /** Set while time plays, anew each time. */
+  playing?: symbol;
   /** An output that is drawn over the before side. */
-  overlay: { output?: string; kind: 'mask' | 'labels'; opacity: number };
+  overlay: { output?: string; kind: 'mask' | 'labels' | 'outlines'; opacity: number };
   picked?: PickedRow;
+  /** The objects that are selected in a chart of this table. */
+  charted?: { table: OutputRef; labels: number[] };
   /** A result that stands in for the input. */
   pinned?: PlacedPicture;
   tool: Tool;
@@ -87,6 +107,8 @@ export const viewerStore = createStore<ViewerState>()(() => ({
   flipped: false,
   channel: 'all',
   looks: DEFAULT_LOOKS,
+  stains: {},
+  scaleBar: true,
   overlay: { kind: 'mask', opacity: 0.5 },
   tool: 'pan',
 }));

@@ -1,12 +1,20 @@
 /** Keeps the arrangement's layers fetched: drafts at once and together, then fine tiles when things come to rest. */
 import { createStore } from 'zustand/vanilla';
 import type { Outcome } from '../../../common/findings/failure.js';
-import type { Layer, Tile, TileFacts } from '../../../common/view/protocol.js';
-import { encloses, isReduced, visibleTile, type TileShape } from '../../../common/view/viewport.js';
+import { MAX_TILE_SIDE, type Layer, type Tile, type TileFacts } from '../../../common/view/protocol.js';
+import {
+  encloses,
+  isReduced,
+  visibleTile,
+  type PixelRect,
+  type Size,
+  type TileShape,
+} from '../../../common/view/viewport.js';
 import { toCanvas, unpack, type Unpacked } from './bitmap.js';
 import { askHost } from './host.js';
 import { draftAtHand } from './frames-at-hand.js';
-import { arrangementStore, type Arrangement, type Slot } from './arrangement.js';
+import { arrangementStore, type Arrangement } from './arrangement.js';
+import type { Slot } from './layers.js';
 import { viewerStore, type PlacedPicture } from './state.js';
 
 const REST_MS = 120;
@@ -44,14 +52,22 @@ export interface Tiles {
 
 export const tilesStore = createStore<Tiles>()(() => ({ drawn: {}, problems: {}, settled: true }));
 
+/** A section is thin, so all of it is fetched, and no pan or zoom needs another. */
+const wholeTile = ({ width, height }: Size): TileShape => ({
+  rect: { x: 0, y: 0, width, height } as PixelRect,
+  width: Math.min(width, MAX_TILE_SIDE),
+  height: Math.min(height, MAX_TILE_SIDE),
+});
+
 function wishesOf({ layers, panels, input }: Arrangement): Map<Slot, TileWish> {
   const view = panels[0]?.view;
   const wishes = new Map<Slot, TileWish>();
   if (!view) return wishes;
   for (const [slot, { layer, picture }] of Object.entries(layers)) {
     const cell = (view.zoom * picture.placement.scale) / viewerStore.getState().canvas.ratio;
-    const values = 'look' in layer && cell >= LEAST_CELL;
-    const shape = visibleTile(view, picture.placement);
+    const isUpright = typeof picture.section === 'object';
+    const values = 'look' in layer && cell >= LEAST_CELL && !isUpright;
+    const shape = isUpright ? wholeTile(picture.info) : visibleTile(view, picture.placement);
     // A file that changes on disk keeps its reference.
     const key = JSON.stringify([layer, picture.placement, input?.info.stamp]);
     wishes.set(slot as Slot, { key, layer, picture, shape, values });
