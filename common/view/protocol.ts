@@ -8,7 +8,7 @@ import { frameSchema } from './frame.js';
 export const MAX_TILE_SIDE = 8192;
 export const MAX_VALUE_PIXELS = 1 << 16;
 export const MAX_ROWS = 4096;
-export const MAX_PLOTTED_ROWS = 1 << 20;
+export const MAX_PLOTTED_ROWS = 200_000;
 
 const count = z.int().nonnegative();
 const pixelSchema = z.strictObject({ x: count, y: count });

@@ -5,15 +5,21 @@ import type { Rect, Spacing } from '../../common/picture.js';
 import { lengthText, shortText } from '../../common/view/numbers.js';
 import { canHoldStill } from '../model/feed/feed.js';
 import { showFindings } from '../model/notices.js';
+import { countAlong } from '../model/position.js';
 import { clearMarks, viewerStore, type ViewerState } from '../model/view/state.js';
 import { Menu, MenuItem } from '../ui/Menu.js';
-import { useViewer } from '../ui/use-view.js';
+import { useArrangement, useViewer } from '../ui/use-view.js';
 import { useWorkbench } from '../ui/use-workbench.js';
 import { Histogram, LineProfile } from './Charts.js';
 import { exportSheet, type SheetName } from './csv.js';
 import { useMeasurement, type Measurement } from './measurements.js';
 import { StatisticsTable } from './StatisticsTable.js';
+import { TableChart } from './TableChart.js';
+import { TimeChart } from './TimeChart.js';
 import './measure.css';
+
+const CHARTS = { histogram: 'Histogram', profile: 'Line profile', time: 'Over time', table: 'Table' };
+type Chart = keyof typeof CHARTS;
 
 const CLEAR = 'Clear the Region and Line';
 
@@ -64,15 +70,19 @@ const Figures = memo(function Figures({ before, after }: { before?: Measurement;
   const sides = [before, after].filter((side) => side !== undefined);
   const line = useViewer((viewer) => viewer.line);
   const marked = useViewer((viewer) => Boolean(viewer.selection ?? viewer.line));
-  const [profiling, setProfiling] = useState(false);
+  const table = useArrangement((shown) => shown.table);
+  const hasTimes = useWorkbench((work) => countAlong(work, 'time') > 1);
+  const [wanted, setChart] = useState<Chart>('histogram');
   const [log, setLog] = useState(false);
-  useEffect(() => setProfiling(line !== undefined), [line]);
+  useEffect(() => setChart((old) => (line ? 'profile' : old === 'profile' ? 'histogram' : old)), [line]);
+  const isOffered = (each: Chart) => (each === 'time' ? hasTimes : each !== 'table' || table !== undefined);
+  const chart = isOffered(wanted) ? wanted : 'histogram';
 
   if (sides.length === 0) return <p className="empty">Open a picture to measure it.</p>;
   const ready = sides.every((side) => side.current || side.problem);
-  function chooseProfile(): void {
-    setProfiling(true);
-    if (!line) viewerStore.setState({ tool: 'line' });
+  function choose(chosen: Chart): void {
+    setChart(chosen);
+    if (chosen === 'profile' && !line) viewerStore.setState({ tool: 'line' });
   }
   return (
     <section className="measure" aria-label="Measure" aria-busy={!ready}>
@@ -85,18 +95,17 @@ const Figures = memo(function Figures({ before, after }: { before?: Measurement;
         )}
         {sides.some((side) => side.stale) && <span className="chip warning stale">After is stale</span>}
         <span className="spacer" />
-        <button className="quiet" aria-pressed={!profiling} onClick={() => setProfiling(false)}>
-          Histogram
-        </button>
-        <button className="quiet" aria-pressed={profiling} onClick={chooseProfile}>
-          Line profile
-        </button>
+        {(Object.keys(CHARTS) as Chart[]).filter(isOffered).map((each) => (
+          <button key={each} className="quiet" aria-pressed={chart === each} onClick={() => choose(each)}>
+            {CHARTS[each]}
+          </button>
+        ))}
         <span className="divider" />
         <button
           className="quiet"
           title="Logarithmic counts"
           aria-pressed={log}
-          disabled={profiling}
+          disabled={chart !== 'histogram'}
           onClick={() => setLog(!log)}
         >
           Log
@@ -104,21 +113,29 @@ const Figures = memo(function Figures({ before, after }: { before?: Measurement;
         <ExportMenu hasLine={line !== undefined} />
       </div>
       <div className="measure-body">
-        <div className="statistics" tabIndex={0}>
-          <StatisticsTable sides={sides} />
-        </div>
-        <div className="charts">
-          {profiling && !line && (
-            <p className="empty">Drag a line across the picture. Shift keeps it level or upright.</p>
-          )}
-          {sides.map((side) =>
-            profiling ? (
-              <LineProfile key={side.title} side={side} />
-            ) : (
-              <Histogram key={side.title} side={side} log={log} />
-            ),
-          )}
-        </div>
+        {chart === 'time' && <TimeChart />}
+        {chart === 'table' && table?.info.kind === 'table' && (
+          <TableChart table={table.ref} columns={table.info.columns} />
+        )}
+        {(chart === 'histogram' || chart === 'profile') && (
+          <>
+            <div className="statistics" tabIndex={0}>
+              <StatisticsTable sides={sides} />
+            </div>
+            <div className="charts">
+              {chart === 'profile' && !line && (
+                <p className="empty">Drag a line across the picture. Shift keeps it level or upright.</p>
+              )}
+              {sides.map((side) =>
+                chart === 'profile' ? (
+                  <LineProfile key={side.title} side={side} />
+                ) : (
+                  <Histogram key={side.title} side={side} log={log} />
+                ),
+              )}
+            </div>
+          </>
+        )}
       </div>
     </section>
   );

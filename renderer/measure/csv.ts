@@ -6,7 +6,7 @@ import { exactText, unitText } from '../../common/view/numbers.js';
 import { areaOf } from '../../common/view/viewport.js';
 import { bridge } from '../model/bridge.js';
 import { holdStill } from '../model/feed/feed.js';
-import { showNotice } from '../model/notices.js';
+import { showFindings, showNotice } from '../model/notices.js';
 import { currentResult } from '../model/runs.js';
 import { getState } from '../model/store.js';
 import { arrangementStore } from '../model/view/arrangement.js';
@@ -80,6 +80,15 @@ async function rowsOf(sheet: SheetName, picture: PlacedPicture): Promise<CsvRow[
   );
 }
 
+export async function saveRows(name: string, rows: CsvRow[], remark = ''): Promise<void> {
+  const filters = [{ name: 'CSV', extensions: ['csv'] }];
+  const path = await bridge.chooseSavePath({ title: `Export the ${name}`, name: `${name}.csv`, filters });
+  if (!path) return;
+  const written = await bridge.writeCsv(path, rows);
+  if (written.ok) showNotice(`Saved ${path}${remark}`);
+  else showFindings(written.findings);
+}
+
 /** Measures one input and its result afresh, since the pane's figures may be of different moments. */
 export async function exportSheet(sheet: SheetName): Promise<void> {
   await holdStill();
@@ -92,9 +101,5 @@ export async function exportSheet(sheet: SheetName): Promise<void> {
     showNotice('There is nothing to measure.');
     return;
   }
-  const filters = [{ name: 'CSV', extensions: ['csv'] }];
-  const path = await bridge.chooseSavePath({ title: `Export the ${sheet}`, name: `${sheet}.csv`, filters });
-  if (!path) return;
-  unwrap(await bridge.writeCsv(path, rows));
-  showNotice(`Saved ${path}${current.length < pictures.length ? ', without the stale result' : ''}`);
+  await saveRows(sheet, rows, current.length < pictures.length ? ', without the stale result' : '');
 }

@@ -10,6 +10,8 @@ export interface Curve {
   values: ArrayLike<number>;
 }
 
+export type Spans = Partial<Record<'x' | 'y', [low: number, high: number]>>;
+
 interface Props {
   label: string;
   xLabel: string;
@@ -17,11 +19,19 @@ interface Props {
   curves: Curve[];
   /** Each value holds for a bin, as in a histogram. */
   bins?: boolean;
+  /** No line joins the values. */
+  dots?: boolean;
   log?: boolean;
+  /** An upright line stands at this x. */
+  mark?: number;
   /** Newer data is on its way. */
   busy?: boolean;
   /** Takes over zooming, for data that is fetched anew: a dragged span, or nothing after a double click. */
   onZoom?: (span?: [number, number]) => void;
+  /** Takes over dragging: the spans of the drag, or nothing after a double click. */
+  onSelect?: (spans?: Spans) => void;
+  /** The x of a click. */
+  onPick?: (x: number) => void;
 }
 
 const CHANNEL_COLOURS: Partial<Record<string, string>> = { R: '#e5484d', G: '#30a46c', B: '#3e8bff', A: '#8b8f98' };
@@ -37,7 +47,12 @@ const tickText = (value: number | null) =>
       ? `${value / 1000}k`
       : shortText(value, 5);
 
-function optionsOf(labels: string[], xLabel: string, bins: boolean, log: boolean, ink: Ink) {
+function optionsOf(
+  labels: string[],
+  xLabel: string,
+  { bins, dots, log }: Pick<Props, 'bins' | 'dots' | 'log'>,
+  ink: Ink,
+) {
   const axis: uPlot.Axis = {
     stroke: ink.muted,
     font: `10px ${ink.font}`,
@@ -50,12 +65,17 @@ function optionsOf(labels: string[], xLabel: string, bins: boolean, log: boolean
   const curve = (label: string, index: number): uPlot.Series => {
     const stroke = colourOf(label, index, ink);
     const steps = { fill: `${stroke}30`, paths: uPlot.paths.stepped!({ align: 1 }), points: { show: false } };
-    return { label, stroke, value, ...(bins && steps) };
+    const apart = { paths: () => null, points: { show: true, size: 5, width: 0, fill: `${stroke}c0` } };
+    return { label, stroke, value, ...(bins && steps), ...(dots && apart) };
   };
   const fromZero: uPlot.Range.Function = (_, __, max) => [0, max || 1];
+  const padded: uPlot.Range.Function = (_, min, max) => uPlot.rangeNum(min, max, 0.05, true);
   return {
     padding: [8, 12, 0, 0] as uPlot.Padding,
-    scales: { x: { time: false }, y: { distr: log ? 4 : 1, ...(bins && { range: fromZero }) } },
+    scales: {
+      x: { time: false, ...(dots && { range: padded }) },
+      y: { distr: log ? 4 : 1, ...(bins && { range: fromZero }) },
+    },
     axes: [
       { ...axis, size: 18 },
       { ...axis, size: 48, space: 22 },
@@ -64,7 +84,14 @@ function optionsOf(labels: string[], xLabel: string, bins: boolean, log: boolean
   };
 }
 
-export function Plot({ label, xLabel, x, curves, bins = false, log = false, busy, onZoom }: Props) {
+function paintMark(plot: uPlot, at: number, ink: Ink): void {
+  const { ctx, bbox } = plot;
+  ctx.fillStyle = ink.muted;
+  ctx.fillRect(Math.round(plot.valToPos(at, 'x', true)), bbox.top, Math.round(devicePixelRatio), bbox.height);
+}
+
+export function Plot({ label, xLabel, x, curves, bins, dots, log, mark, busy, onZoom, onSelect, onPick }: Props) {
+  const marked = useRef(mark);
   const box = useRef<HTMLDivElement>(null);
   const [chart, setChart] = useState<uPlot>();
   const ink = useInk();
@@ -72,13 +99,22 @@ export function Plot({ label, xLabel, x, curves, bins = false, log = false, busy
 
   useEffect(() => {
     const element = box.current!;
-    const zoom = ({ select: { left, width } }: uPlot) => {
-      if (width > 0) onZoom?.([plot.posToVal(left, 'x'), plot.posToVal(left + width, 'x')]);
+    const zoom = ({ select: { left, top, width, height } }: uPlot) => {
+      const across: Spans['x'] = [plot.posToVal(left, 'x'), plot.posToVal(left + width, 'x')];
+      const up: Spans['y'] = [plot.posToVal(top + height, 'y'), plot.posToVal(top, 'y')];
+      if (width > 0) onZoom?.(across);
+      if (width > 0) onSelect?.({ x: across, y: dots ? up : undefined });
       plot.setSelect({ left: 0, top: 0, width: 0, height: 0 }, false);
     };
-    const options = optionsOf(JSON.parse(labels) as string[], xLabel, bins, log, ink);
-    const cursor = { y: false, drag: { setScale: !onZoom } };
-    const plot = new uPlot({ ...options, width: 100, height: 100, cursor, hooks: { setSelect: [zoom] } }, [], element);
+    const options = optionsOf(JSON.parse(labels) as string[], xLabel, { bins, dots, log }, ink);
+    const cursor = { y: false, drag: { setScale: !onZoom && !onSelect, y: dots } };
+    const draw = () => marked.current !== undefined && paintMark(plot, marked.current, ink);
+    const plot = new uPlot(
+      { ...options, width: 100, height: 100, cursor, hooks: { setSelect: [zoom], draw: [draw] } },
+      [],
+      element,
+    );
+    plot.over.addEventListener('click', ({ offsetX }) => onPick?.(plot.posToVal(offsetX, 'x')));
     const legend = element.querySelector('.u-legend')!;
     const resizes = new ResizeObserver(() =>
       plot.setSize({ width: element.clientWidth, height: Math.max(element.clientHeight - legend.clientHeight, 40) }),
@@ -89,7 +125,7 @@ export function Plot({ label, xLabel, x, curves, bins = false, log = false, busy
       resizes.disconnect();
       plot.destroy();
     };
-  }, [labels, xLabel, bins, log, ink, onZoom]);
+  }, [labels, xLabel, bins, dots, log, ink, onZoom, onSelect, onPick]);
 
   useEffect(() => {
     if (chart?.series.length !== curves.length + 1) return;
@@ -97,7 +133,20 @@ export function Plot({ label, xLabel, x, curves, bins = false, log = false, busy
     chart.setData([Array.from(x), ...curves.map(gapped)]);
   }, [chart, x, curves]);
 
+  useEffect(() => {
+    if (marked.current === mark) return;
+    marked.current = mark;
+    chart?.redraw(false);
+  }, [chart, mark]);
+
   return (
-    <div ref={box} className="plot" role="img" aria-label={label} aria-busy={busy} onDoubleClick={() => onZoom?.()} />
+    <div
+      ref={box}
+      className="plot"
+      role="img"
+      aria-label={label}
+      aria-busy={busy}
+      onDoubleClick={() => (onZoom ?? onSelect)?.()}
+    />
   );
 }

@@ -27,7 +27,7 @@ function colours({ format, levels, palette, rgb, alpha }, count) {
   });
 }
 
-export function startHost() {
+export function startHost(store) {
   const stored = new Map();
   const frames = new Map();
   const { port1, port2 } = new MessageChannel();
@@ -37,10 +37,14 @@ export function startHost() {
     postMessage: (message) => port1.postMessage(message),
     start: () => port1.start(),
   };
-  serveViews(port, port, {
-    get: async ({ id }) => stored.get(id) ?? fail('view-interrupted', { message: 'Gone.', fix: '' }),
-    putFrame: (number, frame) => frames.set(number, frame),
-  });
+  serveViews(
+    port,
+    port,
+    store ?? {
+      get: async ({ id }) => stored.get(id) ?? fail('view-interrupted', { message: 'Gone.', fix: '' }),
+      putFrame: (number, frame) => frames.set(number, frame),
+    },
+  );
   const service = createBirpc(
     {},
     {

@@ -70,7 +70,7 @@ test('a dragged line gives a profile', async () => {
   ]);
 });
 
-test('a table is of one page and one kernel, and says which', async () => {
+test('a table is of one slice and one kernel, and says which', async () => {
   const name = 'day 1, "wet".tif';
   const writeStack = (level) =>
     execFileSync('/usr/bin/python3', [
@@ -79,7 +79,7 @@ test('a table is of one page and one kernel, and says which', async () => {
       app.path(name),
     ]);
   const means = async () =>
-    parse((await exported('Statistics')).join('\n'), { columns: true }).map((row) => [row.file, row.page, row.mean]);
+    parse((await exported('Statistics')).join('\n'), { columns: true }).map((row) => [row.file, row.slice, row.mean]);
   writeStack(100);
   await app.drop(app.path(name));
   await figures('After').toContain('25');

@@ -35,7 +35,11 @@ const lookFor = (picture: PlacedPicture, { range, colourMap, series }: ChosenLoo
 });
 
 function plainLayer(side: Side, picture: PlacedPicture, { input }: Pictures, viewer: ViewerState): PictureLayer {
-  const { scaling, type, channels } = picture.info;
+  const { type, channels } = picture.info;
+  // One plane of a result would otherwise be stretched alone, beside an input that has the range of its whole stack.
+  const isOfStack =
+    input && picture.ref.kind !== 'file' && type === input.info.type && (stackOf(input) ?? isSlide(input.info));
+  const scaling = picture.info.scaling ?? (isOfStack ? { scale: 1, offset: 0, type } : undefined);
   const { channel } = picture.at ?? {};
   const look = lookFor(picture, viewer.looks[side]);
   const isLikeInput = input?.info.type === (scaling?.type ?? type) && channels === 1;
@@ -50,7 +54,7 @@ function plainLayer(side: Side, picture: PlacedPicture, { input }: Pictures, vie
   const like = scaling && scaling.type !== 'u8' && input ? input : undefined;
   return {
     kind: 'picture',
-    source: sourceOf(picture),
+    source: { ...planeOf(picture), scaling },
     stack: stackOf(picture),
     like: like?.whole ? narrowed(like.whole.ref, { channel: hasStains(like) ? (channel ?? 0) : undefined }) : like?.ref,
     channel: viewer.channel,
