@@ -1,7 +1,6 @@
 // Panning a whole-slide pyramid beside a photograph of 24 megapixels, each with a kernel running live.
 // Options: --side N (of the slide, in pixels), --steps N, --device WHICH.
 import { execFileSync } from 'node:child_process';
-import { utimesSync } from 'node:fs';
 import { parseArgs } from 'node:util';
 import { withLargePicture } from './support/large-picture.js';
 import { median } from './support/median.js';
@@ -55,8 +54,7 @@ const [photograph, slide] = await withLargePicture(
     const first = await pans(opened);
     const path = app.path('slide.ome.tif');
     execFileSync('/usr/bin/python3', [`${import.meta.dirname}/../test/view/slide.py`, path, options.side, '3']);
-    utimesSync(path, 1e9, 1e9);
-    await app.drop(path);
+      await app.drop(path);
     await screen.caption('after').getByText('Part').waitFor();
     return [first, await pans(opened)];
   },

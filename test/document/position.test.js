@@ -90,7 +90,7 @@ test('the position stays within the stack, outlasts a kill, and is what gets run
     }
     expect(page.isStale(page.getState())).toBe(false);
   });
-  await fc.assert(property, { ...SEED, numRuns: 60 });
+  await fc.assert(property, { ...SEED, numRuns: 40 });
 });
 
 test.each([

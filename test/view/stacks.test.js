@@ -1,8 +1,8 @@
 // The host's views of files with axes and of slides, over the real store.
 import { execFileSync } from 'node:child_process';
-import { utimesSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
+import { stateOf } from '../../main/files/stamp.ts';
 import { HostStore } from '../../main/host/store.ts';
 import { Dataset } from '../../main/images/dataset.ts';
 import { hyperstack, pictureFolder, place } from '../whole/pictures.js';
@@ -11,13 +11,12 @@ import { picture, SEED, startHost } from './host.js';
 const { at, put } = pictureFolder();
 const SIZES = { x: 5, y: 4, z: 3, c: 2, t: 2 };
 
-/** A file that was only just written is never kept. */
-function settled(path, part) {
-  utimesSync(path, 1e9, 1e9);
-  return { kind: 'file', path, part };
-}
+const fileRef = (path, part) => ({ kind: 'file', path, part });
+/** What is read of a file that was only just written is never kept. */
+const settling = (path) => vi.waitUntil(() => stateOf(path).isSettled, { timeout: 30_000 });
 
 const stack = await put('stack.ome.tif', hyperstack(SIZES, place));
+await settling(stack);
 const all = (width, height) => ({ x: 0, y: 0, width, height });
 const layerOf = (ref, look, more) => ({
   kind: 'picture',
@@ -29,7 +28,7 @@ const layerOf = (ref, look, more) => ({
 
 test('sections and projections have the samples of every stain in their places', async () => {
   const { ask } = startHost(new HostStore());
-  const ref = settled(stack, { time: 1 });
+  const ref = fileRef(stack, { time: 1 });
   const views = [
     [{ cut: 'xz', at: 2 }, 5, 3, (x, z, c) => place({ x, y: 2, z, c, t: 1 })],
     [{ cut: 'yz', at: 4 }, 3, 4, (z, y, c) => place({ x: 4, y, z, c, t: 1 })],
@@ -44,9 +43,9 @@ test('sections and projections have the samples of every stain in their places',
 
 test('a slice has the range of its stack, and a composite adds the colours of its stains', async () => {
   const { ask } = startHost(new HostStore());
-  const plane = (channel) => settled(stack, { time: 0, slice: 1, channel });
+  const plane = (channel) => fileRef(stack, { time: 0, slice: 1, channel });
   const request = { rect: all(1, 1), width: 1, height: 1, quality: 'fine' };
-  const layer = layerOf(plane(1), {}, { stack: settled(stack, { channel: 1 }) });
+  const layer = layerOf(plane(1), {}, { stack: fileRef(stack, { channel: 1 }) });
   expect((await ask('tile', { ...request, layer })).range).toEqual({ low: 100, high: 12_134 });
   const stains = [
     layerOf(plane(0), { tint: 'green', range: { low: 0, high: 5000 } }),
@@ -58,7 +57,7 @@ test('a slice has the range of its stack, and a composite adds the colours of it
 
 test("a region's mean is given for each stain and time", async () => {
   const rect = { x: 1, y: 2, width: 3, height: 1 };
-  const means = await startHost(new HostStore()).ask('course', { ref: settled(stack, { slice: 2 }), rect });
+  const means = await startHost(new HostStore()).ask('course', { ref: fileRef(stack, { slice: 2 }), rect });
   expect(means.map((each) => [...each])).toEqual([
     [2022, 12_022],
     [2122, 12_122],
@@ -73,7 +72,8 @@ test('outlines are the pixels of an object that touch anything else', async () =
 
 test('a view of a slide reads only its own blocks of the level that suits it, and each once', async () => {
   execFileSync('/usr/bin/python3', [`${import.meta.dirname}/slide.py`, at('slide.ome.tif'), '9000', '1']);
-  const ref = settled(at('slide.ome.tif'));
+  const ref = fileRef(at('slide.ome.tif'));
+  await settling(ref.path);
   const { ask } = startHost(new HostStore());
   const read = vi.spyOn(Dataset.prototype, 'read');
   const seen = new Set();
@@ -101,7 +101,7 @@ test('a view of a slide reads only its own blocks of the level that suits it, an
 
 test('an idle host keeps only the pictures that were used from the last run on', async () => {
   const store = new HostStore();
-  const refs = [0, 1].map((slice) => settled(stack, { slice }));
+  const refs = [0, 1].map((slice) => fileRef(stack, { slice }));
   const first = await Promise.all(refs.map((ref) => store.get(ref)));
   store.beginRun();
   await store.get(refs[0]);
