@@ -6,6 +6,7 @@ import type { RunReport } from '../run/report.js';
 import type { CheckOptions } from '../run/request.js';
 
 export const MAX_WATCHES = 16;
+export const MAX_WATCH_LENGTH = 1000;
 
 const index = z.int().nonnegative().max(0xffffffff);
 
@@ -22,7 +23,7 @@ export const traceOptionsSchema = z.strictObject({
   /** Which launch of a pass that repeats, from 0. By default the last that writes the pixel. */
   inRepeat: index.optional(),
   /** Expressions to work out after each step at which their variables are in scope. */
-  watch: z.array(z.string().max(1000)).max(MAX_WATCHES).optional(),
+  watch: z.array(z.string().max(MAX_WATCH_LENGTH)).max(MAX_WATCHES).optional(),
 });
 
 export const traceRequestSchema = traceOptionsSchema.extend({

@@ -6,6 +6,7 @@ import { getState, setState } from '../model/store.js';
 import { commandOf, execute, inMenu, type CommandEntry } from '../ui/commands.js';
 import { declareFeature } from '../ui/feature.js';
 import { panels } from '../ui/layout.js';
+import { markDebugging } from './debug-marks.js';
 import { markFindings } from './markers.js';
 import { startProbe } from './probe.js';
 import { codeEditor } from './view.js';
@@ -96,6 +97,7 @@ declareFeature({
   commands,
   start() {
     markFindings();
+    markDebugging();
     const { id, label } = commandOf('run.probe');
     codeEditor.addAction({ id, label, contextMenuGroupId: 'navigation', run: () => execute(id) });
   },

@@ -1,4 +1,5 @@
 /** The one editor widget. React only gives its element a place. */
+import { MAX_WATCH_LENGTH } from '../../common/trace/trace.js';
 import { activeDocument } from '../model/selectors.js';
 import { follow } from '../model/store.js';
 import { sourceEditor } from '../ui/layout.js';
@@ -55,6 +56,12 @@ sourceEditor.current = {
   reveal(lineNumber, column = 1) {
     codeEditor.setPosition({ lineNumber, column });
     codeEditor.revealLineInCenterIfOutsideViewport(lineNumber);
+  },
+  cursor() {
+    const [model, selection] = [codeEditor.getModel()!, codeEditor.getSelection()!];
+    const word = codeEditor.hasTextFocus() ? model.getWordAtPosition(selection.getStartPosition())?.word : undefined;
+    const selected = model.getValueInRange(selection).trim() || word;
+    return { line: selection.positionLineNumber, selected: selected?.slice(0, MAX_WATCH_LENGTH) ?? '' };
   },
   edit(edits) {
     const changes = edits.map(({ line, column, endLine, endColumn, text }) => ({

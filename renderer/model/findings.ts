@@ -21,6 +21,8 @@ export function documentOfFinding(finding: Finding): KernelDocument | undefined 
   return state.documents.find((document) => fileOf(document) === finding.file);
 }
 
+export const leadsToWorkItem = (finding?: Finding): boolean => !!(finding?.workItem ?? finding?.pixels);
+
 export function isOfPass(state: Workbench, finding: Finding, id: number, inner?: string): boolean {
   const place = placeOf(state, finding);
   return place.step?.id === id && (inner === undefined || inner === (place.inner ?? inner));

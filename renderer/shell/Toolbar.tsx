@@ -28,6 +28,7 @@ export function Toolbar() {
           <CommandItem command="run.check-against" />
         </Menu>
       </span>
+      <CommandButton command="debug.start" text="Debug" />
       <CommandButton command="run.profile" text="Profile" />
       <CommandButton command="run.tune" text="Tune" />
       <span className="divider" />

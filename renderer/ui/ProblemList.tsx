@@ -1,10 +1,11 @@
 /** Findings that lead to their places, with their remedies. */
-import { Paintbrush, Wrench } from 'lucide-react';
+import { Bug, Paintbrush, Wrench } from 'lucide-react';
 import { flushSync } from 'react-dom';
 import { worstFirst, type Finding } from '../../common/findings/finding.js';
-import { documentOfFinding } from '../model/findings.js';
+import { documentOfFinding, leadsToWorkItem } from '../model/findings.js';
 import { nameOf } from '../model/paths.js';
 import { getState, setState } from '../model/store.js';
+import { execute } from './commands.js';
 import { sourceEditor, useLayout } from './layout.js';
 import { MessageAndFix, Prose } from './Prose.js';
 import { applyRemedy, showPlaceOf } from './remedies.js';
@@ -61,6 +62,20 @@ function Problem({ finding }: { finding: Finding }) {
         )}
       </div>
       {count > 1 && <span className={`chip ${severity}`}>× {count.toLocaleString('en')}</span>}
+      {leadsToWorkItem(finding) && (
+        <button
+          className="quiet icon"
+          aria-label="Debug it"
+          title="Step through a work-item in which it happens"
+          onClick={(event) => {
+            event.stopPropagation();
+            setState({ selectedFinding: finding });
+            void execute('debug.finding');
+          }}
+        >
+          <Bug />
+        </button>
+      )}
       <button className="quiet place" aria-pressed={selected} title={pixels ? `${code}: paint its pixels` : code}>
         {pixels && <Paintbrush />}
         {placeOf(finding) || code}

@@ -29,6 +29,8 @@ export const sourceEditor = createRef<{
   /** What is pasted or typed next takes the place of the whole text. */
   selectAll(): void;
   reveal(line: number, column?: number): void;
+  /** `selected` is the selection, or else the word at the cursor while the editor has the focus. */
+  cursor(): { line: number; selected: string };
   /** As one step of undo. */
   edit(edits: TextEdit[]): void;
 }>();

@@ -124,6 +124,7 @@ export class Pipeline {
     let last: PictureSource | undefined;
     const names: Pick<Upstream, 'before' | 'lastPicture'> = {};
     for (const line of lines) {
+      if (this.isStopped) break;
       const pass = { ...this.begin(step, line), request: requestOfPass(request, line, source.first) };
       const { report } = pass.reporter;
       await this.guarded({ file: request.file, pass: report.name }, async () => {

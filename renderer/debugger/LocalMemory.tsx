@@ -1,0 +1,155 @@
+/** The group's local memory at a barrier, with who wrote each cell. */
+import { ChevronLeft, ChevronRight } from 'lucide-react';
+import { memo, useMemo, useState } from 'react';
+import { showIds, showValue } from '../../common/trace/text.js';
+import type { Trace, Value } from '../../common/trace/trace.js';
+import { shortText } from '../../common/view/numbers.js';
+import { globalIdsOf } from './Group.js';
+import { goTo, traceWorkItem, useDebugger, type Opening } from './session.js';
+
+const MAX_CELLS = 8192;
+/** For an array of one dimension, in a group that gives it no better width. */
+const COLUMNS = 16;
+
+interface Cell {
+  element: string;
+  value: Value;
+  writer: number | null;
+}
+
+/** The writers have the array's shape, which tells rows from vectors. */
+function cellsOf(element: string, value: Value, writers: Value): Cell[] {
+  if (!Array.isArray(writers)) return [{ element, value, writer: writers as number | null }];
+  return writers.flatMap((each, at) => cellsOf(`${element}[${at}]`, (value as Value[])[at]!, each));
+}
+
+function rowLength(writers: Value, { localSize: [across = 1, down = 1] }: Trace): number {
+  if (!Array.isArray(writers)) return 1;
+  let row = writers;
+  while (Array.isArray(row[0])) row = row[0];
+  return row === writers ? (down > 1 && across <= 64 ? across : COLUMNS) : row.length;
+}
+
+const localIdsOf = ({ localSize }: Trace, writer: number): number[] =>
+  localSize.map((size, d) => Math.floor(writer / localSize.slice(0, d).reduce((a, b) => a * b, 1)) % size);
+
+interface GridProps {
+  trace: Trace;
+  name: string;
+  /** How many barriers come before the one on show. */
+  passed: number;
+  value: Value;
+  writers: Value;
+  showsWriters: boolean;
+}
+
+const Grid = memo(function Grid({ trace, name, passed, value, writers, showsWriters }: GridProps) {
+  const all = cellsOf(name, value, writers);
+  const length = rowLength(writers, trace);
+  const rows = Array.from({ length: Math.ceil(Math.min(all.length, MAX_CELLS) / length) }, (_, row) =>
+    all.slice(row * length, (row + 1) * length),
+  );
+  const numbers = all.flatMap((cell) => (typeof cell.value === 'number' ? cell.value : []));
+  const [low, high] = [Math.min, Math.max].map((pick) => numbers.reduce((a, b) => pick(a, b), numbers[0] ?? 0)) as [
+    number,
+    number,
+  ];
+  const atItsWrite =
+    (element: string): Opening =>
+    ({ steps }) => {
+      const end = steps.flatMap(({ kind }, at) => (kind === 'barrier' ? at : []))[passed] ?? steps.length;
+      const found = steps.findLastIndex(
+        ({ accesses, values }, at) =>
+          at < end &&
+          (element in values || accesses?.some((each) => each.mode === 'write' && each.element === element)),
+      );
+      return found < 0 ? undefined : found;
+    };
+  function show({ element, value, writer }: Cell) {
+    if (writer === null)
+      return (
+        <td key={element} className="unset" title={`${element} has not been written`}>
+          ·
+        </td>
+      );
+    const local = localIdsOf(trace, writer);
+    const share = typeof value === 'number' ? (value - low) / (high - low || 1) : 0;
+    return (
+      <td
+        key={element}
+        className={String(local) === String(trace.localId) ? 'own' : undefined}
+        style={{ background: `color-mix(in srgb, var(--accent) ${Math.round(4 + 30 * share)}%, transparent)` }}
+        title={`${element} = ${showValue(value)}, written by local ${showIds(local)}`}
+        onClick={() => traceWorkItem(globalIdsOf(trace, local), atItsWrite(element))}
+      >
+        {showsWriters ? local.join(',') : typeof value === 'number' ? shortText(value, 4) : showValue(value)}
+      </td>
+    );
+  }
+  return (
+    <table className="local-grid mono">
+      <caption>
+        {name}
+        {all.length > MAX_CELLS && (
+          <span className="muted">
+            {' '}
+            (the first {MAX_CELLS} of {all.length})
+          </span>
+        )}
+      </caption>
+      <tbody>
+        {rows.map((cells, row) => (
+          <tr key={row}>{cells.map(show)}</tr>
+        ))}
+      </tbody>
+    </table>
+  );
+});
+
+export function LocalMemory({ trace }: { trace: Trace }) {
+  const index = useDebugger((state) => state.index);
+  const [showsWriters, setShowsWriters] = useState(false);
+  const barriers = useMemo(() => trace.steps.flatMap(({ kind }, at) => (kind === 'barrier' ? at : [])), [trace]);
+  if (!barriers.length)
+    return <p className="empty">This work-item meets no barrier, which is where local memory is shown.</p>;
+  const passed = Math.max(
+    0,
+    barriers.findLastIndex((at) => at <= index),
+  );
+  const { line, local, localWriters } = trace.steps[barriers[passed]!]!;
+  return (
+    <>
+      <div className="debug-page" tabIndex={0} role="group" aria-label="Local memory">
+        {!local && <p className="muted">The group has written more by now than a trace holds.</p>}
+        {Object.entries(local ?? {}).map(([name, value]) => (
+          <Grid key={name} {...{ trace, name, passed, value, showsWriters }} writers={localWriters![name]!} />
+        ))}
+      </div>
+      <div className="debug-note">
+        <button
+          className="quiet icon"
+          aria-label="Previous barrier"
+          disabled={!passed}
+          onClick={() => goTo(barriers[passed - 1])}
+        >
+          <ChevronLeft />
+        </button>
+        <button
+          className="quiet icon"
+          aria-label="Next barrier"
+          disabled={barriers.at(-1)! <= index}
+          onClick={() => goTo(barriers.find((at) => at > index))}
+        >
+          <ChevronRight />
+        </button>
+        <span className="muted">
+          At barrier {passed + 1} of {barriers.length}, on line {line}
+        </span>
+        <span className="spacer" />
+        <button className="quiet" aria-pressed={showsWriters} onClick={() => setShowsWriters(!showsWriters)}>
+          Writers
+        </button>
+      </div>
+    </>
+  );
+}
