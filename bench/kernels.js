@@ -1,12 +1,12 @@
 // The kernel library beside OpenCV and, on an NVIDIA GPU, NPP. Options: --device, --side PIXELS, --only TEXT.
 // OpenCV runs in $PYTHON, by default /usr/bin/python3. NPP needs nvcc.
 import { execFileSync, spawn } from 'node:child_process';
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { parseArgs } from 'node:util';
 import { Engine, readImage } from 'kernelscope';
+import { folder } from './support/command-line.js';
+import { millisecondsOf } from './support/entry-time.js';
 
 const MASK = '[[0.03, 0.17, 0.08], [0.21, 0.11, 0.05], [0.13, 0.02, 0.2]]';
 /** The entry, its settings, and how far its result may be from OpenCV's, whose weights for bytes are coarser. */
@@ -29,8 +29,6 @@ const OPERATIONS = {
 
 const text = { type: 'string' };
 const { values: options } = parseArgs({ options: { device: text, side: text, only: text } });
-const folder = mkdtempSync(join(tmpdir(), 'kernelscope-'));
-process.on('exit', () => rmSync(folder, { recursive: true }));
 
 /** A program that greets with one line of JSON, and answers each further line with another. */
 async function startPeer(command, args, env) {
@@ -56,25 +54,6 @@ function startNpp() {
 }
 
 const inputOf = (entry) => join(folder, entry === 'grey' ? 'rgba.npy' : 'grey.npy');
-
-function profile(entry, args) {
-  const settings = Object.entries(args).flatMap(([name, value]) => ['--arg', `${name}=${value}`]);
-  const cli = join(import.meta.dirname, '../dist/cli.js');
-  const words = [
-    cli,
-    'profile',
-    entry,
-    '-i',
-    inputOf(entry),
-    '--device',
-    device,
-    '--seconds',
-    '1',
-    '--json',
-    ...settings,
-  ];
-  return JSON.parse(execFileSync(process.execPath, words, { maxBuffer: 1 << 26 })).timing.kernelMs.median;
-}
 
 async function differenceFromOpenCv(name) {
   const [entry, args] = OPERATIONS[name];
@@ -121,7 +100,7 @@ const rows = new Map();
 for (const [name, [entry, args]] of Object.entries(OPERATIONS)) {
   if (!name.includes(options.only ?? '')) continue;
   const { opencl, native } = await opencv.ask(name);
-  const ours = profile(entry, args);
+  const ours = await millisecondsOf(engine, entry, inputOf(entry), { args, device });
   const nvidia = await npp?.ask(name);
   const speedUp = Math.min(opencl, nvidia ?? Infinity) / ours;
   rows.set(name, { ours, speedUp, overNative: native / ours });
@@ -132,7 +111,7 @@ npp?.end();
 
 const all = (member) => [...rows.values()].map((row) => row[member]);
 const geometricMean = (ratios) => times(ratios.reduce((a, b) => a * b) ** (1 / ratios.length));
-console.log(`\nGeometric mean of the speed-ups: ${geometricMean(all('speedUp'))} (goal: ${isGpu ? 2 : 5}×)`);
+console.log(`\nGeometric mean of the speed-ups: ${geometricMean(all('speedUp'))} (goal: ${isGpu ? 3 : 5}×)`);
 console.log(`Over OpenCV's native code: ${geometricMean(all('overNative'))}`);
 if (isGpu) {
   console.log(`Worst time over the faster peer's: ${times(1 / Math.min(...all('speedUp')))} (goal: at most 1.15×)`);

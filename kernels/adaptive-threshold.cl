@@ -4,26 +4,30 @@
 //
 // A pixel is set where its grey value is above the mean of the square around it, less the offset.
 //
-// @let radius = 12 [1..50]
-// @require radius >= 0 && radius <= 512 && radius == (int)radius "radius must be a whole number from 0 to 512"
+// @let radius = 12 [1..100]
+#define LAYOUT grey
+#define MOST_RADIUS 512
+#include "library/radius.h"
 // @arg offset = white * 5.0 / 255
 // @arg invert = 0 [0, 1]
-// @arg ones = array(2 * radius + 1, 1)
-// @require channels <= 4 "the picture must be grey or colour"
-//
-// @param RADIUS = radius
-#include "library/strip-launch.h"
-// @param CHANNELS = 1
-#define OUT uchar
-#include "library/separable.h"
 
-kernel void adaptive_threshold(global const T *restrict src, global uchar *restrict dst, int width, int height,
-                               float offset, int invert, constant float *ones) {
-  const Strip strip = this_strip(width, height);
-  if (is_outside(strip)) return;
-  // Sums of whole numbers are exact where means are not, so a flat area does not turn into noise.
-  FOR_EACH_FILTERED_ROW(src, strip, ones, {
-    const Floats values = (load_floats(src, strip, 0, row) + offset) * (TAPS * TAPS);
-    store(dst, strip, row, MASK_ABOVE(values, filtered, invert));
-  })
+#define STAGE mean
+#define FROM input
+#ifdef COMPARES
+#define OUT uchar
+#else
+#define OUT float
+#endif
+#include "library/mean-passes.h"
+
+// @pass mask adaptive_threshold
+// @param COMPARES = 1
+// @arg means = mean.dst
+#include "library/samples-pass.h"
+kernel void adaptive_threshold(global const T *restrict src, global const float *restrict means,
+                               global OUT *restrict dst, int samples, float offset, int invert) {
+  const int first = get_global_id(0) * RUN;
+  if (first >= samples) return;
+  const Floats values = to_floats(load_run(src, first, samples)) + offset;
+  store_run(dst, first, samples, MASK_ABOVE(values, load_float_run(means, first, samples), invert));
 }

@@ -17,6 +17,7 @@
 // @global width * channels, height
 // @local up to 64, 2
 // @round local
+// @halo 0
 #include "library/sample.h"
 
 typedef enum { ADD, SUBTRACT, DIFFERENCE, MULTIPLY, DIVIDE, MINIMUM, MAXIMUM, MEAN } Operation;

@@ -16,6 +16,7 @@
 // @arg last_background = previous(background, input)
 // @local up to 64, 2
 // @round local
+// @halo 0
 kernel void subtract_background(global const T *src, global uchar *dst, global float *background,
                                 global const float *last_background, int width, int height, float level, float rate) {
   const int x = get_global_id(0), y = get_global_id(1);

@@ -2,24 +2,29 @@
 // @group Filters
 // @about Smooths and keeps edges: a neighbour counts the less, the farther and the more different it is.
 //
-// The neighbours lie in a disc. Two colours differ by the sum of their channels' differences.
+// The neighbours lie in a disc, or a ball. Two colours differ by the sum of their channels' differences.
 //
 // @let radius = 4 [1..15]
 // @arg sigma_space = 3 [0.5..15]
 // @arg sigma_value = white * 40.0 / 255 [0..white]
-// @require radius >= 0 && radius <= 64 && radius == (int)radius "radius must be a whole number from 0 to 64"
 // @require sigma_space > 0 && sigma_value >= 0 "sigma_space must be above 0, and sigma_value at least 0"
+#define MOST_RADIUS 64
+#include "library/radius.h"
+// @arg reach = [radius_x, radius_y, depth > 1 ? radius_z : 0]
+// @arg pitch = [physical ? pixel_width : 1, physical ? pixel_height : 1, physical ? pixel_depth : 1]
+// @arg depth = depth
+// @halo radius_x, radius_y, depth > 1 ? radius_z : 0
 //
-// @param RADIUS = radius
-// @param T = sample_type
-// @param CHANNELS = channels
-// @param GPU = is_gpu
+// A GPU unrolls a small disc. Every other build takes the radius as it comes, and has a RADIUS past any.
+//
+// @param RADIUS = GPU && CHANNELS == 1 && depth == 1 && radius_x == radius_y && radius_x <= 5 ? radius_x : 65
+// @meanwhile RADIUS = 65
 // @param RUN = GPU ? 4 : 16 [4, 8, 16]
 // @param ROWS = 1
 // @param ALIGNED = GPU && width % RUN == 0
 // @arg src = input(packed)
 // @arg dst = output(stored)
-// @global (width + RUN - 1) / RUN, (height + ROWS - 1) / ROWS
+// @global (width + RUN - 1) / RUN, (height + ROWS - 1) / ROWS, depth
 // @local up to 32, 4
 // @round local
 #include "library/strip.h"
@@ -63,30 +68,38 @@ INLINE Floats power_of_two(Floats x) {
 #endif
 }
 
-#if GPU && RADIUS <= 5 && CHANNELS == 1
+#if RADIUS <= 5
 #define UNROLL_DISC UNROLL
 #else
 #define UNROLL_DISC _Pragma("unroll 1")
 #endif
 
-kernel void bilateral(global const T *restrict src, global T *restrict dst, int width, int height, float sigma_space,
-                      float sigma_value) {
+kernel void bilateral(global const T *restrict src, global T *restrict dst, int width, int height, int depth, int3 reach,
+                      float3 pitch, float sigma_space, float sigma_value) {
   const Strip strip = this_strip(width, height);
   if (is_outside(strip)) return;
+  if (RADIUS <= 5) reach = (int3)(RADIUS, RADIUS, 0);
+  const long3 axes = convert_long3(max(reach * reach, (int3)1));
+  const float3 pitch_squared = pitch * pitch;
+  const size_t own = slice_start(strip, 0, depth) * CHANNELS;
   const float by_distance = -0.5f * M_LOG2E_F / (sigma_space * sigma_space);
   const float by_difference = max(-0.5f * M_LOG2E_F / (sigma_value * sigma_value), -FLT_MAX);
   for (int row = 0; row < ROWS; row++) {
     Floats centre[CHANNELS], sums[CHANNELS], total = 1;
-    UNROLL for (int c = 0; c < CHANNELS; c++) sums[c] = centre[c] = load_channel(src, strip, 0, row, c);
-    UNROLL_DISC for (int dy = -RADIUS; dy <= RADIUS; dy++) {
-      UNROLL_DISC for (int dx = -RADIUS; dx <= RADIUS; dx++) {
-        const int squared = dx * dx + dy * dy;
-        if (squared == 0 || squared > RADIUS * RADIUS) continue;
+    UNROLL for (int c = 0; c < CHANNELS; c++) sums[c] = centre[c] = load_channel(src + own, strip, 0, row, c);
+    UNROLL_DISC for (int line = 0; line < (2 * reach.y + 1) * (2 * reach.z + 1); line++) {
+      const int dy = line % (2 * reach.y + 1) - reach.y, dz = line / (2 * reach.y + 1) - reach.z;
+      global const T *slice = src + slice_start(strip, dz, depth) * CHANNELS;
+      const long room = (axes.y * axes.z - dy * dy * axes.z - dz * dz * axes.y) * axes.x;
+      const float off_line = MULTIPLY_ADD((float)(dy * dy), pitch_squared.y, dz * dz * pitch_squared.z);
+      UNROLL_DISC for (int dx = -reach.x; dx <= reach.x; dx++) {
+        if (!(dx | dy | dz) || dx * dx * axes.y * axes.z > room) continue;
+        const Floats by_place = MULTIPLY_ADD((float)(dx * dx), pitch_squared.x, off_line) * by_distance;
         Floats values[CHANNELS];
-        UNROLL for (int c = 0; c < CHANNELS; c++) values[c] = load_channel(src, strip, dx, row + dy, c);
+        UNROLL for (int c = 0; c < CHANNELS; c++) values[c] = load_channel(slice, strip, dx, row + dy, c);
         Floats difference = fabs(values[0] - centre[0]);
         UNROLL for (int c = 1; c < COLOURS; c++) difference += fabs(values[c] - centre[c]);
-        Floats weight = power_of_two(difference * difference * by_difference + squared * by_distance);
+        Floats weight = power_of_two(MULTIPLY_ADD(difference * difference, (Floats)by_difference, by_place));
 #if FLOATING
         // An infinite difference has no weight, and neither has a pixel with NaN.
         Ints is_out = !isfinite(difference);
@@ -94,10 +107,10 @@ kernel void bilateral(global const T *restrict src, global T *restrict dst, int 
         weight = select(weight, (Floats)0, is_out);
         UNROLL for (int c = 0; c < CHANNELS; c++) values[c] = select(values[c], (Floats)0, is_out);
 #endif
-        UNROLL for (int c = 0; c < CHANNELS; c++) sums[c] += weight * values[c];
+        UNROLL for (int c = 0; c < CHANNELS; c++) sums[c] = MULTIPLY_ADD(weight, values[c], sums[c]);
         total += weight;
       }
     }
-    UNROLL for (int c = 0; c < CHANNELS; c++) store_channel(dst, strip, row, c, rounded(sums[c] / total));
+    UNROLL for (int c = 0; c < CHANNELS; c++) store_channel(dst + own, strip, row, c, rounded(sums[c] / total));
   }
 }

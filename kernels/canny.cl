@@ -16,6 +16,7 @@
 // @round local
 #define OUT uchar
 #define RADIUS 2
+#include "library/bits.h"
 #include "library/sobel.h"
 
 #if RUN == 8
@@ -23,10 +24,6 @@ typedef uchar RunBits;
 #else
 typedef ushort RunBits;
 #endif
-
-INLINE int words_in(int width) {
-  return (width + 31) / 32;
-}
 
 // Whether the middle of a 3×3 block of magnitudes is a peak along its gradient, to the nearest 45 degrees.
 INLINE Ints is_ridge(const Floats *above, const Floats *level, const Floats *below, Gradient g) {

@@ -1,17 +1,19 @@
 // @title Close
 // @group Morphology
-// @about Fills dark specks and gaps that the square does not fit into: dilates, then erodes.
+// @about Fills dark specks and gaps that the shape does not fit into: dilates, then erodes.
 // @sample mask
 //
-// @let radius = 1 [1..50]
-// @require radius >= 0 && radius <= 512 && radius == (int)radius "radius must be a whole number from 0 to 512"
-//
-// @param RADIUS = radius
-// @arg src = input(packed)
-// @arg dst = output(stored)
-#include "library/strip-launch.h"
-//
-// @pass dilate dilate
-// @pass erode erode
-// @arg src = dilate.dst
-#include "library/morphology.h"
+// @let radius = 1 [1..100]
+#define MOST_RADIUS 512
+#include "library/radius.h"
+#include "library/footprint.h"
+
+#define STAGE dilate
+#define FROM input
+#define GREATEST 1
+#include "library/extreme-passes.h"
+
+#define STAGE erode
+#define FROM dilate.dst
+#define GREATEST 0
+#include "library/extreme-passes.h"

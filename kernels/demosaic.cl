@@ -12,6 +12,7 @@
 // @arg dst = output(rgb)
 // @local up to 64, 2
 // @round local
+// @halo 2
 #include "library/sample.h"
 
 // In this order, bit 0 is the column of the red pixels and bit 1 their row.

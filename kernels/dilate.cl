@@ -1,15 +1,14 @@
 // @title Dilate
 // @group Morphology
-// @about Grows what is bright: each pixel becomes the greatest value in the square around it.
+// @about Grows what is bright: each pixel becomes the greatest value in the square or disc around it.
 // @sample mask
 //
-// @let radius = 1 [1..50]
-// @require radius >= 0 && radius <= 512 && radius == (int)radius "radius must be a whole number from 0 to 512"
-//
-// @param RADIUS = radius
-// @arg src = input(packed)
-// @arg dst = output(stored)
-#include "library/strip-launch.h"
-//
-// @pass dilate dilate
-#include "library/morphology.h"
+// @let radius = 1 [1..100]
+#define MOST_RADIUS 512
+#include "library/radius.h"
+#include "library/footprint.h"
+
+#define STAGE dilate
+#define FROM input
+#define GREATEST 1
+#include "library/extreme-passes.h"

@@ -2,25 +2,8 @@
 // @group Point and colour
 // @about Spreads the grey values evenly from black to white (histogram equalization), which brings out contrast.
 //
-// @require channels <= 4 "the picture must be grey or colour"
-//
 // @param BINS = sample_bytes == 1 ? 256 : 65536
-// @param SCAN_GROUP = local_memory < 8192 ? 32 : 256
-// @param LOCAL_BINS = min(4096, local_memory / 4 - 1)
-// @param T = sample_type
-// @param GPU = is_gpu
-// @param RUN = GPU ? max(4, 16 / sample_bytes) : 16 [4, 8, 16]
-//
-// @pass range find_range
-// @arg range = output(2)
-// @global sample_bytes > 2 ? (GPU ? 65536 : 1) : 1
-//
-// @pass count count_values
-// @arg range = range.range
-// @arg counts = output(BINS)
-// @global local_width * (GPU ? min(1024, width * height / 16384 + 1) : 64)
-// @local up to GPU ? 256 : 1
-#include "library/histogram.h"
+#include "library/histogram-passes.h"
 #include "library/scan.h"
 
 // @pass curve make_curve
@@ -56,10 +39,9 @@ INLINE float between_bins(global const T *curve, Bins bins, float value) {
 }
 
 // @pass apply apply_curve
-// @arg src = input
 // @arg range = range.range
 // @arg curve = curve.curve
-// @global (width * height + RUN - 1) / RUN
+// @global (pixels + RUN - 1) / RUN
 // @local up to 256
 // @round local
 kernel void apply_curve(global const T *restrict src, global const uint *range, global const T *restrict curve,

@@ -1,15 +1,14 @@
 // @title Erode
 // @group Morphology
-// @about Shrinks what is bright: each pixel becomes the least value in the square around it.
+// @about Shrinks what is bright: each pixel becomes the least value in the square or disc around it.
 // @sample mask
 //
-// @let radius = 1 [1..50]
-// @require radius >= 0 && radius <= 512 && radius == (int)radius "radius must be a whole number from 0 to 512"
-//
-// @param RADIUS = radius
-// @arg src = input(packed)
-// @arg dst = output(stored)
-#include "library/strip-launch.h"
-//
-// @pass erode erode
-#include "library/morphology.h"
+// @let radius = 1 [1..100]
+#define MOST_RADIUS 512
+#include "library/radius.h"
+#include "library/footprint.h"
+
+#define STAGE erode
+#define FROM input
+#define GREATEST 0
+#include "library/extreme-passes.h"

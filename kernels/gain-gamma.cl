@@ -14,6 +14,7 @@
 // @global width * channels, height
 // @local up to 64, 2
 // @round local
+// @halo 0
 #include "library/sample.h"
 
 kernel void gain_gamma(global const T *src, global T *dst, int width, int height, float gain, float offset, float gamma,

@@ -13,6 +13,7 @@
 // @global (width * height + RUN - 1) / RUN
 // @local up to 128
 // @round local
+// @halo 0
 #include "library/sample.h"
 
 // In 16 bits of fraction. The weights sum to 1, so a grey pixel keeps its value.

@@ -15,6 +15,7 @@ INLINE float neighbour(float value, float own) {
 
 // @pass slopes find_slopes
 // @arg full_scale = white
+// @halo 1
 kernel void find_slopes(global const T *src, global float2 *dst, int width, int height, float full_scale) {
   const int x = get_global_id(0), y = get_global_id(1);
   if (x >= width || y >= height) return;
@@ -29,6 +30,7 @@ kernel void find_slopes(global const T *src, global float2 *dst, int width, int 
 // @arg dst = output(grey)
 // @arg radius = 1 [1..10]
 // @arg k = 0.04 [0.01..0.2]
+// @halo max(radius, 0)
 // @require radius >= 0 && radius <= 64 "radius must be from 0 to 64"
 kernel void score_corners(global const float2 *slopes, global float *dst, int width, int height, int radius, float k) {
   const int x = get_global_id(0), y = get_global_id(1);

@@ -9,27 +9,11 @@
 // @let high = 0
 // @require bins >= 1 && bins <= 1 << 20 && bins == (int)bins "bins must be a whole number from 1 to 1048576"
 // @require low <= high "low must not be above high"
-// @require channels <= 4 "the picture must be grey or colour"
 //
-// @arg src = input
 // @param BINS = bins
 // @param LOW = low == high ? 0 : ((slope(src) > 0 ? low : high) - intercept(src)) / slope(src)
 // @param HIGH = low == high ? 0 : ((slope(src) > 0 ? high : low) - intercept(src)) / slope(src)
-// @param LOCAL_BINS = min(4096, local_memory / 4 - 1)
-// @param T = sample_type
-// @param GPU = is_gpu
-// @param RUN = GPU ? max(4, 16 / sample_bytes) : 16 [4, 8, 16]
-//
-// @pass range find_range
-// @arg range = output(2)
-// @global sample_bytes > 2 ? (GPU ? 65536 : 1) : 1
-//
-// @pass count count_values
-// @arg range = range.range
-// @arg counts = output(BINS)
-// @global local_width * (GPU ? min(1024, width * height / 16384 + 1) : 64)
-// @local up to GPU ? 256 : 1
-#include "library/histogram.h"
+#include "library/histogram-passes.h"
 
 typedef struct {
   Real value; // where the bin starts

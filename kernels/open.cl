@@ -1,17 +1,19 @@
 // @title Open
 // @group Morphology
-// @about Removes bright specks and bridges that the square does not fit into: erodes, then dilates.
+// @about Removes bright specks and bridges that the shape does not fit into: erodes, then dilates.
 // @sample mask
 //
-// @let radius = 1 [1..50]
-// @require radius >= 0 && radius <= 512 && radius == (int)radius "radius must be a whole number from 0 to 512"
-//
-// @param RADIUS = radius
-// @arg src = input(packed)
-// @arg dst = output(stored)
-#include "library/strip-launch.h"
-//
-// @pass erode erode
-// @pass dilate dilate
-// @arg src = erode.dst
-#include "library/morphology.h"
+// @let radius = 1 [1..100]
+#define MOST_RADIUS 512
+#include "library/radius.h"
+#include "library/footprint.h"
+
+#define STAGE erode
+#define FROM input
+#define GREATEST 0
+#include "library/extreme-passes.h"
+
+#define STAGE dilate
+#define FROM erode.dst
+#define GREATEST 1
+#include "library/extreme-passes.h"

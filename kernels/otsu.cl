@@ -2,26 +2,9 @@
 // @group Point and colour
 // @about Makes a mask at the level that best splits the histogram into dark and bright, and tells that level.
 //
-// @require channels <= 4 "the picture must be grey or colour"
-//
 // @param BINS = sample_bytes == 2 ? 65536 : 256
-// @param SCAN_GROUP = local_memory < 8192 ? 32 : 256
-// @param LOCAL_BINS = min(4096, local_memory / 4 - 1)
-// @param T = sample_type
-// @param GPU = is_gpu
-// @param RUN = GPU ? max(4, 16 / sample_bytes) : 16 [4, 8, 16]
-//
-// @pass range find_range
-// @arg range = output(2)
-// @global sample_bytes > 2 ? (GPU ? 65536 : 1) : 1
-//
-// @pass count count_values
-// @arg range = range.range
-// @arg counts = output(BINS)
-// @global local_width * (GPU ? min(1024, width * height / 16384 + 1) : 64)
-// @local up to GPU ? 256 : 1
 #define OUT uchar
-#include "library/histogram.h"
+#include "library/histogram-passes.h"
 #include "library/scan.h"
 
 // @pass choose choose_level
@@ -62,10 +45,9 @@ kernel void choose_level(global const uint *range, global const uint *counts, gl
 }
 
 // @pass mask mask_above
-// @arg src = input
 // @arg level = choose.level
 // @arg invert = 0 [0, 1]
-// @global (width * height + RUN - 1) / RUN
+// @global (pixels + RUN - 1) / RUN
 // @local up to 256
 // @round local
 kernel void mask_above(global const T *restrict src, global const float *level, global uchar *restrict dst, int pixels,

@@ -8,6 +8,7 @@
 // @global samples
 // @local up to 256
 // @round local
+// @halo 0
 kernel void rescale(global const float *src, global float *dst, int samples) {
   const int i = get_global_id(0);
   if (i < samples) dst[i] = src[i];

@@ -16,6 +16,7 @@
 // @global (width * height + RUN - 1) / RUN
 // @local up to 256
 // @round local
+// @halo 0
 #define OUT uchar
 #include "library/run.h"
 

@@ -1,30 +1,36 @@
 // @title Top-hat
 // @group Morphology
-// @about Removes an uneven background: keeps the bright details that the square does not fit into.
+// @about Removes an uneven background: keeps the bright details that the shape does not fit into.
 //
-// @let radius = 15 [1..50]
-// @require radius >= 0 && radius <= 512 && radius == (int)radius "radius must be a whole number from 0 to 512"
-//
-// @param RADIUS = radius
-// @arg src = input(packed)
-#include "library/strip-launch.h"
-//
-// @pass erode erode
-// @pass dilate dilate
-// @arg src = erode.dst
-#include "library/morphology.h"
+// @let radius = 15 [1..100]
+#define MOST_RADIUS 512
+#include "library/radius.h"
+#include "library/footprint.h"
+
+#define STAGE erode
+#define FROM input
+#define GREATEST 0
+#include "library/extreme-passes.h"
+
+#define STAGE dilate
+#define FROM erode.dst
+#define GREATEST 1
+#include "library/extreme-passes.h"
 
 // @pass subtract subtract_background
 // @arg background = dilate.dst
-// @global width * channels, height
-kernel void subtract_background(global const T *src, global const T *background, global T *dst, int width, int height) {
-  const int x = get_global_id(0), y = get_global_id(1);
-  if (x >= width * CHANNELS || y >= height) return;
-  const int at = y * width * CHANNELS + x;
-#if IS_FLOAT(T)
-  const T detail = src[at] - background[at];
+#include "library/samples-pass.h"
+kernel void subtract_background(global const T *restrict src, global const T *restrict background,
+                                global T *restrict dst, int samples) {
+  const int first = get_global_id(0) * RUN;
+  if (first >= samples) return;
+  const Run values = load_run(src, first, samples), below = load_run(background, first, samples);
+#if FLOATING
+  const Run details = values - below;
 #else
-  const T detail = sub_sat(src[at], background[at]);
+  const Run details = min(sub_sat(values, below), (Run)GREATEST_SAMPLE);
 #endif
-  dst[at] = x % CHANNELS < COLOURS ? detail : src[at];
+  int lanes[RUN];
+  UNROLL for (int i = 0; i < RUN; i++) lanes[i] = (first + i) % CHANNELS >= COLOURS;
+  store_run(dst, first, samples, CONVERT(LANE)(FROM_LANES(lanes)) != (LANE)0 ? values : details);
 }

@@ -2,24 +2,26 @@
 // @group Filters
 // @about Sharpens by adding back what a Gaussian blur takes away.
 //
-// @let sigma = 2 [0.3..20]
+// @let sigma = 2 [0.3..25]
 // @arg amount = 1 [0.0..5.0]
-// @let radius = (int)ceil((sample_bytes == 1 ? 3 : 4) * sigma)
-// @require sigma > 0 && radius >= 0 && radius <= 512 "sigma must be above 0, and the radius at most 512"
-// @arg weights = gaussian(sigma, radius)
-//
-// @param RADIUS = radius
-// @arg src = input(packed)
-// @arg dst = output(stored)
-#include "library/strip-launch.h"
-#include "library/separable.h"
+#include "library/sigma.h"
 
-kernel void unsharp_mask(global const T *restrict src, global T *restrict dst, int width, int height, float amount,
-                         constant float *weights) {
-  const Strip strip = this_strip(width * CHANNELS, height);
-  if (is_outside(strip)) return;
-  FOR_EACH_FILTERED_ROW(src, strip, weights, {
-    const Floats sharp = load_floats(src, strip, 0, row);
-    store(dst, strip, row, saturated(sharp + amount * (sharp - filtered)));
-  })
+#define STAGE blur
+#define FROM input
+#ifndef SHARPENS
+#define OUT float
+#endif
+#include "library/gaussian-passes.h"
+
+// @pass sharpen unsharp_mask
+// @param SHARPENS = 1
+// @arg blurred = blur.dst
+// @arg dst = output(stored)
+#include "library/samples-pass.h"
+kernel void unsharp_mask(global const T *restrict src, global const float *restrict blurred, global OUT *restrict dst,
+                         int samples, float amount) {
+  const int first = get_global_id(0) * RUN;
+  if (first >= samples) return;
+  const Floats sharp = to_floats(load_run(src, first, samples));
+  store_run(dst, first, samples, saturated(sharp + amount * (sharp - load_float_run(blurred, first, samples))));
 }

@@ -24,6 +24,8 @@ export interface Directives {
   arg: Map<string, NamedDirective>;
   let: Map<string, NamedDirective>;
   param: Map<string, NamedDirective>;
+  /** Definitions that stand in while the build with the real ones is not ready. */
+  meanwhile: Map<string, NamedDirective>;
   require: Requirement[];
   global?: Directive;
   local?: Directive;
@@ -91,12 +93,19 @@ function requirement(annotation: Annotation): Requirement {
 const isProse = ({ name, text }: Annotation): boolean => name === 'param' && !/^\w+\s*=/.test(text.trim());
 
 export function readDirectives(annotations: readonly Annotation[]): Directives {
-  const directives: Directives = { arg: new Map(), let: new Map(), param: new Map(), require: [] };
+  const directives: Directives = {
+    arg: new Map(),
+    let: new Map(),
+    param: new Map(),
+    meanwhile: new Map(),
+    require: [],
+  };
   for (const annotation of annotations.filter((each) => !isProse(each))) {
     const { name, line } = annotation;
     const text = withoutRemark(annotation.text).replace(/^=\s*/, '');
     const field = EXPRESSION_LINES.find((each) => each === name);
-    if (name === 'arg' || name === 'let' || name === 'param') directives[name].set(...named(annotation));
+    if (name === 'arg' || name === 'let' || name === 'param' || name === 'meanwhile')
+      directives[name].set(...named(annotation));
     else if (name === 'require') directives.require.push(requirement(annotation));
     else if (field) directives[field] = { text, line };
     else if (name === 'result' && /^[\w.]+$/.test(text)) directives.result = { text, line };

@@ -10,6 +10,8 @@ class Scope {
   readonly outputs = new Map<string, PictureSource>();
   result: PictureSource | undefined;
   isSkipped = false;
+  /** For a pass that was left out, the one of its step whose result it hands on. */
+  standIn: Scope | undefined;
 
   enter(name: string): Scope {
     const scope = this.inner.get(name) ?? new Scope();
@@ -18,7 +20,8 @@ class Scope {
   }
 
   find([first, ...rest]: string[]): PictureSource | undefined {
-    if (first === undefined || this.isSkipped) return this.result;
+    if (first === undefined) return this.result;
+    if (this.isSkipped) return this.standIn?.outputs.get(first) ?? this.result;
     const output = rest.length ? undefined : this.outputs.get(first);
     return this.inner.get(first)?.find(rest) ?? output;
   }
@@ -40,7 +43,9 @@ export class EarlierOutputs {
   /** From now on the name of the pass or step stands for its result. One that was skipped stands for what it was fed. */
   end(id: PassId, result: PictureSource | undefined, isSkipped: boolean): void {
     const scope = Object.assign(this.scopeOf(id), { result, isSkipped });
-    if (result?.ref.kind === 'earlier' && id.line === undefined) scope.outputs.set(result.ref.parameter, result);
+    if (result?.ref.kind !== 'earlier') return;
+    if (id.line === undefined) scope.outputs.set(result.ref.parameter, result);
+    else if (isSkipped && result.ref.pass.step === id.step) scope.standIn = this.scopeOf(result.ref.pass);
   }
 
   /** As the step's own `// @result` line names it. */

@@ -185,7 +185,7 @@ export function planBuiltPass(
   };
   const planned = planPass(facts);
   const findings = [
-    ...checkNames(given, kernel, source.kernels, directives, preview),
+    ...checkNames(given, kernel, source, directives, preview),
     ...checkSwitches(source, kernel),
     ...geometry.findings,
     ...planned.findings,

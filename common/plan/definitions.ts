@@ -139,7 +139,7 @@ export function checkBeforeBuild(defines: Record<string, string>, known: BeforeB
   const isArgument = (name: string) => directives.let.has(name) || Object.hasOwn(defines, name);
   for (const requirement of directives.require) {
     const { text, line } = requirement;
-    lazy.get(`line ${line}`, { line }, () => {
+    lazy.get(`line ${line}: ${text}`, { line }, () => {
       const isKnown = namesIn(parseExpression(text)).every((name) => isArgument(name) || isMathsName(name));
       if (isKnown) checkRequirement(requirement, scope, isArgument);
     });

@@ -59,18 +59,25 @@ export function checkSwitches({ syntax }: Source, { place: { file, line }, endLi
     );
 }
 
+/** Such as a parameter that only some types or definitions have. */
+function isSwitchedOff({ syntax: { files, unit } }: Source, name: string): boolean {
+  const isIn = (tokens: readonly { text: string }[]) => tokens.some(({ text }) => text === name);
+  return !isIn(unit.tokens) && files.some(({ tokens }) => isIn(tokens));
+}
+
 /** A misspelt name would otherwise leave its parameter at a default without a word. */
 export function checkNames(
   given: ChosenBindings,
   kernel: KernelFacts,
-  all: readonly KernelFacts[],
+  source: Source,
   directives: Directives,
   preview: boolean,
 ): Finding[] {
   const names = [...kernel.parameters.map(({ name }) => name), ...directives.let.keys()];
   return [...given].flatMap(([name, { origin, line }]) => {
-    const isAnotherKernels = all.some(({ parameters }) => parameters.some((each) => each.name === name));
-    if (names.includes(name) || (origin === 'stated' ? preview : isAnotherKernels)) return [];
+    const isAnotherKernels = source.kernels.some(({ parameters }) => parameters.some((each) => each.name === name));
+    if (names.includes(name) || (origin === 'stated' ? preview : isAnotherKernels || isSwitchedOff(source, name)))
+      return [];
     const hint = directives.param.has(name)
       ? `It is a definition: set it with -D ${name}=….`
       : `Its arguments are ${names.join(', ') || 'none'}.`;

@@ -131,7 +131,7 @@ export function planPass(facts: PassFacts): PlannedPass {
   const isArgument = (name: string) => bindings.has(name) || facts.settings.has(name) || directives.param.has(name);
   const requirements = directives.require.flatMap((each) => {
     const check = () => ({ ...each, formula: checkRequirement(each, resolver, isArgument) });
-    return lazy.tryTo(() => lazy.get(`line ${each.line}`, { line: each.line }, check)) ?? [];
+    return lazy.tryTo(() => lazy.get(`line ${each.line}: ${each.text}`, { line: each.line }, check)) ?? [];
   });
   const [halo, spacing] = (['halo', 'spacing'] as const).map((name) => lazy.tryTo(() => resolver.alongAxes(name)));
   const result = {

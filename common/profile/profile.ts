@@ -112,6 +112,8 @@ export interface Sampling {
   settled: boolean;
   /** What event times were multiplied by to agree with the wall clock. */
   clockScale: number;
+  /** From one round of all passes to the next, with the gaps between launches. Older reports lack it. */
+  periodMs?: number;
 }
 
 export interface DeviceRow {

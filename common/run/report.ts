@@ -146,10 +146,17 @@ export interface RunReport {
   printed: string;
 }
 
+/** The name that is meant. As in a binding, one that leaves out the pass means the step's last output of that name. */
+export function fullNameOf(wanted: string | undefined, outputs: readonly { name: string }[]): string | undefined {
+  if (outputs.some(({ name }) => name === wanted)) return wanted;
+  return outputs.findLast(({ name }) => name.replace(/\w+\.(?=\w+$)/, '') === wanted)?.name ?? wanted;
+}
+
 /** The output of this name, or by default the result. */
 export function findOutput({ outputs, result }: RunReport, wanted?: string): OutputReport {
+  const full = fullNameOf(wanted ?? result, outputs);
   return (
-    outputs.find(({ name }) => name === (wanted ?? result)) ??
+    outputs.find(({ name }) => name === full) ??
     fail('output-unknown', {
       message: `There is no output ${wanted ? `named ${wanted}` : 'to save'}.`,
       fix: outputs.length
@@ -162,6 +169,10 @@ export function findOutput({ outputs, result }: RunReport, wanted?: string): Out
 /** What a program gets: the result, the outputs of the last pass, probes, and those that it asks to keep. */
 export function outputsToKeep({ passes, outputs, result }: RunReport, keep: readonly string[]): OutputReport[] {
   const last = passes.findLast(({ skipped }) => !skipped)?.name;
-  const names = new Set([result, ...keep, ...passes.map(({ probe }) => probe)]);
+  const names = new Set([
+    result,
+    ...keep.map((name) => fullNameOf(name, outputs)),
+    ...passes.map(({ probe }) => probe),
+  ]);
   return outputs.filter(({ name, pass }) => pass === last || names.has(name));
 }

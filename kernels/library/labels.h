@@ -1,24 +1,28 @@
 // Numbers the regions from 1, in the reading order of their first pixels: rank_roots, add_up and label_pixels.
 #pragma once
-#define HOLES 0
 #include "regions.h"
 #include "scan.h"
 
-// Counts the roots in each segment, and gives each pixel the count up to itself.
-kernel void rank_roots(global const int *parents, global uchar *ranks, global uint *counts, int width, int height) {
-  const Segment segment = this_segment(width, height);
-  if (segment.left >= segment.right) return;
+// The words whose roots one work-item counts.
+#define STRETCH 16
+
+// A word's rank has a bit for each of its runs that is a root, and above those the roots before it in its stretch.
+kernel void rank_roots(global const uint *restrict bits, global const uint *restrict links, global uint *restrict ranks,
+                       global uint *restrict counts, int words) {
+  const int stretch = get_global_id(0);
+  if (stretch * STRETCH >= words) return;
   uint count = 0;
-  for (int x = segment.left; x < segment.right; x++) {
-    const int pixel = segment.y * width + x;
-    count += parents[pixel + 1] == pixel + 1;
-    ranks[pixel] = count;
+  for (int at = stretch * STRETCH; at < min((stretch + 1) * STRETCH, words); at++) {
+    uint roots = 0;
+    for (int run = 0; run < popcount(first_bits(bits[at])); run++) roots |= (uint)!LINK(first_node(at) + run) << run;
+    ranks[at] = count << 16 | roots;
+    count += popcount(roots);
   }
-  counts[segment.index] = count;
+  counts[stretch] = count;
 }
 
 // Gives each count the sum of those before it.
-kernel void add_up(global const uint *counts, global uint *before, global uint *total, int length) {
+kernel void add_up(global const uint *restrict counts, global uint *restrict before, global uint *total, int length) {
   local uint sums[SCAN_GROUP];
   const Part part = scan_parts(counts, length, sums);
   uint so_far = part.before;
@@ -26,11 +30,19 @@ kernel void add_up(global const uint *counts, global uint *before, global uint *
   if (get_local_id(0) == 0) *total = part.total;
 }
 
-kernel void label_pixels(global const int *parents, global const uchar *ranks, global const uint *before,
-                         global int *labels, int width, int height) {
-  const int x = get_global_id(0), y = get_global_id(1);
-  if (x >= width || y >= height) return;
-  const int root = root_of(parents, y * width + x + 1), first = root - 1;
-  const int segment = first / width * ((width + SEGMENT - 1) / SEGMENT) + first % width / SEGMENT;
-  labels[y * width + x] = root == NO_REGION ? 0 : before[segment] + ranks[first];
+INLINE int label_of(uint root, global const uint *ranks, global const uint *before) {
+  const uint at = root / 16 - 1, rank = ranks[at];
+  return before[at / STRETCH] + (rank >> 16) + popcount(rank << (31 - root % 16));
+}
+
+kernel void label_pixels(global const uint *restrict bits, global const uint *restrict links,
+                         global const uint *restrict ranks, global const uint *restrict before,
+                         global int *restrict labels, int width, int rows) {
+  const int x = get_global_id(0) * PAINTED, row = get_global_id(1), words = words_in(width) * rows;
+  if (x >= width || row >= rows) return;
+  Paint paint = 0;
+  PAINT_REGIONS(paint, bits, row * words_in(width) + x / 32, x, label_of(root, ranks, before))
+  global int *first = labels + (size_t)row * width + x;
+  if (width % PAINTED == 0) *(global Paint *)first = paint;
+  else STORE_PAINTED(first, paint, width - x)
 }

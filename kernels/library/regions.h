@@ -1,84 +1,132 @@
-// Finds connected regions by union-find, in two passes however they wind: link_runs and join_runs.
+// Finds the connected regions of a mask of bits by union-find, in one pass however they wind: join_runs.
 //
-// Pixel i is node i + 1, and node 0 is all that lies outside the picture. Each node of a region holds a lower node of
-// that region, except the lowest, its root, which holds itself.
-//
-// A source that includes this defines
-//   HOLES      1 for the regions of zeros, joined to the outside where they touch the border; else of non-zeros
-//   DIAGONALS  whether pixels that touch at a corner are connected
+// A node is a run of set bits within a word. Nodes are numbered in reading order, with room for the 16 that a word can
+// hold, and node 0 is all that lies outside the picture. A node's link says how far back its parent is. That of a
+// region's first node, its root, is 0, so links start as a cleared buffer.
 #pragma once
-#include "sample.h"
+#include "bits.h"
 
 #define OUTSIDE 0
-#define NO_REGION -1
 
-// A work-item that walks along a row takes this many pixels.
-#define SEGMENT 64
+// Few words have many runs, so the first runs of all words lie together, then the second ones, and so on.
+#define LINK(node) links[(size_t)((node) % 16) * (words + 1) + (node) / 16]
 
-typedef struct {
-  int left, right; // right is past its end
-  int y;
-  int index; // among all segments, in reading order
-} Segment;
-
-// It is empty where the work-item has none.
-INLINE Segment this_segment(int width, int height) {
-  const int column = get_global_id(0), y = get_global_id(1), left = column * SEGMENT;
-  const Segment segment = {left, y < height ? min(left + SEGMENT, width) : 0, y,
-                           y * ((width + SEGMENT - 1) / SEGMENT) + column};
-  return segment;
+INLINE uint first_bits(uint word) {
+  return word & ~(word << 1);
 }
 
-// Each pixel starts out with the first pixel of its run, which settles most links without atomics.
-kernel void link_runs(global const T *src, global int *parents, int width, int height) {
-  const Segment segment = this_segment(width, height);
-  if (segment.index == 0) parents[OUTSIDE] = OUTSIDE;
-  int start = NO_REGION;
-  for (int x = segment.left; x < segment.right; x++) {
-    const int pixel = segment.y * width + x;
-    start = is_set(src, pixel) == HOLES ? NO_REGION : start == NO_REGION ? pixel + 1 : start;
-    parents[pixel + 1] = start;
-  }
+INLINE uint first_node(int at) {
+  return 16 * (uint)(at + 1);
+}
+
+// The node of a set bit. It may lie one place before or after the word.
+INLINE uint node_of(global const uint *bits, int at, int bit) {
+  at += bit >> 5;
+  return first_node(at) + popcount(first_bits(bits[at]) << (31 - (bit & 31))) - 1;
 }
 
 // While others change the trees. Each node on the way is moved up to its grandparent, which keeps them shallow.
-INLINE int find_root(global int *parents, int node) {
-  int parent = atomic_or(&parents[node], 0);
+INLINE uint find_root(global uint *links, int words, uint node) {
+  uint parent = node - atomic_or(&LINK(node), 0);
   while (parent != node) {
-    const int grandparent = atomic_or(&parents[parent], 0);
-    if (grandparent != parent) atomic_min(&parents[node], grandparent);
+    const uint grandparent = parent - atomic_or(&LINK(parent), 0);
+    if (grandparent != parent) atomic_max(&LINK(node), node - grandparent);
     node = parent, parent = grandparent;
   }
   return node;
 }
 
-RARE void join(global int *parents, int a, int b) {
+RARE void join(global uint *links, int words, uint a, uint b) {
   for (;;) {
-    a = find_root(parents, a), b = find_root(parents, b);
-    const int lower = min(a, b), higher = max(a, b);
+    a = find_root(links, words, a), b = find_root(links, words, b);
+    const uint lower = min(a, b), higher = max(a, b);
     // This fails if another work-item has just given the higher root a parent.
-    if (lower == higher || atomic_cmpxchg(&parents[higher], higher, lower) == higher) return;
+    if (lower == higher || atomic_cmpxchg(&LINK(higher), 0, higher - lower) == 0) return;
   }
 }
 
-// Where two runs lie side by side for some way, only the first pixel that they share joins them.
-kernel void join_runs(global const int *runs, global int *parents, int width, int height) {
-  const int x = get_global_id(0), y = get_global_id(1), node = y * width + x + 1;
-  if (x >= width || y >= height || runs[node] == NO_REGION) return;
-#define HAS(dx, dy) (x + (dx) >= 0 && x + (dx) < width && y + (dy) >= 0 && runs[node + (dy) * width + (dx)] != NO_REGION)
-  const bool left = HAS(-1, 0), above_left = HAS(-1, -1);
-  if (left && x % SEGMENT == 0) join(parents, node, node - 1);
-  if (HAS(0, -1)) {
-    if (!left || !above_left) join(parents, node, node - width);
-  } else if (DIAGONALS) {
-    if (above_left && !left) join(parents, node, node - width - 1);
-    if (HAS(1, -1) && !HAS(1, 0)) join(parents, node, node - width + 1);
+// A word's pixels, and each one's left and right neighbour.
+typedef struct {
+  uint own, left, right;
+} Neighbours;
+
+INLINE Neighbours neighbours_of(global const uint *bits, int at, bool is_first, bool is_last) {
+  const uint own = bits[at], before = is_first ? 0 : bits[at - 1], after = is_last ? 0 : bits[at + 1];
+  const Neighbours neighbours = {own, own << 1 | before >> 31, own >> 1 | after << 31};
+  return neighbours;
+}
+
+// `diagonals` connects pixels that touch at an edge or a corner. `bordered` joins those on the border to the outside.
+kernel void join_runs(global const uint *bits, global uint *links, int width, int height, int depth, int diagonals,
+                      int bordered) {
+  const int column = get_global_id(0), row = get_global_id(1), columns = words_in(width);
+  const int at = row * columns + column, words = columns * height * depth;
+  if (column >= columns || row >= height * depth || !bits[at]) return;
+  const int y = row % height, z = row / height;
+  const bool is_first = column == 0, is_last = column == columns - 1;
+  const Neighbours here = neighbours_of(bits, at, is_first, is_last);
+#define JOIN_EACH(pixels, other) \
+  for (uint rest = pixels; rest; rest &= rest - 1) { \
+    const int bit = LOWEST_BIT(rest); \
+    join(links, words, node_of(bits, at, bit), other); \
   }
-  if (HOLES && (x == 0 || y == 0 || x == width - 1 || y == height - 1)) join(parents, node, OUTSIDE);
+  JOIN_EACH(here.own & here.left & 1, node_of(bits, at, -1))
+
+  // The earlier rows that it touches: above, behind, and above and below the one behind.
+  for (int i = 0; i < (!z ? 1 : diagonals ? 4 : 2); i++) {
+    const int dy = i == 1 ? 0 : i == 3 ? 1 : -1, other = at + (i ? dy - height : dy) * columns;
+    if (y + dy < 0 || y + dy >= height) continue;
+    const Neighbours there = neighbours_of(bits, other, is_first, is_last);
+    // A set pixel right behind is connected to all of its own neighbours.
+    const uint pixels = i < 2 ? here.own : here.own & ~bits[at - height * columns];
+    // Where two runs lie side by side for some way, only the first pixel that they share joins them.
+    JOIN_EACH(pixels & there.own & ~(here.left & there.left), node_of(bits, other, bit))
+    if (!diagonals) continue;
+    JOIN_EACH(pixels & ~there.own & there.left & ~here.left, node_of(bits, other, bit - 1))
+    JOIN_EACH(pixels & ~there.own & there.right & ~here.right, node_of(bits, other, bit + 1))
+  }
+
+  if (bordered) {
+    const bool is_outer_row = y == 0 || y == height - 1 || (depth > 1 && (z == 0 || z == depth - 1));
+    const uint ends = (uint)is_first | (uint)is_last << (width - 1) % 32;
+    JOIN_EACH(is_outer_row ? first_bits(here.own) : here.own & ends, OUTSIDE)
+  }
+  // Rows that are joined all at once leave a chain as long as the region is tall. This folds it.
+  for (int run = 0; run < popcount(first_bits(here.own)); run++) find_root(links, words, first_node(at) + run);
 }
 
 // Once the trees are finished.
-INLINE int root_of(global const int *parents, int node) {
-  while (node != NO_REGION && parents[node] != node) node = parents[node];
+INLINE uint root_of(global const uint *links, int words, uint node) {
+  for (uint link; (link = LINK(node));) node -= link;
   return node;
+}
+
+// A work-item that paints regions takes this many pixels of a row.
+#if GPU
+#define PAINTED 4
+#else
+#define PAINTED 16
+#endif
+typedef JOIN(int, PAINTED) Paint;
+
+// Gives `paint` the value that the expression has for each set pixel's `root`.
+#define PAINT_REGIONS(paint, bits, word, x, value) { \
+  const int at = word; \
+  const int16 places = (int16)1 << (int16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15); \
+  for (uint rest = bits[at] >> x % 32 & ((1 << PAINTED) - 1); rest;) { \
+    const uint run = rest & ~(rest + (rest & -rest)); \
+    const uint root = root_of(links, words, node_of(bits, at, x % 32 + LOWEST_BIT(rest))); \
+    paint = select(paint, (Paint)(value), (JOIN(FIRST_, PAINTED)(places) & (int)run) != 0); \
+    rest ^= run; \
+  } \
+}
+#define FIRST_4(lanes) lanes.s0123
+#define FIRST_16(lanes) lanes
+
+// Stores up to `count` pixels, at any address.
+#define STORE_PAINTED(first, paint, count) { \
+  int lanes[PAINTED]; \
+  JOIN(vstore, PAINTED)(paint, 0, lanes); \
+  if (count >= PAINTED) UNROLL for (int i = 0; i < PAINTED; i++) (first)[i] = lanes[i]; \
+  else UNROLL for (int i = 0; i < PAINTED; i++) if (i < count) (first)[i] = lanes[i]; \
 }

@@ -6,6 +6,10 @@
 #pragma once
 #include "sample.h"
 
+#ifndef RUN
+#define RUN 4
+#endif
+
 // A GPU's registers have 32 bits, and narrower arithmetic only adds masking. A CPU fits more narrow lanes in a vector.
 #if GPU && BITS(T) < 32
 #define LANE int
@@ -36,19 +40,9 @@ INLINE Floats to_floats(Run run) {
 #define NAN_LANES(values) (FLOATING ? isnan(values) : (Ints)0)
 #define ANY_NAN_LANE(values) (FLOATING && any(isnan(values)))
 
-// Adding this to a float below 2^22 rounds it to a whole number, which is then the low bits of the sum.
-// That is several times faster than a conversion that rounds.
-#define ROUNDER 12582912.0f
-
 // For values that are known to lie in the output's range, such as weighted means of the input.
 INLINE Result rounded(Floats values) {
-#if IS_FLOAT(OUT)
-  return CONVERT(OUT)(values);
-#elif BITS(OUT) < 32
-  return CONVERT(OUT_LANE)(VECTOR(as_int)(values + ROUNDER) - as_int(ROUNDER));
-#else
-  return JOIN(CONVERT(OUT), _sat)(rint(values));
-#endif
+  return ROUNDED(values, VECTOR, OUT_LANE);
 }
 
 INLINE Result saturated(Floats values) {
@@ -134,6 +128,14 @@ INLINE Run load_run(global const T *src, int first, int count) {
   } else {
     return load_unaligned(src + first);
   }
+  return FROM_LANES(lanes);
+}
+
+// The same of a second picture, of floats.
+INLINE Floats load_float_run(global const float *src, int first, int count) {
+  if (first + RUN <= count) return *(global const Floats *)(src + first);
+  float lanes[RUN];
+  UNROLL for (int i = 0; i < RUN; i++) lanes[i] = src[min(first + i, count - 1)];
   return FROM_LANES(lanes);
 }
 

@@ -45,9 +45,25 @@
 // NaN is a sample without a value. An integer always has one, so for those this leaves no code.
 #define IS_NAN_SAMPLE(value) (FLOATING && isnan((float)(value)))
 
+// How much of a mean's weight lies on samples with a value, and the mean of those. With all there, nothing is rounded.
+#define SHARE_OF(weight, total) ((weight) == (total) ? 1 : (weight) / (total))
+#define MADE_UP(sum, share) ((share) == 1 ? (sum) : (sum) / (share))
+
 // The range of an integer type.
 #define LOWEST(type) ((type)-1 < 1 ? -(1L << (BITS(type) - 1) % 32) : 0)
 #define HIGHEST(type) (LOWEST(type) + (1L << BITS(type) % 64) - 1)
+
+// What no sample of the input lies beyond.
+#if FLOATING
+#define LEAST_SAMPLE ((T)-INFINITY)
+#define GREATEST_SAMPLE ((T)INFINITY)
+#else
+#define LEAST_SAMPLE ((T)LOWEST(T))
+#define GREATEST_SAMPLE ((T)HIGHEST(T))
+#endif
+
+// Rounded alike wherever it stands. Left to itself, a GPU's compiler chooses which product of a sum to fuse.
+#define MULTIPLY_ADD(a, b, c) (GPU ? fma(a, b, c) : (a) * (b) + (c))
 
 // For sums over a whole picture.
 #ifdef cl_khr_fp64
@@ -64,6 +80,33 @@ INLINE OUT to_sample(float value) {
 #else
   return JOIN(JOIN(convert_, OUT), _sat)(rint(value));
 #endif
+}
+
+// Adding this to a float below 2^22 rounds it to a whole number, which is then the low bits of the sum.
+// That is several times faster than a conversion that rounds.
+#define ROUNDER 12582912.0f
+
+// Floats in the output's range as a vector of `type`. WIDE(name) appends the vector's width to a name.
+#if IS_FLOAT(OUT)
+#define ROUNDED(values, WIDE, type) WIDE(JOIN(convert_, type))(values)
+#elif BITS(OUT) < 32
+#define ROUNDED(values, WIDE, type) WIDE(JOIN(convert_, type))(WIDE(as_int)(values + ROUNDER) - as_int(ROUNDER))
+#else
+#define ROUNDED(values, WIDE, type) JOIN(WIDE(JOIN(convert_, type)), _sat)(rint(values))
+#endif
+
+// Likewise sums, times the share of each sample. Floating results take doubles, so that equal samples are their mean.
+#if IS_FLOAT(OUT) && defined(cl_khr_fp64)
+#define MEAN_OF(sums, per_sample, WIDE, type) WIDE(JOIN(convert_, type))(WIDE(convert_double)(sums) * per_sample)
+#else
+#define MEAN_OF(sums, per_sample, WIDE, type) \
+  ROUNDED(MULTIPLY_ADD(WIDE(convert_float)(sums), (WIDE(float))per_sample, (WIDE(float))0), WIDE, type)
+#endif
+
+// Past either end of a row, the same channel of the pixel at that end.
+INLINE int replicated(int x, int length) {
+  const int channel = (x % CHANNELS + CHANNELS) % CHANNELS;
+  return clamp(x, channel, length - CHANNELS + channel);
 }
 
 // The index of the pixel nearest to (x, y), which replicates the border.

@@ -7,40 +7,35 @@
 // Naming only half of the weights halves the registers that hold them.
 #define WEIGHT(i) weights[min(i, TAPS - 1 - (i))]
 
+INLINE Floats add_row(Floats *sums, Floats across, constant float *weights) {
+  UNROLL_TAPS for (int i = 0; i < TAPS - 1; i++) sums[i] = MULTIPLY_ADD((Floats)WEIGHT(i), across, sums[i + 1]);
+  sums[TAPS - 1] = weights[0] * across;
+  return sums[0];
+}
+
 // Takes in row dy and gives the filtered row dy - RADIUS, which is right from dy = RADIUS on if dy began at -RADIUS.
 // `sums` are the rows under way: each row that comes in is filtered across once, and added to all of them.
 INLINE Floats filter_next_row(Floats *sums, global const T *src, Strip strip, int dy, constant float *weights) {
-  // Two sums that take turns do not wait for each other. Adding to -0 changes nothing, so the compiler drops it.
-  Floats even = -0.0f, odd = -0.0f;
-  FOR_EACH_TAP(src, strip, dy, {
-    if (RADIUS > 2 && dx % 2) odd += WEIGHT(dx + RADIUS) * to_floats(run);
-    else even += WEIGHT(dx + RADIUS) * to_floats(run);
-  })
-  const Floats across = even + odd;
-  UNROLL_TAPS for (int i = 0; i < TAPS - 1; i++) sums[i] = sums[i + 1] + WEIGHT(TAPS - 1 - i) * across;
-  sums[TAPS - 1] = weights[0] * across;
-  return sums[0];
+  // Adding to -0 changes nothing, so the compiler drops it.
+  Floats across = -0.0f;
+  FOR_EACH_TAP(src, strip, dy, across = MULTIPLY_ADD((Floats)WEIGHT(dx + RADIUS), to_floats(run), across))
+  return add_row(sums, across, weights);
 }
 
 // The same with NaN left out, and the other weights raised to make up for it. `shares` are the weights under way.
 RARE Floats filter_next_row_with_gaps(Floats *sums, Floats *shares, global const T *src, Strip strip, int dy,
                                       constant float *weights) {
-  Floats across = 0, share = 0;
+  Floats across = -0.0f, share = 0;
   float total = 0;
   for (int i = 0; i < TAPS; i++) {
     const Floats values = load_floats(src, strip, i - RADIUS, dy);
-    across += select(WEIGHT(i) * values, (Floats)0, isnan(values));
+    across = MULTIPLY_ADD((Floats)WEIGHT(i), select(values, (Floats)0, isnan(values)), across);
     share += select((Floats)WEIGHT(i), (Floats)0, isnan(values));
     total += WEIGHT(i);
   }
-  for (int i = 0; i < TAPS - 1; i++) {
-    sums[i] = sums[i + 1] + WEIGHT(TAPS - 1 - i) * across;
-    shares[i] = shares[i + 1] + WEIGHT(TAPS - 1 - i) * share;
-  }
-  sums[TAPS - 1] = weights[0] * across;
-  shares[TAPS - 1] = weights[0] * share;
-  const Floats own = load_floats(src, strip, 0, dy - RADIUS);
-  return select(sums[0] * (total * total / shares[0]), own, isnan(own));
+  share = add_row(shares, SHARE_OF(share, total), weights);
+  const Floats own = load_floats(src, strip, 0, dy - RADIUS), sum = add_row(sums, across, weights);
+  return select(MADE_UP(sum, SHARE_OF(share, total)), own, isnan(own));
 }
 
 // Runs the statement for each `row` of the strip with its `filtered` values, and for some rows above it, which store()

@@ -38,3 +38,18 @@ INLINE Gradient next_gradient(SobelRows *rows, global const T *src, Strip strip,
   if (ANY_NAN_LANE(gradient.y + rows->sum[0])) return gradient_with_gaps(src, strip, dx, dy - 1);
   return gradient;
 }
+
+// The derivatives along x, y and z in a volume, each smoothed by 1, 2, 1 along the other two axes.
+INLINE void gradient_in_volume(Floats *slopes, global const T *src, Strip strip, int dy, int depth) {
+  const Floats own = load_floats(src + slice_start(strip, 0, depth), strip, 0, dy);
+  slopes[0] = slopes[1] = slopes[2] = 0;
+  for (int line = 0; line < 9; line++) {
+    const int y = line % 3 - 1, z = line / 3 - 1, weight_y = 2 - y * y, weight_z = 2 - z * z;
+    Floats row[3];
+    UNROLL for (int i = 0; i < 3; i++) row[i] = load_or(src + slice_start(strip, z, depth), strip, i - 1, dy + y, own);
+    const Floats sum = row[0] + 2 * row[1] + row[2];
+    slopes[0] += (float)(weight_y * weight_z) * (row[2] - row[0]);
+    if (y) slopes[1] += (float)(y * weight_z) * sum;
+    if (z) slopes[2] += (float)(z * weight_y) * sum;
+  }
+}

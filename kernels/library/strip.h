@@ -11,6 +11,12 @@
 #ifndef RADIUS
 #define RADIUS 0
 #endif
+#ifndef ROWS
+#define ROWS 2
+#endif
+#ifndef ALIGNED
+#define ALIGNED 0
+#endif
 
 // Arrays stay in registers only where the loops over them are unrolled. Past these sizes that costs more than it gains.
 #define TAPS_UNROLLED (RADIUS <= (GPU ? 64 : 12))
@@ -55,12 +61,6 @@ INLINE Ints columns_of(Strip strip) {
   return FROM_LANES(lanes);
 }
 
-// Past either end of a row, the same channel of the pixel at that end.
-INLINE int replicated(int x, int length) {
-  const int channel = (x % CHANNELS + CHANNELS) % CHANNELS;
-  return clamp(x, channel, length - CHANNELS + channel);
-}
-
 INLINE Run load_by_sample(global const T *row, int x, int length) {
   if (!GPU && x >= 0 && x + RUN <= length) return load_unaligned(row + x);
   LANE lanes[RUN];
@@ -74,6 +74,11 @@ RARE Run load_at_border(global const T *row, int x, int length) {
 
 INLINE global const T *row_of(global const T *src, Strip strip, int dy) {
   return src + (size_t)clamp(strip.y + dy, 0, strip.height - 1) * strip.length;
+}
+
+// In a volume, whose slices are dimension 2 of the launch: where the one dz further on starts.
+INLINE size_t slice_start(Strip strip, int dz, int depth) {
+  return (size_t)clamp((int)get_global_id(2) + dz, 0, depth - 1) * strip.height * strip.length;
 }
 
 // The run that lies dx pixels to the right of an inner strip and dy rows below its top.

@@ -44,6 +44,7 @@ export function createService(store: HostStore, supervisor: SupervisorApi): Host
       const { returned, keep } = job.deliver ?? {};
       if (returned) await lender.takeBack(returned);
       const context = new JobContext(host, job.run, returned && lender);
+      context.isHurried = !!job.request.preview && (job.kind === 'run' || job.kind === 'plan');
       const reply = await context.perform(async () => performWhole(context, job, await JOBS[job.kind]()));
       if (!keep) return reply;
       const results = new Map<string, Stored>();

@@ -13,7 +13,7 @@ export function makeCases(folder, ...options) {
   return JSON.parse(execFileSync(python, [script, folder, ...options], { maxBuffer: 1 << 26 }));
 }
 
-const TABLES = /histogram|statistics|projection|measure-objects/;
+const TABLES = /histogram|statistics|-projection|measure-objects/;
 
 /** A table's go row by row. */
 function valuesOf(entry, result) {
@@ -23,15 +23,18 @@ function valuesOf(entry, result) {
 }
 
 /** One sentence for each size at which the case goes wrong. */
-export async function faultsOf(engine, { entry, tolerance, misses, runs }, options) {
+export async function faultsOf(engine, { entry, tolerance, misses, runs, options: own }, options) {
   const faults = [];
-  for (const { input, expected: path, args } of runs) {
+  for (const { input, expected: path, args, slices } of runs) {
     const tell = (fault) => faults.push(`${basename(path).split('-')[1]}: ${fault}`);
-    const result = await engine.run(entry, input, { timeoutSeconds: 60, ...options, args }).catch((error) => error);
+    const result = await engine
+      .run(entry, input, { timeoutSeconds: 60, ...own, ...options, args })
+      .catch((error) => error);
     for (const { severity, message, pass = '', line = '' } of result.findings ?? [result]) {
       if (severity !== 'note') tell(`${message} ${pass} ${line}`);
     }
     if (result instanceof Error) continue;
+    if (slices && (result.picture().depth ?? 1) !== slices) tell(`${result.picture().depth} slices, not ${slices}`);
     const expected = new Float64Array(new Uint8Array(readFileSync(path)).buffer);
     const values = valuesOf(entry, result);
     const wrong = [...expected.keys()].filter((i) => !isNear(values[i], expected[i], tolerance));

@@ -13,7 +13,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 from scipy import ndimage
-from skimage import exposure, filters, measure, segmentation
+from skimage import exposure, filters, measure, morphology as shapes, segmentation
 
 folder = Path(sys.argv[1])
 EVERYTHING, CHOSEN = "--all" in sys.argv, sys.argv[3:]
@@ -21,6 +21,8 @@ TYPES = {"u8": np.uint8, "u16": np.uint16, "f32": np.float32}
 ALL_TYPES = "u8 u16 f32"
 # Width and height. The last has whole runs in each row, which takes a GPU down another path.
 SIZES = [(1, 1), (2, 5), (131, 71)] + ([(37, 1), (1, 67), (3, 3), (515, 259), (144, 67)] if EVERYTHING else [])
+# Width, height and depth.
+VOLUMES = [(2, 3, 2), (70, 37, 9)] + ([(1, 1, 40), (37, 1, 3), (64, 20, 140)] if EVERYTHING else [])
 EDGE = {"borderType": cv2.BORDER_REPLICATE}
 cases = []
 
@@ -32,7 +34,7 @@ def white(picture):
 def scene(shape, dtype, seed=1):
     """Smooth shapes with noise on them, from black to white."""
     random = np.random.default_rng(seed)
-    values = ndimage.gaussian_filter(random.normal(size=shape), (2, 2, 0)[: len(shape)]) * 1.5
+    values = ndimage.gaussian_filter(random.normal(size=shape), (2, 2, 0, 0)[: len(shape)]) * 1.5
     values = np.clip(values + random.normal(0.5, 0.05, shape), 0, 1)
     return (values if dtype == np.float32 else np.rint(values * np.iinfo(dtype).max)).astype(dtype)
 
@@ -57,7 +59,7 @@ def saved(name, picture):
 
 
 def case(entry, reference, kinds=ALL_TYPES, args=None, tolerance=(0, 0), colour=True, make=scene, only=False, misses=0,
-         remark=""):
+         remark="", volume=False, options=None):
     """`tolerance` is for integers and for floats. `args` may be a function of the picture. `misses` is a share."""
     if CHOSEN and entry not in CHOSEN:
         return
@@ -66,18 +68,21 @@ def case(entry, reference, kinds=ALL_TYPES, args=None, tolerance=(0, 0), colour=
     for kind in kinds.split():
         name, _, channels = kind.partition("x")
         runs = []
-        for width, height in SIZES:
-            picture = make((height, width) + ((int(channels),) if channels else ()), TYPES[name])
+        for width, height, *depth in VOLUMES if volume else SIZES:
+            picture = make((*depth, height, width) + ((int(channels),) if channels else ()), TYPES[name])
             expected = reference(picture)
             if expected is None:
                 continue
-            stem = f"{len(cases)}-{width}x{height}"
+            stem = f"{len(cases)}-{'x'.join(map(str, [width, height, *depth]))}"
             np.asarray(expected, np.float64).tofile(folder / stem)
             given = args(picture) if callable(args) else args or {}
-            runs.append({"input": saved(stem, picture), "expected": str(folder / stem), "args": given})
+            runs.append({"input": saved(stem, picture), "expected": str(folder / stem), "args": given,
+                         "slices": len(expected) if volume and np.ndim(expected) > 2 else None})
         allowed = tolerance[name == "f32"]
-        title = f"{entry} {kind} {'' if callable(args) or not args else json.dumps(args)}"[:90].strip() + remark
-        cases.append({"title": title, "entry": entry, "tolerance": allowed, "misses": misses, "runs": runs})
+        title = f"{entry} {kind} {'' if callable(args) or not args else json.dumps(args)}"[:90].strip()
+        axes = {"axes": "zyxs" if channels else "zyx"} if volume else {}
+        cases.append({"title": title + " in a volume" * volume + remark, "entry": entry, "tolerance": allowed,
+                      "misses": misses, "runs": runs, "options": {**axes, **(options or {})}})
 
 
 def second(picture, seed):
@@ -211,6 +216,8 @@ def warp(picture):
     return ndimage.map_coordinates(picture.astype(float), [y, x], order=1, mode="nearest")
 
 
+case("resize", lambda p: cv2.resize(p.astype(float), (p.shape[1] // 2, p.shape[0] // 2)), "u8x3 u16", tolerance=(0.5, 5e-5),
+     make=lambda shape, dtype: scene((2 * shape[0], 2 * shape[1], *shape[2:]), dtype), remark=", exactly to half")
 for scale, kinds in (0.5, "u8x3 u16 f32"), (1.7, "u8x3"):
     case("resize", lambda p: cv2.resize(p.astype(float), scaled(p, scale)), kinds, {"scale": scale}, (2, 5e-5))
 case("resize", lambda p: cv2.resize(p, scaled(p, 3), interpolation=cv2.INTER_NEAREST), "u8", {"scale": 3, "nearest": 1})
@@ -398,5 +405,151 @@ gaps("column-projection", lambda p: np.nanmean(finite(p), 0), infinite=True)
 gaps("block-reduce", lambda p: measure.block_reduce(finite(p), (8, 8), np.nanmean, np.nan), infinite=True)
 gaps("connected-components", lambda p: measure.label(known_set(p), connectivity=1), {"connectivity": 4}, make=blobs, infinite=True)
 gaps("measure-objects", lambda p: objects(known_set(p), finite(p)), make=blobs, infinite=True)
+
+
+
+# Wide radii and discs, which take the general kernels.
+def footprint(*radii):
+    """An ellipsoid, which for equal radii is scikit-image's disk or ball."""
+    offsets, most = np.indices([2 * r + 1 for r in radii]), np.prod([max(r, 1) ** 2 for r in radii])
+    return sum((each - r) ** 2 * (most // max(r, 1) ** 2) for each, r in zip(offsets, radii)) <= most
+
+
+def apart(function, picture, axes):
+    return np.stack([function(each) for each in np.moveaxis(picture, -1, 0)], -1) if picture.ndim > axes else function(picture)
+
+
+def over(function, shape):
+    return lambda p: apart(lambda each: function(each, footprint=shape, mode="nearest"), p, shape.ndim)
+
+
+def mean_over(*sides):
+    return lambda p: apart(lambda each: ndimage.uniform_filter(each.astype(float), sides, mode="nearest"), p, len(sides))
+
+
+def bell(*sigmas):
+    def blur(picture, radii):
+        return ndimage.gaussian_filter(picture.astype(float), sigmas, mode="nearest", radius=radii)
+    return lambda p: apart(lambda each: blur(each, [int(np.ceil((3 if p.dtype == np.uint8 else 4) * s)) for s in sigmas]), p, len(sigmas))
+
+
+def without_gaps(mean):
+    """For a filter that takes means. A share of 0 belongs to a NaN, which stays."""
+    return lambda p: staying(p, mean(np.nan_to_num(p)) / mean(np.float32(~np.isnan(p))))
+
+
+def known_extreme(function, shape, nothing):
+    return lambda p: staying(p, over(function, shape)(np.where(np.isnan(p), nothing, p)))
+
+
+def known_median(shape):
+    def median(picture):
+        padded = np.pad(picture.astype(float), [(side // 2,) * 2 for side in shape.shape], "edge")
+        return staying(picture, np.nanmedian(np.lib.stride_tricks.sliding_window_view(padded, shape.shape)[..., shape], -1))
+    return median
+
+
+box = lambda *sides: np.ones(sides, bool)
+case("gaussian", bell(6, 6), "u8x3 u16 f32", {"sigma": 6}, (0.53, 1e-5))
+case("gaussian", bell(0.4, 20), "u16", {"sigma_x": 20, "sigma_y": 0.4}, (0.53, 1e-5))
+case("box", mean_over(41, 41), "u16 f32", {"radius": 20}, (0.52, 1e-6))
+case("box", mean_over(3, 301), "u16", {"radius_x": 150, "radius_y": 1}, (0.52, 1e-6))
+case("dilate", over(ndimage.maximum_filter, box(141, 19)), "u8x3", {"radius_x": 9, "radius_y": 70})
+case("erode", over(ndimage.minimum_filter, shapes.disk(6)), "u8x3 f32", {"radius": 6, "shape": "DISC"})
+case("dilate", over(ndimage.maximum_filter, footprint(18, 3)), "u8x3", {"radius_x": 3, "radius_y": 18, "shape": "DISC"})
+case("median", over(ndimage.median_filter, shapes.disk(5)), "u8 u16 f32", {"radius": 5, "shape": "DISC"})
+case("median", over(ndimage.median_filter, shapes.disk(1)), "u8x3", {"shape": "DISC"})
+gaps("gaussian", without_gaps(bell(6, 6)), {"sigma": 6})
+gaps("median", known_median(footprint(5, 5)), {"radius": 5, "shape": "DISC"}, 1e-7, infinite=True)
+gaps("erode", known_extreme(ndimage.minimum_filter, footprint(6, 6), np.inf), {"radius": 6, "shape": "DISC"}, 0, infinite=True)
+gaps("erode", known_extreme(ndimage.minimum_filter, box(19, 19), np.inf), {"radius": 9}, 0, infinite=True)
+case("projection", lambda p: p.mean(0, dtype=float), "u16", {"axis": "Y"}, (0.01, 1e-6))
+gaps("projection", lambda p: np.nanmean(finite(p), 1), {"axis": "X"}, infinite=True)
+
+
+# Volumes
+def deep(entry, reference, kinds="u16", args=None, tolerance=(0, 0), **more):
+    case(entry, reference, kinds, args, tolerance, volume=True, **more)
+
+
+def is_set_in_volume(picture):
+    return (picture[..., :3] > 0).any(3) if picture.ndim == 4 else picture > 0
+
+
+def bodies(picture):
+    found = measure.regionprops(measure.label(picture > 0), picture.astype(float))
+    return [[o.label, o.area, *o.centroid[::-1], *o.bbox[2::-1], *np.subtract(o.bbox[3:], o.bbox[:3])[::-1], o.intensity_mean]
+            for o in found]
+
+
+def distances(picture, *steps):
+    known = is_set_in_volume(picture)
+    return np.full(known.shape, np.inf) if known.all() else ndimage.distance_transform_edt(known, steps)
+
+
+def few_zeros(shape, dtype):
+    return (np.random.default_rng(3).random(shape) > 0.0003).astype(dtype)
+
+
+def sponge(share):
+    return lambda shape, dtype: (np.random.default_rng(4).random(shape) < share).astype(dtype)
+
+
+def slopes_in_volume(picture):
+    return [ndimage.sobel(picture.astype(float), axis, mode="nearest") for axis in range(3)]
+
+
+def bilateral_in_ball(picture):
+    near = np.lib.stride_tricks.sliding_window_view(np.pad(picture.astype(float), 2, "edge"), (5, 5, 5))
+    squared, differences = ((np.indices((5, 5, 5)) - 2) ** 2).sum(0), (near - picture[..., None, None, None]) / white(picture)
+    return weighted_mean(near, shapes.ball(2) * np.exp(-squared / 18 - (differences * 255 / 40) ** 2 / 2), (3, 4, 5))
+
+
+def zoomed(picture):
+    sizes = [max(1, int(side * scale + 0.5)) for side, scale in zip(picture.shape, (1.7, 0.5, 0.5))]
+    return ndimage.zoom(picture.astype(float), np.divide(sizes, picture.shape), order=1, mode="nearest", grid_mode=True)
+
+
+CUBE = np.float32(np.random.default_rng(7).random((3, 2, 5)) / 15)
+deep("gaussian", bell(1.5, 1.5, 1.5), "u8x3 u16 f32", {"sigma": 1.5}, (0.53, 1e-5))
+deep("gaussian", bell(0, 6, 6), args={"sigma": 6, "sigma_z": 0}, tolerance=(0.53, 1e-5))
+deep("gaussian", bell(0, 0.6, 0.6), args={"sigma": 0.6}, tolerance=(0.53, 1e-5), options={"planes": True}, remark=", by planes")
+deep("unsharp-mask", lambda p: like(p, 2.0 * p - bell(1, 1, 1)(p)), args={"sigma": 1}, tolerance=ROUNDING)
+deep("box", mean_over(3, 5, 5), "f32", {"radius_z": 1}, (0.52, 1e-6))
+deep("adaptive-threshold", lambda p: 255 * (p > mean_over(7, 7, 7)(p) - 0.021 * white(p)), "f32",
+     lambda p: {"radius": 3, "offset": 0.021 * white(p)}, colour=False, misses=2e-4)
+deep("open", over(ndimage.grey_opening, box(5, 5, 5)), "u8x3", {"radius": 2})
+deep("close", over(ndimage.grey_closing, shapes.ball(2)), "u8x3", {"radius": 2, "shape": "DISC"})
+deep("top-hat", over(ndimage.white_tophat, box(3, 7, 7)), "f32", {"radius": 3, "radius_z": 1}, colour=False)
+deep("median", over(ndimage.median_filter, box(3, 3, 3)))
+deep("median", over(ndimage.median_filter, shapes.ball(2)), "u16 f32", {"radius": 2, "shape": "DISC"})
+deep("bilateral", bilateral_in_ball, args={"radius": 2}, tolerance=(1, 1e-4), colour=False)
+deep("sobel", lambda p: np.linalg.norm(slopes_in_volume(p), axis=0), "u8", tolerance=(0.2, 1e-5), colour=False)
+deep("gradient", lambda p: slopes_in_volume(p)[0], "u8", {"along_z": 1}, (0, 1e-5), colour=False)
+deep("convolve", lambda p: like(p, ndimage.correlate(p.astype(float), CUBE, mode="nearest")), "f32",
+     {"mask": f'file("{saved("cube", CUBE)}")'}, ROUNDING, colour=False)
+for connectivity, share in (8, 0.1), (4, 0.3), (8, 0.6):
+    deep("connected-components", lambda p: measure.label(is_set_in_volume(p), connectivity=3 if connectivity == 8 else 1), "f32",
+         {"connectivity": connectivity}, make=sponge(share), remark=f", {share:.0%} set")
+deep("fill-holes", lambda p: 255 * ndimage.binary_fill_holes(is_set_in_volume(p)), "u8", make=sponge(0.7))
+deep("measure-objects", bodies, tolerance=CLOSE, colour=False, make=sponge(0.1))
+for make in few_zeros, blobs:
+    deep("distance-transform", lambda p: distances(p, 4.25, 0.7, 1), "u8", {"step_y": 0.7, "step_z": 4.25}, (1e-4, 1e-4), make=make,
+         remark=f", {make.__name__}")
+case("distance-transform", lambda p: distances(np.atleast_3d(p)[None], 1, 1, 1), "u8", tolerance=(1e-4, 1e-4), make=few_zeros, remark=", few_zeros")
+deep("otsu", lambda p: otsu(p.reshape(1, -1)).reshape(p.shape), colour=False)
+deep("equalise", lambda p: 65535 * exposure.equalize_hist(p), tolerance=(0.51, 0), only=True)
+deep("histogram", histogram, colour=False, tolerance=CLOSE)
+deep("statistics", lambda p: statistics(p.reshape(1, -1, *p.shape[3:])), tolerance=(1e-5, 1e-6))
+deep("block-reduce", lambda p: measure.block_reduce(p.astype(float), (4, 4, 4), np.nanmean, np.nan), args={"size": 4},
+     tolerance=(0.01, 1e-6), colour=False)
+deep("resize", zoomed, args={"scale_z": 1.7}, tolerance=(2, 5e-5), colour=False)
+for axis, (word, reduce) in enumerate({"MAXIMUM": np.max, "DEVIATION": np.std, "MEAN": np.mean}.items()):
+    deep("projection", lambda p: reduce(p.astype(float), axis), args={"axis": "ZYX"[axis], "reduction": word},
+         tolerance=(0.01, 1e-6), colour=False)
+gaps("gaussian", without_gaps(bell(1.5, 1.5, 1.5)), {"sigma": 1.5}, volume=True)
+gaps("box", without_gaps(mean_over(3, 5, 5)), {"radius_z": 1}, volume=True)
+gaps("erode", known_extreme(ndimage.minimum_filter, box(3, 3, 3), np.inf), tolerance=0, infinite=True, volume=True)
+gaps("median", known_median(box(3, 3, 3)), tolerance=1e-7, infinite=True, volume=True)
 
 print(json.dumps([each for each in cases if each["runs"]]))

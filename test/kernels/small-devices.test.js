@@ -5,13 +5,14 @@ import { unwrap } from '../../common/findings/failure.ts';
 import { fitGroup } from '../../common/plan/group-size.ts';
 import { product } from '../../common/sizes.ts';
 import { DeviceManager } from '../../main/engine/device-manager.ts';
-import { listLibrary } from '../../main/engine/library.ts';
+import { libraryEntry, listLibrary } from '../../main/engine/library.ts';
 import { findOclgrind } from '../../main/engine/oclgrind.ts';
 import { picture } from '../engine/engine.js';
 
 afterEach(() => vi.unstubAllEnvs());
 
 const valueAt = (x, y) => Math.max(0, 255 * Math.sin(x / 2) * Math.cos(y / 2));
+const SMALL_DEVICE = { OCLGRIND_MAX_WGSIZE: '5', OCLGRIND_LOCAL_MEM_SIZE: '1024' };
 const SMALL = { radius: '1', sigma: '0.3' };
 
 /** Each entry's result, and its local sizes. */
@@ -20,9 +21,14 @@ async function runAll(environment, entries, input, device) {
   const engine = new DeviceManager();
   const [outputs, groups] = [{}, {}];
   try {
-    for (const { name, source } of entries) {
+    for (const { name, source, bindings: own } of entries) {
       const bindings = Object.fromEntries(Object.entries(SMALL).filter(([key]) => source.includes(`@let ${key} `)));
-      const request = { passes: [{ source, bindings }], input: engine.holdPixels(input), device, timeoutSeconds: 60 };
+      const request = {
+        passes: [{ source, bindings: own ?? bindings }],
+        input: engine.holdPixels(input),
+        device,
+        timeoutSeconds: 60,
+      };
       const report = await engine.run(request);
       expect(
         report.findings.filter(({ severity }) => severity !== 'note'),
@@ -30,7 +36,7 @@ async function runAll(environment, entries, input, device) {
       ).toEqual([]);
       const stored = unwrap(await engine.read(report.outputs.find((each) => each.name === report.result).ref));
       outputs[name] = (stored.table?.columns ?? [stored.picture]).flatMap(({ data }) => [...data]);
-      groups[name] = report.passes.flatMap(({ launch }) => launch.local.value?.join('×') ?? []);
+      groups[name] = report.passes.flatMap(({ launch }) => launch?.local.value?.join('×') ?? []);
     }
   } finally {
     await engine.dispose();
@@ -42,12 +48,7 @@ test('every entry gives the same with an odd, small limit on work-groups and the
   const input = picture(70, 5, { valueAt });
   const simulator = { OCL_ICD_VENDORS: findOclgrind(), OCL_ICD_FILENAMES: findOclgrind() };
   const large = await runAll(simulator, listLibrary(), input, 'oclgrind');
-  const small = await runAll(
-    { OCLGRIND_MAX_WGSIZE: '5', OCLGRIND_LOCAL_MEM_SIZE: '1024' },
-    listLibrary(),
-    input,
-    'oclgrind',
-  );
+  const small = await runAll(SMALL_DEVICE, listLibrary(), input, 'oclgrind');
   const { statistics, ...others } = large.outputs;
   expect(Object.keys(others).filter((name) => String(small.outputs[name]) !== String(others[name]))).toEqual([]);
   // With fewer shares in local memory, the sums are rounded in another order.
@@ -55,6 +56,20 @@ test('every entry gives the same with an odd, small limit on work-groups and the
   expect(large.groups).toMatchObject({ gaussian: ['32×4'], otsu: ['1', '256', '256'], statistics: ['64×1', '64×1'] });
   expect(small.groups).toMatchObject({ gaussian: ['4×1'], otsu: ['1', '4', '4'], statistics: ['4×1', '4×1'] });
 }, 180_000);
+
+test.each([
+  ['gaussian', { sigma: '5' }],
+  ['box', { radius: '20' }],
+  ['dilate', { radius: '120' }],
+  ['median', { radius: '4' }],
+])('%s of a volume with %j gives the same on a small device', async (name, bindings) => {
+  const input = picture(37, 3, { depth: 2, valueAt });
+  const entries = [{ ...libraryEntry(name), bindings }];
+  const simulator = { OCL_ICD_VENDORS: findOclgrind(), OCL_ICD_FILENAMES: findOclgrind() };
+  const large = await runAll(simulator, entries, input, 'oclgrind');
+  const small = await runAll(SMALL_DEVICE, entries, input, 'oclgrind');
+  expect(small.outputs).toEqual(large.outputs);
+});
 
 test('sums of floats are the same to the last bit in work-groups of 32', async () => {
   const input = picture(150, 70, { type: 'f32', valueAt });

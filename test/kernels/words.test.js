@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { findOutput } from '../../common/run/report.ts';
 import { writeImage } from '../../main/images/index.ts';
 import { picture, scratchFolder, startEngine } from '../engine/engine.js';
 
@@ -75,8 +76,43 @@ test("a header's lines count only where it shares them, and later lines override
   const valuesOf = (report) => ['level', 'A', 'B'].map((name) => rowOf(report, name)?.resolved);
   expect(valuesOf(await planWith('shared.h', `// @shared\n${lines}`))).toEqual(['1', '2', '4']);
   expect(valuesOf(await planWith('foreign.h', lines))).toEqual(['9', undefined, '4']);
-  const { findings } = await planWith('pass.h', '// @shared\n// @pass first k\n');
-  expect(findings).toMatchObject([{ code: 'directive-syntax', line: 2 }]);
+});
+
+test('a header can give its passes again and again, with the text of macros in its lines', async () => {
+  const header = write(
+    'stage.h',
+    '// @shared\n// @pass ${STAGE}${NONE}_sum k\n// @arg level = ${LEVEL}\n#undef STAGE\n',
+  );
+  const stage = (name) => `#define STAGE ${name}\n#include "${header}"\n`;
+  const report = await plan(`// @global 1\n#define LEVEL 1.5 * (1 + 1)\n${stage('a')}${stage('b')}${KERNEL}`, {
+    input,
+  });
+  expect(report.passes.map(({ name }) => name)).toEqual(['a_sum', 'b_sum']);
+  expect(rowOf(report, 'level')).toMatchObject({ binding: '1.5 * (1 + 1)', resolved: '3' });
+});
+
+test('a pass that is left out hands on each output of the one before, and a name may leave out the pass', async () => {
+  const text = `// @global 1
+    // @pass first two
+    // @arg a = output(1)
+    // @arg b = output(1)
+    // @pass middle two
+    // @when 0
+    // @pass last k
+    // @arg src = middle.b
+    // @arg dst = output(1)
+    // @arg level = 1
+    kernel void two(global float *a, global float *b) { *a = 10; *b = 20; }
+    ${KERNEL}`;
+  const report = await run(text, { input });
+  expect([await report.values(), findOutput(report, 'b').name]).toEqual([[21], 'first.b']);
+});
+
+test('a line for a parameter that an #if leaves out is no misspelling', async () => {
+  const text = (name) =>
+    `${source('@arg level = 0', `@arg ${name} = 1`)}\n#if 0\nkernel void other(int extra) {}\n#endif`;
+  expect((await plan(text('extra'), { input })).codes).toEqual([]);
+  expect((await plan(text('extar'), { input })).codes).toEqual(['argument-unknown']);
 });
 
 test('a local size gives way to the device only where it says so', async () => {

@@ -219,13 +219,15 @@ export class Preprocessor {
   private annotate(comment: LineComment | undefined, active: boolean): void {
     const [, name, text = ''] = /^\s*@(\w+)(.*)$/s.exec(comment?.text ?? '') ?? [];
     if (!comment || !name || !active) return;
-    const isOwn = this.open.length === 1;
-    const line = isOwn ? comment.line : this.includeLine;
-    if (isOwn || name !== 'pass') this.annotations.push({ name, text: text.trim(), line });
-    else {
-      const message = `${this.open.at(-1)!.label} shares a @pass line, which only a source can have.`;
-      this.findings.push(error('directive-syntax', { message, fix: 'Move it into the source.', line }));
-    }
+    const line = this.open.length === 1 ? comment.line : this.includeLine;
+    const filled = text.replace(/\$\{(\w+)\}/g, (_, macro: string) => this.textOf(macro));
+    this.annotations.push({ name, text: filled.trim(), line });
+  }
+
+  /** For `${NAME}` in an annotation: a macro's text as it was written, or nothing where there is none. */
+  private textOf(macro: string): string {
+    const { body = [] } = this.macros.table.get(macro) ?? {};
+    return body.map(({ text, spaced }, at) => (spaced && at ? ` ${text}` : text)).join('');
   }
 
   /** Follows a conditional directive, and tells whether it was one. */

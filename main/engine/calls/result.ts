@@ -3,7 +3,7 @@ import { fail } from '../../../common/findings/failure.js';
 import type { Finding } from '../../../common/findings/finding.js';
 import type { Table } from '../../../common/picture.js';
 import type { Stored } from '../../../common/run/host-protocol.js';
-import type { RunReport } from '../../../common/run/report.js';
+import { fullNameOf, type RunReport } from '../../../common/run/report.js';
 import { writeStored } from '../../images/index.js';
 import { giveUp } from '../../sharing/borrower.js';
 import { doorFor, type ReadingJob } from '../door/reads.js';
@@ -93,7 +93,12 @@ export class Result {
 
   #find(name = this.#result): Stored {
     return (
-      this.#stored.get(name ?? '') ??
+      this.#stored.get(
+        fullNameOf(
+          name,
+          this.outputs.map((name) => ({ name })),
+        ) ?? '',
+      ) ??
       fail('output-unknown', {
         message: `There is no output ${name ?? 'at all'}.`,
         fix: this.#stored.size

@@ -37,6 +37,8 @@ export class JobContext {
   place: Place | undefined;
   /** False while the outputs are only parts of the job's results. */
   lendsRoom = true;
+  /** A general kernel may stand in for one that is not built yet. Jobs that look at kernels need the real one. */
+  isHurried = false;
   private readonly printing = new Printing();
   private earlierBuildMs = 0;
   private builder: Builder | undefined;
@@ -72,8 +74,11 @@ export class JobContext {
     reporter.report.device = { index: device.info.index, name: device.info.name };
 
     this.earlierBuildMs += this.builder?.buildMs ?? 0;
-    const builder = (this.builder = new Builder(device.context, request.folder ?? '.', (stage) =>
-      reporter.enter(stage),
+    const builder = (this.builder = new Builder(
+      device.context,
+      request.folder ?? '.',
+      (stage) => reporter.enter(stage),
+      this.isHurried,
     ));
     const lender = this.lendsRoom ? this.lender : undefined;
     const place = () => this.place ?? placeOfInput(request, inputs.input?.info.stamp);

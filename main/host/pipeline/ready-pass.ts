@@ -3,7 +3,7 @@ import type { Directives } from '../../../common/bindings/directives.js';
 import type { DeviceInfo } from '../../../common/device.js';
 import { fail, Failure } from '../../../common/findings/failure.js';
 import type { Finding } from '../../../common/findings/finding.js';
-import type { PassLine } from '../../../common/pipeline/passes.js';
+import { directivesOf, type PassLine } from '../../../common/pipeline/passes.js';
 import { definePass, givenBindings, planBuiltPass } from '../../../common/pipeline/plan-pass.js';
 import type { Upstream } from '../../../common/plan/upstream.js';
 import type { PassId } from '../../../common/ids.js';
@@ -120,19 +120,29 @@ export async function makeReady(
   const { preview = false } = run.request;
   const device = run.executor.device.info;
   const orderFor = async (source: Source, kernel: KernelFacts | undefined) => {
-    const { given } = givenBindings(pass, source, kernel);
+    const { given, directives } = givenBindings(pass, source, kernel);
+    const standIns = Object.fromEntries([...step.standIns].filter(([name]) => directives.param.has(name)));
     const files = new Map([
       ...(await run.inputs.openFiles(given, request.file)),
       ...(await openByteFiles(given, run.inputs, run.request.folder, request.file)),
     ]);
-    return { request, line, preview, stated: step.stated, files };
+    return { request, line, preview, stated: { ...standIns, ...step.stated }, files };
   };
 
-  const early = await orderFor(step.first, findKernel(step.first.kernels, request.kernel, preview));
+  const unbuilt = findKernel(step.first.kernels, request.kernel, preview);
+  const early = await orderFor(step.first, unbuilt);
   const definitions = await planning('definitions', { objects: [step.first, device], order: early }, (upstream) =>
     definePass(early, step.first, device, upstream),
   );
   if (!definitions) return undefined;
+
+  const standIns = [...directivesOf(step.first, unbuilt, line).meanwhile].filter(
+    ([name, { text }]) => !step.standIns.has(name) && !(name in step.stated) && definitions.defines[name] !== text,
+  );
+  if (standIns.length && !slice && step.mustWaitFor(definitions.defines, report.name)) {
+    for (const [name, { text }] of standIns) step.standIns.set(name, text);
+    return makeReady(pass, step, planning, slice);
+  }
 
   // `// @param` lines can change what the preprocessor keeps, so the source is read again with them.
   const program = await step.build(definitions.defines);

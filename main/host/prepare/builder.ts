@@ -10,6 +10,7 @@ import type { Build, BuildRequest } from '../../opencl/build.js';
 import { compilerOf, type Compiler, type Timed } from '../../opencl/compiler.js';
 import type { Executable } from '../../opencl/executable.js';
 import type { Context } from '../../opencl/index.js';
+import { specialisingOf } from './specialising.js';
 
 /** A step's source, which can be built with any definitions. */
 export interface StepSource {
@@ -17,6 +18,10 @@ export interface StepSource {
   stated: Record<string, string>;
   /** Read with those alone, which is enough to find its passes and their `// @param` lines. */
   first: Source;
+  /** From the `// @meanwhile` lines of its passes so far whose own builds were not ready. */
+  standIns: Map<string, string>;
+  /** Whether a run that is in a hurry would have to wait for this build. It is then made in the background. */
+  mustWaitFor(defines: Record<string, string>, pass: string): boolean;
   /** Gives nothing if the build has shown `first` to be misread. That is then put right. */
   build(defines: Record<string, string>): Promise<Build | undefined>;
 }
@@ -26,10 +31,11 @@ export class Builder {
   private readonly compiler: Compiler;
 
   constructor(
-    context: Context,
+    private readonly context: Context,
     /** What include folders start from. */
     private readonly folder: string,
     private readonly enter: (stage: Stage) => void,
+    private readonly isHurried: boolean,
   ) {
     this.compiler = compilerOf(context);
   }
@@ -40,6 +46,7 @@ export class Builder {
     buildOptions = '',
     includeFolders = [],
     defines,
+    bindings,
   }: PassRequest): Promise<StepSource> {
     const { compiler, timed } = this;
     const parsed = parseBuildOptions(buildOptions);
@@ -49,6 +56,9 @@ export class Builder {
     let first = await compiler.read(request, timed);
     return {
       stated,
+      standIns: new Map(),
+      mustWaitFor: (defines, pass) =>
+        this.isHurried && !specialisingOf(this.context).isReady(pass, { ...request, defines }, bindings),
       get first() {
         return first.source;
       },

@@ -1,7 +1,7 @@
 /** Which outputs of a split run are wanted whole, and where each goes. */
 import { fail } from '../../../common/findings/failure.js';
 import type { Job } from '../../../common/run/host-protocol.js';
-import { outputsToKeep, type OutputReport, type RunReport } from '../../../common/run/report.js';
+import { fullNameOf, outputsToKeep, type OutputReport, type RunReport } from '../../../common/run/report.js';
 import { checkHolds, checkWritable, type Writer } from '../../images/index.js';
 import { describeStored, type HostStore } from '../store.js';
 import type { Divided } from './division.js';
@@ -28,7 +28,7 @@ export function checkDestinations(job: Job, { division, surveyed }: Divided): vo
   if (!surveyed) return;
   const { outputs, result, sample } = surveyed;
   for (const { name = result, path } of job.save ?? [{ path: undefined }]) {
-    const output = outputs.find((each) => each.name === name);
+    const output = outputs.find((each) => each.name === fullNameOf(name, outputs));
     // A comparison and a probe add outputs that no plan has.
     if (name && !output && !job.options?.expect && !job.request.probe) refuseUnknown(name, outputs);
     const shape = output?.shape && joinedShape(division, output.shape, sample);
@@ -93,8 +93,14 @@ export class JoinedOutputs {
         ...output,
         info: info.kind === 'table' ? info : { ...info, ...joinedShape(division, info, part) },
       }));
-    const saves = (job.save ?? []).map(({ name = report.result, path, draft = path }) => ({ name, path: draft }));
-    const named = [...saves.map(({ name }) => name), ...(job.deliver?.keep ?? [])];
+    const saves = (job.save ?? []).map(({ name = report.result, path, draft = path }) => ({
+      name: fullNameOf(name, listed),
+      path: draft,
+    }));
+    const named = [
+      ...saves.map(({ name }) => name),
+      ...(job.deliver?.keep ?? []).map((name) => fullNameOf(name, listed)),
+    ];
     const unknown = named.find((name) => !listed.some((output) => output.name === name));
     if (unknown !== undefined) refuseUnknown(unknown, listed);
     const usual = outputsToKeep({ ...report, outputs: listed }, []);

@@ -50,7 +50,7 @@ async function mismatchOf(
 }
 
 async function timePasses(rounds: Rounds, { seconds, giveUpAboveMs }: MeasureOptions): Promise<Times> {
-  const { rounds: sampled, warmUps, settled } = await rounds.sample(seconds, giveUpAboveMs);
+  const { rounds: sampled, warmUps, settled, periods } = await rounds.sample(seconds, giveUpAboveMs);
   const { clockScale } = rounds;
   const passes = rounds.replays.map(({ pass: { reporter, plan } }, i) => {
     const samples = sampled.map((round) => round[i]! * clockScale);
@@ -59,7 +59,8 @@ async function timePasses(rounds: Rounds, { seconds, giveUpAboveMs }: MeasureOpt
     return { name, kernel, kernelMs: summarise(samples), samples, launches, global, local };
   });
   const samples = sampled.map((round) => sum(round) * clockScale);
-  return { kernelMs: summarise(samples), samples, passes, sampling: { warmUps, settled, clockScale } };
+  const periodMs = summarise(periods).median * clockScale;
+  return { kernelMs: summarise(samples), samples, passes, sampling: { warmUps, settled, clockScale, periodMs } };
 }
 
 async function measurePasses(passes: ReadyPass[], options: MeasureOptions): Promise<Measurement> {

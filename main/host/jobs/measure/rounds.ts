@@ -63,6 +63,8 @@ export interface Sampled {
   rounds: number[][];
   warmUps: number;
   settled: boolean;
+  /** For each batch, its time on the device's clock over its rounds. */
+  periods: number[];
 }
 
 export class Rounds {
@@ -84,9 +86,13 @@ export class Rounds {
 
     const rounds: number[][] = [];
     const totals: number[] = [];
+    const periods: number[] = [];
     const start = performance.now();
     for (;;) {
-      for (const round of await this.batch()) {
+      const batch = await this.batch();
+      const events = batch.flat(2);
+      periods.push(Number(events.at(-1)!.ended - events[0]!.started) / 1e6 / batch.length);
+      for (const round of batch) {
         rounds.push(round.map(msOf));
         totals.push(sum(rounds.at(-1)!));
       }
@@ -95,7 +101,7 @@ export class Rounds {
       const settled = hasSettled(totals);
       const isHopeless = Math.min(...totals) * this.clockScale > giveUpAboveMs;
       if (spent >= 1 || (settled && spent >= LEAST_SHARE) || totals.length >= MOST_SAMPLES || isHopeless) {
-        if (Number.isFinite(this.clockScale)) return { rounds, warmUps, settled };
+        if (Number.isFinite(this.clockScale)) return { rounds, warmUps, settled, periods };
         fail('nothing-to-time', { message: "This driver's events carry no times.", fix: 'Use another device.' });
       }
     }
