@@ -5,7 +5,7 @@ import { bridge } from '../model/bridge.js';
 import { closeAll, closeTab } from '../model/closing.js';
 import { exportOutput } from '../model/export.js';
 import { exportHostCode } from '../model/host-code.js';
-import { choosePicture, openSample, pastePicture, rereadInput, takesPage } from '../model/input.js';
+import { choosePicture, openSample, pastePicture, rereadInput } from '../model/input.js';
 import { chooseKernel, newKernel, openKernel } from '../model/kernels.js';
 import { showFindings } from '../model/notices.js';
 import { isAnyUnsaved, onProjectChanged, projectName } from '../model/open-project.js';
@@ -89,7 +89,10 @@ const commands = [
     },
     'file.whole-picture': {
       label: 'Take the Whole File, Not One Page',
-      enabled: () => getState().input !== undefined && takesPage(getState().input!),
+      enabled() {
+        const { ref } = getState().input ?? {};
+        return ref?.kind === 'file' && ref.page !== undefined;
+      },
       run: async () => showFindings(await rereadInput({})),
     },
   }),

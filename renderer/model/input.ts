@@ -9,7 +9,7 @@ import type { HeldRef, PictureInfo, PictureRef } from '../../common/references.j
 import type { Position } from '../../common/run/request.js';
 import { bridge } from './bridge.js';
 import { showFindings, valueOrShow } from './notices.js';
-import { getState, setState, workbench, type Input, type Workbench } from './store.js';
+import { getState, setState, workbench, type Workbench } from './store.js';
 
 export const PASTED_NAME = 'Pasted picture';
 export const ALL_FILES = { name: 'All files', extensions: ['*'] };
@@ -20,7 +20,7 @@ export const choosePicture = (title: string): Promise<string | undefined> =>
 /** The next picture from the same instrument has the same stain processed, as a project's other inputs have. */
 function picksFor({ input, project }: Workbench, { stains = [] }: PictureInfo): Position {
   const { channel = Infinity } = (input ? input.picks : project?.saved.input) ?? {};
-  return channel < stains.length && (!input || input.info.stains?.length === stains.length) ? { channel } : {};
+  return channel < stains.length && (!input || input.info.stains?.join() === stains.join()) ? { channel } : {};
 }
 
 /**
@@ -89,10 +89,6 @@ export async function openPasted(held: Outcome<HeldRef>): Promise<void> {
 }
 
 export const pastePicture = async (): Promise<void> => openPasted(await bridge.holdClipboard());
-
-/** One page is taken of a file that has several, as a project may say. */
-export const takesPage = ({ ref, info }: Input): boolean =>
-  ref.kind === 'file' && ref.page !== undefined && info.pages > 1;
 
 const decoder = pLimit(1);
 

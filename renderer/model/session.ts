@@ -8,7 +8,7 @@ import { bridge } from './bridge.js';
 import { removeTab } from './closing.js';
 import { reloadDocument } from './disk.js';
 import { changeDocument, createDocument, dropDocuments } from './documents.js';
-import { openPasted, PASTED_NAME, takesPage } from './input.js';
+import { openPasted, PASTED_NAME } from './input.js';
 import { showFindings, showNotice } from './notices.js';
 import { isAnyUnsaved, isProjectUnsaved, onProjectChanged, projectOf, replaceProject } from './open-project.js';
 import { reloadProject } from './outside-changes.js';
@@ -37,7 +37,8 @@ function holdsMoreThanFiles(state: Workbench): boolean {
   const { project, input, steps, wantedDevice, timeoutSeconds } = state;
   if (isAnyUnsaved(state) || isPasted(state) || state.region) return true;
   const reading =
-    input?.ref.kind === 'file' && (input.ref.raw ?? (takesPage(input) || hasPicks({ ...input.ref, ...input.picks })));
+    input?.ref.kind === 'file' &&
+    (input.ref.raw ?? (input.ref.page !== undefined || hasPicks({ ...input.ref, ...input.picks })));
   const stated = [...steps, ...otherTabSteps(state)].some(isStated) || timeoutSeconds !== DEFAULT_TIMEOUT_SECONDS;
   return !project?.path && Boolean(stated || reading || wantedDevice || state.planes);
 }

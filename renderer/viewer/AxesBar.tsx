@@ -3,7 +3,7 @@ import { useState, type ReactNode } from 'react';
 import { useShallow } from 'zustand/react/shallow';
 import { TINTS } from '../../common/view/colour-maps.js';
 import { durationText, lengthText } from '../../common/view/numbers.js';
-import { rereadInput, takesPage, turnToPage } from '../model/input.js';
+import { rereadInput, turnToPage } from '../model/input.js';
 import { showFindings } from '../model/notices.js';
 import { countAlong, isHeld, moveTo, positionOf, processOnly, type StackAxis } from '../model/position.js';
 import { setState, type Input } from '../model/store.js';
@@ -159,7 +159,7 @@ export function AxesBar() {
   return (
     <div className="axes-bar" role="group" aria-label="Axes">
       <Series input={input} />
-      {takesPage(input) && <Pages key={ref.path} count={info.pages} shown={ref.page ?? 0} />}
+      {ref.page !== undefined && info.pages > 1 && <Pages key={ref.path} count={info.pages} shown={ref.page} />}
       <Axis axis="channel" label="Stain" meaning={(channel) => <StainName channel={channel} name={stains[channel]} />}>
         {!info.depth && !info.times && naming}
         <CommandButton command="view.composite" />

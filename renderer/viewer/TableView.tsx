@@ -1,9 +1,11 @@
 /** A 1-D output, as a plot above its exact values. Only the rows on screen are fetched. */
 import { useEffect, useEffectEvent, useMemo, useRef, useState, type KeyboardEvent } from 'react';
+import { useShallow } from 'zustand/react/shallow';
 import type { OutputRef, TableInfo } from '../../common/references.js';
 import { cellText, shortText } from '../../common/view/numbers.js';
 import { clamp } from '../../common/view/viewport.js';
 import { CAPTION_HEIGHT } from '../model/view/arrangement.js';
+import { placeOfResult } from '../model/view/pictures.js';
 import { Plot } from '../ui/Plot.js';
 import { useAnswer } from '../ui/use-answer.js';
 import { useArrangement } from '../ui/use-view.js';
@@ -135,8 +137,8 @@ function TableRows({ output, info }: Props) {
 
 export function TableView({ output, info }: Props) {
   const objects = listsObjects(info);
-  const unit = useWorkbench(({ result }) => result?.unit);
-  const place = useArrangement(({ input }) => placeText({ at: unit }, input));
+  const at = useWorkbench(useShallow(({ result }) => result && placeOfResult(result)));
+  const place = useArrangement(({ input }) => placeText({ at }, input));
   const count = `${info.rows} ${objects ? 'object' : 'row'}${info.rows === 1 ? '' : 's'}`;
   return (
     <div className="table-view">

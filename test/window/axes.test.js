@@ -14,7 +14,7 @@ shareApp((launched) => (screen = new Screen(({ page } = app = launched))));
 const python = (code, ...args) => execFileSync('/usr/bin/python3', ['-c', code, ...args], { encoding: 'utf8' });
 const slider = (name) => page.getByRole('slider', { name, exact: true });
 const button = (name) => page.getByRole('button', { name, exact: true });
-const choose = (label, option) => page.getByLabel(label, { exact: true }).selectOption(option);
+const choose = (label, option) => page.getByRole('combobox', { name: label, exact: true }).selectOption(option);
 const shows = (side, text) => screen.caption(side).getByText(text).waitFor();
 const rowsOf = (name) => parse(readFileSync(app.path(name)), { columns: true, cast: true });
 
@@ -129,7 +129,7 @@ test("one stain is segmented in 3-D, and the other's intensity is exported with 
   await page.getByRole('group', { name: 'Rows' }).press('Escape');
   await screen.show(CELL_SIZE, 4);
   await eventually(() => screen.colour('before', 22, 15)).toEqual([0, 255, 0]);
-  await page.getByRole('tab', { name: 'Measure' }).click();
+  await page.getByRole('tab', { name: 'Measure', exact: true }).click();
   await button('Table').click();
   await choose('Across', 'mean_intensity');
   await app.fill('mean_intensity from', '500');
@@ -189,7 +189,7 @@ test('unnamed axes are asked for, time plays, and means and columns are plotted 
   await button('Open').click();
   await app.setSource(bytewise('src[i] + 1'));
   await screen.press('.', 'Space');
-  await shows('after', 'time 0');
+  await page.waitForFunction(() => document.querySelector('[data-side=after] .place')?.textContent.endsWith('time 0'));
   await button('Pause').click();
 
   async function course() {
@@ -200,6 +200,7 @@ test('unnamed axes are asked for, time plays, and means and columns are plotted 
     rmSync(app.path('course.csv'));
     return rows;
   }
+  await page.getByRole('tab', { name: 'Measure', exact: true }).click();
   await button('Over time').click();
   expect((await course()).map(({ mean }) => mean)).toEqual([10, 30, 50, 70, 90, 110]);
   await app.addPass('statistics');

@@ -7,7 +7,7 @@ import type { FileRef, StoredPicture } from '../store.js';
 import { derive } from './planes.js';
 import { gather, slideAt, type Slide } from './pyramid.js';
 import { boundsOf } from './raster.js';
-import type { Reading } from './reading.js';
+import { Reading } from './reading.js';
 import { blankLike, stacked } from './sections.js';
 
 const MOST_BYTES = 1 << 25;
@@ -43,7 +43,8 @@ async function reduceSlide(reading: Reading, slide: Slide): Promise<Picture> {
 export async function overviewOf(reading: Reading, ref: PictureRef): Promise<StoredPicture> {
   if (ref.kind === 'file' && ref.page === undefined) {
     const slide = await slideAt(reading, ref);
-    if (slide) return reading.store.viewOf(ref, 'overview', () => reduceSlide(reading, slide));
+    // Others may wait for it too, so it does not end with the question that asked first.
+    if (slide) return reading.store.viewOf(ref, 'overview', () => reduceSlide(new Reading(reading.store), slide));
     const { depth, times } = await reading.store.open(ref);
     if (depth ?? times) return reading.store.viewOf(ref, 'overview', (dataset) => samplePlanes(dataset, ref));
   }

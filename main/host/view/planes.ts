@@ -29,19 +29,18 @@ export function derive(from: StoredPicture, key: string, make: (picture: Picture
 const signOf = ({ rescale }: Pick<StoredPicture, 'rescale'>) => Math.sign(rescale?.slope ?? 1);
 
 /** A slice at a time. */
-export async function projectFile(reading: Reading, dataset: Dataset, part: Part = {}): Promise<Picture> {
+export async function projectFile(dataset: Dataset, part: Part = {}): Promise<Picture> {
   const { depth = 1 } = dataset.shapeOf(part);
   const first = await dataset.read({ ...part, slice: 0 });
   const peaks = first.data.slice();
   for (let slice = 1; slice < depth; slice++) {
-    reading.endIfWithdrawn();
     keepPeaks(peaks, (await dataset.read({ ...part, slice })).data, signOf(dataset));
   }
   return stacked({ ...first, data: peaks });
 }
 
-async function sectionOfFile(reading: Reading, dataset: Dataset, part: Part | undefined, section: Section) {
-  if (section === 'max') return projectFile(reading, dataset, part);
+async function sectionOfFile(dataset: Dataset, part: Part | undefined, section: Section) {
+  if (section === 'max') return projectFile(dataset, part);
   const bounds = boundsOf(dataset.shapeOf(part));
   const rect = section.cut === 'xz' ? { ...bounds, y: section.at, height: 1 } : { ...bounds, x: section.at, width: 1 };
   return sectionOf(await dataset.read({ ...part, rect }), { ...section, at: 0 });
@@ -52,13 +51,23 @@ export async function readPlane(reading: Reading, { ref, section }: Plane): Prom
   if (section && ref.kind === 'file' && ref.page === undefined && !ref.part?.rect) {
     const info = await reading.store.open(ref);
     if (sampleCountOf(info) * SAMPLE_ARRAYS[info.type].BYTES_PER_ELEMENT > MOST_VOLUME_BYTES)
-      return reading.store.viewOf(ref, key, (dataset) => sectionOfFile(reading, dataset, ref.part, section));
+      return reading.store.viewOf(ref, key, (dataset) => sectionOfFile(dataset, ref.part, section));
   }
   const stored = await reading.picture(ref);
   if (section) return derive(stored, key, (volume) => sectionOf(volume, section, signOf(stored)));
   const { depth = 1, times = 1, stains = [] } = stored.picture;
   if (depth * times > 1) fail('view-refused', { message: 'A stack is no plane.', fix: 'Choose one of its planes.' });
   return stains.length > 1 ? derive(stored, 'stacked', stacked) : stored;
+}
+
+/** For a part of a slide. */
+export function checkMeasurable(rect: Rect): void {
+  if (rect.width * rect.height > MOST_MEASURED_PIXELS) {
+    fail('view-refused', {
+      message: `${rect.width}×${rect.height} pixels are too many to measure here.`,
+      fix: `Select a region of up to ${Math.sqrt(MOST_MEASURED_PIXELS)} pixels square.`,
+    });
+  }
 }
 
 /** A picture, rescaled, that holds a rectangle of a plane, and where that lies in it. By default it is all of the plane. */
@@ -73,12 +82,7 @@ export async function readArea(
     return { picture, rect: wanted ?? boundsOf(picture) };
   }
   const rect = wanted ?? boundsOf(slide.info);
-  if (rect.width * rect.height > MOST_MEASURED_PIXELS) {
-    fail('view-refused', {
-      message: `${rect.width}×${rect.height} pixels are too many to measure here.`,
-      fix: `Select a region of up to ${Math.sqrt(MOST_MEASURED_PIXELS)} pixels square.`,
-    });
-  }
+  checkMeasurable(rect);
   const { picture } = rescaled(await gather(reading, slide, { ...rect, rect }));
   return { picture, rect: boundsOf(picture) };
 }

@@ -41,9 +41,8 @@ function movePatch(): void {
 
 export function followViewWithPatch(): void {
   let timer: number | undefined;
-  viewerStore.subscribe(({ viewport, canvas }, old) => {
-    if (viewport === old.viewport && canvas === old.canvas) return;
+  arrangementStore.subscribe(({ input }) => {
     clearTimeout(timer);
-    timer = window.setTimeout(movePatch, VIEW_REST_MS);
+    if (input && isSlide(input.info)) timer = window.setTimeout(movePatch, VIEW_REST_MS);
   });
 }

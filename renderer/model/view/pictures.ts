@@ -47,6 +47,12 @@ export function placeOfRows({ table, position }: Pictures): Position {
   return Object.fromEntries(STACK_AXES.filter((axis) => columns.includes(axis)).map((axis) => [axis, position[axis]]));
 }
 
+/** On the axes of which only one index was run. */
+export function placeOfResult({ request: { input }, unit }: Result): Position {
+  const { channel, slice, time } = input ? picksOf(input) : {};
+  return { channel, slice, time, ...unit };
+}
+
 const frameNumber = (ref?: PictureRef) => (ref?.kind === 'frame' ? ref.number : NaN);
 
 /** A frame's result arrives just ahead of the frame's becoming the input, and the two must change together. */
@@ -87,7 +93,6 @@ function wholePicturesOf(work: Workbench, { pinned, overlay }: ViewerState): Pic
     if (!report || output?.info.kind !== 'picture') return undefined;
     const { name, ref, info } = output;
     const { input: fed, probe } = report.request;
-    const { channel, slice, time } = fed ? picksOf(fed) : {};
     const region = report.request.region ?? fed?.part?.rect;
     return {
       title: 'After',
@@ -95,7 +100,7 @@ function wholePicturesOf(work: Workbench, { pinned, overlay }: ViewerState): Pic
       ref,
       info,
       placement: place(info, region ?? whole(world)),
-      at: { channel, slice, time, ...report.unit },
+      at: placeOfResult(report),
       partial: Boolean(region),
       input: isSame(report.input, source) ? source : undefined,
       series: seriesOf(source, report.steps[0]?.document, name, info.type, probe?.expression),
