@@ -5,6 +5,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <atomic>
 #include <charconv>
 #include <cstring>
@@ -31,9 +32,35 @@ inline std::string Hex(const void* bytes, size_t size) {
   return text;
 }
 
+// Text that needs no allocation while it is as short as a call's. A std::string would double what a call costs.
+class ShortText {
+ public:
+  ShortText& operator+=(std::string_view part) {
+    if (size_ + part.size() <= sizeof near_) {
+      std::memcpy(near_ + size_, part.data(), part.size());
+    } else {
+      if (far_.empty()) far_.assign(near_, size_);
+      far_ += part;
+    }
+    size_ += part.size();
+    return *this;
+  }
+
+  operator std::string_view() const { return {far_.empty() ? near_ : far_.data(), size_}; }
+  bool empty() const { return !size_; }
+
+ private:
+  char near_[320];
+  size_t size_ = 0;
+  std::string far_;
+};
+
 // The members of a JSON object.
 class Fields {
  public:
+  // Leaves its room as it is, where `= default` would have `Fields()` clear it.
+  Fields() {}
+
   template <class T>
   Fields& Add(std::string_view name, const T& value) {
     Name(name);
@@ -49,20 +76,15 @@ class Fields {
   }
 
   Fields& Add(const Fields& more) {
-    if (!text_.empty() && !more.text_.empty()) text_ += ',';
+    if (!text_.empty() && !more.text_.empty()) text_ += ",";
     text_ += more.text_;
     return *this;
   }
 
-  Fields& Reserve(size_t bytes) {
-    text_.reserve(bytes);
-    return *this;
-  }
-
-  const std::string& text() const { return text_; }
+  std::string_view text() const { return text_; }
 
  private:
-  void Name(std::string_view name) { text_.append(text_.empty() ? "\"" : ",\"").append(name).append("\":"); }
+  void Name(std::string_view name) { ((text_ += text_.empty() ? "\"" : ",\"") += name) += "\":"; }
 
   template <class T, class = std::enable_if_t<std::is_integral_v<T>>>
   void Put(T number) {
@@ -70,20 +92,22 @@ class Fields {
       text_ += number ? "true" : "false";
     } else {
       char digits[24];
-      text_.append(digits, std::to_chars(digits, std::end(digits), number).ptr);
+      text_ += std::string_view(digits, std::to_chars(digits, std::end(digits), number).ptr - digits);
     }
   }
 
   void Put(void* address) { Put(reinterpret_cast<uintptr_t>(address)); }
-  void Put(const Fields& object) { text_.append("{").append(object.text_).append("}"); }
+  void Put(const Fields& object) { ((text_ += "{") += object.text_) += "}"; }
 
   void Put(std::string_view text) {
-    text_ += '"';
-    for (const char each : text) {
-      if (each == '"' || each == '\\' || static_cast<uint8_t>(each) < ' ') text_ += "\\u00" + Hex(&each, 1);
-      else text_ += each;
+    text_ += "\"";
+    const auto isSpecial = [](char each) { return each == '"' || each == '\\' || static_cast<uint8_t>(each) < ' '; };
+    for (size_t plain; (plain = std::find_if(text.begin(), text.end(), isSpecial) - text.begin()) < text.size();) {
+      (text_ += text.substr(0, plain)) += "\\u00" + Hex(&text[plain], 1);
+      text.remove_prefix(plain + 1);
     }
-    text_ += '"';
+    text_ += text;
+    text_ += "\"";
   }
 
   template <class T>
@@ -93,15 +117,15 @@ class Fields {
 
   template <class T>
   void PutAll(const T* items, size_t count) {
-    text_ += '[';
+    text_ += "[";
     for (size_t i = 0; i < count; i++) {
-      if (i) text_ += ',';
+      if (i) text_ += ",";
       Put(items[i]);
     }
-    text_ += ']';
+    text_ += "]";
   }
 
-  std::string text_;
+  ShortText text_;
 };
 
 // False before the drivers are wrapped, in a forked child, and once a limit is reached.
@@ -127,10 +151,11 @@ class Log {
     return calls_++;
   }
 
-  void Amend(uint64_t call, const Fields& fields) { Write(Fields().Reserve(128).Add("on", call).Add(fields)); }
+  void Amend(uint64_t call, const Fields& fields) { Write(Fields().Add("on", call).Add(fields)); }
 
  private:
-  static constexpr size_t kChunk = 1 << 20;
+  static constexpr size_t kChunk = 1 << 18;
+  static constexpr int kPopulateForWriting = 23;
 
   // An empty file still fits a full disk.
   void Stop(const char* why) {
@@ -149,12 +174,14 @@ class Log {
     chunk_ = pages == MAP_FAILED ? nullptr : static_cast<char*>(pages);
     size_ += kChunk;
     used_ = 0;
-    if (!chunk_) Stop("disk");
+    // One fault for all pages costs far less than one for each. Linux knows this advice since 5.14.
+    if (chunk_) madvise(chunk_, kChunk, kPopulateForWriting);
+    else Stop("disk");
     return chunk_;
   }
 
   void Append(const Fields& fields) {
-    for (std::string_view part : {std::string_view("{"), std::string_view(fields.text()), std::string_view("}\n")}) {
+    for (std::string_view part : {std::string_view("{"), fields.text(), std::string_view("}\n")}) {
       while (!part.empty() && chunk_ && (used_ < kChunk || Grow())) {
         const size_t length = part.copy(chunk_ + used_, kChunk - used_);
         used_ += length;

@@ -144,7 +144,6 @@ struct Wrapper<slot, form, void(Kinds...)> {
   static void Describe(Call& call, typename Kinds::Type... args) {
     static const auto& names = *new auto(Parameters::NamesIn(Line<slot>::names));
     Parameters parameters(call, names.data());
-    call.given.Reserve(320);
     (parameters.Next<Kinds>(args), ...);
   }
 

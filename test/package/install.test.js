@@ -7,6 +7,7 @@ import { promisify } from 'node:util';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { readImage, writeImage } from '../../dist/index.js';
 import { root } from '../../scripts/setup/paths.js';
+import { compiled } from '../capture/programs.js';
 import { picture, scratchFolder } from '../engine/engine.js';
 
 const { folder } = scratchFolder();
@@ -54,6 +55,12 @@ describe.each([
     await writeImage(join(user, 'in.png'), speckled);
     await run(user, join(user, 'node_modules/.bin/kernelscope'), 'run', 'median', '-i', 'in.png', '-o', 'out.png');
     expect([...(await readImage(join(user, 'out.png'))).data]).toEqual(Array(63).fill(40));
+  });
+
+  test('kernelscope capture records a program, and replay runs it again', async () => {
+    const command = join(user, 'node_modules/.bin/kernelscope');
+    await run(user, command, 'capture', '-o', 'taken', '--launches', '1', '--', compiled('loop.c', user));
+    expect(await run(user, command, 'replay', 'taken')).toContain('1 of 1 launches are identical');
   });
 
   test('the library can be imported, and has its types', async () => {
