@@ -63,13 +63,15 @@ export class Image extends Resource {
     sides: readonly number[] | Buffer,
     readonly format: ImageFormat,
     readonly access: Access = 'rw',
+    /** @internal */
+    mayBeUnlisted = false,
   ) {
     const [flags, codes, objectType] = [
       accessFlags(access),
       codesOfFormat(format),
       lookUp('image type', OBJECT_TYPES, type),
     ];
-    checkFormat(context, format, access);
+    if (!mayBeUnlisted) checkFormat(context, format, access);
     const all = sides instanceof Buffer ? sidesOver(context, type, sides, format) : sides;
     checkSize(context, type, all);
     const [width = 1, height = 1, depth = 1] = all;
@@ -93,6 +95,25 @@ export class Image extends Resource {
     [this.width, this.height, this.depth, this.pixelBytes] = [width, height, depth, pixelBytes(format)];
     this.buffer = buffer;
     this.#ownsBuffer = buffer !== sides;
+  }
+
+  /**
+   * NVIDIA's driver takes formats that it does not list, and captured programs use them.
+   * @internal
+   */
+  static ifDriverTakes(
+    context: ImageContext,
+    type: ImageType,
+    sides: readonly number[],
+    format: ImageFormat,
+    access: Access,
+  ): Image {
+    try {
+      return new Image(context, type, sides, format, access, true);
+    } catch (thrown) {
+      checkFormat(context, format, access);
+      throw thrown;
+    }
   }
 
   write(data: ArrayBufferView, transfer?: ImageTransfer): Promise<EventTimes> {

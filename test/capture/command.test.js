@@ -3,6 +3,7 @@ import { appendFileSync, cpSync, readdirSync, readFileSync, rmSync, truncateSync
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { beforeAll, describe, expect, test } from 'vitest';
+import { parseCall } from '../../common/capture/format/parse.ts';
 import { captureJsonSchema } from '../../common/capture/format/schema.ts';
 import { historiesOf } from '../../common/capture/views/history.ts';
 import { examine } from '../../main/engine/capture/examine.ts';
@@ -166,6 +167,19 @@ describe('a wasteful loop', () => {
     });
     fc.assert(property, { seed: 17, numRuns: 100 });
   });
+});
+
+test('a buffer of a negative size, which NVIDIA’s driver accepts, is no damage', () => {
+  const call = {
+    name: 'clCreateBuffer',
+    process: 0,
+    thread: 0,
+    start: 0,
+    stack: 0,
+    size: 2 ** 64,
+    storage: { bytes: 2 ** 64, flags: 1 },
+  };
+  expect(parseCall(JSON.stringify(call), 0)).toEqual(call);
 });
 
 test('a capture of version 1 opens, and replays', async () => {

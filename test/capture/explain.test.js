@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { explainCapture } from '../../common/capture/explain/explain.ts';
+import { readCapture } from '../../main/engine/capture/folder.ts';
 import { DEFAULT_FILTERS, record } from '../../main/engine/capture/record.ts';
 import { scratchFolder } from '../engine/engine.js';
 import { announcedIn, beside, compiled, faultsAmong, PYTHON } from './programs.js';
@@ -10,7 +11,9 @@ let count = 0;
 
 async function faultsOf(command, filters) {
   const options = { filters: { ...DEFAULT_FILTERS, ...filters }, guardsReads: true, output: () => undefined };
-  const capture = await record(command, join(folder, `capture${count++}`), options);
+  const taken = join(folder, `capture${count++}`);
+  await record(command, taken, options);
+  const capture = await readCapture(taken);
   expect(capture.ending).toEqual({ status: 0 });
   return faultsAmong(explainCapture(capture));
 }

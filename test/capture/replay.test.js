@@ -103,6 +103,12 @@ test.each([
   ).rejects.toThrow(words);
 });
 
+test('an image format that the driver refuses is named, with those that it has', async () => {
+  const { from } = JSON.parse(readFileSync(projectOf(6), 'utf8')).steps[0].bindings;
+  const args = { from: from.replace('RGBA SNORM_INT8', 'RG SNORM_INT16').replace('..', moved) };
+  await expect(engine.run(projectOf(6), undefined, { args })).rejects.toThrow('has no RG SNORM_INT16 images');
+});
+
 test('any bytes of a scalar come back from its binding', () => {
   const edges = ['00', '80', '7f', 'ff', 'f0', '01'];
   const byte = fc.oneof(

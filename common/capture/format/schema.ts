@@ -41,12 +41,12 @@ const deviceSchema = z.strictObject({
 const formatSchema = z.tuple([count, count]).describe('OpenCL’s numbers for a channel order and a channel type.');
 
 const storageSchema = z.strictObject({
-  bytes: count.describe('An image’s rows are counted as touching.'),
+  bytes: size.describe('An image’s rows are counted as touching.'),
   flags: size,
   parent: id.optional(),
-  offset: count.optional(),
+  offset: size.optional(),
   image: z
-    .strictObject({ type: count, format: formatSchema, pixelBytes: count, sizes: z.tuple([count, count, count]) })
+    .strictObject({ type: count, format: formatSchema, pixelBytes: count, sizes: z.tuple([size, size, size]) })
     .optional(),
 });
 

@@ -63,7 +63,7 @@ export class Allocation {
     this.memory = memory;
     this.hasMarker = !image && padded && bytes + spare <= context.device.info.limits.allocationBytes;
     this.object = image
-      ? new Image(context, imageType!, imageExtent(memory), image, access)
+      ? Image.ifDriverTakes(context, imageType!, imageExtent(memory), image, access)
       : new Buffer(context, Math.max(1, bytes + (this.hasMarker ? spare : 0)), access);
   }
 
