@@ -14,7 +14,8 @@ const TOP = 32;
 const WIDEST_RATIO = 4;
 
 /** The maps that show every axis once: definitions two by two, and each local size. */
-function allPairs(axes: readonly Axis[]): AxisPair[] {
+function allPairs(all: readonly Axis[]): AxisPair[] {
+  const axes = all.filter(({ kind }) => kind !== 'options');
   const definitions = axes.filter(({ kind }) => kind === 'definition');
   const isSide = (axis: Axis | undefined, dimension: number) => axis?.kind === 'local' && axis.dimension === dimension;
   return axes.flatMap((axis, i): AxisPair[] => {

@@ -6,10 +6,10 @@ import type { MemoryUse } from '../profile/lines.js';
 import type { PassProfile } from '../profile/profile.js';
 import { sum } from '../profile/statistics.js';
 import { product, showSizes } from '../sizes.js';
-import { isUniform } from '../source/analysis/uniform.js';
+import { uniformityOf } from '../source/analysis/uniform.js';
 import { ancestors, type Expression } from '../source/syntax/tree.js';
 import { bytesOf, spell, targetOf } from '../source/syntax/types.js';
-import { WORD_BYTES, type MemoryModel } from './memory-models.js';
+import { isWasteful, WORD_BYTES, type MemoryModel } from './memory-models.js';
 import type { Demand, RooflinePoint } from './roofline.js';
 import { activeLanesOf, costOfLine, operationsOf, type CountedLine } from './rows.js';
 
@@ -29,19 +29,13 @@ type CountedAccess = CountedLine['accesses'][number];
 /** Advice about a smaller share of the pass is not worth the reader's while. */
 const LEAST_SHARE = 0.08;
 const MOST_ADVICE = 5;
-const REREAD = 6;
+const REREAD = 8;
 
 const figure = (value: number): string => `${Number(value.toFixed(1))}`;
 const placeOf = ({ reach }: CountedLine, node: Expression) => reach.place(node);
 const costliest = <T extends { cost: number }>(all: T[]): T | undefined => all.toSorted((a, b) => b.cost - a.cost)[0];
 const wasteOf = (all: CountedAccess[]): number =>
   sum(all.map(({ cost, use }) => cost * (1 - use.leastPerRequest / use.perRequest)));
-
-/** A row that starts between two sectors takes one or two more, which no change of the kernel avoids. */
-export function isWasteful({ space, perRequest, leastPerRequest }: MemoryUse): boolean {
-  if (space === 'global') return perRequest >= 1.75 * leastPerRequest && perRequest >= leastPerRequest + 3;
-  return perRequest >= (space === 'local' ? 1.9 : 4) * leastPerRequest;
-}
 
 const wasteful = (line: CountedLine, space: MemoryUse['space']): CountedAccess[] =>
   line.accesses.filter(({ use }) => use.space === space && !use.atomic && isWasteful(use));
@@ -170,13 +164,13 @@ const rereading: Rule = (line, { demands, timed }) => {
 const NATIVE = /^(cos|exp|exp2|exp10|log|log2|log10|powr|rsqrt|sin|sqrt|tan)$/;
 
 function cheaperThan(node: Expression, { reach }: CountedLine): string {
-  const isInLoop = ancestors(node).some(({ kind }) => kind === 'loop');
+  const uniformity = uniformityOf(node, reach);
   const power = node.kind === 'call' && /^pow[nr]?$/.test(node.name) ? Number(node.operands[1]?.value) : NaN;
   if ([2, 3, 4].includes(power))
     return `Multiply instead: ${Array(power).fill('v').join(' * ')}, with the first operand in v.`;
   if (power === 0.5) return 'Use sqrt.';
-  if (isUniform(node, reach))
-    return `Its value is the same for every work-item. Work it out once, and pass it as ${isInLoop ? 'a constant table' : 'an argument'}.`;
+  if (uniformity)
+    return `Its value is the same for every work-item. Work it out once, and pass it as ${uniformity === 'by round' ? 'a constant table' : 'an argument'}.`;
   if (node.kind === 'call') {
     const name = node.name === 'pow' ? 'powr' : node.name;
     const native = NATIVE.test(name)
@@ -185,7 +179,7 @@ function cheaperThan(node: Expression, { reach }: CountedLine): string {
     return `${native}, or look it up in a table if the operand takes few values. Tune tries -cl-fast-relaxed-math, and says how far it moves the output.`;
   }
   if (node.kind !== 'binary' && node.kind !== 'assign') return '';
-  const [divisor, isFixed] = [reach.quote(node.right), isUniform(node.right, reach)];
+  const [divisor, isFixed] = [reach.quote(node.right), uniformityOf(node.right, reach) === 'fixed'];
   if (/^(half|float|double)/.test(spell(node.type)))
     return isFixed
       ? `Multiply by 1.0f / (${divisor}), worked out once.`
@@ -217,7 +211,7 @@ function busiestLine({ lines, timed }: LineEvidence): Finding | undefined {
   const isOpen =
     loop?.condition?.kind === 'binary' &&
     loop.condition.right.value === undefined &&
-    isUniform(loop.condition, line.reach);
+    uniformityOf(loop.condition.right, line.reach) === 'fixed';
   const fixes = [
     isOpen &&
       `Make the bound of the loop on line ${line.reach.place(loop).line} a definition (// @param), so that it can be unrolled.`,

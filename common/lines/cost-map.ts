@@ -56,8 +56,13 @@ export class Cells {
       const at = 2 * (y * across + x);
       return Number(((words[at]! + 2 ** 32 * words[at + 1]!) / items).toPrecision(3));
     });
-    const shares = [(across * side) / asked[0], (down * side) / asked[1]];
-    const covers = grid && { width: shares[isTurned ? 1 : 0]!, height: shares[isTurned ? 0 : 1]! };
-    return { width, height, values, covers };
+    const [columnsAsked, rowsAsked] = isTurned ? [asked[1], asked[0]] : asked;
+    const over = grid && {
+      width: grid.width,
+      height: grid.height,
+      cellWidth: (side * grid.width) / columnsAsked,
+      cellHeight: (side * grid.height) / rowsAsked,
+    };
+    return { width, height, values, over };
   }
 }

@@ -57,7 +57,9 @@ export function readLlvm(text: string, source: Source, kernel: string): Instruct
     bodies.set(
       name!,
       lines.map((line, i) => ({
-        text: i ? line.replace(/,? ![\w.]+ !\d+| #\d+|\s+; preds.*| noundef/g, '') : `define @${name} {`,
+        text: i
+          ? line.replace(/,? ![\w.]+ !\d+| #\d+|\s+; preds.*| noundef|tail | spir_func/g, '')
+          : `define @${name} {`,
         ...placeOf(i ? /!dbg (!\d+)/.exec(line)?.[1] : undefined),
       })),
     );

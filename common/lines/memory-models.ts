@@ -92,3 +92,9 @@ export function costOf(
   if (space === 'constant') return { taken: differentAddresses(request), least: 1 };
   return space === 'global' ? sectorsOf(request, model) : passesOf(request, model, atomic ?? false);
 }
+
+/** A row that starts between two sectors takes one or two more, which no change of the kernel avoids. */
+export function isWasteful({ space, perRequest, leastPerRequest }: MemoryUse): boolean {
+  if (space === 'global') return perRequest >= 1.75 * leastPerRequest && perRequest >= leastPerRequest + 3;
+  return perRequest >= (space === 'local' ? 1.9 : 4) * leastPerRequest;
+}

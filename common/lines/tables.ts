@@ -7,7 +7,7 @@ import { keyOf } from './rows.js';
 
 const UNITS = { global: ['sector', 'sectors'], local: ['pass', 'passes'], constant: ['address', 'addresses'] };
 
-export const showPerRequest = (value: number): string => `${Number(value.toFixed(value < 10 ? 2 : 1))}`;
+const showPerRequest = (value: number): string => `${Number(value.toFixed(value < 10 ? 2 : 1))}`;
 
 export function showUse({ space, access, atomic, perRequest, leastPerRequest }: MemoryUse): string {
   const [taken, least] = [showPerRequest(perRequest), showPerRequest(leastPerRequest)];
@@ -24,7 +24,28 @@ export function showMemory({ memory, imageAccesses }: LineRow): string {
   return [...counted, ...(imageAccesses ? ['image'] : [])].join(', ');
 }
 
-export const FIGURE_HEAD = ['Cost', 'Executions', 'Lanes', 'Operations', 'Memory, for each request'];
+const SHORT_UNITS = { global: 'sec', local: 'pass', constant: 'addr' };
+
+/** For a narrow margin: the access that is furthest from its least. */
+export function showWorstUse({ memory, imageAccesses }: LineRow): string {
+  const waste = ({ perRequest, leastPerRequest }: MemoryUse) => perRequest / leastPerRequest;
+  const [worst] = memory.toSorted((a, b) => waste(b) - waste(a) || b.perRequest - a.perRequest);
+  if (!worst) return imageAccesses ? 'image' : '';
+  return `${Number(worst.perRequest.toFixed(worst.perRequest < 10 ? 1 : 0))} ${SHORT_UNITS[worst.space]}`;
+}
+
+/** All that is known of a line, one fact under another. */
+export function showDetails({ executions, activeLanes, operations, cost, memory, imageAccesses }: LineRow): string {
+  const whole = (count: number) => count.toLocaleString('en');
+  return [
+    `${whole(executions)} executions${activeLanes === undefined ? '' : `, with ${showShare(activeLanes)} of the lanes active`}`,
+    `${whole(operations)} operations; about ${showShare(cost)} of the pass's cost`,
+    ...memory.map((use) => `${use.text}: ${use.space} ${showUse(use)} for each of ${whole(use.requests)} requests`),
+    ...(imageAccesses ? [`${whole(imageAccesses)} accesses to images`] : []),
+  ].join('\n');
+}
+
+export const FIGURE_HEAD = ['Cost', 'Executions', 'Lanes', 'Operations', 'Each request'];
 
 export function figuresOf(row: LineRow | undefined): string[] {
   if (!row) return FIGURE_HEAD.map(() => '');

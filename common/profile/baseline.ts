@@ -4,6 +4,7 @@ import { error, note, warning, type Finding } from '../findings/finding.js';
 import { sampleTypeSchema } from '../references.js';
 import { formatText } from '../view/numbers.js';
 import { showMs, showShare } from './figures.js';
+import { largestChange, showOutputChange, sketchSchema, type OutputChange } from './sketch.js';
 
 const amount = z.number().nonnegative();
 const timesSchema = z.object({ median: amount, p25: amount, p75: amount, spread: amount });
@@ -20,6 +21,7 @@ export const baselineSchema = z.object({
     passes: z.array(z.object({ name: z.string(), kernel: z.string(), kernelMs: timesSchema })),
     downloadBytes: amount,
     digest: z.string(),
+    sketches: z.array(sketchSchema).optional(),
     inputDigest: z.string().optional(),
   }),
 });
@@ -39,6 +41,8 @@ export interface Change {
 
 export interface Comparison extends Change {
   outputChanged: boolean;
+  /** Missing where nothing has changed, or the baseline has no sketches. */
+  outputChange?: OutputChange;
   /** The passes that both have. */
   passes: (Change & { name: string })[];
 }
@@ -76,9 +80,11 @@ function unlikeness(before: Baseline, after: Baseline): string | undefined {
 
 export function compare(before: Baseline, after: Baseline): Comparison | undefined {
   if (unlikeness(before, after)) return undefined;
+  const outputChanged = before.profile.digest !== after.profile.digest;
   return {
     ...changeOf(before.timing.kernelMs, after.timing.kernelMs),
-    outputChanged: before.profile.digest !== after.profile.digest,
+    outputChanged,
+    ...(outputChanged && { outputChange: largestChange(before.profile.sketches ?? [], after.profile.sketches ?? []) }),
     passes: after.profile.passes.flatMap(({ name, kernelMs }) => {
       const earlier = before.profile.passes.find((each) => each.name === name);
       return earlier ? { name, ...changeOf(earlier.kernelMs, kernelMs) } : [];
@@ -94,7 +100,7 @@ export function judge(before: Baseline, after: Baseline, maxSlowdown = Infinity)
     const fix = 'Take a new baseline, or go back to what this one timed.';
     return [(maxSlowdown < Infinity ? error : warning)('baseline-unlike', { message, fix })];
   }
-  const { verdict, ratio, noise, baselineMs, outputChanged } = comparison;
+  const { verdict, ratio, noise, baselineMs, outputChanged, outputChange } = comparison;
   const findings: Finding[] = [];
   if (ratio > 1 + maxSlowdown / 100) {
     const message =
@@ -112,7 +118,7 @@ export function judge(before: Baseline, after: Baseline, maxSlowdown = Infinity)
   if (outputChanged) {
     findings.push(
       note('baseline-output-changed', {
-        message: "The output differs from the baseline's.",
+        message: `The output differs from the baseline's${showOutputChange(outputChange)}.`,
         fix: 'If only the speed was meant to change, look at where the two results differ.',
       }),
     );

@@ -47,8 +47,8 @@ export interface CostMap {
   width: number;
   height: number;
   values: number[];
-  /** Set where the cells lie over the picture: their extent as a share of it, which rounding can take past 1. */
-  covers?: { width: number; height: number };
+  /** Set where the cells lie over a picture: its size, and a cell's, in pixels. The last cells may reach past it. */
+  over?: { width: number; height: number; cellWidth: number; cellHeight: number };
 }
 
 export interface Listing {

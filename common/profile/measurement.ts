@@ -26,8 +26,8 @@ export interface MeasureOptions {
   size?: Size;
   /** Sampling ends early where even the quickest sample takes longer. */
   giveUpAboveMs?: number;
-  /** The outputs of these names must match, or nothing is timed. */
-  reference?: { held: Map<string, HeldRef>; tolerance?: number };
+  /** The outputs of these names must match, or nothing is timed unless `timesAnyway`. */
+  reference?: { held: Map<string, HeldRef>; tolerance?: number; timesAnyway?: boolean };
 }
 
 export interface Times {
@@ -47,6 +47,8 @@ export interface Freedom {
   preferredMultiple: number;
   /** Its `// @require` lines. */
   requirements: string[];
+  computesFloats: boolean;
+  computesDoubles: boolean;
 }
 
 export interface Measurement extends Pick<ProfileReport, 'timing' | 'profile' | 'previews' | 'includes'> {
@@ -54,8 +56,9 @@ export interface Measurement extends Pick<ProfileReport, 'timing' | 'profile' | 
   /** The names of the result and of the outputs made with and after it. The others are only steps on the way. */
   finals: string[];
   freedoms: Freedom[];
-  /** Missing if there is a mismatch. */
   times?: Times;
+  /** The largest from the reference, and the largest that is beyond the tolerance. */
+  difference?: Difference;
   mismatch?: Difference;
 }
 

@@ -8,6 +8,7 @@ import type { SourceFile } from '../source/facts.js';
 import { baselineSchema, type Comparison } from './baseline.js';
 import type { Difference } from './difference.js';
 import { MEMORY_MODEL_NAMES, type LineProfile } from './lines.js';
+import type { Sketch } from './sketch.js';
 import type { Summary } from './statistics.js';
 
 export const DEFAULT_PROFILE_SECONDS = 2;
@@ -148,6 +149,8 @@ export interface Profile extends Throughput {
   timeline: Span[];
   /** Of the final outputs, so that a later profile can tell whether they have changed. */
   digest: string;
+  /** Likewise, to tell how far. */
+  sketches: Sketch[];
   /** Of the input's samples and the region, so that a later profile can tell whether it times the same. */
   inputDigest?: string;
   /** Missing where the baseline is not comparable. */

@@ -4,6 +4,7 @@ import { shortText } from '../view/numbers.js';
 import type { Change } from './baseline.js';
 import { showChange, showMs, showRate, showShare } from './figures.js';
 import type { DeviceRow, PassProfile, Profile, ProfileTiming, SweepRow, Throughput, Traffic } from './profile.js';
+import { showOutputChange } from './sketch.js';
 import type { Summary } from './statistics.js';
 import { growthOf } from './sweep.js';
 
@@ -97,10 +98,10 @@ export const showHeadline = ({ kernelMs }: ProfileTiming, speed: Throughput): st
 
 export function showComparison({ comparison }: Profile): string | undefined {
   if (!comparison) return undefined;
-  const { verdict, baselineMs, noise, outputChanged } = comparison;
+  const { verdict, baselineMs, noise, outputChanged, outputChange } = comparison;
   const against =
     verdict === 'within noise' ? `Within noise (${showShare(noise)}) of` : `${showVerdict(comparison)} than`;
-  return `${against} the baseline's ${showMs(baselineMs)}. The output ${outputChanged ? 'has changed' : 'is the same'}.`;
+  return `${against} the baseline's ${showMs(baselineMs)}. The output ${outputChanged ? 'has changed' : 'is the same'}${showOutputChange(outputChange)}.`;
 }
 
 function showDifference({ difference, failure }: DeviceRow): string {

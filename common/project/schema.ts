@@ -19,6 +19,7 @@ const tuningSchema = z.strictObject({
   defines: texts.default({}),
   local: text.optional(),
   locals: texts.optional().describe('Local sizes by the names of the passes of the source.'),
+  buildOptions: z.string().optional().describe('Added to the build options of the step.'),
 });
 
 const launchSchema = z.strictObject({

@@ -1,7 +1,7 @@
 /** A step's tuned values stand in for its source's defaults on one device. What the user states wins over both. */
 import type { ProjectStep, Tuning } from './schema.js';
 
-type Tunable = Pick<ProjectStep, 'defines' | 'launch' | 'launches' | 'tuned'>;
+type Tunable = Pick<ProjectStep, 'defines' | 'launch' | 'launches' | 'buildOptions' | 'tuned'>;
 
 /** The step's `launches`, with a new local size for each pass that the tuning names. */
 function launchesWith(
@@ -21,6 +21,7 @@ export function withTuning<Step extends Tunable>(step: Step, deviceName: string)
   return {
     ...step,
     defines: { ...tuning.defines, ...step.defines },
+    ...(tuning.buildOptions && { buildOptions: `${step.buildOptions ?? ''} ${tuning.buildOptions}`.trim() }),
     launch: { ...step.launch, local: step.launch?.local ?? tuning.local },
     launches: launchesWith(step, tuning, (stated, tuned) => stated ?? step.launch?.local ?? tuned),
   };
@@ -36,6 +37,7 @@ export function keepTuning<Step extends Tunable>(step: Step, deviceName: string,
     defines: { ...last?.defines, ...tuning.defines },
     local: local ?? last?.local,
     locals: tuning.locals ? { ...last?.locals, ...tuning.locals } : last?.locals,
+    buildOptions: (tuning.buildOptions ?? last?.buildOptions) || undefined,
   };
   return {
     ...step,

@@ -25,6 +25,8 @@ export const tuningSchema = z.strictObject({
   local: z.string().optional(),
   /** Local sizes by the names of `// @pass` lines. */
   locals: z.record(z.string(), z.string()).optional(),
+  /** Added to the step's own. */
+  buildOptions: z.string().optional(),
 });
 
 export const stepNameSchema = z.string().regex(STEP_NAME, 'letters, digits and _, not starting with a digit');

@@ -1,11 +1,13 @@
-/** What there is to tune: for each pass, its definitions and its local size, under their constraints. */
+/** What there is to tune: for each pass, its definitions and its local size, under their constraints; then build options. */
 import { namesIn, parseExpression } from '../bindings/expression.js';
 import { fail } from '../findings/failure.js';
 import type { Freedom, Measurement } from '../profile/measurement.js';
+import { sum } from '../profile/statistics.js';
 import { nameOfStep } from '../project/step-names.js';
 import type { ArgumentRow, PassReport } from '../run/report.js';
 import type { RunRequest } from '../run/request.js';
 import { LOCAL_WORDS } from '../plan/launch.js';
+import { NO_OPTIONS, usualBuildOptions } from './build-options.js';
 import { Constraints } from './constraints.js';
 import { listedLocalSizes, usualLocalSizes, type LocalSizes } from './local-sizes.js';
 import type { Axis, Configuration, TuneOptions } from './tune.js';
@@ -26,7 +28,7 @@ export interface Block {
 export interface Space {
   axes: Axis[];
   start: Configuration;
-  /** The slowest first. */
+  /** The slowest first, and those of build options last. */
   blocks: Block[];
 }
 
@@ -79,6 +81,22 @@ class SpaceBuilder {
         (sizes?.allows(locals.map(({ name }) => Number(configuration[name]))) ?? true) &&
         tests.every((test) => test(configuration)),
     };
+  }
+
+  optionsBlockOf(index: number): Block | undefined {
+    const { request, measurement, options } = this;
+    const [step, passes] = [request.passes[index]!, this.passes.filter((pass) => pass.step === index)];
+    const stated = step.buildOptions?.split(/\s+/) ?? [];
+    const listed = options.optionSets ?? usualBuildOptions(passes.map((pass) => this.freedomOf(pass)));
+    const fresh = listed.filter((option) => !stated.includes(option));
+    if (!fresh.length || !passes.length) return undefined;
+    const name = request.passes.length > 1 ? `${nameOfStep(step, index)}.options` : 'options';
+    const start = (this.start[name] = step.tuned?.[measurement.device.name]?.buildOptions || NO_OPTIONS);
+    const axis: Axis = { name, step: index, kind: 'options', values: [...new Set([NO_OPTIONS, start, ...fresh])] };
+    this.axes.push(axis);
+    const names = passes.map((pass) => pass.name);
+    // Its few trials need less of the budget than a search does.
+    return { axes: [axis], passes: names, ms: sum(names.map((each) => this.msOf(each))) / 8, allows: () => true };
   }
 
   msOf(pass: string): number {
@@ -193,5 +211,6 @@ export function spaceOf(
     .toSorted((a, b) => builder.msOf(b.name) - builder.msOf(a.name))
     .map((pass) => builder.blockOf(pass, claimed))
     .filter(({ axes }) => axes.length);
+  blocks.push(...request.passes.flatMap((_, index) => builder.optionsBlockOf(index) ?? []));
   return { axes: builder.axes, start: builder.start, blocks };
 }

@@ -1,12 +1,13 @@
 /** A tuning in words and tables, which the terminal, the window and the report all show. */
 import { showChange, showMs, showShare } from '../profile/figures.js';
 import type { TextTable } from '../profile/tables.js';
+import { shortText } from '../view/numbers.js';
 import type { Axis, Configuration, Trial, TuneResult } from './tune.js';
 
-/** One column for each definition, and one for each local size. */
+/** One column for each definition, each local size and each step's build options. */
 function columnsOf(axes: readonly Axis[]): { title: string; show: (configuration: Configuration) => string }[] {
   return axes.flatMap((axis, i) => {
-    if (axis.kind === 'definition') return { title: axis.name, show: (chosen) => chosen[axis.name] ?? 'default' };
+    if (axis.kind !== 'local') return { title: axis.name, show: (chosen) => chosen[axis.name] ?? 'default' };
     if (axis.dimension) return [];
     const own = axes.slice(i, i + 3).filter((each, at) => each.kind === 'local' && each.dimension === at);
     return {
@@ -35,28 +36,41 @@ export function ranked({ trials, best }: TuneResult): Trial[] {
 export function trialsTable(tuning: TuneResult, shown = ranked(tuning)): TextTable {
   const columns = columnsOf(tuning.axes);
   const [start, best] = [tuning.trials[0]!, tuning.trials[tuning.best]];
-  const remarkOf = (trial: Trial) =>
-    trial.reason
-      ? `${trial.status}: ${trial.reason}`
-      : [trial === best && 'best', trial === start && 'start'].filter(Boolean).join(', ');
+  const speedOf = (ms: number) => `${(start.kernelMs!.median / ms).toFixed(2)}×`;
+  const remarkOf = (trial: Trial) => {
+    const { status, reason, rejectedMs, passedOver } = trial;
+    if (reason) return `${status}: ${reason}${rejectedMs ? ` It would run at ${speedOf(rejectedMs)}.` : ''}`;
+    return [trial === best && 'best', trial === start && 'start', passedOver && `not the best: ${passedOver}`]
+      .filter(Boolean)
+      .join(', ');
+  };
+  const tellsDifference =
+    tuning.axes.some(({ kind }) => kind === 'options') ||
+    tuning.trials.some(({ kernelMs, difference }) => kernelMs && difference);
+  const differenceOf = ({ difference }: Trial) =>
+    difference === undefined ? '' : difference ? shortText(difference, 2) : 'none';
   const isWide = columns.length > MOST_COLUMNS;
   const titles = isWide ? [] : columns.map(({ title }) => title);
   return {
-    head: [...titles, 'Median', 'Spread', 'Speed', isWide ? 'Changed from the start' : ''],
+    head: [
+      ...titles,
+      'Median',
+      'Spread',
+      'Speed',
+      ...(tellsDifference ? ['Difference'] : []),
+      isWide ? 'Changed from the start' : '',
+    ],
     rows: shown.map((trial) => {
       const { configuration, kernelMs } = trial;
-      const figures = kernelMs
-        ? [
-            showMs(kernelMs.median),
-            showShare(kernelMs.spread),
-            `${(start.kernelMs!.median / kernelMs.median).toFixed(2)}×`,
-          ]
+      const times = kernelMs
+        ? [showMs(kernelMs.median), showShare(kernelMs.spread), speedOf(kernelMs.median)]
         : ['', '', ''];
+      const figures = tellsDifference ? [...times, differenceOf(trial)] : times;
       if (isWide)
         return [...figures, [showChanges(tuning, configuration), remarkOf(trial)].filter(Boolean).join(' · ')];
       return [...columns.map(({ show }) => show(configuration)), ...figures, remarkOf(trial)];
     }),
-    words: [titles.length + 3],
+    words: [titles.length + (tellsDifference ? 4 : 3)],
   };
 }
 
@@ -76,10 +90,12 @@ export function showProgress({ trials, size, seconds, state }: TuneResult): stri
 
 export function showBest(tuning: TuneResult): string {
   const { trials, best, change } = tuning;
-  const { configuration, kernelMs } = trials[best]!;
+  const { configuration, kernelMs, difference } = trials[best]!;
   const time = showMs(kernelMs!.median);
   if (trials.length === 1) return `The start takes ${time}.`;
-  if (!best) return `None is faster than the start, at ${time}.`;
+  const isPassedOver = trials.some(({ passedOver }) => passedOver);
+  if (!best) return `None is ${isPassedOver ? 'shown to be ' : ''}faster than the start, at ${time}.`;
+  const moved = difference ? ` Its output differs by up to ${shortText(difference, 2)}.` : '';
   const gain = change.verdict === 'faster' ? `${showChange(change.ratio)} than` : 'within noise of';
-  return `Best: ${showChanges(tuning, configuration)}, at ${time}, ${gain} the start's ${showMs(change.baselineMs)}.`;
+  return `Best: ${showChanges(tuning, configuration)}, at ${time}, ${gain} the start's ${showMs(change.baselineMs)}.${moved}`;
 }

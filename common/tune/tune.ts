@@ -8,7 +8,7 @@ export const MAX_BUDGET_SECONDS = 86_400;
 export const MAX_VALUES = 256;
 
 export const tuneOptionsSchema = z.strictObject({
-  /** No configuration is started after this long. */
+  /** Tuning ends after this long, in the middle of a trial if need be. The start is always tried. */
   budgetSeconds: z.number().positive().max(MAX_BUDGET_SECONDS).optional(),
   /** Tries every configuration, however many there are. */
   exhaustive: z.boolean().optional(),
@@ -16,6 +16,8 @@ export const tuneOptionsSchema = z.strictObject({
   values: z.record(z.string(), z.array(z.string().min(1)).min(1).max(MAX_VALUES)).optional(),
   /** The local sizes to try. An empty list leaves the local size alone. */
   localSizes: z.array(z.array(z.int().positive()).min(1).max(3)).max(MAX_VALUES).optional(),
+  /** The compiler's options to try, one entry at a time. By default those that speed up floats. An empty list tries none. */
+  optionSets: z.array(z.string().min(1)).max(MAX_VALUES).optional(),
   /** Conditions that a configuration must meet, beside the source's `// @require` lines. */
   require: z.array(z.string()).optional(),
   /** The largest difference from the first output that passes. By default none for integers, and rounding for floats. */
@@ -27,12 +29,16 @@ export type TuneOptions = z.infer<typeof tuneOptionsSchema>;
 
 /** One thing that the tuner varies. */
 export type Axis = {
-  /** `TILE` or `local_width`, after the step's or the pass's name where there are several. */
+  /** `TILE`, `local_width` or `options`, after the step's or the pass's name where there are several. */
   name: string;
   /** Its place in the request's `passes`. */
   step: number;
   values: string[];
-} & ({ kind: 'definition'; definition: string } | { kind: 'local'; dimension: number; inner?: string });
+} & (
+  | { kind: 'definition'; definition: string }
+  | { kind: 'local'; dimension: number; inner?: string }
+  | { kind: 'options' }
+);
 
 /** By the axis's name. A local size that is left to the driver has no values. */
 export type Configuration = Record<string, string>;
@@ -46,6 +52,12 @@ export interface Trial {
   kernelMs?: Summary;
   /** Why it failed. */
   reason?: string;
+  /** The largest between its outputs and the start's. Missing if it gave none. */
+  difference?: number;
+  /** The median of one whose build options move the output too far. */
+  rejectedMs?: number;
+  /** Why it is not the best, though its time is shorter. */
+  passedOver?: string;
   /** When it had been tried, from the start of tuning. */
   atSeconds: number;
 }

@@ -4,6 +4,7 @@ import { splitDefinition } from '../../common/bindings/build-options.js';
 import { attempt, fail } from '../../common/findings/failure.js';
 import { isProjectPath } from '../../common/project/schema.js';
 import { keepTuning } from '../../common/project/tuning.js';
+import { haveSameOptions } from '../../common/tune/build-options.js';
 import { tuningOf } from '../../common/tune/configuration.js';
 import { ranked, showBest, showProgress, trialsTable } from '../../common/tune/tables.js';
 import {
@@ -11,6 +12,7 @@ import {
   MAX_BUDGET_SECONDS,
   MAX_VALUES,
   tuneOptionsSchema,
+  type Trial,
   type TuneOptions,
   type TuneResult,
 } from '../../common/tune/tune.js';
@@ -27,6 +29,7 @@ interface Options
   budget?: number;
   try?: Record<string, string[]>;
   tryLocal?: number[][];
+  tryOptions?: string[];
   apply?: boolean;
 }
 
@@ -46,10 +49,21 @@ function parseLocalSizes(text: string): number[][] {
   return tuneOptionsSchema.shape.localSizes.safeParse(sizes).data ?? refuseOption('sizes such as 16x16,32x8, or none');
 }
 
+function parseOptions(text: string): string[] {
+  const options = text === 'none' ? [] : text.split(',').map((each) => each.trim());
+  return options.every((each) => each.startsWith('-')) && options.length <= MAX_VALUES
+    ? options
+    : refuseOption('options such as -cl-mad-enable,-cl-fast-relaxed-math, or none');
+}
+
 function showTuning(tuning: TuneResult, deviceName: string): string {
   const all = ranked(tuning);
-  const timed = all.filter((trial, i) => trial.kernelMs && (i < SHOWN.fastest || trial === tuning.trials[0]));
-  const shown = [...timed, ...all.filter(({ kernelMs }) => !kernelMs).slice(0, SHOWN.failures)];
+  const start = tuning.trials[0]!;
+  const isAlwaysShown = (trial: Trial) =>
+    trial === start || !haveSameOptions(tuning.axes, trial.configuration, start.configuration);
+  const timed = all.filter((trial, i) => trial.kernelMs && (i < SHOWN.fastest || isAlwaysShown(trial)));
+  const failed = all.filter(({ kernelMs }) => !kernelMs);
+  const shown = [...timed, ...failed.filter((trial, i) => i < SHOWN.failures || trial.rejectedMs)];
   const more = shown.length < all.length ? `… and ${all.length - shown.length} more, which --report lists\n` : '';
   return `On ${deviceName}. ${showProgress(tuning)}\n\n${showTable(trialsTable(tuning, shown))}${more}\n${showBest(tuning)}\n`;
 }
@@ -59,7 +73,9 @@ function showOptions({ axes, trials, best }: TuneResult, steps: number): string 
   const tuning = tuningOf(axes, trials[best]!.configuration, 0);
   if (!best || steps > 1 || !tuning || tuning.locals) return '';
   const words = Object.entries(tuning.defines).map(([name, value]) => `-D ${name}=${value}`);
-  return `Run it with ${[...words, ...(tuning.local ? [`--local ${tuning.local.replaceAll(' ', '')}`] : [])].join(' ')}\n`;
+  if (tuning.local) words.push(`--local ${tuning.local.replaceAll(' ', '')}`);
+  if (tuning.buildOptions) words.push(`--build-options "${tuning.buildOptions}"`);
+  return `Run it with ${words.join(' ')}\n`;
 }
 
 /** Rewrites one line of a terminal, and says nothing to a log. */
@@ -77,7 +93,9 @@ async function apply(path: string, { axes, trials, best }: TuneResult, deviceNam
 }
 
 export function addTune(program: Command, respond: Respond): void {
-  const command = program.command('tune').description('search local sizes and // @param values for the fastest');
+  const command = program
+    .command('tune')
+    .description('search local sizes, // @param values and build options for the fastest');
   addReports(addTarget(command))
     .option(
       '--budget <seconds>',
@@ -91,6 +109,7 @@ export function addTune(program: Command, respond: Respond): void {
       eachByName((text) => [parseValues(text)]),
     )
     .option('--try-local <sizes>', 'the local sizes to try, such as 16x16,32x8, or none', parseLocalSizes)
+    .option('--try-options <options>', 'the build options to try, with commas between them, or none', parseOptions)
     .option('--require <condition>', 'a constraint, such as "TILE * local_width <= 256"', each(String))
     .option(
       '--tolerance <t>',
@@ -107,14 +126,23 @@ export function addTune(program: Command, respond: Respond): void {
             fix: 'Leave it out, or tune a project.',
           });
         const request = await requestOf(target, options);
-        const { budget, tryLocal, exhaustive, require, tolerance, seed, report = [] } = options;
+        const { budget, tryLocal, tryOptions: optionSets, exhaustive, require, tolerance, seed, report = [] } = options;
         // The first Ctrl+C ends the search and keeps what it has found.
         const stop = () => void engine.stop();
         process.once('SIGINT', stop);
         const reported = await tuneAndReport(
           engine,
           request,
-          { budgetSeconds: budget, values: options.try, localSizes: tryLocal, exhaustive, require, tolerance, seed },
+          {
+            budgetSeconds: budget,
+            values: options.try,
+            localSizes: tryLocal,
+            optionSets,
+            exhaustive,
+            require,
+            tolerance,
+            seed,
+          },
           report,
           (soFar) => showStatus(`${showProgress(soFar)} ${showBest(soFar)}`),
         );

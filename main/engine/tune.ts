@@ -1,5 +1,5 @@
 /** Tune: tries configurations in a host of its own, and holds each one's output against that of the first. */
-import { setTimeout } from 'node:timers/promises';
+import { setTimeout as pause } from 'node:timers/promises';
 import { fail } from '../../common/findings/failure.js';
 import { hasErrors, note } from '../../common/findings/finding.js';
 import { changeOf } from '../../common/profile/baseline.js';
@@ -8,6 +8,7 @@ import { sum, summarise } from '../../common/profile/statistics.js';
 import type { RunReport } from '../../common/run/report.js';
 import { DEFAULT_TIMEOUT_SECONDS, type RunRequest } from '../../common/run/request.js';
 import type { Study } from '../../common/study.js';
+import { haveSameOptions } from '../../common/tune/build-options.js';
 import { withConfiguration } from '../../common/tune/configuration.js';
 import { Search, type Point } from '../../common/tune/search.js';
 import { spaceOf, type Block, type Space } from '../../common/tune/space.js';
@@ -19,6 +20,7 @@ import {
   type TuneResult,
 } from '../../common/tune/tune.js';
 import { verdictOf } from '../../common/tune/verdict.js';
+import { fastestOf, msOf, winnerOf, withReasons } from '../../common/tune/winner.js';
 import { Measurer, studyOf, type Supervision } from './measurer.js';
 
 export type TuneProgress = (soFar: TuneResult) => void;
@@ -28,22 +30,20 @@ const TRIAL_SECONDS = 0.2;
 const HOPELESS = 1.5;
 /** The fastest of many noisy times is likely a lucky one, so the leaders are timed again, in turn with the start. */
 const [FINALISTS, FINAL_ROUNDS] = [3, 2];
-/** The share of the budget that is kept for that. */
-const FINAL_SHARE = 0.1;
+/** Where the load has changed meanwhile, others may then seem faster, and get a heat of their own. */
+const MOST_HEATS = 3;
+/** The share of the budget that is kept for that, by how long a trial takes. */
+const FINAL_SHARE = { least: 0.1, most: 0.3 };
 /** A CPU driver compiles once more at the first launch, within the kernel's deadline. */
 const LEAST_DEADLINE_SECONDS = 5;
 /** Windows halts after five resets of a GPU within a minute. */
 const PAUSE_AFTER_GPU_HANG_MS = 15_000;
 
-const msOf = ({ kernelMs }: Trial): number => kernelMs?.median ?? Infinity;
-
-const fastestOf = (trials: Trial[]): Trial => trials.reduce((a, b) => (msOf(b) < msOf(a) ? b : a));
-
 /** The starting configuration's run. */
 interface StartingRun {
   report: RunReport;
   measurement: Measurement;
-  reference: MeasureOptions['reference'];
+  reference: NonNullable<MeasureOptions['reference']>;
   /** By `performance.now()`. */
   at: number;
 }
@@ -56,6 +56,8 @@ class Tuner {
   private readonly budgetSeconds: number;
   /** A wrong configuration may have written outside its memory, and so crash a later one. */
   private isHostSuspect = false;
+  /** The budget has run out. */
+  private isSpent = false;
 
   constructor(
     private readonly measurer: Measurer,
@@ -79,25 +81,29 @@ class Tuner {
   async run(): Promise<TuneResult | undefined> {
     const { blocks, start } = this.space;
     if (!this.searches.some(({ size }) => size)) return undefined;
-    let leader = await this.attempt(start);
+    const before = this.seconds;
+    let leader = await this.attempt(start, { untilSeconds: Infinity });
     if (leader?.status !== 'ok') return this.refuseStart(leader);
     this.keep(leader);
+    const finalShare = ((FINALISTS + 2) * FINAL_ROUNDS * (this.seconds - before)) / this.budgetSeconds;
+    const searchSeconds =
+      (1 - Math.min(Math.max(finalShare, FINAL_SHARE.least), FINAL_SHARE.most)) * this.budgetSeconds;
 
     const unfinished = new Set(blocks);
     // First each gets a share of the time that goes with its own, and then whatever is left.
     for (const isShared of [true, false]) {
       for (const [i, block] of blocks.entries()) {
         if (!unfinished.has(block)) continue;
-        const left = (1 - FINAL_SHARE) * this.budgetSeconds - this.seconds;
+        const left = searchSeconds - this.seconds;
         const share = (isShared && block.ms / sum(blocks.slice(i).map(({ ms }) => ms))) || 1;
         const searched = await this.searchBlock(block, this.searches[i]!, leader, this.seconds + share * left);
         leader = searched.leader;
         if (!searched.isCut) unfinished.delete(block);
       }
     }
-    const best = await this.playOff(leader);
+    const rivals = await this.playOff(leader);
     const ending = this.searches.every(({ isExhausted }) => isExhausted) ? 'exhausted' : 'searched';
-    return this.result(this.measurer.isStopped ? 'stopped' : unfinished.size ? 'out of time' : ending, best);
+    return this.result(this.measurer.isStopped ? 'stopped' : unfinished.size ? 'out of time' : ending, rivals);
   }
 
   private get seconds(): number {
@@ -123,71 +129,123 @@ class Tuner {
     if (!own.includes(-1)) search.record(own, costOf(first));
     for (let point = search.next(); point; point = search.next()) {
       if (this.measurer.isStopped || this.seconds > untilSeconds) return { leader, isCut: true };
-      const trial = await this.attempt(placed(block, point, first.configuration), HOPELESS * msOf(leader));
+      const trial = await this.attempt(placed(block, point, first.configuration), {
+        giveUpAboveMs: HOPELESS * msOf(leader),
+      });
+      if (!trial && this.isSpent) return { leader, isCut: true };
       if (!trial) {
         search.drop(point);
         continue;
       }
       search.record(point, costOf(trial));
-      if (costOf(trial) < costOf(leader)) leader = trial;
+      const isAhead =
+        block.axes[0]!.kind === 'options'
+          ? trial.kernelMs && winnerOf(this.space.axes, [leader, trial]) === trial
+          : costOf(trial) < costOf(leader);
+      if (isAhead) leader = trial;
       this.keep(trial);
     }
     return { leader, isCut: false };
   }
 
-  private async playOff(leader: Trial): Promise<Trial> {
-    const fastest = this.trials.filter(({ kernelMs }) => kernelMs).sort((a, b) => msOf(a) - msOf(b));
-    const finalists = [...new Set([this.trials[0]!, leader, ...fastest.slice(0, FINALISTS)])];
-    const samples = finalists.map((): number[] => []);
-    for (let round = 0; round < FINAL_ROUNDS && finalists.length > 1 && this.seconds < this.budgetSeconds; round++) {
-      for (const [i, trial] of finalists.entries()) {
-        const again = trial.status === 'ok' ? await this.attempt(trial.configuration) : undefined;
-        if (!again) continue;
-        samples[i]!.push(...(this.times.get(again)?.samples ?? []));
-        // One that is right only now and then has a race.
-        if (again.status === 'ok') trial.kernelMs = summarise(samples[i]!);
-        else if (i) Object.assign(trial, { status: again.status, reason: again.reason, kernelMs: undefined });
-      }
+  /** Gives the trials that were last timed in turn, of which the start is the first; or all, if there was no time for that. */
+  private async playOff(leader: Trial): Promise<Trial[]> {
+    const { trials, space } = this;
+    const start = trials[0]!;
+    const fastestFirst = (some: Trial[]) => some.filter(({ kernelMs }) => kernelMs).sort((a, b) => msOf(a) - msOf(b));
+    const plain = fastestOf(
+      trials.filter(({ configuration }) => haveSameOptions(space.axes, configuration, start.configuration)),
+    );
+    const raced = new Set<Trial>();
+    let [rivals, seeded, challengers] = [trials, [leader, plain], fastestFirst(trials)];
+    for (let heat = 0; heat < MOST_HEATS && challengers.length; heat++) {
+      const finalists = [...new Set([start, ...seeded, ...challengers.slice(0, FINALISTS)])];
+      if (finalists.length < 2 || !(await this.race(finalists))) break;
+      for (const trial of finalists) raced.add(trial);
+      const best = winnerOf(space.axes, (rivals = finalists));
+      seeded = [best, plain];
+      challengers = fastestFirst(trials).filter((trial) => !raced.has(trial) && msOf(trial) < msOf(best));
     }
-    return fastestOf(finalists);
+    return rivals;
   }
 
-  /** Undefined if it was stopped, or breaks a constraint that only the host can work out. */
-  private async attempt(configuration: Configuration, giveUpAboveMs?: number): Promise<Trial | undefined> {
+  /** Only whole rounds count, so that all are timed under the same load. Gives whether there was one. */
+  private async race(finalists: Trial[]): Promise<boolean> {
+    const samples = finalists.map((): number[] => []);
+    for (let round = 0; round < FINAL_ROUNDS; round++) {
+      for (const [i, trial] of finalists.entries()) {
+        if (trial.status !== 'ok') continue;
+        const again = await this.attempt(trial.configuration);
+        if (!again) return round > 0;
+        samples[i]!.push(...(this.times.get(again)?.samples ?? []));
+        // One that is right only now and then has a race.
+        if (again.status !== 'ok' && i) Object.assign(trial, again, { atSeconds: trial.atSeconds });
+      }
+      for (const [i, trial] of finalists.entries())
+        if (trial.kernelMs && samples[i]!.length) trial.kernelMs = summarise(samples[i]!);
+    }
+    return true;
+  }
+
+  /** Undefined if it was stopped, outlasted the budget, or breaks a constraint that only the host can work out. */
+  private async attempt(
+    configuration: Configuration,
+    limits: { giveUpAboveMs?: number; untilSeconds?: number } = {},
+  ): Promise<Trial | undefined> {
+    const { giveUpAboveMs, untilSeconds = this.budgetSeconds } = limits;
+    this.isSpent ||= this.seconds >= untilSeconds;
+    if (this.isSpent) return undefined;
     const { measurer, request, start } = this;
     const generous = Math.max(LEAST_DEADLINE_SECONDS, (10 * (start.report.timing?.totalMs ?? 0)) / 1000);
     const timeoutSeconds = request.timeoutSeconds ?? Math.min(generous, DEFAULT_TIMEOUT_SECONDS);
-    const report = await measurer.measure(
+    const timesAnyway = !haveSameOptions(this.space.axes, configuration, this.space.start);
+    const measuring = measurer.measure(
       { ...withConfiguration(request, this.space.axes, configuration), timeoutSeconds },
-      { seconds: TRIAL_SECONDS, giveUpAboveMs, reference: start.reference },
+      { seconds: TRIAL_SECONDS, giveUpAboveMs, reference: { ...start.reference, timesAnyway } },
     );
-    if (measurer.isStopped || report.findings.some(({ code }) => code === 'requirement-not-met')) return undefined;
+    const giveUp = () => {
+      this.isSpent = true;
+      measurer.retire();
+    };
+    const cut = untilSeconds < Infinity ? setTimeout(giveUp, 1000 * (untilSeconds - this.seconds)) : undefined;
+    const report = await measuring.finally(() => clearTimeout(cut));
+    if (measurer.isStopped || this.isSpent || report.findings.some(({ code }) => code === 'requirement-not-met'))
+      return undefined;
     const verdict = verdictOf(report, start.report);
     const hasEnded = verdict.status === 'crashed' || verdict.status === 'hung';
     const isInDoubt = verdict.status === 'crashed' && this.isHostSuspect;
     this.isHostSuspect = !hasEnded && (this.isHostSuspect || verdict.status === 'wrong');
-    if (isInDoubt) return this.attempt(configuration, giveUpAboveMs);
+    if (isInDoubt) return this.attempt(configuration, limits);
     if (hasEnded && start.measurement.device.type === 'gpu' && process.platform === 'win32')
-      await setTimeout(PAUSE_AFTER_GPU_HANG_MS);
+      await pause(PAUSE_AFTER_GPU_HANG_MS);
 
-    const times = verdict.status === 'ok' ? report.measurement?.times : undefined;
-    const trial = { configuration, ...verdict, kernelMs: times?.kernelMs, atSeconds: this.seconds };
+    const { measurement } = report;
+    const times = verdict.status === 'ok' ? measurement?.times : undefined;
+    const trial = {
+      configuration,
+      ...verdict,
+      kernelMs: times?.kernelMs,
+      difference: measurement && (measurement.difference?.size ?? 0),
+      rejectedMs: measurement?.mismatch && measurement.times?.kernelMs.median,
+      atSeconds: this.seconds,
+    };
     if (times) this.times.set(trial, times);
     return trial;
   }
 
   private keep(trial: Trial): void {
     this.trials.push(trial);
-    this.onProgress?.(this.result('running', fastestOf(this.trials)));
+    this.onProgress?.(this.result('running', this.trials));
   }
 
-  private result(state: TuneResult['state'], best: Trial): TuneResult {
+  private result(state: TuneResult['state'], rivals: Trial[]): TuneResult {
     const { trials, searches, seconds, budgetSeconds } = this;
+    const best = winnerOf(this.space.axes, rivals);
     return {
       axes: this.space.axes,
       size: sum(searches.map(({ size }) => size)),
       planned: Math.max(trials.length, sum(searches.map(({ planned }) => planned))),
-      trials: [...trials],
+      trials: withReasons(trials, rivals, best),
       best: trials.indexOf(best),
       change: changeOf(trials[0]!.kernelMs!, best.kernelMs!),
       seconds,

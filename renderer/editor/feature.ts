@@ -7,6 +7,7 @@ import { commandOf, execute, inMenu, type CommandEntry } from '../ui/commands.js
 import { declareFeature } from '../ui/feature.js';
 import { panels } from '../ui/layout.js';
 import { markDebugging } from './debug-marks.js';
+import { showLineMargin } from './line-margin.js';
 import { markFindings } from './markers.js';
 import { startProbe } from './probe.js';
 import { codeEditor } from './view.js';
@@ -97,6 +98,7 @@ declareFeature({
   commands,
   start() {
     markFindings();
+    showLineMargin();
     markDebugging();
     const { id, label } = commandOf('run.probe');
     codeEditor.addAction({ id, label, contextMenuGroupId: 'navigation', run: () => execute(id) });

@@ -128,6 +128,7 @@ export function ProfilePane() {
       <div className="timings-bar">
         <span className="muted ellipsis">{status}</span>
         <span className="spacer" />
+        <CommandButton command="run.profile-lines" text="By line" />
         <CommandButton command="run.profile-devices" text="All devices" />
         <CommandButton command="run.profile-sizes" text="Sizes" />
         <span className="divider" />

@@ -68,7 +68,7 @@ function Settings() {
 
 function HeatMap({ tuning, selected }: { tuning: TuneResult; selected: number }) {
   const [names, setNames] = useState<string[]>([]);
-  const { axes } = tuning;
+  const axes = tuning.axes.filter(({ kind }) => kind !== 'options');
   const [usual = []] = usualPairs(tuning);
   const [across, down] = [0, 1].map((side) => axes.find(({ name }) => name === names[side]) ?? usual[side]);
   const figure = useRef<HTMLElement>(null);
@@ -141,7 +141,7 @@ function Trials({ tuning, selected }: { tuning: TuneResult; selected: number }) 
             aria-selected={places[i] === selected}
           >
             {cells.map((cell, column) => (
-              <td key={column} className={styleOf(column)} title={shown[i]!.reason}>
+              <td key={column} className={styleOf(column)} title={shown[i]!.reason ?? shown[i]!.passedOver}>
                 {cell}
               </td>
             ))}
@@ -207,7 +207,7 @@ export function TunePane() {
             'Timing the starting configuration…'
           ) : (
             <span>
-              Tune (<KeysOf id="run.tune" />) searches local sizes, and the values on lines such as{' '}
+              Tune (<KeysOf id="run.tune" />) searches local sizes, build options and the values on lines such as{' '}
               <code>{'// @param TILE = 16 [8, 16, 32]'}</code>, for the fastest that gives the same result.
             </span>
           )}

@@ -1,4 +1,4 @@
-import { Check, Eraser, FileText, Gauge, Pin, PinOff, SlidersHorizontal } from 'lucide-react';
+import { Check, Eraser, FileText, Gauge, ListOrdered, Pin, PinOff, SlidersHorizontal } from 'lucide-react';
 import { trustSteps } from '../model/documents.js';
 import { commitDraft } from '../model/draft.js';
 import { canHoldStill, holdStill } from '../model/feed/feed.js';
@@ -7,10 +7,12 @@ import { getState } from '../model/store.js';
 import { execute, inMenu, type CommandEntry } from '../ui/commands.js';
 import { declareFeature } from '../ui/feature.js';
 import { panels, showBottomPane } from '../ui/layout.js';
+import { followLines } from './lines.js';
+import { LinesPane } from './LinesPane.js';
 import { ProfilePane, ProfileVerdict } from './ProfilePane.js';
-import { followEdits, pinBaseline, profile, unpinBaseline } from './profiling.js';
+import { byLine, followEdits, pinBaseline, profile, unpinBaseline } from './profiling.js';
 import { exportReport, reportedPane, studyIn, type StudyPane } from './report.js';
-import { useProfiler, useTuner } from './state.js';
+import { useLines, useProfiler, useTuner } from './state.js';
 import { TunePane } from './TunePane.js';
 import { applicable, applyTrial, followTuner, forgetTuning, isTuned, tune } from './tuning.js';
 
@@ -19,7 +21,7 @@ const PANE_HEIGHT = 340;
 
 const canTime = () => hasDevice() && canHoldStill() && !getState().timing;
 
-async function begin(pane: StudyPane): Promise<void> {
+async function begin(pane: StudyPane | 'lines'): Promise<void> {
   commitDraft();
   await holdStill();
   trustSteps();
@@ -43,9 +45,28 @@ const choice = (label: string, key: 'allDevices' | 'sweep'): CommandEntry => ({
   },
 });
 
+const linesView = (label: string, key: 'inMargin' | 'overPicture' | 'showsListing'): CommandEntry => ({
+  label,
+  enabled: () => !!useProfiler.getState().study?.counting,
+  checked: () => useLines.getState()[key],
+  run: () => useLines.setState((state) => ({ [key]: !state[key] })),
+});
+
 const commands = [
+  ...inMenu('View', 70, {
+    'view.line-margin': linesView('Line Profile in the Margin', 'inMargin'),
+    'view.cost-map': linesView('Cost Map over the Picture', 'overPicture'),
+    'view.listing': linesView('Compiler’s Output Beside the Lines', 'showsListing'),
+  }),
   ...inMenu('Run', 4, {
     'run.profile': { label: 'Profile', icon: Gauge, keys: 'F6', enabled: canTime, run: profileAsChosen },
+    'run.profile-lines': {
+      label: 'Profile by Line',
+      icon: ListOrdered,
+      keys: 'Mod+Shift+F6',
+      enabled: canTime,
+      run: () => begin('lines').then(() => profile(byLine())),
+    },
     'run.profile-devices': choice('Profile on All Devices', 'allDevices'),
     'run.profile-sizes': choice('Profile at Other Sizes Too', 'sweep'),
     'run.pin-baseline': {
@@ -99,13 +120,15 @@ const commands = [
 
 declareFeature({
   commands,
-  stores: [useProfiler, useTuner],
+  stores: [useProfiler, useLines, useTuner],
   panes: [
     { id: 'profile', title: 'Profile', Body: ProfilePane, Badge: ProfileVerdict },
+    { id: 'lines', title: 'Lines', Body: LinesPane },
     { id: 'tune', title: 'Tune', Body: TunePane },
   ],
   start() {
     followEdits();
+    followLines();
     followTuner();
   },
 });

@@ -5,7 +5,7 @@ import { bridge } from '../model/bridge.js';
 import { isCurrent } from '../model/request.js';
 import { follow, getState, setState, type Workbench } from '../model/store.js';
 import { useWorkbench } from '../ui/use-workbench.js';
-import { timedRequest, useProfiler } from './state.js';
+import { timedRequest, useLines, useProfiler } from './state.js';
 
 /** A dragged slider gives many runs, and only the last is worth timing. */
 const PAUSE_MS = 400;
@@ -21,6 +21,8 @@ export async function profile(options: ProfileOptions): Promise<void> {
     setState({ timing: undefined });
   }
 }
+
+export const byLine = (): ProfileOptions => ({ lines: true, listing: true, model: useLines.getState().model });
 
 export function useIsProfileOutdated(): boolean {
   const study = useProfiler((state) => state.study);
@@ -56,7 +58,10 @@ export function followEdits(): void {
   let timer: number | undefined;
   function wait(): void {
     clearTimeout(timer);
-    timer = setTimeout(() => isDue(getState()) && void profile({}), PAUSE_MS);
+    timer = setTimeout(
+      () => isDue(getState()) && void profile(useProfiler.getState().study?.counting ? byLine() : {}),
+      PAUSE_MS,
+    );
   }
   follow(({ streaming, report, running, timing }) => [streaming || report, streaming || running, timing], wait);
   useProfiler.subscribe((state, before) => state.baseline !== before.baseline && wait());

@@ -17,7 +17,9 @@ export function studyIn(pane: StudyPane): Study | undefined {
 /** The pane in front, or else one that has something to report. */
 export function reportedPane(): StudyPane {
   const { bottomPane } = useLayout.getState();
-  return bottomPane === 'tune' || (bottomPane !== 'profile' && !studyIn('profile')) ? 'tune' : 'profile';
+  return bottomPane === 'tune' || (bottomPane !== 'profile' && bottomPane !== 'lines' && !studyIn('profile'))
+    ? 'tune'
+    : 'profile';
 }
 
 /** `format` is the one that the dialog starts with; the chosen name has the last word. */

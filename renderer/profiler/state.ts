@@ -1,5 +1,6 @@
 import { create } from 'zustand';
 import type { Baseline } from '../../common/profile/baseline.js';
+import type { MemoryModelName } from '../../common/profile/lines.js';
 import type { RunRequest } from '../../common/run/request.js';
 import type { Study } from '../../common/study.js';
 import { DEFAULT_BUDGET_SECONDS, type TuneResult } from '../../common/tune/tune.js';
@@ -16,6 +17,19 @@ interface Profiler {
 }
 
 export const useProfiler = create<Profiler>()(() => ({ allDevices: false, sweep: false }));
+
+interface Lines {
+  model?: MemoryModelName;
+  /** The pass that the user has chosen to see. */
+  pass?: string;
+  /** A place in that pass's `source`. */
+  selected?: number;
+  inMargin: boolean;
+  overPicture: boolean;
+  showsListing: boolean;
+}
+
+export const useLines = create<Lines>()(() => ({ inMargin: true, overPicture: false, showsListing: false }));
 
 interface Tuner {
   budgetSeconds: number;

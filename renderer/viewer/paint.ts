@@ -84,6 +84,14 @@ function paintStrip(brush: Brush, { side, view, clip }: Panel, cut: Cut, { pane,
   context.restore();
 }
 
+function paintWash({ context }: Brush, view: View): void {
+  const { wash } = viewerStore.getState();
+  if (!wash) return;
+  Object.assign(context, { globalAlpha: wash.opacity, imageSmoothingEnabled: false });
+  context.drawImage(wash.canvas, 0, 0, wash.used.width, wash.used.height, ...corners(rectOnScreen(view, wash.area)));
+  context.globalAlpha = 1;
+}
+
 function paintPanel(brush: Brush, panel: Panel): void {
   const { context } = brush;
   const { side, view, clip, strips } = panel;
@@ -97,6 +105,7 @@ function paintPanel(brush: Brush, panel: Panel): void {
   if (side === 'before') paintTile(brush, view, drawn.overlay, viewerStore.getState().overlay.opacity);
   paintTile(brush, view, drawn.object, OBJECT_OPACITY);
   paintTile(brush, view, drawn.finding, FINDING_OPACITY);
+  if (side !== 'before' || !drawn.after) paintWash(brush, view);
   paintHighlights(brush, view, side);
   if (own) paintValues(brush, targetOf(view, own), own);
   paintMarks(brush, view);

@@ -5,6 +5,7 @@ import { changeOf, compare, judge } from '../../common/profile/baseline.ts';
 import { clockScale } from '../../common/profile/clock.ts';
 import { differenceOf } from '../../common/profile/difference.ts';
 import { showMs } from '../../common/profile/figures.ts';
+import { largestChange, sketchOf } from '../../common/profile/sketch.ts';
 import { registersIn } from '../../common/profile/registers.ts';
 import { hasSettled, summarise } from '../../common/profile/statistics.ts';
 import { growthOf, sweepSizes } from '../../common/profile/sweep.ts';
@@ -145,4 +146,21 @@ ptxas info    : Used ${registers} registers, used 0 barriers
   expect(registersIn(log, 'blur')).toEqual({ registers: 16, spillBytes: 0 });
   expect(registersIn(log, 'blur_rows')).toEqual({ registers: 255, spillBytes: 96 });
   expect(registersIn('', 'blur')).toBeUndefined();
+});
+
+test('sketches tell how far an output has moved: exactly for a small one, and never too far for a large one', () => {
+  const sketch = (data) => [
+    sketchOf('dst', { kind: 'picture', picture: { width: data.length, height: 1, channels: 1, type: 'f32', data } }),
+  ];
+  const ramp = (length) => new Float32Array(length).map((_, i) => i % 100);
+  const change = (length, vary) => largestChange(sketch(ramp(length)), sketch(ramp(length).map(vary)));
+  expect(change(2000, (value, i) => value + 3 * (i === 7))).toEqual({
+    output: 'dst',
+    size: 3,
+    isExact: true,
+    peak: 99,
+  });
+  expect(change(1e5, (value) => value + 0.5)).toMatchObject({ size: expect.closeTo(0.5), isExact: false });
+  expect(change(1e5, (value, i) => value + 3 * (i === 7)).size).toSatisfy((size) => size > 0 && size <= 3);
+  expect(change(1e5, (value, i) => (i === 7 ? NaN : value)).size).toBe(Infinity);
 });

@@ -1,6 +1,9 @@
 import { describe, expect, test, vi } from 'vitest';
 import { keepTuning } from '../../common/project/tuning.ts';
-import { tuningOf } from '../../common/tune/configuration.ts';
+import { summarise } from '../../common/profile/statistics.ts';
+import { tuningOf, withConfiguration } from '../../common/tune/configuration.ts';
+import { trialsTable } from '../../common/tune/tables.ts';
+import { winnerOf, withReasons } from '../../common/tune/winner.ts';
 import { Measurer } from '../../main/engine/measurer.ts';
 import { picture, startEngine } from '../engine/engine.js';
 import { source } from './kernels.js';
@@ -74,6 +77,7 @@ test("a pipeline's passes are tuned in turn, and a local size that does not divi
     text,
     {},
     {
+      optionSets: [],
       localSizes: [
         [8, 4],
         [7, 4],
@@ -87,6 +91,62 @@ test("a pipeline's passes are tuned in turn, and a local size that does not divi
   expect(tuning.trials.map(({ status }) => status).sort()).toEqual(['ok', 'ok', 'ok', 'refused', 'refused']);
   const second = tuning.trials.find(({ configuration }) => configuration['second.local_width'] === '8');
   expect(tuningOf(tuning.axes, second.configuration, 0).locals.second).toBe('8, 4');
+});
+
+describe('build options', async () => {
+  const text = `#ifndef SHIFT\n#define SHIFT 0\n#endif
+kernel void shifted(global const uchar *src, global float *dst) { dst[get_global_id(0)] = src[get_global_id(0)] * 0.5f + SHIFT; }`;
+  const { tuning, device } = await tune(text, {}, { localSizes: [], optionSets: ['-DSHIFT=0x1p-12f', '-DSHIFT=2'] });
+  const trialOf = (options) => tuning.trials.find(({ configuration }) => configuration.options === options);
+
+  test('each says how far it moves the output, and one that moves it too far is timed but cannot win', () => {
+    expect(trialOf('none')).toMatchObject({ status: 'ok', difference: 0 });
+    expect(trialOf('-DSHIFT=0x1p-12f')).toMatchObject({ status: 'ok', difference: 2 ** -12 });
+    expect(trialOf('-DSHIFT=2')).toMatchObject({
+      status: 'wrong',
+      difference: 2,
+      kernelMs: undefined,
+      rejectedMs: expect.any(Number),
+    });
+  });
+
+  test('once kept they are built with, and a later tuning can take them away', async () => {
+    const keep = (step, options) => keepTuning(step, device.name, tuningOf(tuning.axes, { options }, 0));
+    const kept = keep({ source: text }, '-DSHIFT=2');
+    expect((await (await run([kept], { input })).values())[0]).toBe(2);
+    expect((await (await run([keep(kept, 'none')], { input })).values())[0]).toBe(0);
+    const [without] = withConfiguration({ passes: [kept] }, tuning.axes, { options: 'none' }).passes;
+    expect((await (await run([without], { input })).values())[0]).toBe(0);
+  });
+});
+
+test('a row with a shorter time than the best says why it is not the best', () => {
+  const axes = [{ name: 'options', kind: 'options', step: 0, values: [] }];
+  const trial = (options, ms) => ({ configuration: { options }, status: 'ok', kernelMs: summarise([ms]) });
+  const [start, lucky, plain, relaxed] = [
+    trial('none', 10),
+    trial('none', 4),
+    trial('none', 8),
+    trial('-cl-mad-enable', 7.95),
+  ];
+  const rivals = [start, plain, relaxed];
+  expect(winnerOf(axes, rivals)).toBe(plain);
+  expect(winnerOf(axes, [...rivals, trial('-cl-fast-relaxed-math', 7)]).kernelMs.median).toBe(7);
+  const { rows } = trialsTable({ axes, best: 2, trials: withReasons([start, lucky, plain, relaxed], rivals, plain) });
+  expect(rows.map((row) => row.at(-1))).toEqual([
+    'best',
+    expect.stringContaining('another moment'),
+    expect.stringContaining('noise'),
+    'start',
+  ]);
+});
+
+test('a trial that outlasts the budget is cut short', async () => {
+  // The clock stands still until the start has been tried, and then leaves the endless trial a moment.
+  const now = vi.spyOn(performance, 'now').mockReturnValue(0);
+  const options = { localSizes: [], values: { MODE: ['4'] }, budgetSeconds: 0.2 };
+  const { tuning } = await tune(MOODY, { timeoutSeconds: 3600 }, options).finally(() => now.mockRestore());
+  expect(tuning).toMatchObject({ state: 'out of time', trials: { length: 1 } });
 });
 
 test('Stop and the budget both end the search with what it has', async () => {

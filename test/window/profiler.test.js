@@ -157,3 +157,53 @@ test('Cancel ends tuning, and keeps what it has found', async () => {
     .getByText(/until it was stopped/)
     .waitFor();
 });
+
+const COLUMNS = `// @local 16, 16
+kernel void escape(global const uchar4 *src, global uchar4 *dst, int width, int height) {
+  int y = get_global_id(1), x = get_global_id(0), rounds = 0;
+  uchar4 pixel = src[x * height + y];
+  float2 c = (float2)(3.0f * y / height - 2.1f, 2.4f * x / width - 1.2f), z = c;
+  while (rounds < 40 && dot(z, z) < 4) {
+    z = (float2)(pow(z.x, 2) - z.y * z.y, 2 * z.x * z.y) + c;
+    rounds++;
+  }
+  dst[y * width + x] = pixel;
+}
+`;
+
+test('a profile by line shows in the margin, over the picture and beside the compiler’s output, until the next edit', async () => {
+  await startOver(app, COLUMNS);
+  await app.page.keyboard.press('Control+Shift+F6');
+  const margin = app.page.getByRole('table', { name: 'Figures by line' });
+  const read = margin.getByRole('row').filter({ hasText: '16 sec' });
+  await read.waitFor();
+  expect(await read.getByRole('cell').allTextContents()).toEqual(['3072', '100%', '16 sec']);
+  const line = await app.page.locator('.view-line', { hasText: 'pixel = src' }).boundingBox();
+  expect((await read.boundingBox()).y).toBeCloseTo(line.y, 0);
+  await pane('Lines')
+    .getByText(/Multiply instead/)
+    .waitFor();
+  await screenshot('lines');
+
+  const canvas = () =>
+    app.page
+      .locator('.viewer canvas')
+      .first()
+      .evaluate((each) => each.toDataURL());
+  const plain = await canvas();
+  await button('Cost map').click();
+  await eventually(canvas).not.toBe(plain);
+  await app.command('view.listing');
+  await pane('Lines').getByRole('group', { name: 'Source by line' }).getByText('dst[y * width + x]').click();
+  const linked = pane('Lines').getByRole('group', { name: 'The compiler’s output' }).locator('[aria-selected=true]');
+  expect((await linked.allTextContents()).join()).toContain('store <4 x i8>');
+  await screenshot('lines-listing');
+  await pane('Lines').getByRole('img', { name: 'The roofline' }).scrollIntoViewIfNeeded();
+  await screenshot('lines-roofline');
+
+  await pane('Lines').getByLabel('Memory model').selectOption('intel');
+  await margin.getByRole('cell', { name: '1 sec', exact: true }).waitFor();
+  await app.setSource(`\n${COLUMNS}`);
+  await margin.waitFor({ state: 'hidden' });
+  await eventually(canvas).toBe(plain);
+});

@@ -5,15 +5,16 @@ import { changesOf, modeOf, wholePath } from './accesses.js';
 import { readsMemory } from './effects.js';
 import type { Reach } from './reach.js';
 
-export function isUniform(expression: Expression, reach: Reach): boolean {
+/** A `fixed` value is the same throughout a launch. One `by round` changes with a loop or a call, alike in all work-items. */
+export function uniformityOf(expression: Expression, reach: Reach): 'fixed' | 'by round' | undefined {
   const sources = new Set([expression]);
   const seen = new Set<Variable>();
   for (const source of sources) {
     for (const node of descendants(source)) {
-      if (readsMemory(node)) return false;
+      if (readsMemory(node)) return undefined;
       if (node.kind === 'call') {
         const isId = WORK_ITEM_FUNCTIONS.get(node.name)?.endsWith('Id');
-        if (isId || node.type.kind === 'unknown' || reach.callees(node.name).length) return false;
+        if (isId || node.type.kind === 'unknown' || reach.callees(node.name).length) return undefined;
       }
       if (node.kind !== 'name' || !node.variable || seen.has(node.variable)) continue;
       const { variable } = node;
@@ -21,10 +22,10 @@ export function isUniform(expression: Expression, reach: Reach): boolean {
       for (const given of [variable.initializer ?? [], reach.operandsFor(variable)].flat()) sources.add(given);
       for (const use of changesOf(variable)) {
         const { parent } = bracketed(wholePath(use));
-        if (modeOf(use) === 'address') return false;
+        if (modeOf(use) === 'address') return undefined;
         if (parent?.kind === 'assign') sources.add(parent.right);
       }
     }
   }
-  return true;
+  return [...seen].some((each) => changesOf(each).length || reach.operandsFor(each).length > 1) ? 'by round' : 'fixed';
 }

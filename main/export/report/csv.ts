@@ -1,5 +1,6 @@
 /** Every figure of a study in one table, whose first column says what each row is. */
 import { stringify } from 'csv-stringify/sync';
+import { showUse } from '../../../common/lines/tables.js';
 import type { Throughput } from '../../../common/profile/profile.js';
 import type { Summary } from '../../../common/profile/statistics.js';
 import type { Study } from '../../../common/study.js';
@@ -79,12 +80,29 @@ export function csvReport(study: Study): string {
     name: rank === 0 ? 'best' : trial === tuning?.trials[0] ? 'start' : '',
     ...timesOf(trial.kernelMs),
     status: trial.status,
-    reason: trial.reason,
+    reason: trial.reason ?? trial.passedOver,
+    difference: trial.difference,
     ...Object.fromEntries(Object.entries(trial.configuration).map(([name, value]) => [`axis ${name}`, value])),
   }));
   const device = study.device?.name;
-  const rows = [...profileRows(study), ...trials].map((row): Row => ({ device, ...row }));
-  const columns = [...COLUMNS.map((key) => ({ key, header: key })), ...axes];
+  const lines = (study.lines ?? []).map(({ pass, file, line, executions, activeLanes, operations, cost, memory }) => ({
+    kind: 'line',
+    name: pass,
+    file,
+    line,
+    executions,
+    active_lanes: activeLanes,
+    operations,
+    cost,
+    memory: memory.map(showUse).join(', '),
+  }));
+  const more = [...(tuning ? ['difference'] : []), ...Object.keys(lines[0] ?? {}).slice(2)];
+  const rows = [...profileRows(study), ...lines, ...trials].map((row): Row => ({ device, ...row }));
+  const columns = [
+    ...COLUMNS.map((key) => ({ key, header: key })),
+    ...axes,
+    ...more.map((key) => ({ key, header: key })),
+  ];
   // As arrays, since the library takes a dot in a key for a path.
   return stringify([columns.map(({ header }) => header), ...rows.map((row) => columns.map(({ key }) => row[key]))], {
     escape_formulas: true,

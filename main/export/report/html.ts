@@ -25,7 +25,8 @@ import { showBest, showProgress, trialsTable } from '../../../common/tune/tables
 import type { TuneResult } from '../../../common/tune/tune.js';
 import { formatText } from '../../../common/view/numbers.js';
 import manifest from '../../../package.json' with { type: 'json' };
-import { profileMethod, tuneMethod } from './method.js';
+import { linesView } from './lines.js';
+import { linesMethod, profileMethod, tuneMethod } from './method.js';
 import { page } from './page.js';
 
 const WIDTH = { whole: 860, half: 420 };
@@ -135,7 +136,7 @@ function sourceOf({ name, file, source, defines = {}, buildOptions }: PassReques
 }
 
 export function htmlReport(study: Study): string {
-  const { request, device, input, passes, findings, timing, profile, tuning } = study;
+  const { request, device, input, passes, findings, timing, profile, tuning, lines, counting } = study;
   const steps = (tuning ? withBest(request, tuning) : request).passes.filter(({ enabled = true }) => enabled);
   const ran = passes.filter(({ skipped }) => !skipped);
   const title = steps.map(({ name, file }) => (file ? basename(file) : (name ?? ran[0]?.kernel))).join(', ');
@@ -150,6 +151,7 @@ export function htmlReport(study: Study): string {
     paragraph(profile && showComparison(profile), 'lead'),
     pictures(study),
     section('Findings', findings.length ? element('ul', {}, findings.map(findingItem)) : paragraph('None.')),
+    lines && counting && section('By line', linesView({ lines, counting }, study.previews?.before)),
     timing && profile && profileSections(timing, profile),
     tuning && tuningSection(tuning),
     section('Device and driver', device && deviceFacts(device)),
@@ -164,7 +166,9 @@ export function htmlReport(study: Study): string {
     ),
     section(
       'Method',
-      [...(profile ? profileMethod(profile) : []), tuning && tuneMethod(tuning)].map((text) => paragraph(text)),
+      [...(profile ? profileMethod(profile) : []), counting && linesMethod(), tuning && tuneMethod(tuning)].map(
+        (text) => paragraph(text),
+      ),
     ),
   ]);
 }

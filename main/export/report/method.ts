@@ -1,5 +1,7 @@
 /** How the figures of a report came about, for a reader who does not have Kernelscope. */
 import { showBytes } from '../../../common/sizes.js';
+import { COSTS } from '../../../common/lines/rows.js';
+import { WEIGHTS } from '../../../common/source/analysis/operations.js';
 import { FLOAT_TOLERANCE } from '../../../common/profile/difference.js';
 import { showShare } from '../../../common/profile/figures.js';
 import type { Profile } from '../../../common/profile/profile.js';
@@ -22,11 +24,18 @@ export function profileMethod(profile: Profile): string[] {
     'Upload and download are medians of device events, from and to ordinary memory. The build is timed by the wall ' +
       'clock, once; a driver may have had it in a cache.',
     comparison
-      ? "A change from the baseline counts if it exceeds 2%, and either the mean of the two spreads or the overlap of the samples' middle halves. Outputs are compared by their bytes' SHA-256."
+      ? "A change from the baseline counts if it exceeds 2%, and either the mean of the two spreads or the overlap of the samples' middle halves. Outputs are compared by their bytes' SHA-256, and how far they differ by the least, the greatest, the mean and one value of 512 runs of each."
       : '',
     sweep ? 'For other sizes the picture is cut or repeated, and never resampled.' : '',
   ];
 }
+
+export const linesMethod = (): string =>
+  'Lines were counted by a rewritten copy of each kernel, in every work-item. Lanes and memory come from the addresses ' +
+  'that a sample of warps recorded, played in lockstep, with no cache. Operations are those of the source, before the ' +
+  `compiler removes any: a multiply-add is 2, a division or root ${WEIGHTS.division}, exp, log or sin ${WEIGHTS.elementary}, and pow ${WEIGHTS.power}. ` +
+  `A line's cost is an estimate: its operations for each warp, and ${COSTS.transaction} for each sector or pass over the banks. ` +
+  'The roofs are the copy speed and the rate of a kernel of multiply-adds on floats, both measured on this device.';
 
 export function tuneMethod({ tolerance, budgetSeconds }: TuneResult): string {
   const allowed =
@@ -36,6 +45,6 @@ export function tuneMethod({ tolerance, budgetSeconds }: TuneResult): string {
   return (
     `The tuner had ${budgetSeconds} s. It chose each configuration from a Gaussian process over those before, and ` +
     `held its output against that of the start: ${allowed}. Slow configurations got few samples. The fastest were ` +
-    'timed again in turn with the start, and the best is the winner of that.'
+    'timed again in turn with the start, and the best is the winner of that. Other build options win only by more than the noise.'
   );
 }

@@ -3,10 +3,10 @@ import { element, type Content, type Markup } from '../../../common/charts/marku
 
 const STYLE = `
 :root { color-scheme: light dark; --surface: #fff; --text: #1f2329; --muted: #626a76; --border: #dcdfe4;
-  --border-strong: #c0c5cd; --hover: #1f232910; --accent: #0b68cb; --error: #c62f2f; --warning: #966300; --good: #1a7f45; }
+  --border-strong: #c0c5cd; --hover: #1f232910; --accent: #0b68cb; --error: #c62f2f; --warning: #966300; --good: #1a7f45; --linked: #0b68cb26; }
 @media screen and (prefers-color-scheme: dark) {
   :root { --surface: #1b1d21; --text: #dadde3; --muted: #939ba8; --border: #31353c; --border-strong: #474d57;
-    --hover: #ffffff12; --accent: #5aa7f7; --error: #f47c78; --warning: #e2b34f; --good: #62c58b; }
+    --hover: #ffffff12; --accent: #5aa7f7; --error: #f47c78; --warning: #e2b34f; --good: #62c58b; --linked: #5aa7f733; }
 }
 body { max-width: 860px; margin: 32px auto; padding: 0 20px; background: var(--surface); color: var(--text);
   font: 13px/1.5 system-ui, sans-serif; font-variant-numeric: tabular-nums; print-color-adjust: exact; }
@@ -37,7 +37,27 @@ pre { margin: 0; font: 11px/1.45 ui-monospace, 'DejaVu Sans Mono', Consolas, mon
 pre span { display: block; padding-left: 6ch; text-indent: -6ch; }
 pre span::before { display: inline-block; width: 4ch; margin-right: 2ch; text-indent: 0; text-align: right;
   color: var(--muted); counter-increment: line; content: counter(line); }
-@media screen { section { overflow-x: auto; } }
+.by-line { display: flex; flex-wrap: wrap; gap: 0 20px; align-items: start; }
+.by-line > * { flex: 3 1 700px; min-width: 0; }
+.by-line > figure { flex: 2 1 400px; break-inside: auto; }
+.by-line table { width: 100%; }
+.by-line td { padding: 0 10px 0 0; border: 0; font-size: 12px; line-height: 18px; }
+.by-line .code, .by-line .memory { text-align: left; }
+.by-line td.memory { white-space: normal; min-width: 15ch; }
+.by-line td.code { width: 60%; font: 11px/18px ui-monospace, 'DejaVu Sans Mono', Consolas, monospace; white-space: pre-wrap;
+  overflow-wrap: anywhere; tab-size: 2; }
+.listing-view td.code { width: 100%; }
+.number { color: var(--muted); }
+.cost { min-width: 76px; }
+meter { float: left; width: 38px; margin-top: 5px; height: 8px; }
+meter::-webkit-meter-bar { height: 8px; border: 0; border-radius: 0; background: var(--hover); }
+meter::-webkit-meter-optimum-value { background: var(--accent); }
+meter::-moz-meter-bar { background: var(--accent); }
+@media screen {
+  section:not(:has(.by-line)), .by-line > div { overflow-x: auto; }
+  .by-line > figure > div { max-height: 480px; overflow: auto; }
+}
+@media screen and (min-width: 1260px) { .by-line { margin-inline: max(-280px, 450px - 50vw); } }
 @page { margin: 16mm; }
 @media print { :root { color-scheme: light; } body { margin: 0; padding: 0; font-size: 11px; } }
 `;

@@ -62,6 +62,15 @@ export interface Highlight {
   isCurrent: boolean;
 }
 
+/** A coarse map that lies over the result, such as that of a kernel's cost. */
+export interface Wash {
+  canvas: OffscreenCanvas;
+  /** The part of the canvas that falls on `area`. */
+  used: Size;
+  area: WorldRect;
+  opacity: number;
+}
+
 export interface ViewerState {
   /** The process that holds the pixels. */
   host?: BirpcReturn<ViewService>;
@@ -92,6 +101,7 @@ export interface ViewerState {
   selection?: WorldRect;
   line?: { from: WorldPoint; to: WorldPoint };
   highlights?: Highlight[];
+  wash?: Wash;
 }
 
 export const DEFAULT_LOOKS: ViewerState['looks'] = {

@@ -6,6 +6,7 @@ import { adviseOnPass, adviseOnWhole } from '../../../../common/profile/advice.j
 import type { Times } from '../../../../common/profile/measurement.js';
 import type { Profile, ProfileTiming, Registers, Throughput } from '../../../../common/profile/profile.js';
 import { registersIn } from '../../../../common/profile/registers.js';
+import { sketchOf } from '../../../../common/profile/sketch.js';
 import { sum } from '../../../../common/profile/statistics.js';
 import { trafficOf } from '../../../../common/profile/traffic.js';
 import type { ReadyPass } from '../../pipeline/ready-pass.js';
@@ -42,7 +43,7 @@ async function resourcesOf(pass: ReadyPass) {
 export async function fullProfile(
   rounds: Rounds,
   times: Times,
-  finals: { replays: Replay[]; outputs: Stored[] },
+  finals: { replays: Replay[]; outputs: Map<string, Stored> },
 ): Promise<{ timing: ProfileTiming; profile: Profile }> {
   const prepared = rounds.replays.map(({ pass }) => pass);
   const { run, reporter, device } = prepared[0]!;
@@ -69,7 +70,17 @@ export async function fullProfile(
   }
   const { kernelMs, samples, sampling } = times;
   const whole = throughput(sum(passes.map(({ bytes }) => bytes)), pixelsOf(prepared[0]!), kernelMs.median);
-  const profile = { ...whole, passes, samples, sampling, copy, ...transfers, digest: digestOf(finals.outputs) };
+  const sketches = [...finals.outputs].map(([name, stored]) => sketchOf(name, stored));
+  const profile = {
+    ...whole,
+    passes,
+    samples,
+    sampling,
+    copy,
+    ...transfers,
+    digest: digestOf(finals.outputs.values()),
+    sketches,
+  };
   const timing = { kernelMs, buildMs, uploadMs, downloadMs };
 
   for (const [i, pass] of prepared.entries())

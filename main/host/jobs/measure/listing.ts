@@ -5,7 +5,7 @@ import type { Listing } from '../../../../common/profile/lines.js';
 import { textOf } from '../../../opencl/build.js';
 import type { ReadyPass } from '../../pipeline/ready-pass.js';
 
-const CLANG_OPTIONS = '-x cl -target spir64 -O2 -w -gline-tables-only -fno-discard-value-names -S -emit-llvm -o - -';
+const CLANG_OPTIONS = ['-xcl', '--target=spir64', '-O2', '-w', '-gline-tables-only', '-S', '-emit-llvm', '-o-'];
 const CLANG_LIMITS = { timeout: 30_000, maxBuffer: 64 << 20 };
 
 async function ptxOf({ run, build, source, kernel }: ReadyPass): Promise<Listing> {
@@ -16,10 +16,7 @@ async function ptxOf({ run, build, source, kernel }: ReadyPass): Promise<Listing
 
 const compile = (clang: string, { build }: ReadyPass): Promise<string | undefined> =>
   new Promise((resolve) => {
-    const options = [
-      ...build.options.filter((option) => /^-cl-(?!nv-|intel-)/.test(option)),
-      ...CLANG_OPTIONS.split(' '),
-    ];
+    const options = [...build.options.filter((option) => /^-cl-(?!nv-|intel-)/.test(option)), ...CLANG_OPTIONS, '-'];
     const { stdin } = execFile(clang, options, CLANG_LIMITS, (failure, text) => resolve(failure ? undefined : text));
     stdin?.on('error', () => undefined).end(textOf(build));
   });

@@ -11,6 +11,8 @@ import type {
   Times,
 } from '../../../../common/profile/measurement.js';
 import { sum, summarise } from '../../../../common/profile/statistics.js';
+import { arithmeticOf } from '../../../../common/source/analysis/operations.js';
+import { isExpression } from '../../../../common/source/syntax/tree.js';
 import { runWatched } from '../../inspect/watched-run.js';
 import type { JobContext } from '../../pipeline/job-context.js';
 import { asBytes } from '../../pixels/samples.js';
@@ -23,12 +25,17 @@ import { previewsOf } from './previews.js';
 import { withResizedInput } from './resized-input.js';
 import { Replay, Rounds } from './rounds.js';
 
+const computesFloats = ({ source, kernel }: ReadyPass): boolean =>
+  !!source.syntax.reaches.get(kernel.name)?.nodes.some((node) => isExpression(node) && arithmeticOf(node)?.floating);
+
 const freedomOf = (pass: ReadyPass): Freedom => ({
   name: pass.reporter.report.name,
   fixedLocalSize: pass.compiled.compileWorkGroupSize !== undefined,
   groupLimit: groupLimitOf(pass),
   preferredMultiple: pass.compiled.preferredWorkGroupSizeMultiple,
   requirements: pass.directives.require.map(({ text }) => text),
+  computesFloats: computesFloats(pass),
+  computesDoubles: !!pass.kernel.usesDouble,
 });
 
 const isIdentical = (a: Stored | undefined, b: Stored): boolean =>
@@ -36,17 +43,19 @@ const isIdentical = (a: Stored | undefined, b: Stored): boolean =>
   shapeOf(a) === shapeOf(b) &&
   arraysOf(a).every((values, i) => Buffer.compare(asBytes(values), asBytes(arraysOf(b)[i]!)) === 0);
 
-async function mismatchOf(
+async function compared(
   store: HostStore,
   outputs: Map<string, Stored>,
   { held, tolerance }: NonNullable<MeasureOptions['reference']>,
-): Promise<Difference | undefined> {
-  const differences = [];
+): Promise<Pick<Measurement, 'difference' | 'mismatch'>> {
+  const [differences, mismatches]: [Difference[], Difference[]] = [[], []];
   for (const [name, ref] of held) {
     const [got, want] = [outputs.get(name), await store.get(ref)];
-    if (!isIdentical(got, want)) differences.push(differenceOf(name, got, want, tolerance ?? 'usual'));
+    if (isIdentical(got, want)) continue;
+    differences.push(differenceOf(name, got, want));
+    mismatches.push(differenceOf(name, got, want, tolerance ?? 'usual'));
   }
-  return largestOf(differences.filter(({ size }) => size > 0));
+  return { difference: largestOf(differences), mismatch: largestOf(mismatches.filter(({ size }) => size > 0)) };
 }
 
 async function timePasses(rounds: Rounds, { seconds, giveUpAboveMs }: MeasureOptions): Promise<Times> {
@@ -70,15 +79,15 @@ async function measurePasses(passes: ReadyPass[], options: MeasureOptions): Prom
   reporter.enter('preparing');
   const { owner, outputs } = await fetchFinals(passes);
   const { extensions, imageFormats, ...device } = first.device;
-  const facts = { device, finals: [...outputs.keys()], freedoms: passes.map(freedomOf) };
-  const mismatch = options.reference && (await mismatchOf(reporter.store, outputs, options.reference));
-  if (mismatch) return { ...facts, mismatch };
+  const changes = options.reference && (await compared(reporter.store, outputs, options.reference));
+  const facts = { device, finals: [...outputs.keys()], freedoms: passes.map(freedomOf), ...changes };
+  if (changes?.mismatch && !options.reference?.timesAnyway) return facts;
 
   const replays = [];
   for (const pass of passes) replays.push(await Replay.of(pass));
   const rounds = new Rounds(replays);
   const times = await timePasses(rounds, options);
-  const full = { replays: replays.slice(owner), outputs: [...outputs.values()] };
+  const full = { replays: replays.slice(owner), outputs };
   const profiled = options.full ? await fullProfile(rounds, times, full) : {};
   reporter.enter('preparing');
   if (!options.previews) return { ...facts, times, ...profiled };
