@@ -80,7 +80,7 @@ async function traceLibrary() {
   );
   const input = engine.holdPixels({ width, height, channels: 1, type: 'u8', data });
   for (const { name, source, file } of listLibrary().filter((entry) => only?.split(',').includes(entry.name) ?? true)) {
-    const request = { passes: [{ source, file }], input, device, preview: true, timeoutSeconds: 60 };
+    const request = { passes: [{ source, file }], input, device, timeoutSeconds: 60 };
     const ran = await engine.run(request);
     const expected = new Map(
       await Promise.all(ran.outputs.map(async (each) => [each.name, await engine.read(each.ref)])),

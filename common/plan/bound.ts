@@ -4,6 +4,7 @@ import { memoryOf, type PassPlan } from './plan.js';
 
 export function bytesBoundTo(plan: PassPlan, name: string): number {
   const argument = plan.arguments.find((each) => each.name === name);
+  if (argument?.kind === 'same' && argument.part) return argument.part.count;
   return argument?.kind === 'local' ? argument.bytes : (memoryOf(plan, name)?.memory.bytes ?? 0);
 }
 

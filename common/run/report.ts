@@ -85,8 +85,8 @@ export interface PassReport {
   result?: string;
   /** The name of the output that its whole step gives. */
   stepResult?: string;
-  /** The name of the output that holds the probe's values. */
-  probe?: string;
+  /** By their places in the request, the names of the outputs that hold the probes' values. */
+  probes?: (string | undefined)[];
   /** It takes a volume whole. Otherwise it is written for a plane. */
   takesVolume?: true;
   /** It runs on each of so many slices. */
@@ -172,7 +172,7 @@ export function outputsToKeep({ passes, outputs, result }: RunReport, keep: read
   const names = new Set([
     result,
     ...keep.map((name) => fullNameOf(name, outputs)),
-    ...passes.map(({ probe }) => probe),
+    ...passes.flatMap(({ probes = [] }) => probes),
   ]);
   return outputs.filter(({ name, pass }) => pass === last || names.has(name));
 }

@@ -62,6 +62,7 @@ export const passRequestSchema = z.strictObject({
 export type PassRequest = z.infer<typeof passRequestSchema>;
 
 export const MAX_PROBE_LENGTH = 10_000;
+export const MAX_PROBES = 8;
 
 /** A variable or an expression, as it stands in a step's source, whose value is wanted for every work-item. */
 export const probeSchema = z.strictObject({
@@ -109,13 +110,15 @@ export const runRequestSchema = z.strictObject({
   preview: z.boolean().optional(),
   /** A pass whose before and after will be looked at, and so are fetched from the device at once. */
   focus: z.string().optional(),
-  probe: probeSchema.optional(),
+  probe: z.union([probeSchema, z.array(probeSchema).max(MAX_PROBES)]).optional(),
   /** Lets only the work-item of this pixel of the result print. */
   printAt: z
     .strictObject({ x: z.int().nonnegative(), y: z.int().nonnegative(), z: z.int().nonnegative().optional() })
     .optional(),
 });
 export type RunRequest = z.infer<typeof runRequestSchema>;
+
+export const probesOf = ({ probe = [] }: RunRequest): Probe[] => [probe].flat();
 
 export const checkOptionsSchema = z.strictObject({
   /** A reference to compare the result with. */

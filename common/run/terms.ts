@@ -6,5 +6,5 @@ export const ROUNDINGS = ['exact', 'local', 'opencv'] as const;
 /** Bindings refer to a step by its name, so it is spelt like one of C's. */
 export const STEP_NAME = /^[\p{L}_][\p{L}\d_]*$/u;
 
-/** The name of the output that a probe adds. */
+/** The name of the output that a probe adds. Further ones end in 2, 3 and so on. */
 export const PROBE_OUTPUT = 'probe';

@@ -2,14 +2,16 @@
 import type { Command } from 'commander';
 import { fail } from '../../common/findings/failure.js';
 import { nameOfStep } from '../../common/project/step-names.js';
-import { probeSchema, runRequestSchema, type Probe, type RunRequest } from '../../common/run/request.js';
-import { refuseOption } from './option-values.js';
+import { MAX_PROBES, probeSchema, runRequestSchema, type Probe, type RunRequest } from '../../common/run/request.js';
+import { each, refuseOption } from './option-values.js';
+
+type GivenProbe = Probe & { stepName?: string };
 
 export interface ProbeOptions extends Pick<RunRequest, 'printAt'> {
-  probe?: Probe & { stepName?: string };
+  probe?: GivenProbe[];
 }
 
-function parseProbe(text: string): ProbeOptions['probe'] {
+function parseProbe(text: string): GivenProbe {
   const [, stepName, line, expression, visit] = /^(?:(\D[^:]*):)?(\d+):(.+?)(?:@(\d+))?$/s.exec(text) ?? [];
   const probe = probeSchema.safeParse({ line: Number(line), expression, visit: visit && Number(visit) }).data;
   return probe ? { ...probe, stepName } : refuseOption('[STEP:]LINE:EXPRESSION[@TIME], such as 12:sum');
@@ -25,16 +27,25 @@ function parsePixel(text: string): RunRequest['printAt'] {
 
 export function addProbe(command: Command): Command {
   return command
-    .option('--probe <line:expression>', 'record a value of every work-item, as the output named probe', parseProbe)
+    .option(
+      '--probe <line:expression>',
+      'record a value of every work-item, as the output probe, then probe2, …',
+      each(parseProbe),
+    )
     .option('--print-at <x,y[,z]>', 'let only the work-item of this pixel print', parsePixel);
 }
 
-export function withProbe(request: RunRequest, { probe: given, printAt }: ProbeOptions): RunRequest {
-  if (!given) return { ...request, printAt };
-  const { stepName, ...probe } = given;
+function probeIn(request: RunRequest, { stepName, ...probe }: GivenProbe): Probe {
   const names = request.passes.map(nameOfStep);
   const step = stepName === undefined ? undefined : names.indexOf(stepName);
   if (step === -1)
     fail('usage', { message: `--probe names ${stepName}, which is no step.`, fix: `Name one of ${names.join(', ')}.` });
-  return { ...request, printAt, probe: { ...probe, step } };
+  return { ...probe, step };
+}
+
+export function withProbe(request: RunRequest, { probe: given, printAt }: ProbeOptions): RunRequest {
+  if (!given) return { ...request, printAt };
+  if (given.length > MAX_PROBES)
+    fail('usage', { message: `--probe is given ${given.length} times.`, fix: `Give at most ${MAX_PROBES}.` });
+  return { ...request, printAt, probe: given.map((each) => probeIn(request, each)) };
 }

@@ -1,6 +1,5 @@
 import { Tabs } from 'radix-ui';
 import { useState } from 'react';
-import { showIds } from '../../common/trace/text.js';
 import { traceOptionsSchema, type Trace } from '../../common/trace/trace.js';
 import { isCurrent } from '../model/request.js';
 import { CommandButton, KeysOf } from '../ui/CommandButton.js';
@@ -55,7 +54,7 @@ function placeOf({ at, output, memories, slice }: Trace): number[] | undefined {
 function Bar() {
   const { session, index } = useDebugger();
   const trace = session?.trace;
-  const target = () => (trace ? { output: trace.output } : shownTarget());
+  const target = () => (session ? { output: session.subject.output, pass: session.subject.pass } : shownTarget());
   return (
     <div className="debug-bar">
       <Ids
@@ -120,9 +119,6 @@ function Body({ session }: { session: Session }) {
               )}
             </Tabs.Trigger>
           ))}
-          <span className="muted ellipsis debug-group">
-            local {showIds(trace.localId)} of group {showIds(trace.group)}
-          </span>
         </Tabs.List>
         <Tabs.Content value={view} tabIndex={-1}>
           {view === 'steps' && <Steps session={session} />}

@@ -1,7 +1,7 @@
 /** The other writers of the pixel, the neighbours in the group, and where the last two work-items part ways. */
 import { useMemo, type KeyboardEvent } from 'react';
 import { partingOf } from '../../common/trace/navigation.js';
-import { effectsOf, showIds } from '../../common/trace/text.js';
+import { effectsOf, showIds, showSubject } from '../../common/trace/text.js';
 import type { Trace } from '../../common/trace/trace.js';
 import { clamp } from '../../common/view/viewport.js';
 import { goTo, traceWorkItem, useDebugger } from './session.js';
@@ -103,12 +103,13 @@ export function Group({ trace }: { trace: Trace }) {
           </select>
         </label>
       )}
+      <p className="muted">
+        {showSubject(trace)}. A group has {localSize.join(' × ')}.
+      </p>
       {other ? (
         <Parting trace={trace} other={other} />
       ) : (
-        <p className="muted">
-          Choose another of the group’s {localSize.join(' × ')} work-items, to see where the two part ways.
-        </p>
+        <p className="muted">Choose another, to see where the two part ways.</p>
       )}
       <Neighbours trace={trace} other={other} />
     </div>

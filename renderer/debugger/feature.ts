@@ -66,7 +66,7 @@ const commands = [
     'debug.start': {
       label: 'Debug the Picked Pixel',
       icon: Bug,
-      keys: 'Mod+D',
+      keys: 'Mod+F7',
       enabled: canTrace,
       async run() {
         const subject = pickedSubject();
@@ -108,7 +108,7 @@ const commands = [
     'debug.to-cursor': moving({ label: 'Go to the Cursor’s Line', keys: 'F4' }, toCursor),
     'debug.breakpoint': {
       label: 'Toggle Breakpoint',
-      keys: 'Mod+B',
+      keys: 'Mod+F8',
       run: () => toggleBreakpoint(getState().document, sourceEditor.current!.cursor().line),
     },
     'debug.watch': {
@@ -122,7 +122,7 @@ const commands = [
         else requestAnimationFrame(() => document.getElementById('debug-watch')?.focus());
       },
     },
-    'debug.end': { label: 'End Debugging', icon: X, keys: 'Mod+Shift+F5', enabled: isDebugging, run: endSession },
+    'debug.end': { label: 'End Debugging', icon: X, keys: 'Mod+F2', enabled: isDebugging, run: endSession },
   }).map((command) => ({ ...command, menu: { ...command.menu!, submenu: 'Debugger' } })),
 ];
 

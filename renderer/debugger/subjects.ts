@@ -11,8 +11,10 @@ import { traceSubject } from './session.js';
 export function shownTarget(): Pick<TraceRequest, 'output' | 'pass'> {
   const state = getState();
   const output = state.report?.ok === false ? undefined : shownOutput(state);
-  const isProbe = state.result?.passes.some(({ probe }) => output && probe === output.name);
-  return isProbe ? { pass: output!.pass } : { output: output?.name };
+  const isProbe = state.result?.passes.some(({ probes }) => output && probes?.includes(output.name));
+  // Another pass may give the result after an edit.
+  const isResult = output?.name === state.result?.result;
+  return isProbe ? { pass: output!.pass } : isResult ? {} : { output: output?.name };
 }
 
 export function pickedSubject(): TraceRequest | undefined {

@@ -5,11 +5,11 @@ import { selectDocument } from '../model/selection.js';
 import { getState, setState } from '../model/store.js';
 import { commandOf, execute, inMenu, type CommandEntry } from '../ui/commands.js';
 import { declareFeature } from '../ui/feature.js';
-import { panels } from '../ui/layout.js';
+import { panels, showBottomPane } from '../ui/layout.js';
 import { markDebugging } from './debug-marks.js';
 import { showLineMargin } from './line-margin.js';
 import { markFindings } from './markers.js';
-import { startProbe } from './probe.js';
+import { keepProbe, startProbe } from './probe.js';
 import { codeEditor } from './view.js';
 
 const editorAction = (action: string, label: string, more?: Partial<CommandEntry>): CommandEntry => ({
@@ -82,6 +82,16 @@ const commands = [
       enabled: hasDevice,
       run: () => startProbe() && runs.refresh(),
     },
+    'run.keep-probe': {
+      label: 'Keep Value as a Picture',
+      keys: 'Mod+Shift+F9',
+      enabled: hasDevice,
+      run() {
+        if (!keepProbe()) return undefined;
+        showBottomPane('probes');
+        return runs.refresh();
+      },
+    },
     'run.end-probe': {
       label: 'Show the Result Again',
       keys: 'Shift+F9',
@@ -100,7 +110,7 @@ declareFeature({
     markFindings();
     showLineMargin();
     markDebugging();
-    const { id, label } = commandOf('run.probe');
-    codeEditor.addAction({ id, label, contextMenuGroupId: 'navigation', run: () => execute(id) });
+    for (const { id, label } of ['run.probe', 'run.keep-probe', 'debug.breakpoint'].map(commandOf))
+      codeEditor.addAction({ id, label, contextMenuGroupId: 'navigation', run: () => execute(id) });
   },
 });

@@ -17,10 +17,16 @@ export const printedPixel = ({ printAtPixel, pickedPixel }: Workbench) => (print
 export const baseFolder = (state: Workbench): string | undefined =>
   folderOf((state.parked ? undefined : state.project?.path) ?? documentWithId(state, state.steps[0]!.document).path);
 
-function probeOf(state: Workbench): Probe | undefined {
-  const { probed, steps, document } = state;
-  const own = [selectedStep(state), ...steps].find((step) => step.document === document);
-  return probed && own && { ...probed, step: steps.indexOf(own) };
+/** The one that is on show comes last. */
+function probesIn(state: Workbench): Probe[] | undefined {
+  const { probed, keptProbes = [], steps } = state;
+  const all = [...keptProbes, ...(probed ? [{ document: state.document, probe: probed }] : [])].flatMap(
+    ({ document, probe }) => {
+      const own = [selectedStep(state), ...steps].find((step) => step.document === document);
+      return own ? { ...probe, step: steps.indexOf(own) } : [];
+    },
+  );
+  return all.length ? all : undefined;
 }
 
 /** For all that is to be processed of the input. */
@@ -36,7 +42,7 @@ export const wholeRequest = (state = getState()): RunRequest => ({
   timeoutSeconds: state.timeoutSeconds,
   folder: baseFolder(state),
   preview: true,
-  probe: probeOf(state),
+  probe: probesIn(state),
 });
 
 /** For what is in view. */
@@ -91,7 +97,7 @@ export const isCurrent = (state: Workbench, origin: Provenance): boolean =>
 
 /** As `isCurrent`, and it has the value that is being probed. */
 export const isUpToDate = (state: Workbench, origin: Provenance): boolean =>
-  isCurrent(state, origin) && (!state.probed || isEqual(origin.request.probe, probeOf(state)));
+  isCurrent(state, origin) && (!probesIn(state) || isEqual(origin.request.probe, probesIn(state)));
 
 const frameOf = (ref?: PictureRef) => (ref?.kind === 'frame' ? ref.number : NaN);
 

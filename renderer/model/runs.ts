@@ -46,6 +46,7 @@ const settingsIn = (state: Workbench): unknown[] => [
   state.planes,
   state.device,
   printedPixel(state),
+  state.keptProbes?.length,
   baseFolder(state),
   ...state.steps.map(({ document }) => fileOf(documentWithId(state, document))),
 ];

@@ -3,6 +3,7 @@ import type { Finding } from '../../common/findings/finding.js';
 import type { StepSettings, Tuning } from '../../common/project/schema.js';
 import { isBlank } from '../../common/project/text.js';
 import type { OutputReport, PassReport } from '../../common/run/report.js';
+import { probesOf } from '../../common/run/request.js';
 import type { KernelDocument, Step, Workbench } from './store.js';
 
 export const documentWithId = ({ documents }: Workbench, id: number): KernelDocument =>
@@ -66,9 +67,10 @@ export function shownOutput(state: Workbench): OutputReport | undefined {
   const named = (name?: string) => result?.outputs.find((candidate) => candidate.name === name);
   const passes = state.probed === undefined ? focusedPasses(state) : [];
   const own = (state.selection.inner === undefined && passes.at(-1)?.stepResult) || passes.at(-1)?.result;
-  const probes = state.probed === undefined ? [] : (result?.passes.filter(({ probe }) => probe) ?? []);
+  const last = state.probed && result ? probesOf(result.request).length - 1 : -1;
+  const probes = result?.passes.filter(({ probes }) => probes?.[last]) ?? [];
   const probed = probes.find(({ inner }) => inner === state.selection.inner) ?? probes[0];
-  return named(output) ?? named(probed?.probe) ?? named(own) ?? named(result?.result);
+  return named(output) ?? named(probed?.probes?.[last]) ?? named(own) ?? named(result?.result);
 }
 
 const NO_FINDINGS: Finding[] = [];

@@ -84,6 +84,13 @@ export interface OpenProject {
   changedOnDisk?: boolean;
 }
 
+export interface KeptProbe {
+  document: number;
+  probe: Probe;
+  /** The id of the editor's mark that follows it through edits. */
+  mark: string;
+}
+
 export interface Workbench {
   project?: OpenProject;
   documents: KernelDocument[];
@@ -163,6 +170,8 @@ export interface Workbench {
   printAtPixel: boolean;
   /** The expression, of the document in the editor, whose value is shown in place of the result. */
   probed?: Probe;
+  /** Those that are shown side by side. */
+  keptProbes?: KeptProbe[];
 }
 
 export const NO_HISTORY: History = { past: [], future: [] };

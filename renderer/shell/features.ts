@@ -9,6 +9,7 @@ import '../devices/feature.js';
 import '../viewer/feature.js';
 import '../camera/feature.js';
 import '../problems/feature.js';
-import '../debugger/feature.js';
 import '../measure/feature.js';
 import '../profiler/feature.js';
+import '../debugger/feature.js';
+import '../probes/feature.js';

@@ -125,7 +125,7 @@ describe('the probe', () => {
       { name: 'again', source },
     ];
     const report = await probe({ step: 0, line: 4, expression: 'src[ i ]/2.0f', visit: 2 }, {}, steps);
-    expect(report.passes.map((pass) => pass.probe)).toEqual(['halve.probe', undefined]);
+    expect(report.passes.map((pass) => pass.probes)).toEqual([['halve.probe'], undefined]);
     expect([...(await report.read('halve.probe')).picture.data]).toEqual([NaN, NaN, 1, NaN, NaN, 2.5]);
   });
 

@@ -89,13 +89,13 @@ test('local memory leads to its writers, and two work-items to where they part',
 });
 
 test('the keyboard alone does the same, with a breakpoint and a condition', async () => {
-  await screen.press('Escape', 'Enter', 'ControlOrMeta+ArrowLeft', 'ControlOrMeta+ArrowRight', 'ControlOrMeta+D');
+  await screen.press('Escape', 'Enter', 'ControlOrMeta+ArrowLeft', 'ControlOrMeta+ArrowRight', 'ControlOrMeta+F7');
   await eventually(workItem).toBe('8, 6');
   await press(
     'Alt+1',
     'ControlOrMeta+Home',
     ...Array(9).fill('ArrowDown'),
-    'ControlOrMeta+B',
+    'ControlOrMeta+F8',
     'ControlOrMeta+F5',
     'F11',
   );
@@ -115,6 +115,18 @@ test('the keyboard alone does the same, with a breakpoint and a condition', asyn
   await press('Alt+1', 'ControlOrMeta+Home', ...Array(7).fill('ArrowDown'), 'Home', ...Array(5).fill('Delete'));
   await page.keyboard.insertText('int');
   await eventually(() => valueOf('sum')).toBe('300');
+});
+
+test('several probes show at once, follow edits, and give their values at the picked pixel', async () => {
+  await press('Alt+1', 'ControlOrMeta+Home', ...Array(10).fill('ArrowDown'), 'Home', 'ControlOrMeta+Shift+F9');
+  await press('ArrowUp', ...Array(5).fill('ArrowRight'), 'ControlOrMeta+Shift+F9');
+  const cards = async () => (await named('list', 'Probes').getByRole('listitem').allInnerTexts()).map(flat);
+  await eventually(cards).toEqual(['sum line 11 60 to 300 300', 'at line 10 1 to 191 105']);
+  await page.screenshot({ path: 'test-results/debugger-probes.png' });
+  await named('button', 'Drop sum').click();
+  await press('Alt+1', 'ControlOrMeta+Home', 'Enter');
+  await eventually(cards).toEqual(['at line 11 1 to 191 105']);
+  await named('button', 'Drop at').click();
 });
 
 test('a finding opens at its work-item', async () => {

@@ -74,7 +74,7 @@ export interface CallOptions extends StepSettings, Picks, Pick<RunRequest, 'plan
   region?: Rect;
 }
 
-/** `probe` adds an output of that name, and `printAt` lets one pixel's work-item print. */
+/** `probe` adds an output of that name, and a list of them `probe2` and so on too. `printAt` lets one pixel's work-item print. */
 export interface RunCallOptions extends CallOptions, Pick<RunRequest, 'probe' | 'printAt'> {
   /** Outputs of earlier passes to fetch too. The result and the last pass's outputs always are. */
   keep?: string[];

@@ -4,7 +4,7 @@ import { showApart, showNumber } from '../../../common/digits.js';
 import { note } from '../../../common/findings/finding.js';
 import { isFloat, SAMPLE_ARRAYS, type Picture, type Samples } from '../../../common/picture.js';
 import { sampleOf } from '../../../common/plan/layout.js';
-import type { Probe } from '../../../common/run/request.js';
+import { probesOf, type Probe } from '../../../common/run/request.js';
 import { PROBE_OUTPUT } from '../../../common/run/terms.js';
 import { product } from '../../../common/sizes.js';
 import { limitPrintf } from '../../../common/source/variants/limit-printf.js';
@@ -106,13 +106,17 @@ function describe(recordings: Recording[], { visit }: Probe): string {
   return `${expression} ${range} in ${share} ${workItems} work-items.${which}`;
 }
 
-async function record(pass: ReadyPass, probe: Probe): Promise<void> {
+async function record(pass: ReadyPass, probe: Probe, number: number): Promise<void> {
   const { reporter, run, source, kernel, plan } = pass;
   const slices = pass.slices ?? [pass];
   const selection = selectionOf(source, probe);
   const sources = new Set(variantsOf(pass).map((each) => each.source));
   const copies = new Map([...sources].map((each) => [each, probeKernel(each, kernel.name, selection, probe.visit)]));
-  const stored = await run.executor.scratch(pass, 'values', mostWorkItems(pass) * copies.get(source)!.bytesPerItem);
+  const stored = await run.executor.scratch(
+    pass,
+    `values ${number}`,
+    mostWorkItems(pass) * copies.get(source)!.bytesPerItem,
+  );
   const counted = await run.executor.scratch(pass, 'visits', 4 * mostWorkItems(pass));
   const recordings: Recording[] = [];
   async function afterSlice(index: number): Promise<void> {
@@ -135,34 +139,39 @@ async function record(pass: ReadyPass, probe: Probe): Promise<void> {
     variantOf(slice, copies.get(slice.source)!.text, [stored.object, counted.object]),
   );
   await run.executor.launch(variant, { silent: true, afterSlice });
-  const isTaken = plan.outputs.some(({ name }) => name === PROBE_OUTPUT);
-  reporter.report.probe = reporter.publish(isTaken ? `${PROBE_OUTPUT}_` : PROBE_OUTPUT, layOut(recordings)).name;
+  const wanted = number ? `${PROBE_OUTPUT}${number + 1}` : PROBE_OUTPUT;
+  const isTaken = plan.outputs.some(({ name }) => name === wanted);
+  const { name } = reporter.publish(isTaken ? `${wanted}_` : wanted, layOut(recordings));
+  (reporter.report.probes ??= [])[number] = name;
   const isPartial = recordings.some(({ visits, isRecorded }) => visits.some((_, item) => !isRecorded(item)));
   const masks = () => recordings.map((each) => maskOf(each.pass, (item) => !each.isRecorded(item)));
   reporter.tell([
     note('probed', {
       message: describe(recordings, probe),
-      fix: `The output ${reporter.report.probe} holds the values${isPartial ? ', with NaN or 0 where there is none' : ''}.`,
+      fix: `The output ${name} holds the values${isPartial ? ', with NaN or 0 where there is none' : ''}.`,
       line: selection.line,
       column: selection.column,
-      pixels: isPartial ? keepMask(pass, 'not probed', masks()) : undefined,
+      pixels: isPartial ? keepMask(pass, `not in ${wanted}`, masks()) : undefined,
     }),
   ]);
 }
 
 /** A probe that fails is only a warning, and the run goes on. In a source of several passes, each that it fits has one. */
-export async function probePass(pass: ReadyPass): Promise<void> {
+async function tryProbe(pass: ReadyPass, probe: Probe, number: number): Promise<void> {
   const { run, source, kernel, reporter } = pass;
-  const { probe } = run.request;
-  if (!probe || reporter.report.step !== (probe.step ?? run.request.passes.length - 1)) return;
+  if (reporter.report.step !== (probe.step ?? run.request.passes.length - 1)) return;
   const fitting = source.kernels.filter(({ name }) => reachesLine(source, name, probe.line));
   if (pass.line && fitting.length && !fitting.includes(kernel)) return;
   try {
-    await record(pass, probe);
+    await record(pass, probe, number);
   } catch (thrown) {
     if (!isSurvivable(thrown)) throw thrown;
     reporter.tellOnce(thrown.findings.map((each) => ({ ...each, severity: 'warning' })));
   }
+}
+
+export async function probePass(pass: ReadyPass): Promise<void> {
+  for (const [number, probe] of probesOf(pass.run.request).entries()) await tryProbe(pass, probe, number);
 }
 
 /** The pass as it is to be launched: where a pixel is chosen, with a kernel in which only its work-item prints. */

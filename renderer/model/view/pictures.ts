@@ -4,6 +4,7 @@ import { picksOf } from '../../../common/picks.js';
 import type { PictureRef } from '../../../common/references.js';
 import type { OutputReport } from '../../../common/run/report.js';
 import type { Position } from '../../../common/run/request.js';
+import { probesOf } from '../../../common/run/request.js';
 import { keepUnchanged } from '../../../common/unchanged.js';
 import { encloses, place, type Point, type Size } from '../../../common/view/viewport.js';
 import { countAlong, depthViewOf, positionOf, STACK_AXES, type Place } from '../position.js';
@@ -92,7 +93,10 @@ function wholePicturesOf(work: Workbench, { pinned, overlay }: ViewerState): Pic
   function outputOf(report: Result | undefined, output?: OutputReport): PlacedPicture | undefined {
     if (!report || output?.info.kind !== 'picture') return undefined;
     const { name, ref, info } = output;
-    const { input: fed, probe } = report.request;
+    const { input: fed } = report.request;
+    const probe = probesOf(report.request).find((_, number) =>
+      report.passes.some(({ probes }) => probes?.[number] === name),
+    );
     const region = report.request.region ?? fed?.part?.rect;
     return {
       title: 'After',

@@ -1,7 +1,7 @@
 /** Runs the copy of a kernel that reports its own faults, on the real device and over the whole launch. */
 import { note, type Finding } from '../../../../common/findings/finding.js';
 import type { Picture } from '../../../../common/picture.js';
-import { memoryOf } from '../../../../common/plan/plan.js';
+import { bytesBoundTo, samplersOf } from '../../../../common/plan/bound.js';
 import { faultsIn, type LoggedFault } from '../../../../common/source/variants/faults.js';
 import { instrumentKernel } from '../../../../common/source/variants/instrument.js';
 import type { ReadyPass } from '../../pipeline/ready-pass.js';
@@ -10,12 +10,6 @@ import { isSurvivable, keepMask, maskOf, mostWorkItems, readWords, variantOf } f
 
 /** Each mask is as large as the picture. */
 const MAX_MASKS = 12;
-
-function bytesBoundTo({ plan }: ReadyPass, name: string): number {
-  const argument = plan.arguments.find((each) => each.name === name);
-  if (argument?.kind === 'same' && argument.part) return argument.part.count;
-  return argument?.kind === 'local' ? argument.bytes : (memoryOf(plan, name)?.memory.bytes ?? 0);
-}
 
 /** What the kernel's text has shown already gets its pixels and its count, and is not said twice. */
 function tell({ reporter }: ReadyPass, finding: Finding): void {
@@ -29,12 +23,7 @@ function tell({ reporter }: ReadyPass, finding: Finding): void {
 /** One fault of all the slices that it happens in. It is worded by the first. */
 type Gathered = LoggedFault & { masks: (Picture | undefined)[] };
 
-function instrument({ source, kernel, plan }: ReadyPass) {
-  const samplers = plan.arguments.flatMap((each) =>
-    each.kind === 'sampler' ? [[each.name, each.settings] as const] : [],
-  );
-  return instrumentKernel(source, kernel.name, Object.fromEntries(samplers));
-}
+const instrument = ({ source, kernel, plan }: ReadyPass) => instrumentKernel(source, kernel.name, samplersOf(plan));
 
 async function launchInstrumented(pass: ReadyPass): Promise<{ faults: LoggedFault[]; variant: ReadyPass }> {
   const { executor } = pass.run;
@@ -45,7 +34,7 @@ async function launchInstrumented(pass: ReadyPass): Promise<{ faults: LoggedFaul
   const flags = await executor.scratch(pass, 'flags', 4 * mostWorkItems(pass));
   const variant = await varied(pass, (slice) => {
     const { text, sizedParameters } = copies.get(slice.source)!;
-    const sizes = sizedParameters.map((name) => BigUint64Array.of(BigInt(bytesBoundTo(slice, name))));
+    const sizes = sizedParameters.map((name) => BigUint64Array.of(BigInt(bytesBoundTo(slice.plan, name))));
     return variantOf(slice, text, [log.object, flags.object, ...sizes]);
   });
   const gathered = new Map<string, Gathered>();
