@@ -59,14 +59,16 @@ function useColumn(column: string, summary: Summary): Courses {
   );
   const name = useArrangement(({ table }) => table?.name);
   const { times = 1, stains } = useWorkbench(({ input }) => input?.info) ?? {};
+  // To the kernel a picked stain is channel 0.
+  const picked = useWorkbench(({ input }) => input?.picks?.channel);
   const table = isCurrent && name ? run?.tables[name] : undefined;
   const curves = useMemo(
     () =>
       (table ? coursesOf(table, column, summary, times) : []).map(({ channel, values }) => ({
-        label: channel === undefined ? column : (stains?.[channel] ?? `channel ${channel}`),
+        label: channel === undefined ? column : (stains?.[picked ?? channel] ?? `channel ${picked ?? channel}`),
         values,
       })),
-    [table, column, summary, times, stains],
+    [table, column, summary, times, stains, picked],
   );
   return { curves, lack: table ? 'The table has no rows for points in time.' : 'Run All Times fills this in.' };
 }
