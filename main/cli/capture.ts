@@ -79,7 +79,9 @@ function statusOf({ ending }: Capture): number {
 async function untilInterrupted<T>(work: (signal: AbortSignal) => Promise<T>): Promise<T> {
   const stopping = new AbortController();
   let interrupts = 0;
-  const stop = (signal: string) => void ((signal !== 'SIGINT' || interrupts++) && stopping.abort());
+  const stop = (signal: string) => {
+    if (signal !== 'SIGINT' || interrupts++) stopping.abort();
+  };
   const signals = ['SIGINT', 'SIGTERM', 'SIGHUP'];
   for (const signal of signals) process.on(signal, stop);
   try {

@@ -22,10 +22,6 @@ struct NoHook {
 template <Slot>
 struct Hook : NoHook {};
 
-#define HOOK(name, ...) \
-  template <>           \
-  struct Hook<k##name> : __VA_ARGS__
-
 // Counting references. An object is forgotten before the driver can hand its address out again.
 
 template <auto& registry>
@@ -40,12 +36,18 @@ struct Releases : NoHook {
   void Before(Call&, Id& object) { registry->Release(object); }
 };
 
-HOOK(RetainMemObject, Retains<memories>){};
-HOOK(ReleaseMemObject, Releases<memories>){};
-HOOK(RetainKernel, Retains<kernels>){};
-HOOK(ReleaseKernel, Releases<kernels>){};
-HOOK(RetainProgram, Retains<programs>){};
-HOOK(ReleaseProgram, Releases<programs>){};
+template <>
+struct Hook<kRetainMemObject> : Retains<memories> {};
+template <>
+struct Hook<kReleaseMemObject> : Releases<memories> {};
+template <>
+struct Hook<kRetainKernel> : Retains<kernels> {};
+template <>
+struct Hook<kReleaseKernel> : Releases<kernels> {};
+template <>
+struct Hook<kRetainProgram> : Retains<programs> {};
+template <>
+struct Hook<kReleaseProgram> : Releases<programs> {};
 
 // Contexts and queues.
 
@@ -56,8 +58,10 @@ struct MakesContext : NoHook {
   }
 };
 
-HOOK(CreateContext, MakesContext){};
-HOOK(CreateContextFromType, MakesContext){};
+template <>
+struct Hook<kCreateContext> : MakesContext {};
+template <>
+struct Hook<kCreateContextFromType> : MakesContext {};
 
 constexpr uint64_t kProfiling = 2, kQueueProperties = 0x1093;
 
@@ -69,15 +73,17 @@ struct MakesQueue : NoHook {
   }
 };
 
-HOOK(CreateCommandQueue,
-     MakesQueue){void Before(Call&, Id&, Id&, uint64_t& flags){asked = std::exchange(flags, flags | kProfiling);
-}  // namespace recorder
-}
-;
+template <>
+struct Hook<kCreateCommandQueue> : MakesQueue {
+  void Before(Call&, Id&, Id&, uint64_t& flags) {
+    asked = std::exchange(flags, flags | kProfiling);
+  }
+};
 
-HOOK(CreateCommandQueueWithProperties, MakesQueue) {
+template <>
+struct Hook<kCreateCommandQueueWithProperties> : MakesQueue {
   std::vector<uint64_t> properties;
-  void Note(Call & call, Id, Id, void* given) {
+  void Note(Call& call, Id, Id, void* given) {
     for (auto* pair = static_cast<uint64_t*>(given); pair && *pair; pair += 2) {
       if (*pair == kQueueProperties) asked = pair[1];
       else properties.insert(properties.end(), pair, pair + 2);
@@ -93,71 +99,78 @@ inline bool HidesTimes(Id queue) {
   return known && !known->keepsTimes;
 }
 
-HOOK(GetCommandQueueInfo, NoHook){void After(Call & call, Id queue, uint32_t query, size_t, void* answer, void*){
-    if (!call.status && answer && query == kQueueProperties && HidesTimes(queue)) * static_cast<uint64_t*>(answer) &=
-    ~kProfiling;
-}
-}
-;
+template <>
+struct Hook<kGetCommandQueueInfo> : NoHook {
+  void After(Call& call, Id queue, uint32_t query, size_t, void* answer, void*) {
+    if (!call.status && answer && query == kQueueProperties && HidesTimes(queue))
+      *static_cast<uint64_t*>(answer) &= ~kProfiling;
+  }
+};
 
 // Waiting.
 
 inline void BeginWaiting(Call& call, const std::vector<Id>& awaited = {}) {
   call.synchronises = true;
-  readGuards.Lift();
+  readGuards.LiftFor(call.queue, awaited);
   uploads.Check(call, awaited);
 }
 
-HOOK(Finish, NoHook){void Before(Call & call, Id& queue){call.queue = queue;
-BeginWaiting(call);
-}
-}
-;
-
-HOOK(WaitForEvents, NoHook){void Before(Call & call, uint32_t& count,
-                                        const Id*& events){BeginWaiting(call, {events, events + (events ? count : 0)});
-}
-}
-;
-
-HOOK(SetEventCallback,
-     NoHook){void Before(Call & call, Id& event, int32_t&, void*&, void*&){BeginWaiting(call, {event});
-}
-}
-;
-
-HOOK(GetEventInfo, NoHook){void After(Call & call, Id, uint32_t query, size_t, void* answer, void*){
-    call.isTelling = call.synchronises = !call.status && answer && query == kEventState &&
-                                         !*static_cast<int32_t*>(answer);
-if (call.isTelling) readGuards.Lift();
-}
-}
-;
-
-HOOK(GetEventProfilingInfo, NoHook) {
-  static constexpr int32_t kNotAvailable = -7;
-  void After(Call & call, Id event, uint32_t, size_t, void*, void*) {
-    if (!call.status && HidesTimes(cl::GetEventInfo.As<Id>(event, 0x11D0))) call.status = kNotAvailable;
-    call.isTelling = !call.status;
-    if (call.isTelling) readGuards.Lift();
+template <>
+struct Hook<kFinish> : NoHook {
+  void Before(Call& call, Id& queue) {
+    call.queue = queue;
+    BeginWaiting(call);
   }
 };
 
-HOOK(EnqueueMarker, NoHook){
-    void After(Call & call, Id, void* event){if (!call.status) call.outcome.Add("event", *static_cast<Id*>(event));
-}
-}
-;
+template <>
+struct Hook<kWaitForEvents> : NoHook {
+  void Before(Call& call, uint32_t& count, const Id*& events) {
+    BeginWaiting(call, {events, events + (events ? count : 0)});
+  }
+};
 
-HOOK(CreateUserEvent, NoHook){void After(Call & call, Id){openUserEvents += !call.status;
-}
-}
-;
+template <>
+struct Hook<kSetEventCallback> : NoHook {
+  void Before(Call& call, Id& event, int32_t&, void*&, void*&) { BeginWaiting(call, {event}); }
+};
 
-HOOK(SetUserEventStatus, NoHook){void After(Call & call, Id, int32_t){openUserEvents -= !call.status;
-}
-}
-;
+template <>
+struct Hook<kGetEventInfo> : NoHook {
+  void After(Call& call, Id event, uint32_t query, size_t, void* answer, void*) {
+    call.isTelling = call.synchronises =
+        !call.status && answer && query == kEventState && !*static_cast<int32_t*>(answer);
+    if (call.isTelling) readGuards.LiftFor(nullptr, {event});
+  }
+};
+
+template <>
+struct Hook<kGetEventProfilingInfo> : NoHook {
+  static constexpr int32_t kNotAvailable = -7;
+  void After(Call& call, Id event, uint32_t, size_t, void*, void*) {
+    if (!call.status && HidesTimes(cl::GetEventInfo.As<Id>(event, 0x11D0))) call.status = kNotAvailable;
+    call.isTelling = !call.status;
+    if (call.isTelling) readGuards.LiftFor(nullptr, {event});
+  }
+};
+
+template <>
+struct Hook<kEnqueueMarker> : NoHook {
+  void After(Call& call, Id, void* event) {
+    commandCount++;
+    if (!call.status) call.outcome.Add("event", *static_cast<Id*>(event));
+  }
+};
+
+template <>
+struct Hook<kCreateUserEvent> : NoHook {
+  void After(Call& call, Id) { openUserEvents += !call.status; }
+};
+
+template <>
+struct Hook<kSetUserEventStatus> : NoHook {
+  void After(Call& call, Id, int32_t) { openUserEvents -= !call.status; }
+};
 
 // Memory.
 
@@ -183,25 +196,36 @@ struct MakesImage : MakesMemory {
   }
 };
 
-HOOK(CreateBuffer, MakesMemory){};
-HOOK(CreateBufferWithProperties, MakesMemory){};
-HOOK(CreateFromGLBuffer, MakesMemory){};
-HOOK(CreateFromGLTexture, MakesMemory){};
-HOOK(CreateImage, MakesImage){};
-HOOK(CreateImage2D, MakesImage){};
-HOOK(CreateImage3D, MakesImage){};
-HOOK(CreateImageWithProperties, MakesMemory){};
+template <>
+struct Hook<kCreateBuffer> : MakesMemory {};
+template <>
+struct Hook<kCreateBufferWithProperties> : MakesMemory {};
+template <>
+struct Hook<kCreateFromGLBuffer> : MakesMemory {};
+template <>
+struct Hook<kCreateFromGLTexture> : MakesMemory {};
+template <>
+struct Hook<kCreateImage> : MakesImage {};
+template <>
+struct Hook<kCreateImage2D> : MakesImage {};
+template <>
+struct Hook<kCreateImage3D> : MakesImage {};
+template <>
+struct Hook<kCreateImageWithProperties> : MakesMemory {};
 
-HOOK(CreateSubBuffer, MakesMemory){void Note(Call & call, Id, uint64_t, uint32_t, void* region){
+template <>
+struct Hook<kCreateSubBuffer> : MakesMemory {
+  void Note(Call& call, Id, uint64_t, uint32_t, void* region) {
     if (region) call.given.Add("offset", static_cast<size_t*>(region)[0]).Add("size", static_cast<size_t*>(region)[1]);
-}
-}
-;
+  }
+};
 
-HOOK(CreateSamplerWithProperties, NoHook){void After(Call & call, Id, void*){if (!call.status) DescribeSampler(call);
-}
-}
-;
+template <>
+struct Hook<kCreateSamplerWithProperties> : NoHook {
+  void After(Call& call, Id, void*) {
+    if (!call.status) DescribeSampler(call);
+  }
+};
 
 struct Maps : NoHook {
   template <class... Args>
@@ -211,8 +235,10 @@ struct Maps : NoHook {
   }
 };
 
-HOOK(EnqueueMapBuffer, Maps){};
-HOOK(EnqueueMapImage, Maps){};
+template <>
+struct Hook<kEnqueueMapBuffer> : Maps {};
+template <>
+struct Hook<kEnqueueMapImage> : Maps {};
 
 // Transfers between the program's memory and the device's.
 
@@ -260,28 +286,35 @@ struct Transfers : NoHook {
   }
 };
 
-HOOK(EnqueueReadBuffer, Transfers<false>){};
-HOOK(EnqueueReadBufferRect, Transfers<false>){};
-HOOK(EnqueueReadImage, Transfers<false>){};
-HOOK(EnqueueWriteBuffer, Transfers<true>){};
-HOOK(EnqueueWriteBufferRect, Transfers<true>){};
-HOOK(EnqueueWriteImage, Transfers<true>){};
+template <>
+struct Hook<kEnqueueReadBuffer> : Transfers<false> {};
+template <>
+struct Hook<kEnqueueReadBufferRect> : Transfers<false> {};
+template <>
+struct Hook<kEnqueueReadImage> : Transfers<false> {};
+template <>
+struct Hook<kEnqueueWriteBuffer> : Transfers<true> {};
+template <>
+struct Hook<kEnqueueWriteBufferRect> : Transfers<true> {};
+template <>
+struct Hook<kEnqueueWriteImage> : Transfers<true> {};
 
 // Programs.
 
-HOOK(CreateProgramWithSource,
-     NoHook){void After(Call & call, Id, uint32_t count, void* texts, void* lengths){if (call.status) return;
-const auto program = std::make_shared<Program>();
-for (uint32_t i = 0; i < count; i++) {
-  const char* text = static_cast<const char**>(texts)[i];
-  const size_t length = lengths ? static_cast<size_t*>(lengths)[i] : 0;
-  program->source.append(text, length ? strnlen(text, length) : std::strlen(text));
-}
-call.outcome.Add("text", contents.Store(program->source));
-programs->Add(call.made, program);
-}
-}
-;
+template <>
+struct Hook<kCreateProgramWithSource> : NoHook {
+  void After(Call& call, Id, uint32_t count, void* texts, void* lengths) {
+    if (call.status) return;
+    const auto program = std::make_shared<Program>();
+    for (uint32_t i = 0; i < count; i++) {
+      const char* text = static_cast<const char**>(texts)[i];
+      const size_t length = lengths ? static_cast<size_t*>(lengths)[i] : 0;
+      program->source.append(text, length ? strnlen(text, length) : std::strlen(text));
+    }
+    call.outcome.Add("text", contents.Store(program->source));
+    programs->Add(call.made, program);
+  }
+};
 
 struct Builds : NoHook {
   void NoteHeaders(Call& call, Id program, const char* options, std::map<std::string, std::string> given = {}) {
@@ -294,47 +327,55 @@ struct Builds : NoHook {
   }
 };
 
-HOOK(BuildProgram, Builds){void Note(Call & call, Id program, uint32_t, const Id*, const char* options, void*,
-                                     void*){NoteHeaders(call, program, options);
-}
-}
-;
+template <>
+struct Hook<kBuildProgram> : Builds {
+  void Note(Call& call, Id program, uint32_t, const Id*, const char* options, void*, void*) {
+    NoteHeaders(call, program, options);
+  }
+};
 
-HOOK(CompileProgram,
-     Builds){void Note(Call & call, Id program, uint32_t, const Id*, const char* options, uint32_t count,
-                       const Id* headers, void* names, void*, void*){std::map<std::string, std::string> given;
-for (uint32_t i = 0; headers && names && i < count; i++)
-  if (const auto header = programs->Find(headers[i])) given[static_cast<const char**>(names)[i]] = header->source;
-NoteHeaders(call, program, options, given);
-}
-}
-;
+template <>
+struct Hook<kCompileProgram> : Builds {
+  void Note(Call& call, Id program, uint32_t, const Id*, const char* options, uint32_t count, const Id* headers,
+            void* names, void*, void*) {
+    std::map<std::string, std::string> given;
+    for (uint32_t i = 0; headers && names && i < count; i++)
+      if (const auto header = programs->Find(headers[i])) given[static_cast<const char**>(names)[i]] = header->source;
+    NoteHeaders(call, program, options, given);
+  }
+};
 
-HOOK(LinkProgram,
-     NoHook){template <class... Args> void After(Call & call, Args...){if (call.made) DescribeBuild(call, call.made);
-}
-}
-;
+template <>
+struct Hook<kLinkProgram> : NoHook {
+  template <class... Args>
+  void After(Call& call, Args...) {
+    if (call.made) DescribeBuild(call, call.made);
+  }
+};
 
 // Kernels.
 
-HOOK(CreateKernel, NoHook){void After(Call & call, Id, const char*){
+template <>
+struct Hook<kCreateKernel> : NoHook {
+  void After(Call& call, Id, const char*) {
     if (!call.status) call.outcome.Add("kernels", std::vector{AddKernel(call.made)});
-}
-}
-;
+  }
+};
 
-HOOK(CloneKernel, NoHook){void After(Call & call, Id original){if (call.status) return;
-call.outcome.Add("kernels", std::vector{AddKernel(call.made)});
-if (const auto known = kernels->Find(original)) kernels->Find(call.made)->memories = known->memories;
-}
-}
-;
+template <>
+struct Hook<kCloneKernel> : NoHook {
+  void After(Call& call, Id original) {
+    if (call.status) return;
+    call.outcome.Add("kernels", std::vector{AddKernel(call.made)});
+    if (const auto known = kernels->Find(original)) kernels->Find(call.made)->memories = known->memories;
+  }
+};
 
-HOOK(CreateKernelsInProgram, NoHook) {
+template <>
+struct Hook<kCreateKernelsInProgram> : NoHook {
   uint32_t count = 0;
   void Before(Call&, Id&, uint32_t&, void*&, void*& made) { made = made ? made : &count; }
-  void After(Call & call, Id, uint32_t, void* handles, void* made) {
+  void After(Call& call, Id, uint32_t, void* handles, void* made) {
     std::vector<Fields> described;
     for (uint32_t i = 0; !call.status && handles && i < *static_cast<uint32_t*>(made); i++)
       described.push_back(AddKernel(static_cast<Id*>(handles)[i]));
@@ -349,11 +390,12 @@ inline void SetMemory(const Call& call, Id kernel, uint32_t index, Id memory) {
   known->memories[index] = memories->Find(memory);
 }
 
-HOOK(SetKernelArg, NoHook) {
+template <>
+struct Hook<kSetKernelArg> : NoHook {
   // No device takes more, and a wrong size must not make the recorder read past the value.
   static constexpr size_t kLongest = 1 << 15, kVector = 16;
   Id handle = nullptr;
-  void Before(Call & call, Id&, uint32_t&, size_t & size, void*& value) {
+  void Before(Call& call, Id&, uint32_t&, size_t& size, void*& value) {
     if (!value) return;
     cl::Bytes bytes(size <= kLongest ? size : 0);
     const iovec into{bytes.data(), bytes.size()}, from{value, bytes.size()};
@@ -362,14 +404,13 @@ HOOK(SetKernelArg, NoHook) {
     if (size == sizeof(Id)) std::memcpy(&handle, value, size);
     call.outcome.Add("value", Hex(bytes.data(), bytes.size()));
   }
-  void After(Call & call, Id kernel, uint32_t index, size_t, void*) { SetMemory(call, kernel, index, handle); }
+  void After(Call& call, Id kernel, uint32_t index, size_t, void*) { SetMemory(call, kernel, index, handle); }
 };
 
-HOOK(SetKernelArgSVMPointer,
-     NoHook){void After(Call & call, Id kernel, uint32_t index, void*){SetMemory(call, kernel, index, nullptr);
-}
-}
-;
+template <>
+struct Hook<kSetKernelArgSVMPointer> : NoHook {
+  void After(Call& call, Id kernel, uint32_t index, void*) { SetMemory(call, kernel, index, nullptr); }
+};
 
 struct Launches : NoHook {
   static inline std::atomic<uint64_t> count;
@@ -417,9 +458,9 @@ struct Launches : NoHook {
   }
 };
 
-HOOK(EnqueueNDRangeKernel, Launches){};
-HOOK(EnqueueTask, Launches){};
-
-#undef HOOK
+template <>
+struct Hook<kEnqueueNDRangeKernel> : Launches {};
+template <>
+struct Hook<kEnqueueTask> : Launches {};
 
 }  // namespace recorder

@@ -83,5 +83,6 @@ inline Registry<Program>* const programs = new Registry<Program>;
 
 // While there is one, the recorder must not wait for a command: only the program can set it going.
 inline std::atomic<int> openUserEvents;
+inline std::atomic<uint64_t> commandCount;
 
 }  // namespace recorder

@@ -1,4 +1,4 @@
-// Notices when the program touches the target of a read before it has waited for anything. The read is finished at
+// Notices when the program touches the target of a read before it can have waited for it. The read is finished at
 // once, and the pages that lie wholly inside the target are closed until then. A correct program never meets them.
 #pragma once
 
@@ -22,21 +22,25 @@ class ReadGuards {
     if (free == std::end(guards_)) return;
     Listen();
     free->call = call.number;
+    free->commands = commandCount;
+    free->queue = call.queue;
+    free->event = call.event;
     free->isTouched = false;
     free->from = from;
     free->to = to;
     mprotect(reinterpret_cast<void*>(from), to - from, PROT_NONE);
   }
 
+  // For a wait. One for another queue or event cannot cover the last command that was enqueued.
+  void LiftFor(Id queue, const std::vector<Id>& awaited) {
+    LiftWhere([&](const Pages& guard) {
+      return guard.commands != commandCount || guard.queue == queue ||
+             std::find(awaited.begin(), awaited.end(), guard.event) != awaited.end();
+    });
+  }
+
   void Lift(uintptr_t from = 0, uintptr_t to = UINTPTR_MAX) {
-    if (!settings.guardsReads) return;
-    std::lock_guard lock(mutex_);
-    for (Pages& guard : guards_) {
-      if (guard.to <= from || to <= guard.from) continue;
-      if (guard.isTouched) log.Amend(guard.call, Fields().Add("touched", true));
-      else guard.Open();
-      guard.to = 0;
-    }
+    LiftWhere([&](const Pages& guard) { return from < guard.to && guard.from < to; });
   }
 
   void Lift(const HostRegion& region) { Lift(At(region.start), At(region.end())); }
@@ -52,10 +56,23 @@ class ReadGuards {
   struct Pages {
     std::atomic<uintptr_t> from, to;
     std::atomic<bool> isTouched;
-    uint64_t call;
+    uint64_t call, commands;
+    Id queue, event;
 
     void Open() { mprotect(reinterpret_cast<void*>(from.load()), to - from, PROT_READ | PROT_WRITE); }
   };
+
+  template <class Test>
+  void LiftWhere(Test applies) {
+    if (!settings.guardsReads) return;
+    std::lock_guard lock(mutex_);
+    for (Pages& guard : guards_) {
+      if (!guard.to || !applies(guard)) continue;
+      if (guard.isTouched) log.Amend(guard.call, Fields().Add("touched", true));
+      else guard.Open();
+      guard.to = 0;
+    }
+  }
 
   static uintptr_t At(const void* pointer) { return reinterpret_cast<uintptr_t>(pointer); }
 

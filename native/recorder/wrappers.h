@@ -168,6 +168,7 @@ struct Wrapper<slot, form, void(Kinds...)> {
     Quietly([&] {
       Describe(call, args...);
       if constexpr (kEnqueues) {
+        commandCount++;
         call.queue = std::get<0>(std::tie(args...));
         if (isWellFormed) call.waits.assign(given.events, given.events + given.count);
         if (given.count || given.events) call.given.Add("waits", call.waits).Add("waitCount", given.count);

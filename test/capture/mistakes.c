@@ -123,6 +123,13 @@ static void host_arrays(void) {
   seen = result[N / 2];
   clFinish(queue);
 
+  cl_event launched;
+  RUN(queue, kernel, 0, NULL, &launched);
+  clEnqueueReadBuffer(queue, to, CL_FALSE, 0, BYTES, result, 0, NULL, &event);  // read-not-awaited: uses its target
+  clWaitForEvents(1, broken ? &launched : &event);
+  seen = result[N / 2];
+  clFinish(queue);
+
   clEnqueueWriteBuffer(queue, to, CL_FALSE, 0, BYTES, source, NO_EVENTS);  // source-changed-during-upload: 15360 bytes
   if (broken) source[N - 1] = -1;
   clFinish(queue);

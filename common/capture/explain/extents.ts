@@ -50,12 +50,13 @@ class LaunchCheck {
     const touches = this.footprint.touchesOf(index).filter(({ isSure }) => isSure);
     const origin: Mention = memory ? [memory.made, `${name} is created`] : [launch.arguments[index], `${name} is set`];
     if (touches[0]?.isNull) {
-      return telling.tell('error', 'argument-contradicts-kernel', origin, {
+      telling.tell('error', 'argument-contradicts-kernel', origin, {
         message: `${name} is NULL, and ${kernel} ${verbOf(touches[0])} it at ${this.where(touches[0])}.`,
         fix: 'Pass the address of a cl_mem, and see that creating it has succeeded.',
         also: [this.launched],
         argument: name,
       });
+      return;
     }
     const excess = (touch: Touch) =>
       Math.max(endOf(touch) - size!, -(touch.offset ?? 0)) -
@@ -70,12 +71,13 @@ class LaunchCheck {
       : `byte ${worst.offset! < 0 ? worst.offset : endOf(worst) - 1} of ${name}, which has ${size} bytes`;
     const message = `Work-item ${worst.ids.join(', ')} of ${kernel} ${verbOf(worst)} ${reached} (${this.where(worst)}).`;
     if (unit) {
-      return telling.tell('error', 'sized-in-elements', origin, {
+      telling.tell('error', 'sized-in-elements', origin, {
         message: `${message} ${size} is the number of its elements, and each takes ${unit} bytes.`,
         fix: `Give the size in bytes: ${size} × ${unit} = ${size * unit}.`,
         also: [this.launched],
         argument: name,
       });
+      return;
     }
     const { global, offset } = launch;
     const shift = offset.some(Boolean) ? ` from the offset ${offset.join(', ')}` : '';

@@ -73,7 +73,7 @@ export function checkMappings(telling: Telling): void {
     if (memory && call.name.startsWith('clEnqueueMap')) {
       const { from, to, columns } = regionOf(call, memory, false);
       const direction = mapsForWriting(call) ? 'write' : 'read';
-      return addTo(open, memory.root, {
+      addTo(open, memory.root, {
         call: index,
         memory,
         direction,
@@ -81,9 +81,10 @@ export function checkMappings(telling: Telling): void {
         from: from + memory.offset,
         to: to + memory.offset,
       });
+      return;
     }
     if (memory && maps.has(index))
-      return void open.set(
+      open.set(
         memory.root,
         open.get(memory.root)!.filter((each) => each.call !== maps.get(index)),
       );

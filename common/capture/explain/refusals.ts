@@ -87,7 +87,7 @@ function refusedBuild({ objects }: Telling, call: Call): Cause {
     };
   const source = sourceOf(objects, call);
   // The driver has had the text as it is, and not with its headers in it.
-  const [{ label = '', text = '' } = {}] = source?.syntax.files ?? [];
+  const { label, text } = source?.syntax.files[0] ?? { label: '', text: '' };
   const asGiven = source && { ...source, driverText: `#line 1 "${label}"\n${text}` };
   const errors = asGiven
     ? [...asGiven.findings, ...explainBuildLog(log, asGiven, false, -1)].filter(({ severity }) => severity === 'error')

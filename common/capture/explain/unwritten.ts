@@ -74,7 +74,10 @@ class Unwritten {
     const { call, memory } = use;
     const written = this.written.get(memory.root);
     this.furthestRead.set(memory.root, Math.max(use.to, this.furthestRead.get(memory.root) ?? 0));
-    if (launch) return this.checkLaunch(use, launch, written);
+    if (launch) {
+      this.checkLaunch(use, launch, written);
+      return;
+    }
     const isToHost = /^clEnqueue(Read|Map)/.test(telling.calls[call]!.name);
     if (written && isToHost) this.noteShortRead(use, written.last);
     const isForWriting = telling.calls[call]!.name.startsWith('clEnqueueMap') && mapsForWriting(telling.calls[call]!);
@@ -103,7 +106,7 @@ class Unwritten {
     if (!reads.length) return;
     if (!written || !overlap(written, { from: memory.offset, to: memory.offset + memory.bytes })) {
       const adds = reads[0]!.mode === 'update';
-      return telling.tell('warning', 'memory-never-written', launched, {
+      telling.tell('warning', 'memory-never-written', launched, {
         message: `${launch.kernel.name} ${adds ? 'updates' : 'reads'} ${name}, but nothing has written its ${memory.bytes} bytes. New memory holds anything.`,
         fix: adds
           ? 'Clear it before the launch, with clEnqueueFillBuffer.'
@@ -111,6 +114,7 @@ class Unwritten {
         also: [created],
         argument: name,
       });
+      return;
     }
     const offsets = reads.flatMap(({ offset, bytes }) => (offset === undefined ? [] : [offset, offset + bytes]));
     const [first, end] = [Math.max(0, Math.min(...offsets)), Math.min(memory.bytes, Math.max(...offsets))];

@@ -98,7 +98,7 @@ const observations = {
   hostRange: z.tuple([size, size]).describe('The addresses that a transfer spans in the program.'),
   digest: z.string().describe('Equal for uploads of equal bytes.'),
   changedBy: count.describe('The upload’s source had changed when this call, counted from 0, began.'),
-  touched: z.boolean().describe('The program used the read’s target before it had waited for anything.'),
+  touched: z.boolean().describe('The program used the read’s target before it had waited for it.'),
   before: snapshotSchema,
   after: snapshotSchema,
   leftOut: z.enum(LEFT_OUT).describe('Why a launch has no contents.'),

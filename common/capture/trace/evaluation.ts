@@ -120,7 +120,8 @@ export abstract class Evaluation {
     const place = moved(start, node.kind === 'member' ? undefined : index, bytesOf(node.type));
     const mode = modeOf(node);
     if (mode === 'address') return place;
-    return void this.touch(place, address.type, mode, bytesOf(node.type) ?? 1, node);
+    this.touch(place, address.type, mode, bytesOf(node.type) ?? 1, node);
+    return undefined;
   }
 
   private touch(place: Pointer | undefined, through: CType, mode: Mode, bytes: number, node: Expression): void {
@@ -175,7 +176,10 @@ export abstract class Evaluation {
     const [first] = operands;
     const image = this.launch.images[pointerIn(first)?.parameter ?? -1];
     if (WORK_ITEM_FUNCTIONS.has(name)) return this.workItem(name, laneOf(first));
-    if (imageFunction(name)) return void this.touchImage(node, operands);
+    if (imageFunction(name)) {
+      this.touchImage(node, operands);
+      return undefined;
+    }
     if (image)
       return { width: image.sizes[0], height: image.sizes[1], dim: image.sizes }[name.replace('get_image_', '')];
     if (FUNCTIONS.has(name)) return eachLane(type, operands, FUNCTIONS.get(name)!);

@@ -116,7 +116,9 @@ class WorkItem extends Evaluation {
           () => this.execute(node.then),
           () => this.execute(node.otherwise),
         );
-        return a === b ? a : void this.doubt(a, b);
+        if (a === b) return a;
+        this.doubt(a, b);
+        return undefined;
       }
       case 'loop':
         return this.breakable(node, () => this.loop(node));
