@@ -102,10 +102,10 @@ export function rooflineChart({ peaks, passes }: Counting, width: number, height
     }),
     label(width - RIGHT - 3, y(peak) - 9, `${showRate(peaks.gigaOperationsPerSecond)} Gop/s`, 'end', INK.text),
     label(
-      x((left + ridge) / 2) - 4,
-      y(slope + (left + ridge) / 2) - 9,
+      x((left + ridge) / 2) + 6,
+      y(slope + (left + ridge) / 2) + 8,
       `${showRate(peaks.gigabytesPerSecond)} GB/s`,
-      'end',
+      'start',
       INK.text,
     ),
     points.map(({ pass, across, up }) => {

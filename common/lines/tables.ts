@@ -97,8 +97,14 @@ export function showRoofline(
     bound === 'compute'
       ? `${showRate(peaks.gigaOperationsPerSecond)} Gop/s`
       : `${showRate(peaks.gigabytesPerSecond)} GB/s`;
+  const excess =
+    shareOfRoof < 1.1
+      ? ''
+      : bound === 'compute'
+        ? ' The compiler must have removed or merged some.'
+        : ' A cache must hold some of its bytes.';
   const intensity = bytes ? `, ${showRate(operations / bytes)} for each byte` : '';
-  return `${showCount(operations)} operations${intensity}, at ${showRate(gigaOperationsPerSecond)} Gop/s: ${showShare(shareOfRoof)} of the ${bound} roof of ${roof}.`;
+  return `${showCount(operations)} operations${intensity}, at ${showRate(gigaOperationsPerSecond)} Gop/s: ${showShare(shareOfRoof)} of the ${bound} roof of ${roof}.${excess}`;
 }
 
 export function showCounting({ model, passes }: Counting): string {

@@ -1,5 +1,6 @@
 import { useEffect, useRef, type KeyboardEvent, type MouseEvent } from 'react';
 import { costMapChart, listingView, rooflineChart, sourceView, type Linking } from '../../common/charts/line-charts.js';
+import { speedCodes } from '../../common/findings/codes/speed.js';
 import { MEMORY_MODELS } from '../../common/lines/memory-models.js';
 import { NO_LISTING, showCounting, showRoofline } from '../../common/lines/tables.js';
 import {
@@ -68,11 +69,13 @@ function SourceAndListing({ study, pass }: Props) {
 function Figures({ study, pass }: Props) {
   const { counting, findings, previews } = study;
   const { costMap, name } = pass;
-  const own = findings.filter((finding) => finding.line !== undefined && (finding.pass ?? name) === name);
+  const own = findings.filter(
+    (finding) => finding.code in speedCodes && finding.line !== undefined && (finding.pass ?? name) === name,
+  );
   return (
     <>
-      {own.length > 0 && <ProblemList name="Advice by line" findings={own} />}
       <SourceAndListing study={study} pass={pass} />
+      {own.length > 0 && <ProblemList name="Advice by line" findings={own} />}
       <p>{showRoofline(pass, counting)}</p>
       <div className="abreast">
         <Drawing caption="Roofline" draw={(width) => rooflineChart(counting, width, CHART_HEIGHT, name)} />

@@ -100,6 +100,7 @@ kernel void shifted(global const uchar *src, global float *dst) { dst[get_global
   const trialOf = (options) => tuning.trials.find(({ configuration }) => configuration.options === options);
 
   test('each says how far it moves the output, and one that moves it too far is timed but cannot win', () => {
+    expect(trialOf('-DSHIFT=0x1p-12f').reason).toBeUndefined();
     expect(trialOf('none')).toMatchObject({ status: 'ok', difference: 0 });
     expect(trialOf('-DSHIFT=0x1p-12f')).toMatchObject({ status: 'ok', difference: 2 ** -12 });
     expect(trialOf('-DSHIFT=2')).toMatchObject({

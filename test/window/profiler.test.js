@@ -158,7 +158,8 @@ test('Cancel ends tuning, and keeps what it has found', async () => {
     .waitFor();
 });
 
-const COLUMNS = `// @local 16, 16
+const COLUMNS = `// @arg src = input(rgba)
+// @local 16, 16
 kernel void escape(global const uchar4 *src, global uchar4 *dst, int width, int height) {
   int y = get_global_id(1), x = get_global_id(0), rounds = 0;
   uchar4 pixel = src[x * height + y];
@@ -167,7 +168,7 @@ kernel void escape(global const uchar4 *src, global uchar4 *dst, int width, int 
     z = (float2)(pow(z.x, 2) - z.y * z.y, 2 * z.x * z.y) + c;
     rounds++;
   }
-  dst[y * width + x] = pixel;
+  dst[y * width + x] = pixel + (uchar)rounds;
 }
 `;
 
