@@ -2,8 +2,8 @@
 // @group Filters
 // @about Removes specks and keeps edges: each pixel becomes the middle value of the square or disc around it.
 //
-// Few samples are sorted by a network of comparisons, which is built for their shape. Otherwise 8 bits are counted in a
-// histogram, as are 16 where local memory has room for that. The rest are searched bit by bit.
+// Few samples are sorted by a network of comparisons, which is built for their shape. Otherwise 8 bits are counted in
+// histograms, as are 16 where local memory has room for that. The rest are searched bit by bit.
 //
 // @let radius = 1 [1..30]
 #define MOST_RADIUS 64
@@ -13,6 +13,8 @@
 #define SAMPLES (2 * radius_x + 1) * (2 * radius_y + 1) * (depth > 1 ? 2 * radius_z + 1 : 1)
 #define IS_SMALL shape == SQUARE && radius_x == radius_y && (depth == 1 || !radius_z) && radius_x >= 1 && radius_x <= 2
 #define IS_COUNTED sample_bytes <= (GPU ? 1 : 2) && local_memory >= (GPU ? 32768 : sample_bytes == 1 ? 1024 : 266240)
+#define IS_BY_COLUMNS (!GPU && sample_bytes == 1 && shape == SQUARE && local_memory >= 262144 && (depth == 1 || !radius_z || radius_x <= 15 && radius_y <= 15 && radius_z <= 15))
+#include "library/median-columns.h"
 #include "library/median-counted.h"
 #include "library/median-small.h"
 
@@ -85,20 +87,23 @@ kernel void median_of_few(global const T *restrict src, global T *restrict dst, 
 #endif
 }
 
+// @pass columns median_by_columns
+#include "library/median-pass.h"
+// @when !SMALL && !FEW && ${IS_BY_COLUMNS}
+// @arg columns = local(256 + 2 * radius_x)
+// @global (width + 255) / 256 * channels, (height + 255) / 256, depth
+// @local 1
+
 // @pass counted median_counted
-#include "library/footprint-pass.h"
-// @param SMALL = ${IS_SMALL}
-// @param FEW = !(${IS_SMALL}) && ${SAMPLES} > 1 && ${SAMPLES} <= 49
-// @when !SMALL && !FEW && ${IS_COUNTED} && (!GPU || ${SAMPLES} < 65536)
+#include "library/median-pass.h"
+// @when !SMALL && !FEW && !${IS_BY_COLUMNS} && ${IS_COUNTED} && (!GPU || ${SAMPLES} < 65536)
 // @arg counts = local((sample_bytes == 1 ? 256 : 66560) * local_width * local_height)
 // @global GPU ? width * channels : (width * channels + 15) / 16, (height - 1) / (GPU ? 64 : 256) + 1, depth
 // @local up to GPU ? 64 : 1, 1
 
 // @pass median median
-#include "library/footprint-pass.h"
-// @param SMALL = ${IS_SMALL}
-// @param FEW = !(${IS_SMALL}) && ${SAMPLES} > 1 && ${SAMPLES} <= 49
-// @when !SMALL && !FEW && !(${IS_COUNTED} && (!GPU || ${SAMPLES} < 65536))
+#include "library/median-pass.h"
+// @when !SMALL && !FEW && !${IS_BY_COLUMNS} && !(${IS_COUNTED} && (!GPU || ${SAMPLES} < 65536))
 // @global GPU ? width * channels : (width * channels + 15) / 16, height, depth
 kernel void median(global const T *restrict src, global T *restrict dst, int3 size, int3 reach,
                    global const int *restrict chords) {

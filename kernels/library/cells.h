@@ -25,12 +25,8 @@
 #endif
 #define TO_CELL(type) CELL(JOIN(convert_, type))
 
-// A GPU needs several loads under way at once.
-#if GPU
-#define UNROLL_LOADS _Pragma("unroll 8")
-#else
-#define UNROLL_LOADS _Pragma("unroll 1")
-#endif
+// The loads that a work-item starts before it waits for the first. A CPU looks ahead by itself.
+#define AT_ONCE (GPU ? 8 : 1)
 
 #if FLOATING
 #define IS_NAN_CELL(cell) isnan(cell)
@@ -59,8 +55,8 @@
   } \
   INLINE void store_##name(global type *first, int lanes, CELL(type) cell) { \
     if (GPU) *(global CELL(type) *)first = cell; \
-    else if (lanes < LANES) store_short_##name(first, lanes, cell); \
-    else ((global Unaligned_##name *)first)->cell = cell; \
+    else if (lanes >= LANES) ((global Unaligned_##name *)first)->cell = cell; \
+    else if (lanes > 0) store_short_##name(first, lanes, cell); \
   }
 
 CELL_ACCESS(input, T)

@@ -2,7 +2,7 @@
 // footprint.h. They give the output `dst` of the pass STAGE.
 //
 // @shared
-#define IS_SMALL shape == SQUARE && radius_x == radius_y && (depth == 1 || !radius_z) && radius_x <= (GPU ? 7 : 2)
+#define IS_SMALL shape == SQUARE && radius_x == radius_y && (depth == 1 || !radius_z) && radius_x <= (GPU ? 5 : 2)
 #if GREATEST
 // @pass ${STAGE}_small dilate
 #define KIND LINE_GREATEST
@@ -20,6 +20,7 @@
 
 #define RESULTS GPU ? 31 : 128
 #define MID_BYTES sample_bytes
+#define LINES_ABREAST 8 / sample_bytes
 #define IS_NARROW 0
 #define IS_WANTED shape == SQUARE
 #include "line-passes.h"

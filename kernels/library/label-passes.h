@@ -13,7 +13,7 @@
 // @arg links = join.links
 // @arg words = count(bits)
 // @arg ranks = output(words)
-// @arg counts = output((words + 15) / 16)
+// @arg counts = output((words + 31) / 32)
 // @global count(counts)
 // @local up to 64
 //

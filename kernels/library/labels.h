@@ -4,7 +4,7 @@
 #include "scan.h"
 
 // The words whose roots one work-item counts.
-#define STRETCH 16
+#define STRETCH 32
 
 // A word's rank has a bit for each of its runs that is a root, and above those the roots before it in its stretch.
 kernel void rank_roots(global const uint *restrict bits, global const uint *restrict links, global uint *restrict ranks,
@@ -26,7 +26,11 @@ kernel void add_up(global const uint *restrict counts, global uint *restrict bef
   local uint sums[SCAN_GROUP];
   const Part part = scan_parts(counts, length, sums);
   uint so_far = part.before;
-  for (int i = part.first; i < part.end; i++) before[i] = so_far, so_far += counts[i];
+  for (int first = part.first; first < part.end; first += SCAN_BATCH) {
+    uint batch[SCAN_BATCH];
+    load_batch(batch, counts, first, part.end);
+    UNROLL for (int i = 0; i < SCAN_BATCH; i++) if (first + i < part.end) before[first + i] = so_far, so_far += batch[i];
+  }
   if (get_local_id(0) == 0) *total = part.total;
 }
 

@@ -1,6 +1,7 @@
 // The passes of lines.h. They filter the picture FROM by the settings radius_x, radius_y and radius_z, whose names
 // start with PREFIX, and give the output `dst` of the pass STAGE. The header that includes this defines
-//   KIND, RESULTS  the FILTER and BLOCK of line.h, and MID_BYTES the size of its MID
+//   KIND, RESULTS  the FILTER and BLOCK of line.h
+//   MID_BYTES      the size of its MID, and LINES_ABREAST its ABREAST on a CPU
 //   IS_NARROW      whether the sums of a mean fit 32 bits
 //   IS_SMALL       whether its own pass for a small radius does the work
 //   IS_WANTED      any further condition
@@ -35,7 +36,7 @@
 // @arg length = width * height * CHANNELS
 // @arg count = depth
 // @arg reach = ${PREFIX}radius_z
-// @global GPU ? length : (length + 15) / 16, (count + BLOCK - 1) / BLOCK
+// @global (length - 1) / (GPU ? 1 : 16 * ABREAST) + 1, (count + BLOCK - 1) / BLOCK
 // @local up to GPU ? 64 : 16, GPU ? 2 : 4
 // @halo 0, 0, reach
 #if IS_WEIGHTED
@@ -52,7 +53,7 @@
 // @arg count = height
 // @arg reach = ${PREFIX}radius_y
 // @arg per_sample = 1.0 / (2 * ${PREFIX}radius_x + 1) / (2 * reach + 1) / (depth > 1 ? 2 * ${PREFIX}radius_z + 1 : 1)
-// @global GPU ? length : (length + 15) / 16, (count + BLOCK - 1) / BLOCK, depth
+// @global (length - 1) / (GPU ? 1 : 16 * ABREAST) + 1, (count + BLOCK - 1) / BLOCK, depth
 // @local up to GPU ? 64 : 16, GPU ? 2 : 4
 // @halo 0, reach, 0
 #if IS_WEIGHTED
@@ -62,6 +63,7 @@
 #undef KIND
 #undef RESULTS
 #undef MID_BYTES
+#undef LINES_ABREAST
 #undef IS_NARROW
 #undef IS_SMALL
 #undef IS_WANTED

@@ -26,24 +26,31 @@ INLINE MID total_weight(int taps, constant float *weights) {
 }
 
 // The line is cut into pieces as long as a window. Each window is then the end of one piece and the start of the next.
-INLINE void filter_block(Cell *results, int wanted, Line line, int taps, constant float *weights) {
-  const int count = GPU ? BLOCK : wanted, rest = count % taps;
+INLINE void filter_block(Cells *results, int wanted, Line line, int taps, constant float *weights) {
+  const int count = GPU ? BLOCK : wanted, rest = count % taps, last = count - 1 + (rest ? taps - rest : 0);
   const Cell nothing = NOTHING;
-  Cell end = nothing, start = nothing;
-  UNROLL_LOADS for (int at = count; at < count + (rest ? taps - rest : 0); at++) {
-    const Cell cell = cell_of(line, at);
-    end = COMBINE(end, cell);
+  Cells end, start;
+  FOR_EACH_ABREAST(k, line) end[k] = start[k] = nothing;
+  for (int first = count; first <= last; first += AT_ONCE) {
+    UNROLL for (int i = 0; i < AT_ONCE; i++) FOR_EACH_ABREAST(k, line) {
+      const Cell cell = cell_of(line, min(first + i, last), k);
+      end[k] = IS_EXTREME || first + i <= last ? COMBINE(end[k], cell) : end[k];
+    }
   }
   int place = rest;
   UNROLL_BLOCK for (int i = count - 1; i >= 0; i--) {
-    const Cell cell = cell_of(line, i);
-    results[i] = end = place ? COMBINE(end, cell) : cell;
+    FOR_EACH_ABREAST(k, line) {
+      const Cell cell = cell_of(line, i, k);
+      results[i][k] = end[k] = place ? COMBINE(end[k], cell) : cell;
+    }
     place = (place ? place : taps) - 1;
   }
   UNROLL_BLOCK for (int i = 1; i < count; i++) {
-    const Cell cell = cell_of(line, i + taps - 1);
     place = place + 1 == taps ? 0 : place + 1;
-    start = place ? COMBINE(start, cell) : nothing;
-    results[i] = COMBINE(results[i], start);
+    FOR_EACH_ABREAST(k, line) {
+      const Cell cell = cell_of(line, i + taps - 1, k), so_far = COMBINE(start[k], cell);
+      start[k] = place ? so_far : nothing;
+      results[i][k] = COMBINE(results[i][k], start[k]);
+    }
   }
 }

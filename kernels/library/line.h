@@ -28,6 +28,10 @@
 typedef CELL(MID) Cell;
 CELL_ACCESS(mid, MID)
 
+// Down the rows, a CPU's work-item takes ABREAST lines side by side, so that it uses all it fetches of each row.
+#define FOR_EACH_ABREAST(k, line) UNROLL for (int k = 0; k < ABREAST; k++) if (k == 0 || (line).place == DOWN_ROWS)
+typedef Cell Cells[ABREAST];
+
 // Its cells lie in a tile that has its border already, down the rows of a picture, or along rows of the input.
 typedef enum { IN_TILE, DOWN_ROWS, ALONG_INPUT } Place;
 
@@ -39,7 +43,7 @@ typedef struct {
   int first;  // the place of cell 0, which may lie before the picture
   int length; // of a row, in samples
   int last;   // the last row that there is
-  int lanes;
+  int lanes;  // those that are left in the row
   bool is_shares; // it has 1 for each sample with a value, and 0 for NaN
 } Line;
 
@@ -62,9 +66,12 @@ INLINE CELL(T) gather_rows(global const T *row, int x, int length, int last) {
   return FROM_ARRAY(samples);
 }
 
-INLINE Cell cell_of(Line line, int i) {
+// Cell i of the k-th line abreast. It may run on into the next row, whose samples only fill lanes that are not stored.
+INLINE Cell cell_of(Line line, int i, int k) {
   if (line.place == IN_TILE) return line.tile[i * CHANNELS];
-  if (line.place == DOWN_ROWS)
-    return load_mid(line.column + (uint)(clamp(line.first + i, 0, line.last) * line.length), line.lanes);
-  return entering(gather_rows(line.row, line.first + i * CHANNELS, line.length, line.last), line.is_shares);
+  if (line.place == ALONG_INPUT)
+    return entering(gather_rows(line.row, line.first + i * CHANNELS, line.length, line.last), line.is_shares);
+  const int start = clamp(line.first + i, 0, line.last) * line.length, left = line.last * line.length + line.lanes - start;
+  global const MID *first = line.column + (uint)start + k * LANES;
+  return left >= ABREAST * LANES ? load_mid(first, LANES) : load_mid(first, left - k * LANES);
 }

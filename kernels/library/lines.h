@@ -49,9 +49,10 @@ INLINE int items_in_group(void) {
 // The group copies `count` cells of a line along the input. It tells whether this work-item has met a NaN.
 INLINE bool fill_tile(local Cell *tile, int count, Line line) {
   const int item = item_in_group(), items = items_in_group();
-  const int start = min(max(-line.first, 0), count), inner = (min(count, line.length - line.first) - start) & -LANES;
+  const int start = min(max(-line.first, 0), count);
+  const int inner = GPU ? 0 : (min(count, line.length - line.first) - start) & -LANES;
   CELL(T) gaps = 0;
-  UNROLL_LOADS for (int i = start + item * LANES; i < start + inner; i += items * LANES) {
+  for (int i = start + item * LANES; !GPU && i < start + inner; i += items * LANES) {
     CELL(T) cells[LANES];
     UNROLL for (int k = 0; k < LANES; k++)
       cells[k] = load_input(line.row + (size_t)min(k, line.last) * line.length + line.first + i, LANES);
@@ -59,11 +60,15 @@ INLINE bool fill_tile(local Cell *tile, int count, Line line) {
     UNROLL for (int k = 0; k < LANES; k++) tile[i + k] = entering(cells[k], line.is_shares);
     UNROLL for (int k = 0; k < LANES; k++) gaps = IS_NAN_CELL(cells[k]) ? (CELL(T))1 : gaps;
   }
-  for (int outer = item; outer < count - inner; outer += items) {
-    const int i = outer < start ? outer : outer + inner;
-    const CELL(T) cell = gather_rows(line.row, line.first + i, line.length, line.last);
-    tile[i] = entering(cell, line.is_shares);
-    gaps = IS_NAN_CELL(cell) ? (CELL(T))1 : gaps;
+  for (int first = item; first < count - inner; first += AT_ONCE * items) {
+    CELL(T) cells[AT_ONCE];
+    const int place = first < start ? first : first + inner;
+    UNROLL for (int k = 0; k < AT_ONCE; k++)
+      cells[k] = gather_rows(line.row, line.first + place + k * items, line.length, line.last);
+    UNROLL for (int k = 0; k < AT_ONCE; k++) {
+      if (place + k * items < count) tile[place + k * items] = entering(cells[k], line.is_shares);
+      gaps = IS_NAN_CELL(cells[k]) ? (CELL(T))1 : gaps;
+    }
   }
   return HAS_SHARES && ANY(gaps != (T)0);
 }
@@ -77,7 +82,7 @@ INLINE void scatter_rows(global MID *first, int length, int last, Cell cell) {
 // The group stores `count` cells along rows of `length`, or ones in their place.
 INLINE void empty_tile(global MID *first, int length, int last, local const Cell *tile, int count, bool is_ones) {
   const int item = item_in_group(), items = items_in_group(), inner = count & -LANES;
-  UNROLL_LOADS for (int i = item * LANES; i < inner; i += items * LANES) {
+  for (int i = item * LANES; i < inner; i += items * LANES) {
     Cell cells[LANES];
     UNROLL for (int k = 0; k < LANES; k++) cells[k] = is_ones ? (Cell)1 : tile[i + k];
     TRANSPOSE(MID, cells)
@@ -96,7 +101,7 @@ kernel void filter_rows(global const T *restrict src, global MID *restrict dst,
   const int pixels = clamp(width - left, 0, blocks * BLOCK), own_blocks = (pixels + BLOCK - 1) / BLOCK;
   const int own_stack = pixels ? clamp((rows - top + LANES - 1) / LANES, 0, stack) : 0, taps = 2 * reach + 1;
   const int done_step = blocks * BLOCK * CHANNELS, tile_step = done_step + 2 * reach * CHANNELS;
-  if (HAS_SHARES && item_in_group() == 0) has_gaps = !TILED;
+  if (item_in_group() == 0) has_gaps = !TILED;
 
   for (int is_shares = 0; is_shares <= HAS_SHARES; is_shares++) {
     if (HAS_SHARES) barrier(CLK_LOCAL_MEM_FENCE);
@@ -124,17 +129,17 @@ kernel void filter_rows(global const T *restrict src, global MID *restrict dst,
       const int x = block * BLOCK * CHANNELS + (CHANNELS % 2 ? place / own_blocks : place % CHANNELS);
       const int wanted = min(BLOCK, pixels - block * BLOCK);
       const Line line = ROW_LINE(TILED ? IN_TILE : ALONG_INPUT, level, x);
-      Cell results[BLOCK];
+      Cells results[BLOCK];
       filter_block(results, wanted, line, taps, weights);
 #if HAS_SHARES
       if (is_shares) {
         const MID total = total_weight(taps, weights);
-        FOR_EACH_RESULT(i, wanted) results[i] = SHARE_OF(results[i], total);
+        FOR_EACH_RESULT(i, wanted) results[i][0] = SHARE_OF(results[i][0], total);
       }
 #endif
       FOR_EACH_RESULT(i, (TILED && GPU ? BLOCK : wanted)) {
-        if (TILED) done[level * done_step + x + i * CHANNELS] = results[i];
-        else scatter_rows(to + (size_t)level * LANES * length + x + i * CHANNELS, length, line.last, results[i]);
+        if (TILED) done[level * done_step + x + i * CHANNELS] = results[i][0];
+        else scatter_rows(to + (size_t)level * LANES * length + x + i * CHANNELS, length, line.last, results[i][0]);
       }
     }
     barrier(CLK_LOCAL_MEM_FENCE);
@@ -153,15 +158,18 @@ typedef struct {
   Line line;
 } Column;
 
+#define FOR_EACH_IN_COLUMN FOR_EACH_RESULT(i, column.wanted) FOR_EACH_ABREAST(k, column.line)
+#define RESULT_AT(picture) picture + column.start + (uint)(i * length) + k * LANES, column.line.lanes - k * LANES
+
 INLINE Column this_column(int length, int count, int reach) {
-  const int x = get_global_id(0) * LANES, top = get_global_id(1) * BLOCK;
+  const int x = get_global_id(0) * ABREAST * LANES, top = get_global_id(1) * BLOCK;
   const size_t layer_start = get_global_id(2) * length * count + x;
   const Column column = {layer_start + (size_t)top * length, layer_start, x < length ? min(BLOCK, count - top) : 0,
                          {DOWN_ROWS, 0, 0, 0, top - reach, length, count - 1, length - x, false}};
   return column;
 }
 
-INLINE void filter_column(Cell *results, global const MID *src, Column column, int reach, constant float *weights) {
+INLINE void filter_column(Cells *results, global const MID *src, Column column, int reach, constant float *weights) {
   column.line.column = src + column.layer_start;
   filter_block(results, column.wanted, column.line, 2 * reach + 1, weights);
 }
@@ -171,35 +179,35 @@ INLINE void filter_column(Cell *results, global const MID *src, Column column, i
 INLINE bool reaches_gaps(global const MID *shares, Column column, int reach) {
   column.line.column = shares + column.layer_start;
   Cell least = 1;
-  UNROLL_LOADS for (int i = 0; i < column.wanted + 2 * reach; i++) {
-    const Cell share = cell_of(column.line, i);
-    least = LESSER(least, share);
+  for (int first = 0; first < column.wanted + 2 * reach; first += AT_ONCE) {
+    UNROLL for (int i = 0; i < AT_ONCE; i++) FOR_EACH_ABREAST(k, column.line) {
+      const Cell share = cell_of(column.line, first + i, k);
+      least = LESSER(least, share);
+    }
   }
   return ANY(least != (MID)1);
 }
 
-RARE void filter_shares(Cell *results, global const MID *shares, Column column, int reach, constant float *weights) {
+RARE void filter_shares(Cells *results, global const MID *shares, Column column, int reach, constant float *weights) {
   filter_column(results, shares, column, reach, weights);
   const MID total = total_weight(2 * reach + 1, weights);
-  for (int i = 0; i < column.wanted; i++) results[i] = SHARE_OF(results[i], total);
+  FOR_EACH_IN_COLUMN results[i][k] = SHARE_OF(results[i][k], total);
 }
 #endif
-
-#define RESULT_AT(picture, i) picture + column.start + (uint)(i * length), column.line.lanes
 
 kernel void filter_slices(global const MID *restrict sums, WITH_SHARES(global const MID *restrict sum_shares)
                           global MID *restrict dst, WITH_SHARES(global MID *restrict dst_shares) int length, int count,
                           int reach, constant float *weights) {
   const Column column = this_column(length, count, reach);
   if (column.wanted <= 0) return;
-  Cell results[BLOCK];
+  Cells results[BLOCK];
   filter_column(results, sums, column, reach, weights);
-  FOR_EACH_RESULT(i, column.wanted) store_mid(RESULT_AT(dst, i), results[i]);
+  FOR_EACH_IN_COLUMN store_mid(RESULT_AT(dst), results[i][k]);
 #if HAS_SHARES
-  Cell own[BLOCK];
+  Cells own[BLOCK];
   const bool has_gaps = reaches_gaps(sum_shares, column, reach);
   if (has_gaps) filter_shares(own, sum_shares, column, reach, weights);
-  FOR_EACH_RESULT(i, column.wanted) store_mid(RESULT_AT(dst_shares, i), has_gaps ? own[i] : (Cell)1);
+  FOR_EACH_IN_COLUMN store_mid(RESULT_AT(dst_shares), has_gaps ? own[i][k] : (Cell)1);
 #endif
 }
 
@@ -222,22 +230,22 @@ kernel void filter_columns(global const MID *restrict sums, WITH_SHARES(global c
                            Real per_sample) {
   const Column column = this_column(length, count, reach);
   if (column.wanted <= 0) return;
-  Cell results[BLOCK];
+  Cells results[BLOCK];
   filter_column(results, sums, column, reach, weights);
   // A NaN of the input leaves a gap in the shares.
   bool may_be_gap = FLOATING;
 #if HAS_SHARES
   if ((may_be_gap = reaches_gaps(sum_shares, column, reach))) {
-    Cell own[BLOCK];
+    Cells own[BLOCK];
     filter_shares(own, sum_shares, column, reach, weights);
-    FOR_EACH_RESULT(i, column.wanted) results[i] = MADE_UP(results[i], own[i]);
+    FOR_EACH_IN_COLUMN results[i][k] = MADE_UP(results[i][k], own[i][k]);
   }
 #endif
-  FOR_EACH_RESULT(i, column.wanted) {
+  FOR_EACH_IN_COLUMN {
 #if FLOATING
-    const Cell own = may_be_gap ? TO_CELL(MID)(load_input(RESULT_AT(src, i))) : (Cell)0;
-    results[i] = isnan(own) ? own : results[i];
+    const Cell own = may_be_gap ? TO_CELL(MID)(load_input(RESULT_AT(src))) : (Cell)0;
+    results[i][k] = isnan(own) ? own : results[i][k];
 #endif
-    store_output(RESULT_AT(dst, i), finished(results[i], per_sample));
+    store_output(RESULT_AT(dst), finished(results[i][k], per_sample));
   }
 }

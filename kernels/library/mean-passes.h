@@ -11,6 +11,7 @@
 #define KIND LINE_MEAN
 #define RESULTS GPU ? 31 : 128
 #define MID_BYTES NARROW_SUMS ? 4 : 8
+#define LINES_ABREAST NARROW_SUMS ? 2 : 1
 #define IS_NARROW !is_float && sample_bytes <= (depth > 1 ? 1 : 2) && max(max(radius_x, radius_y), radius_z) <= 127
 #define IS_WANTED 1
 #include "line-passes.h"

@@ -25,11 +25,21 @@ INLINE uint node_of(global const uint *bits, int at, int bit) {
   return first_node(at) + popcount(first_bits(bits[at]) << (31 - (bit & 31))) - 1;
 }
 
+// OpenCL 1.2 reads what others write by an atomic that changes nothing, and those queue up at a large region's root.
+// CPUs and NVIDIA's GPUs keep volatile reads up to date.
+INLINE uint parent_of(global uint *links, int words, uint node) {
+#if !GPU || defined(cl_nv_pragma_unroll)
+  return node - min(node, *(volatile global uint *)&LINK(node));
+#else
+  return node - atomic_or(&LINK(node), 0);
+#endif
+}
+
 // While others change the trees. Each node on the way is moved up to its grandparent, which keeps them shallow.
 INLINE uint find_root(global uint *links, int words, uint node) {
-  uint parent = node - atomic_or(&LINK(node), 0);
+  uint parent = parent_of(links, words, node);
   while (parent != node) {
-    const uint grandparent = parent - atomic_or(&LINK(parent), 0);
+    const uint grandparent = parent_of(links, words, parent);
     if (grandparent != parent) atomic_max(&LINK(node), node - grandparent);
     node = parent, parent = grandparent;
   }
@@ -62,7 +72,7 @@ kernel void join_runs(global const uint *bits, global uint *links, int width, in
   const int column = get_global_id(0), row = get_global_id(1), columns = words_in(width);
   const int at = row * columns + column, words = columns * height * depth;
   if (column >= columns || row >= height * depth || !bits[at]) return;
-  const int y = row % height, z = row / height;
+  const int z = depth > 1 ? row / height : 0, y = row - z * height;
   const bool is_first = column == 0, is_last = column == columns - 1;
   const Neighbours here = neighbours_of(bits, at, is_first, is_last);
 #define JOIN_EACH(pixels, other) \
@@ -92,7 +102,7 @@ kernel void join_runs(global const uint *bits, global uint *links, int width, in
     JOIN_EACH(is_outer_row ? first_bits(here.own) : here.own & ends, OUTSIDE)
   }
   // Rows that are joined all at once leave a chain as long as the region is tall. This folds it.
-  for (int run = 0; run < popcount(first_bits(here.own)); run++) find_root(links, words, first_node(at) + run);
+  for (int run = 0; GPU && run < popcount(first_bits(here.own)); run++) find_root(links, words, first_node(at) + run);
 }
 
 // Once the trees are finished.

@@ -12,12 +12,23 @@ typedef struct {
   uint total;
 } Part;
 
+// A lone work-group hides no latency, so each work-item starts this many loads before it waits.
+#define SCAN_BATCH 16
+
+INLINE void load_batch(uint *batch, global const uint *list, int first, int end) {
+  UNROLL for (int i = 0; i < SCAN_BATCH; i++) batch[i] = list[min(first + i, end - 1)];
+}
+
 // All work-items of the group must call this. `sums` has room for SCAN_GROUP.
 INLINE Part scan_parts(global const uint *list, int length, local uint *sums) {
   const int item = get_local_id(0), items = get_local_size(0), each = (length + items - 1) / items;
   Part part = {min(item * each, length), min((item + 1) * each, length), 0, 0};
   uint own = 0;
-  for (int i = part.first; i < part.end; i++) own += list[i];
+  for (int first = part.first; first < part.end; first += SCAN_BATCH) {
+    uint batch[SCAN_BATCH];
+    load_batch(batch, list, first, part.end);
+    UNROLL for (int i = 0; i < SCAN_BATCH; i++) own += first + i < part.end ? batch[i] : 0;
+  }
   sums[item] = own;
   barrier(CLK_LOCAL_MEM_FENCE);
   for (int i = 0; i < items; i++) {

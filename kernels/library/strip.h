@@ -120,6 +120,8 @@ INLINE Run load(global const T *src, Strip strip, int dx, int dy) {
     UNROLL_TAPS TAPS_BY(load(src, strip, dx, dy), statement) \
   } else if (strip.is_inner) { \
     UNROLL_TAPS TAPS_BY(load_inner(src, strip, dx, dy), statement) \
+  } else if (GPU && RADIUS <= 12) { \
+    UNROLL_TAPS TAPS_BY(load(src, strip, dx, dy), statement) \
   } else { \
     global const T *row = row_of(src, strip, dy); \
     UNROLL_BORDER TAPS_BY(load_by_sample(row, strip.x + dx * CHANNELS, strip.length), statement) \

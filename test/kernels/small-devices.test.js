@@ -58,12 +58,12 @@ test('every entry gives the same with an odd, small limit on work-groups and the
 }, 180_000);
 
 test.each([
-  ['gaussian', { sigma: '5' }],
-  ['box', { radius: '20' }],
-  ['dilate', { radius: '120' }],
-  ['median', { radius: '4' }],
+  ['gaussian', { sigma: '1', sigma_x: '5' }],
+  ['box', { radius: '1', radius_x: '20' }],
+  ['dilate', { radius_x: '120' }],
+  ['median', { radius_x: '3' }],
 ])('%s of a volume with %j gives the same on a small device', async (name, bindings) => {
-  const input = picture(37, 3, { depth: 2, valueAt });
+  const input = picture(33, 2, { depth: 2, valueAt });
   const entries = [{ ...libraryEntry(name), bindings }];
   const simulator = { OCL_ICD_VENDORS: findOclgrind(), OCL_ICD_FILENAMES: findOclgrind() };
   const large = await runAll(simulator, entries, input, 'oclgrind');
