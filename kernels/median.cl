@@ -14,9 +14,8 @@
 #define IS_SMALL shape == SQUARE && radius_x == radius_y && (depth == 1 || !radius_z) && radius_x >= 1 && radius_x <= 2
 #define IS_COUNTED sample_bytes <= (GPU ? 1 : 2) && local_memory >= (GPU ? 32768 : sample_bytes == 1 ? 1024 : 266240)
 #define IS_BY_COLUMNS (!GPU && sample_bytes == 1 && shape == SQUARE && local_memory >= 262144 && (depth == 1 || !radius_z || radius_x <= 15 && radius_y <= 15 && radius_z <= 15))
-#include "library/median-columns.h"
-#include "library/median-counted.h"
 #include "library/median-small.h"
+#include "library/ranks.h"
 
 // @pass small median_small
 #include "library/footprint-pass.h"
@@ -87,6 +86,11 @@ kernel void median_of_few(global const T *restrict src, global T *restrict dst, 
 #endif
 }
 
+// The builds for few samples are quicker without these.
+#if !SMALL && !FEW
+#include "library/median-columns.h"
+#include "library/median-counted.h"
+
 // @pass columns median_by_columns
 #include "library/median-pass.h"
 // @when !SMALL && !FEW && ${IS_BY_COLUMNS}
@@ -110,3 +114,4 @@ kernel void median(global const T *restrict src, global T *restrict dst, int3 si
   const Around at = {src, chords, size, reach, get_global_id(0) * LANES, get_global_id(1), get_global_id(2)};
   if (at.x < size.x && at.y < size.y) store_median(dst, at, size.x - at.x);
 }
+#endif
