@@ -1,5 +1,6 @@
 /** Everything that passes between the page and the main process. The schemas guard what the page sends. */
 import * as z from 'zod';
+import { CAPTURE_SCHEMAS, type CaptureApi } from './capture/views/protocol.js';
 import { EXAMPLES, type ExampleCopy } from './examples.js';
 import type { Outcome } from './findings/failure.js';
 import type { LibraryEntry } from './library.js';
@@ -66,7 +67,7 @@ export type MenuItem = z.infer<typeof menuItemSchema>;
 export type Theme = z.infer<typeof themeSchema>;
 
 /** What the page can ask. It can write only where the user chose in a dialog, or to a kernel that the user opened. */
-export interface WindowApi extends EngineApi {
+export interface WindowApi extends EngineApi, CaptureApi {
   /** Shortens the deadline of the run that is under way, since nobody waits for it any more. */
   hurry(seconds: number): Promise<void>;
   /** The files named on the command line. The page calls it once it listens for events. */
@@ -116,6 +117,7 @@ export interface WindowApi extends EngineApi {
 }
 
 export const CALL_SCHEMAS: { [M in keyof WindowApi]: z.ZodType<Parameters<WindowApi[M]>> } = {
+  ...CAPTURE_SCHEMAS,
   devices: z.tuple([]),
   plan: z.tuple([runRequestSchema]),
   run: z.tuple([runRequestSchema]),
@@ -167,6 +169,7 @@ export type WindowEvent =
   | { kind: 'batch-progress'; progress: BatchProgress; failures: BatchFailure[] }
   | { kind: 'whole-progress'; progress: UnitProgress }
   | { kind: 'tune-progress'; tuning: TuneResult }
+  | { kind: 'capture-output'; text: string }
   | { kind: 'file-changed'; path: string }
   | { kind: 'open-asked'; paths: string[] };
 

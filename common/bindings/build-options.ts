@@ -50,8 +50,12 @@ export function parseFolders(typed: string): string[] {
   return parsed ? [...parsed.includeFolders, ...parsed.others] : [typed].filter(Boolean);
 }
 
+/** Quotes keep spaces inside a word. */
+export const splitWords = (text: string): string[] =>
+  (text.match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? []).map((word) => word.replace(QUOTED, '$2'));
+
 export function parseBuildOptions(text: string): BuildOptions {
-  const words = (text.match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? []).map((word) => word.replace(QUOTED, '$2'));
+  const words = splitWords(text);
   const options: BuildOptions = { defines: {}, includeFolders: [], others: [] };
   for (let word = words.shift(); word !== undefined; word = words.shift()) {
     if (!/^-[DI]/.test(word)) {

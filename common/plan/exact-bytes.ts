@@ -104,5 +104,5 @@ export function planBytes(
   const size = binding.size.map((each) => numberOf(evaluateSize(each, scope, 'A size', 1)));
   const [bytes, after] = [file, afterFile].map((each) => each?.subarray(from, from + count));
   const memory = element ? bufferOf(element, binding, size, count) : imageOf(wish, binding, size, count);
-  return { kind: 'memory', memory, initial: { kind: 'bytes', bytes: bytes!, after, uses: [] } };
+  return { kind: 'memory', memory, initial: { kind: 'bytes', bytes: bytes!, after, from, uses: [] } };
 }

@@ -92,6 +92,8 @@ export type Initial = Readonly<
       kind: 'bytes';
       bytes: Uint8Array;
       after?: Uint8Array;
+      /** Where they start in their file. */
+      from?: number;
       listed?: Listed;
       generator?: Generator;
       uses: readonly Known[];

@@ -2,6 +2,8 @@
 import type { NamedDirective } from '../bindings/directives.js';
 import type { Known } from '../bindings/formula.js';
 import { showNumber } from '../digits.js';
+import type { RawLayout } from '../picture.js';
+import { sampleTypeSchema } from '../references.js';
 import type { ArgumentRow, Control } from '../run/report.js';
 import type { Parameter } from '../source/facts.js';
 import { templateOf } from './encode.js';
@@ -77,6 +79,16 @@ function valueControl({ parameter, chosen, directive, resolved, layout }: RowFac
   return { kind: 'fields', labels, template: templateOf(layout, '#'), values };
 }
 
+/** A volume's is that of its first slice. */
+function rawLayoutOf(text: string, resolved: PlannedValue | undefined): RawLayout | undefined {
+  const binding = text.includes('bytes') ? peekBinding(text) : undefined;
+  if (binding?.kind !== 'bytes' || resolved?.kind !== 'memory' || resolved.initial.kind !== 'bytes') return undefined;
+  const { dimensions, width, height, format, records } = resolved.memory;
+  const type = sampleTypeSchema.safeParse(format.sample).data;
+  if (dimensions === 1 || records || format.planar || !type) return undefined;
+  return { width, height, channels: format.stride, type, offset: resolved.initial.from };
+}
+
 function controlOf(facts: RowFacts): Control {
   const { parameter, chosen, resolved } = facts;
   const kind = kindOf(parameter);
@@ -85,7 +97,9 @@ function controlOf(facts: RowFacts): Control {
   const suggestions = suggestionsFor(parameter);
   if (kind === 'local') return { kind: 'text', suggestions };
   const rows = parameter.usage.used ? gridOf(chosen.text, resolved) : undefined;
-  return rows ? { kind: 'grid', rows } : { kind: 'memory', writable: isWritable(parameter), suggestions };
+  if (rows) return { kind: 'grid', rows };
+  const raw = rawLayoutOf(chosen.text, resolved);
+  return { kind: 'memory', writable: isWritable(parameter), suggestions, ...(raw && { raw }) };
 }
 
 export function parameterRow(facts: RowFacts): ArgumentRow {

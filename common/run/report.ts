@@ -1,6 +1,7 @@
 /** What the engine answers. A failed run has a report too, filled in as far as it got. */
 import { fail } from '../findings/failure.js';
 import type { Finding } from '../findings/finding.js';
+import type { RawLayout } from '../picture.js';
 import type { OutputRef, PictureInfo, PictureRef, TableInfo } from '../references.js';
 import type { Position, Rounding } from './request.js';
 
@@ -21,8 +22,8 @@ export type Control =
   | { kind: 'fields'; labels: string[]; template: string; values?: number[] }
   /** Small read-only contents, such as a mask. Its binding is a list of rows. */
   | { kind: 'grid'; rows: number[][] }
-  /** A buffer or image. `suggestions` are bindings that would fit. */
-  | { kind: 'memory'; writable: boolean; suggestions: string[] }
+  /** A buffer or image. `suggestions` are bindings that would fit. `raw` reads the files of a `bytes(…)` as pictures. */
+  | { kind: 'memory'; writable: boolean; suggestions: string[]; raw?: RawLayout }
   | { kind: 'sampler' }
   | { kind: 'text'; suggestions: string[] };
 

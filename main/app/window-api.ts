@@ -11,6 +11,7 @@ import type { ReadingJob } from '../engine/door/reads.js';
 import { listLibrary } from '../engine/library.js';
 import { writeText } from '../engine/text-files.js';
 import { batchHandlers } from './batches.js';
+import { captureHandlers } from './captures.js';
 import type { ChosenPaths } from './chosen-paths.js';
 import { holdClipboard, lastPaste } from './clipboard.js';
 import { commandLineFiles } from './command-line.js';
@@ -85,6 +86,7 @@ export function windowApi({ engine, hosts, window, chosen }: AppParts): Handlers
     thumbnail: (name) => attempt(() => thumbnails.of(name)),
     ...batchHandlers(engine, window, chosen),
     ...wholeRunHandlers(engine, window, chosen, work),
+    ...captureHandlers(hosts, window, chosen),
     writeCsv(path, rows) {
       // Escaping every cell would turn negative numbers into text.
       const text = stringify(rows, { header: true, cast: { string: (value) => ({ value, escape_formulas: true }) } });

@@ -9,6 +9,7 @@ import { KERNEL_ENDINGS, openKernel } from '../model/kernels.js';
 import { showFindings, showNotice } from '../model/notices.js';
 import { nameOf } from '../model/paths.js';
 import { openProject } from '../model/project-files.js';
+import { captureOpener } from '../ui/layout.js';
 import { askForAxes } from './AxesDialog.js';
 import { openRawDump } from './RawDialog.js';
 
@@ -17,7 +18,8 @@ const RAW_ENDINGS = ['raw', 'bin', 'dat', 'gray', 'grey', 'rgb', 'rgba'];
 const hasEnding = (path: string, endings: string[]) => endings.some((end) => path.toLowerCase().endsWith(`.${end}`));
 
 /** A source may have any name, as `filter.cu`, and so may a picture. */
-async function kindOf(path: string): Promise<'project' | 'kernel' | 'picture'> {
+async function kindOf(path: string): Promise<'project' | 'kernel' | 'capture' | 'picture'> {
+  if (await bridge.isCapture(path)) return 'capture';
   if (isProjectPath(path)) return 'project';
   if (hasEnding(path, KERNEL_ENDINGS)) return 'kernel';
   if (hasEnding(path, [...READABLE_ENDINGS, ...RAW_ENDINGS])) return 'picture';
@@ -33,16 +35,17 @@ export async function openPicture(path: string): Promise<void> {
   else showFindings(refusals);
 }
 
-/** Opens the first project, every kernel, and the first picture. */
+/** Opens the first project, every kernel, the first picture and the first capture. */
 export async function openPaths(paths: string[]): Promise<void> {
   const kinds = await Promise.all(paths.map(kindOf));
   const all = (kind: (typeof kinds)[number]) => paths.filter((_, index) => kinds[index] === kind);
   const [[project], [picture, ...others]] = [all('project'), all('picture')];
   if (project) await openProject(project);
   for (const path of all('kernel')) await openKernel(path);
-  if (!picture) return;
-  await openPicture(picture);
-  if (others.length) showNotice(`One picture is open at a time: took ${nameOf(picture)}.`);
+  if (picture) await openPicture(picture);
+  const [capture] = all('capture');
+  if (capture) await captureOpener.current?.(capture);
+  if (picture && others.length) showNotice(`One picture is open at a time: took ${nameOf(picture)}.`);
 }
 
 async function openFiles(files: File[], otherwise: () => unknown): Promise<void> {

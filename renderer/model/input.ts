@@ -12,6 +12,7 @@ import { showFindings, valueOrShow } from './notices.js';
 import { getState, setState, workbench, type Workbench } from './store.js';
 
 export const PASTED_NAME = 'Pasted picture';
+export const SAMPLE_NAME = 'Sample picture';
 export const ALL_FILES = { name: 'All files', extensions: ['*'] };
 
 export const choosePicture = (title: string): Promise<string | undefined> =>
@@ -70,7 +71,7 @@ export async function openInput(ref: PictureRef, name: string): Promise<boolean>
 
 export async function openSample(): Promise<void> {
   const sample = valueOrShow(await bridge.holdSample());
-  if (sample) await openInput(sample, 'Sample picture');
+  if (sample) await openInput(sample, SAMPLE_NAME);
 }
 
 export function releaseWhenUnused(held: HeldRef): void {

@@ -34,6 +34,7 @@ export function Toolbar() {
       <span className="divider" />
       <CommandButton command="passes.add" text="Add Pass" />
       <CommandButton command="library.open" text="Library" />
+      <CommandButton command="capture.program" />
       <span className="divider" />
       <InputMenu />
       <CameraMenu />

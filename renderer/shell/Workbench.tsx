@@ -2,6 +2,9 @@ import type { ReactNode } from 'react';
 import { Group, Panel, Separator, useDefaultLayout, type Orientation } from 'react-resizable-panels';
 import { SettingsPane } from '../arguments/SettingsPane.js';
 import { Transport } from '../camera/Transport.js';
+import { CaptureView } from '../capture/CaptureView.js';
+import { LaunchBar } from '../capture/LaunchBar.js';
+import { useCapture } from '../capture/state.js';
 import { MissingDeviceBanner } from '../devices/DeviceMenu.js';
 import { NoDevice } from '../devices/NoDevice.js';
 import { EditorPane } from '../editor/EditorPane.js';
@@ -52,6 +55,7 @@ function Stage() {
     <div className="pane">
       <ProjectBanners />
       <MissingDeviceBanner />
+      <LaunchBar />
       <div className="stage-place">
         {findings.length ? (
           <NoDevice findings={findings} />
@@ -65,9 +69,10 @@ function Stage() {
   );
 }
 
-export function Workbench() {
+function Work() {
+  const isCovered = useCapture(({ isShown }) => isShown);
   return (
-    <div className="workbench">
+    <div className="workbench" inert={isCovered}>
       <Toolbar />
       <main>
         <PassesPanel />
@@ -102,8 +107,17 @@ export function Workbench() {
         </Split>
       </main>
       <StatusBar />
+    </div>
+  );
+}
+
+export function Workbench() {
+  return (
+    <>
+      <Work />
+      <CaptureView />
       <Notices />
       <DialogHost />
-    </div>
+    </>
   );
 }

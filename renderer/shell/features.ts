@@ -5,6 +5,7 @@ import '../passes/feature.js';
 import '../library/feature.js';
 import '../run/feature.js';
 import '../batch/feature.js';
+import '../capture/feature.js';
 import '../devices/feature.js';
 import '../viewer/feature.js';
 import '../camera/feature.js';

@@ -1,3 +1,4 @@
+import { useCapture } from '../capture/state.js';
 import { allCommands, execute, isEnabled, MAC, type Command } from '../ui/commands.js';
 
 /** A `Field` that shows its committed value has no typing of its own to undo. */
@@ -27,11 +28,20 @@ function belongsToFocus(event: KeyboardEvent, command: Command): boolean {
   return target.closest('input, textarea, select, [role=menu], .monaco-editor') !== null;
 }
 
+/** Behind a capture, only those commands of the workbench have keys that open something. */
+function keysOf({ id, keys, captureKeys }: Command): string | undefined {
+  if (!useCapture.getState().isShown) return keys;
+  return captureKeys ?? (/^(capture\.|file\.(new|open)|view\.palette)/.test(id) ? keys : undefined);
+}
+
 export function listenForShortcuts(): void {
   const onKey = (event: KeyboardEvent) => {
     // On Windows AltGr, which types letters, also counts as Ctrl and Alt.
     if (event.getModifierState('AltGraph')) return;
-    const command = allCommands().find((each) => each.keys && matches(each.keys, event) && isEnabled(each));
+    const command = allCommands().find((each) => {
+      const keys = keysOf(each);
+      return keys && matches(keys, event) && isEnabled(each);
+    });
     if (!command || belongsToFocus(event, command)) return;
     event.preventDefault();
     event.stopPropagation();

@@ -1,5 +1,7 @@
 import { createRoot } from 'react-dom/client';
 import { mayEndBatch } from '../batch/BatchDialog.js';
+import { mayEndCapture } from '../capture/CaptureDialog.js';
+import { isLaunchOpen } from '../capture/launch.js';
 import { findDevices } from '../devices/DeviceMenu.js';
 import { openPaths } from '../files/open.js';
 import { bridge, onEvent } from '../model/bridge.js';
@@ -23,9 +25,13 @@ async function start(): Promise<void> {
   const [files] = await Promise.all([bridge.ready(), findDevices()]);
   await session.resume(files, openPaths);
   const { input, missingInput } = getState();
-  if (!input && !missingInput) await openSample();
+  if (!input && !missingInput && !isLaunchOpen(getState())) await openSample();
   followDisk();
   runs.followChanges();
+}
+
+async function close(): Promise<void> {
+  if ((await mayEndBatch()) && (await mayEndCapture())) await session.close();
 }
 
 void execute('help.example');
@@ -35,7 +41,7 @@ void applyTheme();
 syncMenuBar();
 listenForShortcuts();
 onEvent((event) => {
-  if (event.kind === 'close-asked') void mayEndBatch().then((may) => (may ? session.close() : undefined));
+  if (event.kind === 'close-asked') void close();
   if (event.kind === 'open-asked') void openPaths(event.paths);
 });
 addEventListener('pointerdown', endGesture, true);

@@ -12,6 +12,8 @@ export interface Command {
   icon?: LucideIcon;
   /** `Mod+Shift+S`, `Alt+1`, `F5`; Mod is Ctrl, or Cmd on macOS. A plain key does nothing while text is being typed. */
   keys?: string;
+  /** Its keys while a capture is in front, where those of the workbench rest. */
+  captureKeys?: string;
   /** A text field has a use of its own for `keys`. */
   yieldsToFields?: boolean;
   /** Groups are in rising order, with a line between them. */

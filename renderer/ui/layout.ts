@@ -39,3 +39,5 @@ export function showBottomPane(bottomPane: string): void {
   panels.bottom.current?.expand();
   useLayout.setState({ bottomPane });
 }
+
+export const captureOpener = createRef<(path: string) => Promise<void>>();

@@ -8,6 +8,7 @@ import { afterAll, beforeAll, expect, test } from 'vitest';
 import { writeImage } from '../../dist/index.js';
 import { ensureDisplay } from '../../scripts/display.js';
 import { isRoot } from '../../scripts/setup/commands.js';
+import { compiled } from '../capture/programs.js';
 import { picture, scratchFolder } from '../engine/engine.js';
 import { App } from '../window/app.js';
 import { pointKernel } from '../window/samples.js';
@@ -102,6 +103,15 @@ test('the library, its headers and the examples are read from the archive', asyn
   await app.page.keyboard.press('Enter');
   await app.page.getByText('24 objects').waitFor({ timeout: 300_000 });
 }, 360_000);
+
+test('it captures a program, whose loader finds the recorder outside the archive', async () => {
+  await app.page.getByRole('button', { name: 'Capture a Program…' }).click();
+  await app.page.getByLabel('Check: run the kernel detectors').uncheck();
+  await app.fill('Program', compiled('mirror.c', folder, '-g'));
+  await app.page.locator('.capture [data-code=call-failed]').getByText('mirror.c:').waitFor();
+  await app.page.getByRole('button', { name: 'Replay' }).click();
+  await app.page.getByText('Replayed: 1 of 1 identical').waitFor();
+}, 180_000);
 
 test('its page is sandboxed, and belongs to an ordinary user', async () => {
   const { processInfo } = await (await browser.newBrowserCDPSession()).send('SystemInfo.getProcessInfo');

@@ -74,13 +74,22 @@ class Launches {
     options: ReplayOptions,
     job: (request: RunRequest) => Promise<RunReport>,
   ): Promise<RunReport> {
-    const { devices } = unwrap(await this.engine.devices());
+    const listed = await this.engine.devices();
+    this.refuseIfStopped();
+    const { devices } = unwrap(listed);
     const used = deviceOfQueue(objectsOf(this.capture), this.capture.calls[launch.call]!);
     const device = options.device ?? devices.find(({ name }) => name === used?.name)?.index.toString();
     const request = await attempt(() =>
       targetRequest(join(this.folder, launch.project), { device, timeoutSeconds: options.timeoutSeconds }),
     );
-    return request.ok ? job(request.value) : emptyReport(request.findings);
+    const report = request.ok ? await job(request.value) : emptyReport(request.findings);
+    this.refuseIfStopped();
+    return report;
+  }
+
+  private refuseIfStopped(): void {
+    if (this.engine.disposed.aborted)
+      fail('run-stopped', { message: 'The launches were stopped.', fix: 'Start again when you are ready.' });
   }
 
   /** A mask goes with its host, and a remedy needs the open project. */

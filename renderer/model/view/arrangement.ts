@@ -135,7 +135,7 @@ function refresh(): void {
   const { world, input } = arrangementStore.getState();
   arrangementStore.setState(arrangement, true);
   const { pinned } = viewerStore.getState();
-  if (pinned && arrangement.before?.title !== 'Pinned') viewerStore.setState({ pinned: undefined });
+  if (pinned && arrangement.before?.title !== pinned.title) viewerStore.setState({ pinned: undefined });
   if (input && input.series !== arrangement.input?.series) viewerStore.setState({ stains: {} });
   // A picture of the same size keeps the view, so that pages and frames can be compared.
   if (world && (world.width !== arrangement.world?.width || world.height !== arrangement.world.height)) {
