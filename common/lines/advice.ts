@@ -220,7 +220,7 @@ function busiestLine({ lines, timed }: LineEvidence): Finding | undefined {
       : 'Give each work-item several pixels, as a float4 or float8, so that operations need not wait for one another. Tune tries -cl-mad-enable.',
   ];
   return note('line-compute-bound', {
-    message: `Arithmetic limits ${timed.kernel}, and this line has ${showShare(operations / operationsOf(lines.flatMap(({ arithmetic }) => arithmetic)))} of it: ${figure(operations / product(timed.global) / timed.launches)} operations for each work-item.`,
+    message: `Arithmetic limits ${timed.kernel} sooner than memory, and this line has ${showShare(operations / operationsOf(lines.flatMap(({ arithmetic }) => arithmetic)))} of it: ${figure(operations / product(timed.global) / timed.launches)} operations for each work-item.`,
     fix: fixes.filter(Boolean).join(' '),
     file: line.file,
     line: line.line,

@@ -7,10 +7,10 @@ import { Lockstep } from './lockstep.js';
 import { costOf, turnsOf, type MemoryModel } from './memory-models.js';
 
 /** The events that are recorded of one pass, unless that gives too few warps. */
-const EVENTS = 1 << 20;
+const EVENTS = 1 << 19;
 const LEAST_WARPS = 16;
-const MOST_EVENTS = 4 * EVENTS;
-const MOST_IN_WARP = 2 * EVENTS;
+const MOST_EVENTS = 1 << 22;
+const MOST_IN_WARP = 1 << 21;
 const GOLDEN = (Math.sqrt(5) - 1) / 2;
 
 export interface Totals {

@@ -24,7 +24,7 @@ export function showMemory({ memory, imageAccesses }: LineRow): string {
   return [...counted, ...(imageAccesses ? ['image'] : [])].join(', ');
 }
 
-const SHORT_UNITS = { global: 'sec', local: 'pass', constant: 'addr' };
+const SHORT_UNITS = { global: 'sect', local: 'pass', constant: 'addr' };
 
 /** For a narrow margin: the access that is furthest from its least. */
 export function showWorstUse({ memory, imageAccesses }: LineRow): string {

@@ -13,7 +13,7 @@ import type { Summary } from './statistics.js';
 
 export const DEFAULT_PROFILE_SECONDS = 2;
 /** With lines, the times only place the passes under the roofline. */
-export const DEFAULT_LINES_SECONDS = 0.3;
+export const DEFAULT_LINES_SECONDS = 0.1;
 export const MAX_PROFILE_SECONDS = 600;
 export const MAX_SWEEP_SIDE = 16_384;
 

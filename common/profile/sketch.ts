@@ -21,7 +21,9 @@ export type Sketch = z.infer<typeof sketchSchema>;
 function figuresOfRuns(values: ArrayLike<number | bigint>, runs: number): number[] {
   return Array.from({ length: runs }, (_, run) => {
     const [from, to] = [run, run + 1].map((each) => Math.floor((each * values.length) / runs)) as [number, number];
-    let [least, most, total] = [Infinity, -Infinity, 0];
+    let least = Infinity;
+    let most = -Infinity;
+    let total = 0;
     for (let i = from; i < to; i++) {
       const value = Number(values[i]);
       if (value < least) least = value;

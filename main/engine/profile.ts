@@ -114,20 +114,24 @@ export async function profile(
   // A build from NVIDIA's cache takes no time and logs no registers.
   using measurer = new Measurer(supervision, { ...process.env, CUDA_CACHE_DISABLE: '1' });
   const report = await measurer.measure(request, { seconds, full: true, previews });
+  if (isBrief && !options.seconds) report.findings = report.findings.filter(({ code }) => code !== 'times-unsettled');
   const study = studyOf(request, report);
   const { findings, input } = study;
   const { measurement } = report;
   if (!measurement?.profile || !measurement.timing) return study;
 
   const { device, timing, profile } = measurement;
-  profile.inputDigest = await inputDigestOf(measurer, request);
   if (options.allDevices) profile.devices = await compareDevices(measurer, request, report, seconds);
   if (options.sweep && input) {
     const sizes = options.sweep === true ? sweepSizes(input.info) : options.sweep;
     profile.sweep = await sweep(measurer, request, sizes, seconds);
   }
   const counting = { model, listing, device, timing, profile };
-  const counted = wantsLines(options) ? await countLines(measurer, request, counting, findings) : undefined;
+  const [inputDigest, counted] = await Promise.all([
+    inputDigestOf(measurer, request),
+    wantsLines(options) ? countLines(measurer, request, counting, findings) : undefined,
+  ]);
+  profile.inputDigest = inputDigest;
   const now = { device, input, timing, profile };
   if (baseline) {
     profile.comparison = compare(baseline, now);

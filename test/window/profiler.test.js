@@ -168,7 +168,7 @@ kernel void escape(global const uchar4 *src, global uchar4 *dst, int width, int 
     z = (float2)(pow(z.x, 2) - z.y * z.y, 2 * z.x * z.y) + c;
     rounds++;
   }
-  dst[y * width + x] = pixel + (uchar)rounds;
+  dst[y * width + x] = pixel + (uchar4)(rounds, rounds, rounds, 0);
 }
 `;
 
@@ -176,9 +176,9 @@ test('a profile by line shows in the margin, over the picture and beside the com
   await startOver(app, COLUMNS);
   await app.page.keyboard.press('Control+Shift+F6');
   const margin = app.page.getByRole('table', { name: 'Figures by line' });
-  const read = margin.getByRole('row').filter({ hasText: '16 sec' });
+  const read = margin.getByRole('row').filter({ hasText: '16 sect' });
   await read.waitFor();
-  expect(await read.getByRole('cell').allTextContents()).toEqual(['3072', '100%', '16 sec']);
+  expect(await read.getByRole('cell').allTextContents()).toEqual(['3072', '100%', '16 sect']);
   const line = await app.page.locator('.view-line', { hasText: 'pixel = src' }).boundingBox();
   expect((await read.boundingBox()).y).toBeCloseTo(line.y, 0);
   await pane('Lines')
@@ -203,7 +203,7 @@ test('a profile by line shows in the margin, over the picture and beside the com
   await screenshot('lines-roofline');
 
   await pane('Lines').getByLabel('Memory model').selectOption('intel');
-  await margin.getByRole('cell', { name: '1 sec', exact: true }).waitFor();
+  await margin.getByRole('cell', { name: '1 sect', exact: true }).waitFor();
   await app.setSource(`\n${COLUMNS}`);
   await margin.waitFor({ state: 'hidden' });
   await eventually(canvas).toBe(plain);

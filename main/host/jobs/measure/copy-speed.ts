@@ -4,10 +4,8 @@ import type { CopySpeed } from '../../../../common/profile/profile.js';
 import { median } from '../../../../common/profile/statistics.js';
 import { Buffer, type EventTimes } from '../../../opencl/index.js';
 import type { ReadyPass } from '../../pipeline/ready-pass.js';
+import { peakKernel } from './peak-kernels.js';
 
-const SOURCE = `kernel void copy(global const uint4 *from, global uint4 *to) {
-  to[get_global_id(0)] = from[get_global_id(0)];
-}`;
 const ITEM_BYTES = 16;
 /** Enough that neither caches nor the cost of a launch count. */
 const LARGE_BYTES = { gpu: 256 << 20, other: 32 << 20 };
@@ -19,7 +17,7 @@ const [WARM_UPS, TRIES] = [2, 7];
 export async function measureCopySpeed(pass: ReadyPass, movedBytes: number, clockScale: number): Promise<CopySpeed> {
   const { context, info: device } = pass.run.executor.device;
   const { queue } = context;
-  const kernel = (await pass.run.builder.build({ text: SOURCE, defines: {}, options: [] })).kernel('copy');
+  const kernel = await peakKernel(pass, 'copy');
   const group = Math.min(256, kernel.workGroupSize);
   const whole = (bytes: number) => roundUp(Math.max(1, bytes), group * ITEM_BYTES);
   const large = whole(

@@ -1,31 +1,19 @@
 /** How fast the device computes: the limit for any kernel that does much with each byte. */
 import { Buffer } from '../../../opencl/index.js';
 import type { ReadyPass } from '../../pipeline/ready-pass.js';
+import { peakKernel, sumsOn } from './peak-kernels.js';
 
-/** Enough separate sums that none waits for its last result, and few enough to stay in registers. */
-const SHAPES = { gpu: { length: 4, sums: 8, itemsOnUnit: 8192 }, other: { length: 16, sums: 6, itemsOnUnit: 256 } };
-const LONG_MS = 5;
+const ITEMS_ON_UNIT = { gpu: 8192, other: 256 };
+const LONG_MS = 2;
 const TRIES = 5;
 const MOST_ROUNDS = 1 << 16;
 
-function sourceOf(length: number, sums: number): string {
-  const names = Array.from({ length: sums }, (_, i) => `sum${i}`);
-  const lanes = Array.from({ length }, (_, i) => i).join(', ');
-  return `kernel void peak(global float${length} *out, float factor, int rounds) {
-  const float${length} start = (float${length})(${lanes}) + (float)get_global_id(0);
-  float${length} ${names.map((name, i) => `${name} = start * ${i + 1}`).join(', ')};
-  for (int i = 0; i < rounds; i++) { ${names.map((name) => `${name} = ${name} * factor + factor;`).join(' ')} }
-  out[get_global_id(0)] = ${names.join(' + ')};
-}`;
-}
-
 /** In 10⁹ a second, where a multiply-add of floats counts as two. */
-export async function measurePeakOperations({ run }: ReadyPass, clockScale: number): Promise<number> {
-  const { context, info } = run.executor.device;
-  const { length, sums, itemsOnUnit } = SHAPES[info.type === 'gpu' ? 'gpu' : 'other'];
-  const kernel = (await run.builder.build({ text: sourceOf(length, sums), defines: {}, options: ['-w'] })).kernel(
-    'peak',
-  );
+export async function measurePeakOperations(pass: ReadyPass, clockScale: number): Promise<number> {
+  const { context, info } = pass.run.executor.device;
+  const { length, count } = sumsOn(info);
+  const itemsOnUnit = ITEMS_ON_UNIT[info.type === 'gpu' ? 'gpu' : 'other'];
+  const kernel = await peakKernel(pass, 'compute');
   const items = info.limits.computeUnits * itemsOnUnit;
   const launch = {
     global: [items],
@@ -38,5 +26,5 @@ export async function measurePeakOperations({ run }: ReadyPass, clockScale: numb
   await msOf(1);
   while (rounds < MOST_ROUNDS && (await msOf(rounds)) < LONG_MS) rounds *= 4;
   const ms = Math.min(...(await Promise.all(Array.from({ length: TRIES }, () => msOf(rounds)))));
-  return (2 * length * sums * rounds * items) / ms / 1e6;
+  return (2 * length * count * rounds * items) / ms / 1e6;
 }
