@@ -18,11 +18,13 @@ const { device, library, only } = parseArgs({ options }).values;
 /** As in the window, the kernel has run, and the debugger has not: it starts its host, and builds a source that no cache knows. */
 async function timeTraces() {
   const picture = stripedPicture();
-  const [first, further] = [[], []];
+  const [run, first, further] = [[], [], []];
   for (let round = 0; round < ROUNDS; round++) {
     const engine = new Engine();
     const step = [{ source: newSource(), args: { gain: '0.1', mask: 'array(9, 1)' } }];
+    const begun = performance.now();
     const result = await engine.run(step, picture, { device });
+    run.push(performance.now() - begun);
     if (!round) console.log(`${result.device}, ${WIDTH}×${HEIGHT}, medians of ${ROUNDS} rounds.`);
     for (let pixel = 0; pixel <= PIXELS; pixel++) {
       const at = { x: randomInt(WIDTH), y: randomInt(HEIGHT) };
@@ -33,6 +35,7 @@ async function timeTraces() {
     }
     await engine.dispose();
   }
+  console.log(`The kernel's own first run, in a new host too: ${Math.round(median(run))} ms.`);
   for (const [name, times] of Object.entries({ first, further })) {
     const [ms, most] = [median(times), Math.max(...times)].map(Math.round);
     console.log(

@@ -69,7 +69,7 @@ export function variablesAt(trace: Trace, index: number): HeldValue[] {
   return held;
 }
 
-/** Undefined where its variables are not in scope. */
+/** Undefined where its variables are not in scope, or a condition has just changed one. */
 export function watchAt(trace: Trace, index: number, expression: string): Value | undefined {
   const words = new Set(expression.match(/(?<![\w.>])[A-Za-z_]\w*|(?<=[^-]>)[A-Za-z_]\w*/g));
   const named = ({ scope }: TraceStep) =>
@@ -77,6 +77,7 @@ export function watchAt(trace: Trace, index: number, expression: string): Value 
   for (const [step] of backInCall(trace, index)) {
     if (step.watches && Object.hasOwn(step.watches, expression))
       return named(step) === named(trace.steps[index]!) ? step.watches[expression] : undefined;
+    if (Object.keys(step.values).some((name) => words.has(name))) break;
   }
   return undefined;
 }

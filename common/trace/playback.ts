@@ -167,7 +167,8 @@ class Playback {
     if (mark.kind === 'enter') {
       this.frames.push({ owner: mark.owner, at: mark, loops: [] });
       for (const array of this.written.keys()) if (array.owner === mark.owner) this.written.delete(array);
-      return this.addStep(false);
+      this.addStep(false);
+      return;
     }
     this.returnTo(mark.owner, mark.kind !== 'step');
     const { frame, step } = this;
@@ -177,13 +178,17 @@ class Playback {
         frame.at = mark;
         for (const array of this.written.keys())
           if (array.owner === mark.owner && mark.piece.node.last < array.at) this.written.delete(array);
-        return this.addStep(false);
+        this.addStep(false);
+        break;
       case 'round':
-        return this.startRound(mark);
+        this.startRound(mark);
+        break;
       case 'variable':
-        return this.setVariable(mark, bytes);
+        this.setVariable(mark, bytes);
+        break;
       case 'pixel':
-        return this.touchImage(mark.use, value);
+        this.touchImage(mark.use, value);
+        break;
       case 'call':
         frame.call = mark.call;
         break;

@@ -15,7 +15,8 @@ interface Props {
 
 /** Only the rows on screen exist. The current one is kept in sight. */
 export function LongList({ label, count, current, onPick, head, children }: Props) {
-  const [scroller, id] = [useRef<HTMLDivElement>(null), useId()];
+  const scroller = useRef<HTMLDivElement>(null);
+  const id = useId();
   const [{ first, visible }, setWindow] = useState({ first: 0, visible: 1 });
   const headRows = head ? 1 : 0;
   function measure(): void {

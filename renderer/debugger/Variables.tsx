@@ -49,7 +49,7 @@ interface RowProps {
 function Row({ name, value, type, isFresh, problem, children }: RowProps) {
   const [isOpen, setOpen] = useState(false);
   const parts = partsOf(value, type);
-  const text = problem ?? (value === undefined ? 'not in scope' : value === null ? 'not set' : showValue(value));
+  const text = problem ?? (value === undefined ? 'no value here' : value === null ? 'not set' : showValue(value));
   return (
     <li data-name={name}>
       <div className="value-row">

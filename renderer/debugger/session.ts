@@ -86,7 +86,8 @@ async function fetchTrace(subject: TraceRequest, opening?: Opening): Promise<voi
     ({ code, severity, workItem }) => workItem ?? (code.startsWith('trace-') || severity === 'error'),
   );
   const { session: last, other } = useDebugger.getState();
-  if (!trace) return useDebugger.setState({ findings: own });
+  useDebugger.setState({ findings: own });
+  if (!trace) return;
   const index = opening?.(trace) ?? atTheSamePlace(trace) ?? atTheWrite(trace)!;
   const isSameLaunch =
     last?.trace.pass === trace.pass && JSON.stringify(last.request.passes) === JSON.stringify(request.passes);
@@ -96,7 +97,6 @@ async function fetchTrace(subject: TraceRequest, opening?: Opening): Promise<voi
   useDebugger.setState({
     session: { trace, subject: settled, request, reads, document: steps[trace.step]!.document },
     other: isSameLaunch ? (isSameItem ? other : last.trace) : undefined,
-    findings: own,
     index,
     frame: index,
   });

@@ -152,9 +152,9 @@ function onKey(event: KeyboardEvent): void {
   if (event.key === 'Enter') pickByKey([0, 0], 0);
   if (!arrow) return;
   event.preventDefault();
-  if (event.ctrlKey || event.metaKey) return pickByKey(arrow, event.shiftKey ? 10 : 1);
   const step = event.shiftKey ? (firstView()?.zoom ?? 1) : ARROW_STEP * ratio();
-  pan(arrow[0] * step, arrow[1] * step);
+  if (event.ctrlKey || event.metaKey) pickByKey(arrow, event.shiftKey ? 10 : 1);
+  else pan(arrow[0] * step, arrow[1] * step);
 }
 
 export function listenForGestures(canvas: HTMLCanvasElement, signal: AbortSignal): void {

@@ -197,7 +197,10 @@ export class MemoryChecks {
     const { type } = node;
     const isSpellable = isArithmetic(type) || (type.kind === 'struct' && type.spelling);
     if (!isSpellable) return;
-    if (isPacked(node)) return this.checkPacked(access);
+    if (isPacked(node)) {
+      this.checkPacked(access);
+      return;
+    }
     const alignment = type === access.type ? (bytesOf(type) ?? 1) : 1;
     const guard = this.guard(access, spell(type), `sizeof(${spell(type)})`, alignment);
     const space = guard && qualifier(guard.space);

@@ -25,7 +25,7 @@ const isComputed = ({ initializer, space, type }: Variable): boolean =>
 
 function piecesIn(node: Node, owner: FunctionNode): Piece[] {
   const some = (kind: 'expression' | 'condition' | 'selector', part?: Expression): Piece[] =>
-    part ? [{ kind, node: part, owner } as Piece] : [];
+    part ? [{ kind, node: part, owner }] : [];
   switch (node.kind) {
     case 'declaration':
       return node.variables.some(isComputed) ? [{ kind: 'declaration', node, owner }] : [];

@@ -18,7 +18,7 @@ import { makeSlicesReady } from './slices.js';
 import { planningOf } from './upstream.js';
 
 /** What a job does with each pass. Without one, the passes are only planned. After `stop`, no other is. */
-export type CarryOut = (pass: ReadyPass, isLast: boolean) => Promise<'stop' | void>;
+export type CarryOut = (pass: ReadyPass, isLast: boolean) => Promise<'stop' | undefined> | Promise<void>;
 
 interface Step {
   index: number;

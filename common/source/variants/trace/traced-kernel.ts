@@ -100,6 +100,9 @@ export function traceKernel(source: Source, kernelName: string, options: Tracing
   recordWatches(marks);
   restrictPrintf(rewriter);
   keepLoopsRolled(rewriter);
+  // With its hooks, a function that is forced into every caller takes seconds to build.
+  for (const [at, { text }] of reach.unit.tokens.entries())
+    if (/^(__)?always_inline(__)?$/.test(text)) rewriter.replace(at, 'unused');
   const entry = recordEntries(marks);
   const { sharedVariables } = new StepRecorder(marks, memory, depths);
   checkLoops(checks);

@@ -124,7 +124,7 @@ function tokensOf({ syntax }: Source, text: string): Token[] {
 function place(reach: Reach, all: Point[], number: number, tokens: Token[]): Watch | string {
   let open = 0;
   const isBalanced = tokens.every(({ text }) => (open += Number(text === '(') - Number(text === ')')) >= 0) && !open;
-  if (!tokens.length || !isBalanced || tokens.some(({ text }) => text === ';')) return 'It is no single expression.';
+  if (!tokens.length || !isBalanced) return 'It is no single expression.';
   const { variables, declarations } = reach.unit;
   const outer = new Set(variables.filter(({ owner }) => !owner).map(({ name }) => name));
   const inner = new Set(all.flatMap(({ names }) => [...names]));

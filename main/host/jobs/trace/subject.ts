@@ -25,9 +25,9 @@ const outputsOf = ({ id, plan }: ReadyPass) =>
 
 async function runEarlier(pass: ReadyPass): Promise<void> {
   const { executor } = pass.run;
-  const { last, keep } = await executor.recall(pass);
-  const execution = last ?? (await executor.launch(pass, { asPlanned: true, silent: true }))[0];
-  keep(execution);
+  const recalled = await executor.recall(pass);
+  const execution = recalled.last ?? (await executor.launch(pass, { asPlanned: true, silent: true }))[0];
+  recalled.keep(execution);
   reportExecution(pass, execution);
 }
 
@@ -39,7 +39,8 @@ async function findPass(context: JobContext, request: RunRequest, { pass: named,
   const fits = (pass: ReadyPass) => (named === undefined ? !!has(pass, output) : nameOfPass(pass.id) === named);
   const run = await context.takeThrough(request, async (pass, isLast) => {
     if (isNamed && fits(pass)) return 'stop';
-    return isLast ? undefined : runEarlier(pass);
+    if (!isLast) await runEarlier(pass);
+    return undefined;
   });
   if (!run) return undefined;
   const { planned, reporter } = context;

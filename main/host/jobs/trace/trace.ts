@@ -128,7 +128,7 @@ async function record(subject: Subject, options: TraceRequest): Promise<Trace> {
   const slice = typeof plane === 'number' ? plane : pass.slices && subject.slice;
   const mainFile = source.syntax.files[0]?.file;
   const { name, step, inner, kernel } = reporter.report;
-  const { x = 0, y = 0, z = 0 } = options.at ?? {};
+  const { x = 0, y = 0, z = typeof plane === 'number' ? plane : 0 } = options.at ?? {};
   const trace: Trace = {
     ...{ pass: name, step, inner, kernel, output: output?.name, at: pixel && { x, y, z }, slice },
     repeat: plan.launch.repeat && repeat,
@@ -143,7 +143,10 @@ async function record(subject: Subject, options: TraceRequest): Promise<Trace> {
 export async function trace(context: JobContext, job: Job): Promise<void> {
   const options = (job as TraceJob).options?.trace;
   // A unit that only leads up to the traced one comes without options.
-  if (!options) return void (await runWatched(context, job.request, { reuses: true }));
+  if (!options) {
+    await runWatched(context, job.request, { reuses: true });
+    return;
+  }
   const subject = await findSubject(context, job.request, options);
   if (subject) Object.assign(context.reporter.report, { trace: await record(subject, options) });
 }
