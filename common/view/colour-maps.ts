@@ -37,6 +37,8 @@ export const NON_FINITE = {
 } as const;
 
 export const MASK_COLOUR: Rgb = [0, 230, 118];
+/** For a mask over stains, the first of which is green. */
+export const WARM_MASK_COLOUR: Rgb = [255, 140, 0];
 export const FINDING_COLOUR: Rgb = [255, 45, 45];
 
 function encodeSrgb(linear: number): number {

@@ -69,7 +69,7 @@ const layerSchema = z.discriminatedUnion('kind', [
   }),
   /** These are clear where the picture is zero, or is none of `only`. */
   z.strictObject({
-    kind: z.enum(['mask', 'labels', 'outlines', 'finding']),
+    kind: z.enum(['mask', 'warm-mask', 'labels', 'outlines', 'finding']),
     source: sourceSchema,
     only: z.array(z.number()).optional(),
   }),

@@ -16,7 +16,7 @@ const NO_ROWS: number[] = [];
 function Bounds({ name, span, onChange }: { name: string; span: Spans['x']; onChange: (span: Spans['x']) => void }) {
   const ends = span ?? [-Infinity, Infinity];
   function field(index: 0 | 1, label: string) {
-    const text = Number.isFinite(ends[index]) ? shortText(ends[index], 5) : '';
+    const text = Number.isFinite(ends[index]) ? shortText(ends[index]) : '';
     function commit({ value }: HTMLInputElement): void {
       const typed = value.trim() ? Number(value) : index ? Infinity : -Infinity;
       if (value !== text && !Number.isNaN(typed)) onChange(index ? [ends[0], typed] : [typed, ends[1]]);

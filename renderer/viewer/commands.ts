@@ -157,9 +157,9 @@ const nextChannelCommand: Command = {
   menu: inView(2),
   enabled: hasPicture,
   run() {
-    if (countAlong(getState(), 'channel') > 1) return stepAlong('channel', 1, { wrap: true });
     const choices = channelChoices(arrangement());
-    viewerStore.setState(({ channel }) => ({ channel: choices[choices.indexOf(channel) + 1] ?? 'all' }));
+    if (countAlong(getState(), 'channel') > 1) stepAlong('channel', 1, { wrap: true });
+    else viewerStore.setState(({ channel }) => ({ channel: choices[choices.indexOf(channel) + 1] ?? 'all' }));
   },
 };
 

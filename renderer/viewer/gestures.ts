@@ -126,7 +126,10 @@ function trackCursor(point: ScreenPoint): void {
 
 function onWheel(event: WheelEvent): void {
   event.preventDefault();
-  if (event.altKey) return stepAlong('slice', Math.sign(event.deltaY));
+  if (event.altKey) {
+    stepAlong('slice', Math.sign(event.deltaY));
+    return;
+  }
   const point = pointOf(event);
   const view = viewAt(point);
   // Chromium reports a pinch as a wheel with Ctrl held.

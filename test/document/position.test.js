@@ -21,7 +21,7 @@ function stackProcess(counts, takesVolume) {
   main.calls.open = () => ({ ok: true, value: info });
   main.calls.run = (request) => {
     main.asked.push(request);
-    const { slice, ...volume } = request.at ?? {};
+    const volume = { ...request.at, slice: undefined };
     return main.later({ ...main.report(request), unit: takesVolume ? volume : request.at });
   };
   return main;
@@ -69,7 +69,10 @@ test('the position stays within the stack, outlasts a kill, and is what gets run
         only: () => page.processOnly(axis, (picks[axis] = at[axis])),
         all: () => [page.processOnly(axis), delete picks[axis]],
         composite: () => page.setState({ composite: (isWhole.channel = number > 2) }),
-        sections: () => page.setState({ depthView: (isWhole.slice = number > 2) ? 'sections' : 'slice' }),
+        sections() {
+          isWhole.slice = number > 2;
+          page.setState({ depthView: isWhole.slice ? 'sections' : 'slice' });
+        },
         finish: () => finishJobs(main),
         async kill() {
           await wait(600);

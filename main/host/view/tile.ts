@@ -104,7 +104,7 @@ class TileRenderer {
   }
 
   *marks(
-    { kind, only }: LayerOf<'mask' | 'labels' | 'outlines' | 'finding'>,
+    { kind, only }: LayerOf<'mask' | 'warm-mask' | 'labels' | 'outlines' | 'finding'>,
     { picture }: StoredPicture,
   ): Pausable<Tile> {
     const resample = kind === 'outlines' ? outlineRows : this.draft ? nearestRows : peakRows;

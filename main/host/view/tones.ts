@@ -7,6 +7,7 @@ import {
   MASK_COLOUR,
   NON_FINITE,
   packColour,
+  WARM_MASK_COLOUR,
 } from '../../../common/view/colour-maps.js';
 import type { DisplayRange, Look, TilePixels } from '../../../common/view/protocol.js';
 import type { Reduction } from '../../../common/view/viewport.js';
@@ -34,6 +35,7 @@ export function paletteOf({ colourMap, tint }: Omit<Look, 'range'>): Uint32Array
 
 export const MARK_PALETTES = {
   mask: Uint32Array.of(0, packColour(MASK_COLOUR)),
+  'warm-mask': Uint32Array.of(0, packColour(WARM_MASK_COLOUR)),
   finding: Uint32Array.of(0, packColour(FINDING_COLOUR)),
   labels: new Uint32Array(LEVELS).map((_, label) => label && packColour(labelColour(label))),
 };

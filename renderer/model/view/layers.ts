@@ -91,14 +91,16 @@ function planeLayers(isDifference: boolean, pictures: Pictures, viewer: ViewerSt
   const layers: Layers = {};
   const add = (slot: PlaneSlot, picture: PlacedPicture, layer: Layer) => (layers[slot] = { layer, picture });
   const marks = (picture: PlacedPicture) => planeOf(stainOf(picture, position.channel));
+  const mask = hasStains(before) ? 'warm-mask' : 'mask';
+  const { kind } = viewer.overlay;
   if (!isDifference) {
     if (before) add('before', before, pictureLayer('before', before, pictures, viewer));
     if (after) add('after', after, pictureLayer('after', after, pictures, viewer));
-    if (overlay) add('overlay', overlay, { kind: viewer.overlay.kind, source: marks(overlay) });
+    if (overlay) add('overlay', overlay, { kind: kind === 'mask' ? mask : kind, source: marks(overlay) });
   } else if (before && after && alignment(pictures)) {
     add('difference', after, differenceLayer(pictures, before, after, viewer));
   }
-  if (labels && lit) add('object', labels, { kind: 'mask', source: marks(labels), only: lit });
+  if (labels && lit) add('object', labels, { kind: mask, source: marks(labels), only: lit });
   if (finding) add('finding', finding, { kind: 'finding', source: marks(finding) });
   return layers;
 }
