@@ -8,7 +8,7 @@
 #define LAYOUT grey
 #define MOST_RADIUS 512
 #include "library/radius.h"
-// @arg offset = white * 5.0 / 255
+// @arg offset = white * 5.0 / 255 [-white / 4..white / 4]
 // @arg invert = 0 [0, 1]
 
 #define STAGE mean

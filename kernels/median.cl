@@ -13,6 +13,7 @@
 #define SAMPLES (2 * radius_x + 1) * (2 * radius_y + 1) * (depth > 1 ? 2 * radius_z + 1 : 1)
 #define IS_SMALL shape == SQUARE && radius_x == radius_y && (depth == 1 || !radius_z) && radius_x >= 1 && radius_x <= 2
 #define IS_COUNTED sample_bytes <= (GPU ? 1 : 2) && local_memory >= (GPU ? 32768 : sample_bytes == 1 ? 1024 : 266240)
+#define COUNTERS (GPU ? min(local_width * local_height, 64) : 1)
 #define IS_BY_COLUMNS (!GPU && sample_bytes == 1 && shape == SQUARE && local_memory >= 262144 && (depth == 1 || !radius_z || radius_x <= 15 && radius_y <= 15 && radius_z <= 15))
 #include "library/median-small.h"
 #include "library/ranks.h"
@@ -95,14 +96,14 @@ kernel void median_of_few(global const T *restrict src, global T *restrict dst, 
 #include "library/median-pass.h"
 // @when !SMALL && !FEW && ${IS_BY_COLUMNS}
 // @arg columns = local(256 + 2 * radius_x)
-// @global (width + 255) / 256 * channels, (height + 255) / 256, depth
+// @global (width + 255) / 256 * channels * local_width, (height + 255) / 256 * local_height, depth
 // @local 1
 
 // @pass counted median_counted
 #include "library/median-pass.h"
 // @when !SMALL && !FEW && !${IS_BY_COLUMNS} && ${IS_COUNTED} && (!GPU || ${SAMPLES} < 65536)
-// @arg counts = local((sample_bytes == 1 ? 256 : 66560) * local_width * local_height)
-// @global GPU ? width * channels : (width * channels + 15) / 16, (height - 1) / (GPU ? 64 : 256) + 1, depth
+// @arg counts = local((sample_bytes == 1 ? 256 : 66560) * ${COUNTERS})
+// @global ((width * channels - 1) / (GPU ? ${COUNTERS} : 16) + 1) * local_width, ((height - 1) / (GPU ? 64 : 256) + 1) * local_height, depth
 // @local up to GPU ? 64 : 1, 1
 
 // @pass median median

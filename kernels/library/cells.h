@@ -80,6 +80,14 @@ INLINE CELL(OUT) rounded_cell(CELL(float) values) {
   return ROUNDED(values, CELL, OUT);
 }
 
+INLINE int item_in_group(void) {
+  return get_local_id(1) * get_local_size(0) + get_local_id(0);
+}
+
+INLINE int items_in_group(void) {
+  return get_local_size(0) * get_local_size(1);
+}
+
 // Row y of slice z, or the nearest that there is. `size` is the samples of a row, the height and the depth.
 INLINE global const T *nearest_row(global const T *src, int3 size, int y, int z) {
   return src + (size_t)(clamp(z, 0, size.z - 1) * size.y + clamp(y, 0, size.y - 1)) * size.x;

@@ -3,7 +3,7 @@
 // @shared
 // @pass ${AXIS}_wide find_sites
 #include "distance-line.h"
-// @arg wide_marks = [0, 0]
+// @arg wide_marks = array(2, 0)
 // @arg gap = 8 * ceil(sqrt(count / 8.0))
 // @arg wide_gap = 0
 // @arg marks = output(${CELLS} * ((count + gap - 1) / gap + 1) * (${IS_Z} ? 1 : depth))

@@ -38,14 +38,6 @@
 #define FOR_EACH_RESULT(i, wanted) for (int i = 0; i < wanted; i++)
 #endif
 
-INLINE int item_in_group(void) {
-  return get_local_id(1) * get_local_size(0) + get_local_id(0);
-}
-
-INLINE int items_in_group(void) {
-  return get_local_size(0) * get_local_size(1);
-}
-
 // The group copies `count` cells of a line along the input. It tells whether this work-item has met a NaN.
 INLINE bool fill_tile(local Cell *tile, int count, Line line) {
   const int item = item_in_group(), items = items_in_group();

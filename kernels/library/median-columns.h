@@ -5,7 +5,7 @@
 #pragma once
 #include "ranks.h"
 
-// A work-item takes one channel of a tile of this size.
+// A work-group is best one work-item, which takes one channel of a tile of this size.
 #define TILE_WIDTH 256
 #define TILE_HEIGHT 256
 
@@ -61,11 +61,11 @@ INLINE void medians_of_row(global T *dst, local const Levels *columns, int pixel
 
 kernel void median_by_columns(global const T *restrict src, global T *restrict dst, int3 size, int3 reach,
                               local Levels *columns) {
-  const int left = get_global_id(0) / CHANNELS * TILE_WIDTH, x = left * CHANNELS + get_global_id(0) % CHANNELS;
-  const int top = get_global_id(1) * TILE_HEIGHT, z = get_global_id(2);
+  const int left = get_group_id(0) / CHANNELS * TILE_WIDTH, x = left * CHANNELS + get_group_id(0) % CHANNELS;
+  const int top = get_group_id(1) * TILE_HEIGHT, z = get_global_id(2);
   const int3 sides = 2 * reach + 1;
   const int pixels = min(TILE_WIDTH, size.x / CHANNELS - left), count = pixels + sides.x - 1;
-  if (pixels <= 0 || top >= size.y) return;
+  if (item_in_group() || pixels <= 0 || top >= size.y) return;
   for (int i = 0; i < count; i++) columns[i] = (Levels){0};
   for (int y = top - 2 * reach.y; y < min(top + TILE_HEIGHT, size.y); y++) {
     for (int dz = -reach.z; dz <= reach.z; dz++) {

@@ -89,10 +89,11 @@ INLINE void move_down(Tally *tally, Around at) {
 
 kernel void median_counted(global const T *restrict src, global T *restrict dst, int3 size, int3 reach,
                            global const int *restrict chords, local Count *counts) {
-  const int left = get_global_id(0) * LANES, top = get_global_id(1) * COUNTED_ROWS, z = get_global_id(2);
-  if (left >= size.x || top >= size.y) return;
-  const int item = get_local_id(1) * get_local_size(0) + get_local_id(0), bins = BINS + IS_BUNDLED * BINS / BUNDLE;
-  Tally tally = {counts + item * (GPU ? 1 : bins), GPU ? get_local_size(0) * get_local_size(1) : 1, 0, 0};
+  // Local memory has no room for the histograms of a larger group.
+  const int items = GPU ? min(items_in_group(), 64) : 1, item = item_in_group(), bins = BINS + IS_BUNDLED * BINS / BUNDLE;
+  const int left = (get_group_id(0) * items + item) * LANES, top = get_group_id(1) * COUNTED_ROWS, z = get_global_id(2);
+  if (item >= items || left >= size.x || top >= size.y) return;
+  Tally tally = {counts + item, items, 0, 0};
   for (int bin = 0; bin < bins; bin++) COUNT_OF(&tally, bin) = 0;
   const int rank = samples_in_shape(reach, chords) / 2;
   for (int x = left; x < min(left + LANES, size.x); x++) {

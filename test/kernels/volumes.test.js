@@ -91,6 +91,12 @@ test.each([
   expect(general.picture().data).toEqual(special.picture().data);
 });
 
+test.each(['u8', 'u16'])('the median of %s takes the local size that an earlier release was tuned to', async (type) => {
+  const input = picture(70, 37, { type, valueAt });
+  const tuned = await pixels('median', input, { radius: 4 }, { local: '32, 4' });
+  expect(tuned.data).toEqual((await pixels('median', input, { radius: 4 })).data);
+});
+
 test('a huge value leaves no trace in the means beyond its box', async () => {
   const input = picture(200, 1, { type: 'f32', valueAt: (x) => (x === 3 ? 1e30 : 0.25) });
   expect(new Set((await pixels('box', input, { radius: 20 })).data.subarray(24))).toEqual(new Set([0.25]));
