@@ -24,15 +24,27 @@ const SMALL = { radius: '1', sigma: '0.3' };
 const remarksOf = ({ findings }) =>
   findings.filter(({ severity, message }) => severity !== 'note' || message.includes('not looked for'));
 
-async function simulate(source, run) {
+async function simulate(source, run, step) {
   const bindings = Object.fromEntries(Object.entries(SMALL).filter(([name]) => source.includes(`@let ${name} `)));
-  return simulator.perform(simulationJob({ run, request: { passes: [{ source, bindings }], input: held } }));
+  return simulator.perform(simulationJob({ run, request: { passes: [{ source, bindings, ...step }], input: held } }));
 }
 
 test.each(listLibrary().map(({ name, source }, i) => [name, source, i + 1]))(
   '%s is clean in the simulator',
   async (_, source, run) => expect(remarksOf(await simulate(source, run))).toEqual([]),
 );
+
+// The simulator counts as a CPU, and only a GPU's work-items share tiles and histograms.
+test.each([
+  ['gaussian', { sigma: '0.3', sigma_x: '2' }],
+  ['erode', { radius_x: '7' }],
+  ['median', { radius_x: '9' }],
+  ['connected-components', {}],
+  ['distance-transform', {}],
+])('%s with %j is clean as a GPU runs it', async (name, bindings) => {
+  const step = { bindings, defines: { GPU: '1' } };
+  expect(remarksOf(await simulate(libraryEntry(name).source, 500, step))).toEqual([]);
+});
 
 test('the simulator sees an entry that has lost its barrier', async () => {
   const source = `#define barrier(flags)\n${libraryEntry('row-projection').source}`;

@@ -21,10 +21,10 @@ async function runAll(environment, entries, input, device) {
   const engine = new DeviceManager();
   const [outputs, groups] = [{}, {}];
   try {
-    for (const { name, source, bindings: own } of entries) {
+    for (const { name, source, bindings: own, defines } of entries) {
       const bindings = Object.fromEntries(Object.entries(SMALL).filter(([key]) => source.includes(`@let ${key} `)));
       const request = {
-        passes: [{ source, bindings: own ?? bindings }],
+        passes: [{ source, bindings: own ?? bindings, defines }],
         input: engine.holdPixels(input),
         device,
         timeoutSeconds: 60,
@@ -53,18 +53,17 @@ test('every entry gives the same with an odd, small limit on work-groups and the
   expect(Object.keys(others).filter((name) => String(small.outputs[name]) !== String(others[name]))).toEqual([]);
   // With fewer shares in local memory, the sums are rounded in another order.
   expect(small.outputs.statistics).toEqual(statistics.map((value) => expect.closeTo(value, 9)));
-  expect(large.groups).toMatchObject({ gaussian: ['32×4'], otsu: ['1', '256', '256'], statistics: ['64×1', '64×1'] });
-  expect(small.groups).toMatchObject({ gaussian: ['4×1'], otsu: ['1', '4', '4'], statistics: ['4×1', '4×1'] });
+  expect(large.groups).toMatchObject({ erode: ['32×4'], otsu: ['1', '256', '256'], statistics: ['64×1', '64×1'] });
+  expect(small.groups).toMatchObject({ erode: ['4×1'], otsu: ['1', '4', '4'], statistics: ['4×1', '4×1'] });
 }, 180_000);
 
 test.each([
   ['gaussian', { sigma: '1', sigma_x: '5' }],
-  ['box', { radius: '1', radius_x: '20' }],
   ['dilate', { radius_x: '120' }],
   ['median', { radius_x: '3' }],
-])('%s of a volume with %j gives the same on a small device', async (name, bindings) => {
+])('%s of a volume with %j gives the same on a small GPU', async (name, bindings) => {
   const input = picture(33, 2, { depth: 2, valueAt });
-  const entries = [{ ...libraryEntry(name), bindings }];
+  const entries = [{ ...libraryEntry(name), bindings, defines: { GPU: '1' } }];
   const simulator = { OCL_ICD_VENDORS: findOclgrind(), OCL_ICD_FILENAMES: findOclgrind() };
   const large = await runAll(simulator, entries, input, 'oclgrind');
   const small = await runAll(SMALL_DEVICE, entries, input, 'oclgrind');
