@@ -10,37 +10,44 @@ import { projectCache, root } from '../scripts/setup/paths.js';
 import { HEIGHT, newSource, stripedPicture, WIDTH } from './support/convolution.js';
 import { median } from './support/median.js';
 
-const GOALS = { first: 1500, further: 150 };
+const MEASURES = {
+  run: ['The first plain run, in a new host'],
+  first: ['The first trace, in a new host', 1500],
+  edited: ['The first trace of another source', 1500],
+  further: ['Each further pixel', 150],
+};
 const [ROUNDS, PIXELS] = [3, 10];
 const options = { device: { type: 'string' }, library: { type: 'boolean' }, only: { type: 'string' } };
 const { device, library, only } = parseArgs({ options }).values;
 
-/** As in the window, the kernel has run, and the debugger has not: it starts its host, and builds a source that no cache knows. */
+/** As in the window, each source has run before it is traced. The first trace also starts the debugger's host and its compiler. */
 async function timeTraces() {
   const picture = stripedPicture();
-  const [run, first, further] = [[], [], []];
+  const times = { run: [], first: [], edited: [], further: [] };
+  async function timed(name, work) {
+    const start = performance.now();
+    const done = await work();
+    times[name]?.push(performance.now() - start);
+    return done;
+  }
   for (let round = 0; round < ROUNDS; round++) {
     const engine = new Engine();
-    const step = [{ source: newSource(), args: { gain: '0.1', mask: 'array(9, 1)' } }];
-    const begun = performance.now();
-    const result = await engine.run(step, picture, { device });
-    run.push(performance.now() - begun);
-    if (!round) console.log(`${result.device}, ${WIDTH}×${HEIGHT}, medians of ${ROUNDS} rounds.`);
-    for (let pixel = 0; pixel <= PIXELS; pixel++) {
-      const at = { x: randomInt(WIDTH), y: randomInt(HEIGHT) };
-      const start = performance.now();
-      const { trace } = await engine.trace(step, picture, { device, at });
-      (pixel ? further : first).push(performance.now() - start);
-      if (!isDeepStrictEqual(trace.workItem, [at.x, at.y])) throw new Error('Another work-item was traced.');
+    for (const kind of ['first', 'edited']) {
+      const step = [{ source: newSource(), args: { gain: '0.1', mask: 'array(9, 1)' } }];
+      const result = await timed(kind === 'first' && 'run', () => engine.run(step, picture, { device }));
+      if (!times.first.length) console.log(`${result.device}, ${WIDTH}×${HEIGHT}, medians of ${ROUNDS} rounds.`);
+      for (let pixel = 0; pixel <= PIXELS; pixel++) {
+        const at = { x: randomInt(WIDTH), y: randomInt(HEIGHT) };
+        const { trace } = await timed(pixel ? 'further' : kind, () => engine.trace(step, picture, { device, at }));
+        if (!isDeepStrictEqual(trace.workItem, [at.x, at.y])) throw new Error('Another work-item was traced.');
+      }
     }
     await engine.dispose();
   }
-  console.log(`The kernel's own first run, in a new host too: ${Math.round(median(run))} ms.`);
-  for (const [name, times] of Object.entries({ first, further })) {
-    const [ms, most] = [median(times), Math.max(...times)].map(Math.round);
-    console.log(
-      `${name.padEnd(8)} ${ms} ms, at most ${most}. Goal: ${GOALS[name]} ms.${ms > GOALS[name] ? ' MISSED' : ''}`,
-    );
+  for (const [name, [title, goal]] of Object.entries(MEASURES)) {
+    const [ms, most] = [median(times[name]), Math.max(...times[name])].map(Math.round);
+    const verdict = goal ? ` Goal: ${goal} ms.${ms > goal ? ' MISSED' : ''}` : '';
+    console.log(`${title.padEnd(40)}${ms} ms, at most ${most}.${verdict}`);
   }
 }
 

@@ -1,10 +1,11 @@
 import { ArrowDownToDot, ArrowUpFromDot, Bug, FastForward, RedoDot, Rewind, UndoDot, X } from 'lucide-react';
 import { seek, stepOut, stepOver, type Direction } from '../../common/trace/navigation.js';
 import { MAX_WATCHES, type Trace } from '../../common/trace/trace.js';
+import { bridge } from '../model/bridge.js';
 import { debugMarks, toggleBreakpoint } from '../model/debug-marks.js';
 import { canHoldStill } from '../model/feed/feed.js';
 import { leadsToWorkItem } from '../model/findings.js';
-import { isCurrent } from '../model/request.js';
+import { currentRequest, isCurrent } from '../model/request.js';
 import { hasDevice } from '../model/runs.js';
 import { follow, getState } from '../model/store.js';
 import { viewerStore } from '../model/view/state.js';
@@ -14,7 +15,7 @@ import { panels, showBottomPane, sourceEditor, useLayout } from '../ui/layout.js
 import { DebugPane } from './DebugPane.js';
 import { documentOfStep, followSteps } from './marks.js';
 import { endSession, goTo, setWatches, traceAgain, traceSubject, useDebugger } from './session.js';
-import { pickedSubject, traceFinding } from './subjects.js';
+import { pickedSubject, shownTarget, traceFinding } from './subjects.js';
 
 /** In percent of the height. */
 const LEAST_PANEL = 42;
@@ -79,8 +80,9 @@ const commands = [
       label: 'Debug the Selected Problem',
       enabled: () => canTrace() && leadsToWorkItem(getState().selectedFinding),
       run() {
+        const tracing = traceFinding(getState().selectedFinding!);
         showPane();
-        return traceFinding(getState().selectedFinding!);
+        return tracing;
       },
     },
   }),
@@ -133,7 +135,16 @@ function tracePick(): void {
     void traceSubject(subject);
 }
 
+/** While the user looks for a pixel, the debugger's host starts, builds the traced copy and finds each pixel's writer. */
+function getReady(): void {
+  const { trusted, streaming, report } = getState();
+  const { session, isBusy, watches } = useDebugger.getState();
+  if (!session && !isBusy && trusted && !streaming && report?.ok && !pickedSubject())
+    void bridge.trace(currentRequest(), { ...shownTarget(), at: { x: 0 }, watch: watches });
+}
+
 function start(): void {
+  useLayout.subscribe(({ bottomPane }, old) => bottomPane === 'debug' && old.bottomPane !== 'debug' && getReady());
   followSteps();
   follow(({ pickedPixel }) => [pickedPixel], tracePick);
   viewerStore.subscribe(({ picked }, old) => picked?.row !== old.picked?.row && tracePick());
