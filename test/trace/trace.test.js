@@ -221,9 +221,12 @@ test('a write outside a 3-D image is held back', async () => {
   expect(findings.at(-1).message).toContain('written at (3, 1, 1048578), outside its 8 × 4 × 3 pixels');
 });
 
-test.each(['sobel', 'histogram'])('the library’s %s is traced, with the same outputs', async (name) => {
-  const { source, file } = libraryEntry(name);
-  const valueAt = (x, y) => (x * 37 + y * y * 11) % 256;
-  const traced = await expectSameOutputs(source, { input: picture(24, 8, { valueAt }), file }, { at: [0, 0] });
-  expect([traced.codes, traced.writers.count > 0]).toEqual([[], true]);
-});
+test.each([['harris'], ['histogram', 'count'], ['projection']])(
+  'the library’s %s is traced, with the same outputs',
+  async (name, pass) => {
+    const { source, file } = libraryEntry(name);
+    const valueAt = (x, y) => (x * 37 + y * y * 11) % 256;
+    const traced = await expectSameOutputs(source, { input: picture(24, 8, { valueAt }), file }, { at: [0, 0], pass });
+    expect([traced.codes, traced.writers.count > 0]).toEqual([[], true]);
+  },
+);

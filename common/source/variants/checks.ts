@@ -44,7 +44,10 @@ export class Checks {
   declare(parts: (string | number)[], returns: string, parameters: string, write: () => string): string {
     const name = `ks_${parts.join('_')}`;
     if (!this.functions.has(name))
-      this.functions.set(name, `static ${returns} ${name}(ks_state *ks, ${parameters}) {\n${write()}\n}\n`);
+      this.functions.set(
+        name,
+        `${this.rewriter.linkage}${returns} ${name}(ks_state *ks, ${parameters}) {\n${write()}\n}\n`,
+      );
     return name;
   }
 

@@ -27,6 +27,15 @@ export class Rewriter {
     }
   }
 
+  /**
+   * For added functions. A static one that nothing calls costs the compiler nothing. But the address of a kernel's local
+   * array may be folded into one that is not inlined, and PoCL then crashes.
+   */
+  get linkage(): 'static ' | '' {
+    const { unit, kernel } = this.reach;
+    return unit.variables.some(({ owner, space }) => owner === kernel && space === 'local') ? '' : 'static ';
+  }
+
   /** Of two wraps around the same tokens, the later is the outer. */
   wrap({ first, last }: Extent, before: string, after: string): void {
     this.wraps.push({ first, last, before, after });
@@ -59,6 +68,7 @@ export class Rewriter {
    */
   threadState(parameters: string[], opening: string): void {
     const { unit, kernel, functions, calls } = this.reach;
+    const dropped = this.linkage ? ['inline'] : ['inline', '__inline', '__inline__', 'static'];
     for (const declared of unit.declarations) {
       if (declared.name === kernel.name) this.addParameters(declared, parameters.join(', '));
       else if (functions.some(({ name }) => name === declared.name)) {
@@ -66,7 +76,7 @@ export class Rewriter {
         // A kernel cannot take a private pointer, and a bare `inline` function has no body once it is too large to inline.
         if (declared.kernelAt !== undefined) this.replace(declared.kernelAt, '');
         for (let at = declared.first; at < declared.at; at++)
-          if (tokenAt(unit, at).text === 'inline') this.replace(at, '');
+          if (dropped.includes(tokenAt(unit, at).text)) this.replace(at, '');
       }
     }
     for (const { name, operands, last } of calls)

@@ -89,7 +89,7 @@ export const MEMBERS = `global uint *tape, *muted, *shared, *control, *map, *oth
 
 /** Every other work-item only passes these by, so they are kept out of its way, and out of the compiler's. */
 const RECORDERS = `
-#define KS_COLD static __attribute__((noinline))
+#define KS_COLD KS_LINKAGE __attribute__((noinline))
 #define KS_WORDS(bytes) (((bytes) + 7) / 8 * 2)
 KS_COLD global uint *ks_reserve(global uint *tape, uint mark, uint bytes) {
   uint at = ${EVENTS} + ${word('used')}, words = 2 + KS_WORDS(bytes);
@@ -185,31 +185,33 @@ KS_COLD uint ks_seek(global uint *tape, volatile global uint *map, uint item, ui
 }`;
 
 const HOOKS = `
-static void ks_step(ks_state *ks, uint mark) { if (ks->tape) ks_count(ks->tape, mark); }
-static ks_state *ks_event(ks_state *ks, uint mark) { if (ks->tape) ks_reserve(ks->tape, mark, 0); return ks; }
-static void ks_settle(ks_state *ks, uint depth) { if (ks->tape) ks_settle_own(ks->tape, depth); }
-static void ks_settle_local(ks_state *ks, uint depth) { if (ks->stores) ks->stores = ks_settle_notes(ks->shared, ks->stores, depth); }
-static void ks_copied(ks_state *ks) { if (ks->copies) ks->copies = ks_settle_notes(ks->shared, ks->copies, 0); }
-static void ks_share(ks_state *ks, uint region, local char *p, uint bytes) {
+KS_LINKAGE void ks_step(ks_state *ks, uint mark) { if (ks->tape) ks_count(ks->tape, mark); }
+KS_LINKAGE ks_state *ks_event(ks_state *ks, uint mark) { if (ks->tape) ks_reserve(ks->tape, mark, 0); return ks; }
+KS_LINKAGE void ks_settle(ks_state *ks, uint depth) { if (ks->tape) ks_settle_own(ks->tape, depth); }
+KS_LINKAGE void ks_settle_local(ks_state *ks, uint depth) { if (ks->stores) ks->stores = ks_settle_notes(ks->shared, ks->stores, depth); }
+KS_LINKAGE void ks_copied(ks_state *ks) { if (ks->copies) ks->copies = ks_settle_notes(ks->shared, ks->copies, 0); }
+KS_LINKAGE void ks_share(ks_state *ks, uint region, local char *p, uint bytes) {
   if (ks->shared) ks_settle_notes(ks->shared, ks_note(ks->shared, 0, 0, region, 0, p, bytes, ks->local_item, ks->epoch), 0);
 }
-static void ks_wrote(ks_state *ks, uint first, uint last) {
+KS_LINKAGE void ks_wrote(ks_state *ks, uint first, uint last) {
   if (!ks->is_listed) ks->is_listed = ks_seek(ks->control, ks->map, ks->item, first, last);
 }
-static void ks_wrote_pixel(ks_state *ks, uint x, uint y, uint z) {
+KS_LINKAGE void ks_wrote_pixel(ks_state *ks, uint x, uint y, uint z) {
   global uint *tape = ks->control;
   uint cell = (z * ${word('height')} + y) * ${word('width')} + x;
   if (x < ${word('width')} && y < ${word('height')} && z < ${word('cells')}) ks_wrote(ks, cell, cell);
 }
 ${(['private', 'local'] as const)
   .map(
-    (space) => `static void ks_object_${space}(ks_state *ks, uint mark, const ${qualifier(space)}char *p, uint bytes) {
+    (
+      space,
+    ) => `KS_LINKAGE void ks_object_${space}(ks_state *ks, uint mark, const ${qualifier(space)}char *p, uint bytes) {
   bytes = min(bytes, ${MAX_VALUE_BYTES}u);
   if (ks->tape) ks_bytes_${space}(ks_reserve(ks->tape, mark, bytes), p, bytes);
 }`,
   )
   .join('\n')}
-static void ks_mute(ks_state *ks) {
+KS_LINKAGE void ks_mute(ks_state *ks) {
   global uint *own = ks->log;
   ks->log = ks->others_log; ks->others_log = own;
   global uint *tape = ks->tape;
@@ -218,8 +220,8 @@ static void ks_mute(ks_state *ks) {
 }
 `;
 
-export const tapeFunctions = (sites: number[]): string =>
-  `constant uint ks_sites[] = {${[...sites, 0].join(', ')}};${RECORDERS}${HOOKS}`;
+export const tapeFunctions = (sites: number[], linkage: string): string =>
+  `#define KS_LINKAGE ${linkage}\nconstant uint ks_sites[] = {${[...sites, 0].join(', ')}};${RECORDERS}${HOOKS}`;
 
 export function observeAccess(space: AddressSpace): string {
   const isWrite = `ks_sites[site] & ${SITE.writes}`;

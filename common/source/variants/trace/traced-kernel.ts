@@ -134,7 +134,7 @@ export function traceKernel(source: Source, kernelName: string, options: Tracing
   const { regions, roots, guarded } = memory;
   const prelude = [
     runtime(regions.length, MEMBERS),
-    tapeFunctions(siteTable(checks, guarded, depths)),
+    tapeFunctions(siteTable(checks, guarded, depths), rewriter.linkage),
     checks.deviceFunctions,
   ];
   return {
