@@ -5,6 +5,7 @@ import { inputOf } from '../plan/plan.js';
 import { product } from '../sizes.js';
 import type { KernelFacts } from '../source/facts.js';
 import { lintKernel } from '../source/lint/lint.js';
+import { checkDefinitions } from './definitions.js';
 import { checkImages } from './images.js';
 import { checkLaunch } from './launch.js';
 import { checkMemory } from './memory.js';
@@ -34,6 +35,7 @@ export function checkBeforeLaunch(planned: PlannedLaunch): Finding[] {
     ...checkImages(planned),
     ...checkLaunch(planned),
     ...checkRepeats(planned),
+    ...checkDefinitions(planned),
     ...lint(planned),
   ];
 }

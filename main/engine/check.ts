@@ -42,6 +42,8 @@ const SIMULATOR_CODES = new Set([
   'data-race',
   'uninitialised-read',
   'barrier-not-reached-by-all',
+  'barrier-wrong-fence',
+  'copy-not-awaited',
   'access-misaligned',
   'check-coverage',
   'unit-taken',
@@ -55,7 +57,8 @@ function simulatorFindings({ findings }: RunReport, said: Finding[]): Finding[] 
       .some((other) =>
         other.line === line && other.file === file
           ? other.severity !== 'note'
-          : STRAY_CODES.has(code) && STRAY_CODES.has(other.code),
+          : (STRAY_CODES.has(code) && STRAY_CODES.has(other.code)) ||
+            (code === 'copy-not-awaited' && other.code === code),
       );
   const found = findings.filter((finding) => SIMULATOR_CODES.has(finding.code) && !isSaid(finding));
   const failure = findings.find(({ severity }) => severity === 'error');

@@ -3,6 +3,7 @@ import { resolve } from 'node:path';
 import { afterAll, describe, expect, test } from 'vitest';
 import { scratchFolder } from '../engine/engine.js';
 import { alarmsIn, judge, startChecker } from './checker.js';
+import { LOOK_ALIKES } from './look-alikes.js';
 import { MISTAKES } from './mistakes/index.js';
 import { UNUSUAL } from './unusual.js';
 
@@ -20,6 +21,13 @@ describe('draws no warning', () => {
   test.each(UNUSUAL)('%s', async (...[, source, options]) => {
     const alarms = alarmsIn(await (options?.native ? native : quick).check(source, options));
     expect(alarms).toEqual(options?.isSkipped ? [expect.stringMatching(/^note.*did not run k/)] : []);
+  });
+});
+
+describe('is not taken for a mistake', () => {
+  test.each(LOOK_ALIKES)('%s: %s', async (...[code, , source, options]) => {
+    const findings = await quick.check(source, options);
+    expect([...alarmsIn(findings), ...findings.filter((finding) => finding.code === code)]).toEqual([]);
   });
 });
 

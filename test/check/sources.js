@@ -24,3 +24,10 @@ export const RGBA = { input: 'rgba' };
 export const UNORM = { ...RGBA, bindings: { dst: 'output(unorm8)' } };
 export const COPY = bytes('dst[i] = 255 - src[i];');
 export const BARRIER = 'barrier(CLK_LOCAL_MEM_FENCE);';
+export const WINDOW = 'for (int j = 0; j < 4; j++)';
+export const NEAR = 'src[min(i + j, w * h - 1)]';
+
+export const ROWS = (width) => ({ launch: { global: `${width}, height`, local: `${width}, 1` } });
+export const inRows = (body) =>
+  unguarded(`int l = get_local_id(0), n = get_local_size(0), y = get_global_id(1);\n${body}`);
+export const OWN = 'src[y * w + min(l, w - 1)]';

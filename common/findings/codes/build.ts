@@ -35,6 +35,10 @@ export const buildCodes = {
     meaning: 'A variable or function is misspelt, out of scope or missing.',
     fix: 'Correct the name, or declare it before its use.',
   },
+  'definition-misspelt': {
+    meaning: 'A -D defines a name that the source never uses, and the source asks for one that is spelt nearly alike.',
+    fix: 'Spell it as the source does.',
+  },
   'definition-missing': {
     meaning: 'The source expects a definition that its host program passes as a build option.',
     fix: 'Give it with -D NAME=VALUE.',

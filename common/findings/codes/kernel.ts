@@ -29,7 +29,7 @@ export const kernelCodes = {
   },
   'misleading-expression': {
     meaning:
-      'An expression computes something other than it seems to: a < x < b, ^ as a power, clamp out of order, abs of an unsigned difference.',
+      'An expression computes something other than it seems to: a < x < b, ^ as a power, clamp out of order, abs of an unsigned difference, a vector comparison’s -1 taken for 1.',
     fix: 'Follow the advice at the line.',
   },
   'coordinates-mixed-up': {
@@ -39,6 +39,14 @@ export const kernelCodes = {
   'barrier-not-reached-by-all': {
     meaning: 'A barrier stands under a condition, or after a return, that differs within a work-group.',
     fix: 'Let every work-item reach it, and guard the loads and stores instead.',
+  },
+  'copy-not-awaited': {
+    meaning: 'The memory of an asynchronous copy is used, or the kernel ends, before the copy is waited for.',
+    fix: 'Keep its event, and call wait_group_events first.',
+  },
+  'reduction-drops-values': {
+    meaning: 'A reduction in local memory halves a count that is no power of two, and leaves values out.',
+    fix: 'Start the stride at a power of two that covers the count, and guard the partner’s index.',
   },
   'update-not-atomic': {
     meaning: 'Many work-items update one element of a buffer without an atomic function.',
@@ -81,8 +89,33 @@ export const kernelCodes = {
     fix: 'Guard divisions, and keep the arguments of pow, sqrt, log, asin and acos in range.',
   },
   'value-wraps-around': {
-    meaning: 'A value does not fit the integer type that receives it.',
+    meaning:
+      'A value does not fit the integer type that receives it. It is a warning where a fixed-point product or sum is then used for its size.',
     fix: 'Compute in int or float, and convert with convert_TYPE_sat.',
+  },
+  'half-overflows': {
+    meaning: 'A value beyond 65504 goes into a half, and becomes infinity.',
+    fix: 'Scale it down, or keep it in float.',
+  },
+  'factor-exceeds-24-bits': {
+    meaning: 'A factor of mul24 or mad24 needs more than 24 bits, so the result depends on the device.',
+    fix: 'Multiply with *.',
+  },
+  'float-digits-cancel': {
+    meaning: 'Two rounded floats are so nearly equal that their difference keeps three digits or fewer.',
+    fix: 'Subtract the mean before squaring and summing, or sum in integers or in double.',
+  },
+  'negative-coordinate-truncated': {
+    meaning: 'A negative coordinate is converted to an integer, which rounds it up towards zero.',
+    fix: 'Apply floor first, or convert with _rtn.',
+  },
+  'vector-offset-drops-remainder': {
+    meaning: 'An index is divided by a vector’s length to give an offset, and is no multiple of it.',
+    fix: 'Add the index to the pointer: vload4(0, buffer + i).',
+  },
+  'samples-blend-with-border': {
+    meaning: 'A linear sample within half a pixel of an image’s edge takes in the black border of CLK_ADDRESS_CLAMP.',
+    fix: 'Use CLK_ADDRESS_CLAMP_TO_EDGE.',
   },
   'image-write-clips': {
     meaning: 'A value is outside the range of the image’s format, and is clipped.',

@@ -3,6 +3,10 @@ export const simulationCodes = {
     meaning: 'Two work-items use the same memory, at least one writing, with nothing to put them in order.',
     fix: 'Put a barrier between them, use an atomic, or give each its own element.',
   },
+  'barrier-wrong-fence': {
+    meaning: 'Work-items share memory across a barrier whose flags do not cover that kind of memory.',
+    fix: 'Use CLK_LOCAL_MEM_FENCE for local memory, and CLK_GLOBAL_MEM_FENCE for buffers.',
+  },
   'uninitialised-read': {
     meaning: 'A value comes from local or private memory that nothing has written.',
     fix: 'Give the variable a first value, or fill the whole tile before the barrier.',

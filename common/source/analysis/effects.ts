@@ -59,6 +59,8 @@ export function barrierCalls(reach: Reach): NodeOf<'call'>[] {
   return [...calls];
 }
 
+export const isInLoop = (node: Node): boolean => ancestors(node).some(({ kind }) => kind === 'loop');
+
 /** Whether a loop has a way out other than its condition. */
 export function hasExit(loop: NodeOf<'loop'>): boolean {
   return descendants(loop.body).some((node) => {
@@ -70,8 +72,8 @@ export function hasExit(loop: NodeOf<'loop'>): boolean {
 /** The places in a loop, after its start, that may change a variable which the expression names. */
 export function changesWithin(loop: NodeOf<'loop'>, expression: Expression): Expression[] {
   const variables = descendants(expression).flatMap((node) => (node.kind === 'name' && node.variable) || []);
-  const isInLoop = (use: Expression): boolean => contains(loop, use) && !(loop.start && contains(loop.start, use));
+  const isInTurn = (use: Expression): boolean => contains(loop, use) && !(loop.start && contains(loop.start, use));
   return variables.flatMap((variable) =>
-    changesOf(variable).filter((use) => isInLoop(use) || modeOf(use) === 'address'),
+    changesOf(variable).filter((use) => isInTurn(use) || modeOf(use) === 'address'),
   );
 }

@@ -8,6 +8,7 @@ import { descendants } from '../syntax/tree.js';
 import { commaExpression, fractionLost, integerDivision, misleadingCall, misleadingOperator } from './arithmetic.js';
 import type { Complaint, NodeRule } from './complaint.js';
 import { sameDimension, wrongStride } from './coordinates.js';
+import { unawaitedCopies } from './copies.js';
 import { endlessLoop, unsignedBelowZero } from './loops.js';
 import { printfFormat } from './printf.js';
 import { samplerConflict } from './samplers.js';
@@ -89,6 +90,7 @@ export function lintKernel(source: Source, kernelName: string, { overshoots = fa
     divergentBarriers(reach, overshoots),
     unguardedUpdates(reach),
     neverSet(reach),
+    unawaitedCopies(reach),
   ].flat();
   for (const node of nodes) {
     for (const rule of RULES) {

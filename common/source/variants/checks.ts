@@ -1,3 +1,4 @@
+import type { Carrier } from '../analysis/flow.js';
 import type { Reach } from '../analysis/reach.js';
 import { descendants, type Expression, type Extent } from '../syntax/tree.js';
 import type { Fault, Site } from './log.js';
@@ -11,6 +12,8 @@ export class Checks {
   readonly opening = new Set<string>();
   /** Those that the device functions need. */
   readonly extensions = new Set<string>();
+  /** For a variable, the site that tallies its wrap-arounds. */
+  readonly tallies = new Map<Carrier, number>();
   private readonly functions = new Map<string, string>();
   private readonly fixed = new Set<Extent>();
 

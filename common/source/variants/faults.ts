@@ -1,8 +1,21 @@
 /** Words what an instrumented kernel has logged. */
 import type { Finding } from '../../findings/finding.js';
 import { product } from '../../sizes.js';
+import { AWAIT_THE_COPY } from '../lint/copies.js';
+import { short, type Evidence, type Wording } from './evidence.js';
 import type { InstrumentedKernel } from './instrument.js';
-import { FIRST_RECORD, MARK, RECORD, type Fault, type Region, type Site } from './log.js';
+import { FIRST_RECORD, MARK, RECORD, type Fault } from './log.js';
+import {
+  borderBlend,
+  cancellation,
+  halfOverflow,
+  minusOne,
+  remainder,
+  truncation,
+  wideFactor,
+  wrapAround,
+} from './losses.js';
+import { droppedByReduction } from './reduction-checks.js';
 
 export interface LoggedFault {
   finding: Finding;
@@ -12,25 +25,8 @@ export interface LoggedFault {
   isHazard: boolean;
 }
 
-/** What was logged for one site. The values are those of its first fault. */
-interface Evidence extends Site {
-  a: number;
-  b: number;
-  c: number;
-  /** The halves of a, b and c, as ints and as floats. */
-  ints: Int32Array;
-  floats: Float32Array;
-  marks: number;
-  /** It happened in at least half as many cases as there are work-items. */
-  isUsual: boolean;
-  region: Region | undefined;
-}
-
-type Wording = Pick<Finding, 'severity' | 'code' | 'message' | 'fix' | 'argument'>;
-
 const GUARD =
   'Return early where x >= width || y >= height, and check the index, the launch size and the size of the output.';
-const short = (value = NaN): string => String(Number(value.toPrecision(6)));
 const pair = (values: ArrayLike<number>): string => `(${short(values[0])}, ${short(values[1])})`;
 const imageSize = ({ ints, axes = 2 }: Evidence): string => [ints[2], ints[3], ints[5]].slice(0, axes).join(' × ');
 const imagePlace = ({ ints, axes = 2 }: Evidence): string =>
@@ -115,14 +111,20 @@ const WORDINGS: Record<Fault, (evidence: Evidence) => Wording | false> = {
     message: `${nameOf(evidence)} is written at ${imagePlace(evidence)}, outside its ${imageSize(evidence)} pixels.`,
     fix: GUARD,
   }),
-  wrap: ({ text, type, floating, floats, a, b, c }) => ({
-    severity: 'note',
-    code: 'value-wraps-around',
-    message: `In ${text}, ${floating ? short(floats[0]) : a} goes into the type ${type}, which holds ${b} to ${c}, so ${floating ? 'the result depends on the device' : 'it wraps around'}.`,
-    fix:
-      type === 'int' && !floating
-        ? 'If that is not meant, compute in long or float.'
-        : `If that is not meant, compute in int or float, and convert with convert_${type}_sat (convert_${type}4_sat for a vector).`,
+  wrap: wrapAround,
+  half: halfOverflow,
+  'wide-factor': wideFactor,
+  cancellation,
+  truncation,
+  'minus-one': minusOne,
+  remainder,
+  'row-remainder': remainder,
+  border: borderBlend,
+  'unfinished-copy': ({ text, a, ints, region }) => ({
+    severity: 'warning',
+    code: 'copy-not-awaited',
+    message: `Line ${ints[2]} ${ints[3] ? 'writes' : 'reads'} element ${a} of ${region?.name} before anything has waited for this ${text}. A barrier does not complete it.`,
+    fix: AWAIT_THE_COPY,
   }),
   corners: ({ text, type, marks, isUsual }) =>
     marks === 0 &&
@@ -200,7 +202,7 @@ export function faultsIn(
     const record = log.subarray(FIRST_RECORD + index * RECORD.words).subarray(0, RECORD.words);
     const count = record[RECORD.count] ?? 0;
     if (count === 0) return [];
-    const { buffer } = Uint32Array.from(record.subarray(RECORD.values));
+    const { buffer } = Uint32Array.from(record.subarray(RECORD.values, RECORD.tally));
     const [a = 0, b = 0, c = 0] = Array.from(new BigInt64Array(buffer), Number);
     const ints = new Int32Array(buffer);
     const marks = record[RECORD.marks] ?? 0;
@@ -212,6 +214,8 @@ export function faultsIn(
       ints,
       floats: new Float32Array(buffer),
       marks,
+      tally: log[FIRST_RECORD + (site.tallySite ?? index) * RECORD.words + RECORD.tally] ?? 0,
+      share: count / workItems,
       isUsual: 2 * count >= workItems,
       region: regions[ints[4] ?? 0],
     });
@@ -227,6 +231,10 @@ export function faultsIn(
       },
     ];
   });
+  const dropped = isOfOne
+    ? undefined
+    : droppedByReduction(log.subarray(FIRST_RECORD + sites.length * RECORD.words), sites, global.length);
+  if (dropped) faults.push({ finding: { ...dropped, count: 1 }, flag: 0, isHazard: false });
   faults.sort(({ finding: a }, { finding: b }) => (a.line ?? 0) - (b.line ?? 0) || (a.column ?? 0) - (b.column ?? 0));
   return merged(faults);
 }

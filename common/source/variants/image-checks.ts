@@ -5,6 +5,7 @@ import { pixelType } from '../syntax/builtins.js';
 import { shaped, spell } from '../syntax/types.js';
 import type { Checks } from './checks.js';
 import { MARK, type Fault } from './log.js';
+import { halfCall } from './range-checks.js';
 import { finiteCall, readFunction } from './value-checks.js';
 
 const FLOAT4 = shaped('float', 4);
@@ -64,6 +65,7 @@ function writeBody(checks: Checks, use: ImageUse): string {
   float4 kept = convert_float4(pixel);
   if (order == CLK_R) kept = kept.xxxx; else if (order == CLK_RG) kept = kept.xyxy;
   ${suffix === 'f' ? `${finiteCall(checks, FLOAT4, call, argument)}kept);` : ''}
+  ${suffix === 'f' ? `if (format == CLK_HALF_FLOAT) ${halfCall(checks, FLOAT4, call, { argument })}kept);` : ''}
   float most = fmax(fmax(kept.x, kept.y), fmax(kept.z, kept.w)), least = fmin(fmin(kept.x, kept.y), fmin(kept.z, kept.w));
   if (most > high + 0.002f || least < low - 0.002f) {
     ks_report(ks, ${clip}, as_int(most > high + 0.002f ? most : least), (long)low, (long)high);
@@ -105,12 +107,30 @@ function floatCoordinateChecks(
   return statements.join('\n  ');
 }
 
+/** A linear sample inside the image takes in the border once it is within half a pixel of an edge. */
+function borderCheck(checks: Checks, use: ImageUse, { filter, addressing, normalized }: SamplerSettings): string {
+  if (filter !== 'linear' || addressing !== 'clamp') return '';
+  const { place, sides } = GEOMETRIES[typeOf(use)]!;
+  const axes = sides.filter((side) => side !== LAYERS).length;
+  const site = checks.addSites(use.call, ['border'], { argument: checks.argumentBehind(use.image), axes });
+  const lanes = (values: string[], rest: string) =>
+    `(float3)(${[0, 1, 2].map((i) => `(float)${i < axes ? values[i] : rest}`).join(', ')})`;
+  // Devices weigh in steps of 1/256.
+  return `
+  float3 given = ${lanes(place, '0.5f')}, sides = ${lanes(sides, '1')}, spot = given${normalized ? ' * sides' : ''};
+  float3 black = 0.5f - fmin(spot, sides - spot);
+  float share = fmax(black.x, fmax(black.y, black.z));
+  if (share > 1.0f / 256 && share <= 0.5f)
+    ks_report(ks, ${site}, ks_pair(as_int2(given.xy)), ks_pair((int2)(as_int(given.z), share == black.x ? 0 : share == black.y ? 1 : 2)), as_int(share));`;
+}
+
 function readBody(checks: Checks, use: ImageUse, settings: SamplerSettings | undefined): string {
   const { call, sampler, facts } = use;
   let tests = '';
   if (facts.coordinates === 'float')
     tests = settings && typeOf(use) === 'image2d_t' ? floatCoordinateChecks(checks, use, settings) : '';
   else if (!sampler || settings?.addressing === 'none') tests = outside(checks, use, 'image-read', '0');
+  if (facts.coordinates === 'float' && settings) tests += borderCheck(checks, use, settings);
   const read = `${call.name}(image, ${sampler ? 'sampler, ' : ''}p)`;
   return `  ${tests}\n  return ${facts.suffix === 'f' ? `${readFunction(checks, FLOAT4)}(ks, ${read})` : read};`;
 }

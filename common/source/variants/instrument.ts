@@ -1,11 +1,16 @@
 import type { SamplerSettings } from '../facts.js';
 import { parsedKernel, type Source } from '../read.js';
+import { callWatches, watchFunction } from './access-watch.js';
 import { Checks } from './checks.js';
+import { watchCopies } from './copy-checks.js';
 import { checkImages } from './image-checks.js';
 import { restrictPrintf } from './limit-printf.js';
 import { FIRST_RECORD, OPENING, RECORD, runtime, type Region, type Site } from './log.js';
 import { checkLoops } from './loop-checks.js';
 import { MemoryChecks } from './memory-checks.js';
+import { checkVectorOffsets } from './position-checks.js';
+import { EXCHANGE_WORDS, watchReductions } from './reduction-checks.js';
+import { checkVectorTests } from './truth-checks.js';
 import { checkValues } from './value-checks.js';
 
 /**
@@ -37,10 +42,14 @@ export function instrumentKernel(
   samplers: Record<string, SamplerSettings> = {},
 ): InstrumentedKernel {
   const checks = new Checks(parsedKernel(source, kernelName));
+  const reductions = watchReductions(checks);
+  const watches = [...reductions, ...watchCopies(checks)];
   // An access has to be wrapped as an object before it is wrapped as a value.
-  const memory = new MemoryChecks(checks);
+  const memory = new MemoryChecks(checks, watches.length ? callWatches : undefined);
   checkImages(checks, samplers);
   checkValues(checks);
+  checkVectorTests(checks);
+  checkVectorOffsets(checks);
   checkLoops(checks);
   restrictPrintf(checks.rewriter);
 
@@ -52,9 +61,17 @@ export function instrumentKernel(
     ['global uint *ks_log', 'global uint *ks_flags', ...sizes],
     [OPENING, ...checks.opening].join('\n'),
   );
+  const recordsEnd = FIRST_RECORD + sites.length * RECORD.words;
   return {
-    text: runtime(regions.length) + checks.deviceFunctions + rewriter.toString() + memory.startFunction,
-    logBytes: 4 * (FIRST_RECORD + sites.length * RECORD.words),
+    text: [
+      `#define KS_EXCHANGES ${recordsEnd}\n`,
+      runtime(regions.length, watches.map(({ members }) => members).join(' ')),
+      watchFunction(watches, memory.guarded),
+      checks.deviceFunctions,
+      rewriter.toString(),
+      memory.startFunction,
+    ].join(''),
+    logBytes: 4 * (recordsEnd + reductions.length * EXCHANGE_WORDS),
     sizedParameters: sized.map(({ name }) => name),
     sites,
     regions,

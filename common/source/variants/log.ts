@@ -7,7 +7,10 @@ export const SPARE_BYTES = 128;
 /** Set once any work-item has read NaN or infinity from an argument. */
 export const INPUT_NOT_FINITE = SPARE_BYTES / 4;
 export const FIRST_RECORD = INPUT_NOT_FINITE + 1;
-export const RECORD = { count: 0, marks: 1, workItem: 2, values: 5, words: 11 };
+/** The tally is a word that each fault uses in its own way. */
+export const RECORD = { count: 0, marks: 1, workItem: 2, values: 5, tally: 11, words: 12 };
+/** How many numbers in a row the marks can stand for, in whole vectors of a length. */
+export const windowOf = (length: number): number => 32 - (32 % length);
 
 /** Marks are facts about all executions of a site, beside its faults. Their meaning depends on the fault. */
 export const MARK = { elsewhere: 1, fractional: 2, large: 4, pastByte: 8 };
@@ -22,6 +25,15 @@ export type Fault =
   | 'nan'
   | 'infinity'
   | 'wrap'
+  | 'half'
+  | 'wide-factor'
+  | 'cancellation'
+  | 'truncation'
+  | 'minus-one'
+  | 'remainder'
+  | 'row-remainder'
+  | 'unfinished-copy'
+  | 'border'
   | 'clip'
   | 'corners'
   | 'pixels-as-normalized'
@@ -35,6 +47,12 @@ export interface Site {
   place: Place;
   /** The code in question. */
   text: string;
+  /** The part of it that has the recorded value. */
+  operand?: string;
+  /** Of the vectors that an offset counts in. */
+  length?: number;
+  /** Set where a wrap-around spoils the result. That site tallies them for the variable, since later ones may undo them. */
+  tallySite?: number | undefined;
   /** The type that receives the value, or is accessed. */
   type?: string;
   /** The kernel's parameter that is concerned. */

@@ -1,10 +1,21 @@
 /** Watches values where they are stored, narrowed or divided by. */
 import { addressOf } from '../analysis/accesses.js';
+import { conversionsAt } from '../analysis/conversions.js';
 import { ingredientsOf, readsMemory } from '../analysis/effects.js';
+import { flowOf } from '../analysis/flow.js';
+import { isQuantity } from '../analysis/quantities.js';
 import type { CType } from '../facts.js';
-import { conversion, vectorTransfer } from '../syntax/builtins.js';
+import { vectorTransfer } from '../syntax/builtins.js';
 import { spaceOf } from '../syntax/operators.js';
-import { bare, variableOf, type Expression, type Extent, type Node, type NodeOf } from '../syntax/tree.js';
+import {
+  bare,
+  isExpression,
+  variableOf,
+  type Expression,
+  type Extent,
+  type Node,
+  type NodeOf,
+} from '../syntax/tree.js';
 import {
   commonType,
   FLOAT,
@@ -19,12 +30,14 @@ import {
   spell,
   type Arithmetic,
 } from '../syntax/types.js';
+import { checkCancellation } from './cancellation-checks.js';
 import type { Checks } from './checks.js';
-import { INPUT_NOT_FINITE } from './log.js';
+import { eachComponent, isWatched } from './components.js';
+import { INPUT_NOT_FINITE, RECORD, type Site } from './log.js';
 import { isPacked, qualifier } from './memory-checks.js';
+import { checkTruncation } from './position-checks.js';
+import { checkRanges } from './range-checks.js';
 
-const isWatched = (type: CType): type is Arithmetic =>
-  isArithmetic(type) && type.scalar !== 'half' && type.scalar !== 'bool';
 const isNarrow = (type: CType): boolean => isWatched(type) && SCALAR_BYTES[type.scalar] <= 2;
 const isReal = (type: CType): type is Arithmetic => isWatched(type) && isFloating(type);
 const OPERATOR_NAMES = new Map([
@@ -33,14 +46,6 @@ const OPERATOR_NAMES = new Map([
   ['*', 'multiply'],
   ['/', 'divide'],
 ]);
-
-/** A function's body that runs `statement` on each component `v` of `value`, and returns the value. */
-function eachComponent(type: Arithmetic, statement: string): string {
-  return `  union { ${spell(type)} whole; ${type.scalar} parts[${lengthOf(type)}]; } u;
-  u.whole = value;
-  for (int i = 0; i < ${lengthOf(type)}; i++) { ${type.scalar} v = u.parts[i]; ${statement} }
-  return u.whole;`;
-}
 
 /** Notes that a work-item has read NaN or infinity, which excuses storing one. */
 export function readFunction(checks: Checks, type: Arithmetic, isLocal = false): string {
@@ -66,18 +71,52 @@ export function finiteCall(checks: Checks, type: Arithmetic, at: Extent, argumen
   return `${name}(ks, ${site}, `;
 }
 
+/** Adds the site of a wrap-around. Gives its number, and that of the site which tallies for the same variable. */
+function wrapSites(
+  checks: Checks,
+  value: Expression,
+  target: Arithmetic,
+  at: Extent,
+  details: Partial<Site> = {},
+): string {
+  const site = checks.sites.length;
+  let tallySite: number | undefined;
+  if (isQuantity(checks.reach, value, target)) {
+    const holder = flowOf(checks.reach).keeperOf(value) ?? value;
+    tallySite = checks.tallies.get(holder) ?? site;
+    checks.tallies.set(holder, tallySite);
+  }
+  checks.addSites(at, ['wrap'], { type: target.scalar, tallySite, ...details });
+  return `${site}, ${tallySite ?? -1}`;
+}
+
+/** Each work-item and component has a weight of its own, so that only its own wraps can cancel. */
+const tallying = (turns: string, component: string): string =>
+  `if (tally >= 0) atomic_add(ks_record(ks, tally) + ${RECORD.tally}, (uint)(${turns}) * ((ks->x * 73856093u ^ ks->y * 19349663u ^ ks->z * 83492791u ^ ${component} * 40503u) * 2 + 1));`;
+
 /** The start of a call that passes a value on, and reports it if the integer type `target` cannot hold it. */
-function fitCall(checks: Checks, type: Arithmetic, target: Arithmetic, at: Extent, argument?: string): string {
+function fitCall(
+  checks: Checks,
+  value: Expression,
+  type: Arithmetic,
+  target: Arithmetic,
+  at: Extent,
+  argument?: string,
+): string {
   const [low, high] = integerRange(target.scalar);
   const floating = isFloating(type);
   const test = floating ? `v <= ${low - 1n}.0f || v >= ${high + 1n}.0f` : `(long)v < ${low}L || (long)v > ${high}L`;
-  const name = checks.declare(['fit', spell(type), target.scalar], spell(type), `uint site, ${spell(type)} value`, () =>
-    eachComponent(
-      type,
-      `if (${test}) { ks_report(ks, site, ${floating ? 'as_int((float)v)' : 'v'}, ${low}L, ${high}L); break; }`,
-    ),
+  const turns = floating ? '1' : `((long)v - ${low}L) >> ${8 * SCALAR_BYTES[target.scalar]}`;
+  const report = `ks_report(ks, site, ${floating ? 'as_int((float)v)' : 'v'}, ${low}L, ${high}L);`;
+  const parameters = `uint site, int tally, ${spell(type)} value`;
+  const name = checks.declare(
+    ['fit', spell(type), target.scalar],
+    spell(type),
+    parameters,
+    () =>
+      `  int is_told = 0;\n${eachComponent(type, `if (${test}) { if (!is_told++) ${report} ${tallying(turns, 'i')} }`)}`,
   );
-  return `${name}(ks, ${checks.addSites(at, ['wrap'], { type: target.scalar, floating, argument })}, `;
+  return `${name}(ks, ${wrapSites(checks, value, target, at, { floating, argument })}, `;
 }
 
 function argumentOf(checks: Checks, object: Expression): string | undefined {
@@ -98,6 +137,7 @@ interface Destination {
 /** The calls to put around a value on its way to a destination, innermost first. */
 function conversionCalls(
   checks: Checks,
+  value: Expression,
   from: CType,
   { type, stored, saturates, argument }: Destination,
   at: Extent,
@@ -112,20 +152,21 @@ function conversionCalls(
     from.scalar !== type.scalar &&
     (isFloating(from) || SCALAR_BYTES[from.scalar] >= SCALAR_BYTES[type.scalar])
   )
-    calls.push(fitCall(checks, from, type, at, argument));
+    calls.push(fitCall(checks, value, from, type, at, argument));
   return calls;
 }
 
-function checkConversion(checks: Checks, value: Expression | undefined, destination: Destination, at: Extent): void {
-  if (!value || value.kind === 'list' || checks.isConstant(value)) return;
+function checkConversion(checks: Checks, value: Expression, destination: Destination, at: Extent): void {
+  if (checks.isConstant(value)) return;
   const inner = bare(value);
-  // Cutting bits off is the purpose of such code.
-  if (
-    (inner.kind === 'binary' && ['>>', '<<', '&', '|', '^'].includes(inner.operator) && !destination.stored) ||
-    (inner.kind === 'unary' && inner.operator === '~')
-  )
-    return;
-  for (const call of conversionCalls(checks, value.type, destination, at)) checks.rewriter.wrap(value, call, ')');
+  const { type, stored } = destination;
+  // Cutting bits off is the purpose of such code, unless it shifts a fixed-point number.
+  const cutsBits =
+    (inner.kind === 'binary' && ['>>', '<<', '&', '|', '^'].includes(inner.operator) && !stored) ||
+    (inner.kind === 'unary' && inner.operator === '~');
+  if (cutsBits && !(isNarrow(type) && isArithmetic(type) && isQuantity(checks.reach, value, type))) return;
+  for (const call of conversionCalls(checks, value, value.type, destination, at))
+    checks.rewriter.wrap(value, call, ')');
 }
 
 /** Vectors of 8 and 16 bits are not promoted to int, so their sums wrap around before any store. */
@@ -138,7 +179,7 @@ function checkNarrowArithmetic(checks: Checks, node: NodeOf<'binary'>): void {
     narrow,
     `${narrow} a, ${narrow} b`,
     () =>
-      `  return convert_${narrow}(${fitCall(checks, wide, type, node)}convert_${spell(wide)}(a) ${operator} convert_${spell(wide)}(b)));`,
+      `  return convert_${narrow}(${fitCall(checks, node, wide, type, node)}convert_${spell(wide)}(a) ${operator} convert_${spell(wide)}(b)));`,
   );
   checks.rewriter.wrap(node, `${name}(ks, `, ')');
   checks.rewriter.replace(left.last + 1, ',');
@@ -174,6 +215,7 @@ function checkUpdate(checks: Checks, node: NodeOf<'assign' | 'step'>): void {
       const old = isReal(type) ? `${readFunction(checks, type)}(ks, *p)` : widen('*p');
       const calls = conversionCalls(
         checks,
+        node,
         result,
         { type, stored: space === 'global', argument: argumentOf(checks, target) },
         node,
@@ -195,14 +237,14 @@ function checkIntOverflow(checks: Checks, node: NodeOf<'binary' | 'assign'>): vo
   const isWanted =
     operator === '*' ? isData(left) && isData(right) : operator === '+=' && variableOf(left) && isData(right);
   if (!isWanted || !isInt(node.type) || !isInt(commonType(left.type, right.type))) return;
-  const site = checks.addSites(node, ['wrap'], { type: 'int' });
+  const site = wrapSites(checks, node, INT, node);
   const name = checks.declare(
     ['int', operator === '*' ? 'product' : 'sum'],
     'int',
-    'uint site, long a, long b',
+    'uint site, int tally, long a, long b',
     () => `
   long v = a ${operator.charAt(0)} b;
-  if (v != (int)v) ks_report(ks, site, v, INT_MIN, INT_MAX);
+  if (v != (int)v) { ks_report(ks, site, v, INT_MIN, INT_MAX); ${tallying('(v - INT_MIN) >> 32', '0')} }
   return (int)v;`,
   );
   const { rewriter } = checks;
@@ -228,36 +270,17 @@ function checkDivisor(checks: Checks, node: NodeOf<'binary' | 'assign'>): void {
 }
 
 function checkDestinations(checks: Checks, node: Node): void {
-  if (node.kind === 'declaration')
-    for (const { initializer, type } of node.variables)
-      checkConversion(checks, initializer, { type }, initializer ?? node);
-  else if (node.kind === 'cast') checkConversion(checks, node.operand, { type: node.type }, node);
-  else if (node.kind === 'vector')
-    for (const operand of node.operands) checkConversion(checks, operand, { type: node.type }, operand);
-  else if (node.kind === 'return') {
-    const owner = checks.reach.ownerOf(node);
-    if (owner) checkConversion(checks, node.operand, { type: owner.returns }, node.operand ?? node);
-  } else if (node.kind === 'assign' && node.operator === '=') {
-    const stored = spaceOf(node.left) === 'global';
+  for (const { value, type, at, saturates, stored } of conversionsAt(node, checks.reach))
     checkConversion(
       checks,
-      node.right,
-      { type: node.type, stored, argument: stored ? argumentOf(checks, node.left) : undefined },
-      node,
+      value,
+      { type, saturates, stored: !!stored, argument: stored && argumentOf(checks, stored) },
+      at,
     );
-  } else if (node.kind === 'call') {
-    const converted = conversion(node.name);
-    const [value, , address] = node.operands;
-    if (converted && !converted.reinterprets) checkConversion(checks, value, converted, node);
-    else if (
-      vectorTransfer(node.name)?.store &&
-      value &&
-      address?.type.kind === 'pointer' &&
-      address.type.space === 'global' &&
-      isFloating(value.type)
-    )
-      checkConversion(checks, value, { type: FLOAT, stored: true, argument: checks.argumentBehind(address) }, node);
-  }
+  if (node.kind !== 'call' || !vectorTransfer(node.name)?.store) return;
+  const [value, , address] = node.operands;
+  if (value && address?.type.kind === 'pointer' && address.type.space === 'global' && isFloating(value.type))
+    checkConversion(checks, value, { type: FLOAT, stored: true, argument: checks.argumentBehind(address) }, node);
 }
 
 export function checkValues(checks: Checks): void {
@@ -270,7 +293,11 @@ export function checkValues(checks: Checks): void {
     if (mode === 'read' && isReal(node.type) && (space !== 'private' || isGeneric))
       rewriter.wrap(node, `${readFunction(checks, node.type, space === 'local')}(ks, `, ')');
   }
+  // Children come first, so an operation has become a call by the time that its value is wrapped.
   for (const node of reach.nodes) {
+    if (isExpression(node)) checkCancellation(checks, node);
+    checkRanges(checks, node);
+    checkTruncation(checks, node);
     if (node.kind === 'binary') checkNarrowArithmetic(checks, node);
     if (node.kind === 'binary' || node.kind === 'assign') {
       checkDivisor(checks, node);

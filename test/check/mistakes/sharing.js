@@ -19,10 +19,10 @@ export const SHARING = [
     GROUPS,
   ],
   [
-    'data-race',
+    'barrier-wrong-fence',
     'the wrong fence for local memory',
     grouped(
-      `local uchar tile[16]; tile[l] = own; barrier(«CLK_GLOBAL_MEM_FENCE¦CLK_LOCAL_MEM_FENCE»);\nif (inside) dst[y * w + x] = tile[15 - l]; // here`,
+      `local uchar tile[16]; tile[l] = own; barrier(«CLK_GLOBAL_MEM_FENCE¦CLK_LOCAL_MEM_FENCE»); // here\nif (inside) dst[y * w + x] = tile[15 - l];`,
     ),
     GROUPS,
   ],

@@ -56,7 +56,7 @@ async function launchInstrumented(pass: ReadyPass): Promise<{ faults: LoggedFaul
       const all = gathered.get(key) ?? { ...fault, finding, masks: slices.map(() => undefined) };
       gathered.set(key, all);
       all.finding.count! += count;
-      if ([...gathered.keys()].indexOf(key) < MAX_MASKS)
+      if (fault.flag && [...gathered.keys()].indexOf(key) < MAX_MASKS)
         all.masks[index] = maskOf(slice, (item) => flagged[item]! & fault.flag);
     }
     if (index < slices.length - 1) await Promise.all([log, flags].map((each) => each.fill(Uint8Array.of(0))));

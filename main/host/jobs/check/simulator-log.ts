@@ -1,7 +1,11 @@
 /** Turns Oclgrind's reports into findings: one for each fault and place, with a count. */
 import { note, warning, type Finding } from '../../../../common/findings/finding.js';
+import { asyncCopies } from '../../../../common/source/analysis/async-copies.js';
+import { barrierWithout } from '../../../../common/source/analysis/fences.js';
 import type { Reach } from '../../../../common/source/analysis/reach.js';
+import { remedyOf, surround } from '../../../../common/source/edits.js';
 import type { Place } from '../../../../common/source/facts.js';
+import { AWAIT_THE_COPY } from '../../../../common/source/lint/copies.js';
 import type { Source } from '../../../../common/source/read.js';
 
 interface Report {
@@ -31,6 +35,8 @@ function readReports(log: string, { syntax: { files } }: Source): Report[] {
       return text.trim() ? [{ headline: text.trim().split('\n', 1)[0]!, text, places, workItems }] : [];
     });
 }
+
+const GROUP = /Group\([\d,]+\)/g;
 
 const showItem = (item: number[] | undefined): string =>
   item ? `work-item (${item.slice(0, item[2] ? 3 : 2).join(', ')})` : 'a work-group';
@@ -63,6 +69,41 @@ function explainRace(report: Report): Finding {
       : 'Give each work-item an element of its own, or use an atomic such as atomic_inc. No barrier orders two work-groups: results that others read need a second kernel.',
     ...second,
   });
+}
+
+/** A race within a work-group, across a barrier that does not cover that memory. */
+function explainFence(
+  { headline, text, places, workItems }: Report,
+  reach: Reach,
+  mainFile?: string,
+): Finding | undefined {
+  const [first, second] = places.toSorted((a, b) => a.line - b.line);
+  const groups = new Set(text.match(GROUP));
+  const space = headline.includes('local memory') ? 'local' : 'global';
+  const fence = space === 'local' ? 'CLK_LOCAL_MEM_FENCE' : 'CLK_GLOBAL_MEM_FENCE';
+  const barrier = first && second && groups.size === 1 && barrierWithout(fence, reach, first, second);
+  const flags = barrier && barrier.operands[0];
+  if (!flags) return undefined;
+  const lines = first.line === second.line ? `line ${first.line}` : `lines ${first.line} and ${second.line}`;
+  return warning('barrier-wrong-fence', {
+    message: `${reach.quote(barrier)} does not order ${space} memory, so ${showItem(workItems[0])} and ${showItem(workItems[1])} race across it, on ${lines}.`,
+    fix: `Give the barrier ${fence}. Where both kinds of memory are shared, join the two flags with |.`,
+    ...reach.place(barrier),
+    ...remedyOf({ label: `Add ${fence}`, edits: surround(reach.unit, flags, '', ` | ${fence}`) }, mainFile),
+  });
+}
+
+/** The report does not say which copy it is. */
+function explainUnawaited({ workItems }: Report, reach: Reach): Finding | undefined {
+  const [copy] = asyncCopies(reach);
+  return (
+    copy &&
+    warning('copy-not-awaited', {
+      message: `The kernel ends in ${showItem(workItems[0])} while this copy or a later one has not been waited for, as when its event is overwritten or a return comes first.`,
+      fix: AWAIT_THE_COPY,
+      ...reach.place(copy.call),
+    })
+  );
 }
 
 function explain(report: Report, isCropped: boolean): Finding | undefined {
@@ -135,11 +176,25 @@ export function readSimulatorLog(log: string, source: Source, kernel: string, is
   );
   const reports = readReports(log, source);
   // A value that is read too early, or from outside a buffer, is uninitialised too, but that is not the cause.
-  const hasOtherCause = reports.some(({ headline }) => /race at local|divergence|^Invalid read/.test(headline));
+  const hasOtherCause = reports.some(({ headline }) =>
+    /race at local|divergence|without waiting|^Invalid read/.test(headline),
+  );
   const mayBeUnset = (unset.length > 0 || hasLocal) && !hasOtherCause;
   const faults = new Map<string, SimulatedFault>();
+  const fences = new Map<string, Finding | undefined>();
+  function explainBySource(report: Report, reach: Reach): Finding | undefined {
+    if (report.headline.includes('without waiting for events')) return explainUnawaited(report, reach);
+    if (!report.headline.includes('data race')) return undefined;
+    const race = JSON.stringify([
+      report.places,
+      new Set(report.text.match(GROUP)).size,
+      report.headline.includes('local'),
+    ]);
+    if (!fences.has(race)) fences.set(race, explainFence(report, reach, source.syntax.files[0]?.file));
+    return fences.get(race);
+  }
   for (const report of reports) {
-    const finding = explain(report, isCropped);
+    const finding = (reach && explainBySource(report, reach)) ?? explain(report, isCropped);
     if (!finding || (finding.code === 'uninitialised-read' && (!mayBeUnset || isAboutPadding(report, isPadded))))
       continue;
     const key = [finding.code, finding.severity, finding.file, finding.line].join();

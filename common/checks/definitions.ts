@@ -1,0 +1,62 @@
+/** A misspelt `-D` builds without a word, and leaves the source on its other branch or at its default. */
+import { warning, type Finding } from '../findings/finding.js';
+import type { Place } from '../source/facts.js';
+import type { Source } from '../source/read.js';
+import { editDistance } from '../spelling.js';
+import type { PlannedLaunch } from './planned-launch.js';
+
+const MAX_NAME_LENGTH = 100;
+const CHANNEL_ORDER = /^[rgba]+$/;
+
+const wordsOf = (name: string): string[] =>
+  name
+    .replace(/([a-z])([A-Z])/g, '$1_$2')
+    .toLowerCase()
+    .match(/[a-z]+|\d+/g) ?? [];
+
+/** Siblings such as OP_ADD and OP_AND, DEPTH_8 and DEPTH_16, or SIGNED and UNSIGNED are no slips. */
+function isSlipFor(given: string, wanted: string): boolean {
+  if (Math.max(given.length, wanted.length) > MAX_NAME_LENGTH) return false;
+  const [ours, theirs] = [wordsOf(given), wordsOf(wanted)];
+  if (ours.join('') === theirs.join('')) return given.length > 2;
+  const differing = ours.flatMap((word, i) => (word === theirs[i] ? [] : [[word, theirs[i] ?? ''] as const]));
+  if (ours.length !== theirs.length) return false;
+  const [[a, b] = ['', ''], another] = differing;
+  const length = Math.max(a.length, b.length);
+  if (another || /\d/.test(a + b) || [a, b].every((word) => CHANNEL_ORDER.test(word))) return false;
+  const isSwap = [...a].sort().join() === [...b].sort().join();
+  const isOpposite = Math.abs(a.length - b.length) > 1 && (a.endsWith(b) || b.endsWith(a));
+  const allowed = length >= 8 ? 2 : Number(length >= 4 || (length === 3 && isSwap));
+  return !isOpposite && editDistance(a, b) <= allowed;
+}
+
+const unused = new WeakMap<Source, string[]>();
+
+/** The definitions that no line of the source names, in any branch, so that they can only be the build's. */
+function unusedIn(source: Source): string[] {
+  const { files, macros } = source.syntax;
+  if (unused.has(source)) return unused.get(source)!;
+  const names = new Set([...macros].flatMap(([name, { predefined }]) => (predefined ? [] : name)));
+  for (const tokens of [...files.map((each) => each.tokens), ...[...macros.values()].map(({ body }) => body)])
+    for (const { text } of tokens) names.delete(text);
+  for (const { text } of source.annotations) for (const word of text.split(/\W+/)) names.delete(word);
+  unused.set(source, [...names]);
+  return [...names];
+}
+
+export function checkDefinitions({ source, directives }: PlannedLaunch): Finding[] {
+  return unusedIn(source).flatMap((given) => {
+    const asked: (Partial<Place> & { name: string })[] = [
+      ...source.syntax.switches.flatMap(({ place, wanted }) => wanted.map((each) => ({ ...place, ...each }))),
+      ...[...directives.param].map(([name, { line }]) => ({ name, line })),
+    ];
+    const meant = asked.find(({ name }) => isSlipFor(given, name));
+    if (!meant) return [];
+    const { name, ...place } = meant;
+    return warning('definition-misspelt', {
+      ...place,
+      message: `The build defines ${given}, which the source never uses, and this line asks for ${name}.`,
+      fix: `Write -D ${name} in place of -D ${given}.`,
+    });
+  });
+}

@@ -1,0 +1,86 @@
+/** Tells an integer whose size matters, such as a fixed-point sum, from a hash, a phase or a packed word. */
+import { COMPARISONS } from '../syntax/constants.js';
+import { bare, type Expression } from '../syntax/tree.js';
+import { isFloating, isUnsigned, SCALAR_BYTES, type Arithmetic } from '../syntax/types.js';
+import { definitionOf } from './accesses.js';
+import { isInLoop } from './effects.js';
+import { flowOf, isComputed, isOperation, numberIn, perKernel, type Carrier, type Flow } from './flow.js';
+import type { Reach } from './reach.js';
+
+/** An odd factor of this size scatters its operand over a 16-bit word. */
+const SCATTERING = 1 << 14;
+
+const isScaling = (carrier: Carrier): boolean => isOperation(carrier, '>>', '/');
+const isTest = (carrier: Carrier): boolean => isOperation(carrier, ...COMPARISONS.keys()) && carrier.kind === 'binary';
+const isMasking = (carrier: Carrier): boolean => isOperation(carrier, '&', '%');
+
+const usesIn = perKernel((reach) => {
+  const flow = flowOf(reach);
+  const { expressions } = flow;
+  const mixing = [...expressions.filter((node) => isOperation(node, '^')), ...flow.builtinCalls(/^rotate$/)];
+  const measuring = [
+    ...expressions.flatMap((node) => (isOperation(node, '>>', '/') ? node.left : isFloating(node.type) ? node : [])),
+    ...flow.builtinCalls(/^(convert_\w+_sat\w*|clamp|min|max)$/),
+  ];
+  const periodic = [...expressions.filter(isMasking), ...flow.builtinCalls(/^(native_|half_)?(sin|cos|sincos)(pi)?$/)];
+  return {
+    measured: flow.upstream(measuring, (each) => !isMasking(each) && !isTest(each)),
+    modular: new Set([
+      ...flow.downstream(mixing, (each) => !isTest(each)),
+      ...flow.upstream(mixing, (each) => !isTest(each)),
+      ...flow.upstream(periodic, (each) => !isTest(each) && (!isScaling(each) || isFloating(each.type))),
+    ]),
+  };
+});
+
+function factorsOf(flow: Flow, carrier: Carrier): Expression[] {
+  if (isOperation(carrier, '*', '<<')) return [carrier.left, carrier.right];
+  return flow.isBuiltin(carrier, /^(mul24|mad24|mad|fma|dot)$/) ? carrier.operands.slice(0, 2) : [];
+}
+
+/** `high * 256 + low` puts a sample together, sign and all. */
+function joinsBytes(value: Expression): boolean {
+  const node = definitionOf(value);
+  const isByte = ({ type }: Expression): boolean => type.kind === 'scalar' && type.scalar === 'uchar';
+  const isHigh = (part: Expression): boolean =>
+    isOperation(part, '<<', '*') &&
+    [part.left, part.right].some((each) => numberIn(each) === (part.operator === '*' ? 256 : 8));
+  return isOperation(node, '+') && [node.left, node.right].map(bare).every((each) => isByte(each) || isHigh(each));
+}
+
+/** Whether the result is spoilt if `value` wraps around in `target`. Bytes wrap on purpose too often to tell. */
+export function isQuantity(reach: Reach, value: Expression, target: Arithmetic): boolean {
+  const flow = flowOf(reach);
+  const { measured, modular } = usesIn(reach);
+  if (SCALAR_BYTES[target.scalar] < 2 || modular.has(value) || joinsBytes(value)) return false;
+  const isSigned = !isUnsigned(target);
+  if (!isSigned && !flow.fromData.has(value)) return false;
+
+  const top = bare(value);
+  const isArithmetic = (each: Carrier): boolean =>
+    !isScaling(each) && !isOperation(each, '|', '&', '%') && !isTest(each);
+  const start = isOperation(top, '>>') && isOperation(bare(top.left), '*', '+') ? bare(top.left) : top;
+  if (!isArithmetic(start)) return false;
+  const parts = [...flow.upstream([start], isArithmetic)];
+  const products = parts.filter((part) => factorsOf(flow, part).length > 0);
+  if (products.length === 0) {
+    const isSum = (part: Carrier) =>
+      isOperation(part, '+') && [part.left, part.right].every((e) => flow.fromData.has(e));
+    // The difference of two sums that have wrapped around is right.
+    return measured.has(value) && parts.some(isSum) && !parts.some((part) => isOperation(part, '-'));
+  }
+
+  const later = flow.downstream([value], isArithmetic);
+  const isRepeated = !isSigned || isInLoop(value);
+  const hashes = (product: Carrier): boolean =>
+    factorsOf(flow, product).some((factor) => {
+      const number = numberIn(factor);
+      if (number === undefined) return false;
+      const isOdd = Math.abs(number % 2) === 1;
+      if (isOdd && Math.abs(number) >= SCATTERING && target.scalar !== 'short') return true;
+      return isRepeated && later.has(product) && (isOdd || isOperation(product, '<<'));
+    });
+  if (products.some(hashes)) return false;
+  const isKept = [...later].some((each) => !isComputed(each));
+  return measured.has(value) || (target.scalar === 'short' && isKept && flow.fromData.has(value));
+}

@@ -1,0 +1,171 @@
+/** Watches positions that lose a part: a negative coordinate's fraction, and the remainder of a vector's offset. */
+import { definitionOf, type Access } from '../analysis/accesses.js';
+import { conversionsAt } from '../analysis/conversions.js';
+import {
+  flowOf,
+  isComputed,
+  isOperation,
+  numberIn,
+  perKernel,
+  type Carrier,
+  type Flow,
+  type Operation,
+} from '../analysis/flow.js';
+import type { Reach } from '../analysis/reach.js';
+import { vectorTransfer } from '../syntax/builtins.js';
+import { bare, type Expression, type Node } from '../syntax/tree.js';
+import { bytesOf, isFloating, isInteger, isUnsigned, targetOf } from '../syntax/types.js';
+import type { Checks } from './checks.js';
+import { isWatched, watch } from './components.js';
+import { RECORD, windowOf } from './log.js';
+
+const ORDERINGS = ['<', '<=', '>', '>='];
+
+/** A limit at 0 or above gives the same whichever way a negative number was rounded. */
+function stopsAtZero(flow: Flow, carrier: Carrier): boolean {
+  if (!flow.isBuiltin(carrier, /^(clamp|max)$/)) return false;
+  return carrier.operands.slice(0, 2).some((each) => (numberIn(each) ?? -1) >= 0);
+}
+
+const addressingIn = perKernel((reach) => {
+  const flow = flowOf(reach);
+  const offsets = flow.expressions.flatMap((node) => {
+    if (node.kind === 'index') return node.index;
+    if (node.kind === 'call') return vectorTransfer(node.name) ? node.operands.slice(-2, -1) : [];
+    return node.type.kind === 'pointer' && isOperation(node, '+', '-') ? node : [];
+  });
+  return flow.upstream([...offsets, ...reach.imageUses.map(({ coordinate }) => coordinate)]);
+});
+
+/** The kernel looks at the float's sign, or holds it against the integer, so it has negative values in mind. */
+function mindsSign(flow: Flow, value: Expression, later: Set<Carrier>): boolean {
+  const isCopy = (each: Carrier): boolean => flow.isCopy(each) && isFloating(each.type);
+  const same = flow.downstream(flow.upstream([value], isCopy), isCopy);
+  const isTest = (node: Expression): boolean =>
+    isOperation(node, ...ORDERINGS) &&
+    [
+      [node.left, node.right],
+      [node.right, node.left],
+    ].some(([one, other]) => same.has(one!) && (later.has(other!) || numberIn(other!) === 0));
+  const parts = [
+    ...flow.upstream(
+      [value],
+      (each) => flow.isCopy(each) || isOperation(each, '+', '-', '*') || flow.isBuiltin(each, /sign/),
+    ),
+  ];
+  const roundsAway = (part: Carrier): boolean =>
+    flow.isBuiltin(part, /^(copy)?sign$/) ||
+    (isComputed(part) &&
+      part.kind === 'conditional' &&
+      isOperation(bare(part.condition), ...ORDERINGS) &&
+      [part.then, part.otherwise].every((each) => Math.abs(numberIn(each) ?? 0) === 0.5));
+  return parts.some(roundsAway) || flow.expressions.some(isTest);
+}
+
+function isExposedCoordinate(reach: Reach, value: Expression): boolean {
+  const flow = flowOf(reach);
+  if (flow.isBuiltin(definitionOf(value), /^(floor|ceil|round|rint)$/)) return false;
+  const isPlace = flow.fromPlace.has(value) && !flow.fromData.has(value);
+  if (!isPlace && !addressingIn(reach).has(value)) return false;
+  const later = flow.downstream([value], (each) => !stopsAtZero(flow, each));
+  const isUse = (each: Carrier): boolean =>
+    isComputed(each) && !flow.isCopy(each) && !isOperation(each, '+', '-') && !flow.isBuiltin(each, /^(min$|convert_)/);
+  const isIndex = (each: Carrier): boolean => isComputed(each) && each.parent?.kind === 'index';
+  const isFraction = (each: Carrier): boolean => isOperation(each, '-') && isFloating(each.type);
+  const matters = (each: Carrier): boolean =>
+    each !== value &&
+    (isUse(each) || isIndex(each) || isFraction(each) || reach.imageUses.some(({ coordinate }) => coordinate === each));
+  return [...later].some(matters) && !mindsSign(flow, value, later);
+}
+
+export function checkTruncation(checks: Checks, node: Node): void {
+  for (const { value, type, at, saturates, rounds, stored } of conversionsAt(node, checks.reach)) {
+    if (!isFloating(value.type) || !isWatched(type) || !isInteger(type) || checks.isConstant(value)) continue;
+    if (rounds || stored || (saturates && isUnsigned(type)) || !isExposedCoordinate(checks.reach, value)) continue;
+    const statement = 'if (v < 0 && v != floor(v)) { ks_report(ks, site, as_int((float)v), 0, 0); break; }';
+    watch(checks, value, 'truncated', checks.addSites(at, ['truncation']), statement);
+  }
+}
+
+/** The offset of an access that counts in whole vectors of its buffer's elements, and their length. */
+function vectorOffset(reach: Reach, { node, address, type }: Access): [Expression, number] | undefined {
+  const transfer = node.kind === 'call' && vectorTransfer(node.name);
+  if (transfer) return [node.operands.at(-2)!, transfer.stride];
+  const [root] = reach.origins(address).roots;
+  const element = root && targetOf(root.type);
+  const length = (bytesOf(type) ?? 0) / ((element && bytesOf(element)) ?? Infinity);
+  const pointer = definitionOf(address);
+  const offset = node.kind === 'index' ? node.index : isOperation(pointer, '+') ? pointer.right : undefined;
+  return offset && [offset, length];
+}
+
+const divisorOf = (node: Operation): number | undefined => {
+  const number = numberIn(node.right);
+  return number !== undefined && node.operator.startsWith('>>') ? 2 ** number : number;
+};
+
+/** The kernel takes the remainder too, or takes the whole vectors off again. */
+function keepsRemainder(reach: Reach, division: Operation): boolean {
+  const flow = flowOf(reach);
+  const spelling = (node: Expression): string => reach.quote(definitionOf(node));
+  const quotients = flow.downstream([division]);
+  return flow.expressions.some(
+    (node) =>
+      (isOperation(node, '%', '&') || (isOperation(node, '-') && quotients.has(node.right))) &&
+      spelling(node.left) === spelling(division.left),
+  );
+}
+
+function checkDivision(checks: Checks, access: Access, division: Operation, length: number, isFactor: boolean): void {
+  const { reach } = checks;
+  const dividend = division.left;
+  const flow = flowOf(reach);
+  const isStepped = (each: Carrier): boolean => isComputed(each) && (each.kind === 'step' || each.kind === 'assign');
+  const varies = flow.fromPlace.has(dividend) || [...flow.upstream([dividend])].some(isStepped);
+  if (dividend.type.kind !== 'scalar' || checks.isConstant(dividend) || (isFactor && varies)) return;
+  const buffer = reach.kernel.parameters.find(({ name }) => name === checks.argumentBehind(access.address));
+  const elementBytes = buffer && bytesOf(targetOf(buffer.type) ?? buffer.type);
+  if ((isFactor && !elementBytes) || keepsRemainder(reach, division)) return;
+  const details = { operand: reach.quote(division), length, intended: !varies && !isFactor };
+  const site = checks.addSites(access.node, [isFactor ? 'row-remainder' : 'remainder'], details);
+  const report = `if (v % ${length}) ks_report(ks, site, v, 0, 0);`;
+  if (isFactor) {
+    const elements = `ks_bytes_${buffer?.parameter?.index} / ${elementBytes}`;
+    checks.opening.add(`ks_record(ks, ${site})[${RECORD.tally}] = ${elements};`);
+    watch(checks, dividend, `row_remainder_${length}`, site, report);
+    return;
+  }
+  // The marks are the dividends that occur in one stretch, which the first to come chooses.
+  const span = windowOf(length);
+  const statement = `${report}
+    volatile global uint *chosen = ks_record(ks, site) + ${RECORD.tally};
+    uint stretch = (uint)v / ${span} + 1;
+    if (!*chosen) atomic_cmpxchg(chosen, 0, stretch);
+    if (*chosen == stretch) ks_mark(ks, site, 1u << (uint)v % ${span});`;
+  watch(checks, dividend, `remainder_${length}`, site, statement);
+}
+
+export function checkVectorOffsets(checks: Checks): void {
+  const { reach } = checks;
+  const flow = flowOf(reach);
+  const seen = new Set<Carrier>();
+  for (const access of reach.accesses) {
+    const [offset, length = 1] = vectorOffset(reach, access) ?? [];
+    if (!offset || !Number.isInteger(length) || length < 2 || length > 16) continue;
+    const isDivision = (each: Carrier): each is Operation =>
+      isOperation(each, '/', '>>') && each.kind === 'binary' && isInteger(each.type) && divisorOf(each) === length;
+    const reached = (passes: (each: Carrier) => boolean): Operation[] =>
+      [
+        offset,
+        ...[...flow.upstream(passes(offset) ? [offset] : [], passes)].flatMap((each) => flow.inputsOf(each)),
+      ].filter(isDivision);
+    const isSum = (each: Carrier): boolean => flow.isCopy(each) || isOperation(each, '+', '-');
+    const terms = reached(isSum);
+    for (const division of reached(
+      (each) => isSum(each) || isOperation(each, '*') || flow.isBuiltin(each, /^m(ul|ad)24$/),
+    )) {
+      if (!seen.has(division)) checkDivision(checks, access, division, length, !terms.includes(division));
+      seen.add(division);
+    }
+  }
+}

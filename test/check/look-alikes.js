@@ -1,0 +1,144 @@
+// Correct kernels that come close to a mistake. None may draw a warning, nor a note with the code that comes first.
+import { BARRIER, bytes, colours, floats, images, inRows, NEAR, OWN, RGBA, ROWS, WINDOW } from './sources.js';
+
+export const LOOK_ALIKES = [
+  [
+    'half-overflows',
+    'a far distance kept as a half’s infinity',
+    floats(
+      'ushort b; float far = src[i] > 99 ? FLT_MAX : src[i] * 600; vstore_half(far, 0, (half *)&b); dst[i] = fmin(vload_half(0, (half *)&b), 6e4f);',
+    ),
+  ],
+  [null, 'a 16-bit hash of a window', bytes(`ushort s = 7; ${WINDOW} s = s * 31 + ${NEAR}; dst[i] = s >> 8;`)],
+  [null, 'a multiplicative hash of a pixel', bytes('ushort s = src[i] * 40503; dst[i] = s >> 8;')],
+  [null, 'a signed hash that is mixed', bytes('short s = src[i] * 1000 + x; s ^= s >> 5; dst[i] = s >> 8 & 255;')],
+  [
+    null,
+    'a checksum that is folded',
+    bytes(`ushort s = 0; ${WINDOW} s += ${NEAR} * 256; dst[i] = (s >> 8) + (s & 255) & 255;`),
+  ],
+  [null, 'a phase that goes round', floats('ushort phase = src[i] * 1000; dst[i] = sinpi(phase / 32768.0f);')],
+  [
+    null,
+    'a sample put together from bytes',
+    floats('uchar high = src[i], low = x; short s = high * 256 + low; dst[i] = s / 32768.0f;'),
+  ],
+  [
+    null,
+    'a sum that wraps and comes back',
+    bytes('short s = src[i] * 100; s += src[i] * 120; s -= src[i] * 156; dst[i] = s >> 6;'),
+  ],
+  [
+    'factor-exceeds-24-bits',
+    'a wide addend of mad24',
+    bytes('dst[i] = mad24(x - 8388608, 1, 1 << 30) + mul24(0xffffffu, (uint)y) & 255;'),
+  ],
+  [
+    'float-digits-cancel',
+    'Kahan’s sum',
+    floats(
+      `float s = 0, c = 0; ${WINDOW} { float v = ${NEAR} * src[i] * 0.37f - c, t = s + v; c = (t - s) - v; s = t; } dst[i] = s;`,
+    ),
+  ],
+  [
+    'float-digits-cancel',
+    'a slope on a high pedestal',
+    floats('float a = src[i] + 9e6f, b = src[y * w] + 9e6f; dst[i] = a - b;'),
+  ],
+  [
+    'negative-coordinate-truncated',
+    'a coordinate that is clamped',
+    bytes('dst[i] = src[y * w + clamp((int)(x * 0.9f - 3), 0, w - 1)];'),
+  ],
+  [
+    'negative-coordinate-truncated',
+    'a coordinate whose sign is tested',
+    bytes('float u = x * 0.9f - 3; int c = u; dst[i] = u >= 0 ? src[y * w + c] : 0;'),
+  ],
+  [
+    'negative-coordinate-truncated',
+    'a floor by hand',
+    bytes('float u = x * 0.9f - 3; int c = u; c -= u < c; dst[i] = c < 0 ? 0 : src[y * w + c];'),
+  ],
+  ['negative-coordinate-truncated', 'a negative grey value', floats('int v = src[i] * 0.3f - 40; dst[i] = v * 2;')],
+  [
+    'misleading-expression',
+    'a count that is negated afterwards',
+    colours(`char4 n = 0; ${WINDOW} n += ${NEAR} > src[i]; n = -n; dst[i] = as_uchar4(n);`),
+    RGBA,
+  ],
+  [
+    'misleading-expression',
+    'a mean in which the signs cancel',
+    colours(
+      `float4 s = 0, n = 0; ${WINDOW} { float4 v = convert_float4(${NEAR}), m = convert_float4(v >= 0); s += m * v; n += m; } dst[i] = convert_uchar4_sat(s / n);`,
+    ),
+    RGBA,
+  ],
+  [
+    'misleading-expression',
+    'masks that step down, and are stored as 255',
+    colours('int4 v = convert_int4(src[i]); v += v > 9; dst[i] = convert_uchar4(v > 99);'),
+    RGBA,
+  ],
+  [
+    'vector-offset-drops-remainder',
+    'a component that the remainder picks',
+    bytes('int at = i * 3 / 4; uchar4 v = vload4(at / 4, src); dst[i] = as_uint(v) >> 8 * (at % 4) & 255;'),
+  ],
+  [
+    'vector-offset-drops-remainder',
+    'a vector that four work-items share',
+    bytes('dst[i] = vload4(x / 4, src + y * w - (y ? 4 : 0)).y;'),
+  ],
+  [
+    'samples-blend-with-border',
+    'samples that keep to the pixels’ centres',
+    images('write_imagef(dst, p, read_imagef(src, s, clamp(f * 0.7f, (float2)0.5f, size - 0.5f)));', 'sampler_t s'),
+    { ...RGBA, bindings: { s: 'sampler(linear, clamp)' } },
+  ],
+  [
+    'copy-not-awaited',
+    'a row that is fetched while the last is used',
+    inRows(
+      `local uchar rows[2][21]; event_t e = async_work_group_copy(rows[0], src, w, 0); int sum = 0;
+      for (int j = 0; j < 3; j++) { wait_group_events(1, &e); if (j < 2) e = async_work_group_copy(rows[~j & 1], src + (j + y / 2) * w, w, 0); sum += rows[j & 1][l]; ${BARRIER} }
+      dst[y * w + l] = sum / 3;`,
+    ),
+    ROWS(21),
+  ],
+  [
+    'barrier-wrong-fence',
+    'a global fence beside local cells that nobody shares',
+    inRows(
+      `local uchar t[21]; t[l] = dst[y * w + l] = ${OWN}; barrier(CLK_GLOBAL_MEM_FENCE); uchar v = dst[y * w + 20 - l]; barrier(CLK_GLOBAL_MEM_FENCE); dst[y * w + l] = hadd(v, t[l]);`,
+    ),
+    ROWS(21),
+  ],
+  [
+    'reduction-drops-values',
+    'a tree of 16 whose first work-item adds the rest',
+    inRows(
+      `local int t[21]; t[l] = ${OWN}; ${BARRIER} for (int s = 8; s; s /= 2) { if (l < s) t[l] += t[l + s]; ${BARRIER} }
+      if (!l) { int sum = t[0]; for (int j = 16; j < n; j++) sum += t[j]; dst[y * w] = sum / n; }`,
+    ),
+    ROWS(21),
+  ],
+  [
+    'reduction-drops-values',
+    'segments of 16 and of 5, with a result each',
+    inRows(
+      `local int t[21]; t[l] = ${OWN}; ${BARRIER} for (int s = 8; s; s /= 2) { if (l % 16 < s && l + s < n) t[l] += t[l + s]; ${BARRIER} }
+      if (l % 16 == 0) dst[y * w + l] = t[l] / 16;`,
+    ),
+    ROWS(21),
+  ],
+  [
+    'definition-misspelt',
+    'the siblings of switches',
+    bytes(
+      '#if defined OP_AND || defined DEPTH_16 || defined REDUCE_MAX || defined UNSIGNED\n#error\n#endif\ndst[i] = ~src[i];',
+    ),
+    { defines: { OP_ADD: '1', DEPTH_8: '1', REDUCE_MIN: '1', SIGNED: '1' } },
+  ],
+];

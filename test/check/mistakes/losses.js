@@ -1,0 +1,120 @@
+// Arithmetic that quietly loses its value.
+import { bytes, colours, floats, images, NEAR, RGBA, unguarded, WINDOW, XY } from '../sources.js';
+
+const QUARTERS = { launch: { global: '(width + 3) / 4, height' } };
+const inFours = (body) => unguarded(`${XY} if (x == w / 4) { dst[y * w + 4 * x] = 0; return; }\n${body}`);
+
+export const LOSSES = [
+  [
+    'half-overflows',
+    'a vector of cubes stored as halves by a helper',
+    `void keep(float4 v, half *to) {\nvstore_half4_rte(v, 0, to); // here\n}\n${colours('ushort4 bits; float4 c = convert_float4(src[i])«¦ / 8»; keep(c * c * c, (half *)&bits); dst[i] = convert_uchar4_sat(vload_half4(0, (half *)&bits));')}`,
+    RGBA,
+  ],
+  [
+    'half-overflows',
+    'an image of halves',
+    images('write_imagef(dst, p, read_imagef(src, p) * «1e5f¦6e4f»); // here'),
+    { ...RGBA, bindings: { dst: 'output(f16)' } },
+  ],
+  [
+    'value-wraps-around',
+    'a blend of 16-bit vectors, through a macro',
+    `#define WEIGH(v, k) (convert_short4(v) * (short)(k))\n${colours('short4 sum = WEIGH(src[i], «192¦96») + WEIGH(src[0], «64¦32»); // here\ndst[i] = convert_uchar4_sat(sum >> «8¦7»);')}`,
+    RGBA,
+  ],
+  [
+    'value-wraps-around',
+    'a fixed-point product that a helper returns',
+    `«ushort¦uint» times(ushort a, ushort b) {\nreturn a * b; // here\n}\n${bytes('dst[i] = min(times(src[i], 384) / 256, «255¦255u»);')}`,
+  ],
+  [
+    'value-wraps-around',
+    'a byte shifted into the sign of a short',
+    floats('«short¦int» q = (int)src[i] << 8; // here\ndst[i] = q * 0.5f;'),
+  ],
+  [
+    'factor-exceeds-24-bits',
+    'a packed pixel in an unsigned mad24',
+    colours(
+      'uint2 c = (uint2)(as_uint(src[i])«¦ & 0xffffff», 1);\ndst[i] = as_uchar4(mad24(c, (uint2)3, (uint2)(1 << 30)).x); // here',
+    ),
+    RGBA,
+  ],
+  [
+    'float-digits-cancel',
+    'a variance of vectors, by mad in a helper',
+    `float2 spread(float2 mean, float2 squares) {\nreturn mad(-mean, mean, squares); // here\n}\n${floats(`float2 s = 0, q = 0; ${WINDOW} { float2 v = ${NEAR} * (float2)(0.3f, 0.7f)« + 50000¦»; s += v; q += v * v; } dst[i] = spread(s / 4, q / 4).y;`)}`,
+    { note: true },
+  ],
+  [
+    'float-digits-cancel',
+    'a covariance taken off in place',
+    floats(
+      `float a = 0, b = 0, ab = 0; ${WINDOW} { float u = ${NEAR}« + 9e4f¦», v = u * 0.9f; a += u; b += v; ab += u * v; }\nab -= a * b / 4; // here\ndst[i] = ab;`,
+    ),
+    { note: true },
+  ],
+  [
+    'negative-coordinate-truncated',
+    'a vector of coordinates converted in a helper',
+    `int2 cell(float2 at) {\nreturn convert_int2«¦_rtn»(at); // here\n}\n${bytes('int2 q = cell((float2)(x, y) * 0.7f - 2.2f); dst[i] = all(q >= 0) ? src[q.y * w + q.x] : 0;')}`,
+    { note: true },
+  ],
+  [
+    'negative-coordinate-truncated',
+    'the fraction of a clamped bilinear read',
+    floats(
+      'float u = x * 0.5f - 0.25f;\nint left = «u¦floor(u)»; // here\ndst[i] = mix(src[y * w + max(left, 0)], src[y * w + max(left + 1, 0)], u - left);',
+    ),
+    { note: true },
+  ],
+  [
+    'misleading-expression',
+    'votes of a helper that are held against a threshold',
+    `int4 above(uchar4 a, uchar4 b) { return «¦-»isgreater(convert_float4(a), convert_float4(b)); }\n${colours(`int4 votes = (int4)(0); ${WINDOW}\nvotes = votes + above(${NEAR}, src[i]); // here\ndst[i] = convert_uchar4(votes > 1);`)}`,
+    RGBA,
+  ],
+  [
+    'misleading-expression',
+    'a comparison as a weight',
+    images(
+      'float4 c = read_imagef(src, p), isBright = «¦-»convert_float4(c > 0.5f);\nwrite_imagef(dst, p, c * isBright); // here',
+    ),
+    RGBA,
+  ],
+  [
+    'misleading-expression',
+    'comparisons packed as bits',
+    colours(
+      `uchar4 code = 0; ${WINDOW}\ncode |= as_uchar4(«¦-»(${NEAR} > src[i])) << (uchar)j; // here\ndst[i] = code;`,
+    ),
+    RGBA,
+  ],
+  [
+    'vector-offset-drops-remainder',
+    'a store whose offset is shifted, in a helper',
+    `void put(uchar4 v, global uchar *to, int at) {\nvstore4(v, «at >> 2, to¦0, to + at»); // here\n}\n${inFours('int i = y * w + 4 * x; put(~vload4(0, src + i), dst, i);')}`,
+    QUARTERS,
+  ],
+  [
+    'vector-offset-drops-remainder',
+    'rows counted in vectors',
+    inFours('int row = w / 4;\nvstore4(~«vload4(y * row + x, src)¦vload4(x, src + y * w)», x, dst + y * w); // here'),
+    QUARTERS,
+  ],
+  [
+    'vector-offset-drops-remainder',
+    'an index into a cast pointer',
+    inFours(
+      'int i = y * w + 4 * x;\nvstore4(~«((global const uchar4 *)src)[i / 4]¦vload4(0, src + i)», 0, dst + i); // here',
+    ),
+    QUARTERS,
+  ],
+  [
+    'samples-blend-with-border',
+    'an enlargement through a bound, normalized sampler',
+    images('write_imagef(dst, p, read_imagef(src, s, (f + 0.5f) / size / 2)); // here', 'sampler_t s'),
+    { ...RGBA, note: true, bindings: { s: 'sampler(linear, «clamp¦clamp_to_edge», normalized)' } },
+  ],
+];

@@ -1,0 +1,55 @@
+// Copies, fences and reductions that a whole work-group gets wrong.
+import { BARRIER, inRows, OWN, ROWS } from '../sources.js';
+
+const FETCH = 'async_work_group_copy(row, src + y * w, w, 0)';
+
+export const WORK_GROUPS = [
+  [
+    'copy-not-awaited',
+    'a row that is read before the wait',
+    `event_t fetch(local uchar *row, global const uchar *src, int y, int w) {\nreturn ${FETCH}; // here\n}\n${inRows('local uchar row[21]; event_t e = fetch(row, src, y, w); «¦wait_group_events(1, &e);» uchar v = row[20 - l]; «wait_group_events(1, &e);¦» dst[y * w + l] = v;')}`,
+    ROWS(21),
+  ],
+  [
+    'copy-not-awaited',
+    'a copy out that the wait’s count leaves out',
+    inRows(
+      `local uchar row[21], out[21]; out[l] = l; ${BARRIER} event_t e[2]; e[0] = ${FETCH};\ne[1] = async_work_group_copy(dst + y * w, out, w, 0); // here\nwait_group_events(«1¦2», e);`,
+    ),
+    ROWS(21),
+  ],
+  [
+    'copy-not-awaited',
+    'an event that is overwritten',
+    inRows(
+      `local uchar row[21], top[21];\nevent_t e = ${FETCH}; // here\ne = async_work_group_copy(top, src, w, «0¦e»); wait_group_events(1, &e); dst[y * w + l] = row[l] - top[l] & 255;`,
+    ),
+    ROWS(21),
+  ],
+  [
+    'barrier-wrong-fence',
+    'flags that a helper is given, in a loop',
+    `void meet(cl_mem_fence_flags flags) {\nbarrier(flags); // here\n}\n${inRows(`local int t[16]; t[l] = ${OWN}; ${BARRIER}\nfor (int s = 8; s; s /= 2) { if (l < s) t[l] += t[l + s]; meet(«0¦CLK_LOCAL_MEM_FENCE»); }\n${BARRIER} dst[y * w + l] = t[0] / 16;`)}`,
+    ROWS(16),
+  ],
+  [
+    'barrier-wrong-fence',
+    'a buffer shared across a local fence',
+    inRows(
+      `dst[y * w + l] = ${OWN};\nbarrier(CLK_«LOCAL¦GLOBAL»_MEM_FENCE); // here\nuchar v = dst[y * w + 20 - l]; barrier(CLK_GLOBAL_MEM_FENCE); dst[y * w + l] = v;`,
+    ),
+    ROWS(21),
+  ],
+  [
+    'reduction-drops-values',
+    'a maximum that every work-item then uses',
+    `float widest(local float *t, int l, int n) {\nwhile (n > 1) { int s = «n¦(n + 1)» >> 1; if (l < n / 2 && t[l + s] > t[l]) t[l] = t[l + s]; ${BARRIER} n = s; } // here\nreturn t[0]; }\n${inRows(`local float t[21]; t[l] = ${OWN}; ${BARRIER} dst[y * w + l] = ${OWN} * 200 / widest(t, l, n);`)}`,
+    ROWS(21),
+  ],
+  [
+    'reduction-drops-values',
+    'a tree of vectors that a macro writes out for 16',
+    `#define STEP(s) if (l < s && l + s < n) t[l] = own += t[l + s]; ${BARRIER}\n${inRows(`local int2 t[21]; int2 own = t[l] = (int2)(${OWN}, 1); ${BARRIER}\n«¦STEP(16)» STEP(8) STEP(4) STEP(2) STEP(1) // here\nif (!l) dst[y * w] = own.x / own.y;`)}`,
+    ROWS(21),
+  ],
+];
