@@ -29,8 +29,8 @@ export const WORK_GROUPS = [
   [
     'barrier-wrong-fence',
     'flags that a helper is given, in a loop',
-    `void meet(cl_mem_fence_flags flags) {\nbarrier(flags); // here\n}\n${inRows(`local int t[16]; t[l] = ${OWN}; ${BARRIER}\nfor (int s = 8; s; s /= 2) { if (l < s) t[l] += t[l + s]; meet(«0¦CLK_LOCAL_MEM_FENCE»); }\n${BARRIER} dst[y * w + l] = t[0] / 16;`)}`,
-    ROWS(16),
+    `void meet(cl_mem_fence_flags flags) {\nbarrier(flags); // here\n}\n${inRows(`local int t[21]; t[l] = ${OWN}; ${BARRIER}\nfor (int s = 16; s; s /= 2) { if (l < s && l + s < n) t[l] += t[l + s]; meet(«0¦CLK_LOCAL_MEM_FENCE»); }\n${BARRIER} dst[y * w + l] = t[0] / n;`)}`,
+    ROWS(21),
   ],
   [
     'barrier-wrong-fence',
