@@ -232,14 +232,15 @@ const RULES = [uncoalesced, bankConflicts, scatteredConstants, collidingAtomics,
 /** What would save most comes first. */
 export function adviseOnLines(evidence: LineEvidence): Finding[] {
   const { lines, point, timed } = evidence;
-  const least = LEAST_SHARE * sum(lines.map(costOfLine));
+  const whole = sum(lines.map(costOfLine));
   const findings = lines
     .flatMap((line) => RULES.flatMap((rule) => rule(line, evidence) ?? []))
-    .filter(({ saves }) => saves > least)
+    .filter(({ saves }) => saves > LEAST_SHARE * whole)
     .sort((a, b) => b.saves - a.saves)
     .slice(0, MOST_ADVICE)
     .map(({ finding }) => finding);
-  const isComputing = point.bound === 'compute' && timed.shareOfCopy < MEMORY_BOUND;
+  const arithmetic = sum(lines.flatMap((line) => line.arithmetic.map(({ cost }) => cost)));
+  const isComputing = point.bound === 'compute' && arithmetic > whole / 2 && timed.shareOfCopy < MEMORY_BOUND;
   const busiest = isComputing && !findings.some(({ code }) => code === 'operation-costly') && busiestLine(evidence);
   return busiest ? [...findings, busiest] : findings;
 }
