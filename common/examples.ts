@@ -27,6 +27,13 @@ export const EXAMPLES: Example[] = [
     pictured: 'coins.label.labels',
   },
   {
+    name: 'nuclei',
+    title: 'Count nuclei',
+    group,
+    about: 'Labels touching nuclei in one stain of a real picture, and measures a second stain in them.',
+    pictured: 'nuclei.label.labels',
+  },
+  {
     name: 'camera-edges',
     title: 'Camera edges',
     group,

@@ -2,6 +2,7 @@
 // The bins reach from LOW to HIGH. Where these are equal or not defined, they cover all that 8 or 16 bits can hold,
 // or else the picture's own least to greatest value.
 #pragma once
+#include "order.h"
 #include "run.h"
 
 #ifndef LOW
@@ -11,15 +12,6 @@
 #define IS_STATED (LOW != HIGH)
 #define IS_MEASURED (!IS_STATED && BITS(T) > 16)
 #define HAS_BIN_FOR_EACH_VALUE (!IS_STATED && BITS(T) <= 16 && BINS == 1L << BITS(T) % 64)
-
-// Atomics compare only integers. These sort as the floats do.
-INLINE uint key_of(float value) {
-  return as_uint(value) ^ (as_int(value) < 0 ? ~0u : 1u << 31);
-}
-
-INLINE float value_of(uint key) {
-  return as_float(key ^ (key >> 31 ? 1u << 31 : ~0u));
-}
 
 // range[0] is inverted, so that both start at 0 and only grow.
 kernel void find_range(global const T *src, global uint *range, int pixels) {

@@ -37,6 +37,24 @@ test('coins finds 24, with the areas and intensities that scikit-image measures'
   expect(column('mean_intensity')).toEqual(reference.map(([, mean]) => expect.closeTo(mean, 3)));
 });
 
+const STAIN_BY_SCIPY = `
+import json, sys, numpy, tifffile
+from scipy import ndimage
+stain = tifffile.imread('examples/projects/IXMtest_A02_s9.tif')[1]
+labels = numpy.array(json.load(sys.stdin)).reshape(stain.shape)
+print(json.dumps(list(ndimage.mean(stain, labels, range(1, labels.max() + 1)))))`;
+
+test('nuclei has a row for each label, with the second stain’s mean', async () => {
+  const report = await runExample('nuclei');
+  const input = JSON.stringify(await report.values('nuclei.label.labels'));
+  const means = JSON.parse(execFileSync('/usr/bin/python3', ['-c', STAIN_BY_SCIPY], { input }));
+  const { columns } = await report.read();
+  expect(means.length).toBe(24);
+  expect([...columns.find(({ name }) => name === 'mean_intensity').data]).toEqual(
+    means.map((mean) => expect.closeTo(mean, 6)),
+  );
+});
+
 test('camera-edges draws one line where dark meets bright, and dims the rest', async () => {
   const report = await runExample('camera-edges', picture(40, 9, { channels: 3, valueAt: (x) => (x < 20 ? 10 : 200) }));
   const greens = (await report.values()).filter((_, i) => i % 4 === 1).slice(4 * 40, 5 * 40);

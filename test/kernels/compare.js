@@ -13,7 +13,7 @@ export function makeCases(folder, ...options) {
   return JSON.parse(execFileSync(python, [script, folder, ...options], { maxBuffer: 1 << 26 }));
 }
 
-const TABLES = /histogram|statistics|-projection|measure-objects/;
+const TABLES = /histogram|statistics|-projection|measure-objects|find-/;
 
 /** A table's go row by row. */
 function valuesOf(entry, result) {

@@ -45,7 +45,7 @@ test('measure-objects gives areas in the unit of a calibrated TIFF', async () =>
   python(`import numpy, tifffile
 tifffile.imwrite('cells.tif', numpy.uint16([[7, 9, 0, 0], [0, 2, 0, 5]]), imagej=True, resolution=(2, 4), metadata={'unit': 'um'})`);
   const { columns } = await (await run(sourceOf('measure-objects'), { input: `${folder}/cells.tif` })).read();
-  expect(Object.fromEntries(columns.map(({ name, data }) => [name, [...data]]))).toEqual({
+  expect(Object.fromEntries(columns.map(({ name, data }) => [name, [...data]]))).toMatchObject({
     label: [1, 2],
     area: [3, 1],
     centroid_x: [2 / 3, 3],
@@ -56,7 +56,18 @@ tifffile.imwrite('cells.tif', numpy.uint16([[7, 9, 0, 0], [0, 2, 0, 5]]), imagej
     bbox_height: [2, 1],
     mean_intensity: [6, 5],
     area_um2: [3 / 8, 1 / 8],
+    perimeter: [NaN, NaN],
   });
+});
+
+test.each([
+  ['AUTOMATIC', [4, 9]],
+  ['LABELS', [4, 9]],
+  ['REGIONS', [1]],
+])('measure-objects takes touching labels as %s says', async (objects, labels) => {
+  const input = picture(8, 3, { valueAt: (x) => (x < 4 ? 9 : 4) });
+  const { columns } = await (await run(sourceOf('measure-objects'), { input, bindings: { objects } })).read();
+  expect([...columns[0].data]).toEqual(labels);
 });
 
 test('canny follows a faint edge through every tile from its one strong end', async () => {

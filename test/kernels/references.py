@@ -15,6 +15,8 @@ import numpy as np
 from scipy import ndimage
 from skimage import exposure, filters, measure, morphology as shapes, segmentation
 
+import analysis
+
 folder = Path(sys.argv[1])
 EVERYTHING, CHOSEN = "--all" in sys.argv, sys.argv[3:]
 TYPES = {"u8": np.uint8, "u16": np.uint16, "f32": np.float32}
@@ -241,9 +243,7 @@ def statistics(picture):
 
 def objects(picture, intensity, min_area=0, drop_border=False):
     labels = measure.label(is_set(picture), connectivity=2)
-    found = measure.regionprops(segmentation.clear_border(labels) if drop_border else labels)
-    return [[o.label, o.area, *o.centroid[::-1], o.bbox[1], o.bbox[0], o.bbox[3] - o.bbox[1], o.bbox[2] - o.bbox[0],
-             np.nanmean(intensity[tuple(o.coords.T)], dtype=float)] for o in found if o.area >= min_area]
+    return analysis.table_of(segmentation.clear_border(labels) if drop_border else labels, intensity, min_area)
 
 
 CLOSE = (1e-6, 1e-6)
@@ -479,9 +479,7 @@ def is_set_in_volume(picture):
 
 
 def bodies(picture):
-    found = measure.regionprops(measure.label(picture > 0), picture.astype(float))
-    return [[o.label, o.area, *o.centroid[::-1], *o.bbox[2::-1], *np.subtract(o.bbox[3:], o.bbox[:3])[::-1], o.intensity_mean]
-            for o in found]
+    return analysis.table_of(measure.label(picture > 0), picture)
 
 
 def distances(picture, *steps):
@@ -554,5 +552,54 @@ gaps("gaussian", without_gaps(bell(1.5, 1.5, 1.5)), {"sigma": 1.5}, volume=True)
 gaps("box", without_gaps(mean_over(3, 5, 5)), {"radius_z": 1}, volume=True)
 gaps("erode", known_extreme(ndimage.minimum_filter, box(3, 3, 3), np.inf), tolerance=0, infinite=True, volume=True)
 gaps("median", known_median(box(3, 3, 3)), tolerance=1e-7, infinite=True, volume=True)
+
+
+# Segmentation, labels and frequencies, on floats alone, since each type costs a build of many kernels.
+def analysed(entry, reference, args=None, tolerance=0, make=scene, kinds=("plane", "volume", "NaN"), **more):
+    for kind in kinds:
+        if kind == "NaN":
+            gaps(entry, reference, args, tolerance, make=make, **more)
+        else:
+            case(entry, reference, "f32", args, (0, tolerance), make=make, only=True, volume=kind == "volume", **more)
+
+
+def bound(name, picture):
+    return f'file("{saved(f"{name}-{len(cases)}-{picture.shape}", picture)}")'
+
+
+def roomy(reference):
+    return lambda p: reference(p) if p.size > 2000 else None
+
+
+def relief(shape, dtype):
+    return ndimage.gaussian_filter(np.random.default_rng(6).random(shape), 1.5).astype(dtype)
+
+
+def known_blur(picture, sigma):
+    return without_gaps(bell(sigma, sigma))(picture)
+
+
+def own_psf(picture):
+    return np.random.default_rng(7).random((3,) * (picture.ndim - 1) + (5,)).astype("f4")
+
+
+SHIFT = (-1.35, 3.25, -7.5)
+case("measure-objects", roomy(lambda p: analysis.table_of(p.astype(int), p)), "u16", tolerance=CLOSE, make=analysis.mosaic, only=True,
+     remark=", of labels")
+analysed("watershed", roomy(lambda p: analysis.basins(p, 3 * analysis.pits(p))), lambda p: {"seeds": bound("seeds", 3 * analysis.pits(p))},
+         make=relief, misses=0.001)
+analysed("watershed", lambda p: analysis.basins(p, analysis.pits(p)), {"tolerance": 0}, make=relief, kinds=["plane"], misses=0.001)
+analysed("split-objects", roomy(lambda p: analysis.numbered_discs(p.shape) * (p > 0)), make=analysis.discs, kinds=["plane"], misses=0.003)
+case("split-objects", roomy(lambda p: analysis.numbered_discs(p.shape)), "f32", only=True, misses=0.003, remark=" with NaN",
+     make=lambda shape, dtype: np.where(analysis.discs(shape, dtype), 1, np.nan).astype(dtype))
+analysed("voronoi-otsu", roomy(lambda p: analysis.voronoi_otsu(p, known_blur)), make=analysis.discs, kinds=["plane", "NaN"], misses=0.005)
+analysed("filter-labels", lambda p: analysis.filtered(p, 150), {"min_area": 150}, make=analysis.mosaic)
+analysed("filter-labels", lambda p: analysis.filtered(p, 50, 200, True), {"max_area": 200, "renumber": 1}, make=analysis.mosaic, kinds=["plane"])
+analysed("expand-labels", lambda p: analysis.expanded(p, 2.5), {"distance": 2.5}, make=analysis.mosaic, misses=0.005)
+analysed("find-maxima", lambda p: analysis.maxima(p, 3, 0.51), {"radius": 3, "level": 0.51}, make=relief)
+analysed("spectrum", analysis.spectrum, tolerance=0.01)
+analysed("find-shift", roomy(lambda p: SHIFT[::-1][:p.ndim]), tolerance=1e-9,
+         args=lambda p: {"reference": bound("reference", analysis.moved(p, np.negative(SHIFT[-p.ndim:])))})
+analysed("deconvolve", lambda p: analysis.deconvolved(p, own_psf(p), 3), lambda p: {"psf": bound("psf", own_psf(p)), "iterations": 3}, 1e-4)
 
 print(json.dumps([each for each in cases if each["runs"]]))

@@ -30,7 +30,7 @@ export async function copyExample(name: string): Promise<ExampleCopy> {
   return {
     project: {
       ...project,
-      input: project.input?.file ? { file: await copyOut(project.input.file) } : undefined,
+      input: project.input?.file ? { ...project.input, file: await copyOut(project.input.file) } : undefined,
       steps: project.steps.map((step) => ({ ...step, file: step.file && basename(step.file) })),
     },
     sources: await Promise.all(project.steps.map(async ({ file }) => file && readSourceFile(file))),

@@ -1,0 +1,10 @@
+// The lines of a pass of `flood`, but for its heights, its rule and the keys that it starts from.
+//
+// @shared
+// @arg after = output(width, height, depth, rg)
+// @arg changed = output(1)
+// @arg diagonals = ${CORNERS}
+// @arg pitch = [1, pixel_width ? pixel_height / pixel_width : 1, pixel_depth ? pixel_depth / pixel_width : 1]
+// @global (width + 15) / 16, (height + 15) / 16 * depth
+// @local up to 8, 4
+// @repeat 1000000 while changed

@@ -1,0 +1,31 @@
+// The passes that give `number.numbers`: one voxel of each pit of LANDSCAPE that is deeper than TOLERANCE and is no NaN in
+// ALLOWED, numbered in reading order.
+//
+// @shared
+#include "flood.h"
+// @pass fill start_in_pits
+// @arg heights = ${LANDSCAPE}
+// @arg keys = output(width, height, depth, rg)
+// @arg excess = ${TOLERANCE}
+//
+// @pass drain flood
+// @arg heights = ${LANDSCAPE}
+// @arg before = previous(after, fill.keys)
+// @arg rule = ${BY_SOURCE}
+#include "flood-pass.h"
+// @pass pits count_pits
+// @arg keys = drain.after
+// @arg heights = ${ALLOWED}
+// @arg counts = output(height * depth)
+// @global height * depth
+// @local up to 32
+#define STAGE count
+#define COUNTS pits.counts
+#include "total-pass.h"
+// @pass number number_pits
+// @arg keys = drain.after
+// @arg heights = ${ALLOWED}
+// @arg before = count.before
+// @arg numbers = output(width, height, depth)
+// @global height * depth
+// @local up to 32

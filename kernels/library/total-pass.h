@@ -1,0 +1,13 @@
+// The pass STAGE, which gives the `total` of the table COUNTS and, in `before`, its running totals.
+//
+// @shared
+// @pass ${STAGE} add_up
+// @arg counts = ${COUNTS}
+// @arg length = count(counts)
+// @arg before = output(max(length, 1))
+// @arg total = output(1)
+// @global local_width
+// @local up to SCAN_GROUP
+// @require local_width <= SCAN_GROUP
+#undef STAGE
+#undef COUNTS

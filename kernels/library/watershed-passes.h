@@ -1,0 +1,33 @@
+// The passes that give `basins.labels`: each voxel of HEIGHTS gets the label in SEEDS whose water reaches it first.
+// With CORNERS as 1, water crosses corners too.
+//
+// @shared
+#include "flood.h"
+// @pass springs start_at_seeds
+// @arg heights = ${HEIGHTS}
+// @arg seeds = ${SEEDS}
+// @arg keys = output(width, height, depth, rg)
+// @arg rule = ${BY_STEPS}
+// @require width(seeds) == width && height(seeds) == height && depth(seeds) == depth "the seeds must have the input's size"
+//
+// @pass flood flood
+// @arg before = previous(after, springs.keys)
+// @arg heights = ${HEIGHTS}
+// @arg rule = ${BY_STEPS}
+#include "flood-pass.h"
+// @pass link link_upstream
+// @arg keys = flood.after
+// @arg seeds = ${SEEDS}
+// @arg links = output(width, height, depth)
+// @arg diagonals = ${CORNERS}
+//
+// @pass shorten shorten_links
+// @arg before = previous(after, link.links)
+// @arg after = output(width, height, depth)
+// @arg changed = output(1)
+// @repeat 32 while changed
+//
+// @pass basins label_by_links
+// @arg links = shorten.after
+// @arg seeds = ${SEEDS}
+// @arg labels = output(width, height, depth)
