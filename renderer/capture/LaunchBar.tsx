@@ -1,6 +1,7 @@
 /** Above the viewer while a launch is open: which captured picture stands beside the result, and how wide it is. */
 import { useShallow } from 'zustand/react/shallow';
 import { showNotice } from '../model/notices.js';
+import { isStale } from '../model/request.js';
 import { shownOutput } from '../model/selectors.js';
 import { CommandButton } from '../ui/CommandButton.js';
 import { Field } from '../ui/Field.js';
@@ -13,7 +14,8 @@ function Verdict() {
   const code = useWorkbench(
     ({ result }) => result?.findings.find(({ code }) => code === 'replay-differs' || code === 'expectation-met')?.code,
   );
-  if (!code) return null;
+  const isOutdated = useWorkbench(isStale);
+  if (!code || isOutdated) return null;
   const isSame = code === 'expectation-met';
   return (
     <span className={`chip ${isSame ? 'muted' : 'note'}`} role="status">
