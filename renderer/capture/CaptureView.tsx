@@ -49,7 +49,9 @@ function Bar() {
 
 function Views({ summary }: { summary: CaptureSummary }) {
   const isShown = useCapture((state) => state.isShown);
-  useEffect(() => void (isShown && focusCalls()), [isShown]);
+  useEffect(() => {
+    if (isShown) focusCalls();
+  }, [isShown]);
   return (
     <>
       {summary.lanes.length > 0 && <Timeline summary={summary} />}

@@ -27,10 +27,9 @@ async function openLaunchOf(finding?: Finding): Promise<void> {
 function Findings({ findings }: CaptureSummary) {
   const selected = useCapture(({ finding }) => finding);
   const place = selected ? findings.indexOf(selected) : -1;
-  useEffect(
-    () => void document.getElementById(`capture-finding-${place}`)?.scrollIntoView({ block: 'nearest' }),
-    [place],
-  );
+  useEffect(() => {
+    document.getElementById(`capture-finding-${place}`)?.scrollIntoView({ block: 'nearest' });
+  }, [place]);
   if (!findings.length) return <p className="empty">The host code draws no finding. Check looks inside the kernels.</p>;
   function onKeyDown(event: KeyboardEvent): void {
     const by = { ArrowUp: -1, ArrowDown: 1 }[event.key];
@@ -145,7 +144,9 @@ export function ProgramOutput({ otherwise }: { otherwise: string }) {
   const output = useCapture((state) => state.output);
   const log = useRef<HTMLPreElement>(null);
   const isAtEnd = useRef(true);
-  useEffect(() => void (isAtEnd.current && log.current?.scrollTo(0, log.current.scrollHeight)), [output]);
+  useEffect(() => {
+    if (isAtEnd.current) log.current?.scrollTo(0, log.current.scrollHeight);
+  }, [output]);
   if (!output) return <p className="empty">{otherwise}</p>;
   return (
     <pre

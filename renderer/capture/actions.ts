@@ -56,7 +56,10 @@ export async function captureProgram(order: CaptureOrder): Promise<Finding[]> {
 }
 
 export async function openCapture(path: string): Promise<void> {
-  if (useCapture.getState().doing) return showNotice('A capture is at work. Wait for it, or stop it.');
+  if (useCapture.getState().doing) {
+    showNotice('A capture is at work. Wait for it, or stop it.');
+    return;
+  }
   const summary = valueOrShow(await working('Opening', () => bridge.openCapture(path)));
   if (summary) await take(summary, false);
 }
@@ -67,7 +70,10 @@ export async function closeCapture(): Promise<void> {
 }
 
 async function showRun(outcome: Outcome<CaptureSummary>): Promise<void> {
-  if (!outcome.ok) return showFindings(outcome.findings.filter(({ code }) => code !== 'run-stopped'));
+  if (!outcome.ok) {
+    showFindings(outcome.findings.filter(({ code }) => code !== 'run-stopped'));
+    return;
+  }
   useCapture.setState({ pane: 'findings' });
   await lookAt(outcome.value);
 }

@@ -85,7 +85,10 @@ async function pinCompared(): Promise<void> {
   const opened = ref && (await bridge.open(ref));
   const { pinned } = viewerStore.getState();
   if (turn !== pinning || pinned?.title === 'Pinned') return;
-  if (!compared || !opened?.ok) return void (pinned && viewerStore.setState({ pinned: undefined }));
+  if (!compared || !opened?.ok) {
+    if (pinned) viewerStore.setState({ pinned: undefined });
+    return;
+  }
   const [info, shown] = [opened.value, shownOutput(getState())?.info];
   const { width, height } = shown?.kind === 'picture' ? shown : info;
   const placement = place(info, { x: 0, y: 0, width, height });

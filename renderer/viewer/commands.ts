@@ -95,8 +95,11 @@ function pinnable() {
   return input && !after?.input ? undefined : (after?.whole ?? after);
 }
 
+/** A captured launch puts its own picture there, which is not the user's pin. */
+const isPinned = () => viewer().pinned?.title === 'Pinned';
+
 async function togglePin(): Promise<void> {
-  const after = viewer().pinned ? undefined : pinnable();
+  const after = isPinned() ? undefined : pinnable();
   const ref = after && unwrap(await bridge.hold(after.ref));
   viewerStore.setState({ pinned: ref && { ...after, title: 'Pinned', ref } });
 }
@@ -107,8 +110,8 @@ export const pinCommand: Command = {
   icon: Pin,
   keys: 'P',
   menu: inView(1),
-  enabled: () => Boolean(viewer().pinned ?? pinnable()),
-  checked: () => viewer().pinned !== undefined,
+  enabled: () => isPinned() || Boolean(pinnable()),
+  checked: isPinned,
   run: togglePin,
 };
 
