@@ -24,7 +24,7 @@ function isSlipFor(given: string, wanted: string): boolean {
   const [[a, b] = ['', ''], another] = differing;
   const length = Math.max(a.length, b.length);
   if (another || /\d/.test(a + b) || [a, b].every((word) => CHANNEL_ORDER.test(word))) return false;
-  const isSwap = [...a].sort().join() === [...b].sort().join();
+  const isSwap = a.split('').sort().join() === b.split('').sort().join();
   const isOpposite = Math.abs(a.length - b.length) > 1 && (a.endsWith(b) || b.endsWith(a));
   const allowed = length >= 8 ? 2 : Number(length >= 4 || (length === 3 && isSwap));
   return !isOpposite && editDistance(a, b) <= allowed;
