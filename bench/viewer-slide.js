@@ -54,7 +54,7 @@ const [photograph, slide] = await withLargePicture(
     const first = await pans(opened);
     const path = app.path('slide.ome.tif');
     execFileSync('/usr/bin/python3', [`${import.meta.dirname}/../test/view/slide.py`, path, options.side, '3']);
-      await app.drop(path);
+    await app.drop(path);
     await screen.caption('after').getByText('Part').waitFor();
     return [first, await pans(opened)];
   },

@@ -24,7 +24,7 @@ const VIRTUAL_DISPLAY = ['xvfb'];
 // What builds and runs exported host code, and the references that tests and benchmarks compare with.
 const HOST_CODE = ['opencl-c-headers', 'ocl-icd-opencl-dev | opencl-dev', 'libopencv-core-dev', 'python3-pyopencl'];
 const LINTERS = ['python3-pyflakes', 'clang-format'];
-const PROCESS_TOOLS = ['procps', 'util-linux'];
+const PROCESS_TOOLS = ['procps', 'util-linux', 'llvm'];
 const REFERENCES = [
   'python3-numpy',
   'python3-opencv',

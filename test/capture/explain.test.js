@@ -47,3 +47,10 @@ describe.each([
     expect(brief(await faultsOf([...command, 'broken'], { launchBytes: 0 }))).toEqual(brief(faults));
   });
 });
+
+test('a call that is made in a header has that header’s name', async () => {
+  const taken = join(folder, 'header');
+  await record([compiled('mirror.c', folder, '-g')], taken, { filters: DEFAULT_FILTERS, output: () => undefined });
+  const frames = (await readCapture(taken)).stacks.flat().filter((frame) => frame.function === 'open_device');
+  expect(new Set(frames.map(({ file }) => file))).toEqual(new Set([beside('setting.h')]));
+});

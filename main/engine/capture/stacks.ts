@@ -19,9 +19,13 @@ const keyOf = ({ module, address }: NativeFrame): string => `${address} ${module
 
 /** For each address, the function that it is in, and then those that it is inlined into. */
 async function linesOf(module: string, addresses: number[]): Promise<Frame[][]> {
-  const args = ['-a', '-f', '-C', '-i', '-e', module, ...addresses.map((each) => each.toString(16))];
-  // Without binutils, or the file, findings name calls by their numbers alone.
-  const { stdout } = await promisify(execFile)('addr2line', args, { maxBuffer: 1 << 28 }).catch(() => ({ stdout: '' }));
+  const args = ['-a', '-f', '-C', '-i', '-e', module, ...addresses.map((each) => `0x${each.toString(16)}`)];
+  const ask = (program: string) => promisify(execFile)(program, args, { maxBuffer: 1 << 28 });
+  // Binutils 2.40 gives a header's lines the name of the file that includes it. Without either program, or the module,
+  // findings name calls by their numbers alone.
+  const { stdout } = await ask('llvm-addr2line')
+    .catch(() => ask('addr2line'))
+    .catch(() => ({ stdout: '' }));
   return stdout
     .split(/^0x[0-9a-f]+\n/m)
     .slice(1)
