@@ -98,7 +98,8 @@ kernel void choose_objects(global const Tally *tallies, global uint *kept, globa
 #define COUNTS choose.heights
 #include "library/total-pass.h"
 
-// Sums about the object's own means, where no digit cancels.
+// Sums about the whole numbers nearest to the object's means. Few digits cancel there, and sums of whole numbers come out
+// the same in any order.
 typedef struct {
   Sum xx, yy, zz, xy, xz, yz, intensity;
   int runs, half_sides, half_diagonals;
@@ -131,7 +132,7 @@ kernel void spread_runs(global const int *labels, global const float *intensity,
     if (label == 0 || !kept[label - 1]) continue;
     const Tally tally = tallies[label - 1];
     global Spread *spread = &spreads[label - 1];
-    const Sum mean = tally.intensity / (tally.pixels - tally.gaps), n = x - start;
+    const Sum mean = rint(tally.intensity / (tally.pixels - tally.gaps)), n = x - start;
     Sum squares = 0;
     int2 outline = 0;
     for (int at = start; at < x; at++) {
@@ -139,14 +140,14 @@ kernel void spread_runs(global const int *labels, global const float *intensity,
       if (isfinite(intensity[row + at])) squares += off * off;
       if (!VOLUME) outline += outline_through(labels, label, at, y, width, height);
     }
-    const Sum dx = (Sum)(start + x - 1) / 2 - tally.x / tally.pixels;
-    const Sum dy = y - tally.y / tally.pixels, dz = z - tally.z / tally.pixels;
+    const Sum dx = (Sum)(start + x - 1) / 2 - rint(tally.x / tally.pixels);
+    const Sum dy = y - rint(tally.y / tally.pixels), dz = z - rint(tally.z / tally.pixels);
     add_to(&spread->intensity, squares);
     if (atomic_inc(&spread->runs) == 0) {
       const Sum a = value_of(~tally.inverted_least) * slope + intercept, b = value_of(tally.greatest) * slope + intercept;
       spread->least = min(a, b), spread->greatest = max(a, b);
     }
-    add_to(&spread->xx, n * (dx * dx + (n * n - 1) / 12));
+    add_to(&spread->xx, n * dx * dx + n * (n * n - 1) / 12);
     add_to(&spread->yy, n * dy * dy);
     add_to(&spread->xy, n * dx * dy);
     if (VOLUME) {
@@ -160,6 +161,8 @@ kernel void spread_runs(global const int *labels, global const float *intensity,
     }
   }
 }
+
+#define PAST_WHOLE(mean) ((mean) - rint(mean))
 
 #if VOLUME
 #define SIZE volume
@@ -233,12 +236,15 @@ kernel void list_objects(global const Tally *tallies, global const uint *kept, g
   object->min_intensity = known > 0 ? spread.least : NAN;
   object->max_intensity = known > 0 ? spread.greatest : NAN;
   object->sum_intensity = tally.intensity;
-  object->std_intensity = sqrt(spread.intensity / known);
-  const Real xx = spread.xx / n, yy = spread.yy / n * step_y * step_y, xy = spread.xy / n * step_y;
+  const Real off = PAST_WHOLE(tally.intensity / known);
+  object->std_intensity = known > 0 ? sqrt(fmax(spread.intensity / known - off * off, 0)) : NAN;
+  const Real dx = PAST_WHOLE(tally.x / n), dy = PAST_WHOLE(tally.y / n), dz = PAST_WHOLE(tally.z / n);
+  const Real xx = spread.xx / n - dx * dx, yy = (spread.yy / n - dy * dy) * step_y * step_y;
+  const Real xy = (spread.xy / n - dx * dy) * step_y;
   Real major, minor;
 #if VOLUME
-  spread_in_volume(xx, yy, spread.zz / n * step_z * step_z, xy, spread.xz / n * step_z, spread.yz / n * step_y * step_z,
-                   &major, &minor);
+  spread_in_volume(xx, yy, (spread.zz / n - dz * dz) * step_z * step_z, xy, (spread.xz / n - dx * dz) * step_z,
+                   (spread.yz / n - dy * dz) * step_y * step_z, &major, &minor);
 #else
   spread_in_plane(xx, yy, xy, &major, &minor);
   object->eccentricity = major > 0 ? sqrt(1 - minor / major) : 0;
