@@ -36,11 +36,11 @@ export default defineConfig(
   {
     // dependency-cruiser does not see what a `createRequire` loads.
     files: ['{common,main,renderer}/**/*.{ts,tsx}'],
-    ignores: ['main/opencl/**'],
+    ignores: ['main/{opencl,sharing}/**'],
     rules: {
       'no-restricted-syntax': [
         'error',
-        { selector: 'Literal[value="#addon"]', message: 'Only main/opencl loads the addon.' },
+        { selector: 'Literal[value="#addon"]', message: 'Only main/opencl and main/sharing load the addon.' },
       ],
     },
   },

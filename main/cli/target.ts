@@ -6,7 +6,6 @@ import type { RawLayout, Rect } from '../../common/picture.js';
 import { axesSchema, rawLayoutSchema, rectSchema } from '../../common/references.js';
 import {
   DEFAULT_TIMEOUT_SECONDS,
-  MAX_TIMEOUT_SECONDS,
   roundingSchema,
   tileSchema,
   type LaunchRequest,

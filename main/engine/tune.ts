@@ -194,8 +194,8 @@ class Tuner {
   ): Promise<Trial | undefined> {
     const { giveUpAboveMs, untilSeconds = this.budgetSeconds } = limits;
     this.isSpent ||= this.seconds >= untilSeconds;
-    if (this.isSpent) return undefined;
-    const { measurer, request, start } = this;
+    const { measurer, request, start, isSpent } = this;
+    if (isSpent) return undefined;
     const generous = Math.max(LEAST_DEADLINE_SECONDS, (10 * (start.report.timing?.totalMs ?? 0)) / 1000);
     const timeoutSeconds = request.timeoutSeconds ?? Math.min(generous, DEFAULT_TIMEOUT_SECONDS);
     const timesAnyway = !haveSameOptions(this.space.axes, configuration, this.space.start);

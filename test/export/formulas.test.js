@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import fc from 'fast-check';
-import { expect, it } from 'vitest';
+import { it } from 'vitest';
 import { refusalOf, valueOf } from '../bindings/samples.js';
 import { picture } from '../engine/engine.js';
 import { startExporter, TARGETS } from './programs.js';

@@ -211,7 +211,9 @@ export class Executor {
     if (holds) memory.retain();
     return {
       last: holds ? known.execution : undefined,
-      keep: (execution) => void (causes && lastExecutions.set(memory, { execution, causes })),
+      keep(execution) {
+        if (causes) lastExecutions.set(memory, { execution, causes });
+      },
     };
   }
 

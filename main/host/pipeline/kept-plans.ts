@@ -38,7 +38,7 @@ export class KeptPlans {
 
   /** Lets go of what the run before the last has left. */
   startRun(): void {
-    [this.last, this.current] = [this.current, new Map()];
+    [this.last, this.current] = [this.current, new Map<string, Kept>()];
   }
 
   get<T>(key: string, { objects, order, upstream, revise }: Grounds<T>, plan: (upstream: Upstream) => T): T {

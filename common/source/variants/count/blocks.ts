@@ -126,7 +126,10 @@ export class Blocks {
   }
 
   private arm(node: Expression, block: Block): void {
-    if (!isWorthCounting(node)) return this.evaluate(node, block);
+    if (!isWorthCounting(node)) {
+      this.evaluate(node, block);
+      return;
+    }
     const own = this.open();
     this.evaluate(node, own);
     this.checks.rewriter.wrap(node, `(${counting(own)}, (`, '))');
