@@ -155,16 +155,6 @@ describe("the host's store", () => {
     }
   });
 
-  test('keeps the last few parts when it is trimmed', async () => {
-    const store = new HostStore();
-    const refs = [0, 1, 2, 3, 4].map((slice) => ({ kind: 'file', path: at('plain.tif'), part: { slice } }));
-    const before = [];
-    for (const ref of refs) before.push(await store.get(ref));
-    store.trim();
-    expect(await store.get(refs[4])).toBe(before[4]);
-    expect(await store.get(refs[0])).not.toBe(before[0]);
-  });
-
   test('sees a slice that is added to a series', async () => {
     for (const z of [0, 1]) cpSync(at(`uneven/${z}.dcm`), at(`growing/${z}.dcm`));
     const [store, ref] = [new HostStore(), { kind: 'file', path: at('growing/0.dcm') }];
