@@ -145,7 +145,12 @@ export class DeviceManager implements EngineApi {
   }
 
   hold(picture: PictureRef): Promise<Outcome<HeldRef>> {
-    return attempt(async () => this.keep(unwrap(await this.read(picture))));
+    return attempt(async () => {
+      const held = this.keep(unwrap(await this.read(picture)));
+      // The page asks for its tiles by a way of its own, and must not get there first.
+      await this.open(held);
+      return held;
+    });
   }
 
   holdPixels({ rescale, ...picture }: Picture & { rescale?: Rescale }): HeldRef {

@@ -41,6 +41,7 @@ const SYSTEM_CAUSES: Record<string, string> = {
   EROFS: 'the disk is read-only',
   ENOSPC: 'the disk is full',
   EDQUOT: 'the disk quota is used up',
+  EFBIG: 'it would be larger than the disk or ulimit -f allows',
   ENAMETOOLONG: 'its name is too long',
 };
 

@@ -14,7 +14,17 @@ const python = (code) => execFileSync('/usr/bin/python3', ['-c', code], { cwd: f
 const mask = (...rows) => picture(rows[0].length, rows.length, { type: 'u16', valueAt: (x, y) => +rows[y][x] });
 
 test('every entry describes itself', () => {
-  const groups = ['Point and colour', 'Filters', 'Morphology', 'Geometry', 'Measurement', 'Video'];
+  const groups = [
+    'Point and colour',
+    'Filters',
+    'Morphology',
+    'Geometry',
+    'Segmentation',
+    'Labels',
+    'Frequencies',
+    'Measurement',
+    'Video',
+  ];
   for (const { name, title, group, about } of listLibrary()) {
     expect(title, name).toMatch(/^[A-Z]/);
     expect(groups, name).toContain(group);
@@ -134,7 +144,8 @@ test.each([2, -0.5])("measurements are in the units of a DICOM's rescale with th
   expect(await valuesOf(step('column-projection'))).toEqual([left, right]);
   expect(await valuesOf(step('row-projection', { reduction: 'MINIMUM' }))).toEqual([least]);
   expect(await valuesOf(step('block-reduce'), step('row-projection'))).toEqual([mean]);
-  expect(await valuesOf(step('measure-objects'))).toEqual([1, 2, 0.5, 0, 0, 0, 2, 1, mean]);
+  const object = [1, 2, 0.5, 0, 0, 0, 2, 1, mean, least, greatest, left + right, greatest - mean];
+  expect((await valuesOf(step('measure-objects'))).slice(0, object.length)).toEqual(object);
   const bins = { bins: '2', low: `${least - 30}`, high: `${least + 10}` };
   expect(await valuesOf(step('histogram', bins))).toEqual([least - 30, 0, least - 10, 1]);
 });

@@ -48,6 +48,8 @@ const FORBIDDEN = [
   ['arrows-of-host', 'main/host/a.ts', 'main/engine/z.ts'],
   ['arrows-of-images', 'main/images/a.ts', 'main/opencl/z.ts'],
   ['arrows-of-opencl', 'main/opencl/a.ts', 'renderer/z.ts'],
+  ['arrows-of-files', 'main/files/a.ts', 'main/host/z.ts'],
+  ['arrows-of-sharing', 'main/sharing/a.ts', 'main/opencl/z.ts'],
   ['arrows-of-index.ts', 'main/index.ts', 'main/host/z.ts'],
   ['part-has-no-arrows', 'main/new/a.ts', 'common/z.ts'],
   ['executor-knows-no-job', 'main/host/execute/a.ts', 'main/host/jobs/check/z.ts'],

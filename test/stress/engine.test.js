@@ -61,10 +61,9 @@ describe('a save that fails leaves the old file, and says why', () => {
     return answer.findings.find(({ severity }) => severity === 'error');
   }
 
-  test('when the host is killed half way', async () => {
+  test('when the size of files is limited', async () => {
     write('killed/old.npy', 'old');
-    // The system kills a process whose file passes this limit.
-    expect((await save('killed', ['sh', '-c', 'ulimit -f 8192 && exec "$@"', 'sh'])).message).toContain('SIGXFSZ');
+    expect((await save('killed', ['sh', '-c', 'ulimit -f 8192 && exec "$@"', 'sh'])).message).toContain('ulimit -f');
   });
 
   test('when the folder is read-only', async () => {

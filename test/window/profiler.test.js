@@ -174,6 +174,7 @@ kernel void escape(global const uchar4 *src, global uchar4 *dst, int width, int 
 
 test('a profile by line shows in the margin, over the picture and beside the compiler’s output, until the next edit', async () => {
   await startOver(app, COLUMNS);
+  await eventually(() => button('Profile').isEnabled()).toBe(true);
   await app.page.keyboard.press('Control+Shift+F6');
   const margin = app.page.getByRole('table', { name: 'Figures by line' });
   const read = margin.getByRole('row').filter({ hasText: '16 sect' });
