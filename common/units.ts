@@ -7,7 +7,7 @@ const LENGTHS = new Map<string, [metres: number, name: string, spellings: RegExp
   ['Å', [1e-10, 'angstrom', /^(\u212b|[aå]ngstr[oö]ms?)$/i]],
   ['nm', [1e-9, 'nanometer', /^nanomet(er|re)s?$/i]],
   // The replacement character stands where a file has µ in Latin-1.
-  ['µm', [1e-6, 'micrometer', /^([uμ\ufffd]m|microns?|micromet(er|re)s?)$/i]],
+  ['µm', [1e-6, 'micrometer', /^([u\u03bc\ufffd]m|microns?|micromet(er|re)s?)$/i]],
   ['mm', [1e-3, 'millimeter', /^millimet(er|re)s?$/i]],
   ['cm', [1e-2, 'centimeter', /^centimet(er|re)s?$/i]],
   ['inch', [0.0254, 'inch', /^(in|inches)$/i]],
