@@ -31,7 +31,7 @@ for (const [name, [entry, source, args, tolerance]] of Object.entries(OPERATIONS
   const input = join(folder, `${source}.npy`);
   const ours = await millisecondsOf(engine, entry, input, { args, device });
   const { data } = (await engine.run(entry, input, { args, device, timeoutSeconds: 120 })).picture();
-  const expected = (await readImage(join(folder, `${name}.npy`))).data;
+  const expected = (await readImage(join(folder, `${name}.npy`), { whole: true })).data;
   let greatest = data.length === expected.length ? 0 : Infinity;
   for (let i = 0; i < data.length; i++) greatest = Math.max(greatest, Math.abs(data[i] - expected[i]));
   const difference = `${greatest > tolerance ? 'WRONG by ' : ''}${greatest.toFixed(2)}`;

@@ -248,6 +248,25 @@ test('a large result stays as it was through later calls, a crash and the end of
   expect(kept.every(([result, k]) => isShifted(result, from, k))).toBe(true);
 });
 
+test('readImage gives the first page of a stack, unless it is asked for the whole or a part', async () => {
+  const path = join(folder, 'stack.tif');
+  await writeImage(path, {
+    width: 2,
+    height: 1,
+    depth: 3,
+    channels: 1,
+    type: 'u8',
+    data: Uint8Array.of(1, 2, 3, 4, 5, 6),
+  });
+  const read = async (options) => [...(await readImage(path, options)).data];
+  expect(await Promise.all([undefined, { page: 1 }, { slice: 2 }, { whole: true }].map(read))).toEqual([
+    [1, 2],
+    [3, 4],
+    [5, 6],
+    [1, 2, 3, 4, 5, 6],
+  ]);
+});
+
 test('a result that is disposed of is emptied, and the others stay', async () => {
   const from = large(0);
   const kept = (await engine.run(SOURCE, from, add(9))).picture();

@@ -10,12 +10,25 @@ import { copyOfPicture, fileOptionsSchema, validated } from './options.js';
 export type DatasetOptions = images.DatasetOptions;
 
 const datasetOptionsSchema = z.strictObject({ axes: axesSchema, series: z.int().nonnegative() }).partial();
-const readOptionsSchema = fileOptionsSchema.extend({ ...datasetOptionsSchema.shape, ...partSchema.shape });
+const readOptionsSchema = fileOptionsSchema.extend({
+  ...datasetOptionsSchema.shape,
+  ...partSchema.shape,
+  whole: z.boolean().optional(),
+});
 const writeOptionsSchema = z.strictObject({ type: sampleTypeSchema, quality: z.number() }).partial();
 
-/** Reads a file whole with its axes, or the part or page that is named. Values arrive exactly as stored. */
-export const readImage = async (path: string, options: images.ReadOptions = {}): Promise<images.Page> =>
-  images.readImage(resolve(path), validated(readOptionsSchema, options));
+/**
+ * Reads one stored page, by default the first. With `whole`, or any option about axes, it reads the file with its axes, or
+ * the part that is named. Values arrive exactly as stored.
+ */
+export async function readImage(
+  path: string,
+  options: images.ReadOptions & { whole?: boolean } = {},
+): Promise<images.Page> {
+  const { whole, page, raw, ...along } = validated(readOptionsSchema, options);
+  const hasAxes = whole ?? Object.values<unknown>(along).some((value) => value !== undefined);
+  return images.readImage(resolve(path), { ...along, raw, page: page ?? (hasAxes ? undefined : 0) });
+}
 
 export interface Described extends Shape {
   file: FileInfo;
