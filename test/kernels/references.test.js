@@ -8,7 +8,10 @@ const cases = makeCases(scratchFolder().folder);
 const engine = new Engine();
 afterAll(() => engine.dispose());
 
-test.each(cases.map((each) => [each.title, each]))('%s', async (_, each) => {
+const isFirst = (each) => cases.find(({ entry }) => entry === each.entry) === each;
+const chosen = process.env.ONE_CASE_EACH ? cases.filter(isFirst) : cases;
+
+test.each(chosen.map((each) => [each.title, each]))('%s', async (_, each) => {
   expect(await faultsOf(engine, each, { device: 'pocl' })).toEqual([]);
 });
 
