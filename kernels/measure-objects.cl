@@ -240,11 +240,11 @@ kernel void list_objects(global const Tally *tallies, global const uint *kept, g
   object->std_intensity = known > 0 ? sqrt(fmax(spread.intensity / known - off * off, 0)) : NAN;
   const Real dx = PAST_WHOLE(tally.x / n), dy = PAST_WHOLE(tally.y / n), dz = PAST_WHOLE(tally.z / n);
   const Real xx = spread.xx / n - dx * dx, yy = (spread.yy / n - dy * dy) * step_y * step_y;
-  const Real xy = (spread.xy / n - dx * dy) * step_y;
+  const Real zz = (spread.zz / n - dz * dz) * step_z * step_z, xy = (spread.xy / n - dx * dy) * step_y;
+  const Real xz = (spread.xz / n - dx * dz) * step_z, yz = (spread.yz / n - dy * dz) * step_y * step_z;
   Real major, minor;
 #if VOLUME
-  spread_in_volume(xx, yy, (spread.zz / n - dz * dz) * step_z * step_z, xy, (spread.xz / n - dx * dz) * step_z,
-                   (spread.yz / n - dy * dz) * step_y * step_z, &major, &minor);
+  spread_in_volume(xx, yy, zz, xy, xz, yz, &major, &minor);
 #else
   spread_in_plane(xx, yy, xy, &major, &minor);
   object->eccentricity = major > 0 ? sqrt(1 - minor / major) : 0;

@@ -36,7 +36,7 @@
 // @arg length = width * height * CHANNELS
 // @arg count = depth
 // @arg reach = ${PREFIX}radius_z
-// @global (length - 1) / (GPU ? 1 : 16 * ABREAST) + 1, (count + BLOCK - 1) / BLOCK
+// @global (length - 1) / (GPU ? 1 : 16 * ABREAST) + 1, (count + BLOCK - 1) / BLOCK, 1
 // @local up to GPU ? 64 : 16, GPU ? 2 : 4
 // @halo 0, 0, reach
 #if IS_WEIGHTED

@@ -125,3 +125,12 @@ test('an example with kernels of its own runs them unasked, as documents that ha
   await app.command('file.save');
   await page.getByRole('tab', { name: 'naive.cl' }).waitFor();
 });
+
+test('the nuclei example opens on its first stain, and lists its 24 nuclei', async () => {
+  await startOver(app);
+  await find('Count nuclei');
+  await app.page.keyboard.press('Enter');
+  await app.page.getByText('24 objects').waitFor();
+  await app.page.screenshot({ path: 'test-results/nuclei.png' });
+  expect(await app.page.getByRole('columnheader').allInnerTexts()).toContain('mean_intensity');
+});

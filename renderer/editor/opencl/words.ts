@@ -159,7 +159,8 @@ export const ANNOTATIONS = new Map(
     shared: '`@shared` in a header gives its `@` lines to the source that includes it.',
     offset: '`@offset 1, 1` is the first global id.',
     round: '`@round local` rounds the global size up. The choices are exact, local and opencv.',
-    meanwhile: '`@meanwhile RADIUS = 0` is a definition that stands in while a slider is dragged, so that nothing is built.',
+    meanwhile:
+      '`@meanwhile RADIUS = 0` is a definition that stands in while a slider is dragged, so that nothing is built.',
     halo: '`@halo radius` is how far the pass reads around a pixel, which lets it run in tiles.',
     spacing: '`@spacing pixel_width * 2, pixel_height * 2` is how far apart the pixels of its outputs lie.',
     axes: '`@axes xyz` gives the pass a whole volume, and `@axes xy` each slice in turn.',
