@@ -1,6 +1,6 @@
 // What goes wrong around the window, and changes that are made while it runs.
 import { readFile } from 'node:fs/promises';
-import { afterEach, expect, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { pointKernel } from '../window/samples.js';
 import { eventually, shareApp, startOver } from '../window/shared-app.js';
 import { chooseItem, editLive, leftAfter, processesOf, showsAfter } from './trials.js';
@@ -10,9 +10,6 @@ shareApp((launched) => ({ page } = app = launched), {
   args: ['--use-fake-device-for-media-stream=device-count=2'],
   env: { POCL_DEVICES: 'pthread basic' },
 });
-
-// Chromium itself drops the frame that is under way when a camera stops, and complains when it collects it.
-afterEach(() => (app.errors = app.errors.filter((text) => !text.startsWith('A VideoFrame was garbage collected'))));
 
 const STUCK = `// @arg stuck = 0\n${pointKernel('p.x = 5; while (stuck && ((volatile global uchar *)src)[0]);', 'int stuck')}`;
 const pidsOf = async (role) => (await processesOf(app)).filter((each) => role.test(each.role)).map(({ pid }) => pid);

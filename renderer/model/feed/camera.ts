@@ -6,6 +6,9 @@ import { showFindings } from '../notices.js';
 import { codingOfCamera } from './colour-coding.js';
 import type { CameraChoice, CameraState, FrameReceiver } from './state.js';
 
+/** A camera that sends nothing for this long has no frame on its way. */
+const SILENCE_MS = 1000;
+
 export async function listCameras(): Promise<MediaDeviceInfo[]> {
   return (await navigator.mediaDevices.enumerateDevices()).filter(({ kind }) => kind === 'videoinput');
 }
@@ -37,6 +40,8 @@ export class Camera {
   /** That of its first frame, or as the user has set it. */
   fullRange?: boolean;
   private playing = false;
+  private closing = false;
+  private readonly reading: Promise<void>;
 
   private constructor(
     private readonly track: MediaStreamTrack,
@@ -44,7 +49,7 @@ export class Camera {
   ) {
     this.name = track.label || 'Camera';
     track.addEventListener('ended', () => this.unplugged());
-    void this.read();
+    this.reading = this.read();
   }
 
   /** Takes the nearest of the camera's own modes: its frames are never rescaled. */
@@ -111,8 +116,11 @@ export class Camera {
     this.playing = false;
   }
 
-  close(): void {
+  /** Chromium never closes a frame that is on its way when the track stops, so it stops just after one has come. */
+  async close(): Promise<void> {
     this.playing = false;
+    this.closing = true;
+    await Promise.race([this.reading, new Promise((resolve) => setTimeout(resolve, SILENCE_MS))]);
     this.track.stop();
   }
 
@@ -125,6 +133,7 @@ export class Camera {
       counted += 1 + missed;
       if (this.playing) this.receiver.frame(next.value, missed);
       else next.value.close();
+      if (this.closing) return;
     }
   }
 

@@ -18,6 +18,8 @@ class Feed implements FrameReceiver {
   /** Changes with the source. */
   private id = 0;
   private seekTarget?: number;
+  /** Resolves when the last camera is free again. */
+  private released?: Promise<void>;
   private readonly turns = pLimit(1);
   readonly stream = new FrameStream({
     label: () => ({ name: this.source?.name ?? '', frame: { feed: this.id } }),
@@ -37,6 +39,7 @@ class Feed implements FrameReceiver {
       const { deviceId, width, height, frameRate } = this.source instanceof Camera ? this.source.state : DEFAULT_CAMERA;
       // A camera that is open keeps its mode, whatever a second stream asks of it.
       if (this.source instanceof Camera) await this.end();
+      await this.released;
       await this.adopt(await Camera.open({ deviceId, width, height, frameRate, ...change }, this));
     });
   }
@@ -136,7 +139,8 @@ class Feed implements FrameReceiver {
   }
 
   private release(): void {
-    this.source?.close();
+    if (this.source instanceof Camera) this.released = this.source.close();
+    else this.source?.close();
     this.source = undefined;
     void this.stream.stop();
     feedStore.setState({ source: undefined, playing: false });
