@@ -14,6 +14,10 @@ const of =
 const [bytes, floats, words] = [of('uchar', 'uchar'), of('float', 'float'), of('uint', 'uint')];
 const counting = (body, more = '') => kernel(`global const uchar *src, global uint *hist${more}`, body);
 const images = (body) => kernel('read_only image2d_t src, write_only image2d_t dst', `${XY} ${body}`);
+const cascade = (parameter) =>
+  Array.from({ length: 8 }, (_, i) => `float f${i + 1}(${parameter}) { return ${`f${i}(v) + `.repeat(4)} 1; }`).join(
+    ' ',
+  );
 
 export const ROWS = [
   ['the usual order', bytes(`${GUARDED} dst[y * w + x] = src[y * w + x];`), 'grey u8; grey u8; over 61×37'],
@@ -116,6 +120,12 @@ export const ROWS = [
 ];
 
 export const PIXELS = [
+  [
+    'a macro with statements',
+    `#define LEAST(a, b) ({ int p = (a), q = (b); p < q ? p : q; })
+    ${bytes(`${GUARDED} dst[y * w + x] = src[3 * (y * w + LEAST(x + 1, w - 1)) + 1];`)}`,
+    'rgb u8; grey u8; over 61×37',
+  ],
   ['three bytes in, and one out', bytes(`${I} dst[i] = src[3 * i + 1];`, ''), 'rgb u8; grey u8; over 2257'],
   [
     'one byte in, and three out',
@@ -343,6 +353,12 @@ export const PIXELS = [
 ];
 
 export const SIZES = [
+  [
+    'helpers that call each other thousands of times',
+    `float f0(float v) { return sin(v); } ${cascade('float v')}
+    ${floats(`${GUARDED} dst[y * w + x] = f8(src[3 * (y * w + x) + 1]);`)}`,
+    'rgb f32; grey f32; over 61×37',
+  ],
   ['a histogram', counting('atomic_inc(hist + src[get_global_id(0)]);'), 'grey u8; 256 × u32; over 2257'],
   ['a coarse one', counting('atomic_inc(&hist[src[get_global_id(0)] >> 4]);'), 'grey u8; 16 × u32; over 2257'],
   [
@@ -513,6 +529,17 @@ export const SIZES = [
 
 /** A title, a source, a part of the message, and the parameter if it is not `src`. */
 export const UNCLEAR = [
+  [
+    'helpers that go thousands of ways to the picture',
+    `float f0(global const float *p) { return *p; } ${cascade('global const float *v')}
+    ${floats(`${GUARDED} dst[y * w + x] = f8(src + 3 * (y * w + x));`)}`,
+    'intricate',
+  ],
+  [
+    'an index in floating point',
+    bytes(`${GUARDED} int at = 3.0f * (y * w + x); dst[y * w + x] = (src[at] + src[at + 1] + src[at + 2]) / 3;`),
+    'as of a colour',
+  ],
   [
     'two values a pixel',
     bytes(`${GUARDED} dst[y * w + x] = src[2 * (y * w + x)] + src[2 * (y * w + x) + 1];`),

@@ -30,7 +30,7 @@ export const bindingCodes = {
     fix: 'Bind it in the argument table (--arg on the command line), or with a // @arg line.',
   },
   'layout-unclear': {
-    meaning: 'The kernel indexes its picture in a way that no layout of that picture fits.',
+    meaning: 'The kernel indexes its picture in a way that no layout fits, or that cannot be followed.',
     fix: 'State the layout, as in input(rgb), or bind a file whose data is laid out already.',
   },
   'argument-guessed': {

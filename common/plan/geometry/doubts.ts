@@ -1,6 +1,7 @@
 /** Says so where a kernel goes through its picture in a way that no layout of that picture fits. */
+import { pictureIn } from '../../bindings/binding.js';
 import { warning, type Finding } from '../../findings/finding.js';
-import { isGlobalId, type IndexedAccess } from '../../source/indexing/indexed-access.js';
+import { isGlobalId, isUniform, type IndexedAccess } from '../../source/indexing/indexed-access.js';
 import {
   constant,
   equal,
@@ -13,6 +14,8 @@ import {
   times,
   type Polynomial,
 } from '../../source/indexing/polynomial.js';
+import { peekBinding } from '../infer.js';
+import { elementTypeOf, kindOf } from '../signature.js';
 import { axesOf, type Axis } from './axes.js';
 import type { Extents } from './extents.js';
 import { laneOf } from './pixels.js';
@@ -76,9 +79,41 @@ function doubtRead({ picture }: Question, read: IndexedAccess, walk: Walk): stri
   return undefined;
 }
 
+/** Three samples in a row, at a place that could not be followed, may be a colour as well as three neighbours. */
+function hidesPixels({ picture }: Question, { reads, pixel }: Walk): boolean {
+  const isHidden = (read: IndexedAccess) => !hasSide(read.offset) && !symbolsOf(read.offset).some(isGlobalId);
+  const starts = reads.map(({ offset }) => offset.find(({ key }) => !key)?.factor ?? 0);
+  const isTriple = [0, 1, 2].every((lane) => starts.includes(lane)) && starts.every((start) => start >= 0 && start < 4);
+  return (
+    (picture?.channels ?? 1) > 2 &&
+    numberOf(pixel) === 1 &&
+    reads.every((read) => isHidden(read) && !isUniform(read.offset)) &&
+    (isTriple || reads.some(({ bytes }) => bytes === 3))
+  );
+}
+
 /** What is amiss with the steps that the kernel takes through its input. */
 export const doubtWalk = (question: Question, walk: Walk): string | undefined =>
-  walk.reads.map((read) => doubtRead(question, read, walk)).find(Boolean);
+  hidesPixels(question, walk)
+    ? 'reads three values in a row, as of a colour, at a place that could not be worked out'
+    : walk.reads.map((read) => doubtRead(question, read, walk)).find(Boolean);
+
+/** A pointer to vectors or structs shows its pixel by its type, and an image has no layout. */
+export function unfollowedLayout({ kernel, bindings, input }: Question): Finding[] {
+  const parameter = kernel.parameters.find(({ name }) => name === input);
+  if (!parameter || kindOf(parameter) !== 'buffer' || elementTypeOf(parameter).kind !== 'scalar') return [];
+  const { name } = parameter;
+  const binding = pictureIn(peekBinding(bindings.get(name)!.text));
+  if (!binding || binding.packed || binding.format.channels) return [];
+  const finding = warning('layout-unclear', {
+    message: `${kernel.name} is too intricate for its indexing to be followed, so ${name} is taken to be grey, with a work-item for each pixel and outputs of the same size.`,
+    fix: `Say what ${name} holds: ${LAYOUTS.join(', ')}. State the outputs and the global size too, if they are not the picture's.`,
+    argument: name,
+    line: parameter.place.line,
+    remedy: { label: `Keep ${name} grey`, kind: 'bind', argument: name, binding: 'input(grey)' },
+  });
+  return [finding];
+}
 
 export function unclearLayout({ kernel, input }: Question, name: string, doubt: string, line: number): Finding {
   const [fix, label, binding] =

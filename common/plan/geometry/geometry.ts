@@ -7,6 +7,7 @@ import { symbolsOf } from '../../source/indexing/polynomial.js';
 import { peekBinding } from '../infer.js';
 import { definedType, matricesOf } from '../matrices.js';
 import { kindOf } from '../signature.js';
+import { unfollowedLayout } from './doubts.js';
 import type { Question } from './reading.js';
 import { surveyKernel, type Geometry } from './survey.js';
 
@@ -52,7 +53,7 @@ export function geometryOf(question: Question, reach: Reach, defines: Record<str
   const { kernel, bindings, input, picture, launch, depth } = question;
   if (isSpeltOut(question, defines)) return NOTHING;
   const entry = knownOf(reach);
-  if (!entry.indexing) return NOTHING;
+  if (!entry.indexing) return { ...NOTHING, findings: unfollowedLayout(question) };
   const grounds = kernel.parameters.filter(
     (each) => kindOf(each) !== 'value' || entry.names.includes(parameterValue(each.name)),
   );

@@ -11,8 +11,16 @@ import {
 } from './indexed-access.js';
 import { constant, numberOf, symbol, symbolsOf, type Polynomial } from './polynomial.js';
 import { imageFunction, vectorTransfer } from '../syntax/builtins.js';
-import { bare, variableOf, type Call, type Expression, type FunctionNode, type Variable } from '../syntax/tree.js';
-import { isFloating, isInteger, swizzle, targetOf, UNKNOWN } from '../syntax/types.js';
+import {
+  bare,
+  variableOf,
+  type Call,
+  type Expression,
+  type FunctionNode,
+  type Statement,
+  type Variable,
+} from '../syntax/tree.js';
+import { isArithmetic, isFloating, isInteger, swizzle, targetOf, UNKNOWN } from '../syntax/types.js';
 import { addressOf, builtinAccesses, modeOf, wholePath, type Mode } from '../analysis/accesses.js';
 import { builtinValue } from './calls.js';
 import type { Reach } from '../analysis/reach.js';
@@ -49,9 +57,14 @@ export abstract class Evaluation {
   protected state: State = { variables: new Map(), limits: [], isReached: true };
   private steps = 0;
 
-  constructor(protected readonly reach: Reach) {}
+  /** `isHasty` passes over the functions that only compute colours, which is where most of a long kernel's steps go. */
+  constructor(
+    protected readonly reach: Reach,
+    private readonly isHasty: boolean,
+  ) {}
 
   protected abstract invoke(callee: FunctionNode, operands: Value[]): Value;
+  protected abstract resultOf(body: Statement): Value;
   protected abstract choose(condition: Expression, then: () => Value, otherwise: () => Value): Value;
 
   protected spend(steps: number): void {
@@ -123,7 +136,7 @@ export abstract class Evaluation {
       case 'call':
         return this.call(node);
       case 'statements':
-        throw GIVE_UP;
+        return this.resultOf(node.body);
       default:
         return this.anything(type, []);
     }
@@ -273,6 +286,7 @@ export abstract class Evaluation {
     const callees = this.reach.callees(name).filter(({ parameters }) => parameters.length === operands.length);
     const spelt = (types: { type: CType }[]) => JSON.stringify(types.map((each) => each.type));
     const callee = callees.find(({ parameters }) => !callees[1] || spelt(parameters) === spelt(node.operands));
+    if (callees[0] && this.isHasty && this.onlyComputes(node, operands)) return this.anything(type);
     if (callees[0]) {
       const result = this.values.convert(this.invoke(callee ?? callees[0], operands), type);
       return callee ? result : this.anything(type);
@@ -299,6 +313,11 @@ export abstract class Evaluation {
       );
     });
     return transfer && !transfer.store && results[0] ? results[0] : this.anything(type);
+  }
+
+  private onlyComputes({ type, operands }: Call, values: Value[]): boolean {
+    const isMemory = operands.some((each) => targetOf(each.type) ?? !isArithmetic(each.type));
+    return !isMemory && (isFloating(type) || values.some(({ sample }) => sample));
   }
 
   private touchImage(node: Call, operands: Value[]): Value {

@@ -68,6 +68,14 @@ class Execution extends Evaluation {
     return yes.isReached && no.isReached ? this.values.either(a.result, b.result) : (yes.isReached ? a : b).result;
   }
 
+  protected resultOf(body: Statement): Value {
+    const statements = body.kind === 'block' ? body.statements : [body];
+    const last = statements.at(-1);
+    const result = last?.kind === 'expression' ? last.operand : undefined;
+    for (const each of result ? statements.slice(0, -1) : statements) this.execute(each);
+    return result ? this.evaluate(result) : this.values.unknown();
+  }
+
   private argument({ name, type }: Variable): Value {
     if (type.kind === 'image' || (type.kind === 'pointer' && type.space !== 'local'))
       return { ...exactly([]), parameter: name };
@@ -279,10 +287,12 @@ class Execution extends Evaluation {
 
 /** Undefined for a kernel that cannot be followed. */
 export function indexingOf(reach: Reach): Indexing | undefined {
-  try {
-    return reach.complete ? new Execution(reach).run() : undefined;
-  } catch (thrown) {
-    if (thrown === GIVE_UP || thrown instanceof RangeError) return undefined;
-    throw thrown;
+  for (const isHasty of reach.complete ? [false, true] : []) {
+    try {
+      return new Execution(reach, isHasty).run();
+    } catch (thrown) {
+      if (thrown !== GIVE_UP && !(thrown instanceof RangeError)) throw thrown;
+    }
   }
+  return undefined;
 }
