@@ -1,0 +1,150 @@
+"""scikit-image's, SciPy's and CuPy's side of analysis.js: analysis.py FOLDER SIDE gpu|cpu PATTERN
+
+Saves the pictures and the peers' results of the rows that match, and prints the rows with their times as JSON.
+"""
+import json
+import re
+import sys
+import time
+from functools import cache
+
+import numpy as np
+from scipy import fft, ndimage
+from skimage import feature, filters, measure, morphology, registration, segmentation
+
+folder, side, has_gpu, pattern = sys.argv[1], int(sys.argv[2]), sys.argv[3] == "gpu", sys.argv[4]
+cupy = None
+if has_gpu:
+    try:
+        import cupy
+        import cupyx.scipy.ndimage as on_device
+    except ImportError:
+        pass
+
+SHAPES = {"plane": (side, side), "small": (side // 4, side // 4), "volume": (side // 32, side // 8, side // 8)}
+LEAST_SECONDS = 0.5
+
+
+class Scene:
+    """Nuclei, some of which touch, on an uneven background with a camera's noise."""
+
+    def __init__(self, shape, seed):
+        random = np.random.default_rng(seed)
+        middles = random.random(shape) < (1 / 2500 if len(shape) == 2 else 1 / 60000)
+        middles.flat[middles.size // 2] = True
+        distance, nearest = ndimage.distance_transform_edt(~middles, return_indices=True)
+        self.seeds = measure.label(middles).astype("i4")
+        self.mask = np.uint8(255) * (distance < 12)
+        self.labels = self.seeds[tuple(nearest)] * (self.mask > 0)
+        light = 300 + 400 * np.sin(np.linspace(0, 3, shape[-1])) * np.linspace(0.5, 1, shape[-2])[:, None]
+        self.u16 = random.poisson(light + 2000 * np.exp(-((distance / 12) ** 4))).astype("u2")
+        self.u8 = np.uint8(self.u16 // 12)
+        self.f32 = np.float32(self.u16 / 4095)
+        self.relief = ndimage.gaussian_filter(-self.f32, 2)
+        self.moved = np.roll(self.f32, (3, -7), (-2, -1))
+
+
+scene = cache(lambda size, turn: Scene(SHAPES[size], turn))
+
+
+def saved(size, turn, name):
+    path = f"{folder}/{size}-{turn}-{name}.npy"
+    np.save(path, getattr(scene(size, turn), name))
+    return path
+
+
+def milliseconds(calls):
+    """The median of calls that take turns, and the first one's result. Only a slow call is not repeated."""
+    times, first = [], None
+    while sum(times) < LEAST_SECONDS:
+        start = time.perf_counter()
+        result = calls[len(times) % len(calls)]()
+        times.append(time.perf_counter() - start)
+        first = result if first is None else first
+    return 1000 * float(np.median(times)), first
+
+
+def on_gpu(call, pictures):
+    """The median of 5 batches of calls on pictures that are on the device."""
+    there = [cupy.asarray(each) for each in pictures]
+
+    def batch(count):
+        cupy.cuda.Device().synchronize()
+        start = time.perf_counter()
+        for _ in range(count):
+            call(*there)
+        cupy.cuda.Device().synchronize()
+        return 1000 * (time.perf_counter() - start) / count
+
+    batch(1)
+    return float(np.median([batch(3) for _ in range(5)]))
+
+
+rows = []
+
+
+def row(entry, source, peer, args=None, *, files=None, gpu=None, size="plane", judged="picture", tolerance=0, misses=0):
+    """`source` names a picture of the Scene, and `files` binds settings to others. `peer` and `gpu` take them in turn.
+
+    `judged` says what of ours the peer's result is: its "picture", its table's "values", or the count of its "rows" or "labels".
+    The share `misses` of the values may differ by more than `tolerance`, and a count by that share.
+    """
+    args, files = args or {}, files or {}
+    settings = ", ".join(f"{key} {value}" for key, value in args.items())
+    name = " ".join(filter(None, [entry, settings, f"({source}, {size})"]))
+    if not re.search(pattern, name):
+        return
+    pictures = [[getattr(scene(size, turn), each) for each in [source, *files.values()]] for turn in (0, 1)]
+    peer_ms, result = milliseconds([lambda own=own: peer(*own) for own in pictures])
+    expected = f"{folder}/expected-{len(rows)}"
+    np.asarray(result, np.float64).tofile(expected)
+    turns = [{"input": saved(size, turn, source),
+              "args": {**args, **{key: f'file("{saved(size, turn, each)}")' for key, each in files.items()}}} for turn in (0, 1)]
+    rows.append({"name": name, "entry": entry, "turns": turns, "expected": expected, "judged": judged, "tolerance": tolerance,
+                 "misses": misses, "peerMs": peer_ms, "cupyMs": cupy and gpu and on_gpu(gpu, pictures[0])})
+
+
+def split(mask):
+    distance = ndimage.distance_transform_edt(mask)
+    return segmentation.watershed(-distance, measure.label(morphology.h_maxima(distance, 1)), mask=mask).max()
+
+
+def voronoi_otsu(picture):
+    spots, outline = (ndimage.gaussian_filter(picture, sigma, mode="nearest", output="f4") for sigma in (6, 2))
+    inside = outline > filters.threshold_otsu(outline)
+    seeds = measure.label(morphology.local_maxima(spots) & inside)
+    return segmentation.watershed(inside, seeds, mask=inside).max()
+
+
+COLUMNS = ["label", "area", "centroid", "bbox", "intensity_mean", "intensity_min", "intensity_max", "axis_major_length",
+           "axis_minor_length", "eccentricity", "perimeter", "solidity"]
+DISC = {"shape": "DISC"}
+
+# Segmentation and labels
+for size in "plane", "volume":
+    row("watershed", "relief", segmentation.watershed, files={"seeds": "seeds"}, size=size, misses=0.03)
+    row("split-objects", "mask", split, size=size, judged="labels", misses=0.05)
+    row("voronoi-otsu", "u16", voronoi_otsu, size=size, judged="labels", misses=0.02)
+    row("expand-labels", "labels", lambda p: segmentation.expand_labels(p, 5), {"distance": 5}, size=size, misses=0.005)
+
+# Measurement
+row("find-maxima", "f32", lambda p: len(feature.peak_local_max(p, 5, threshold_abs=0.5, exclude_border=False)),
+    judged="rows", misses=0.05)
+row("measure-objects", "labels", lambda p, stain: len(measure.regionprops_table(p, stain, COLUMNS)["label"]),
+    files={"intensity": "u16"}, judged="rows")
+
+# Discs. SciPy's time grows with their area.
+for radius, size in (5, "plane"), (25, "small"):
+    disc = morphology.disk(radius)
+    for entry, name in {"erode": "minimum_filter", "median": "median_filter"}.items():
+        for source in "u16", "f32":
+            row(entry, source, lambda p: getattr(ndimage, name)(p, footprint=disc, mode="nearest"), {"radius": radius, **DISC},
+                gpu=lambda p: getattr(on_device, name)(p, footprint=cupy.asarray(disc), mode="nearest"), size=size)
+
+# Frequencies
+row("spectrum", "f32", lambda p: np.abs(fft.fftshift(fft.fftn(p))), tolerance=1e-6 * side ** 2,
+    gpu=lambda p: cupy.abs(cupy.fft.fftshift(cupy.fft.fftn(p))))
+row("find-shift", "moved", lambda p, fixed: -registration.phase_cross_correlation(fixed, p, upsample_factor=20)[0][::-1],
+    files={"reference": "f32"}, judged="values", tolerance=0.051)
+
+print(json.dumps({"shapes": SHAPES, "rows": rows}))
