@@ -144,7 +144,7 @@ export const kernelCodes = {
   },
   probed: {
     meaning: 'Gives the range of a probed value, and the work-items that never compute it.',
-    fix: 'Nothing.',
+    fix: 'Nothing needs mending.',
   },
   'probe-not-a-value': {
     meaning: 'The selection is no number or vector that the kernel computes.',

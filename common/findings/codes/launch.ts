@@ -17,7 +17,7 @@ export const launchCodes = {
   },
   'launch-rounded': {
     meaning: 'An inferred global size was rounded up to whole work-groups.',
-    fix: 'Nothing, as long as the kernel stops the extra work-items.',
+    fix: 'See that the kernel stops the extra work-items.',
   },
   'stray-offset': {
     meaning: 'A global offset shifts a launch that already has the full size off the picture.',

@@ -9,7 +9,7 @@ export const resultCodes = {
     fix: 'Check the scale of the values, and that the coordinates depend on the work-item.',
   },
   'output-all-nan': { meaning: 'Every value of an output is NaN.', fix: 'Look for 0/0, or a root of a negative.' },
-  'output-equals-input': { meaning: 'The output is an exact copy of the input.', fix: 'Nothing, if that is meant.' },
+  'output-equals-input': { meaning: 'The output is an exact copy of the input.', fix: 'Ignore this if it is meant.' },
   'output-transparent': {
     meaning: "An output's alpha is 0 everywhere, so other programs will show nothing.",
     fix: 'Store an opaque alpha.',
@@ -42,5 +42,5 @@ export const resultCodes = {
     meaning: 'The result differs from the reference by more than the tolerance, or in its size.',
     fix: 'Start from the worst pixel and the difference picture.',
   },
-  'expectation-met': { meaning: 'The result matches the reference.', fix: 'Nothing.' },
+  'expectation-met': { meaning: 'The result matches the reference.', fix: 'Nothing needs mending.' },
 };
