@@ -189,6 +189,26 @@ test('a work-item with more events than can be recorded is still counted in full
   expect((await count(source)).at('many')).toMatchObject({ executions: 2e6, activeLanes: 2 / 32 });
 });
 
+test('a loop of one round between barriers does not crash the compiler', async () => {
+  const source = `// @local 32, 2
+kernel void rounds${SIGNATURE} {
+  local float row[64];
+  int at = get_global_id(1) * width + get_global_id(0), own = get_local_id(1) * 32 + get_local_id(0);
+  float sum = src[at];
+  for (int turn = 0; turn < width / 32; turn++) {
+    row[own] = sum;
+    if (width > 8) barrier(CLK_LOCAL_MEM_FENCE);
+    for (int first = 0; first < width / 8; first++)
+      for (int i = 0; i < 1; i++)
+        for (int k = 0; k < 8; k++)
+          if (k == 0 || width == 3) sum += row[first + i + k]; // inner
+    barrier(CLK_LOCAL_MEM_FENCE);
+  }
+  dst[at] = sum;
+}`;
+  expect((await count(source)).at('inner').executions).toBe(2048 * 2 * 8 * 8);
+});
+
 test('counting changes no output of a generated kernel', async () => {
   const input = picture(8, 4, { type: 'u32', valueAt: (x, y) => 977 * x + 131 * y * y });
   const property = fc.asyncProperty(generatedKernel, async (source) => {

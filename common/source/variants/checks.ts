@@ -45,12 +45,14 @@ export class Checks {
 
   /** Declares a device function unless it exists, and gives its name. What `write` declares comes before it. */
   declare(parts: (string | number)[], returns: string, parameters: string, write: () => string): string {
+    return this.declareStateless(parts, returns, `ks_state *ks, ${parameters}`, write);
+  }
+
+  /** The state can stay in registers only while no function that is left uninlined takes it. */
+  declareStateless(parts: (string | number)[], returns: string, parameters: string, write: () => string): string {
     const name = `ks_${parts.join('_')}`;
     if (!this.functions.has(name))
-      this.functions.set(
-        name,
-        `${this.rewriter.linkage}${returns} ${name}(ks_state *ks, ${parameters}) {\n${write()}\n}\n`,
-      );
+      this.functions.set(name, `${this.rewriter.linkage}${returns} ${name}(${parameters}) {\n${write()}\n}\n`);
     return name;
   }
 

@@ -12,6 +12,18 @@ export const LINEAR_ID =
   '(((get_global_id(2) - get_global_offset(2)) * get_global_size(1) + get_global_id(1) - get_global_offset(1))' +
   ' * get_global_size(0) + get_global_id(0) - get_global_offset(0))';
 
+/**
+ * Defines `KS_SELDOM`, for a function that a hook ends in where it has work to do. LLVM would otherwise join the hooks of
+ * a loop's start and of its step, which gives the loop a second entry. Beside a barrier, that crashes PoCL's compiler.
+ */
+export const SELDOM = `
+#if defined(POCL_DEVICE_ADDRESS_BITS) && __clang_major__ >= 12
+#define KS_SELDOM __attribute__((noinline, nomerge))
+#else
+#define KS_SELDOM __attribute__((noinline))
+#endif
+`;
+
 /** Writes a changed copy of a kernel and of what it calls. The copy is preprocessed, so it needs no definitions. */
 export class Rewriter {
   /** `#define` lines and types for the top of the copy. */

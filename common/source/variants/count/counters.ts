@@ -1,5 +1,5 @@
 /** The device code of a counting kernel, and the layout of its buffers in 32-bit words. */
-import { LINEAR_ID } from '../rewriter.js';
+import { LINEAR_ID, SELDOM } from '../rewriter.js';
 
 /** Work-groups share the totals out over this many copies, so that they seldom wait for one another. */
 export const STRIPES = 64;
@@ -28,10 +28,10 @@ export interface Warping {
   byGroup: boolean;
 }
 
-export const runtime = (blocks: number): string => `
+export const runtime = (blocks: number): string => `${SELDOM}
 typedef struct { global uint *reel; uint lane, warp, events, limit, n[${blocks}]; } ks_state;
 
-void ks_record(volatile global uint *reel, uint word, uint address) {
+KS_SELDOM void ks_record(volatile global uint *reel, uint word, uint address) {
   if (reel[${REEL.length}] > reel[${REEL.capacity}]) return;
   uint at = atomic_inc(reel + ${REEL.length});
   if (at >= reel[${REEL.capacity}]) return;

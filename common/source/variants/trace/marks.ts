@@ -46,15 +46,17 @@ export class Marks {
   passing(type: Arithmetic): string {
     const stored = type.scalar === 'bool' ? 'uchar' : type.scalar;
     const length = lengthOf(type);
-    const room = `(global ${stored} *)ks_reserve(ks->tape, mark, ${length * SCALAR_BYTES[stored]})`;
+    const room = `(global ${stored} *)ks_reserve(tape, mark, ${length * SCALAR_BYTES[stored]})`;
     if (stored === 'half') this.checks.extensions.add('cl_khr_fp16');
-    return this.checks.declare(
-      ['pass', spell(type)],
-      spell(type),
-      `uint mark, ${spell(type)} value`,
-      () =>
-        `  if (ks->tape) ${length === 1 ? `*${room} = value` : `vstore${length}(value, 0, ${room})`};\n  return value;`,
+    const parameters = `uint mark, ${spell(type)} value`;
+    const keep = this.checks.declareStateless(
+      ['keep', spell(type)],
+      'KS_SELDOM void',
+      `global uint *tape, ${parameters}`,
+      () => (length === 1 ? `  *${room} = value;` : `  vstore${length}(value, 0, ${room});`),
     );
+    const body = () => `  if (ks->tape) ${keep}(ks->tape, mark, value);\n  return value;`;
+    return this.checks.declare(['pass', spell(type)], spell(type), parameters, body);
   }
 
   /** The start of a call that records its last argument. */

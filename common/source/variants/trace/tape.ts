@@ -1,7 +1,7 @@
 /** The buffer that steers a traced kernel and takes its record: its layout in 32-bit words, and the device code for it. */
 import type { AddressSpace } from '../../facts.js';
 import { qualifier } from '../memory-checks.js';
-import { LINEAR_ID } from '../rewriter.js';
+import { LINEAR_ID, SELDOM } from '../rewriter.js';
 
 export const MAX_STEPS = 50_000;
 export const MAX_WRITERS = 1024;
@@ -88,8 +88,8 @@ export const MEMBERS = `global uint *tape, *muted, *shared, *control, *map, *oth
   long held;`;
 
 /** Every other work-item only passes these by, so they are kept out of its way, and out of the compiler's. */
-const RECORDERS = `
-#define KS_COLD KS_LINKAGE __attribute__((noinline))
+const RECORDERS = `${SELDOM}
+#define KS_COLD KS_LINKAGE KS_SELDOM
 #define KS_WORDS(bytes) (((bytes) + 7) / 8 * 2)
 KS_COLD global uint *ks_reserve(global uint *tape, uint mark, uint bytes) {
   uint at = ${EVENTS} + ${word('used')}, words = 2 + KS_WORDS(bytes);
