@@ -2,60 +2,33 @@
 import { existsSync } from 'node:fs';
 import { rmdir } from 'node:fs/promises';
 import { basename, join } from 'node:path';
+import { Worker } from 'node:worker_threads';
+import { createBirpc } from 'birpc';
 import { app } from 'electron';
-import { CALLS_FILE, MANIFEST_FILE, type Capture } from '../../common/capture/format/schema.js';
-import { CaptureBrowser } from '../../common/capture/views/browser.js';
-import { spansInColumns } from '../../common/capture/views/columns.js';
-import type { CaptureApi, CaptureSummary } from '../../common/capture/views/protocol.js';
-import { kernelsTable, showEnding } from '../../common/capture/views/tables.js';
-import { attempt, fail } from '../../common/findings/failure.js';
-import type { Finding } from '../../common/findings/finding.js';
-import { examine } from '../engine/capture/examine.js';
-import { folderOf, readCapture } from '../engine/capture/folder.js';
-import { excerptAt } from '../engine/capture/host-source.js';
-import { checkLaunches, replay } from '../engine/capture/launches.js';
+import { CALLS_FILE, MANIFEST_FILE } from '../../common/capture/format/schema.js';
+import type { CaptureApi } from '../../common/capture/views/protocol.js';
+import { attempt, fail, unwrap } from '../../common/findings/failure.js';
+import { folderOf } from '../engine/capture/folder.js';
 import { readOrder } from '../engine/capture/order.js';
-import { record } from '../engine/capture/record.js';
-import { writeCaptureReport } from '../engine/capture/reports.js';
 import { DeviceManager } from '../engine/device-manager.js';
+import type { CaptureCalls, CaptureThread, MainThread } from './capture-thread.js';
 import type { ChosenPaths } from './chosen-paths.js';
 import type { Handlers } from './gate.js';
 import type { UtilityHosts } from './utility-hosts.js';
 import type { WorkbenchWindow } from './window.js';
 
-const TELLING_MS = 100;
-/** Of what a program prints between two tellings. */
-const MOST_CHARACTERS = 100_000;
-
-interface Open {
-  browser: CaptureBrowser;
-  summary: CaptureSummary;
-  found: Partial<Record<'explain' | 'check' | 'replay', Finding[]>>;
-}
-
-function withFindings(open: Open, added: Open['found']): CaptureSummary {
-  const findings = open.browser.mark(Object.values(Object.assign(open.found, added)).flat());
-  return (open.summary = { ...open.summary, findings });
-}
-
-function browse(folder: string, capture: Capture): Open {
-  const { timeline, findings, launches } = examine(folder, capture);
-  const browser = new CaptureBrowser(capture, timeline);
-  const hasProcesses = timeline.lanes.some(({ process }) => process > 0);
-  const summary = {
-    folder,
-    command: capture.command,
-    ending: showEnding(capture),
-    calls: capture.calls.length,
-    launches: launches.length,
-    memories: browser.listMemories(0, 0).total,
-    ms: timeline.ms,
-    shares: timeline.shares,
-    lanes: timeline.lanes.map(({ name, process }) => (hasProcesses ? `Process ${process + 1}: ${name}` : name)),
-    kernels: kernelsTable(capture),
-    findings: browser.mark(findings),
-  };
-  return { browser, summary, found: { explain: findings } };
+function startThread(served: MainThread, onEnd: () => void) {
+  const worker = new Worker(new URL('capture-thread.js', import.meta.url), { execArgv: [] });
+  const calls = createBirpc<CaptureThread, MainThread>(served, {
+    post: (message) => worker.postMessage(message),
+    on: (listener) => worker.on('message', listener),
+    timeout: -1,
+  });
+  worker.once('error', (cause: Error) => {
+    onEnd();
+    calls.$close(cause);
+  });
+  return { worker, calls };
 }
 
 export function captureHandlers(
@@ -63,110 +36,98 @@ export function captureHandlers(
   window: WorkbenchWindow,
   chosen: ChosenPaths,
 ): Pick<Handlers, keyof CaptureApi> {
-  let open: Open | undefined;
-  let working: AbortController | undefined;
-  const current = () => open ?? fail('usage', { message: 'No capture is open.', fix: 'Open one from the File menu.' });
-  const stop = () => working?.abort();
-  app.on('will-quit', stop);
+  let thread: ReturnType<typeof startThread> | undefined;
+  let engine: DeviceManager | undefined;
+  let isWorking = false;
+  let recording: Promise<unknown> | undefined;
+
+  const served: MainThread = {
+    output: (text) => window.send({ kind: 'capture-output', text }),
+    devices: () => engine!.devices(),
+    run: (request) => engine!.run(request),
+    check: (request) => engine!.check(request),
+  };
+
+  async function ask<Name extends keyof CaptureCalls>(name: Name, ...parameters: Parameters<CaptureCalls[Name]>) {
+    thread ??= startThread(served, () => (thread = undefined));
+    return unwrap(await thread.calls.answer(name, parameters)) as Awaited<ReturnType<CaptureCalls[Name]>>;
+  }
+
+  function stop(): void {
+    if (!isWorking) return;
+    void attempt(() => ask('stop'));
+    void engine?.dispose();
+  }
+  app.on('will-quit', (event) => {
+    stop();
+    if (!recording) return;
+    // The program would outlive the app, and its capture would not be whole.
+    event.preventDefault();
+    void recording.finally(() => setImmediate(() => app.quit()));
+  });
   // A page that is loaded anew no longer knows of the program.
   window.page.on('render-process-gone', stop);
 
-  const alone = <T>(work: (signal: AbortSignal) => Promise<T>) =>
+  const alone = <T>(work: () => Promise<T>) =>
     attempt(() => {
-      if (working) fail('usage', { message: 'A capture is at work already.', fix: 'Wait for it, or stop it.' });
-      working = new AbortController();
-      return work(working.signal).finally(() => (working = undefined));
+      if (isWorking) fail('usage', { message: 'A capture is at work already.', fix: 'Wait for it, or stop it.' });
+      isWorking = true;
+      return work().finally(() => (isWorking = false));
     });
 
   /** In hosts of their own, which leaves the open work its results. */
-  const runLaunches = <T>(work: (engine: DeviceManager, open: Open) => Promise<T>) =>
-    alone(async (signal) => {
-      const engine = new DeviceManager({ launcher: (wanted) => hosts.launch({ ...wanted, role: 'aside' }) });
-      signal.addEventListener('abort', () => void engine.dispose());
-      try {
-        return await work(engine, current());
-      } finally {
-        await engine.dispose();
-      }
+  const runLaunches = <T>(work: () => Promise<T>) =>
+    alone(() => {
+      const own = (engine = new DeviceManager({ launcher: (wanted) => hosts.launch({ ...wanted, role: 'aside' }) }));
+      return work().finally(() => own.dispose());
     });
 
   return {
     captureProgram: (order) =>
-      alone(async (signal) => {
+      alone(async () => {
         const { command, folder, cwd, filters } = readOrder(order, process.env.INIT_CWD ?? process.cwd());
         const isNew = !existsSync(folder);
-        let text = '';
-        const output = (more: string) => void (text = (text + more).slice(-MOST_CHARACTERS));
-        const tell = () => {
-          if (text) window.send({ kind: 'capture-output', text });
-          text = '';
-        };
-        const timer = setInterval(tell, TELLING_MS);
-        try {
-          // Python would hold its lines back from a pipe, and lose them when it is stopped.
-          const env = { PYTHONUNBUFFERED: '1', ...process.env, PWD: cwd };
-          const options = { cwd, env, filters, signal, output, guardsReads: order.check };
-          open = browse(folder, await record(command, folder, options));
-          chosen.add(folder);
-          return open.summary;
-        } finally {
-          clearInterval(timer);
-          tell();
-          // This fails unless it is empty, as after a program that could not be started.
-          if (isNew) await attempt(() => rmdir(folder));
-        }
+        // Python would hold its lines back from a pipe, and lose them when it is stopped.
+        const env = { PYTHONUNBUFFERED: '1', ...process.env, PWD: cwd };
+        const recorded = attempt(() => ask('record', command, folder, { cwd, env, filters, guardsReads: order.check }));
+        recording = recorded;
+        const outcome = await recorded;
+        recording = undefined;
+        if (outcome.ok) chosen.add(folder);
+        // This fails unless it is empty, as after a program that could not be started.
+        else if (isNew) await attempt(() => rmdir(folder));
+        return unwrap(outcome);
       }),
     stopCapture: stop,
     isCapture: (path) =>
       basename(path) === MANIFEST_FILE || [MANIFEST_FILE, CALLS_FILE].some((name) => existsSync(join(path, name))),
     openCapture: (path) =>
       alone(async () => {
-        const folder = folderOf(chosen.admit(path));
-        open = browse(folder, await readCapture(folder));
-        chosen.add(folder);
-        return open.summary;
+        const summary = await ask('open', folderOf(chosen.admit(path)));
+        chosen.add(summary.folder);
+        return summary;
       }),
-    closeCapture: () => void (open = undefined),
-
-    listCalls: (query, start, count) => current().browser.listCalls(query, start, count),
-    findCall: (query, call) => current().browser.findCall(query, call),
-    listMemories: (start, count) => current().browser.listMemories(start, count),
-    callDetails: (call) => current().browser.details(call),
-    hostSource(call, depth) {
-      const { browser, summary } = current();
-      const frame = browser.capture.stacks[browser.capture.calls[call]?.stack ?? -1]?.[depth];
-      return frame && excerptAt(summary.folder, frame);
+    closeCapture() {
+      if (isWorking) return;
+      void thread?.worker.terminate();
+      thread = undefined;
     },
-    captureSpans: (from, to, columns) =>
-      current().browser.timeline.lanes.map(({ spans }) => spansInColumns(spans, from, to, columns)),
+
+    listCalls: (query, start, count) => ask('listCalls', query, start, count),
+    findCall: (query, call) => ask('findCall', query, call),
+    listMemories: (start, count) => ask('listMemories', start, count),
+    callDetails: (call) => ask('details', call),
+    hostSource: (call, depth) => ask('hostSource', call, depth),
+    captureSpans: (from, to, columns) => ask('spans', from, to, columns),
     launchProject: (call) =>
-      attempt(() => {
-        const { browser, summary } = current();
-        const { project, leftOut = 'it is no launch' } = browser.launches.get(call) ?? {};
-        if (!project)
-          fail('capture-incomplete', {
-            message: `Call ${call + 1} has no project: ${leftOut}.`,
-            fix: 'Pick another launch, or capture again without filters.',
-          });
-        chosen.add(join(summary.folder, project));
-        return join(summary.folder, project);
+      attempt(async () => {
+        const project = await ask('projectOf', call);
+        chosen.add(project);
+        return project;
       }),
 
-    checkCapture: () =>
-      runLaunches(async (engine, open) =>
-        withFindings(open, { check: await checkLaunches(engine, open.summary.folder, open.browser.capture) }),
-      ),
-    replayCapture: (device) =>
-      runLaunches(async (engine, open) => {
-        const { launches, findings } = await replay(engine, open.summary.folder, open.browser.capture, { device });
-        const same = launches.filter(({ identical }) => identical).length;
-        const verdict = `${same} of ${launches.length} identical on ${launches[0]?.device ?? 'the device'}`;
-        return { ...withFindings(open, { replay: findings }), verdict };
-      }),
-    writeCaptureReport: (path) =>
-      attempt(() => {
-        const { browser, summary } = current();
-        return writeCaptureReport(chosen.admitExport(path), summary.folder, browser.capture, summary.findings);
-      }),
+    checkCapture: () => runLaunches(() => ask('check')),
+    replayCapture: (device) => runLaunches(() => ask('replay', device)),
+    writeCaptureReport: (path) => attempt(() => ask('writeReport', chosen.admitExport(path))),
   };
 }

@@ -3,6 +3,7 @@ import type { Finding } from '../../common/findings/finding.js';
 import { countsText, durationText, progressText, settledOf, type BatchProgress } from '../../common/run/batch.js';
 import { bridge } from '../model/bridge.js';
 import { getState } from '../model/store.js';
+import { askToEnd } from '../ui/ask-to-end.js';
 import { execute } from '../ui/commands.js';
 import { showDialog } from '../ui/Dialog.js';
 import { SeverityIcon } from '../ui/SeverityIcon.js';
@@ -75,18 +76,8 @@ function BatchDialog({ close }: { close: () => void }) {
 export async function mayEndBatch(): Promise<boolean> {
   const { progress, report } = useBatch.getState();
   if (!progress || report) return true;
-  const answer = await showDialog<boolean>('Close while a batch is running?', (close) => (
-    <>
-      <p className="muted">It has {countsText(progress)}. What is finished stays, and the batch can be resumed.</p>
-      <footer>
-        <button onClick={() => close(true)}>End Batch and Close</button>
-        <button className="primary" autoFocus onClick={() => close()}>
-          Keep Running
-        </button>
-      </footer>
-    </>
-  ));
-  return answer ?? false;
+  const loss = `It has ${countsText(progress)}. What is finished stays, and the batch can be resumed.`;
+  return askToEnd('Close while a batch is running?', loss, 'End Batch and Close');
 }
 
 export async function openBatchDialog(): Promise<void> {

@@ -5,6 +5,7 @@ import type { CaptureOrder } from '../../common/capture/views/protocol.js';
 import type { Finding } from '../../common/findings/finding.js';
 import { bridge } from '../model/bridge.js';
 import { folderOf } from '../model/paths.js';
+import { askToEnd } from '../ui/ask-to-end.js';
 import { DialogForm, showDialog } from '../ui/Dialog.js';
 import { MessageAndFix } from '../ui/Prose.js';
 import { captureProgram } from './actions.js';
@@ -126,20 +127,11 @@ export async function askToCapture(refusals: Finding[] = []): Promise<void> {
 export async function mayEndCapture(): Promise<boolean> {
   const isRunning = () => useCapture.getState().doing === 'Running';
   if (!isRunning()) return true;
-  const may = await showDialog<boolean>('Close while a program is being captured?', (close) => (
-    <>
-      <p className="muted">The program is stopped, and its capture is kept up to there.</p>
-      <footer>
-        <button onClick={() => close(true)}>Stop and Close</button>
-        <button className="primary" autoFocus onClick={() => close()}>
-          Keep Running
-        </button>
-      </footer>
-    </>
-  ));
+  const loss = 'The program is stopped, and its capture is kept up to there.';
+  const may = await askToEnd('Close while a program is being captured?', loss, 'Stop and Close');
   if (may && isRunning()) {
     const ended = new Promise<void>((resolve) => useCapture.subscribe(() => isRunning() || resolve()));
     await Promise.all([bridge.stopCapture(), ended]);
   }
-  return may ?? false;
+  return may;
 }

@@ -42,6 +42,7 @@ export function bundles() {
     host: node('main/host/main.ts', 'dist/host.js'),
     'image-worker': node('main/images/worker.ts', 'dist/image-worker.js'),
     app: node('main/app/main.ts', 'dist/app.js'),
+    'capture-thread': node('main/app/capture-thread.ts', 'dist/capture-thread.js'),
     // A sandboxed preload script is CommonJS, and can require nothing but Electron.
     preload: node('main/app/preload.ts', 'dist/preload.cjs', {
       format: 'cjs',

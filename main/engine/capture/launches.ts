@@ -53,11 +53,13 @@ export interface Replay {
   findings: Finding[];
 }
 
+export type LaunchRunner = Pick<DeviceManager, 'devices' | 'run' | 'check' | 'disposed'>;
+
 type Runnable = LaunchSummary & { project: string };
 
 class Launches {
   constructor(
-    readonly engine: DeviceManager,
+    readonly engine: LaunchRunner,
     readonly folder: string,
     readonly capture: Capture,
   ) {}
@@ -111,7 +113,7 @@ function isPicked({ kernel, number }: LaunchSummary, { kernels, launches }: Repl
 }
 
 export async function replay(
-  engine: DeviceManager,
+  engine: LaunchRunner,
   folder: string,
   capture: Capture,
   options: ReplayOptions,
@@ -163,7 +165,7 @@ export async function replay(
 }
 
 /** Launches are distinct where they differ in more than their memory's contents. */
-export async function checkLaunches(engine: DeviceManager, folder: string, capture: Capture): Promise<Finding[]> {
+export async function checkLaunches(engine: LaunchRunner, folder: string, capture: Capture): Promise<Finding[]> {
   const all = new Launches(engine, folder, capture);
   const objects = objectsOf(capture);
   const seen = new Set<string>();
