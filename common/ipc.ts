@@ -21,11 +21,12 @@ import { hostCodeTargetSchema, type ExportReport, type HostCodeTarget } from './
 import type { FileRead } from './run/report.js';
 import { checkOptionsSchema, runRequestSchema, stepNameSchema, type RunRequest } from './run/request.js';
 import { MAX_SOURCE_LENGTH } from './run/terms.js';
-import type { UnitProgress, WholeRun } from './run/whole.js';
+import type { CourseOrder, ResultCourse, UnitProgress, WholeRun } from './run/whole.js';
 import { sessionSchema, type Session } from './session.js';
 import type { Study } from './study.js';
 import { traceRequestSchema } from './trace/trace.js';
 import { tuneOptionsSchema, type TuneResult } from './tune/tune.js';
+import { viewRequestSchemas } from './view/protocol.js';
 
 export const MENUS = ['File', 'Edit', 'View', 'Passes', 'Camera', 'Run', 'Help'] as const;
 export type MenuName = (typeof MENUS)[number];
@@ -102,6 +103,8 @@ export interface WindowApi extends EngineApi, CaptureApi {
   cancelBatch(): Promise<void>;
   /** Runs all of the input beside the open work, saves to chosen paths, and sends `whole-progress` on the way. */
   runWhole(request: RunRequest, outputs: Destination[]): Promise<Outcome<WholeRun>>;
+  /** Likewise, for what is in view at each point in time. */
+  runCourse(request: RunRequest, order: CourseOrder): Promise<Outcome<ResultCourse>>;
   cancelWhole(): Promise<void>;
   /** Writes in the format of the path's ending. */
   writeReport(study: Study, path: string): Promise<Outcome<void>>;
@@ -151,6 +154,7 @@ export const CALL_SCHEMAS: { [M in keyof WindowApi]: z.ZodType<Parameters<Window
   runBatch: z.tuple([batchRequestSchema, path]),
   cancelBatch: z.tuple([]),
   runWhole: z.tuple([runRequestSchema, batchRequestSchema.shape.outputs]),
+  runCourse: z.tuple([runRequestSchema, z.strictObject({ plane: viewRequestSchemas.statistics, times: z.int() })]),
   cancelWhole: z.tuple([]),
   writeReport: z.tuple([studySchema, path]),
   holdSample: z.tuple([]),

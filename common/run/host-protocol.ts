@@ -4,6 +4,7 @@ import type { Outcome } from '../findings/failure.js';
 import type { Finding } from '../findings/finding.js';
 import type { Picture, Shape, Rescale, Table } from '../picture.js';
 import type { PictureInfo, PictureRef, Scaling } from '../references.js';
+import type { Statistics, ViewRequest } from '../view/protocol.js';
 import type { Destination } from './batch.js';
 import type { RunReport } from './report.js';
 import type { CheckOptions, RunRequest } from './request.js';
@@ -73,6 +74,7 @@ export interface HostApi {
   /** Like `open`, but reads a picture that will be run in one piece too. */
   prefetch(ref: PictureRef): Promise<Outcome<PictureInfo>>;
   take(ref: PictureRef): Promise<Outcome<Stored>>;
+  statistics(plane: ViewRequest<'statistics'>): Promise<Outcome<Statistics>>;
   save(ref: PictureRef, path: string): Promise<Outcome<Finding[]>>;
   /** Gives the host a picture that has no file. */
   put(ref: PictureRef, stored: Stored): void;

@@ -1,6 +1,7 @@
 /** A run over all of an input, which may take long: what is told on the way, and how it went. */
 import type { Finding } from '../findings/finding.js';
 import type { Table } from '../picture.js';
+import type { ViewRequest } from '../view/protocol.js';
 import type { Destination } from './batch.js';
 import type { RunReport } from './report.js';
 
@@ -21,4 +22,15 @@ export interface SavedRun {
 export interface WholeRun extends SavedRun {
   /** By the outputs' names. */
   tables: Record<string, Table>;
+}
+
+/** What to measure at each point in time: a plane of an output, as the viewer names it, or a region of that. */
+export interface CourseOrder {
+  plane: ViewRequest<'statistics'>;
+  times: number;
+}
+
+export interface ResultCourse extends Pick<RunReport, 'reads'> {
+  /** By channel, then by time. */
+  means: number[][];
 }

@@ -2,7 +2,7 @@
  * Three spaces: the *world* is measured in pixels of the input, a *picture* in its own pixels, and the *screen* in
  * device pixels of the canvas. A pixel covers the unit square from its coordinates.
  */
-import type { Rect } from '../picture.js';
+import type { Rect, Spacing } from '../picture.js';
 import { MAX_TILE_SIDE } from './protocol.js';
 
 declare const space: unique symbol;
@@ -36,15 +36,29 @@ export interface Viewport {
 /** A viewport seen through one pane. */
 export interface View extends Viewport {
   pane: ScreenRect;
+  /** A world pixel's height over its width, where that is not 1. The zoom is that of its width. */
+  aspect?: number;
 }
 
 /** Where a picture lies in the world: its corner, its own size, and the world pixels that each of its pixels spans. */
 export interface Placement extends Size {
   origin: WorldPoint;
   scale: number;
+  /** Downwards they span so many times the scale, where they have another shape than the world's. */
+  stretch?: number;
 }
 
 export const MAX_ZOOM = 256;
+
+/** Pixels that are longer than this are steps of a scan, and would leave a sliver to look at. */
+const MOST_ASPECT = 32;
+
+/** A spacing that is nearly square counts as that, so that all rows stay equally high. */
+export function aspectOf(spacing?: Pick<Spacing, 'x' | 'y'>): number {
+  const aspect = spacing ? spacing.y / spacing.x : 1;
+  const length = Math.max(aspect, 1 / aspect);
+  return length > 1.01 && length <= MOST_ASPECT ? aspect : 1;
+}
 
 export const clamp = (value: number, low: number, high: number): number => Math.min(Math.max(value, low), high);
 
@@ -57,48 +71,54 @@ export const encloses = (outer: Rect, inner: Rect): boolean =>
 const ratioOf = (room: Size, size: Size) => Math.min(room.width / size.width, room.height / size.height);
 
 /** A result of about its input's size lies on it pixel for pixel. Any other is scaled to fit, so that features meet. */
-export function place({ width, height }: Size, area: Rect): Placement {
-  const scale = ratioOf(area, { width, height });
-  if (scale > 0.8 && scale < 1.25) return { width, height, origin: worldPoint(area.x, area.y), scale: 1 };
-  const origin = worldPoint(area.x + (area.width - width * scale) / 2, area.y + (area.height - height * scale) / 2);
-  return { width, height, origin, scale };
+export function place({ width, height }: Size, area: Rect, stretch = 1): Placement {
+  const scale = ratioOf(area, { width, height: height * stretch });
+  if (scale > 0.8 && scale < 1.25 && stretch === 1)
+    return { width, height, origin: worldPoint(area.x, area.y), scale: 1 };
+  const origin = worldPoint(
+    area.x + (area.width - width * scale) / 2,
+    area.y + (area.height - height * scale * stretch) / 2,
+  );
+  return { width, height, origin, scale, ...(stretch !== 1 && { stretch }) };
 }
 
 /** A whole zoom is worth a slightly smaller picture, since all its pixels come out equal. */
-export function fit(world: Size, room: Size): Viewport {
-  const zoom = Math.min(ratioOf(room, world), MAX_ZOOM);
+export function fit(world: Size, room: Size, aspect = 1): Viewport {
+  const zoom = Math.min(ratioOf(room, { ...world, height: world.height * aspect }), MAX_ZOOM);
   const whole = Math.floor(zoom);
   return { centre: worldPoint(world.width / 2, world.height / 2), zoom: whole > 0.85 * zoom ? whole : zoom };
 }
 
+const zoomDown = ({ zoom, aspect = 1 }: Pick<View, 'zoom' | 'aspect'>) => zoom * aspect;
+
 /** The world's corner is on a whole screen pixel, so that a pan moves the picture without resampling it. */
-function cornerOf({ pane, centre, zoom }: View): Point {
+function cornerOf({ pane, centre, zoom, aspect = 1 }: View): Point {
   return {
     x: Math.round(pane.x + pane.width / 2 - centre.x * zoom),
-    y: Math.round(pane.y + pane.height / 2 - centre.y * zoom),
+    y: Math.round(pane.y + pane.height / 2 - centre.y * zoom * aspect),
   };
 }
 
 export function toScreen(view: View, { x, y }: WorldPoint): ScreenPoint {
   const corner = cornerOf(view);
-  return screenPoint(corner.x + x * view.zoom, corner.y + y * view.zoom);
+  return screenPoint(corner.x + x * view.zoom, corner.y + y * zoomDown(view));
 }
 
 export function toWorld(view: View, { x, y }: ScreenPoint): WorldPoint {
   const corner = cornerOf(view);
-  return worldPoint((x - corner.x) / view.zoom, (y - corner.y) / view.zoom);
+  return worldPoint((x - corner.x) / view.zoom, (y - corner.y) / zoomDown(view));
 }
 
 /** Keeps what is under `anchor` in its place. */
-export function zoomAbout({ pane, centre, zoom: from }: View, anchor: ScreenPoint, zoom: number): Viewport {
+export function zoomAbout({ pane, centre, zoom: from, aspect = 1 }: View, anchor: ScreenPoint, zoom: number): Viewport {
   const shift = 1 / from - 1 / zoom;
   const x = centre.x + (anchor.x - pane.x - pane.width / 2) * shift;
-  const y = centre.y + (anchor.y - pane.y - pane.height / 2) * shift;
+  const y = centre.y + ((anchor.y - pane.y - pane.height / 2) * shift) / aspect;
   return { centre: worldPoint(x, y), zoom };
 }
 
-export const panBy = ({ centre, zoom }: Viewport, right: number, down: number): Viewport => ({
-  centre: worldPoint(centre.x - right / zoom, centre.y - down / zoom),
+export const panBy = ({ centre, zoom, aspect = 1 }: View, right: number, down: number): Viewport => ({
+  centre: worldPoint(centre.x - right / zoom, centre.y - down / (zoom * aspect)),
   zoom,
 });
 
@@ -113,9 +133,9 @@ export function steppedZoom(zoom: number, direction: 1 | -1): number {
   return 2 ** (direction * (Math.floor(direction * Math.log2(zoom) + 1e-6) + 1));
 }
 
-const inPicture = ({ origin, scale }: Placement, { x, y }: Point): Point => ({
+const inPicture = ({ origin, scale, stretch = 1 }: Placement, { x, y }: Point): Point => ({
   x: (x - origin.x) / scale,
-  y: (y - origin.y) / scale,
+  y: (y - origin.y) / (scale * stretch),
 });
 
 export function pixelAt(placement: Placement, point: WorldPoint): Pixel | undefined {
@@ -136,8 +156,13 @@ export function pixelsIn(placement: Placement, area: WorldRect): PixelRect | und
   return width > 0 && height > 0 ? ({ x, y, width, height } as PixelRect) : undefined;
 }
 
-export const areaOf = ({ origin, scale }: Placement, { x, y, width, height }: Rect): WorldRect =>
-  worldRect({ x: origin.x + x * scale, y: origin.y + y * scale, width: width * scale, height: height * scale });
+export const areaOf = ({ origin, scale, stretch = 1 }: Placement, { x, y, width, height }: Rect): WorldRect =>
+  worldRect({
+    x: origin.x + x * scale,
+    y: origin.y + y * scale * stretch,
+    width: width * scale,
+    height: height * scale * stretch,
+  });
 
 /** On whole screen pixels, and never thinner than one. */
 export function rectOnScreen(view: View, area: WorldRect): ScreenRect {
@@ -155,7 +180,10 @@ export interface TileShape extends Size {
 export function visibleTile(view: View, placement: Placement): TileShape | undefined {
   const { pane, zoom } = view;
   const corner = toWorld(view, screenPoint(pane.x, pane.y));
-  const rect = pixelsIn(placement, worldRect({ ...corner, width: pane.width / zoom, height: pane.height / zoom }));
+  const rect = pixelsIn(
+    placement,
+    worldRect({ ...corner, width: pane.width / zoom, height: pane.height / zoomDown(view) }),
+  );
   if (!rect) return undefined;
   const target = rectOnScreen(view, areaOf(placement, rect));
   return {

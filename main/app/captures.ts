@@ -17,6 +17,8 @@ import type { Handlers } from './gate.js';
 import type { UtilityHosts } from './utility-hosts.js';
 import type { WorkbenchWindow } from './window.js';
 
+type Answer<Name extends keyof CaptureCalls> = Awaited<ReturnType<CaptureCalls[Name]>>;
+
 function startThread(served: MainThread, onEnd: () => void) {
   const worker = new Worker(new URL('capture-thread.js', import.meta.url), { execArgv: [] });
   const calls = createBirpc<CaptureThread, MainThread>(served, {
@@ -48,9 +50,12 @@ export function captureHandlers(
     check: (request) => engine!.check(request),
   };
 
-  async function ask<Name extends keyof CaptureCalls>(name: Name, ...parameters: Parameters<CaptureCalls[Name]>) {
+  async function ask<Name extends keyof CaptureCalls>(
+    name: Name,
+    ...parameters: Parameters<CaptureCalls[Name]>
+  ): Promise<Answer<Name>> {
     thread ??= startThread(served, () => (thread = undefined));
-    return unwrap(await thread.calls.answer(name, parameters)) as Awaited<ReturnType<CaptureCalls[Name]>>;
+    return unwrap(await thread.calls.answer(name, parameters)) as Answer<Name>;
   }
 
   function stop(): void {

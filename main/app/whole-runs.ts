@@ -3,6 +3,7 @@ import { attempt, fail } from '../../common/findings/failure.js';
 import type { UnitProgress } from '../../common/run/whole.js';
 import type { DeviceManager } from '../engine/device-manager.js';
 import type { OpenWork } from '../engine/door/open-work.js';
+import { runCourse } from '../engine/result-course.js';
 import { runWhole } from '../engine/whole-run.js';
 import type { ChosenPaths } from './chosen-paths.js';
 import type { Handlers } from './gate.js';
@@ -15,7 +16,7 @@ export function wholeRunHandlers(
   window: WorkbenchWindow,
   chosen: ChosenPaths,
   work: OpenWork,
-): Pick<Handlers, 'runWhole' | 'cancelWhole'> {
+): Pick<Handlers, 'runWhole' | 'runCourse' | 'cancelWhole'> {
   let running: AbortController | undefined;
   let toldAt = 0;
   const onProgress = (progress: UnitProgress) => {
@@ -23,23 +24,23 @@ export function wholeRunHandlers(
     toldAt = performance.now();
     window.send({ kind: 'whole-progress', progress });
   };
+  const alone = <T>(run: (signal: AbortSignal) => Promise<T>) =>
+    attempt(async () => {
+      if (running) fail('usage', { message: 'A whole file is being run already.', fix: 'Wait for it, or cancel it.' });
+      running = new AbortController();
+      try {
+        return await run(running.signal);
+      } finally {
+        running = undefined;
+      }
+    });
   return {
     runWhole: (request, outputs) =>
-      attempt(async () => {
+      alone((signal) => {
         const admitted = outputs.map(({ name, path }) => ({ name, path: chosen.admitExport(path) }));
-        if (running)
-          fail('usage', { message: 'A whole file is being run already.', fix: 'Wait for it, or cancel it.' });
-        running = new AbortController();
-        try {
-          return await runWhole(engine, request, admitted, {
-            signal: running.signal,
-            onProgress,
-            spared: work.reads(),
-          });
-        } finally {
-          running = undefined;
-        }
+        return runWhole(engine, request, admitted, { signal, onProgress, spared: work.reads() });
       }),
+    runCourse: (request, order) => alone((signal) => runCourse(engine, request, order, { signal, onProgress })),
     cancelWhole: () => running?.abort(),
   };
 }

@@ -5,6 +5,7 @@ import type { RunRequest } from '../../common/run/request.js';
 import type { UnitProgress, WholeRun } from '../../common/run/whole.js';
 import type { DeviceManager } from './device-manager.js';
 import type { Read } from './door/door.js';
+import type { Host } from './host.js';
 import { runAndSave, type Runner } from './run-and-save.js';
 
 export interface WholeRunOptions {
@@ -12,6 +13,24 @@ export interface WholeRunOptions {
   onProgress: (progress: UnitProgress) => void;
   /** Files that are not to be written over, besides the request's. */
   spared: Read[];
+}
+
+export async function inOwnHost<T>(
+  engine: DeviceManager,
+  signal: AbortSignal,
+  work: (host: Host) => Promise<T>,
+): Promise<T> {
+  const host = engine.startOwnHost(process.env);
+  const ending = AbortSignal.any([signal, engine.disposed]);
+  const end = () => host.kill();
+  ending.addEventListener('abort', end);
+  if (ending.aborted) end();
+  try {
+    return await work(host);
+  } finally {
+    ending.removeEventListener('abort', end);
+    end();
+  }
 }
 
 export async function runWhole(
@@ -22,15 +41,10 @@ export async function runWhole(
 ): Promise<WholeRun> {
   const { input } = request;
   const lent = input && input.kind !== 'file' && unwrap(await engine.read({ ...input, part: undefined }));
-  const host = engine.startOwnHost(process.env);
-  const ending = AbortSignal.any([signal, engine.disposed]);
-  const end = () => host.kill();
-  ending.addEventListener('abort', end);
-  try {
+  return inOwnHost(engine, signal, async (host) => {
     // Under its own name, a result could be taken for one of this run's.
     const held = { kind: 'held', id: 1, part: input?.part } as const;
     if (lent) void host.calls.put.asEvent(held, lent);
-    if (ending.aborted) end();
     const job = { kind: 'run', run: 1, request: lent ? { ...request, input: held } : request } as const;
     const runner: Runner = {
       perform: (options, save) => host.perform({ ...job, options, save }, onProgress),
@@ -43,8 +57,5 @@ export async function runWhole(
       if (stored?.kind === 'table') tables[name] = stored.table;
     }
     return { ...saved, tables };
-  } finally {
-    ending.removeEventListener('abort', end);
-    end();
-  }
+  });
 }

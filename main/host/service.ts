@@ -63,6 +63,7 @@ export function createService(store: HostStore, supervisor: SupervisorApi): Host
         return info;
       }),
     take: (ref) => attempt(() => store.get(ref)),
+    statistics: (plane) => attempt(async () => (await import('./view/serve.js')).statisticsIn(store, plane)),
     save: (ref, path) =>
       attempt(async () => {
         const writer = unfinished.get(path);

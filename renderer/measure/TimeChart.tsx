@@ -1,4 +1,4 @@
-/** The input's mean in the region, or a column of the result's table, at every point in time. */
+/** The input's or the result's mean in the region, or a column of the result's table, at every point in time. */
 import { useCallback, useMemo, useState } from 'react';
 import { create, useStore } from 'zustand';
 import { useShallow } from 'zustand/react/shallow';
@@ -17,6 +17,9 @@ import { useWorkbench } from '../ui/use-workbench.js';
 import { Choice } from './Choice.js';
 import { saveRows } from './csv.js';
 import { coursesOf, SUMMARIES, type Summary } from './over-time.js';
+import { measureAllTimes, useResultMeans } from './result-means.js';
+
+const RESULT = 'The result’s mean';
 
 /** Dragging a region would otherwise start on the whole file at every move. */
 const COURSE_PAUSE_MS = 300;
@@ -78,8 +81,11 @@ export function TimeChart() {
   const [summary, setSummary] = useState<Summary>('mean');
   const columns = useArrangement(useShallow(({ table }) => (table?.info.kind === 'table' ? table.info.columns : [])));
   const column = columns.includes(wanted) ? wanted : '';
-  const [means, ofTable] = [useRegionMeans(!column), useColumn(column, summary)];
-  const { curves, lack, busy } = column ? ofTable : means;
+  const hasPicture = useArrangement(({ after }) => after !== undefined);
+  const isOfResult = hasPicture && wanted === RESULT;
+  const [ofInput, ofResult] = [useRegionMeans(!column && !isOfResult), useResultMeans()];
+  const ofTable = useColumn(column, summary);
+  const { curves, lack, busy }: Courses = column ? ofTable : isOfResult ? ofResult : ofInput;
   const { times = 1, interval } = useWorkbench(({ input }) => input?.info) ?? {};
   const now = useArrangement(({ position }) => position.time);
   const isRunning = useStore(wholeRunStore, ({ doing }) => doing !== undefined);
@@ -92,13 +98,19 @@ export function TimeChart() {
         time,
         ...(interval && { seconds }),
         curve: label,
-        [column ? `${summary}_of_${column}` : 'mean']: values[time],
+        [column ? `${summary}_of_${column}` : isOfResult ? 'mean_of_result' : 'mean']: values[time],
       })),
     );
   return (
     <>
       <div className="form chart-settings">
-        <Choice label="Plot" value={column} choices={columns} none="The input’s mean" onChange={setColumn} />
+        <Choice
+          label="Plot"
+          value={isOfResult ? RESULT : column}
+          choices={hasPicture ? [RESULT] : columns}
+          none="The input’s mean"
+          onChange={setColumn}
+        />
         {column && (
           <Choice
             label="Of the rows"
@@ -108,8 +120,8 @@ export function TimeChart() {
           />
         )}
         <p className="inline">
-          {column && (
-            <button disabled={isRunning} onClick={() => void runAllTimes()}>
+          {(column || isOfResult) && (
+            <button disabled={isRunning} onClick={() => void (column ? runAllTimes() : measureAllTimes())}>
               Run All Times
             </button>
           )}

@@ -132,8 +132,9 @@ class SessionKeeper {
     await bridge.guardClosing();
   }
 
-  async close(): Promise<void> {
+  async close(endWork?: () => Promise<void>): Promise<void> {
     if (!(await mayDiscardAll())) return;
+    await endWork?.();
     this.unfollow?.();
     // What is still unsaved now has been given up. The rest, the tabs' settings above all, is kept.
     setState({ live: false });

@@ -1,6 +1,4 @@
 import { createRoot } from 'react-dom/client';
-import { mayEndBatch } from '../batch/BatchDialog.js';
-import { mayEndCapture } from '../capture/CaptureDialog.js';
 import { isLaunchOpen } from '../capture/launch.js';
 import { findDevices } from '../devices/DeviceMenu.js';
 import { openPaths } from '../files/open.js';
@@ -13,6 +11,7 @@ import { session } from '../model/session.js';
 import { getState } from '../model/store.js';
 import { execute, registerCommands } from '../ui/commands.js';
 import { startFeatures } from '../ui/feature.js';
+import { closeWindow } from './closing.js';
 import { layoutCommands } from './commands.js';
 import { syncMenuBar } from './menu-bar.js';
 import { paletteCommand } from './palette.js';
@@ -30,10 +29,6 @@ async function start(): Promise<void> {
   runs.followChanges();
 }
 
-async function close(): Promise<void> {
-  if ((await mayEndBatch()) && (await mayEndCapture())) await session.close();
-}
-
 void execute('help.example');
 registerCommands([paletteCommand, ...layoutCommands(), ...themeCommands], useTheme);
 startFeatures();
@@ -41,7 +36,7 @@ void applyTheme();
 syncMenuBar();
 listenForShortcuts();
 onEvent((event) => {
-  if (event.kind === 'close-asked') void close();
+  if (event.kind === 'close-asked') void closeWindow();
   if (event.kind === 'open-asked') void openPaths(event.paths);
 });
 addEventListener('pointerdown', endGesture, true);

@@ -155,7 +155,8 @@ function onKey(event: KeyboardEvent): void {
   if (event.key === 'Enter') pickByKey([0, 0], 0);
   if (!arrow) return;
   event.preventDefault();
-  const step = event.shiftKey ? (firstView()?.zoom ?? 1) : ARROW_STEP * ratio();
+  const { zoom = 1, aspect = 1 } = firstView() ?? {};
+  const step = event.shiftKey ? zoom * (arrow[1] ? aspect : 1) : ARROW_STEP * ratio();
   if (event.ctrlKey || event.metaKey) pickByKey(arrow, event.shiftKey ? 10 : 1);
   else pan(arrow[0] * step, arrow[1] * step);
 }

@@ -45,7 +45,7 @@ function paintTile(brush: Brush, view: View, drawn: DrawnTile | undefined, opaci
   }
   context.globalAlpha = opacity;
   if (drawn.translucent) paintChecker(brush, target);
-  context.imageSmoothingEnabled = target.width < drawn.width;
+  context.imageSmoothingEnabled = target.width < drawn.width || target.height < drawn.height;
   context.drawImage(drawn.canvas, ...corners(target));
   context.globalAlpha = 1;
 }

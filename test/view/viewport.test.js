@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 import { viewRequestSchemas } from '../../common/view/protocol.ts';
 import {
   areaOf,
+  aspectOf,
   contains,
   fit,
   lineIn,
@@ -10,6 +11,7 @@ import {
   pixelAt,
   pixelsIn,
   place,
+  rectOnScreen,
   spanned,
   steppedZoom,
   toScreen,
@@ -27,10 +29,10 @@ const whole = (of) => ({ x: 0, y: 0, ...of });
 const within = (rect, { x, y }) => ({ x: rect.x + x * rect.width, y: rect.y + y * rect.height });
 
 const situation = fc
-  .record({ world: size(20_000), pane: size(3000), zoom, at: share })
-  .map(({ world, pane, zoom, at }) => ({
+  .record({ world: size(20_000), pane: size(3000), zoom, at: share, aspect: fc.constantFrom(1, 0.4, 3) })
+  .map(({ world, pane, zoom, at, aspect }) => ({
     world,
-    view: { pane: { x: 37, y: 24, ...pane }, zoom, centre: within(whole(world), at) },
+    view: { pane: { x: 37, y: 24, ...pane }, zoom, aspect, centre: within(whole(world), at) },
   }));
 const check = (...parts) => fc.assert(fc.property(...parts), { ...SEED, numRuns: 500 });
 
@@ -85,6 +87,17 @@ test("a result lies on its input's features", () => {
     const placement = place(own, area);
     expect(pixelsIn(placement, areaOf(placement, whole(own)))).toEqual(whole(own));
   });
+});
+
+test('pixels are drawn in the shape of their spacing, and a result with square ones covers its input', () => {
+  const aspect = aspectOf({ x: 0.5, y: 1.5 });
+  const world = { width: 90, height: 20 };
+  const view = { pane: whole({ width: 400, height: 120 }), aspect, ...fit(world, { width: 400, height: 120 }, aspect) };
+  const resampled = { width: 90, height: 60 };
+  const drawn = { x: 110, y: 0, width: 180, height: 120 };
+  expect(rectOnScreen(view, whole(world))).toEqual(drawn);
+  expect(rectOnScreen(view, areaOf(place(resampled, whole(world), 1 / aspect), whole(resampled)))).toEqual(drawn);
+  expect([aspectOf({ x: 1, y: 1.002 }), aspectOf({ x: 1, y: 500 }), aspectOf()]).toEqual([1, 1, 1]);
 });
 
 test('zoom steps land on powers of two', () => {

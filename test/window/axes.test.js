@@ -203,6 +203,12 @@ test('unnamed axes are asked for, time plays, and means and columns are plotted 
   await page.getByRole('tab', { name: 'Measure', exact: true }).click();
   await button('Over time').click();
   expect((await course()).map(({ mean }) => mean)).toEqual([10, 30, 50, 70, 90, 110]);
+  await choose('Plot', 'The result’s mean');
+  await button('Run All Times').click();
+  expect((await course()).map((row) => row.mean_of_result)).toEqual([11, 31, 51, 71, 91, 111]);
+  await screen.press('c');
+  await page.getByText('Run All Times fills this in.').waitFor();
+  await screen.press('c');
   await app.addPass('statistics');
   await choose('Plot', 'max');
   await button('Run All Times').click();
@@ -224,6 +230,8 @@ test('a folder opens, and a long export shows its progress and is cancelled with
   await app.answerDialogs(app.path('cancelled.tif'));
   await app.command('file.export');
   await page.getByText(/\d of 4/).waitFor();
+  await app.electron.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].close());
+  await button('Keep Running').click();
   await button('Cancel the Run over the Whole File').click();
   await page.getByText('was cancelled').waitFor();
   expect(readdirSync(app.folder).filter((name) => name.includes('cancelled'))).toEqual([]);

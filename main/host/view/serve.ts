@@ -60,6 +60,9 @@ const ANSWERS: {
   },
 };
 
+export const statisticsIn = (store: PictureStore, plane: ViewRequest<'statistics'>) =>
+  ANSWERS.statistics(plane, new Reading(store));
+
 /** A call as birpc wraps it. */
 const callSchema = z.object({
   t: z.literal('q'),

@@ -1,7 +1,7 @@
 /** What goes where on the canvas: worked out from the work and the viewer's state, and stored nowhere else. */
 import { createStore } from 'zustand/vanilla';
 import type { OutputRef } from '../../../common/references.js';
-import { fit, screenRect, type ScreenRect, type Size, type View } from '../../../common/view/viewport.js';
+import { aspectOf, fit, screenRect, type ScreenRect, type Size, type View } from '../../../common/view/viewport.js';
 import { bridge } from '../bridge.js';
 import { follow, getState, type Workbench } from '../store.js';
 import { viewerStore, type Mode, type PickedRow, type Side, type ViewerState } from './state.js';
@@ -107,12 +107,14 @@ function arrange(work: Workbench, viewer: ViewerState): Arrangement {
 
   const volume = pictures.hasSections ? input?.whole?.info : undefined;
   const thickness = volume ? thicknessOf(volume) : 0;
-  const extent = { width: world.width + thickness, height: world.height + thickness };
+  const aspect = aspectOf(input?.info.spacing);
+  const drawn = { ...world, height: world.height * aspect };
+  const extent = { width: drawn.width + thickness, height: drawn.height + thickness };
   const frames = framesOf(canvas, extent, mode === 'side-by-side');
-  const panes = frames.map((frame) => (volume ? paneWithin(frame, world, thickness, canvas.ratio) : frame));
-  const fitted = fit(world, roomIn(panes[0]!, canvas.ratio));
+  const panes = frames.map((frame) => (volume ? paneWithin(frame, drawn, thickness, canvas.ratio) : frame));
+  const fitted = fit(world, roomIn(panes[0]!, canvas.ratio), aspect);
   const places = frames.map((frame, i) => {
-    const view = { ...(viewer.viewport ?? fitted), pane: panes[i]! };
+    const view = { ...(viewer.viewport ?? fitted), pane: panes[i]!, aspect };
     const strips = volume && stripsOf(frame, view, thickness, (position.slice + 0.5) / (volume.depth ?? 1));
     return { view, frame, strips };
   });

@@ -6,7 +6,7 @@ import type { OutputReport } from '../../../common/run/report.js';
 import type { Position } from '../../../common/run/request.js';
 import { probesOf } from '../../../common/run/request.js';
 import { keepUnchanged } from '../../../common/unchanged.js';
-import { encloses, place, type Point, type Size } from '../../../common/view/viewport.js';
+import { aspectOf, encloses, place, type Point, type Size } from '../../../common/view/viewport.js';
 import { countAlong, depthViewOf, positionOf, STACK_AXES, type Place } from '../position.js';
 import { focusedPasses, shownOutput } from '../selectors.js';
 import type { Input, Result, Workbench } from '../store.js';
@@ -98,12 +98,13 @@ function wholePicturesOf(work: Workbench, { pinned, overlay }: ViewerState): Pic
       report.passes.some(({ probes }) => probes?.[number] === name),
     );
     const region = report.request.region ?? fed?.part?.rect;
+    const stretch = info.spacing ? aspectOf(info.spacing) / aspectOf(source?.info.spacing) : 1;
     return {
       title: 'After',
       name,
       ref,
       info,
-      placement: place(info, region ?? whole(world)),
+      placement: place(info, region ?? whole(world), stretch),
       at: placeOfResult(report),
       partial: Boolean(region),
       input: isSame(report.input, source) ? source : undefined,
@@ -169,8 +170,12 @@ function maskOf(
 /** Where the after side's corner lies in the before side, if the two can be subtracted pixel for pixel. */
 export function alignment({ before, after }: Pictures): Point | undefined {
   if (!before || !after || before.placement.scale !== after.placement.scale) return undefined;
-  const { origin, scale } = before.placement;
-  const at = { x: (after.placement.origin.x - origin.x) / scale, y: (after.placement.origin.y - origin.y) / scale };
+  const { origin, scale, stretch = 1 } = before.placement;
+  if (stretch !== (after.placement.stretch ?? 1)) return undefined;
+  const at = {
+    x: (after.placement.origin.x - origin.x) / scale,
+    y: (after.placement.origin.y - origin.y) / (scale * stretch),
+  };
   const onGrid = Number.isInteger(at.x) && Number.isInteger(at.y);
   return onGrid && encloses(whole(before.info), { ...whole(after.info), ...at }) ? at : undefined;
 }
