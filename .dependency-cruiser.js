@@ -6,7 +6,7 @@ const packages = (...names) => `(^|node_modules/)(@types/)?(${names.join('|')})(
 /** What each part of `main` may import besides itself, `common`, Node's modules and packages. */
 const ARROWS = {
   app: ['engine', 'export'],
-  cli: ['engine', 'export'],
+  cli: ['engine', 'export', 'files'],
   engine: ['export', 'images', 'files', 'sharing'],
   export: ['images'],
   files: [],

@@ -10,7 +10,7 @@ directories:
 # The addon uses Node-API alone, so the one built for Node loads in Electron.
 npmRebuild: false
 files:
-  - dist/{app.js,capture-thread.js,host.js,image-worker.js,preload.cjs}
+  - dist/{app.js,capture-thread.js,host.cjs,image-worker.cjs,preload.cjs}
   - dist/renderer
   - build/Release/{opencl,recorder}.node
   - kernels

@@ -12,6 +12,7 @@ export const SAMPLE_ARRAYS = {
 } as const;
 
 export type SampleType = keyof typeof SAMPLE_ARRAYS;
+export const SAMPLE_TYPES = Object.keys(SAMPLE_ARRAYS) as SampleType[];
 
 export type Samples =
   Uint8Array | Int8Array | Uint16Array | Int16Array | Uint32Array | Int32Array | Float32Array | Float64Array;

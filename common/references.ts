@@ -1,14 +1,14 @@
 /** Names for pixels that live in the host. Everything above the host passes these around instead of pixels. */
 import * as z from 'zod';
 import type { FormatId } from './file-formats.js';
-import { SAMPLE_ARRAYS, type Shape, type Rescale, type SampleType } from './picture.js';
+import { SAMPLE_TYPES, type Shape, type Rescale, type SampleType } from './picture.js';
 
 const count = z.int().nonnegative();
 const size = z.int().positive();
 
 export const rectSchema = z.strictObject({ x: count, y: count, width: size, height: size });
 
-export const sampleTypeSchema = z.enum(Object.keys(SAMPLE_ARRAYS) as SampleType[]);
+export const sampleTypeSchema = z.enum(SAMPLE_TYPES);
 
 export const rawLayoutSchema = z.strictObject({
   width: size,

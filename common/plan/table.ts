@@ -2,8 +2,7 @@
 import type { NamedDirective } from '../bindings/directives.js';
 import type { Known } from '../bindings/formula.js';
 import { showNumber } from '../digits.js';
-import type { RawLayout } from '../picture.js';
-import { sampleTypeSchema } from '../references.js';
+import { SAMPLE_TYPES, type RawLayout } from '../picture.js';
 import type { ArgumentRow, Control } from '../run/report.js';
 import type { Parameter } from '../source/facts.js';
 import { templateOf } from './encode.js';
@@ -84,7 +83,7 @@ function rawLayoutOf(text: string, resolved: PlannedValue | undefined): RawLayou
   const binding = text.includes('bytes') ? peekBinding(text) : undefined;
   if (binding?.kind !== 'bytes' || resolved?.kind !== 'memory' || resolved.initial.kind !== 'bytes') return undefined;
   const { dimensions, width, height, format, records } = resolved.memory;
-  const type = sampleTypeSchema.safeParse(format.sample).data;
+  const type = SAMPLE_TYPES.find((each) => each === format.sample);
   if (dimensions === 1 || records || format.planar || !type) return undefined;
   return { width, height, channels: format.stride, type, offset: resolved.initial.from };
 }

@@ -118,8 +118,6 @@ export const runRequestSchema = z.strictObject({
 });
 export type RunRequest = z.infer<typeof runRequestSchema>;
 
-export const probesOf = ({ probe = [] }: RunRequest): Probe[] => [probe].flat();
-
 export const checkOptionsSchema = z.strictObject({
   /** A reference to compare the result with. */
   expect: z

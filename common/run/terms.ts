@@ -8,3 +8,5 @@ export const STEP_NAME = /^[\p{L}_][\p{L}\d_]*$/u;
 
 /** The name of the output that a probe adds. Further ones end in 2, 3 and so on. */
 export const PROBE_OUTPUT = 'probe';
+
+export const probesOf = <Probe>({ probe = [] }: { probe?: Probe | Probe[] }): Probe[] => [probe].flat() as Probe[];

@@ -1,7 +1,6 @@
 /** `run` with more than one picture: its options, its progress bar and its summary. */
 import type { Command } from 'commander';
 import { countsText, durationText, progressText, settledOf, type BatchRequest } from '../../common/run/batch.js';
-import { runBatch } from '../engine/batch/batch.js';
 import { needsBatch } from '../engine/batch/inputs.js';
 import type { DeviceManager } from '../engine/device-manager.js';
 import { batchRequestOf, readTarget } from '../engine/target.js';
@@ -89,6 +88,7 @@ export async function answerBatch(
     bar.clear();
     if (!options.json) printAnswer(answer, false);
   };
+  const { runBatch } = await import('../engine/batch/batch.js');
   const report = await runBatch(engine, request, {
     signal: cancel.signal,
     onProgress(progress) {

@@ -6,22 +6,26 @@ import manifest from '../../package.json' with { type: 'json' };
 import { DeviceManager } from '../engine/device-manager.js';
 import type { Launcher } from '../engine/launcher.js';
 import { exitStatus, failed, printAnswer, type Answer, type Respond } from './answer.js';
-import { addArgs } from './args.js';
-import { addCapture } from './capture.js';
-import { addCheck } from './check.js';
-import { addDevices } from './devices.js';
-import { addExport } from './export.js';
-import { addInfo } from './info.js';
-import { addJoin } from './join.js';
-import { addList } from './list.js';
 import { refuseRepeats } from './option-values.js';
-import { addProfile } from './profile.js';
-import { addReplay } from './replay.js';
-import { addRun } from './run.js';
-import { addTrace } from './trace.js';
-import { addTune } from './tune.js';
 
-function programOf(respond: Respond): Command {
+/** Only the one that is asked for is loaded. */
+const COMMANDS: Record<string, () => Promise<(program: Command, respond: Respond) => void>> = {
+  devices: async () => (await import('./devices.js')).addDevices,
+  list: async () => (await import('./list.js')).addList,
+  info: async () => (await import('./info.js')).addInfo,
+  args: async () => (await import('./args.js')).addArgs,
+  run: async () => (await import('./run.js')).addRun,
+  check: async () => (await import('./check.js')).addCheck,
+  trace: async () => (await import('./trace.js')).addTrace,
+  profile: async () => (await import('./profile.js')).addProfile,
+  tune: async () => (await import('./tune.js')).addTune,
+  export: async () => (await import('./export.js')).addExport,
+  capture: async () => (await import('./capture.js')).addCapture,
+  replay: async () => (await import('./replay.js')).addReplay,
+  join: async () => (await import('./join.js')).addJoin,
+};
+
+async function programOf(respond: Respond): Promise<Command> {
   const program = new Command('kernelscope')
     .description('Runs OpenCL image kernels without host code, and says why when they go wrong.')
     .version(manifest.version)
@@ -31,22 +35,8 @@ function programOf(respond: Respond): Command {
       'after',
       '\nExit status: 0 success; 1 an error finding (for check, a warning too); 2 wrong usage or an unreadable file.',
     );
-  for (const add of [
-    addDevices,
-    addList,
-    addInfo,
-    addArgs,
-    addRun,
-    addCheck,
-    addTrace,
-    addProfile,
-    addTune,
-    addExport,
-    addCapture,
-    addReplay,
-    addJoin,
-  ])
-    add(program, respond);
+  const asked = Object.entries(COMMANDS).filter(([name]) => name === process.argv[2]);
+  for (const [, load] of asked.length ? asked : Object.entries(COMMANDS)) (await load())(program, respond);
   for (const command of program.commands)
     refuseRepeats(command.option('--json', 'print one JSON object and nothing else'));
   return program;
@@ -55,7 +45,8 @@ function programOf(respond: Respond): Command {
 async function answerTo(engine: DeviceManager): Promise<Answer | undefined> {
   let answer: Answer | undefined;
   try {
-    await programOf(async (work) => void (answer = await work(engine))).parseAsync();
+    const program = await programOf(async (work) => void (answer = await work(engine)));
+    await program.parseAsync();
     return answer;
   } catch (thrown) {
     if (!(thrown instanceof CommanderError)) return failed(findingsOf(thrown));

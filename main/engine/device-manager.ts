@@ -18,13 +18,11 @@ import { check } from './check.js';
 import type { ExportPlace } from './door/export-folder.js';
 import { explainEnding } from './endings.js';
 import { forkLauncher } from './fork-launcher.js';
-import { exportHostCode } from './host-code.js';
 import { Host, type DeliveringReport, type OnProgress } from './host.js';
 import type { Launcher } from './launcher.js';
 import { studyOf, type Supervision } from './measurer.js';
-import { profile } from './profile.js';
 import { Tracer } from './tracer.js';
-import { tune, type TuneProgress } from './tune.js';
+import type { TuneProgress } from './tune.js';
 
 const stoppedReport = (): RunReport => emptyReport([explainEnding({ kind: 'stopped' }, 'preparing')]);
 
@@ -98,12 +96,16 @@ export class DeviceManager implements EngineApi {
   }
 
   async profile(request: RunRequest, options: ProfileOptions = {}): Promise<ProfileReport> {
-    const outcome = await this.timeAlone(request, (supervision) => profile(request, options, supervision));
+    const outcome = await this.timeAlone(request, async (supervision) =>
+      (await import('./profile.js')).profile(request, options, supervision),
+    );
     return outcome.ok ? outcome.value : studyOf(request, emptyReport(outcome.findings));
   }
 
   async tune(request: RunRequest, options: TuneOptions = {}, onProgress?: TuneProgress): Promise<Study> {
-    const outcome = await this.timeAlone(request, (supervision) => tune(request, options, supervision, onProgress));
+    const outcome = await this.timeAlone(request, async (supervision) =>
+      (await import('./tune.js')).tune(request, options, supervision, onProgress),
+    );
     return outcome.ok ? outcome.value : studyOf(request, emptyReport(outcome.findings));
   }
 
@@ -111,7 +113,8 @@ export class DeviceManager implements EngineApi {
   async exportHostCode(request: RunRequest, to: HostCodeTarget, place: ExportPlace): Promise<ExportReport> {
     const { probe, printAt, ...plain } = request;
     const job = { kind: 'export', run: ++this.serial, request: plain } as const;
-    return exportHostCode(request, await this.enqueue(job), to, place);
+    const report = await this.enqueue(job);
+    return (await import('./host-code.js')).exportHostCode(request, report, to, place);
   }
 
   /** A host for work that goes on beside the open work. Stop leaves it alone; its owner ends it on `disposed`. */

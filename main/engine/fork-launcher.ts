@@ -6,11 +6,11 @@ import type { HostOptions, HostProcess, Launcher } from './launcher.js';
 /** A program calls in loops, and Node 20's V8 would interpret a run's code for thousands of them. Later ones compile sooner. */
 const COMPILE_SOONER = process.versions.v8.startsWith('11.') ? ['--interrupt-budget=4000'] : [];
 
-const start = ({ script, env }: Omit<HostOptions, 'role'>, execArgv: string[] = []): ChildProcess =>
-  fork(script, {
+const start = ({ script, env }: Omit<HostOptions, 'role'>, flags: string[] = []): ChildProcess =>
+  fork(createRequire(import.meta.url).resolve('#start-host'), [...flags, script], {
     // Node takes as long to read extra certificates as to start twice, and a host opens no connection.
     env: { ...env, NODE_EXTRA_CA_CERTS: undefined },
-    execArgv,
+    execArgv: [],
     serialization: 'advanced',
     stdio: ['ignore', 'pipe', 'pipe', 'ipc'],
   });

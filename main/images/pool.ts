@@ -1,10 +1,10 @@
 /** Hands jobs to codec threads, which start on demand and never keep an idle process alive. */
 import { once } from 'node:events';
-import { createRequire } from 'node:module';
 import { availableParallelism } from 'node:os';
-import { Worker } from 'node:worker_threads';
+import type { Worker } from 'node:worker_threads';
 import pLimit from 'p-limit';
 import { unwrap, type Outcome } from '../../common/findings/failure.js';
+import { startThread } from './thread.js';
 import type { Jobs } from './worker.js';
 
 export const MAX_THREADS = Math.min(Math.max(availableParallelism(), 2), 8);
@@ -17,11 +17,15 @@ const IDLE_MS = 15_000;
 const idle = new Map<Worker, NodeJS.Timeout>();
 const limit = pLimit(MAX_THREADS);
 
-function startThread(): Worker {
-  // The parent's flags, such as --input-type, can stop a thread from starting.
-  const thread = new Worker(createRequire(import.meta.url).resolve('#image-worker'), { execArgv: [] });
-  return thread.on('error', () => idle.delete(thread));
+const watched = (thread: Worker): Worker => thread.on('error', () => idle.delete(thread));
+
+function rest(thread: Worker): void {
+  idle.set(thread, setTimeout(retire, IDLE_MS, thread).unref());
+  thread.unref();
 }
+
+/** Takes over a thread that was started ahead of its first job. */
+export const adoptThread = (thread: Worker): void => rest(watched(thread));
 
 function retire(thread: Worker): void {
   idle.delete(thread);
@@ -35,7 +39,7 @@ function sampleBytes(value: unknown): number {
 }
 
 async function exchange<T>(job: keyof Jobs, args: unknown[]): Promise<T> {
-  const [thread = startThread()] = idle.keys();
+  const [thread = watched(startThread())] = idle.keys();
   clearTimeout(idle.get(thread));
   idle.delete(thread);
   thread.ref();
@@ -43,12 +47,10 @@ async function exchange<T>(job: keyof Jobs, args: unknown[]): Promise<T> {
     thread.postMessage({ job, args });
     const [outcome] = (await once(thread, 'message')) as [Outcome<T>];
     const sound = outcome.ok || outcome.findings.every(({ code }) => code !== 'internal-error');
-    if (sound && sampleBytes([args, outcome]) < RETIRING_BYTES)
-      idle.set(thread, setTimeout(retire, IDLE_MS, thread).unref());
+    if (sound && sampleBytes([args, outcome]) < RETIRING_BYTES) rest(thread);
     return unwrap(outcome);
   } finally {
-    if (idle.has(thread)) thread.unref();
-    else retire(thread);
+    if (!idle.has(thread)) retire(thread);
   }
 }
 

@@ -1,7 +1,7 @@
 /** Describes an image or a matrix by its channels and sample type, as pictures and ICL do. */
 import { CHANNEL_TYPES, type ImageFormat } from '../../common/device.js';
 import { fail } from '../../common/findings/failure.js';
-import { SAMPLE_ARRAYS, type SampleType } from '../../common/picture.js';
+import { SAMPLE_ARRAYS, SAMPLE_TYPES, type SampleType } from '../../common/picture.js';
 import { bytesOf } from './memory.js';
 import { lookUp } from './resource.js';
 
@@ -26,8 +26,7 @@ const DEPTHS: Record<number, PixelType> = { 0: 'u8', 1: 'i16', 2: 'i32', 3: 'f32
 const ARRAYS = { ...SAMPLE_ARRAYS, f16: Uint16Array, unorm8: Uint8Array, unorm16: Uint16Array };
 const ORDERS: Record<number, string> = { 1: 'R', 2: 'RG', 4: 'RGBA' };
 
-const typeOfData = (data: unknown) =>
-  (Object.keys(SAMPLE_ARRAYS) as SampleType[]).find((type) => data instanceof SAMPLE_ARRAYS[type]);
+const typeOfData = (data: unknown) => SAMPLE_TYPES.find((type) => data instanceof SAMPLE_ARRAYS[type]);
 
 export function typeOfPixels({ type, depth, data }: Pixels): PixelType {
   if (type !== undefined) return type;

@@ -1,7 +1,7 @@
 /** Asks how to read a file that has no header. */
 import { useState } from 'react';
 import type { Finding } from '../../common/findings/finding.js';
-import { SAMPLE_ARRAYS, type RawLayout, type SampleType } from '../../common/picture.js';
+import { SAMPLE_TYPES, type RawLayout, type SampleType } from '../../common/picture.js';
 import { tryInput } from '../model/input.js';
 import { nameOf } from '../model/paths.js';
 import { DialogForm, showDialog, useFields } from '../ui/Dialog.js';
@@ -51,7 +51,7 @@ function RawForm({ path, onOpened }: { path: string; onOpened: () => void }) {
       <label>
         Sample type
         <select {...field('type')}>
-          {Object.keys(SAMPLE_ARRAYS).map((type) => (
+          {SAMPLE_TYPES.map((type) => (
             <option key={type}>{type}</option>
           ))}
         </select>

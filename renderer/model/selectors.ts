@@ -3,7 +3,7 @@ import type { Finding } from '../../common/findings/finding.js';
 import type { StepSettings, Tuning } from '../../common/project/schema.js';
 import { isBlank } from '../../common/project/text.js';
 import type { OutputReport, PassReport } from '../../common/run/report.js';
-import { probesOf } from '../../common/run/request.js';
+import { probesOf } from '../../common/run/terms.js';
 import type { KernelDocument, Step, Workbench } from './store.js';
 
 export const documentWithId = ({ documents }: Workbench, id: number): KernelDocument =>

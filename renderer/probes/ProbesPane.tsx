@@ -1,7 +1,8 @@
 /** Every probe's picture side by side, with its value at the picked pixel. */
 import { X } from 'lucide-react';
 import { useEffect, useRef } from 'react';
-import { probesOf, type Probe } from '../../common/run/request.js';
+import type { Probe } from '../../common/run/request.js';
+import { probesOf } from '../../common/run/terms.js';
 import type { OutputReport } from '../../common/run/report.js';
 import { shortText } from '../../common/view/numbers.js';
 import { contains } from '../../common/view/viewport.js';

@@ -6,7 +6,18 @@ import { projectCache } from './paths.js';
 import { makeIfStale, stampedFiles } from './stamps.js';
 
 /** Finding and loading their hundreds of files would be half of the time that each process takes to start. */
-const BUNDLED = ['atomically', 'birpc', 'csv-stringify', 'fzstd', 'lru-cache', 'p-limit', 'zod'];
+const BUNDLED = [
+  'atomically',
+  'birpc',
+  'commander',
+  'csv-parse',
+  'csv-stringify',
+  'fzstd',
+  'jsonc-parser',
+  'lru-cache',
+  'p-limit',
+  'zod',
+];
 
 const withDependencies = (name) => [
   name,
@@ -29,18 +40,24 @@ export function bundles() {
     target: 'node20',
     format: 'esm',
     sourcemap: true,
+    // The CommonJS build of jsonc-parser hides its own files from a bundler.
+    mainFields: ['module', 'main'],
     loader: { '.h': 'text', '.hpp': 'text', '.py': 'text' },
-    external: ['electron', '#commands', ...Object.keys(dependencies).filter((name) => !BUNDLED.includes(name))],
+    external: ['electron', ...Object.keys(dependencies).filter((name) => !BUNDLED.includes(name))],
     footer: { js: `/*! May hold:\n${licences.join('\n')}*/` },
     ...options,
   });
+  // Node loads these sooner than modules, and only these can be loaded from bytecode.
+  const script = (entry, name) =>
+    node(entry, `dist/${name}.cjs`, { format: 'cjs', define: { 'import.meta.url': '__filename' } });
   const browser = { platform: 'browser', target: 'chrome140', minify: true, outdir: 'dist/renderer' };
   return {
     cli: node('main/cli/main.ts', bin.kernelscope, { banner: { js: '#!/usr/bin/env node' }, footer: {} }),
-    commands: node('main/cli/commands.ts', 'dist/commands.js'),
+    commands: script('main/cli/commands.ts', 'commands'),
     library: node('main/index.ts', 'dist/index.js'),
-    host: node('main/host/main.ts', 'dist/host.js'),
-    'image-worker': node('main/images/worker.ts', 'dist/image-worker.js'),
+    host: script('main/host/main.ts', 'host'),
+    'start-host': { ...script('main/host/start.ts', 'start-host'), footer: {} },
+    'image-worker': script('main/images/worker.ts', 'image-worker'),
     app: node('main/app/main.ts', 'dist/app.js'),
     'capture-thread': node('main/app/capture-thread.ts', 'dist/capture-thread.js'),
     // A sandboxed preload script is CommonJS, and can require nothing but Electron.

@@ -17,7 +17,7 @@ export function descendantsOf(root, all = everyProcess()) {
 }
 
 /** The hosts that plain Node has forked. */
-export const hostsOf = (root) => descendantsOf(root).filter(({ command }) => command.endsWith('host.js'));
+export const hostsOf = (root) => descendantsOf(root).filter(({ command }) => command.endsWith('host.cjs'));
 
 /** Gives processes a minute to end, and lists those that have not. */
 export async function survivorsOf(processes) {

@@ -4,7 +4,7 @@ import { picksOf } from '../../../common/picks.js';
 import type { PictureRef } from '../../../common/references.js';
 import type { OutputReport } from '../../../common/run/report.js';
 import type { Position } from '../../../common/run/request.js';
-import { probesOf } from '../../../common/run/request.js';
+import { probesOf } from '../../../common/run/terms.js';
 import { keepUnchanged } from '../../../common/unchanged.js';
 import { aspectOf, encloses, place, type Point, type Size } from '../../../common/view/viewport.js';
 import { countAlong, depthViewOf, positionOf, STACK_AXES, type Place } from '../position.js';
