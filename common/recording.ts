@@ -49,6 +49,12 @@ export interface RecordedPass {
   starts: Map<string, Resource>;
   /** By the argument that owns the memory. */
   outputs: Map<string, Resource>;
+  /** The same for the passes of one loop. */
+  loop?: string;
+  /** By argument: the output that it takes from the round before. */
+  carried: Map<string, Resource>;
+  /** Its function makes its outputs as they start, and launches nothing. */
+  onlyFills?: true;
 }
 
 export const keyOfSource = ({ ref, region }: SourceId): string =>

@@ -76,8 +76,8 @@ export type Binding =
   | { kind: 'local'; count: Expression; inBytes?: true }
   | { kind: 'sampler'; settings: SamplerSettings }
   | ({ kind: 'same'; parameter: string } & BytePart)
-  /** `start` is what it holds before that output has been made. */
-  | { kind: 'previous'; output: string; start?: PictureBinding };
+  /** `start` is what it holds before that output has been made. For another pass's output it may be a `blank`. */
+  | { kind: 'previous'; output: string; start?: PictureBinding; blank?: OutputBinding };
 
 export const isPicture = (binding: Binding | undefined): binding is PictureBinding =>
   !!binding && 'format' in binding && binding.kind !== 'output';
@@ -214,8 +214,10 @@ function picture(expression: Expression | undefined, message: string, usage: str
 }
 
 function previous([output, start, extra]: Expression[]): Binding {
-  const usage = 'previous(dst) or previous(dst, input)';
-  if (output?.kind !== 'name' || extra) misuse("previous() starts with the name of one of this pass's outputs.", usage);
+  const usage = 'previous(dst), previous(dst, input) or, in a loop, previous(last.dst)';
+  if (output?.kind !== 'name' || extra) misuse('previous() starts with the name of an output.', usage);
+  const blank = start && isOutputName(output.name) ? bindingOf(start) : undefined;
+  if (blank?.kind === 'output') return { kind: 'previous', output: output.name, blank };
   return {
     kind: 'previous',
     output: output.name,

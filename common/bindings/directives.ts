@@ -20,6 +20,17 @@ export interface NamedDirective extends Directive {
   choices?: string[];
 }
 
+/** A `// @loop` line, whose text is its count. */
+export interface LoopLine extends Directive {
+  /** As written after `while`. */
+  flags: string[];
+  /** Of its passes. */
+  names: string[];
+}
+
+/** The loop as one of its passes sees it. */
+export type LoopDirective = LoopLine & { pass: string };
+
 export interface Directives {
   arg: Map<string, NamedDirective>;
   let: Map<string, NamedDirective>;
@@ -32,6 +43,7 @@ export interface Directives {
   offset?: Directive;
   round?: Directive<Rounding>;
   repeat?: Directive;
+  loop?: LoopDirective;
   when?: Directive;
   result?: Directive;
   halo?: Directive;

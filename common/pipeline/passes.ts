@@ -1,5 +1,6 @@
 /** The passes of one source, and which of its `// @` lines and of its step's bindings each one gets. */
 import { annotationsOf, readDirectives, refuseLine, withoutRemark, type Directives } from '../bindings/directives.js';
+import type { LoopLine } from '../bindings/directives.js';
 import { fail } from '../findings/failure.js';
 import type { PassRequest } from '../run/request.js';
 import { STEP_NAME } from '../run/terms.js';
@@ -11,9 +12,12 @@ export interface PassLine {
   name: string;
   kernel: string;
   line: number;
+  /** The same object for all passes between a `// @loop` and its `// @endloop`. */
+  loop?: LoopLine;
 }
 
 const USAGE = '// @pass rows blur_rows';
+const LOOP_USAGE = '// @loop 100 while changed, then the @pass lines, then // @endloop';
 
 /** A source's `// @` lines, sorted once: planning a pass must not take longer for there being many others. */
 interface SortedLines {
@@ -27,17 +31,42 @@ interface SortedLines {
 
 const sorted = new WeakMap<Source, SortedLines>();
 
+function readLoop(annotation: Annotation): LoopLine {
+  const written = withoutRemark(annotation.text);
+  const [, text = written, condition] = /^(.*?)\bwhile\b(.*)$/s.exec(written) ?? [];
+  const flags = condition?.split('||').map((flag) => flag.trim()) ?? [];
+  if (!written || flags.some((flag) => !/^\w+(\.\w+)?$/.test(flag)))
+    refuseLine(
+      annotation,
+      'is not a count, with perhaps `while` and the names of outputs with || between them',
+      LOOP_USAGE,
+    );
+  return { text: text.trim(), line: annotation.line, flags, names: [] };
+}
+
 function sort({ annotations }: Source): SortedLines {
   const lines: SortedLines = { shared: [], passes: new Map(), directives: new Map() };
   let own = lines.shared;
+  let open: { annotation: Annotation; loop: LoopLine } | undefined;
   for (const annotation of annotations) {
-    if (annotation.name === 'pass') {
+    if (annotation.name === 'loop') {
+      if (open)
+        refuseLine(annotation, `stands in the loop of line ${open.loop.line}, and loops do not nest`, LOOP_USAGE);
+      open = { annotation, loop: readLoop(annotation) };
+    } else if (annotation.name === 'endloop') {
+      if (!open) refuseLine(annotation, 'has no @loop line above it', LOOP_USAGE);
+      if (!open.loop.names.length) refuseLine(open.annotation, 'has no @pass line before its @endloop', LOOP_USAGE);
+      open = undefined;
+    } else if (annotation.name === 'pass') {
       const [name = '', kernel = name, extra] = withoutRemark(annotation.text).split(/\s+/);
       if (extra || !STEP_NAME.test(name)) refuseLine(annotation, "is not a name and a kernel's name", USAGE);
       if (lines.passes.has(name)) refuseLine(annotation, `names a second pass ${name}`, USAGE);
-      lines.passes.set(name, { line: { name, kernel, line: annotation.line }, own: (own = []) });
+      const line = { name, kernel, line: annotation.line, ...(open && { loop: open.loop }) };
+      open?.loop.names.push(name);
+      lines.passes.set(name, { line, own: (own = []) });
     } else (annotation.name === 'let' || annotation.name === 'result' ? lines.shared : own).push(annotation);
   }
+  if (open) refuseLine(open.annotation, 'has no @endloop line below it', LOOP_USAGE);
   return lines;
 }
 
@@ -58,8 +87,9 @@ export function directivesOf(source: Source, kernel: KernelFacts | undefined, pa
   const { shared, passes, directives } = linesOf(source);
   const key = pass?.name ?? kernel;
   const read = () => {
-    if (pass) return readDirectives([...shared, ...(passes.get(pass.name)?.own ?? [])]);
-    return readDirectives(kernel ? annotationsOf(annotations, kernels, kernel) : annotations);
+    if (!pass) return readDirectives(kernel ? annotationsOf(annotations, kernels, kernel) : annotations);
+    const own = readDirectives([...shared, ...(passes.get(pass.name)?.own ?? [])]);
+    return pass.loop ? { ...own, loop: { ...pass.loop, pass: pass.name } } : own;
   };
   return directives.get(key) ?? directives.set(key, read()).get(key)!;
 }

@@ -16,6 +16,7 @@ import { chooseBindings, statedBindings } from '../plan/infer.js';
 import { checkNames, checkSwitches, findKernel } from '../plan/kernel-choice.js';
 import { chooseLaunch } from '../plan/launch.js';
 import type { Measurements } from '../plan/layout.js';
+import { haloOverRounds } from '../plan/loop.js';
 import { matrixDefinitions } from '../plan/matrix-definitions.js';
 import { markOverwritten } from '../plan/overwritten.js';
 import { planPass, type PlannedPass } from '../plan/pass.js';
@@ -121,7 +122,7 @@ function completed(plan: PassPlan, { input, spacing }: PlannedPass, facts: PassF
     return { ...each, spacing, affine: affineOfOutput(plan, each.name, spacing, known.fed) };
   });
   const halo = facts.directives.halo ? plan.halo : input && provedHalo(plan, reach, input.shape);
-  return markOverwritten({ ...plan, outputs, halo }, kernel, reach);
+  return markOverwritten({ ...plan, outputs, halo: haloOverRounds(halo, plan.loop) }, kernel, reach);
 }
 
 /** The plan is missing if the bindings do not resolve. The checks before a launch may still find errors in one. */

@@ -26,7 +26,7 @@ function isMentioned(name: string, { plan, rows, launch, directives }: Planned):
     launch.offset,
     launch.repeat,
     ...directives.require,
-    ...[directives.halo ?? [], directives.spacing ?? []].flat(),
+    ...[directives.halo ?? [], directives.spacing ?? [], directives.loop ?? []].flat(),
     ...plan!.definitions,
   ];
   const texts = [

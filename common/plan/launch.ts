@@ -125,6 +125,26 @@ interface Repeats {
   flag?: string;
 }
 
+/** Without a text it is the limit. */
+export function evaluateCount(text: string, scope: Scope, of: 'pass' | 'loop'): Known {
+  const what = `The number of ${of === 'pass' ? 'repeats' : 'rounds'}`;
+  const count = text.trim() ? evaluateSize(parseExpression(text), scope, what) : whole(MAX_REPEATS);
+  if (count.value <= MAX_REPEATS) return count;
+  return fail('binding-too-large', {
+    message: `The ${of} repeats ${count.value} times; the limit is ${MAX_REPEATS}.`,
+    fix: 'Repeat it less often.',
+  });
+}
+
+export function checkFlag(flag: string, { initial, carried }: PlannedMemory): void {
+  if (initial.kind === 'fill' && !carried) return;
+  fail('binding-mismatch', {
+    message: `The repeats wait for ${flag} to stay clear, but nothing clears it.`,
+    fix: `Bind ${flag} to output(1), which is filled with 0 before each launch.`,
+    argument: flag,
+  });
+}
+
 /** Of `10`, `10 while changed` or `while changed`. Undefined for an empty text. */
 export function evaluateRepeat(
   text: string,
@@ -133,22 +153,8 @@ export function evaluateRepeat(
 ): Repeats | undefined {
   if (!text) return undefined;
   const [, times = text, flag] = /^(.*?)\bwhile\s+(\w+)$/s.exec(text) ?? [];
-  const count = times.trim()
-    ? evaluateSize(parseExpression(times), scope, 'The number of repeats')
-    : whole(MAX_REPEATS);
-  if (count.value > MAX_REPEATS) {
-    fail('binding-too-large', {
-      message: `The pass repeats ${count.value} times; the limit is ${MAX_REPEATS}.`,
-      fix: 'Repeat it less often.',
-    });
-  }
-  if (flag && memoryOf(flag).initial.kind !== 'fill') {
-    fail('binding-mismatch', {
-      message: `The repeats wait for ${flag} to stay clear, but nothing clears it.`,
-      fix: `Bind ${flag} to output(1), which is filled with 0 before each launch.`,
-      argument: flag,
-    });
-  }
+  const count = evaluateCount(times, scope, 'pass');
+  if (flag) checkFlag(flag, memoryOf(flag));
   return { count, flag };
 }
 

@@ -51,6 +51,7 @@ export function markOverwritten(plan: PassPlan, kernel: KernelFacts, reach: Reac
     each.kind === 'memory' &&
     each.initial.kind === 'fill' &&
     !each.previous &&
+    !each.carried &&
     // The proof knows only the coordinates of a plane.
     (each.memory.imageType ?? 'image2d_t') === 'image2d_t' &&
     isUnread(each.name) &&

@@ -57,7 +57,7 @@ function outputsOf({ kernel }: PassFacts, plan: PassPlan): PlannedOutput[] {
   const outputs = kernel.parameters.flatMap((parameter) => {
     const { name } = parameter;
     const owner = memoryOf(plan, name);
-    const isDeclared = owner?.name === name && owner.initial.kind === 'fill' && !owner.previous;
+    const isDeclared = owner?.name === name && owner.initial.kind === 'fill' && !owner.previous && !owner.carried;
     if (!owner || !(isDeclared || isWritten(parameter))) return [];
     const binding = peekBinding(owner.binding);
     const output = {
@@ -127,6 +127,7 @@ export function planPass(facts: PassFacts): PlannedPass {
     ),
   );
   const launching = lazy.tryTo(() => planLaunch(facts.launch, (field) => resolver.sizes(field), resolver.repeat()));
+  const loop = lazy.tryTo(() => resolver.looping());
   const input = lazy.tryTo(() => resolver.picture());
   const isArgument = (name: string) => bindings.has(name) || facts.settings.has(name) || directives.param.has(name);
   const requirements = directives.require.flatMap((each) => {
@@ -160,6 +161,7 @@ export function planPass(facts: PassFacts): PlannedPass {
     definitions,
     requirements,
     ...(facts.takesVolume && { takesVolume: true }),
+    ...(loop && { loop }),
     halo: halo && statedHalo(halo, launching.launch, facts.takesVolume && !facts.upstream.planes),
   };
   return { ...result, plan: { ...plan, outputs: outputsOf(facts, plan) } };

@@ -115,6 +115,8 @@ export interface PlannedMemory {
   readonly initial: Initial;
   /** An output that it changes places with after each repeat, frame or page. `initial` is for the first. */
   readonly previous?: string;
+  /** In a loop: the output, as `pass.parameter`, that it takes from the round before. `initial` is for the first. */
+  readonly carried?: string;
 }
 
 export type PlannedValue =
@@ -156,6 +158,16 @@ export interface Repeat {
   readonly flag?: string;
 }
 
+/** What a pass knows of the loop that it is in. */
+export interface Looping {
+  /** The greatest number of rounds. That of the first pass holds for all. */
+  readonly count: Known;
+  /** Its own outputs that ask for another round unless they are all zero. */
+  readonly flags: readonly string[];
+  /** Some pass has such outputs. */
+  readonly isOpenEnded: boolean;
+}
+
 export interface Launch {
   readonly global: readonly number[];
   /** The global size before rounding. */
@@ -191,6 +203,7 @@ export interface PassPlan {
   /** It is the plan for one of so many slices. */
   readonly slices?: number;
   readonly halo?: Halo;
+  readonly loop?: Looping;
   /** Of its `// @when` line. */
   readonly condition?: Known;
   /** All of them hold. */

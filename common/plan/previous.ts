@@ -18,6 +18,13 @@ function refuse(message: string, name: string): never {
   });
 }
 
+export function refuseOtherPass(output: string): never {
+  return fail('binding-mismatch', {
+    message: `previous(${output}) is an output of the round before, and this pass is in no loop.`,
+    fix: `Put the passes between // @loop and // @endloop, or bind ${output} itself.`,
+  });
+}
+
 /** The start in the output's format, with the values that the kernel would have seen in its own. */
 function planStart(wish: MemoryWish, { binding, source }: Start, { memory: { format } }: PlannedMemory): PlannedMemory {
   const plain = planPicture(wish, binding, source);
@@ -33,7 +40,7 @@ function planStart(wish: MemoryWish, { binding, source }: Start, { memory: { for
 
 /** Without a start it first holds the output's fill. */
 export function planPrevious(wish: MemoryWish, name: string, output: PlannedValue, start?: Start): PlannedMemory {
-  if (output.kind !== 'memory' || output.initial.kind !== 'fill' || output.previous) {
+  if (output.kind !== 'memory' || output.initial.kind !== 'fill' || (output.previous ?? output.carried)) {
     refuse(`previous(${name}) needs ${name} to be an output of this pass.`, name);
   }
   const { memory } = output;

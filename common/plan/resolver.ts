@@ -1,6 +1,6 @@
 /** Turns each binding's text into a value for its parameter. It is also the scope that expressions are evaluated in. */
 import { isFloating } from '../bindings/arithmetic.js';
-import { parseBinding, pictureIn, type Binding, type PictureBinding } from '../bindings/binding.js';
+import { parseBinding, pictureIn, type Binding, type OutputBinding, type PictureBinding } from '../bindings/binding.js';
 import { MAX_LISTED } from '../bindings/contents.js';
 import type { Directives } from '../bindings/directives.js';
 import { evaluate, evaluateSize, numberOf, withNames, type Measure, type Scope } from '../bindings/evaluate.js';
@@ -35,10 +35,11 @@ import { imageTypeOf } from './image-types.js';
 import { evaluateAxes, evaluateRepeat, evaluateSizes, LAUNCH_NAMES } from './launch.js';
 import { layoutOf, type Layout, type Measurements } from './layout.js';
 import { Lazy } from './lazy.js';
+import { planLooping } from './loop.js';
 import { matrixLayout } from './matrices.js';
 import { planList, planOutput, planPicture, type ImpliedFormat, type MemoryWish } from './memory.js';
-import type { Launch, Memory, PictureSource, PlannedMemory, PlannedValue } from './plan.js';
-import { planPrevious, type Start } from './previous.js';
+import type { Launch, Looping, Memory, PictureSource, PlannedMemory, PlannedValue } from './plan.js';
+import { planPrevious, refuseOtherPass, type Start } from './previous.js';
 import { mismatch, needsLocalSize, unbound } from './refusals.js';
 import { NO_RESCALE, rescaleSeen } from './rescale.js';
 import { elementTypeOf, isMemory, kindOf } from './signature.js';
@@ -69,6 +70,8 @@ export interface PassFacts extends GroupLimits {
   /** By the struct's spelling. */
   structs: Map<string, Measurements>;
 }
+
+const BLANK: OutputBinding = { kind: 'output', size: [], format: {} };
 
 export class Resolver implements Scope {
   readonly lazy = new Lazy();
@@ -118,6 +121,13 @@ export class Resolver implements Scope {
     const { text, origin } = this.facts.launch.repeat;
     const line = origin === 'source' ? this.facts.directives.repeat?.line : undefined;
     return this.lazy.get('the repeats', { line }, () => evaluateRepeat(text, this, (flag) => this.memory(flag)));
+  }
+
+  looping(): Looping | undefined {
+    const { loop } = this.facts.directives;
+    const has = (name: string) => this.parameter(name) !== undefined;
+    const plan = () => loop && planLooping(loop, this, has, (flag) => this.memory(flag));
+    return this.lazy.get('the loop', { line: loop?.line }, plan);
   }
 
   layout(type: CType): Layout {
@@ -224,7 +234,7 @@ export class Resolver implements Scope {
   private startOf({ name, place }: Parameter): Start | undefined {
     const { feed, bindings } = this.facts;
     const stated = this.bindingOf(name);
-    const takesFeed = stated?.kind === 'previous' && name === feed.parameter;
+    const takesFeed = stated?.kind === 'previous' && !stated.blank && name === feed.parameter;
     const binding = pictureIn(stated) ?? (takesFeed ? pictureIn(parseBinding(feed.text)) : undefined);
     const at = { argument: name, line: bindings.get(name)?.line ?? place.line };
     return (
@@ -305,7 +315,7 @@ export class Resolver implements Scope {
       case 'earlier':
         return planPicture(wish, binding, this.startOf(parameter)!.source);
       case 'previous':
-        return planPrevious(wish, binding.output, this.memory(binding.output), this.startOf(parameter));
+        return this.previous(wish, binding);
       case 'output': {
         const shown = binding.size.length ? undefined : this.facts.sizes?.get(parameter.name);
         return planOutput(
@@ -333,6 +343,22 @@ export class Resolver implements Scope {
       default:
         return mismatch(parameter, binding);
     }
+  }
+
+  /** A pass's own repeats come before the rounds of its loop, and those before frames. */
+  private previous(wish: MemoryWish, { output, blank = BLANK }: Binding & { kind: 'previous' }): PlannedMemory {
+    const { directives, launch } = this.facts;
+    const start = this.startOf(wish.parameter);
+    if (isOutputName(output)) {
+      if (!directives.loop) refuseOtherPass(output);
+      const first = start
+        ? planPicture(wish, start.binding, start.source)
+        : planOutput(wish, blank, this.inputMemory());
+      return { ...first, carried: output };
+    }
+    const own = planPrevious(wish, output, this.memory(output), start);
+    if (!directives.loop || launch.repeat.text) return own;
+    return { kind: 'memory', memory: own.memory, initial: own.initial, carried: `${directives.loop.pass}.${output}` };
   }
 
   private wishOf(parameter: Parameter): MemoryWish {

@@ -15,7 +15,7 @@ function sliceOfMemory({ depth, sliceRows, ...plane }: Memory, slice: number): M
   return { ...memory, bytes: bytesFor(memory) };
 }
 
-function sliceOf(source: PictureSource, slice: number): PictureSource {
+export function sliceOf(source: PictureSource, slice: number): PictureSource {
   const { made } = source;
   const { depth = 1, ...shape } = source.shape;
   const slices = made?.sliceRows?.length ?? depth;

@@ -96,8 +96,12 @@ export interface PassReport {
   carriesOver?: true;
   /** How far it reads around a pixel, with all of its repeats. Missing where that is not known. */
   halo?: Halo;
-  /** The number of launches in all slices, where it repeats. */
+  /** The number of launches in all slices and rounds, where it repeats or is in a loop. */
   repeats?: number;
+  /** For a pass of a `// @loop`: the `inner` name of the loop's first pass. */
+  loop?: string;
+  /** How many of them its loop has gone. */
+  rounds?: number;
   /** Nothing that it depends on had changed, so its outputs and time are those of an earlier run. */
   reused?: boolean;
   /** Its step is off, or its `// @when` condition is 0. */

@@ -36,8 +36,10 @@ export function effectsOf({ values, outcome, returned, accesses = [] }: TraceSte
   ];
 }
 
-export function showSubject({ kernel, workItem, localId, group, slice, repeat }: Trace): string {
-  const launch = [slice !== undefined && `slice ${slice}`, repeat !== undefined && `repeat ${repeat}`].filter(Boolean);
+export function showSubject({ kernel, workItem, localId, group, slice, round, repeat }: Trace): string {
+  const launch = Object.entries({ slice, round, repeat }).flatMap(([word, at]) =>
+    at === undefined ? [] : `${word} ${at}`,
+  );
   return [
     `${kernel}: work-item ${showIds(workItem)}`,
     `local ${showIds(localId)} of group ${showIds(group)}`,

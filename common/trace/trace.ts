@@ -22,6 +22,8 @@ export const traceOptionsSchema = z.strictObject({
   slice: index.optional(),
   /** Which launch of a pass that repeats, from 0. By default the last that writes the pixel. */
   inRepeat: index.optional(),
+  /** Which round of the pass's loop, from 0. By default the last. */
+  inRound: index.optional(),
   /** Expressions to work out after each step at which their variables are in scope. */
   watch: z.array(z.string().max(MAX_WATCH_LENGTH)).max(MAX_WATCHES).optional(),
 });
@@ -125,9 +127,10 @@ export interface Trace {
   kernel: string;
   output?: string;
   at?: { x: number; y: number; z: number };
-  /** Set where the pass runs on each slice, and where it repeats. */
+  /** Set where the pass runs on each slice, where it repeats, and where it is in a loop. */
   slice?: number;
   repeat?: number;
+  round?: number;
   workItem: number[];
   localId: number[];
   group: number[];

@@ -61,11 +61,12 @@ export function addTrace(program: Command, respond: Respond): void {
     .option('--pass <name>', 'the pass to trace (default: the one that makes the output)')
     .option('--work-item <x,y,z>', 'by its global ids (default: the first that writes the pixel)', parseIds)
     .option('--in-repeat <number>', 'which launch of a pass that repeats, from 0', wholeNumber)
+    .option('--in-round <number>', "which round of the pass's loop, from 0", wholeNumber)
     .option('--watch <expression>', 'an expression to work out after each step', each(String))
     .option('--beside <x,y,z>', 'another work-item, to see where the two part ways', parseIds)
     .action((target: string, options: Options) =>
       respond(async (engine) => {
-        const { at: [x, y, z] = [], output, pass, workItem, inRepeat, watch = [], beside } = options;
+        const { at: [x, y, z] = [], output, pass, workItem, inRepeat, inRound, watch = [], beside } = options;
         if (x === undefined && !workItem)
           fail('usage', {
             message: 'Neither a pixel nor a work-item is given.',
@@ -74,7 +75,15 @@ export function addTrace(program: Command, respond: Respond): void {
         if (watch.length > MAX_WATCHES)
           fail('usage', { message: `${watch.length} expressions are watched.`, fix: `Watch at most ${MAX_WATCHES}.` });
         const request = await requestOf(target, options);
-        const asked = { at: x === undefined ? undefined : { x, y, z }, output, pass, workItem, inRepeat, watch };
+        const asked = {
+          at: x === undefined ? undefined : { x, y, z },
+          output,
+          pass,
+          workItem,
+          inRepeat,
+          inRound,
+          watch,
+        };
         const report = await engine.trace(request, asked);
         const { trace, findings } = report;
         if (!trace) return { findings, text: '', details: detailsOf(report) };

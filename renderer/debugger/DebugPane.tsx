@@ -66,6 +66,13 @@ function Bar() {
       {trace && (
         <>
           <Ids label="Work-item" value={trace.workItem} onCommit={traceWorkItem} />
+          {trace.round !== undefined && (
+            <Ids
+              label="Round"
+              value={[trace.round]}
+              onCommit={([inRound]) => void traceSubject({ ...session.subject, inRound })}
+            />
+          )}
           {trace.repeat !== undefined && (
             <Ids
               label="Repeat"

@@ -37,11 +37,14 @@ function Outcome({ id, inner }: { id: number; inner?: string }) {
     (state) => worstFirst(currentFindings(state).filter((finding) => isOfPass(state, finding, id, inner)))[0]?.severity,
   );
   const times = passes.flatMap(({ kernelMs }) => kernelMs ?? []);
-  const repeats = passes.length === 1 ? passes[0]!.repeats : undefined;
+  const { repeats, rounds } = passes.length === 1 ? passes[0]! : {};
   return (
     <>
       {repeats !== undefined && (
-        <span className="time muted" title={`Launched ${repeats} times`}>
+        <span
+          className="time muted"
+          title={`Launched ${repeats} times${rounds ? `, in ${rounds} rounds of its loop` : ''}`}
+        >
           <Repeat aria-label="Repeats" /> {repeats}
         </span>
       )}
@@ -69,9 +72,25 @@ function useRow(id: number, inner?: string) {
 }
 
 function InnerRow({ id, inner }: { id: number; inner: string }) {
-  const kernel = useWorkbench(({ signatures }) => signatures[id]?.find((pass) => pass.inner === inner)?.kernel);
+  const passes = useWorkbench(({ signatures }) => signatures[id]);
+  const { kernel, loop } = passes?.find((pass) => pass.inner === inner) ?? {};
+  const looped = passes?.flatMap((pass) => (loop !== undefined && pass.loop === loop ? (pass.inner ?? []) : [])) ?? [];
+  const where = looped.length ? `in the loop of ${looped.join(', ')}` : undefined;
   return (
-    <div className="pass inner" aria-label={inner} title={`Kernel ${kernel}`} {...useRow(id, inner)}>
+    <div
+      className="pass inner"
+      aria-label={inner}
+      aria-description={where}
+      title={`Kernel ${kernel}${where ? `, ${where}` : ''}`}
+      {...useRow(id, inner)}
+    >
+      {where && (
+        <span
+          className="loop"
+          data-first={inner === looped[0] || undefined}
+          data-last={inner === looped.at(-1) || undefined}
+        />
+      )}
       <span className="ellipsis spacer">{inner}</span>
       <Outcome id={id} inner={inner} />
     </div>

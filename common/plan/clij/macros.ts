@@ -3,6 +3,7 @@
  * definitions, so whatever is found in it is found at the user's own lines.
  */
 import { pictureIn } from '../../bindings/binding.js';
+import { isOutputName } from '../../bindings/expression.js';
 import type { KernelFacts, ScalarName } from '../../source/facts.js';
 import { openNames } from '../../source/open-names.js';
 import type { Source } from '../../source/read.js';
@@ -32,7 +33,8 @@ export const asksForDepth = (source: Source, kernel: KernelFacts | undefined): b
 /** What a binding states comes first, then the type of what it names. An output has the input's. */
 function sampleOf(name: string, { given, upstream, files }: BeforeBuild): Sample {
   const binding = peekBinding(given.get(name)?.text);
-  const other = binding?.kind === 'same' ? binding.parameter : binding?.kind === 'previous' ? binding.output : name;
+  const isOwn = binding?.kind === 'previous' && !isOutputName(binding.output);
+  const other = binding?.kind === 'same' ? binding.parameter : isOwn ? binding.output : name;
   const own = other === name ? binding : peekBinding(given.get(other)?.text);
   const picture = pictureIn(own);
   const { sample } = picture?.format ?? (own?.kind === 'output' ? own.format : {});

@@ -38,9 +38,10 @@ export const failsEveryInput = (findings: Finding[], request: RunRequest): boole
       severity === 'error' && (OF_THE_REQUEST.has(code) || (code in buildCodes && !hasDefinitions(request))),
   );
 
-/** Whether a result builds on that of the page before. A pass that repeats starts afresh with each page. */
+/** Whether a result builds on that of the page before. What repeats starts afresh with each page. */
 export const carriesOver = ({ passes }: RunReport): boolean =>
   passes.some(
     (pass) =>
-      pass.repeats === undefined && pass.arguments.some(({ binding }) => peekBinding(binding)?.kind === 'previous'),
+      (pass.repeats ?? pass.loop) === undefined &&
+      pass.arguments.some(({ binding }) => peekBinding(binding)?.kind === 'previous'),
   );

@@ -139,6 +139,11 @@ export function cFamily(language: 'c' | 'c++') {
   } satisfies Partial<Dialect>;
 }
 
+export const C_LOOP = {
+  either: (inFirst: string, inLater: string) => `repeat == 0 ? ${inFirst} : ${inLater}`,
+  or: '||',
+};
+
 /** Not every system has this header, so only a program with halves asks for it. */
 export const halfHeader = (lines: string[]): string[] =>
   lines.some((line) => line.includes('cl_half_')) ? ['#include <CL/cl_half.h>'] : [];

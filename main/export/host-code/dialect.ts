@@ -79,6 +79,16 @@ export interface SliceNotation {
   release(lists: string[]): string[];
 }
 
+/** What stands in and before a `repeat` that takes several passes round. */
+export interface LoopNotation {
+  /** What a variable holds before the first round has ended. */
+  nothing(held: Held): string;
+  either(inFirst: string, inLater: string): string;
+  /** Of what such a variable holds, if anything. */
+  releaseLast(held: Held): string[];
+  or: string;
+}
+
 export interface Dialect {
   notation: Notation;
   files: { main: string; support: string };
@@ -114,6 +124,7 @@ export interface Dialect {
   launch(args: KernelArgument[], launch: LaunchSizes, printer: FormulaPrinter): string[];
   /** `swaps` come before each repeat but the first; it ends early once `goesOn` is false. */
   repeat(count: string, swaps: [string, string][], body: string[], goesOn?: string): string[];
+  loop: LoopNotation;
   /** `samplers` is given at the end of a pass, where the kernel goes too. */
   release(memories: Held[], samplers?: string[]): string[];
   passFunction(name: string, parameters: Declared[], outputs: Held[], body: string[]): string[];

@@ -69,23 +69,15 @@ export class PassWriter implements Holdings {
 
   /** Gives the function, and what its caller is to pass. */
   write(name: string): { lines: string[]; takes: (Resource | Setting)[] } {
-    const { dialect, plan, lines } = this;
-    if (plan.condition) this.variables.require(plan.condition, `The @when of ${name} no longer holds. Export again.`);
-    for (const each of plan.requirements) this.variables.require(each.formula, `This cannot run: ${reasonOf(each)}.`);
-    const isPassed = ({ matrix }: PlannedArgument) =>
-      !dialect.isOpenCv ||
-      !matrix ||
-      memoryOf(plan, matrix.pointer)?.name !== matrix.pointer ||
-      !matrixOf(plan, memoryOf(plan, matrix.pointer)!);
-    const { sizes, launch } = this.launch(plan.arguments.filter(isPassed).map((argument) => this.argument(argument)));
-    const launching = this.repeated([...this.fills, ...launch]);
-    const kernel = this.kernel();
+    const { dialect, lines } = this;
+    const { onlyFills } = this.pass;
+    const launching = onlyFills ? [this.fills] : this.launching(name);
     const outputs = [...this.pass.outputs.keys()].map((argument) => this.memory(argument));
     const release = dialect.release(
       this.owned.filter((each) => !outputs.includes(each)),
-      this.samplers,
+      onlyFills ? undefined : this.samplers,
     );
-    const body = [lines, [...kernel, ...sizes], launching, release].filter((part) => part.length);
+    const body = [lines, ...launching, release].filter((part) => part.length);
     const spaced = body.flatMap((part, i) => (i ? ['', ...part] : part));
     const takes = [...this.parameters.keys()].sort((a, b) => Number('memory' in b) - Number('memory' in a));
     const parameters = takes.map((each) => this.parameters.get(each)!);
@@ -123,6 +115,21 @@ export class PassWriter implements Holdings {
     );
     const holder = this.pass.starts.get(taker?.name ?? '') ?? this.holderOf(source);
     return holder && sideOf(this.dialect, { name: this.resource(holder), memory: holder.memory }, side);
+  }
+
+  /** Its paragraphs: the kernel with its sizes, and its launches. */
+  private launching(name: string): string[][] {
+    const { dialect, plan } = this;
+    if (plan.condition) this.variables.require(plan.condition, `The @when of ${name} no longer holds. Export again.`);
+    for (const each of plan.requirements) this.variables.require(each.formula, `This cannot run: ${reasonOf(each)}.`);
+    const isPassed = ({ matrix }: PlannedArgument) =>
+      !dialect.isOpenCv ||
+      !matrix ||
+      memoryOf(plan, matrix.pointer)?.name !== matrix.pointer ||
+      !matrixOf(plan, memoryOf(plan, matrix.pointer)!);
+    const { sizes, launch } = this.launch(plan.arguments.filter(isPassed).map((argument) => this.argument(argument)));
+    const launching = this.repeated([...this.fills, ...launch]);
+    return [[...this.kernel(), ...sizes], launching];
   }
 
   private parameter(key: Resource | Setting, wanted: string): string {

@@ -13,6 +13,7 @@ import {
 import { encodeSource } from '../../../common/source/encoding.js';
 import type { Dialect, Held } from './dialect.js';
 import { fieldsOf, inputFile, savedAs } from './layouts.js';
+import { writeLoop, type Main } from './loop.js';
 import { FileNames, Names, remark } from './names.js';
 import { fromBuffer, inPlanes, made } from './memory.js';
 import { PassWriter, type Surroundings } from './pass.js';
@@ -28,22 +29,22 @@ export interface HostProgram {
 
 export const RUN_SCRIPT = 'run.sh';
 
-class ProgramWriter implements Surroundings {
+class ProgramWriter implements Surroundings, Main {
   readonly names: Names;
   private readonly files: HostProgram['files'] = new Map();
   private readonly fileNames = new FileNames();
   private readonly inputNames = new FileNames();
-  private readonly locals: Names;
+  readonly locals: Names;
   /** Structs, conversions and kernel files, by what they hold. */
   private readonly made = new Map<string, string>();
-  private readonly held = new Map<Resource, Held>();
+  readonly held = new Map<Resource, Held>();
   /** What holds each slice of a volume, or of a gathered table. */
-  private readonly lists = new Map<Resource, Held>();
+  readonly lists = new Map<Resource, Held>();
   private readonly chosen = new Map<string, Setting>();
   private readonly numbers = new Map<Setting, string>();
   private readonly definitions: string[][] = [];
   private readonly settings: string[] = [];
-  private readonly body: string[] = [];
+  readonly body: string[] = [];
 
   constructor(
     private readonly recording: Recording,
@@ -56,9 +57,13 @@ class ProgramWriter implements Surroundings {
   write(): HostProgram {
     const { passes, results, skipped, deviceName } = this.recording;
     const { dialect, definitions, settings, body, files } = this;
-    for (const pass of passes) {
-      if (pass.plan.slices) this.slicedPass(pass);
-      else this.pass(pass);
+    for (const [index, pass] of passes.entries()) {
+      if (pass.loop === undefined) this.call(pass);
+      else if (pass.loop !== passes[index - 1]?.loop)
+        writeLoop(
+          this,
+          passes.filter(({ loop }) => loop === pass.loop),
+        );
     }
     body.push('');
     const outputs = results.map(({ name, resource, recast }) => {
@@ -90,6 +95,15 @@ class ProgramWriter implements Surroundings {
     files.set(dialect.files.support, support);
     files.set(RUN_SCRIPT, ['#!/bin/sh', 'set -e', 'cd "$(dirname "$0")"', ...commands, ''].join('\n'));
     return { files, outputs };
+  }
+
+  call(pass: RecordedPass): void {
+    if (pass.plan.slices) this.slicedPass(pass);
+    else this.pass(pass);
+  }
+
+  settingOf(step: number, setting: Setting): string {
+    return this.setting(this.shared(step, setting));
   }
 
   holderOf(source: SourceId): Resource | undefined {
@@ -211,7 +225,7 @@ class ProgramWriter implements Surroundings {
     return held;
   }
 
-  private resource(resource: Resource): string {
+  resource(resource: Resource): string {
     const known = this.held.get(resource);
     if (known) return known.name;
     const text = this.contentsOf(resource);

@@ -1,7 +1,9 @@
 /** Carries out plans: puts each argument on the device, launches as often as the plan says, and reads the outputs. */
 import { nameOfOutput, nameOfPass, outputId, type OutputId } from '../../../common/ids.js';
-import { memoryOf, type Memory, type PassPlan } from '../../../common/plan/plan.js';
+import { lastRoundOf } from '../../../common/plan/loop.js';
+import { memoryOf, type Memory, type PassPlan, type PictureSource } from '../../../common/plan/plan.js';
 import { firstPixelOf, madeBy } from '../../../common/plan/slices.js';
+import type { StoredPicture } from '../../../common/run/host-protocol.js';
 import { LocalMemory, type EventTimes, type RawArgument } from '../../opencl/index.js';
 import type { Allocation, Readback } from './allocation.js';
 import { DeviceOutput } from './device-output.js';
@@ -23,6 +25,8 @@ export interface LaunchOptions {
   afterSlice?: (slice: number) => Promise<void>;
   /** Likewise before each launch of a pass that repeats, or its only one. */
   beforeRepeat?: (repeat: number) => Promise<void>;
+  /** It is of a later round of a loop, whose deadline runs on. */
+  goesOn?: boolean;
 }
 
 /** Where each argument lies. */
@@ -31,8 +35,12 @@ export type Allocations = Pick<Placement, 'of'>;
 /** What a pass's launches came to. */
 export interface Execution {
   kernelMs: number;
-  /** One for each repeat of each slice. */
+  /** One for each repeat of each slice, or one for all the rounds of a loop. */
   events: EventTimes[];
+  launches: number;
+  rounds?: number;
+  /** Its flags that asked for one more round than its loop may go. */
+  stillSet?: string[];
   /** The flag was still set after the last repeat. */
   exhausted: boolean;
   placement: Allocations;
@@ -51,8 +59,15 @@ export interface ExecutorOptions extends Omit<Surroundings, 'outputOf'> {
   room?: Room;
 }
 
-/** It goes with the pass's memory. */
-const lastExecutions = new WeakMap<PassMemory, { execution: Execution; causes: Causes }>();
+interface Recalled {
+  executions: Execution[];
+  /** What a loop's last round has taken from the one before. */
+  copies: Map<string, DeviceOutput>;
+  causes: Causes;
+}
+
+/** It goes with the memory of the first pass. */
+const lastExecutions = new WeakMap<PassMemory, Recalled>();
 
 const launched = new WeakSet<Launchable['compiled']>();
 
@@ -64,20 +79,36 @@ export async function readOutputs(plan: PassPlan, placement: Allocations, room?:
 /** It serves one run of a pipeline, whose later passes take the outputs that it is handed. */
 export class Executor {
   private readonly outputs = new Map<string, DeviceOutput>();
+  private readonly looped = new Set<string>();
   private readonly surroundings: Surroundings;
 
   constructor(
     readonly device: OpenDevice,
     readonly options: ExecutorOptions,
   ) {
-    this.surroundings = { ...options, outputOf: (id) => this.outputOf(id) };
+    this.surroundings = { ...options, outputOf: (id) => this.outputOf(id), pictureOf: (ref) => this.pictureOf(ref) };
   }
 
   outputOf(id: OutputId): DeviceOutput | undefined {
     return this.outputs.get(nameOfOutput(id));
   }
 
-  handOn({ id }: Launchable, { outputs }: Execution): void {
+  forget(id: OutputId): void {
+    this.outputs.delete(nameOfOutput(id));
+  }
+
+  /** Copies an output on the device, to be taken under another name. */
+  async keepCopy(id: OutputId, as: OutputId): Promise<void> {
+    const { output, memory, allocation } = this.outputOf(id)!;
+    const copy = this.device
+      .memoryOf(nameOfPass(as.pass))
+      .allocation(as.parameter, { memory, access: 'rw', padded: false });
+    await copy.copy(allocation);
+    this.outputs.set(nameOfOutput(as), new DeviceOutput(output, memory, copy));
+  }
+
+  handOn({ id, loop }: Launchable, { outputs }: Execution): void {
+    if (loop) this.looped.add(nameOfPass(id));
     for (const each of outputs) this.outputs.set(nameOfOutput(outputId(id, each.output.name)), each);
   }
 
@@ -149,6 +180,7 @@ export class Executor {
     const execution = {
       kernelMs: executions.reduce((sum, { kernelMs }) => sum + kernelMs, 0),
       events: executions.flatMap(({ events }) => events),
+      launches: executions.reduce((sum, { launches }) => sum + launches, 0),
       exhausted: executions.some(({ exhausted }) => exhausted),
       placement,
       outputs: plan.outputs.map(
@@ -165,14 +197,14 @@ export class Executor {
 
   private async launchRepeats(
     pass: Launchable,
-    { silent, read, asPlanned, beforeRepeat }: LaunchOptions,
+    { silent, read, asPlanned, beforeRepeat, goesOn }: LaunchOptions,
   ): Promise<[Execution, Readbacks?]> {
     const { plan, kernel } = pass;
     const { count = 1, flag } = plan.launch.repeat ?? {};
     const placement = this.place(pass, asPlanned);
     const first = await placement.load();
     const printing = 'printf' in kernel.builtins ? (silent ? 'drop' : 'keep') : undefined;
-    this.options.onLaunch(printing, launched.has(pass.compiled));
+    if (!goesOn) this.options.onLaunch(printing, launched.has(pass.compiled));
     launched.add(pass.compiled);
 
     const events: EventTimes[] = [];
@@ -199,22 +231,42 @@ export class Executor {
       (output) => new DeviceOutput(output, memoryOf(plan, output.argument)!.memory, placement.of(output.argument)),
     );
     const kernelMs = events.reduce((sum, { ms }) => sum + ms, 0);
-    return [{ kernelMs, events, exhausted: flag !== undefined && isSet, placement, outputs }, readbacks];
+    const exhausted = flag !== undefined && isSet;
+    return [{ kernelMs, events, launches: events.length, exhausted, placement, outputs }, readbacks];
   }
 
-  /** The pass's last execution, if another would do exactly the same; and how to keep another for the next run. */
-  async recall(pass: Launchable): Promise<{ last?: Execution; keep(execution: Execution): void }> {
-    const [memory, causes] = [this.memoryOf(pass), await causesOf(pass, this.surroundings)];
+  /** The last executions of a pass, or of those of a loop, if others would do exactly the same; and how to keep others. */
+  async recall(passes: readonly Launchable[]): Promise<{ last?: Execution[]; keep(executions: Execution[]): void }> {
+    const memory = this.memoryOf(passes[0]!);
+    const each = await Promise.all(passes.map((pass) => causesOf(pass, this.surroundings)));
+    const causes = each.includes(undefined) ? undefined : each.flat();
     const known = lastExecutions.get(memory);
     const holds =
-      causes && known && isSame(known.causes, causes) && known.execution.outputs.every((each) => each.isCurrent);
-    if (holds) memory.retain();
+      causes &&
+      known &&
+      isSame(known.causes, causes) &&
+      [...known.executions.flatMap(({ outputs }) => outputs), ...known.copies.values()].every((one) => one.isCurrent);
+    if (holds) {
+      for (const pass of passes) this.memoryOf(pass).retain();
+      for (const [name, copy] of known.copies) this.outputs.set(name, copy);
+    }
+    const carried = [...(passes[0]!.loop?.carried.values() ?? [])].map(({ ref }) => nameOfOutput(lastRoundOf(ref)));
     return {
-      last: holds ? known.execution : undefined,
-      keep(execution) {
-        if (causes) lastExecutions.set(memory, { execution, causes });
+      last: holds ? known.executions : undefined,
+      keep: (executions) => {
+        const copies = new Map(
+          carried.filter((name) => this.outputs.has(name)).map((name) => [name, this.outputs.get(name)!]),
+        );
+        if (causes) lastExecutions.set(memory, { executions, copies, causes });
       },
     };
+  }
+
+  /** A conversion goes through the host, whose store hears of a loop's outputs only after the last round. */
+  private async pictureOf(ref: PictureSource['ref']): Promise<StoredPicture> {
+    const looped = ref.kind === 'earlier' && this.looped.has(nameOfPass(ref.pass));
+    const stored = looped ? await this.outputOf(ref)?.fetch() : undefined;
+    return stored?.kind === 'picture' ? stored : this.options.pictureOf(ref);
   }
 
   private memoryOf({ id }: Launchable): PassMemory {

@@ -1,5 +1,6 @@
 /** Gives each of a pass's buffers and images its memory on the device, and its first contents. */
 import { isLone, type OutputId, type PassId } from '../../../common/ids.js';
+import { lastRoundOf, type Loop } from '../../../common/plan/loop.js';
 import {
   memoriesOf,
   type Initial,
@@ -7,7 +8,7 @@ import {
   type PassPlan,
   type PictureSource,
 } from '../../../common/plan/plan.js';
-import { firstPixelOf } from '../../../common/plan/slices.js';
+import { firstPixelOf, sliceOf } from '../../../common/plan/slices.js';
 import type { StoredPicture } from '../../../common/run/host-protocol.js';
 import type { KernelFacts } from '../../../common/source/facts.js';
 import type { Kernel, RawArgument } from '../../opencl/index.js';
@@ -31,6 +32,7 @@ export interface Launchable {
   readonly slices?: readonly Launchable[];
   /** Set on one of those, while it is launched. */
   readonly slice?: Position;
+  readonly loop?: Loop;
 }
 
 /** Where the contents that a plan names are to be had. */
@@ -50,6 +52,18 @@ const NOTHING: Upload = () => undefined;
 const isWritten = ({ plan }: Launchable, name: string): boolean =>
   plan.outputs.some(({ argument }) => argument === name);
 
+/** After a loop's first round, an argument that is carried takes an output of the round before in place of its start. */
+export function inThisRound(
+  { plan, loop }: Launchable,
+  argument: MemoryArgument,
+  { outputOf }: Surroundings,
+): MemoryArgument {
+  const made = argument.carried === undefined ? undefined : loop?.carried.get(argument.carried);
+  const last = made && { ...made, ref: lastRoundOf(made.ref) };
+  if (!last || !outputOf(last.ref)) return argument;
+  return { ...argument, initial: { kind: 'earlier', source: plan.slices ? sliceOf(last, 0) : last, isInput: false } };
+}
+
 export class Placement {
   private readonly allocations = new Map<string, Allocation>();
   private readonly memories: MemoryArgument[];
@@ -61,7 +75,7 @@ export class Placement {
     /** The kernel and its launch are those that were planned, so what the plan has proved of them holds. */
     private readonly isAsPlanned = false,
   ) {
-    this.memories = memoriesOf(pass.plan);
+    this.memories = memoriesOf(pass.plan).map((argument) => inThisRound(pass, argument, surroundings));
     for (const argument of this.memories)
       this.allocations.set(argument.name, this.lent(argument) ?? this.allocate(argument));
   }
@@ -90,8 +104,8 @@ export class Placement {
   /** Gets ready for the next repeat. What is changed in place stays as the last launch left it. */
   turn(): Upload[] {
     for (const argument of this.memories) if (argument.previous) this.swap(argument);
-    return this.memories.flatMap(({ name, initial, previous }) =>
-      initial.kind === 'fill' && !previous ? [this.filling(name, initial)] : [],
+    return this.memories.flatMap(({ name, initial, previous, carried }) =>
+      initial.kind === 'fill' && !previous && !carried ? [this.filling(name, initial)] : [],
     );
   }
 

@@ -9,8 +9,10 @@ import { PROBE_OUTPUT, probesOf } from '../../../common/run/terms.js';
 import { product } from '../../../common/sizes.js';
 import { limitPrintf } from '../../../common/source/variants/limit-printf.js';
 import { probeKernel, reachesLine, selectionOf, type ProbedKernel } from '../../../common/source/variants/probe.js';
+import { launchTogether } from '../execute/loop.js';
+import { togetherWith } from '../pipeline/loop.js';
 import { tableFrom } from '../pixels/from-device.js';
-import { asNumbers, carrierOf, viewOf } from '../pixels/samples.js';
+import { asBytes, asNumbers, carrierOf, viewOf } from '../pixels/samples.js';
 import type { ReadyPass } from '../pipeline/ready-pass.js';
 import { varied, variantsOf } from '../pipeline/slices.js';
 import { stacked } from '../pixels/join.js';
@@ -125,20 +127,25 @@ async function record(pass: ReadyPass, probe: Probe, number: number): Promise<vo
     const [all, counts] = await Promise.all([stored.read(), readWords(counted)]);
     const [bytes, visits] = [all.bytes.subarray(0, workItems * probed.bytesPerItem), counts.subarray(0, workItems)];
     const isRecorded = (item: number): boolean => visits[item]! >= (probe.visit ?? 1);
-    recordings.push({
+    recordings[index] = {
       ...probed,
       pass: slice,
       bytes,
       values: asNumbers(viewOf(bytes, sampleOf(probed.scalar))),
       visits,
       isRecorded,
-    });
-    if (index < slices.length - 1) await Promise.all([stored, counted].map((each) => each.fill(Uint8Array.of(0))));
+    };
+    // In a loop, each slice goes on from what it had in the round before.
+    const next = recordings[(index + 1) % slices.length];
+    if (!next) await Promise.all([stored, counted].map((each) => each.fill(Uint8Array.of(0))));
+    else if (pass.loop && pass.slices)
+      await Promise.all([stored.write(next.bytes), counted.write(asBytes(next.visits))]);
   }
   const variant = await varied(pass, (slice) =>
     variantOf(slice, copies.get(slice.source)!.text, [stored.object, counted.object]),
   );
-  await run.executor.launch(variant, { silent: true, afterSlice });
+  const passes = togetherWith(variant);
+  await launchTogether(run.executor, passes, (at) => ({ silent: true, ...(passes[at] === variant && { afterSlice }) }));
   const wanted = number ? `${PROBE_OUTPUT}${number + 1}` : PROBE_OUTPUT;
   const isTaken = plan.outputs.some(({ name }) => name === wanted);
   const { name } = reporter.publish(isTaken ? `${wanted}_` : wanted, layOut(recordings));

@@ -5,6 +5,7 @@ import { carriesOver } from '../../../common/plan/plan.js';
 import { madeBy } from '../../../common/plan/slices.js';
 import type { CheckOptions, RunRequest } from '../../../common/run/request.js';
 import { readOutputs, type Execution, type Readbacks } from '../execute/executor.js';
+import { launchTogether } from '../execute/loop.js';
 import type { JobContext } from '../pipeline/job-context.js';
 import { reportExecution } from '../pipeline/outputs.js';
 import type { ReadyPass } from '../pipeline/ready-pass.js';
@@ -20,8 +21,8 @@ import { resultsOf, type Result } from './results.js';
 export interface Watch extends CheckOptions {
   /** A pass whose outputs still hold is passed over, except for the last, so that Run always runs something. */
   reuses?: boolean;
-  /** Gives a copy of the pass to launch in its place. */
-  standIn?: (pass: ReadyPass) => Promise<ReadyPass | undefined>;
+  /** May give, for each of the passes that run together, a copy to launch in its place. */
+  standIns?: (passes: ReadyPass[]) => Promise<(ReadyPass | undefined)[]>;
   /** With this, the outputs of every pass are looked at. */
   coverage?: (pass: ReadyPass, results: Result[]) => Promise<Finding[]>;
 }
@@ -67,39 +68,57 @@ function replacesLargeView(pass: ReadyPass): boolean {
   return request.preview === true && request.input?.kind !== 'output' && bytes > RESULT_BYTES;
 }
 
-/** A pass that nobody looks at leaves its outputs on the device. */
-async function runPass(own: ReadyPass, isLast: boolean, watch: Watch): Promise<RanPass> {
-  const { run, reporter } = own;
-  const { report, whole } = reporter;
-  const isInView = report.name === run.request.focus;
-  if (isInView && report.input) await run.inputs.get(report.input.ref);
-  const standIn = await watch.standIn?.(own);
-  if (!standIn) await probePass(own);
-  const pass = standIn ?? (await limitPrinting(own));
+/** Of one pass, or of those of a loop. A pass that nobody looks at leaves its outputs on the device. */
+async function runPasses(owns: ReadyPass[], isLast: boolean, watch: Watch): Promise<RanPass[]> {
+  const [{ run, id, loop, reporter }, final] = [owns[0]!, owns.at(-1)!];
+  const inView = owns.find((own) => own.reporter.report.name === run.request.focus);
+  const viewed = inView?.reporter.report.input?.ref;
+  if (viewed && !loop) await run.inputs.get(viewed);
+  const standIns = await watch.standIns?.(owns);
+  const passes: ReadyPass[] = [];
+  for (const [index, own] of owns.entries()) {
+    if (!standIns?.some(Boolean)) await probePass(own);
+    passes.push(standIns?.[index] ?? (await limitPrinting(own)));
+  }
   // A launch that the user has sized may miss part of the output, which only a look at it shows.
-  const isShown = isLast || isInView || report.launch?.global.origin === 'stated' || !!(watch.coverage ?? watch.expect);
-  const isLarge = isLast && replacesLargeView(pass);
+  const isShown = (own: ReadyPass) =>
+    (isLast && own === final) ||
+    own === inView ||
+    own.reporter.report.launch?.global.origin === 'stated' ||
+    !!(watch.coverage ?? watch.expect);
+  const isLarge = isLast && replacesLargeView(final);
 
-  const recalled = watch.reuses && !isLone(pass.id) ? await run.executor.recall(pass) : undefined;
+  const recalled = watch.reuses && !isLone(id) ? await run.executor.recall(passes) : undefined;
   const last = isLast ? undefined : recalled?.last;
-  const [execution, read] = last
-    ? [last]
-    : await run.executor.launch(pass, { read: isShown && !isLarge, asPlanned: watch.reuses && pass === own });
-  if (last) report.reused = true;
-  recalled?.keep(execution);
+  const launched =
+    last?.map((execution): [Execution, Readbacks?] => [execution]) ??
+    (await launchTogether(run.executor, passes, (index) => ({
+      read: isShown(owns[index]!) && !isLarge,
+      asPlanned: watch.reuses && passes[index] === owns[index],
+    })));
+  recalled?.keep(launched.map(([execution]) => execution));
   // The last result stays on show while the kernel runs, and goes just before the new one is read.
-  if (isLarge) whole.store.makeRoomFor(whole.run);
-  reportExecution(pass, execution);
+  if (isLarge) reporter.whole.store.makeRoomFor(reporter.whole.run);
+  for (const [index, pass] of passes.entries()) {
+    if (last) pass.reporter.report.reused = true;
+    reportExecution(pass, launched[index]![0]);
+  }
+  if (viewed && loop) await run.inputs.get(viewed);
 
-  let results = isShown ? await inspect(pass, watch, execution, read) : undefined;
-  return { pass: own, inspect: async () => (results ??= await inspect(pass, watch, execution)) };
+  const ran: RanPass[] = [];
+  for (const [index, own] of owns.entries()) {
+    const [pass, [execution, read]] = [passes[index]!, launched[index]!];
+    let results = isShown(own) ? await inspect(pass, watch, execution, read) : undefined;
+    ran.push({ pass: own, inspect: async () => (results ??= await inspect(pass, watch, execution)) });
+  }
+  return ran;
 }
 
 async function runOnce(context: JobContext, request: RunRequest, watch: Watch): Promise<ReadyPass[] | undefined> {
   const ran: RanPass[] = [];
   const run = await context.takeThrough(
     request,
-    async (pass, isLast) => void ran.push(await runPass(pass, isLast, watch)),
+    async (passes, isLast) => void ran.push(...(await runPasses(passes, isLast, watch))),
   );
   if (!run) return undefined;
   // The result is always fetched and inspected, whichever pass made it.

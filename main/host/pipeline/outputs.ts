@@ -44,10 +44,20 @@ export function offer(pass: ReadyPass, execution: Execution): void {
 
 export function reportExecution(pass: ReadyPass, execution: Execution): void {
   const { reporter, plan, directives } = pass;
-  const repeats = execution.events.length;
+  const { launches, rounds, stillSet = [] } = execution;
   offer(pass, execution);
   reporter.report.kernelMs = execution.kernelMs;
-  if (plan.launch.repeat) reporter.report.repeats = repeats;
+  if (plan.launch.repeat ?? rounds) reporter.report.repeats = launches;
+  if (rounds) reporter.report.rounds = rounds;
+  reporter.tellOnce(
+    stillSet.map((flag) =>
+      warning('repeats-exhausted', {
+        message: `${flag} is still set after ${rounds} rounds, so the result is unfinished.`,
+        fix: 'Allow more rounds, or see that the kernel sets the flag only when something changes.',
+        line: directives.loop?.line,
+      }),
+    ),
+  );
   if (!execution.exhausted) return;
   reporter.tell([
     warning('repeats-exhausted', {

@@ -1,4 +1,4 @@
-/** Takes a request through its steps and their passes. Each pass is planned only when those before it have run. */
+/** Takes a request through its steps and their passes. Each pass, or loop, is planned only when those before it have run. */
 import { fail, Failure, findingsOf } from '../../../common/findings/failure.js';
 import { EarlierOutputs } from '../../../common/pipeline/earlier-outputs.js';
 import { chooseLines, directivesOf, requestOfPass, type PassLine } from '../../../common/pipeline/passes.js';
@@ -11,14 +11,15 @@ import type { PassRequest } from '../../../common/run/request.js';
 import { DriverError } from '../../opencl/index.js';
 import type { StepSource } from '../prepare/builder.js';
 import type { KeptPlans } from './kept-plans.js';
+import { joinLoop } from './loop.js';
 import { sourcesOf } from './outputs.js';
 import { describeSource, makeReady, type PendingPass, type ReadyPass, type RunTools } from './ready-pass.js';
 import { PassReporter, type Reporter } from './reporter.js';
 import { makeSlicesReady } from './slices.js';
 import { planningOf } from './upstream.js';
 
-/** What a job does with each pass. Without one, the passes are only planned. After `stop`, no other is. */
-export type CarryOut = (pass: ReadyPass, isLast: boolean) => Promise<'stop' | undefined> | Promise<void>;
+/** What a job does with each pass, or with all of a loop. Without one, they are only planned. After `stop`, no other is. */
+export type CarryOut = (passes: ReadyPass[], isLast: boolean) => Promise<'stop' | undefined> | Promise<void>;
 
 interface Step {
   index: number;
@@ -42,6 +43,8 @@ export class Pipeline {
   /** The passes that were made ready, in order. */
   readonly planned: ReadyPass[] = [];
   private isStopped = false;
+  /** Those of a loop that wait for the rest of it. */
+  private readonly looped: ReadyPass[] = [];
   private readonly earlier = new EarlierOutputs();
 
   constructor(
@@ -105,7 +108,9 @@ export class Pipeline {
     const { run } = this;
     const id = line ? { ...stepId, line: line.name } : stepId;
     const known = { step: index, kernel: line?.kernel ?? '', input: fed && describeSource(run, fed) };
-    return { id, request, line, fed, run, reporter: new PassReporter(this.reporter, id, request.file, known) };
+    const loop = line?.loop && { loop: line.loop.names[0] };
+    const reporter = new PassReporter(this.reporter, id, request.file, { ...known, ...loop });
+    return { id, request, line, fed, run, reporter };
   }
 
   /** Gives its result, if any of its passes made one. */
@@ -123,7 +128,7 @@ export class Pipeline {
     }
     let last: PictureSource | undefined;
     const names: Pick<Upstream, 'before' | 'lastPicture'> = {};
-    for (const line of lines) {
+    for (const [index, line] of lines.entries()) {
       if (this.isStopped) break;
       const pass = { ...this.begin(step, line), request: requestOfPass(request, line, source.first) };
       const { report } = pass.reporter;
@@ -135,6 +140,11 @@ export class Pipeline {
         if (isPicture(output)) names.lastPicture = names.before;
       });
       this.earlier.end(pass.id, last ?? fed, report.skipped ?? false);
+      const looped = lines[index + 1]?.loop === line.loop ? [] : this.looped.splice(0);
+      if (!looped[0]) continue;
+      await this.guarded({ file: request.file, pass: looped[0].reporter.label }, async () =>
+        this.hand(await joinLoop(looped, this.earlier), isLast && line === lines.at(-1)),
+      );
     }
     return this.resultOf(step, directivesOf(source.first, undefined), last);
   }
@@ -163,12 +173,17 @@ export class Pipeline {
       report.skipped = true;
       return {};
     }
-    this.planned.push(pass);
     const outputs = sourcesOf(pass);
     report.result = nameOf(outputs[0]);
-    if (!this.reporter.hasFailed) this.isStopped = (await this.carryOut?.(pass, isLast)) === 'stop';
-    if (!isLast) this.reporter.enter('preparing');
+    if (pass.plan.loop) this.looped.push(pass);
+    else await this.hand([pass], isLast);
     for (const output of outputs) this.earlier.add(output);
     return { pass, output: outputs[0] };
+  }
+
+  private async hand(passes: ReadyPass[], isLast: boolean): Promise<void> {
+    this.planned.push(...passes);
+    if (!this.reporter.hasFailed) this.isStopped = (await this.carryOut?.(passes, isLast)) === 'stop';
+    if (!isLast) this.reporter.enter('preparing');
   }
 }

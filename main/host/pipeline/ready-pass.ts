@@ -9,6 +9,7 @@ import type { Upstream } from '../../../common/plan/upstream.js';
 import type { PassId } from '../../../common/ids.js';
 import { turnDials } from '../../../common/plan/dials.js';
 import { findKernel, refuseHidden, refuseKernel } from '../../../common/plan/kernel-choice.js';
+import type { Loop } from '../../../common/plan/loop.js';
 import { carriesOver, type PassPlan, type PictureSource } from '../../../common/plan/plan.js';
 import type { PassReport, RunReport } from '../../../common/run/report.js';
 import type { PassRequest, RunRequest } from '../../../common/run/request.js';
@@ -49,6 +50,7 @@ export interface ReadyPass extends PendingPass, Launchable {
   readonly directives: Directives;
   readonly device: DeviceInfo;
   readonly slices?: readonly ReadyPass[];
+  readonly loop?: Loop & { readonly passes: readonly ReadyPass[] };
 }
 
 /** How the pipeline has the planner work: with what the earlier passes made, unless its last answer holds. */

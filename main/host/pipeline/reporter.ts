@@ -64,7 +64,7 @@ export class PassReporter {
     readonly whole: Reporter,
     private readonly id: PassId,
     private readonly file: string | undefined,
-    known: Pick<PassReport, 'step' | 'kernel' | 'input'>,
+    known: Pick<PassReport, 'step' | 'kernel' | 'input' | 'loop'>,
   ) {
     this.report = { name: nameOfPass(id), inner: id.line, kernels: [], arguments: [], buildLog: '', ...known };
     this.label = isLone(id) ? undefined : this.report.name;

@@ -16,7 +16,7 @@ class ValueWanted extends Error {
 }
 
 export function planningOf(
-  { id, reporter, run }: PendingPass,
+  { id, line, reporter, run }: PendingPass,
   pictures: Omit<Upstream, 'output' | 'element'>,
   earlier: EarlierOutputs,
   plans: KeptPlans,
@@ -34,6 +34,12 @@ export function planningOf(
       fail('pass-unknown', {
         message: `${name} has no values, since its pass is off.`,
         fix: 'Switch it on, or give a number.',
+      });
+    }
+    if (ref.pass.step === id.step && line?.loop?.names.includes(ref.pass.line ?? '')) {
+      fail('binding-value', {
+        message: `${name}[${index}] changes from round to round, and the values and sizes of a loop's passes are worked out once.`,
+        fix: `Bind a pointer to ${name}, and read the value in the kernel.`,
       });
     }
     const stored = fetched.get(nameOfOutput(ref));

@@ -166,6 +166,8 @@ export const ANNOTATIONS = new Map(
     axes: '`@axes xyz` gives the pass a whole volume, and `@axes xy` each slice in turn.',
     pass: '`@pass rows blur_rows` starts a pass: its name, then its kernel. The lines below belong to it.',
     repeat: '`@repeat 10`, or `@repeat 1000 while changed`, launches the pass again and again.',
+    loop: '`@loop 10`, or `@loop 1000 while changed`, repeats the passes down to `@endloop` as a group. `previous(last.dst)` is an output of the round before.',
+    endloop: '`@endloop` ends the passes of a `@loop`.',
     reduces: '`@reduces time`, or `channel`, keeps only the last of what `previous(…)` carries along that axis.',
     when: '`@when radius > 0` leaves the pass out where this is 0.',
     result: '`@result dst` is the output that is shown and saved.',

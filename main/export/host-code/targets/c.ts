@@ -3,6 +3,7 @@ import { sampleBytes } from '../../../../common/plan/layout.js';
 import {
   asNumber,
   block,
+  C_LOOP,
   cFamily,
   cFunction,
   halfHeader,
@@ -89,6 +90,12 @@ export const dialect: Dialect = {
       }),
       `CHECK(clEnqueueNDRangeKernel(device->queue, kernel, ${sizes.join(', ')}, 0, NULL, NULL));`,
     ];
+  },
+
+  loop: {
+    ...C_LOOP,
+    nothing: () => '{0}',
+    releaseLast: ({ name }) => [`if (repeat > 0) CHECK(clReleaseMemObject(${name}.handle));`],
   },
 
   release: (memories, samplers) => [

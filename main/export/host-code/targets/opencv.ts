@@ -4,6 +4,7 @@ import type { PixelFormat } from '../../../../common/plan/plan.js';
 import {
   asNumber,
   block,
+  C_LOOP,
   cFamily,
   cFunction,
   halfHeader,
@@ -124,6 +125,7 @@ export const dialect: Dialect = {
     ];
   },
 
+  loop: { ...C_LOOP, nothing: ({ memory }) => (memory.image ? '{}' : 'cv::UMat()'), releaseLast: () => [] },
   release: () => [],
 
   passFunction(name, parameters, outputs, body) {

@@ -138,6 +138,13 @@ export const dialect: Dialect = {
       ...(goesOn ? block(`if not ${goesOn}`, ['break']) : []),
     ]),
 
+  loop: {
+    nothing: () => 'None',
+    either: (inFirst, inLater) => `${inFirst} if repeat == 0 else ${inLater}`,
+    releaseLast: () => [],
+    or: 'or',
+  },
+
   passFunction(name, parameters, outputs, body) {
     const ending = outputs.length ? [`return ${outputs.map((each) => each.name).join(', ')}`] : [];
     const head = listed(`def ${name}(`, ['queue', ...parameters.map((each) => each.name)], '):', INDENT);

@@ -6,4 +6,4 @@ import type { JobContext } from '../../pipeline/job-context.js';
 import { findFaults } from './faults.js';
 
 export const check = (context: JobContext, { request, options }: Job) =>
-  runWatched(context, request, { ...options, standIn: findFaults, coverage: checkAllCoverage });
+  runWatched(context, request, { ...options, standIns: findFaults, coverage: checkAllCoverage });

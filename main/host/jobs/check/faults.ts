@@ -4,6 +4,7 @@ import type { Picture } from '../../../../common/picture.js';
 import { bytesBoundTo, samplersOf } from '../../../../common/plan/bound.js';
 import { faultsIn, type LoggedFault } from '../../../../common/source/variants/faults.js';
 import { instrumentKernel } from '../../../../common/source/variants/instrument.js';
+import { launchTogether } from '../../execute/loop.js';
 import type { ReadyPass } from '../../pipeline/ready-pass.js';
 import { varied, variantsOf } from '../../pipeline/slices.js';
 import { isSurvivable, keepMask, maskOf, mostWorkItems, readWords, variantOf } from '../../inspect/variant.js';
@@ -25,7 +26,14 @@ type Gathered = LoggedFault & { masks: (Picture | undefined)[] };
 
 const instrument = ({ source, kernel, plan }: ReadyPass) => instrumentKernel(source, kernel.name, samplersOf(plan));
 
-async function launchInstrumented(pass: ReadyPass): Promise<{ faults: LoggedFault[]; variant: ReadyPass }> {
+interface Instrumented {
+  variant: ReadyPass;
+  afterSlice: (index: number) => Promise<void>;
+  /** Tells the faults, and whether any may crash or hang the kernel. */
+  finish(): boolean;
+}
+
+async function instrumented(pass: ReadyPass): Promise<Instrumented> {
   const { executor } = pass.run;
   const slices = pass.slices ?? [pass];
   const bySource = new Map(variantsOf(pass).map((each) => [each.source, each]));
@@ -59,27 +67,41 @@ async function launchInstrumented(pass: ReadyPass): Promise<{ faults: LoggedFaul
       if (fault.flag && [...gathered.keys()].indexOf(key) < MAX_MASKS)
         all.masks[index] = maskOf(slice, (item) => flagged[item]! & fault.flag);
     }
-    if (index < slices.length - 1) await Promise.all([log, flags].map((each) => each.fill(Uint8Array.of(0))));
+    if (pass.slices) await Promise.all([log, flags].map((each) => each.fill(Uint8Array.of(0))));
   }
-  await executor.launch(variant, { silent: true, afterSlice });
-  const faults = [...gathered.values()];
-  faults.forEach(({ finding, masks }, i) => tell(pass, { ...finding, pixels: keepMask(pass, `fault ${i}`, masks) }));
-  return { faults, variant };
+  function finish(): boolean {
+    const faults = [...gathered.values()];
+    faults.forEach(({ finding, masks }, i) => tell(pass, { ...finding, pixels: keepMask(pass, `fault ${i}`, masks) }));
+    return faults.some(({ isHazard }) => isHazard);
+  }
+  return { variant, afterSlice, finish };
 }
 
-/** Where the kernel itself might crash or hang, gives the copy to launch in its place, which holds such faults back. */
-export async function findFaults(pass: ReadyPass): Promise<ReadyPass | undefined> {
+function passOver(pass: ReadyPass, thrown: unknown): undefined {
+  if (!isSurvivable(thrown)) throw thrown;
+  pass.reporter.tell([
+    note('check-coverage', {
+      message: `Bounds, NaN, wrap-around and endless loops were not looked for in ${pass.kernel.name}. ${thrown.findings[0]?.message}`,
+      fix: 'Check a small region, with a smaller local size, or on another device.',
+    }),
+  ]);
+  return undefined;
+}
+
+/**
+ * Of one pass, or of those of a loop in all its rounds. Where a kernel itself might crash or hang, gives the copy to
+ * launch in its place, which holds such faults back.
+ */
+export async function findFaults(passes: ReadyPass[]): Promise<(ReadyPass | undefined)[]> {
+  const copies: (Instrumented | undefined)[] = [];
+  for (const pass of passes) copies.push(await instrumented(pass).catch((thrown: unknown) => passOver(pass, thrown)));
+  if (!copies.some(Boolean)) return [];
   try {
-    const { faults, variant } = await launchInstrumented(pass);
-    return faults.some(({ isHazard }) => isHazard) ? variant : undefined;
+    const launched = passes.map((pass, index) => copies[index]?.variant ?? pass);
+    const optionsOf = (index: number) => ({ silent: true, afterSlice: copies[index]?.afterSlice });
+    await launchTogether(passes[0]!.run.executor, launched, optionsOf);
   } catch (thrown) {
-    if (!isSurvivable(thrown)) throw thrown;
-    pass.reporter.tell([
-      note('check-coverage', {
-        message: `Bounds, NaN, wrap-around and endless loops were not looked for in ${pass.kernel.name}. ${thrown.findings[0]?.message}`,
-        fix: 'Check a small region, with a smaller local size, or on another device.',
-      }),
-    ]);
-    return undefined;
+    return passes.map((pass, index) => copies[index] && passOver(pass, thrown));
   }
+  return copies.map((copy) => (copy?.finish() ? copy.variant : undefined));
 }

@@ -6,7 +6,7 @@ import type { RunReport } from '../../../../common/run/report.js';
 import type { RunRequest } from '../../../../common/run/request.js';
 import { product } from '../../../../common/sizes.js';
 import type { JobContext } from '../../pipeline/job-context.js';
-import { simulatePass, type Progress } from './simulation.js';
+import { simulatePasses, type Progress } from './simulation.js';
 
 const CROP_SIDE = 64;
 const PIPELINE_CROP_SIDE = 32;
@@ -80,7 +80,7 @@ export async function simulate(context: JobContext, { request, run }: Job): Prom
   const { whole, crop } = (await chooseCrop(context, request)) ?? {};
   const progress: Progress = { covered: [], skipped: [], isUnfinished: false, isCropped: !!crop, spentMs: 0 };
   const cropped = { ...request, region: crop ?? request.region };
-  await context.takeThrough(cropped, (pass) => simulatePass(pass, progress), { exactSizes: true });
+  await context.takeThrough(cropped, (passes) => simulatePasses(passes, progress), { exactSizes: true });
   const { findings } = context.reporter.report;
   const results = context.host.store.resultsOf(run);
   const masks = new Map(results);

@@ -5,6 +5,8 @@ import { text } from 'node:stream/consumers';
 import type { Finding } from '../../../../common/findings/finding.js';
 import { memoriesOf, type Launch } from '../../../../common/plan/plan.js';
 import { product, showBytes, showSizes } from '../../../../common/sizes.js';
+import type { Execution } from '../../execute/executor.js';
+import { goRound } from '../../execute/loop.js';
 import { keepMask, maskOf } from '../../inspect/variant.js';
 import { offer } from '../../pipeline/outputs.js';
 import type { ReadyPass } from '../../pipeline/ready-pass.js';
@@ -112,12 +114,13 @@ function skip(pass: ReadyPass, progress: Progress, why?: string): void {
   progress.isUnfinished = true;
 }
 
-export async function simulatePass(pass: ReadyPass, progress: Progress): Promise<void> {
+/** In a loop's later rounds it only adds what is new. */
+async function simulatePass(pass: ReadyPass, progress: Progress, round = 0): Promise<Execution | undefined> {
   const { reporter, plan, source, kernel } = pass;
   const bytes = memoriesOf(plan).reduce((sum, { memory }) => sum + memory.bytes, 0);
   if (progress.isUnfinished || progress.spentMs > JOB_BUDGET_MS || bytes > MAX_BYTES) {
     skip(pass, progress, bytes > MAX_BYTES ? `${showBytes(bytes)} of arguments is too much` : undefined);
-    return;
+    return undefined;
   }
   const started = processorMs();
   const { launched, global, isWhole, log } = await launchWithin(pass, PASS_BUDGET_MS);
@@ -125,14 +128,40 @@ export async function simulatePass(pass: ReadyPass, progress: Progress): Promise
   progress.isUnfinished = !isWhole || log.includes('suppressing further errors');
   if (log.includes('OCLGRIND FATAL ERROR')) {
     skip(pass, progress, 'it uses something that Oclgrind cannot simulate');
-    return;
+    return undefined;
   }
   const items =
     product(global) < product(plan.launch.global)
       ? `the first ${showSizes(global)} of ${showSizes(plan.launch.global)} work-items`
       : `all ${showSizes(global)} work-items${isWhole ? '' : `, for ${launched.events.length} of the ${pass.slices ? 'launches' : 'repeats'}`}`;
-  progress.covered.push(reporter.label ? `${items} of ${reporter.label}` : items);
+  if (!round) progress.covered.push(reporter.label ? `${items} of ${reporter.label}` : items);
   const faults = readSimulatorLog(log, source, kernel.name, progress.isCropped);
-  reporter.tell(faults.map((fault, index) => withMask(pass, fault, index)));
-  offer(pass, launched);
+  const said = round ? reporter.findings : [];
+  const news = faults.filter(
+    ({ finding }) => !said.some(({ code, line }) => code === finding.code && line === finding.line),
+  );
+  reporter.tell(news.map((fault, index) => withMask(pass, fault, said.length + index)));
+  return launched;
+}
+
+/** A loop goes as many rounds as the budget of a pass allows, and at least one. */
+async function simulateLoop(passes: ReadyPass[], progress: Progress): Promise<Execution[]> {
+  const end = progress.spentMs + PASS_BUDGET_MS;
+  const executions = await goRound(passes[0]!.run.executor, passes, async (pass, round, index) => {
+    const isSpent = round > 0 && index === 0 && progress.spentMs > Math.min(end, JOB_BUDGET_MS);
+    if (!round || !(isSpent || progress.isUnfinished)) return simulatePass(pass, progress, round);
+    progress.covered.push(`the first ${round > 1 ? `${round} rounds` : 'round'} of their loop`);
+    progress.isUnfinished = true;
+    return undefined;
+  });
+  for (const pass of passes.slice(executions.length + 1)) skip(pass, progress);
+  return executions;
+}
+
+/** One pass, or those of a loop. */
+export async function simulatePasses(passes: ReadyPass[], progress: Progress): Promise<void> {
+  const executions = passes[0]!.loop
+    ? await simulateLoop(passes, progress)
+    : [await simulatePass(passes[0]!, progress)];
+  for (const [index, execution] of executions.entries()) if (execution) offer(passes[index]!, execution);
 }

@@ -102,7 +102,13 @@ export async function record(report: RunReport, ran: ReadyPass[]): Promise<Recor
     }
     const name = reporter.label ? reporter.report.name : plan.kernel;
     const options = build.options.join(' ');
-    passes.push({ name, step: reporter.report.step, plan, source: sourceOf(pass), options, starts, outputs });
+    const { step } = reporter.report;
+    const loop = pass.loop?.passes[0]!.reporter.report.name;
+    passes.push({ name, step, plan, source: sourceOf(pass), options, starts, outputs, loop, carried: new Map() });
+  }
+  for (const [index, { plan, loop }] of ran.entries()) {
+    for (const { name, carried } of memoriesOf(plan))
+      if (carried) passes[index]!.carried.set(name, holders.get(keyOfSource(loop!.carried.get(carried)!))!);
   }
   const skipped = report.passes.filter((each) => each.skipped).map(({ name }) => name);
   return { deviceName: report.device!.name, passes, holders, skipped, results };

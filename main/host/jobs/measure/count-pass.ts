@@ -9,6 +9,8 @@ import { product } from '../../../../common/sizes.js';
 import { countKernel, type CountedKernel } from '../../../../common/source/variants/count/counted-kernel.js';
 import { REEL, STRIPES, TOTAL, type Warping } from '../../../../common/source/variants/count/counters.js';
 import type { Allocation } from '../../execute/allocation.js';
+import type { Execution } from '../../execute/executor.js';
+import { launchTogether } from '../../execute/loop.js';
 import { readWords, variantOf } from '../../inspect/variant.js';
 import { reportExecution } from '../../pipeline/outputs.js';
 import type { ReadyPass } from '../../pipeline/ready-pass.js';
@@ -90,32 +92,45 @@ class Counter {
   }
 }
 
-/** Later passes take the outputs of the counting kernel. */
-export async function countPass(pass: ReadyPass, model: MemoryModel): Promise<PassCounts> {
+async function countersOf(pass: ReadyPass, lanes: number): Promise<Map<ReadyPass['source'], Counter>> {
   const slices = variantsOf(pass);
   const counters = new Map<ReadyPass['source'], Counter>();
   for (const source of new Set(slices.map((each) => each.source))) {
     const sharing = slices.filter((each) => each.source === source);
-    counters.set(source, await Counter.of(sharing, `counter ${counters.size}`, model.lanes));
+    counters.set(source, await Counter.of(sharing, `counter ${counters.size}`, lanes));
   }
-  const launch = async () =>
-    (
-      await pass.run.executor.launch(await varied(pass, (slice) => counters.get(slice.source)!.variantOf(slice)), {
-        silent: true,
-      })
-    )[0];
+  return counters;
+}
 
-  const { events } = await launch();
-  const all = [...counters.values()];
-  const samples = await Promise.all(all.map((counter) => counter.loadTape(pass, model.lanes)));
-  reportExecution(pass, await launch());
-  pass.reporter.whole.enter('preparing');
-  const isOneShape =
-    all.length === 1 && slices.every(({ plan }) => plan.launch.global.join() === pass.plan.launch.global.join());
+async function countsOf(pass: ReadyPass, all: Counter[], samples: Sample[], launches: number, model: MemoryModel) {
+  const globalOf = ({ plan }: ReadyPass) => plan.launch.global.join();
+  const isOneShape = all.length === 1 && variantsOf(pass).every((slice) => globalOf(slice) === globalOf(pass));
   return {
     counts: await Promise.all(all.map((counter, i) => counter.countsOf(samples[i]!, model))),
     warps: sum(samples.map(({ warps }) => warps)),
     sampledWarps: sum(samples.map(({ reels }) => reels.length)),
-    costMap: isOneShape && events.length ? await all[0]!.costMap(events.length) : undefined,
+    costMap: isOneShape && launches ? await all[0]!.costMap(launches) : undefined,
   };
+}
+
+/** Of one pass, or of those of a loop. Later passes take the outputs of the counting kernels. */
+export async function countPasses(passes: ReadyPass[], model: MemoryModel): Promise<PassCounts[]> {
+  const [{ run, reporter }] = passes as [ReadyPass];
+  const counters: Awaited<ReturnType<typeof countersOf>>[] = [];
+  for (const pass of passes) counters.push(await countersOf(pass, model.lanes));
+  async function launch(): Promise<Execution[]> {
+    const copies = [];
+    for (const [i, pass] of passes.entries())
+      copies.push(await varied(pass, (slice) => counters[i]!.get(slice.source)!.variantOf(slice)));
+    return (await launchTogether(run.executor, copies, () => ({ silent: true }))).map(([execution]) => execution);
+  }
+
+  const counted = await launch();
+  const all = counters.map((own) => [...own.values()]);
+  const samples = await Promise.all(
+    passes.map((pass, i) => Promise.all(all[i]!.map((counter) => counter.loadTape(pass, model.lanes)))),
+  );
+  for (const [i, execution] of (await launch()).entries()) reportExecution(passes[i]!, execution);
+  reporter.whole.enter('preparing');
+  return Promise.all(passes.map((pass, i) => countsOf(pass, all[i]!, samples[i]!, counted[i]!.launches, model)));
 }

@@ -9,7 +9,7 @@ import type { CountOptions } from '../../../../common/profile/measurement.js';
 import type { RunRequest } from '../../../../common/run/request.js';
 import type { JobContext } from '../../pipeline/job-context.js';
 import type { ReadyPass } from '../../pipeline/ready-pass.js';
-import { countPass, type PassCounts } from './count-pass.js';
+import { countPasses, type PassCounts } from './count-pass.js';
 import { digestOf, fetchFinals } from './finals.js';
 import { listingOf } from './listing.js';
 import { measurePeakOperations } from './peak-operations.js';
@@ -23,7 +23,9 @@ export async function profileLines(
   const modelName = options.model ?? usualModelOf(device);
   const model = MEMORY_MODELS[modelName];
   const counted = new Map<ReadyPass, PassCounts>();
-  const run = await context.takeThrough(request, async (pass) => void counted.set(pass, await countPass(pass, model)));
+  const run = await context.takeThrough(request, async (together) => {
+    for (const [i, counts] of (await countPasses(together, model)).entries()) counted.set(together[i]!, counts);
+  });
   const passes = [...counted.keys()];
   if (!run || !passes[0]) return undefined;
 

@@ -5,6 +5,7 @@ import { clockScale, type ClockReading } from '../../../../common/profile/clock.
 import { hasSettled, sum } from '../../../../common/profile/statistics.js';
 import { trafficOf } from '../../../../common/profile/traffic.js';
 import type { EventTimes } from '../../../opencl/index.js';
+import { launchTogether } from '../../execute/loop.js';
 import type { OpenDevice } from '../../execute/open-device.js';
 import type { Placement } from '../../execute/placement.js';
 import type { ReadyPass } from '../../pipeline/ready-pass.js';
@@ -26,8 +27,8 @@ const firstReadings = new WeakMap<OpenDevice, ClockReading>();
 
 export const msOf = (events: readonly EventTimes[]): number => sum(events.map(({ ms }) => ms));
 
-/** Those of repeats and slices are enqueued bit by bit. */
-export const takesSeveral = ({ plan }: ReadyPass): boolean => !!(plan.launch.repeat ?? plan.slices);
+/** Those of repeats, loops and slices are enqueued bit by bit. */
+export const takesSeveral = ({ plan }: ReadyPass): boolean => !!(plan.launch.repeat ?? plan.slices ?? plan.loop);
 
 export class Replay {
   private constructor(
@@ -50,12 +51,23 @@ export class Replay {
   }
 }
 
+/** The newest launches of each loop's passes. */
+const loopEvents = new WeakMap<object, EventTimes[][]>();
+
+/** The first pass of a loop launches all of them. */
 async function repeatAgain(pass: ReadyPass): Promise<EventTimes[]> {
-  const { executor } = pass.run;
-  const swaps = memoriesOf(pass.plan).some(({ previous }) => previous !== undefined);
-  // An odd number of swaps would leave this round's result in other memory than the later passes read.
-  if (swaps && !pass.slices && (pass.reporter.report.repeats ?? 1) % 2 === 0) executor.place(pass).turn();
-  return (await executor.launch(pass, { silent: true }))[0].events;
+  const { run, loop } = pass;
+  const passes = loop?.passes ?? [pass];
+  if (loop && pass !== passes[0]) return loopEvents.get(loop)![passes.indexOf(pass)]!;
+  for (const each of passes) {
+    const { repeats = 1, rounds = 1 } = each.reporter.report;
+    const swaps = memoriesOf(each.plan).some(({ previous }) => previous !== undefined);
+    // An odd number of swaps would leave this round's result in other memory than the later passes read.
+    if (swaps && !each.slices && (repeats - rounds) % 2) run.executor.place(each).turn();
+  }
+  const events = (await launchTogether(run.executor, passes, () => ({ silent: true }))).map(([each]) => each.events);
+  if (loop) loopEvents.set(loop, events);
+  return events[0]!;
 }
 
 export interface Sampled {

@@ -6,6 +6,7 @@ import { madeBy } from '../../../../common/plan/slices.js';
 import type { RunRequest } from '../../../../common/run/request.js';
 import type { Voxel } from '../../../../common/trace/pixels.js';
 import type { TraceRequest } from '../../../../common/trace/trace.js';
+import { launchTogether } from '../../execute/loop.js';
 import type { JobContext } from '../../pipeline/job-context.js';
 import { reportExecution } from '../../pipeline/outputs.js';
 import type { ReadyPass } from '../../pipeline/ready-pass.js';
@@ -23,12 +24,14 @@ export interface Subject {
 const outputsOf = ({ id, plan }: ReadyPass) =>
   plan.outputs.map(({ name }) => ({ parameter: name, name: nameOfOutput(outputId(id, name)) }));
 
-async function runEarlier(pass: ReadyPass): Promise<void> {
-  const { executor } = pass.run;
-  const recalled = await executor.recall(pass);
-  const execution = recalled.last ?? (await executor.launch(pass, { asPlanned: true, silent: true }))[0];
-  recalled.keep(execution);
-  reportExecution(pass, execution);
+async function runEarlier(passes: ReadyPass[]): Promise<void> {
+  const { executor } = passes[0]!.run;
+  const recalled = await executor.recall(passes);
+  const executions =
+    recalled.last ??
+    (await launchTogether(executor, passes, () => ({ asPlanned: true, silent: true }))).map(([execution]) => execution);
+  recalled.keep(executions);
+  for (const [index, pass] of passes.entries()) reportExecution(pass, executions[index]!);
 }
 
 /** The pass itself is never launched, since it may crash or hang. */
@@ -37,9 +40,9 @@ async function findPass(context: JobContext, request: RunRequest, { pass: named,
   const has = (pass: ReadyPass, wanted?: string) =>
     outputsOf(pass).find(({ name, parameter }) => name === wanted || (named !== undefined && parameter === wanted));
   const fits = (pass: ReadyPass) => (named === undefined ? !!has(pass, output) : nameOfPass(pass.id) === named);
-  const run = await context.takeThrough(request, async (pass, isLast) => {
-    if (isNamed && fits(pass)) return 'stop';
-    if (!isLast) await runEarlier(pass);
+  const run = await context.takeThrough(request, async (passes, isLast) => {
+    if (isNamed && passes.some(fits)) return 'stop';
+    if (!isLast) await runEarlier(passes);
     return undefined;
   });
   if (!run) return undefined;

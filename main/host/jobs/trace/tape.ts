@@ -13,8 +13,11 @@ import {
 import { traceKernel, type TracedKernel } from '../../../../common/source/variants/trace/traced-kernel.js';
 import { Buffer, type Context } from '../../../opencl/index.js';
 import type { Execution } from '../../execute/executor.js';
+import { goRound } from '../../execute/loop.js';
 import { variantOf } from '../../inspect/variant.js';
+import { togetherWith } from '../../pipeline/loop.js';
 import type { ReadyPass } from '../../pipeline/ready-pass.js';
+import { varied } from '../../pipeline/slices.js';
 
 /** The words of the header that the host sets. The rest are 0. */
 export type Orders = Partial<Record<keyof typeof HEADER, number | readonly number[]>>;
@@ -85,6 +88,23 @@ export class Tape {
     const sizes = sizedParameters.map((name) => BigUint64Array.of(BigInt(bytesBoundTo(slice.plan, name))));
     const own = [this.buffer('log', 2 * logBytes), this.buffer('tape', 4 * TAPE_WORDS), this.buffer('map')];
     return variantOf({ ...slice, slices: undefined }, text, [...own, ...sizes]);
+  }
+
+  /**
+   * Takes the pass's loop up to its launch in a round, or by default to the end, and gives the round that it has got to.
+   * The pass's own part in that is played by its copy, which cannot crash or hang.
+   */
+  async reachRound(wanted?: number): Promise<number> {
+    const { executor } = this.pass.run;
+    const copy = await varied(this.pass, (slice) => this.variant(slice));
+    let reached = 0;
+    await goRound(executor, togetherWith(copy), async (pass, round) => {
+      reached = round;
+      if (pass === copy && round === wanted) return undefined;
+      const beforeRepeat = pass === copy ? () => this.order({}) : undefined;
+      return (await executor.launch(pass, { silent: true, goesOn: round > 0, beforeRepeat }))[0];
+    });
+    return reached;
   }
 
   /** `ordersFor` is called before each launch, when the tape still holds the one before. */

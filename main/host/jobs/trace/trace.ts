@@ -75,6 +75,16 @@ async function tapeFor({ pass, slice }: Subject, watch: string[]): Promise<[Tape
   }
 }
 
+async function chooseRound(tape: Tape, wanted: number | undefined): Promise<number | undefined> {
+  const round = tape.pass.loop && (await tape.reachRound(wanted));
+  if ((wanted ?? 0) <= (round ?? 0)) return round;
+  const has = round === undefined ? 'The pass is in no loop' : `The loop ends with round ${round}`;
+  return fail('trace-outside', {
+    message: `${has}, so it has no round ${wanted}.`,
+    fix: 'Give a round that it has, counted from 0.',
+  });
+}
+
 async function chooseWorkItem(tape: Tape, { output, pixel }: Subject, { workItem, inRepeat }: TraceRequest) {
   const { plan, reporter } = tape.slice;
   const { launch } = plan;
@@ -112,6 +122,7 @@ async function record(subject: Subject, options: TraceRequest): Promise<Trace> {
   const { pass, output, pixel } = subject;
   const [tape, watches] = await tapeFor(subject, [...new Set(options.watch)]);
   const { plan, source, reporter, run } = tape.slice;
+  const round = await chooseRound(tape, options.inRound);
   const { ids, writers, repeat } = await chooseWorkItem(tape, subject, options);
   const orders = { records: 1, workItem: ids, groupAlone: Number(!options.keepsOutputs && canRunAlone(tape.slice)) };
   const execution = await tape.launch((index) => (index === repeat ? orders : {}), repeat + 1);
@@ -132,6 +143,7 @@ async function record(subject: Subject, options: TraceRequest): Promise<Trace> {
   const trace: Trace = {
     ...{ pass: name, step, inner, kernel, output: output?.name, at: pixel && { x, y, z }, slice },
     repeat: plan.launch.repeat && repeat,
+    round,
     ...{ workItem: ids, localId: told(HEADER.localId), group: told(HEADER.group), localSize: told(HEADER.localSize) },
     ...{ writers, isCut: !!head[HEADER.isCut], watches, memories: memoriesOf(tape.slice) },
     ...playBack({ kernel: tape.kernel, plan, events, shared, watches: tape.watches, mainFile, slice: slice ?? 0 }),
