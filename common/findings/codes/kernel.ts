@@ -131,7 +131,7 @@ export const kernelCodes = {
   },
   'division-by-zero': { meaning: 'An integer is divided by zero.', fix: 'Test the divisor first.' },
   'trace-outside': {
-    meaning: 'The pixel, work-item or repeat that is to be traced does not exist.',
+    meaning: 'The pixel, work-item, repeat or round that is to be traced does not exist.',
     fix: 'Give one inside the output or the launch, counted from 0.',
   },
   'trace-no-writer': {

@@ -4,11 +4,11 @@ export const pipelineCodes = {
     fix: 'Name one of those that the message lists.',
   },
   'repeats-alike': {
-    meaning: 'A pass repeats, but no repeat takes anything from the one before.',
+    meaning: 'A pass or a loop repeats, but no repeat takes anything from the one before.',
     fix: 'Bind its input to previous(dst).',
   },
   'repeats-exhausted': {
-    meaning: 'A pass repeated as often as it may, and its flag was still set.',
+    meaning: 'A pass or a loop repeated as often as it may, and its flag was still set.',
     fix: 'Allow more repeats, or see that the kernel sets the flag only when something changes.',
   },
   'slices-differ': {
