@@ -7,6 +7,7 @@ import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { readImage } from 'kernelscope';
 import { measureIn } from './support/measured-command.js';
+import { PYTHON } from './support/peers.js';
 
 const { values: options } = parseArgs({
   options: { count: { type: 'string', default: '500' }, device: { type: 'string' }, memory: { type: 'boolean' } },
@@ -26,8 +27,7 @@ const at = (...names) => join(folder, ...names);
 
 const measure = (...words) => measureIn(folder, ...words);
 
-const python = (...args) =>
-  measure(process.env.PYTHON ?? '/usr/bin/python3', join(import.meta.dirname, 'batch.py'), ...args);
+const python = (...args) => measure(PYTHON, join(import.meta.dirname, 'batch.py'), ...args);
 
 function kernelscope(inputs, outputs) {
   const device = options.device ? ['--device', options.device] : [];

@@ -8,6 +8,7 @@ import { basename, join } from 'node:path';
 import { isDeepStrictEqual, parseArgs } from 'node:util';
 import { Context, Engine, Failure } from 'kernelscope';
 import { fetchProjects } from './foreign/projects.js';
+import { PYTHON } from './support/peers.js';
 
 const { tables, device } = parseArgs({ options: { tables: { type: 'string' }, device: { type: 'string' } } }).values;
 const projects = fetchProjects();
@@ -17,7 +18,7 @@ const engine = new Engine();
 function python(script, ...args) {
   const command = [join(import.meta.dirname, 'foreign', script), ...args];
   const options = { maxBuffer: 1 << 28, stdio: ['ignore', 'pipe', 'ignore'] };
-  return JSON.parse(execFileSync(process.env.PYTHON ?? '/usr/bin/python3', command, options));
+  return JSON.parse(execFileSync(PYTHON, command, options));
 }
 
 function complain(where, what) {

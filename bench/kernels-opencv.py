@@ -4,10 +4,10 @@ Saves the input pictures, then answers each operation's name on standard input w
 """
 import json
 import sys
-import time
 
 import cv2
 import numpy as np
+from support.batches import in_batches
 
 folder, side = sys.argv[1], int(sys.argv[2])
 random = np.random.default_rng(8)
@@ -42,19 +42,8 @@ CALLS = {
 
 
 def milliseconds(function, arguments):
-    """The median of 5 batches, each long enough to hide the wait at its end."""
     dst = function(*arguments, dst=None)
-
-    def batch(count):
-        cv2.ocl.finish()
-        start = time.perf_counter()
-        for _ in range(count):
-            function(*arguments, dst=dst)
-        cv2.ocl.finish()
-        return 1000 * (time.perf_counter() - start) / count
-
-    count = int(np.clip(20 / batch(1), 1, 50))
-    return float(np.median([batch(count) for _ in range(5)]))
+    return in_batches(lambda: function(*arguments, dst=dst), cv2.ocl.finish)
 
 
 device = cv2.ocl.Device.getDefault().name() if cv2.ocl.useOpenCL() else None

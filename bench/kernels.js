@@ -7,6 +7,7 @@ import { parseArgs } from 'node:util';
 import { Engine, readImage } from 'kernelscope';
 import { folder } from './support/command-line.js';
 import { millisecondsOf } from './support/entry-time.js';
+import { geometricMean, openCvSettings, PYTHON } from './support/peers.js';
 
 const MASK = '[[0.03, 0.17, 0.08], [0.21, 0.11, 0.05], [0.13, 0.02, 0.2]]';
 /** The entry, its settings, and how far its result may be from OpenCV's, whose weights for bytes are coarser. */
@@ -71,15 +72,7 @@ const asked = await engine.run(question, pixel, { device: options.device, args: 
 const { device } = asked;
 const isGpu = asked.picture().data[0] === 1;
 const side = options.side ?? (isGpu ? '8192' : '2048');
-const opencv = await startPeer(
-  process.env.PYTHON ?? '/usr/bin/python3',
-  [join(import.meta.dirname, 'kernels-opencv.py')],
-  {
-    // Left alone, OpenCV takes libOpenCL.so, which may be another loader with other drivers.
-    OPENCV_OPENCL_RUNTIME: 'libOpenCL.so.1',
-    ...(!isGpu && { OPENCV_OPENCL_DEVICE: ':CPU:' }),
-  },
-);
+const opencv = await startPeer(PYTHON, [join(import.meta.dirname, 'kernels-opencv.py')], openCvSettings(isGpu));
 if (opencv.greeting.device !== device) throw new Error(`OpenCV runs on ${opencv.greeting.device}, not on ${device}.`);
 const npp = /nvidia/i.test(device) ? await startNpp() : undefined;
 
@@ -110,9 +103,9 @@ opencv.end();
 npp?.end();
 
 const all = (member) => [...rows.values()].map((row) => row[member]);
-const geometricMean = (ratios) => times(ratios.reduce((a, b) => a * b) ** (1 / ratios.length));
-console.log(`\nGeometric mean of the speed-ups: ${geometricMean(all('speedUp'))} (goal: ${isGpu ? 3 : 5}×)`);
-console.log(`Over OpenCV's native code: ${geometricMean(all('overNative'))}`);
+const meanOf = (member) => times(geometricMean(all(member)));
+console.log(`\nGeometric mean of the speed-ups: ${meanOf('speedUp')} (goal: ${isGpu ? 3 : 5}×)`);
+console.log(`Over OpenCV's native code: ${meanOf('overNative')}`);
 if (isGpu) {
   console.log(`Worst time over the faster peer's: ${times(1 / Math.min(...all('speedUp')))} (goal: at most 1.15×)`);
   // A copy moves 2 bytes for each pixel.

@@ -6,6 +6,7 @@ import { parseArgs } from 'node:util';
 import { Buffer, Image2D, Program } from 'kernelscope';
 import { folder } from './support/command-line.js';
 import { median } from './support/median.js';
+import { PYTHON } from './support/peers.js';
 
 const SOURCE = 'kernel void add(global int *a, int n) { a[get_global_id(0)] = n; }';
 const ROUNDS = 5;
@@ -62,7 +63,7 @@ async function launches() {
       await work();
       ours[way].push(((await milliseconds(work)) * 1000) / LAUNCHES);
     }
-    const answer = peer(process.env.PYTHON ?? '/usr/bin/python3', [script, deviceName, SOURCE, LAUNCHES]);
+    const answer = peer(PYTHON, [script, deviceName, SOURCE, LAUNCHES]);
     if (answer) theirs.push(JSON.parse(answer));
   }
   const rowOf = (way) => [

@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { deviceOf, folder, kernelscope, writeNoise } from './support/command-line.js';
 import { median } from './support/median.js';
+import { PYTHON } from './support/peers.js';
 
 const SOURCE = join(import.meta.dirname, 'support/profile-kernels.cl');
 const KERNELS = ['invert', 'blur', 'iterate'];
@@ -35,9 +36,9 @@ function ours(kernel) {
 }
 
 const succeeds = (command, ...words) => spawnSync(command, words).status === 0;
-const [python, binary] = [process.env.PYTHON ?? '/usr/bin/python3', join(folder, 'profile')];
+const binary = join(folder, 'profile');
 const peers = [
-  succeeds(python, '-c', 'import pyopencl') && peer('PyOpenCL', python, join(import.meta.dirname, 'profile.py')),
+  succeeds(PYTHON, '-c', 'import pyopencl') && peer('PyOpenCL', PYTHON, join(import.meta.dirname, 'profile.py')),
   succeeds('cc', '-O2', join(import.meta.dirname, 'profile.c'), '-o', binary, '-l:libOpenCL.so.1') && peer('C', binary),
 ].filter(Boolean);
 if (!peers.length) throw new Error('There is neither PyOpenCL nor a C compiler with the OpenCL headers.');

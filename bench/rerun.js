@@ -11,10 +11,10 @@ import { root } from '../scripts/setup/paths.js';
 import { folder } from './support/command-line.js';
 import { newSource, stripedPicture } from './support/convolution.js';
 import { median } from './support/median.js';
+import { PYTHON } from './support/peers.js';
 
 const options = { device: { type: 'string' }, only: { type: 'string' } };
 const { device: selector, only = '' } = parseArgs({ options }).values;
-const PYTHON = process.env.PYTHON ?? '/usr/bin/python3';
 const SCRIPT = join(import.meta.dirname, 'rerun.py');
 const MASK = 'array(9, 1)';
 

@@ -4,6 +4,7 @@ import { execFileSync } from 'node:child_process';
 import { parseArgs } from 'node:util';
 import { withLargePicture } from './support/large-picture.js';
 import { median } from './support/median.js';
+import { PYTHON } from './support/peers.js';
 
 const { values: options } = parseArgs({
   options: {
@@ -53,7 +54,7 @@ const [photograph, slide] = await withLargePicture(
     const { app, screen } = opened;
     const first = await pans(opened);
     const path = app.path('slide.ome.tif');
-    execFileSync('/usr/bin/python3', [`${import.meta.dirname}/../test/view/slide.py`, path, options.side, '3']);
+    execFileSync(PYTHON, [`${import.meta.dirname}/../test/view/slide.py`, path, options.side, '3']);
     await app.drop(path);
     await screen.caption('after').getByText('Part').waitFor();
     return [first, await pans(opened)];

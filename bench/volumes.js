@@ -6,6 +6,7 @@ import { parseArgs } from 'node:util';
 import { Engine, readImage } from 'kernelscope';
 import { deviceOf, folder } from './support/command-line.js';
 import { millisecondsOf } from './support/entry-time.js';
+import { PYTHON } from './support/peers.js';
 
 /** The entry, its input and settings, and how far its result may be from SciPy's, whose Gaussian is not rounded. */
 const OPERATIONS = {
@@ -19,7 +20,7 @@ const { values: options } = parseArgs({
 });
 const { name: device, type } = deviceOf(options.device);
 const script = join(import.meta.dirname, 'volumes.py');
-const peers = JSON.parse(execFileSync(process.env.PYTHON ?? '/usr/bin/python3', [script, folder, options.side, type]));
+const peers = JSON.parse(execFileSync(PYTHON, [script, folder, options.side, type]));
 
 const show = (name, ...cells) => console.log(name.padEnd(18), ...cells.map((cell) => cell.padStart(12)));
 const beside = (peer, ours) => (peer ? [peer.toFixed(2), `${(peer / ours).toFixed(1)}×`] : ['', '']);

@@ -8,6 +8,7 @@ import time
 
 import numpy as np
 from scipy import ndimage
+from support.batches import in_batches
 
 folder, side, has_gpu = sys.argv[1], int(sys.argv[2]), sys.argv[3] == "gpu"
 cupy = None
@@ -32,19 +33,8 @@ CALLS = {
 
 
 def on_gpu(call, volume):
-    """The median of 5 batches of calls on a volume that is on the device."""
     there = cupy.asarray(volume)
-
-    def batch(count):
-        cupy.cuda.Device().synchronize()
-        start = time.perf_counter()
-        for _ in range(count):
-            call(cupyx.scipy.ndimage, there)
-        cupy.cuda.Device().synchronize()
-        return 1000 * (time.perf_counter() - start) / count
-
-    batch(1)
-    return float(np.median([batch(3) for _ in range(5)]))
+    return in_batches(lambda: call(cupyx.scipy.ndimage, there), cupy.cuda.Device().synchronize)
 
 
 for name, volume in VOLUMES.items():

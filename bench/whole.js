@@ -6,6 +6,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { measureIn } from './support/measured-command.js';
+import { PYTHON } from './support/peers.js';
 
 const { values: options } = parseArgs({
   options: {
@@ -16,8 +17,7 @@ const { values: options } = parseArgs({
 });
 const folder = mkdtempSync(join(tmpdir(), 'kernelscope-bench-'));
 
-const python = (...args) =>
-  measureIn(folder, process.env.PYTHON ?? '/usr/bin/python3', join(import.meta.dirname, 'whole.py'), ...args);
+const python = (...args) => measureIn(folder, PYTHON, join(import.meta.dirname, 'whole.py'), ...args);
 
 async function blur(kind, size) {
   await python(kind, size);
