@@ -10,7 +10,7 @@ from functools import cache
 
 import numpy as np
 from scipy import fft, ndimage
-from skimage import feature, filters, measure, morphology, registration, segmentation
+from skimage import exposure, feature, filters, measure, morphology, registration, restoration, segmentation
 
 folder, side, has_gpu, pattern = sys.argv[1], int(sys.argv[2]), sys.argv[3] == "gpu", sys.argv[4]
 cupy = None
@@ -119,6 +119,28 @@ def voronoi_otsu(picture):
 COLUMNS = ["label", "area", "centroid", "bbox", "intensity_mean", "intensity_min", "intensity_max", "axis_major_length",
            "axis_minor_length", "eccentricity", "perimeter", "solidity"]
 DISC = {"shape": "DISC"}
+
+# Thresholds
+for word, method in {"LI": filters.threshold_li, "TRIANGLE": filters.threshold_triangle, "YEN": filters.threshold_yen}.items():
+    for source in "u16", "f32":
+        row("auto-threshold", source, lambda p: np.uint8(255) * (p > method(p)), {"method": word}, misses=2e-4)
+row("multi-otsu", "u8", lambda p: np.digitize(p, filters.threshold_multiotsu(p), right=True), misses=0.01)
+row("multi-otsu", "u16", lambda p: np.digitize(p, filters.threshold_multiotsu(p), right=True), misses=0.01)
+
+# Backgrounds, contrast, spots and ridges. scikit-image's ball takes time for each pixel under it.
+for radius, source in (25, "u8"), (25, "u16"), (50, "u16"), (100, "u16"):
+    row("rolling-ball", source, lambda p: p - restoration.rolling_ball(p, radius=radius), {"radius": radius}, size="small")
+for size in "plane", "volume":
+    row("hysteresis-threshold", "u16", lambda p: np.uint8(255) * filters.apply_hysteresis_threshold(p, 600, 1500),
+        {"low": 600, "high": 1500}, size=size)
+    row("clahe", "u16", lambda p: 65535 * exposure.equalize_adapthist(p), size=size, tolerance=14)
+    row("difference-of-gaussians", "f32", lambda p: filters.difference_of_gaussians(p, 2, 4), {"high_sigma": 4}, size=size, tolerance=1e-5,
+        gpu=lambda p: on_device.gaussian_filter(p, 2, mode="nearest") - on_device.gaussian_filter(p, 4, mode="nearest"))
+    row("laplacian-of-gaussian", "u16", lambda p: ndimage.gaussian_laplace(p, 2, "f4", "nearest"), size=size, tolerance=0.01,
+        gpu=lambda p: on_device.gaussian_laplace(p, 2, cupy.float32, "nearest"))
+    row("ridges", "f32", lambda p: filters.frangi(p, (1, 3), gamma=0.05, black_ridges=False, mode="nearest"),
+        {"method": "FRANGI", "scales": 2, "max_sigma": 3, "gamma": 0.05}, size=size, tolerance=1e-3, misses=1e-3)
+row("ridges", "f32", lambda p: filters.sato(p, black_ridges=False, mode="nearest"), tolerance=1e-4)
 
 # Segmentation and labels
 for size in "plane", "volume":

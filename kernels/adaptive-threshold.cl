@@ -1,5 +1,5 @@
 // @title Adaptive threshold
-// @group Point and colour
+// @group Thresholds
 // @about Makes a mask of what is brighter than its surroundings, whatever the lighting.
 //
 // A pixel is set where its grey value is above the mean of the square around it, less the offset.

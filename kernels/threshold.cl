@@ -1,5 +1,5 @@
 // @title Threshold
-// @group Point and colour
+// @group Thresholds
 // @about Makes a mask: 255 where the grey value is above the level, and 0 elsewhere.
 //
 // @arg level = white / 2 [0..white]

@@ -1,5 +1,5 @@
 // The passes of lines.h. They filter the picture FROM by the settings radius_x, radius_y and radius_z, whose names
-// start with PREFIX, and give the output `dst` of the pass STAGE. The header that includes this defines
+// start with PREFIX, which may be a factor, and give the output `dst` of the pass STAGE. Their includer defines
 //   KIND, RESULTS  the FILTER and BLOCK of line.h
 //   MID_BYTES      the size of its MID, and LINES_ABREAST its ABREAST on a CPU
 //   IS_NARROW      whether the sums of a mean fit 32 bits
@@ -16,7 +16,7 @@
 // @when !SMALL && ${IS_WANTED}
 // @arg src = ${FROM}(${LAYOUT})
 // @arg rows = height * depth
-// @arg reach = ${PREFIX}radius_x
+// @arg reach = round(${PREFIX}radius_x)
 // @arg blocks = (${ROW_BLOCKS} - 1) / ((${ROW_BLOCKS} - 1) / max(1, min(${TASKS} / CHANNELS, ${FITTING_BLOCKS})) + 1) + 1
 // @arg stack = !GPU ? 1 : max(1, min(${TASKS} / CHANNELS / blocks, ROOM / CHANNELS / (2 * blocks * BLOCK + 2 * reach)))
 // @arg tile = local(TILED ? stack * (blocks * BLOCK + 2 * reach) * CHANNELS : 1)
@@ -35,7 +35,7 @@
 // @arg sum_shares = ${STAGE}_rows.dst_shares
 // @arg length = width * height * CHANNELS
 // @arg count = depth
-// @arg reach = ${PREFIX}radius_z
+// @arg reach = round(${PREFIX}radius_z)
 // @global (length - 1) / (GPU ? 1 : 16 * ABREAST) + 1, (count + BLOCK - 1) / BLOCK, 1
 // @local up to GPU ? 64 : 16, GPU ? 2 : 4
 // @halo 0, 0, reach
@@ -51,7 +51,7 @@
 // @arg src = ${FROM}(${LAYOUT})
 // @arg length = width * CHANNELS
 // @arg count = height
-// @arg reach = ${PREFIX}radius_y
+// @arg reach = round(${PREFIX}radius_y)
 // @arg per_sample = 1.0 / (2 * ${PREFIX}radius_x + 1) / (2 * reach + 1) / (depth > 1 ? 2 * ${PREFIX}radius_z + 1 : 1)
 // @global (length - 1) / (GPU ? 1 : 16 * ABREAST) + 1, (count + BLOCK - 1) / BLOCK, depth
 // @local up to GPU ? 64 : 16, GPU ? 2 : 4

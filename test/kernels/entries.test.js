@@ -16,9 +16,11 @@ const mask = (...rows) => picture(rows[0].length, rows.length, { type: 'u16', va
 test('every entry describes itself', () => {
   const groups = [
     'Point and colour',
+    'Thresholds',
     'Filters',
     'Morphology',
     'Geometry',
+    'Spots and ridges',
     'Segmentation',
     'Labels',
     'Frequencies',

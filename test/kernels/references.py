@@ -16,6 +16,7 @@ from scipy import ndimage
 from skimage import exposure, filters, measure, morphology as shapes, segmentation
 
 import analysis
+import enhancement
 
 folder = Path(sys.argv[1])
 EVERYTHING, CHOSEN = "--all" in sys.argv, sys.argv[3:]
@@ -601,5 +602,35 @@ analysed("spectrum", analysis.spectrum, tolerance=0.01)
 analysed("find-shift", roomy(lambda p: SHIFT[::-1][:p.ndim]), tolerance=1e-9,
          args=lambda p: {"reference": bound("reference", analysis.moved(p, np.negative(SHIFT[-p.ndim:])))})
 analysed("deconvolve", lambda p: analysis.deconvolved(p, own_psf(p), 3), lambda p: {"psf": bound("psf", own_psf(p)), "iterations": 3}, 1e-4)
+
+
+# Levels, backgrounds, spots and ridges. Each has one integer type, and floats in a plane, in a volume and with NaN.
+def enhanced(entry, reference, args=None, tolerance=(0, 0), kind="u16", **more):
+    case(entry, reference, kind, args, tolerance, colour=False, **more)
+    analysed(entry, reference, args, tolerance[1], **more)
+
+
+for word, method in {"LI": filters.threshold_li, "TRIANGLE": filters.threshold_triangle, "YEN": filters.threshold_yen}.items():
+    enhanced("auto-threshold", enhancement.above(method), {"method": word}, make=enhancement.skewed, misses=2e-4 * (word == "LI"))
+case("auto-threshold", enhancement.above(filters.threshold_triangle), "u16", {"method": "TRIANGLE"}, only=True, remark=", of dark things",
+     make=lambda shape, dtype: ~enhancement.skewed(shape, dtype))
+enhanced("multi-otsu", lambda p: enhancement.classes_of(p, 3), make=enhancement.skewed)
+case("multi-otsu", lambda p: enhancement.classes_of(p, 5), "u16", {"classes": 5}, only=True,
+     make=lambda shape, dtype: scene(shape, dtype) // 1500 * 3)
+enhanced("hysteresis-threshold", lambda p: enhancement.hysteresis(p, white(p) * 0.625, white(p) * 0.875),
+         lambda p: {"low": white(p) * 0.625, "high": white(p) * 0.875}, kind="u8")
+enhanced("rolling-ball", lambda p: enhancement.without_background(p, (7,) * p.ndim, 7 if white(p) > 1 else 7 / 255), {"radius": 7}, (0, 1e-6))
+case("rolling-ball", lambda p: keeping_alpha(p, by_channel(lambda each: ~enhancement.without_background(~each, (25, 25), 25))(p)),
+     "u8x4", {"radius": 25, "light": 1}, only=True)
+case("rolling-ball", lambda p: enhancement.without_background(p, (9, 40), 3001), "u16", {"radius_x": 40, "radius_y": 9, "ball_height": 3001},
+     (1, 0), only=True)
+enhanced("clahe", roomy(lambda p: white(p) * enhancement.clahe(p)), tolerance=(10, 1.5e-4))
+case("clahe", roomy(lambda p: white(p) * enhancement.clahe(p, 45, 0.007)), "u16", {"size": 45, "clip_limit": 0.007}, (14, 0), only=True)
+enhanced("difference-of-gaussians", lambda p: enhancement.difference_of_gaussians(p, 1.5, 4), {"low_sigma": 1.5, "high_sigma": 4}, (0.05, 1e-6))
+enhanced("laplacian-of-gaussian", lambda p: enhancement.laplacian(p, 1.7), {"sigma": 1.7}, (0.02, 1e-6))
+enhanced("ridges", lambda p: enhancement.sato(p, [1, 2.3, 3.6]), {"max_sigma": 3.6, "scales": 3}, (0.3, 1e-4))
+analysed("ridges", lambda p: enhancement.frangi(p, [1.5]), {"method": "FRANGI", "sigma": 1.5, "scales": 1}, 1e-4, kinds=["plane", "volume"], misses=1e-3)
+analysed("ridges", lambda p: enhancement.frangi(p, range(1, 10, 2), 0.05, True), {"method": "FRANGI", "gamma": 0.05, "dark": 1}, 1e-3,
+         kinds=["plane"], misses=1e-3)
 
 print(json.dumps([each for each in cases if each["runs"]]))
