@@ -186,3 +186,12 @@ test('a capture of version 1 opens, and replays', async () => {
   const { status, launches } = await answerOf(['replay', beside('version-1')], { cwd });
   expect([status, launches]).toMatchObject([0, [{ kernel: 'lift', identical: true }]]);
 });
+
+test('a capture whose text files have been through Git or an editor on Windows is the same', async () => {
+  const folder = join(cwd, 'sent');
+  cpSync(beside('version-1'), folder, { recursive: true });
+  const { calls } = await readCapture(folder);
+  for (const path of ['capture.json', 'calls.jsonl'].map((name) => join(folder, name)))
+    writeFileSync(path, `\ufeff${readFileSync(path, 'utf8').replaceAll('\n', '\r\n')}\r\n`);
+  expect((await readCapture(folder)).calls).toEqual(calls);
+});

@@ -58,9 +58,15 @@ async function reading<T>(
 
 async function readCalls(path: string, digest: string): Promise<Call[]> {
   const calls: Call[] = [];
-  for await (const line of createInterface({ input: createReadStream(path) }))
+  // The digest is of the lines, whose ends Git or a mail program may have changed on the way.
+  const hash = createHash('sha256');
+  for await (const read of createInterface({ input: createReadStream(path), crlfDelay: Infinity })) {
+    const line = read.trim();
+    if (!line) continue;
     calls.push(parseCall(line, calls.length));
-  if ((await digestOfFile(path)) !== digest) refuseDamaged(`${CALLS_FILE} has been changed or cut short`);
+    hash.update(`${line}\n`);
+  }
+  if (hash.digest('hex') !== digest) refuseDamaged(`${CALLS_FILE} has been changed or cut short`);
   return calls;
 }
 
@@ -98,7 +104,9 @@ export async function readCapture(folder: string): Promise<Capture> {
       fix: 'Name the folder that a capture was written to.',
     });
   }
-  const manifest = parseManifest(await reading(folder, MANIFEST_FILE, (path) => readFile(path, 'utf8')));
+  const manifest = parseManifest(
+    await reading(folder, MANIFEST_FILE, async (path) => new TextDecoder().decode(await readFile(path))),
+  );
   const calls = await reading(folder, CALLS_FILE, (path) => readCalls(path, manifest.calls));
   const capture = { ...manifest, calls, texts: await readTexts(folder, calls) };
   await checkContents(folder, capture, false);
