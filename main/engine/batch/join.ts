@@ -30,21 +30,58 @@ export interface Joined {
   findings: Finding[];
 }
 
+const isNumber = (cell: string): boolean => /^-?(\d+(\.\d*)?(e[-+]?\d+)?|Infinity|NaN)$/i.test(cell);
+
+function refuse(path: string, cause: string): never {
+  const fix = 'Name the tables as the batch wrote them. Its --resume --overwrite writes a changed one again.';
+  fail('file-unreadable', { message: `Cannot read ${path}: ${cause}.`, fix });
+}
+
 async function readShard(path: string): Promise<Shard> {
-  const refuse = (cause: string) =>
-    fail('file-unreadable', { message: `Cannot read ${path}: ${cause}.`, fix: 'Name the tables that a batch wrote.' });
-  const bytes = await readFile(path).catch((thrown: unknown) => refuse(systemCause(thrown)));
+  const bytes = await readFile(path).catch((thrown: unknown) => refuse(path, systemCause(thrown)));
+  // Where a spreadsheet saves so, 1.200 may be a thousand and more.
+  if (/^.?"?file"?[;\t]/i.test(bytes.toString('utf8', 0, 16)))
+    refuse(path, 'its columns are separated by semicolons or tabs, and not by commas');
   let lines: string[][] = [];
   try {
-    lines = parse(bytes, { bom: true, skip_empty_lines: true, record_delimiter: ['\r\n', '\n', '\r'] });
+    lines = parse(bytes, {
+      bom: true,
+      skip_empty_lines: true,
+      skip_records_with_empty_values: true,
+      relax_column_count_less: true,
+      record_delimiter: ['\r\n', '\n', '\r'],
+    });
   } catch (thrown) {
-    refuse((thrown as Error).message);
+    refuse(path, (thrown as Error).message);
   }
-  const [columns = [], ...rows] = lines;
-  if (!columns.includes('file')) refuse('it has no column named file');
+  const [names = [], ...records] = lines;
+  const short = records.find(({ length }) => length < names.length);
+  if (short) refuse(path, `the row of ${short[0]} ends after column ${short.length} of ${names.length}`);
+  const places = [...names.keys()].filter((place) => lines.some((line) => line[place]!.trim()));
+  const columns = places.map((place) => names[place]!.trim());
+  if (!columns.includes('file')) refuse(path, 'its first line has no column named file');
   const twice = columns.find((name, index) => columns.indexOf(name) < index);
-  if (twice !== undefined) refuse(`it has two columns named ${twice}`);
+  if (twice !== undefined) refuse(path, `it has two columns named ${twice}`);
+  const rows = records.map((row) =>
+    places.map((place, i) => (columns[i] === 'file' ? row[place]! : row[place]!.trim())),
+  );
   return { path, columns, rows };
+}
+
+/** A number that a spreadsheet has formatted, as 1,200 or (3.5), would stand as text among the others. */
+function checkNumbers(shards: Shard[]): void {
+  const numeric = new Set(
+    shards.flatMap(({ columns, rows }) =>
+      columns.filter((name, i) => name !== 'file' && rows.some((row) => isNumber(row[i]!))),
+    ),
+  );
+  for (const { path, columns, rows } of shards) {
+    for (const [i, name] of columns.entries()) {
+      const odd = numeric.has(name) && rows.find((row) => row[i] && !isNumber(row[i]));
+      if (odd)
+        refuse(path, `in row ${rows.indexOf(odd) + 2}, ${name} is "${odd[i]}", where other rows have plain numbers`);
+    }
+  }
 }
 
 function groupsOf(shards: Shard[]): Map<string, Group> {
@@ -75,6 +112,7 @@ export async function joinTables(tables: string[], output: string, inputs: strin
   const door = new Door(tables.flatMap((path) => readAs('table', path)));
   door.admit([output]);
   const shards = await Promise.all(tables.map(readShard));
+  checkNumbers(shards);
   const groups = groupsOf(shards);
   const listed = await listInputs({ inputs, run: {} });
   const ranks = new Map(listed.map(({ path }, rank) => [path, rank]));
