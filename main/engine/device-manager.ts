@@ -35,7 +35,7 @@ export class DeviceManager implements EngineApi {
   private readonly jobs = pLimit(1);
   private readonly timings = pLimit(1);
   private readonly tracer = new Tracer({
-    startHost: () => this.aside([]),
+    startHost: () => Object.assign(this.aside([]), { compiler: () => this.idleWorkbench() }),
     read: async (ref) => unwrap(await this.read(ref)),
   });
   /** Numbers runs and held pictures, across hosts. */
@@ -190,6 +190,10 @@ export class DeviceManager implements EngineApi {
     const host = (this.workbench = new Host(this.launcher, 'workbench'));
     for (const [id, stored] of this.held) void host.calls.put.asEvent({ kind: 'held', id }, stored);
     return host;
+  }
+
+  private idleWorkbench(): Host | undefined {
+    return this.workbench?.alive && !this.busy.has(this.workbench) ? this.workbench : undefined;
   }
 
   /** Asks the workbench host something that is no job. If a kernel takes the host down meanwhile, the next is asked. */

@@ -4,7 +4,9 @@ import { fail } from '../../common/findings/failure.js';
 /** `gpu`, `cpu`, an index in the list of devices, or part of a device's, vendor's or platform's name. */
 export type DeviceSelector = string | number;
 
-export const POCL_PLATFORM = 'portable computing language';
+const POCL_PLATFORM = 'portable computing language';
+
+export const isPocl = ({ platform }: DeviceInfo): boolean => platform.name.toLowerCase() === POCL_PLATFORM;
 
 const fullName = (device: DeviceInfo): string =>
   `${device.name} ${device.vendor} ${device.platform.name}`.toLowerCase();

@@ -2,7 +2,7 @@ import { fail } from '../../common/findings/failure.js';
 import { encodeSource } from '../../common/source/encoding.js';
 import { addon, type Handle } from './addon.js';
 import { asInSource, asText } from './answers.js';
-import { POCL_PLATFORM } from './choose-device.js';
+import { isPocl } from './choose-device.js';
 import type { Context } from './context.js';
 import { BuildError, DriverError } from './errors.js';
 import { Kernel } from './kernel.js';
@@ -31,9 +31,8 @@ export class Executable extends Resource {
     const handle = addon().createProgram(context.handle, encodeSource(text || '\n'));
     const log = () => asText(addon().buildLog(handle, context.device.handle));
     const building = addon().buildProgram(handle, `-cl-kernel-arg-info ${options}`.trim());
-    const isPocl = context.device.info.platform.name.toLowerCase() === POCL_PLATFORM;
     try {
-      const [names] = await Promise.all([building, isPocl && countPoclBuild()]);
+      const [names] = await Promise.all([building, isPocl(context.device.info) && countPoclBuild()]);
       return new Executable(handle, context, asText(names).split(';').filter(Boolean), log());
     } catch (error) {
       if (error instanceof DriverError && error.findings[0]?.code === 'driver-build-failed')

@@ -11,11 +11,13 @@ import type { ReadyPass } from '../pipeline/ready-pass.js';
 import { variantsOf } from '../pipeline/slices.js';
 import { stacked } from '../pixels/join.js';
 
+/** The user's -Werror must not trip over generated code. */
+export const optionsOfCopy = ({ build }: ReadyPass): string[] => [...build.options, '-w'];
+
 /** The pass with another kernel, which takes `extra` after the user's arguments. `text` is preprocessed already. */
 export async function variantOf(pass: ReadyPass, text: string, extra?: RawArgument[]): Promise<ReadyPass> {
   const { run, build, kernel, plan, device } = pass;
-  // The user's -Werror must not trip over generated code.
-  const built = await run.builder.build({ ...build, text, defines: {}, options: [...build.options, '-w'] });
+  const built = await run.builder.build({ ...build, text, defines: {}, options: optionsOfCopy(pass) });
   const compiled = built.kernel(kernel.name);
   const local = plan.arguments.reduce((sum, each) => sum + (each.kind === 'local' ? each.bytes : 0), 0);
   if (local + compiled.localMemoryBytes <= device.limits.localMemoryBytes) return { ...pass, compiled, extra };

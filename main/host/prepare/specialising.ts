@@ -1,6 +1,6 @@
 /** Makes the builds that a `// @meanwhile` line stands in for: in the background, once their settings have come to rest. */
 import { LRUCache } from 'lru-cache';
-import { POCL_PLATFORM } from '../../opencl/choose-device.js';
+import { isPocl } from '../../opencl/choose-device.js';
 import { compilerOf, type SourceRequest } from '../../opencl/compiler.js';
 import type { Context } from '../../opencl/index.js';
 
@@ -25,7 +25,7 @@ export class Specialising {
   private readonly buildsAtLaunch: boolean;
 
   constructor(private readonly context: Context) {
-    this.buildsAtLaunch = context.device.info.platform.name.toLowerCase() === POCL_PLATFORM;
+    this.buildsAtLaunch = isPocl(context.device.info);
   }
 
   /** Whether the build can be had without waiting. If not, it is made unless the pass asks for another soon. */
