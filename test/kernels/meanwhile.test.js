@@ -34,6 +34,10 @@ test.each([
   ['top-hat', 'radius', ['1', '2', '20', '100']],
   ['median', 'radius', ['1', '2', '3', '30']],
   ['bilateral', 'radius', ['1', '6', '15']],
+  ['rolling-ball', 'radius', ['1', '200']],
+  ['clahe', 'size', ['0', '30']],
+  ['laplacian-of-gaussian', 'sigma', ['0.5', '25']],
+  ['ridges', 'scales', ['1', '8']],
   ['resize', 'scale', ['0.1', '0.5', '4']],
 ])('dragging the %s entry’s %s builds nothing after the first run', async (entry, name, values) => {
   const built = [];
