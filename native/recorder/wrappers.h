@@ -4,9 +4,11 @@
 #include <cerrno>
 #include <tuple>
 
-#include "hooks.h"
+#include "kernel-hooks.h"
+#include "memory-hooks.h"
 #include "native-stack.h"
 #include "python-stack.h"
+#include "queue-hooks.h"
 #include "timing.h"
 
 namespace recorder {
@@ -100,12 +102,13 @@ template <Slot slot>
 struct Line;
 
 #define TEXT(...) #__VA_ARGS__
-#define LINE(slot, call, shape, ...)                        \
+#define LINE(slot, call, shape, hook, ...)                  \
   template <>                                               \
   struct Line<k##call> {                                    \
     static constexpr const char* name = "cl" #call;         \
     static constexpr const char* names = TEXT(__VA_ARGS__); \
     static constexpr Form form = Form::shape;               \
+    using Hook = hook;                                      \
     using Signature = void(__VA_ARGS__);                    \
   };
 RECORDED_CALLS(LINE)
@@ -151,7 +154,7 @@ struct Wrapper<slot, form, void(Kinds...)> {
   static void Ask(void* real, void* site, Call& call, typename Kinds::Type... args) {
     Invoke(real, call, {}, args...);
     Quietly([&] {
-      Hook<slot>().After(call, args...);
+      typename Line<slot>::Hook().After(call, args...);
       if (!call.status && !call.isTelling) return;
       Describe(call, args...);
       Begin(call, Line<slot>::name, Now(), site);
@@ -163,7 +166,7 @@ struct Wrapper<slot, form, void(Kinds...)> {
     const uint64_t start = Now();
     // A list that contradicts its length goes to the driver as it is, to be refused.
     const bool isWellFormed = !given.count == !given.events;
-    Hook<slot> hook;
+    typename Line<slot>::Hook hook;
     std::vector<Id> reads;
     Quietly([&] {
       Describe(call, args...);
