@@ -2,14 +2,21 @@
 import { pictureIn } from '../../bindings/binding.js';
 import type { Reach } from '../../source/analysis/reach.js';
 import { indexingOf } from '../../source/indexing/execution.js';
-import { parameterValue, type IndexedAccess, type Indexing } from '../../source/indexing/indexed-access.js';
-import { symbolsOf } from '../../source/indexing/polynomial.js';
-import { peekBinding } from '../infer.js';
+import { globalId, parameterValue, type IndexedAccess, type Indexing } from '../../source/indexing/indexed-access.js';
+import { equal, symbolsOf } from '../../source/indexing/polynomial.js';
+import { highestDimension, peekBinding } from '../infer.js';
 import { definedType, matricesOf } from '../matrices.js';
 import { kindOf } from '../signature.js';
+import { sharedBound } from './axes.js';
+import { doubtInput, findExtents, findPixel, readPicture } from './coverage.js';
+import { crossesSlices } from './depth.js';
 import { unfollowedLayout } from './doubts.js';
+import { statedPixel } from './formats.js';
+import { bindCounts, printGlobal } from './global-size.js';
+import { shapePicture, sizeTable } from './output-sizes.js';
 import type { Question } from './reading.js';
-import { surveyKernel, type Geometry } from './survey.js';
+import { AREA, sidesIn } from './sizes.js';
+import { Survey, type Geometry } from './survey.js';
 
 const NOTHING: Geometry = { bindings: new Map(), formats: new Map(), findings: [] };
 
@@ -49,6 +56,53 @@ function knownOf(reach: Reach): Known {
 export const indexingIn = (reach: Reach): Indexing | undefined => knownOf(reach).indexing;
 export const accessesOf = (reach: Reach): IndexedAccess[] => indexingIn(reach)?.accesses ?? [];
 
+/**
+ * The input comes first. Its steps give its pixel, and with that how far each id has to run to cover it. What is written
+ * over those ranges is then the shape of each output.
+ */
+function surveyKernel(survey: Survey): Geometry {
+  const { kernel, bindings, launch } = survey.question;
+  if (survey.question.depth && highestDimension(kernel) === 0) return surveyFlatVolume(survey);
+  const pictures = [...survey.outputs.keys()].filter((each) => !survey.isTable(each));
+  for (const each of kernel.parameters) {
+    const { text, origin } = bindings.get(each.name)!;
+    if (each === survey.input || (origin !== 'guessed' && pictureIn(peekBinding(text)))) readPicture(survey, each);
+  }
+  for (const each of pictures) findPixel(survey, each, statedPixel(each, survey.outputs.get(each)!.format));
+  findExtents(survey, pictures);
+  doubtInput(survey, pictures);
+  for (const each of pictures) shapePicture(survey, each);
+  for (const each of survey.outputs.keys()) if (!pictures.includes(each)) sizeTable(survey, each);
+  bindCounts(survey);
+  // A source that states its launch knows better.
+  if (launch.global.origin !== 'source') survey.geometry.global = printGlobal(survey);
+  return survey.geometry;
+}
+
+/** One id either goes through all voxels, or through a plane while a loop goes through the slices. */
+function surveyFlatVolume(survey: Survey): Geometry {
+  const { bindings, launch } = survey.question;
+  const id = globalId(0);
+  const isInPlane = equal(sharedBound(survey.writes, id) ?? [], AREA);
+  const isLooped = survey.deep.accesses.some(({ offset }) =>
+    offset.some(
+      (term) => sidesIn(term) === 2 && symbolsOf([term]).some((name) => /^@\d/.test(name) && !isSplit(survey, name)),
+    ),
+  );
+  if (!isInPlane && !isLooped) return survey.geometry;
+  for (const each of survey.outputs.keys()) {
+    const isPlane = !survey.accessesOf(each, survey.deep).some(crossesSlices) && !survey.isTable(each);
+    if (isPlane) survey.geometry.sizes!.set(each.name, 'width, height');
+    if (isPlane && bindings.get(each.name)!.origin === 'inferred')
+      survey.geometry.bindings.set(each.name, 'output(width, height)');
+  }
+  return { ...survey.geometry, global: launch.global.origin === 'source' ? undefined : 'width * height' };
+}
+
+function isSplit(survey: Survey, name: string): boolean {
+  return survey.deep.splits.some(({ quotient, remainder }) => name === quotient || name === remainder);
+}
+
 export function geometryOf(question: Question, reach: Reach, defines: Record<string, string>): Geometry {
   const { kernel, bindings, input, picture, launch, depth } = question;
   if (isSpeltOut(question, defines)) return NOTHING;
@@ -58,6 +112,6 @@ export function geometryOf(question: Question, reach: Reach, defines: Record<str
     (each) => kindOf(each) !== 'value' || entry.names.includes(parameterValue(each.name)),
   );
   const key = JSON.stringify([grounds.map(({ name }) => bindings.get(name)), input, picture, launch, depth]);
-  if (entry.last?.key !== key) entry.last = { key, geometry: surveyKernel(question, entry.indexing) };
+  if (entry.last?.key !== key) entry.last = { key, geometry: surveyKernel(new Survey(question, entry.indexing)) };
   return entry.last.geometry;
 }
