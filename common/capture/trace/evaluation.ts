@@ -1,13 +1,15 @@
 /** Evaluates a kernel's expressions for one work-item, and lists the memory that they touch. */
-import { addressOf, builtinAccesses, changesOf, modeOf, type Mode } from '../../source/analysis/accesses.js';
+import { addressOf, builtinAccesses, modeOf, type Mode } from '../../source/analysis/accesses.js';
+import { Interpreter, isExposed } from '../../source/analysis/interpreter.js';
 import type { Reach } from '../../source/analysis/reach.js';
 import type { CType } from '../../source/facts.js';
 import { conversion, imageFunction, vectorTransfer, WORK_ITEM_FUNCTIONS } from '../../source/syntax/builtins.js';
+import { COMPARISONS } from '../../source/syntax/constants.js';
 import { bare, variableOf } from '../../source/syntax/tree.js';
 import type { Call, Expression, FunctionNode, Variable } from '../../source/syntax/tree.js';
 import { bytesOf, commonType, lengthOf, SCALAR_BYTES, swizzle, targetOf } from '../../source/syntax/types.js';
 import type { Storage } from '../format/schema.js';
-import { COMPARISONS, converted, eachLane, FUNCTIONS, laneOf, OPERATORS, pointerIn } from './integers.js';
+import { converted, eachLane, FUNCTIONS, laneOf, OPERATORS, pointerIn } from './integers.js';
 import type { Integer, Pointer, Value } from './integers.js';
 
 export interface KnownLaunch {
@@ -28,11 +30,10 @@ export interface Touch extends Pointer {
   node: Expression;
 }
 
-export abstract class Evaluation {
+export abstract class Evaluation extends Interpreter<Value> {
   readonly touches: Touch[] = [];
   /** It may touch more than is listed. */
   isPartial = false;
-  protected variables = new Map<Variable, Value>();
   protected isSure = true;
   private isAfterBarrier = false;
 
@@ -40,16 +41,16 @@ export abstract class Evaluation {
     protected readonly reach: Reach,
     private readonly launch: KnownLaunch,
     private readonly ids: number[],
-  ) {}
+  ) {
+    super();
+  }
 
-  protected abstract spend(): void;
   protected abstract invoke(callee: FunctionNode, operands: Value[]): Value;
   protected abstract choose(truth: boolean | undefined, then: () => Value, otherwise: () => Value): Value;
 
   protected set(variable: Variable, value: Value): Value {
-    const isExposed = variable.space === 'local' || changesOf(variable).some((use) => modeOf(use) === 'address');
     const held = converted(value, variable.type);
-    this.variables.set(variable, isExposed ? undefined : held);
+    this.variables.set(variable, isExposed(variable) ? undefined : held);
     return held;
   }
 

@@ -56,15 +56,6 @@ export const OPERATORS = new Map<string, (a: number, b: number) => Integer>([
   ['^', bitwise((a, b) => a ^ b)],
 ]);
 
-export const COMPARISONS = new Map<string, (a: number, b: number) => boolean>([
-  ['<', (a, b) => a < b],
-  ['<=', (a, b) => a <= b],
-  ['>', (a, b) => a > b],
-  ['>=', (a, b) => a >= b],
-  ['==', (a, b) => a === b],
-  ['!=', (a, b) => a !== b],
-]);
-
 export const FUNCTIONS = new Map<string, (a: number, b: number, c: number) => number>([
   ['min', Math.min],
   ['max', Math.max],

@@ -1,4 +1,5 @@
 /** Follows one work-item of a captured launch through its kernel, without its data. A branch on data is taken both ways. */
+import type { Jump } from '../../source/analysis/interpreter.js';
 import type { Reach } from '../../source/analysis/reach.js';
 import { bare, descendants, variableOf } from '../../source/syntax/tree.js';
 import type { Expression, FunctionNode, Node, NodeOf, Statement, Variable } from '../../source/syntax/tree.js';
@@ -17,8 +18,6 @@ const MAX_STEPS = 12_000;
 const MAX_DEPTH = 24;
 const GIVE_UP = new Error('The work-item cannot be followed further.');
 
-type Jump = 'return' | 'break' | 'continue' | undefined;
-
 function rootOf(target: Expression): Variable | undefined {
   const node = bare(target);
   const isPart = (node.kind === 'member' || node.kind === 'index') && node.base.type.kind === 'vector';
@@ -28,7 +27,6 @@ function rootOf(target: Expression): Variable | undefined {
 class WorkItem extends Evaluation {
   private steps = 0;
   private depth = 0;
-  private result: Value;
   /** The jumps that data may have taken, since which nothing is sure. */
   private doubts = new Set<Jump>();
 
@@ -93,22 +91,8 @@ class WorkItem extends Evaluation {
     return typeof value === 'object' && 'parameter' in value ? { ...value, offset: undefined } : undefined;
   }
 
-  private execute(node: Statement | undefined): Jump {
-    this.spend();
-    switch (node?.kind) {
-      case 'block':
-        for (const statement of node.statements) {
-          const jump = this.execute(statement);
-          if (jump) return jump;
-        }
-        return undefined;
-      case 'declaration':
-        for (const each of node.variables) this.set(each, each.initializer && this.evaluate(each.initializer));
-        return undefined;
-      case 'expression':
-      case 'return':
-        this.result = node.operand && this.evaluate(node.operand);
-        return node.kind === 'return' ? 'return' : undefined;
+  protected steer(node: Statement): Jump {
+    switch (node.kind) {
       case 'if': {
         const truth = this.test(node.condition);
         if (truth !== undefined) return this.execute(truth ? node.then : node.otherwise);
@@ -129,10 +113,8 @@ class WorkItem extends Evaluation {
         );
       case 'label':
         return this.execute(node.body);
-      case 'goto':
-        throw GIVE_UP;
       default:
-        return node?.kind;
+        throw GIVE_UP;
     }
   }
 

@@ -1,5 +1,6 @@
 /** Evaluates expressions for a whole box of work-items. A value is exact for each of them, or it is undefined. */
-import { addressOf, changesOf, modeOf } from '../analysis/accesses.js';
+import { addressOf } from '../analysis/accesses.js';
+import { Interpreter, isExposed } from '../analysis/interpreter.js';
 import type { Reach } from '../analysis/reach.js';
 import type { CType } from '../facts.js';
 import { conversion, imageFunction, vectorTransfer, WORK_ITEM_FUNCTIONS } from '../syntax/builtins.js';
@@ -39,20 +40,20 @@ function moved(pointer: Exact, count: Exact, bytes: number | undefined): Exact {
 }
 
 /** The box has the three ids within a work-group, then the three of the group. Without a local size, groups are single. */
-export abstract class ExactValues {
+export abstract class ExactValues extends Interpreter<Exact> {
   readonly stores: Store[] = [];
-  protected variables = new Map<Variable, Exact>();
 
   constructor(
     protected readonly reach: Reach,
     protected readonly relevance: Relevance,
     protected readonly launch: KnownLaunch,
     protected readonly box: Box,
-  ) {}
+  ) {
+    super();
+  }
 
   protected abstract invoke(callee: FunctionNode, operands: Exact[]): Exact;
   protected abstract decide(condition: Expression): boolean | undefined;
-  protected abstract spend(): void;
 
   /** Passes over code, after which nothing is known of the variables that it may change. */
   protected skip(node: Node): Exact {
@@ -69,9 +70,7 @@ export abstract class ExactValues {
 
   protected set(variable: Variable, value: Exact): Exact {
     const converted = this.convert(value, variable.type);
-    const isExposed =
-      !variable.owner || variable.space === 'local' || changesOf(variable).some((use) => modeOf(use) === 'address');
-    this.variables.set(variable, isExposed ? undefined : converted);
+    this.variables.set(variable, !variable.owner || isExposed(variable) ? undefined : converted);
     return converted;
   }
 

@@ -4,6 +4,7 @@
  * Whatever is not understood only loses stores, so the answer may be a wrong no, and never a wrong yes.
  */
 import { hasEffects } from '../analysis/effects.js';
+import type { Jump } from '../analysis/interpreter.js';
 import type { Reach } from '../analysis/reach.js';
 import {
   bare,
@@ -38,15 +39,12 @@ interface Proof {
   steps: number;
 }
 
-type Jump = 'return' | 'break' | 'continue' | undefined;
-
 /** One way through the kernel, with the `choices` that data makes on it. */
 class Path extends ExactValues {
   /** Set when it has ended for want of smaller boxes. */
   cuts: Box[] | undefined;
   private chosen = 0;
   private depth = 0;
-  private result: Exact;
   /** In a function that stores nothing, no value is worth a cut or a choice. */
   private isAside = false;
 
@@ -142,38 +140,14 @@ class Path extends ExactValues {
     return this.choices[this.chosen++]!;
   }
 
-  private execute(node: Statement | undefined): Jump {
-    if (!node) return undefined;
-    this.spend();
-    const matters = this.relevance.storing.has(node) || this.relevance.jumping.has(node);
-    switch (node.kind) {
-      case 'block':
-        for (const statement of node.statements) {
-          const jump = this.execute(statement);
-          if (jump) return jump;
-        }
-        return undefined;
-      case 'declaration':
-        for (const each of node.variables) this.set(each, each.initializer && this.evaluate(each.initializer));
-        return undefined;
-      case 'expression':
-      case 'return':
-        this.result = node.operand && this.evaluate(node.operand);
-        return node.kind === 'return' ? 'return' : undefined;
-      case 'break':
-      case 'continue':
-        return node.kind;
-      case 'if': {
-        const truth = matters ? this.test(node.condition, true) : this.decide(node.condition);
-        if (truth !== undefined) return this.execute(truth ? node.then : node.otherwise);
-        break;
-      }
-      case 'loop':
-        if (matters) return this.loop(node);
-        break;
-      default:
-        if (this.relevance.jumping.has(node)) throw LOST;
-    }
+  protected steer(node: Statement): Jump {
+    const isJumping = this.relevance.jumping.has(node);
+    const matters = isJumping || this.relevance.storing.has(node);
+    if (node.kind === 'if') {
+      const truth = matters ? this.test(node.condition, true) : this.decide(node.condition);
+      if (truth !== undefined) return this.execute(truth ? node.then : node.otherwise);
+    } else if (node.kind === 'loop' && matters) return this.loop(node);
+    else if (isJumping) throw LOST;
     this.skip(node);
     return undefined;
   }
