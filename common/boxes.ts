@@ -52,7 +52,6 @@ export function checkIndex(index: number, size: number, noun: string, owner: str
   if (index < size) return;
   fail('part-missing', {
     message: `${owner} has no ${noun} ${index}: they count from 0, and its last is ${size - 1}.`,
-    fix: 'Choose one that it has. `kernelscope info FILE` lists them.',
   });
 }
 
@@ -60,7 +59,6 @@ export function checkRegion({ width, height }: Shape, region: Rect): void {
   if (region.x + region.width <= width && region.y + region.height <= height) return;
   fail('region-outside-picture', {
     message: `The region of ${region.width}×${region.height} at (${region.x}, ${region.y}) does not lie within the picture of ${width}×${height}.`,
-    fix: 'Choose the region again, or run on the whole picture.',
   });
 }
 

@@ -18,7 +18,6 @@ export function checkDefinition(name: string, value: string): void {
   if (/^[A-Za-z_]\w*(\([\w\s,.]*\))?$/.test(name) && !/[\r\n]|\\$|\s-D\s*\w+=(?!=)/.test(value)) return;
   fail('definition-invalid', {
     message: `\`${name}=${value}\` is not one definition: that is a C name with a value on one line.`,
-    fix: 'Write it as in -D RADIUS=3.',
   });
 }
 

@@ -20,10 +20,7 @@ export const flatten = <Leaf>(contents: Contents<Leaf>): Leaf[] => ([contents] a
 
 function checkCount(count: number): void {
   if (count <= MAX_COMPUTED_VALUES) return;
-  fail('binding-too-large', {
-    message: `The binding computes ${count} values; the limit is ${MAX_COMPUTED_VALUES}.`,
-    fix: 'Save the values as a .npy file and bind file("values.npy").',
-  });
+  fail('binding-too-large', { message: `The binding computes ${count} values; the limit is ${MAX_COMPUTED_VALUES}.` });
 }
 
 /** Stops at the limit, however the values are nested. */

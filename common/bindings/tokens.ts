@@ -34,7 +34,6 @@ export function tokenize(text: string): Token[] {
   if (text.length > MAX_BINDING_LENGTH) {
     fail('binding-too-large', {
       message: `The binding has ${text.length} characters; the limit is ${MAX_BINDING_LENGTH}.`,
-      fix: 'Save the values as a .npy file and bind file("values.npy").',
     });
   }
   const tokens: Token[] = [];

@@ -22,7 +22,6 @@ function checkRequiredSize({ plan: { launch }, kernel }: PlannedLaunch): Finding
   if (!required || required.every((size, i) => size === (launch.local?.[i] ?? 1))) return undefined;
   return error('local-size-contradicts-kernel', {
     message: `${kernel.name} requires work-groups of ${showSizes(required)}, and the local size is ${showSizes(launch.local ?? [1])}.`,
-    fix: 'Leave the local size empty to use the required one, or change reqd_work_group_size.',
     launch: 'local',
     line: kernel.place.line,
     remedy: setLaunch('Use the required local size', 'local', ''),
@@ -72,7 +71,6 @@ function checkCount({ plan: { launch } }: PlannedLaunch): Finding | undefined {
   if (product(global) / product(local ?? [1]) <= MAX_WORK_GROUPS) return undefined;
   return error('launch-too-large', {
     message: `The global size ${showSizes(global)} may take more than ${MAX_WORK_GROUPS} work-groups.`,
-    fix: 'Use a smaller global size: it counts work-items, usually one for each pixel.',
     launch: 'global',
   });
 }
@@ -118,7 +116,6 @@ function checkOffset({ plan, kernel }: PlannedLaunch): Finding | undefined {
     message:
       `The offset ${offset.join(', ')} makes get_global_id(${axis}) run from ${shift} to ${shift + asked[axis]! - 1}, ` +
       `so it skips the first ${shift} of ${extent[axis]} and runs past the edge.`,
-    fix: "Remove the offset. In the C++ API the argument before the global size is the offset, not the number of dimensions as in C's.",
     launch: 'offset',
     remedy: setLaunch('Remove the offset', 'offset', '0'),
   });
@@ -152,7 +149,6 @@ function noteRounding({ plan: { launch }, directives }: PlannedLaunch): Finding 
   if (written.global.origin !== 'inferred' || directives.round || product(asked) === product(global)) return undefined;
   return note('launch-rounded', {
     message: `The global size is rounded up from ${showSizes(asked)} to ${showSizes(global)}${written.round === 'opencv' ? ', as OpenCV does' : ''}.`,
-    fix: 'Round up in your own host code too, and keep the guard that stops the extra work-items.',
     launch: 'global',
   });
 }

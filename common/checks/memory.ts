@@ -24,7 +24,6 @@ function checkLocalMemory(planned: PlannedLaunch): Finding[] {
     .map(({ name }) =>
       error('local-memory-empty', {
         message: `${name} is local memory of 0 bytes. The host gives no contents for it, but it must give its size.`,
-        fix: 'Give the number of elements that one work-group needs, such as local(local_width * local_height).',
         ...placeOf(parameterOf(planned, name)),
         remedy: {
           label: 'One element for each work-item',

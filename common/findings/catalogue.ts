@@ -41,3 +41,7 @@ export const CATALOGUE = {
 
 type Area = keyof typeof CATALOGUE;
 export type FindingCode = { [A in Area]: keyof (typeof CATALOGUE)[A] }[Area];
+
+const FIXES = new Map(Object.values(CATALOGUE).flatMap((codes) => Object.entries<{ fix: string }>(codes)));
+
+export const usualFix = (code: FindingCode): string => FIXES.get(code)!.fix;

@@ -17,10 +17,7 @@ export function fail(code: FindingCode, details: FindingDetails): never {
 export function findingsOf(thrown: unknown): Finding[] {
   if (thrown instanceof Failure) return thrown.findings;
   return [
-    error('internal-error', {
-      message: `Kernelscope failed in a way that it does not expect: ${String(thrown)}`,
-      fix: 'Try again, and report it with the kernel and the picture if it repeats.',
-    }),
+    error('internal-error', { message: `Kernelscope failed in a way that it does not expect: ${String(thrown)}` }),
   ];
 }
 

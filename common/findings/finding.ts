@@ -1,5 +1,5 @@
 import type { OutputRef } from '../references.js';
-import type { FindingCode } from './catalogue.js';
+import { usualFix, type FindingCode } from './catalogue.js';
 
 export type Severity = 'error' | 'warning' | 'note';
 export type LaunchField = 'global' | 'local' | 'offset';
@@ -62,11 +62,18 @@ export interface Finding {
   calls?: CallPlace[];
 }
 
-export type FindingDetails = Omit<Finding, 'severity' | 'code'>;
+/** Without a `fix`, a finding gets the one that its code has in the catalogue. */
+export type FindingDetails = Omit<Finding, 'severity' | 'code' | 'fix'> & { fix?: string };
 
 const withSeverity =
   (severity: Severity) =>
-  (code: FindingCode, details: FindingDetails): Finding => ({ severity, code, ...details });
+  (code: FindingCode, { message, fix = usualFix(code), ...details }: FindingDetails): Finding => ({
+    severity,
+    code,
+    message,
+    fix,
+    ...details,
+  });
 
 export const error = withSeverity('error');
 export const warning = withSeverity('warning');

@@ -108,7 +108,6 @@ const scatteredConstants: Rule = (line) => {
   if (!worst) return undefined;
   const finding = note('constant-reads-scattered', {
     message: `The lanes of a warp read ${worst.use.text} at ${figure(worst.use.perRequest)} different addresses, and constant memory serves one at a time.`,
-    fix: 'Declare the table global const, or copy it into local memory first.',
     ...placeOf(line, worst.access.node),
   });
   return { finding, saves: wasteOf(all) };

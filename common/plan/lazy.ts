@@ -24,7 +24,6 @@ export class Lazy {
     if (this.working.includes(name)) {
       fail('binding-cycle', {
         message: `${[...this.working.slice(this.working.indexOf(name)), name].join(' needs ')}.`,
-        fix: 'Give one of them a plain value.',
       });
     }
     const outcome = this.settled.get(name) ?? this.settle(name, place, work);

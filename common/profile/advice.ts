@@ -39,7 +39,6 @@ function strayDouble({ shareOfCopy }: PassProfile, { usesDouble, parameters }: K
   if (!usesDouble || isMeant) return undefined;
   return note('doubles-slipped-in', {
     message: `This computes in double precision, though no argument is a double, and the pass reaches ${showShare(shareOfCopy)} of copy speed.`,
-    fix: 'Write 0.5f for 0.5 and float for double. Doubles cost twice as much on a CPU, and up to 64 times on a GPU.',
     ...usesDouble,
   });
 }
@@ -48,7 +47,6 @@ function spills({ spillBytes, registers }: PassProfile, kernel: KernelFacts): Fi
   if (!spillBytes) return undefined;
   return note('registers-spilled', {
     message: `${kernel.name} needs more than its ${registers} registers, and moves ${spillBytes} bytes to and from memory instead.`,
-    fix: 'Unroll less, shorten private arrays, or give each work-item fewer pixels.',
     ...kernel.place,
   });
 }
@@ -57,7 +55,6 @@ function printing(_pass: PassProfile, { builtins }: KernelFacts): Finding | unde
   if (!builtins.printf) return undefined;
   return note('timed-with-printf', {
     message: 'The kernel was timed with its printf, which can cost more than all the rest.',
-    fix: 'Take it out before you trust the figures.',
     ...builtins.printf,
   });
 }
@@ -104,7 +101,6 @@ export function adviseOnPass(pass: PassProfile, kernel: KernelFacts, evidence: E
   return [
     note('near-copy-speed', {
       message: `${pass.kernel} moves ${showRate(pass.gigabytesPerSecond)} GB/s, ${showShare(pass.shareOfCopy)} of the speed at which this device copies.`,
-      fix: 'Only moving fewer bytes can make it much faster: a narrower sample type, or merging it with the next pass.',
     }),
   ];
 }
@@ -124,7 +120,6 @@ export function adviseOnWhole({ device, timing, profile }: Evidence): Finding[] 
     !settled &&
       note('times-unsettled', {
         message: `The median had not settled after ${kernelMs.count} samples, whose middle half spans ${showShare(kernelMs.spread)} of it.`,
-        fix: 'Close what else uses the device, and profile again. On the command line, --seconds allows longer sampling.',
       }),
     clockScale !== 1 &&
       warning('device-clock-corrected', {

@@ -108,10 +108,9 @@ export function judge(before: Baseline, after: Baseline, maxSlowdown = Infinity)
       `${showShare(ratio - 1)} more, where ${maxSlowdown}% is allowed.`;
     findings.push(
       verdict === 'slower'
-        ? error('slower-than-baseline', { message, fix: 'Undo what slowed it, or save a new baseline.' })
+        ? error('slower-than-baseline', { message })
         : warning('baseline-inconclusive', {
             message: `${message} But the samples scatter by ${showShare(noise)}, so it may be chance.`,
-            fix: 'Profile on a quieter machine, or with a larger picture.',
           }),
     );
   }
@@ -119,7 +118,6 @@ export function judge(before: Baseline, after: Baseline, maxSlowdown = Infinity)
     findings.push(
       note('baseline-output-changed', {
         message: `The output differs from the baseline's${showOutputChange(outputChange)}.`,
-        fix: 'If only the speed was meant to change, look at where the two results differ.',
       }),
     );
   }

@@ -38,11 +38,7 @@ export interface Source {
 }
 
 const limitFinding = ({ token, message }: LimitReached): Finding =>
-  error('source-too-complex', {
-    ...placeOf(token),
-    message: `${message}, which is more than Kernelscope reads.`,
-    fix: 'Look for a macro or an include that multiplies itself, or split the code into functions.',
-  });
+  error('source-too-complex', { ...placeOf(token), message: `${message}, which is more than Kernelscope reads.` });
 
 /** Reads OpenCL C. It never throws, whatever the text: syntax errors are left for the driver to word. */
 export function readSource(input: SourceInput): Source {
@@ -91,6 +87,5 @@ export function parsedKernel(source: Source, name: string): Reach {
     message: broken
       ? `The body of ${broken.name} cannot be read as standard OpenCL C, so it cannot be looked into.`
       : `The source has no kernel named ${name}.`,
-    fix: 'Mend any build errors first. If it builds, replace compiler extensions in it with standard OpenCL C.',
   });
 }

@@ -31,9 +31,6 @@ export class ChosenPaths {
   admit(path: string): string {
     const file = resolve(path);
     if (this.has(file)) return file;
-    fail('path-not-chosen', {
-      message: `The window may not use ${file}, which you have not chosen.`,
-      fix: 'Choose the file through the File menu.',
-    });
+    fail('path-not-chosen', { message: `The window may not use ${file}, which you have not chosen.` });
   }
 }

@@ -18,10 +18,7 @@ function copiedPng(): Buffer {
 export async function holdClipboard(engine: EngineApi): Promise<HeldRef> {
   const png = copiedPng();
   if (!png.length) {
-    fail('clipboard-without-picture', {
-      message: 'The clipboard holds no picture.',
-      fix: 'Copy a picture in another program, then paste again.',
-    });
+    fail('clipboard-without-picture', { message: 'The clipboard holds no picture.' });
   }
   const folder = await mkdtemp(lastPaste());
   try {

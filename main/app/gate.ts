@@ -16,10 +16,7 @@ export type Handlers = {
 const methodSchema = z.enum(Object.keys(CALL_SCHEMAS) as (keyof WindowApi)[]);
 
 function refuse(reason: string): never {
-  fail('message-refused', {
-    message: `A message from the window was refused: ${reason}`,
-    fix: 'Report it with the steps that led to it.',
-  });
+  fail('message-refused', { message: `A message from the window was refused: ${reason}` });
 }
 
 function validated<T>(schema: z.ZodType<T>, value: unknown): T {

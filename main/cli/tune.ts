@@ -155,7 +155,6 @@ export function addTune(program: Command, respond: Respond): void {
             if (hasChanged(reads) || !isDeepStrictEqual(await requestOf(target, options), request))
               fail('tuning-outdated', {
                 message: `${target} or a file that it uses changed during the search, so nothing was stored.`,
-                fix: 'Tune again.',
               });
             await apply(target, tuning, device.name);
           });

@@ -32,12 +32,8 @@ export function explainEnding(ending: Ending, stage: Stage): Finding {
     return stage === 'building'
       ? error('build-timeout', {
           message: `The driver's compiler had not finished after ${ending.seconds} s, and was ended.`,
-          fix: 'Unroll less, or raise the deadline above that (--timeout on the command line).',
         })
-      : error('kernel-timeout', {
-          message: `The kernel was still running after ${ending.seconds} s, and was ended.`,
-          fix: 'Look for a loop that cannot end: Check gives its line. If the kernel is only slow, raise the deadline (--timeout on the command line).',
-        });
+      : error('kernel-timeout', { message: `The kernel was still running after ${ending.seconds} s, and was ended.` });
   }
   const { cause, lastWords } = ending;
   const said = lastWords && ` Its last words: ${lastWords}`;
@@ -47,11 +43,9 @@ export function explainEnding(ending: Ending, stage: Stage): Finding {
     const meaning = SIGNALS.find(([pattern]) => pattern.test(cause))?.[1];
     return error('kernel-crashed', {
       message: `The kernel crashed${meaning ? `: ${meaning}` : ''} (${cause}).${said}`,
-      fix: 'Look for an index past the end of a buffer or array: Check gives its line.',
     });
   }
   return error('host-failed', {
     message: `${stage === 'building' ? "The driver's compiler crashed" : 'The process that works with the driver ended'} (${cause}).${said}`,
-    fix: 'Run again. If it repeats, try another device or update the driver.',
   });
 }

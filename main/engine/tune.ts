@@ -283,7 +283,6 @@ export async function tune(
       note('nothing-to-tune', {
         message:
           'There is nothing to try: no definition lists values that meet the constraints, and no local size is free.',
-        fix: 'List values in the source, as in // @param TILE = 16 [8, 16, 32], or loosen the constraints.',
       }),
     );
   }

@@ -119,7 +119,6 @@ export class HostStore implements PictureStore {
       found ??
       fail('picture-gone', {
         message: `${ref.kind === 'output' ? `The result ${ref.name}` : 'The picture'} is no longer held: a newer one replaced it, or a kernel crashed.`,
-        fix: 'Run again.',
       })
     );
   }

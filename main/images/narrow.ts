@@ -10,8 +10,7 @@ export interface Narrowed {
   findings: Finding[];
 }
 
-const remark = (code: keyof typeof fileCodes, message: string): Finding =>
-  note(code, { message, fix: fileCodes[code].fix });
+const remark = (code: keyof typeof fileCodes, message: string): Finding => note(code, { message });
 
 function finiteRange({ data }: Picture, scale: number, offset: number): [number, number] {
   let least = Infinity;

@@ -1,6 +1,5 @@
 /** Formats whose samples lie uncompressed at places that the shape alone decides, so boxes can come in any order. */
 import { copySamples, ORIGIN, sizesOf, stepsOf, stretches, stridedFrom, type PerAxis } from '../../common/boxes.js';
-import { fileCodes } from '../../common/findings/codes/files.js';
 import { note, type Finding } from '../../common/findings/finding.js';
 import { SAMPLE_ARRAYS, type Picture, type Rescale, type Shape } from '../../common/picture.js';
 import type { PageAxis } from './contents.js';
@@ -39,10 +38,7 @@ export interface PlacementOptions {
 }
 
 export const spacingDropped = (format: string, unit: string): Finding =>
-  note('spacing-dropped', {
-    message: `${format} has no unit ${unit}, so the spacing was left out.`,
-    fix: fileCodes['spacing-dropped'].fix,
-  });
+  note('spacing-dropped', { message: `${format} has no unit ${unit}, so the spacing was left out.` });
 
 export const pixelBytesOf = (shape: Shape): number =>
   SAMPLE_ARRAYS[shape.type].BYTES_PER_ELEMENT * (shape.stains ? 1 : shape.channels);

@@ -53,7 +53,7 @@ export async function naming<T>(verb: 'read' | 'write', file: string, work: () =
     return await work();
   } catch (thrown) {
     if (!(thrown instanceof Refusal)) throw thrown;
-    fail(thrown.code, { message: `Cannot ${verb} ${file}: ${thrown.message}.`, fix: fileCodes[thrown.code].fix });
+    fail(thrown.code, { message: `Cannot ${verb} ${file}: ${thrown.message}.` });
   }
 }
 
@@ -70,3 +70,14 @@ export function checkSeries(series: number, count: number): void {
   if (series < count) return;
   refuse('part-missing', `it has no series ${series} (they count from 0, and its last is ${count - 1})`);
 }
+
+/** Words the system's errors as those of writing `path`. */
+export const writing = <T>(path: string, work: () => T | Promise<T>): Promise<T> =>
+  naming('write', path, async () => {
+    try {
+      return await work();
+    } catch (thrown) {
+      if (thrown instanceof Refusal || !(thrown as NodeJS.ErrnoException).syscall) throw thrown;
+      refuse('file-unwritable', systemCause(thrown));
+    }
+  });

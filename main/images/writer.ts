@@ -1,7 +1,6 @@
 /** Writes a picture box by box, in any order. The file appears, whole, when it is finished. */
 import { AXES, ORIGIN, paste, sizesOf, type PerAxis } from '../../common/boxes.js';
 import { FILE_FORMATS, type WritableFormat } from '../../common/file-formats.js';
-import { fileCodes } from '../../common/findings/codes/files.js';
 import { note, type Finding } from '../../common/findings/finding.js';
 import { sampleCountOf, shapeOf, type Picture, type Rescale, type Shape } from '../../common/picture.js';
 import { Draft } from './draft.js';
@@ -13,7 +12,7 @@ import { placeTiff } from './formats/tiff/write.js';
 import { placeZarr } from './formats/zarr/write.js';
 import { piecesOf, type Placement, type PlacementOptions } from './placement.js';
 import { inThread } from './pool.js';
-import { naming, Refusal, refuse, systemCause } from './refusal.js';
+import { refuse, writing } from './refusal.js';
 import { replaceFile } from './replace-file.js';
 import { checkHolds } from './writable.js';
 
@@ -45,7 +44,7 @@ function rescaleNotes(path: string, rescale: Rescale | undefined, { scale = 1, o
   const intercept = rescale.intercept - offset * slope;
   if (slope === 1 && intercept === 0) return [];
   const message = `${path} has stored values: ${rescale.unit || 'rescaled'} = value × ${slope} + ${intercept}.`;
-  return [note('values-not-rescaled', { message, fix: fileCodes['values-not-rescaled'].fix })];
+  return [note('values-not-rescaled', { message })];
 }
 
 export const ofFile = (path: string, findings: Finding[] = []): Finding[] =>
@@ -90,16 +89,6 @@ async function placing(path: string, format: PlacedFormat, shape: Shape, { resca
     discard: () => draft.discard(),
   };
 }
-
-const writing = <T>(path: string, work: () => T | Promise<T>): Promise<T> =>
-  naming('write', path, async () => {
-    try {
-      return await work();
-    } catch (thrown) {
-      const isOfSystem = !(thrown instanceof Refusal) && (thrown as NodeJS.ErrnoException).syscall;
-      throw isOfSystem ? new Refusal('file-unwritable', systemCause(thrown)) : thrown;
-    }
-  });
 
 /** Calls take effect in order. After one has failed, so do all later ones, and nothing is left on disk. */
 export class Writer {

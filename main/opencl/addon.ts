@@ -102,9 +102,6 @@ function load(): Addon {
     native.setErrorFactory((routine, status, argument) => new DriverError(routine, status, argument));
     return native;
   } catch (cause) {
-    fail('addon-missing', {
-      message: `The native addon could not be loaded: ${String(cause).split('\n')[0]!}.`,
-      fix: 'Run npm rebuild kernelscope where it is installed, or npm run setup in a clone.',
-    });
+    fail('addon-missing', { message: `The native addon could not be loaded: ${String(cause).split('\n')[0]!}.` });
   }
 }

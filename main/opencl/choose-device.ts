@@ -42,6 +42,5 @@ export function chooseDevice(devices: readonly DeviceInfo[], selector: DeviceSel
   const list = devices.map((device) => `${device.index}: ${device.name} (${device.type})`).join('; ') || 'none';
   fail('device-not-found', {
     message: `${wanted ? `No device matches "${selector}"` : 'There is no real device'}. The devices are ${list}.`,
-    fix: 'Choose one by its number or by part of its name.',
   });
 }

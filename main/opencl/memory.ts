@@ -16,7 +16,6 @@ export function checkAllocation(context: DeviceContext, what: string, bytes: num
   if (bytes <= limits.allocationBytes) return;
   fail('device-out-of-memory', {
     message: `${what} takes ${bytes} bytes, and ${name} allows ${limits.allocationBytes} in one piece.`,
-    fix: 'Use a smaller picture or a narrower type, or work on it in parts.',
   });
 }
 

@@ -5,10 +5,7 @@ import { CALLS_FILE, callSchema, CAPTURE_VERSION, MANIFEST_FILE, manifestSchema 
 import type { Call, Manifest } from './schema.js';
 
 export function refuseDamaged(cause: string): never {
-  return fail('capture-damaged', {
-    message: `The capture is damaged: ${cause}.`,
-    fix: 'Copy the whole folder again, or capture the program anew.',
-  });
+  return fail('capture-damaged', { message: `The capture is damaged: ${cause}.` });
 }
 
 function jsonOf(text: string, where: string): unknown {
@@ -31,7 +28,6 @@ export function parseManifest(text: string): Manifest {
   if (typeof version === 'number' && version > CAPTURE_VERSION) {
     fail('capture-too-new', {
       message: `The capture is of version ${version}, and this Kernelscope reads up to ${CAPTURE_VERSION}.`,
-      fix: 'Update Kernelscope.',
     });
   }
   return checked(manifestSchema, json, MANIFEST_FILE);

@@ -10,7 +10,7 @@ export const bindingCodes = {
   },
   'binding-too-large': {
     meaning: 'A binding is longer, or computes more values, than the limit.',
-    fix: 'Bind a .npy file instead.',
+    fix: 'Save the values as a .npy file and bind file("values.npy").',
   },
   'binding-cycle': { meaning: 'Bindings depend on each other in a circle.', fix: 'Give one of them a plain value.' },
   'binding-mismatch': {
@@ -55,7 +55,7 @@ export const bindingCodes = {
   },
   'region-outside-picture': {
     meaning: 'The region to run on does not lie within the input.',
-    fix: 'Choose the region again.',
+    fix: 'Choose the region again, or run on the whole picture.',
   },
   'requirement-not-met': {
     meaning: 'A setting, definition or size breaks a // @require line of the source.',

@@ -9,11 +9,11 @@ export const buildCodes = {
   },
   'source-too-complex': {
     meaning: 'Macros, includes or nesting pass the limits of the source reader.',
-    fix: 'Look for a macro or an include that multiplies itself.',
+    fix: 'Look for a macro or an include that multiplies itself, or split the code into functions.',
   },
   'source-not-understood': {
     meaning: 'A function is not standard OpenCL C, so Check and probes cannot look into it.',
-    fix: 'Mend build errors, and replace compiler extensions with standard OpenCL C.',
+    fix: 'Mend any build errors first. If it builds, replace compiler extensions in it with standard OpenCL C.',
   },
   'build-error': {
     meaning: 'The driver’s compiler refused the source.',
@@ -25,7 +25,7 @@ export const buildCodes = {
   },
   'source-is-quoted': {
     meaning: 'The kernel is still inside the string literals of a C, C++, Java or Python program.',
-    fix: 'Unquote the source.',
+    fix: 'Remove the quotes, the escapes and the host code around them.',
   },
   'typographic-characters': {
     meaning: 'The code has typographic quotes, dashes or spaces from a web page or a word processor.',

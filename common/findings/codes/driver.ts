@@ -1,11 +1,14 @@
 export const driverCodes = {
   'addon-missing': {
     meaning: "Kernelscope's native addon is not built, or was built for another system.",
-    fix: 'Run npm run setup.',
+    fix: 'Run npm rebuild kernelscope where it is installed, or npm run setup in a clone.',
   },
   'opencl-missing': { meaning: 'The system has no OpenCL loader.', fix: 'Install an OpenCL driver.' },
   'no-device': { meaning: 'No OpenCL driver offers a device.', fix: "Install the GPU's driver, or one for the CPU." },
-  'device-not-found': { meaning: 'No device matches the one asked for.', fix: 'Choose one of those listed.' },
+  'device-not-found': {
+    meaning: 'No device matches the one asked for.',
+    fix: 'Choose one by its number or by part of its name.',
+  },
   'device-unavailable': {
     meaning: 'The device is switched off, busy with another program, or has no compiler.',
     fix: 'Free it, or choose another device.',
@@ -16,7 +19,7 @@ export const driverCodes = {
   },
   'device-out-of-memory': {
     meaning: 'A buffer or image is larger than the device or the computer can hold.',
-    fix: 'Use a smaller picture or a narrower sample type.',
+    fix: 'Use a smaller picture or a narrower type, or work on it in parts.',
   },
   'driver-build-failed': {
     meaning: "The device's compiler refused the source or the build options.",

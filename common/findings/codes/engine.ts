@@ -1,15 +1,15 @@
 export const engineCodes = {
   'kernel-crashed': {
     meaning: 'The kernel took down the process that ran it, nearly always by a stray address.',
-    fix: 'Check finds the line.',
+    fix: 'Look for an index past the end of a buffer or array: Check gives its line.',
   },
   'kernel-timeout': {
     meaning: 'The kernel ran past its deadline and was ended.',
-    fix: 'Look for a loop that cannot end, or allow more time.',
+    fix: 'Look for a loop that cannot end: Check gives its line. If the kernel is only slow, raise the deadline (--timeout on the command line).',
   },
   'build-timeout': {
     meaning: "The driver's compiler did not finish.",
-    fix: 'Unroll less, or allow more time.',
+    fix: 'Unroll less, or raise the deadline above that (--timeout on the command line).',
   },
   'run-stopped': { meaning: 'The run was stopped on request.', fix: 'Run again.' },
   'host-failed': {
@@ -26,6 +26,6 @@ export const engineCodes = {
   },
   'internal-error': {
     meaning: 'Kernelscope failed in a way that it does not expect.',
-    fix: 'Try again, and report it if it repeats.',
+    fix: 'Try again, and report it with the kernel and the picture if it repeats.',
   },
 };

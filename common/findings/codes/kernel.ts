@@ -38,7 +38,7 @@ export const kernelCodes = {
   },
   'barrier-not-reached-by-all': {
     meaning: 'A barrier stands under a condition, or after a return, that differs within a work-group.',
-    fix: 'Let every work-item reach it, and guard the loads and stores instead.',
+    fix: 'Move the barrier out of the condition, and return only after the last barrier.',
   },
   'copy-not-awaited': {
     meaning: 'The memory of an asynchronous copy is used, or the kernel ends, before the copy is waited for.',
@@ -46,7 +46,7 @@ export const kernelCodes = {
   },
   'reduction-drops-values': {
     meaning: 'A reduction in local memory halves a count that is no power of two, and leaves values out.',
-    fix: 'Start the stride at a power of two that covers the count, and guard the partner’s index.',
+    fix: 'Start the stride at a power of two that covers the group, and add only where id + stride < count. Or use a local size that is a power of two.',
   },
   'update-not-atomic': {
     meaning: 'Many work-items update one element of a buffer without an atomic function.',
@@ -74,7 +74,7 @@ export const kernelCodes = {
   },
   'access-misaligned': {
     meaning: 'A cast pointer is used at an address that is no multiple of its type’s size.',
-    fix: 'Use vloadN and vstoreN.',
+    fix: 'Use vloadN and vstoreN, which need only the alignment of one element.',
   },
   'image-read-out-of-range': {
     meaning: 'An image is read outside its size without a sampler that clamps.',

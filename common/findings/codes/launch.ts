@@ -5,7 +5,7 @@ export const launchCodes = {
   },
   'launch-too-large': {
     meaning: 'The launch has more work-items than a driver can count.',
-    fix: 'Use a smaller global size.',
+    fix: 'Use a smaller global size: it counts work-items, usually one for each pixel.',
   },
   'launch-past-picture': {
     meaning: 'There are work-items past the edge of the picture, and the kernel does not stop them.',
@@ -17,11 +17,11 @@ export const launchCodes = {
   },
   'launch-rounded': {
     meaning: 'An inferred global size was rounded up to whole work-groups.',
-    fix: 'See that the kernel stops the extra work-items.',
+    fix: 'Round up in your own host code too, and keep the guard that stops the extra work-items.',
   },
   'stray-offset': {
     meaning: 'A global offset shifts a launch that already has the full size off the picture.',
-    fix: 'Remove the offset, or shrink the global size by it.',
+    fix: "Remove the offset. In the C++ API the argument before the global size is the offset, not the number of dimensions as in C's.",
   },
   'local-size-does-not-divide': {
     meaning: 'The global size is no multiple of the local size.',
@@ -33,13 +33,16 @@ export const launchCodes = {
   },
   'local-size-contradicts-kernel': {
     meaning: "The local size is not the kernel's reqd_work_group_size.",
-    fix: 'Use the required size, or change the attribute.',
+    fix: 'Leave the local size empty to use the required one, or change reqd_work_group_size.',
   },
   'local-size-needed': {
     meaning: 'A binding or the kernel depends on a local size that is left to the driver.',
     fix: 'State the local size.',
   },
-  'local-memory-empty': { meaning: 'A local argument has no bytes.', fix: 'Give it a size with local(count).' },
+  'local-memory-empty': {
+    meaning: 'A local argument has no bytes.',
+    fix: 'Give the number of elements that one work-group needs, such as local(local_width * local_height).',
+  },
   'local-memory-too-large': {
     meaning: 'A work-group needs more local memory than the device has.',
     fix: 'Use smaller tiles.',

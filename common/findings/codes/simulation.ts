@@ -9,7 +9,7 @@ export const simulationCodes = {
   },
   'uninitialised-read': {
     meaning: 'A value comes from local or private memory that nothing has written.',
-    fix: 'Give the variable a first value, or fill the whole tile before the barrier.',
+    fix: 'Give each variable a first value. Local memory starts with anything: fill every cell that is read, the halo too, before the barrier.',
   },
   'check-coverage': {
     meaning: 'Says how much of the launch the simulator ran, or why it did not run.',

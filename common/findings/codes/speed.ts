@@ -9,7 +9,7 @@ export const speedCodes = {
   },
   'doubles-slipped-in': {
     meaning: 'A kernel without double arguments computes in double precision, and memory is not what limits it.',
-    fix: 'End floating numbers in f.',
+    fix: 'Write 0.5f for 0.5 and float for double. Doubles cost twice as much on a CPU, and up to 64 times on a GPU.',
   },
   'too-small-to-fill-device': {
     meaning: 'The launch leaves compute units idle, or ends before the device is up to speed.',
@@ -17,12 +17,15 @@ export const speedCodes = {
   },
   'registers-spilled': {
     meaning: 'The kernel needs more registers than it has, and uses memory for the rest.',
-    fix: 'Unroll less, or shorten private arrays.',
+    fix: 'Unroll less, shorten private arrays, or give each work-item fewer pixels.',
   },
-  'timed-with-printf': { meaning: 'The kernel prints while it is timed.', fix: 'Take the printf out.' },
+  'timed-with-printf': {
+    meaning: 'The kernel prints while it is timed.',
+    fix: 'Take it out before you trust the figures.',
+  },
   'near-copy-speed': {
     meaning: 'The pass moves its bytes nearly as fast as the device copies.',
-    fix: 'Move fewer bytes.',
+    fix: 'Only moving fewer bytes can make it much faster: a narrower sample type, or merging it with the next pass.',
   },
   'access-uncoalesced': {
     meaning: "A warp's access to global memory takes many more sectors than its bytes would fill.",
@@ -34,7 +37,7 @@ export const speedCodes = {
   },
   'constant-reads-scattered': {
     meaning: "A warp's lanes read constant memory at many addresses, which it serves one at a time.",
-    fix: 'Keep the table in global or local memory.',
+    fix: 'Declare the table global const, or copy it into local memory first.',
   },
   'atomics-collide': {
     meaning: "Several of a warp's atomics meet at one address, and take turns.",
@@ -62,7 +65,7 @@ export const speedCodes = {
   },
   'times-unsettled': {
     meaning: 'The median was still uncertain by over 2% when sampling ended.',
-    fix: 'Close what else uses the device, and profile again.',
+    fix: 'Close what else uses the device, and profile again. On the command line, --seconds allows longer sampling.',
   },
   'device-clock-corrected': {
     meaning: "The driver's event times disagree with the wall clock, and were scaled to fit it.",
@@ -74,11 +77,11 @@ export const speedCodes = {
   },
   'slower-than-baseline': {
     meaning: 'The kernels take longer than in the baseline, by more than is allowed and more than the noise.',
-    fix: 'Undo what slowed them, or save a new baseline.',
+    fix: 'Undo what slowed it, or save a new baseline.',
   },
   'baseline-inconclusive': {
     meaning: 'The slowdown is more than is allowed, but within the noise.',
-    fix: 'Profile on a quieter machine.',
+    fix: 'Profile on a quieter machine, or with a larger picture.',
   },
   'baseline-unlike': {
     meaning: 'The baseline is of another device, picture or operation, so the times are not compared.',
@@ -86,7 +89,7 @@ export const speedCodes = {
   },
   'nothing-to-tune': {
     meaning: 'No definition lists values that meet the constraints, and no local size is free.',
-    fix: 'List values on a // @param line.',
+    fix: 'List values in the source, as in // @param TILE = 16 [8, 16, 32], or loosen the constraints.',
   },
   'tune-output-unsteady': {
     meaning: "The starting configuration's output differs from run to run, so no other can be checked against it.",
@@ -98,6 +101,6 @@ export const speedCodes = {
   },
   'baseline-output-changed': {
     meaning: "The output differs from the baseline's.",
-    fix: 'Compare the two results, if that was not meant.',
+    fix: 'If only the speed was meant to change, look at where the two results differ.',
   },
 };

@@ -13,11 +13,11 @@ export const viewerCodes = {
   },
   'camera-refused': {
     meaning: 'The system does not let Kernelscope use the camera.',
-    fix: "Allow it in the system's privacy settings.",
+    fix: "Allow it in the system's privacy settings, then choose the camera again.",
   },
   'camera-busy': {
     meaning: 'The camera is there but does not start, most often because another program is using it.',
-    fix: 'Close the other program and choose the camera again.',
+    fix: 'Close that program, then choose the camera again.',
   },
   'camera-missing': {
     meaning: 'No camera is connected, or the chosen one is gone.',
@@ -29,7 +29,7 @@ export const viewerCodes = {
   },
   'camera-setting-refused': {
     meaning: 'The camera does not take a resolution, frame rate or exposure setting.',
-    fix: 'Choose another value.',
+    fix: "Set it in the camera's own software.",
   },
   'sequence-stopped': {
     meaning: 'A frame of a numbered sequence could not be made as the earlier ones were, or not be written.',

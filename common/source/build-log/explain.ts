@@ -149,7 +149,6 @@ function quotedFinding(source: Source): Finding | undefined {
     ...(file === undefined ? {} : { file }),
     line: 1,
     message: 'The kernel is still inside the string literals of its host program.',
-    fix: 'Remove the quotes, the escapes and the host code around them.',
     remedy: { kind: 'edit', label: 'Unquote the source', edits: [edit] },
   });
 }

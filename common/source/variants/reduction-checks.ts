@@ -138,7 +138,6 @@ export function droppedByReduction(record: Uint32Array, sites: Site[], dimension
   return warning('reduction-drops-values', {
     ...site.place,
     message: `This reduction halves ${givers.length} values as if that were a power of two, and leaves out ${lost.length} of them: those of the local ids ${listed} in the first work-group. They get no further than work-item (${ids.slice(0, dimensions).join(', ')}).`,
-    fix: 'Start the stride at a power of two that covers the group, and add only where id + stride < count. Or use a local size that is a power of two.',
     workItem: { ids: ids.slice(0, dimensions) },
   });
 }

@@ -5,11 +5,12 @@ import { fail } from '../../../common/findings/failure.js';
 import type { Table } from '../../../common/picture.js';
 import type { BatchRequest, Destination } from '../../../common/run/batch.js';
 import { csvLine, tableRows } from '../../images/formats/csv.js';
+import { writing } from '../../images/refusal.js';
 import { realPathOf } from '../door/door.js';
 import { refuseInTheWay } from './in-the-way.js';
 import { namedOf, type Input, type Task } from './inputs.js';
 import type { BatchPaths } from './paths.js';
-import { digestOf, readEntry, rowsEntrySchema, stemOf, writeEntry, writing, type RowsEntry } from './record/entries.js';
+import { digestOf, readEntry, rowsEntrySchema, stemOf, writeEntry, type RowsEntry } from './record/entries.js';
 import type { Origins, OutputFile, Provenance } from './record/origins.js';
 import { namesIn, TableFile } from './record/table-file.js';
 

@@ -1,4 +1,3 @@
-import { fileCodes } from '../../../common/findings/codes/files.js';
 import { fail } from '../../../common/findings/failure.js';
 
 export const few = (names: string[]): string =>
@@ -8,6 +7,5 @@ export function refuseInTheWay(paths: string[]): never {
   const [verb, pronoun] = paths.length > 1 ? ['are', 'them'] : ['is', 'it'];
   fail('output-in-the-way', {
     message: `${few(paths)} ${verb} in the way: no batch on record wrote ${pronoun}, or something has changed ${pronoun} since.`,
-    fix: fileCodes['output-in-the-way'].fix,
   });
 }

@@ -33,10 +33,7 @@ export const sortKey = (name: string): string =>
 
 async function filesIn(folder: string, wanted: (name: string) => boolean): Promise<string[]> {
   const entries = await readdir(folder, { withFileTypes: true }).catch((thrown: unknown) =>
-    fail('file-unreadable', {
-      message: `Cannot list ${folder}: ${systemCause(thrown)}.`,
-      fix: 'Check the path and its permissions.',
-    }),
+    fail('file-unreadable', { message: `Cannot list ${folder}: ${systemCause(thrown)}.` }),
   );
   return entries
     .filter(

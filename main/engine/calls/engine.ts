@@ -51,13 +51,8 @@ export interface ExportCallOptions extends CallOptions {
 /** A target as a function. Its options are laid over those that it was loaded with. */
 export type LoadedTarget = (input?: Input, options?: RunCallOptions) => Promise<Result>;
 
-/** How a call comes by its target, given the working folder. */
-type Reading = (folder: string) => Promise<ReadTarget> | ReadTarget;
-
-const reading =
-  (target: Target): Reading =>
-  (folder) =>
-    readTargetOf(target, folder);
+/** One that `load` has read comes as a function. */
+type CallTarget = Target | (() => ReadTarget);
 
 /** A call as it stood when it was made. */
 interface Call<Options> {
@@ -90,7 +85,7 @@ export class Engine {
 
   /** Rejects with a `Failure` if any finding is an error. */
   run(target: Target, input?: Input, options: RunCallOptions = {}): Promise<Result> {
-    return this.#run(reading(target), input, options);
+    return this.#run(target, input, options);
   }
 
   /** Reads a target once, and gives it as a function. That builds when first called, and again only for other definitions. */
@@ -113,7 +108,7 @@ export class Engine {
 
   /** Runs with every detector. What is wrong with the kernel is in the result's findings, and is no rejection. */
   check(target: Target, input?: Input, options: RunCallOptions = {}): Promise<Result> {
-    return this.#call(reading(target), input, options, runOptionsSchema, async (call) => {
+    return this.#call(target, input, options, runOptionsSchema, async (call) => {
       const report = await this.#manager.check(call.request, call.checks);
       const ok = !failingOf(report.findings, { isCheck: true }).length;
       const results = new Map<string, Stored>();
@@ -125,49 +120,40 @@ export class Engine {
 
   /** Records the run of the work-item that writes a pixel. Rejects if there is no trace. */
   trace(target: Target, input: Input | undefined, options: TraceCallOptions): Promise<TraceOutcome> {
-    return this.#call(reading(target), input, options, traceCallSchema, (call) =>
+    return this.#call(target, input, options, traceCallSchema, (call) =>
       traceCall(this.#manager, call.request, call.options),
     );
   }
 
   /** Rejects if nothing could be timed. A slowdown past `maxSlowdown` is a finding, and makes `ok` false. */
   profile(target: Target, input?: Input, options: ProfileCallOptions = {}): Promise<ProfileOutcome> {
-    return this.#call(reading(target), input, options, profileCallSchema, (call) =>
+    return this.#call(target, input, options, profileCallSchema, (call) =>
       profileCall(this.#manager, call.request, call.options),
     );
   }
 
   /** Rejects if the starting configuration fails, or if there is nothing to try. */
   tune(target: Target, input?: Input, options: TuneCallOptions = {}): Promise<TuneOutcome> {
-    return this.#call(reading(target), input, options, tuneCallSchema, (call) =>
+    return this.#call(target, input, options, tuneCallSchema, (call) =>
       tuneCall(this.#manager, call.request, call.options),
     );
   }
 
   /** Builds and binds without running. What is unbound or wrong is in the result's findings, and is no rejection. */
   args(target: Target, input?: Input, options: CallOptions = {}): Promise<Result> {
-    return this.#call(
-      reading(target),
-      input,
-      options,
-      callOptionsSchema,
-      async ({ request }) => new Result({ request, report: await this.#manager.plan(request) }, new Map()),
-    );
+    return this.#call(target, input, options, callOptionsSchema, async ({ request }) => {
+      const report = await this.#manager.plan(request);
+      return new Result({ request, report }, new Map());
+    });
   }
 
   /** Runs it, and writes a stand-alone program that does the same. Rejects with a `Failure` as `run` does. */
   exportHostCode(target: Target, input: Input | undefined, options: ExportCallOptions): Promise<Exported> {
-    return this.#call(
-      reading(target),
-      input,
-      options,
-      exportOptionsSchema,
-      async ({ request, options: { to, folder } }) => {
-        const { exported, findings } = await this.#manager.exportHostCode(request, to, folder);
-        if (!exported) throw new Failure(findings);
-        return exported;
-      },
-    );
+    return this.#call(target, input, options, exportOptionsSchema, async ({ request, options: { to, folder } }) => {
+      const { exported, findings } = await this.#manager.exportHostCode(request, to, folder);
+      if (!exported) throw new Failure(findings);
+      return exported;
+    });
   }
 
   /** Runs any program under the recorder. What is wrong with it is in the findings, and is no rejection. */
@@ -198,7 +184,7 @@ export class Engine {
     return this.dispose();
   }
 
-  #run(target: Reading, input: Input | undefined, options: unknown): Promise<Result> {
+  #run(target: CallTarget, input: Input | undefined, options: unknown): Promise<Result> {
     return this.#call(target, input, options, runOptionsSchema, async (call) => {
       const { results, ...report } = await this.#manager.runAndDeliver(
         call.request,
@@ -221,7 +207,7 @@ export class Engine {
 
   /** Takes all that it needs from the caller before it first waits. */
   async #call<Options extends RequestOptions, T>(
-    target: Reading,
+    target: CallTarget,
     givenInput: Input | undefined,
     givenOptions: unknown,
     schema: z.ZodType<Options>,
@@ -230,7 +216,7 @@ export class Engine {
     const folder = process.cwd();
     const options = validated(schema, givenOptions);
     const input = givenInput === undefined ? undefined : copyOfInput(givenInput, this.#held?.picture);
-    const asked = attempt(() => target(folder));
+    const asked = attempt(() => (typeof target === 'function' ? target() : readTargetOf(target, folder)));
     const held: HeldRef[] = [];
     const refer = (picture: Input): PictureRef => {
       if (typeof picture === 'string') return { kind: 'file', path: resolve(folder, picture) };

@@ -92,13 +92,9 @@ export class Result {
   }
 
   #find(name = this.#result): Stored {
+    const named = this.outputs.map((each) => ({ name: each }));
     return (
-      this.#stored.get(
-        fullNameOf(
-          name,
-          this.outputs.map((name) => ({ name })),
-        ) ?? '',
-      ) ??
+      this.#stored.get(fullNameOf(name, named) ?? '') ??
       fail('output-unknown', {
         message: `There is no output ${name ?? 'at all'}.`,
         fix: this.#stored.size

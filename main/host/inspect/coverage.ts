@@ -119,7 +119,6 @@ function explainUnwritten(pass: ReadyPass, result: FilledResult, area: Area, cha
     : `from index ${bounds.x}`;
   return note('output-never-written', {
     message: `${isPartial ? `Channel ${channels.join(' and ')} of ${share} is` : `${share} are`} never written: ${border ? `a border ${border} wide` : where}.`,
-    fix: 'Store a value on every path. Or clear the output in your own host code, as Kernelscope does: new memory holds anything.',
     ...details,
   });
 }
@@ -145,7 +144,6 @@ function explainChanged(pass: ReadyPass, result: FilledResult, area: Area): Find
   const usesAtomics = Object.keys(pass.kernel.builtins).some((builtin) => builtin.startsWith('atom'));
   return (usesAtomics ? note : warning)('output-varies', {
     message: `Two runs with the same arguments gave different results at ${area.pixels} values of ${name}.`,
-    fix: 'Look for work-items that write the same element, a missing barrier, or a variable that is never initialised.',
     ...details,
   });
 }

@@ -116,7 +116,6 @@ export async function checkExpectation(pass: ReadyPass, results: Result[], expec
     message:
       `${count} of ${compared} pixels of ${result.name} differ from the reference by more than ${tolerance}. The worst is at ` +
       `(${worst.x}, ${worst.y}${got.depth ? `, ${worst.z}` : ''})${got.channels > 1 ? `, channel ${worst.channel}` : ''}: ${showApart(worst.got, worst.want).join(' instead of ')}.`,
-    fix: 'Look at the output named difference for a pattern, and probe the values that lead to the worst pixel.',
     ...place,
     count,
     pixels: reporter.keep(`${result.name} mismatch`, {

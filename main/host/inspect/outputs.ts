@@ -75,19 +75,11 @@ async function explainValues(pass: ReadyPass, result: Result): Promise<Finding |
   const place = placeOf(pass, result);
   const arrays = arraysOf(stored);
   if (arrays.every(isAllNan)) {
-    return warning('output-all-nan', {
-      message: `Every value of ${name} is NaN.`,
-      fix: 'Look for 0/0, an argument of 0 that is divided by, or sqrt, log or pow of a negative value.',
-      ...place,
-    });
+    return warning('output-all-nan', { message: `Every value of ${name} is NaN.`, ...place });
   }
   if (stored.kind === 'table' && stored.table.rows === 1) return undefined;
   if (arrays.every(isAllZero)) {
-    return note('output-all-zero', {
-      message: `Every value of ${name} is 0.`,
-      fix: 'If that is not meant, look for a value from 0 to 1 stored as an integer, an integer division, or a threshold on the wrong scale.',
-      ...place,
-    });
+    return note('output-all-zero', { message: `Every value of ${name} is 0.`, ...place });
   }
   if (stored.kind === 'table') return undefined;
   const { picture, scaling } = stored;
@@ -112,14 +104,12 @@ async function explainValues(pass: ReadyPass, result: Result): Promise<Finding |
   if (isNearlyBlack(picture)) {
     return note('output-nearly-black', {
       message: `No value of ${name} is above 1, out of 255, so other programs will show it black.`,
-      fix: 'If the values run from 0 to 1, multiply by 255 before the store.',
       ...place,
     });
   }
   if (isConstant(picture)) {
     return note('output-constant', {
       message: `Every pixel of ${name} is ${Array.from(picture.data.subarray(0, picture.channels), showNumber).join(', ')}.`,
-      fix: 'If that is not meant, look for values that saturate, a threshold on the wrong scale, or coordinates that do not vary.',
       ...place,
     });
   }

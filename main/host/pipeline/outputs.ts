@@ -62,7 +62,6 @@ export function reportExecution(pass: ReadyPass, execution: Execution): void {
   reporter.tell([
     warning('repeats-exhausted', {
       message: `${plan.launch.repeat?.flag} is still set after ${plan.launch.repeat?.count} repeats, so the result is unfinished.`,
-      fix: 'Allow more repeats, or see that the kernel sets the flag only when something changes.',
       line: directives.repeat?.line,
     }),
   ]);

@@ -47,7 +47,7 @@ export function planningOf(
     if (stored) return elementOf(stored, made!, name, index, member, slice);
     if (run.executor.outputOf(ref)) throw new ValueWanted(ref);
     const message = `${name} is not known until its pass has run, so the table takes its values as 1.`;
-    reporter.tellOnce([note('value-not-run', { message, fix: 'Run it to see the real sizes.' })]);
+    reporter.tellOnce([note('value-not-run', { message })]);
     return 1n;
   };
   const planning =

@@ -8,8 +8,7 @@ import { systemCause } from '../../images/refusal.js';
 import type { Inputs } from './inputs.js';
 
 async function read(path: string): Promise<PictureSource> {
-  const refuse = (cause: string) =>
-    fail('file-unreadable', { message: `Cannot read ${path}: ${cause}.`, fix: 'Check the path and its permissions.' });
+  const refuse = (cause: string) => fail('file-unreadable', { message: `Cannot read ${path}: ${cause}.` });
   const unreadable = (thrown: unknown) => refuse(systemCause(thrown));
   if (!(await stat(path).catch(unreadable)).isFile()) refuse('it is no file');
   const bytes = await readFile(path).catch(unreadable);

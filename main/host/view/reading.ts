@@ -18,7 +18,7 @@ export function finish<T>(steps: Pausable<T>): T {
 }
 
 function interrupt(): never {
-  fail('view-interrupted', { message: 'The picture changed while it was being read.', fix: 'Run again.' });
+  fail('view-interrupted', { message: 'The picture changed while it was being read.' });
 }
 
 /** One question's use of the store. */

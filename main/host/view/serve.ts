@@ -77,7 +77,6 @@ function checkRequest(method: ViewMethod, request: unknown): void {
   if (known && !error) return;
   fail('view-refused', {
     message: `The viewer's request is malformed: ${error ? z.prettifyError(error) : `there is no "${method}"`}.`,
-    fix: 'Run again, and report it if it repeats.',
   });
 }
 

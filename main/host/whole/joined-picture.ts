@@ -1,6 +1,5 @@
 /** One picture of those of all units. It goes straight to its files, or is held where it has none. */
 import { cut, ORIGIN, paste, showExtent, sizesOf, type PerAxis } from '../../../common/boxes.js';
-import { axesCodes } from '../../../common/findings/codes/axes.js';
 import { fail } from '../../../common/findings/failure.js';
 import { shapeOf, type Picture, type Shape } from '../../../common/picture.js';
 import type { StoredPicture } from '../../../common/run/host-protocol.js';
@@ -40,7 +39,6 @@ export function checkHeld(name: string, shape: Shape): void {
   if (bytesOf(shape) <= MAX_SAMPLE_BYTES) return;
   fail('result-too-large', {
     message: `${name} would be ${showExtent(shape)} of ${shape.type}, and at most ${MAX_SAMPLE_BYTES / 2 ** 30} GiB can be held.`,
-    fix: axesCodes['result-too-large'].fix,
   });
 }
 
@@ -75,7 +73,6 @@ export class JoinedPicture {
     if (describe(shape) !== describe(this.shape!)) {
       fail('results-differ', {
         message: `${this.name} would be ${describe(shape)} here, and was ${describe(this.shape!)} before.`,
-        fix: axesCodes['results-differ'].fix,
       });
     }
     const piece = this.asStains(coreOf(stored.picture, unit));

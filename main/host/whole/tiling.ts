@@ -2,7 +2,6 @@
 import { totalmem } from 'node:os';
 import { showExtent } from '../../../common/boxes.js';
 import type { DeviceInfo } from '../../../common/device.js';
-import { axesCodes } from '../../../common/findings/codes/axes.js';
 import { fail } from '../../../common/findings/failure.js';
 import { SAMPLE_ARRAYS, sampleCountOf, type Shape } from '../../../common/picture.js';
 import { carriesOver, memoriesOf } from '../../../common/plan/plan.js';
@@ -117,10 +116,7 @@ export async function tilingOf(question: TilingQuestion): Promise<Tile[] | undef
   if (obstacle) {
     if (!asked && (await fitsInOnePiece(question))) return undefined;
     const lead = asked ? 'It' : `${showExtent(unit)} is too large for one piece, and`;
-    fail('tiles-impossible', {
-      message: `${lead} cannot run in tiles: ${obstacle}.`,
-      fix: axesCodes['tiles-impossible'].fix,
-    });
+    fail('tiles-impossible', { message: `${lead} cannot run in tiles: ${obstacle}.` });
   }
   const halo = haloOf(surveyed, sample);
   const voxels = Math.min((TILE_BYTES / total) * volumeOf(sample), volumeOf(whole) / share);

@@ -1,6 +1,5 @@
 /** The step above the pipeline: it splits an input into units, has a job run each, and joins what they give. */
 import { showExtent } from '../../../common/boxes.js';
-import { axesCodes } from '../../../common/findings/codes/axes.js';
 import { hasErrors, note, type Finding } from '../../../common/findings/finding.js';
 import type { PictureRef } from '../../../common/references.js';
 import type { Job } from '../../../common/run/host-protocol.js';
@@ -131,7 +130,7 @@ async function runFirst(context: JobContext, job: Job, perform: Perform, divided
   if (job.kind === 'plan' || countUnits(division) === 1) return;
   const taker = job.kind === 'simulate' ? 'Races and uninitialised reads were looked for in' : 'This is of';
   const message = `${taker} ${showUnit(division, unit!)} alone. The input is ${showExtent(division.shape)}.`;
-  reporter.tell([note('unit-taken', { message, fix: axesCodes['unit-taken'].fix })]);
+  reporter.tell([note('unit-taken', { message })]);
 }
 
 /** A report speaks of the input as the request names it, or of the one unit that was run, whatever the region. */

@@ -17,10 +17,7 @@ function whyNoCamera({ name, message }: DOMException): Finding {
   switch (name) {
     case 'NotAllowedError':
     case 'SecurityError':
-      return error('camera-refused', {
-        message: 'The system does not let Kernelscope use the camera.',
-        fix: "Allow it in the system's privacy settings, then choose the camera again.",
-      });
+      return error('camera-refused', { message: 'The system does not let Kernelscope use the camera.' });
     case 'NotFoundError':
     case 'OverconstrainedError':
       return error('camera-missing', {
@@ -30,7 +27,6 @@ function whyNoCamera({ name, message }: DOMException): Finding {
     default:
       return error('camera-busy', {
         message: `The camera does not start (${message}). Another program may be using it.`,
-        fix: 'Close that program, then choose the camera again.',
       });
   }
 }
@@ -98,12 +94,13 @@ export class Camera {
       ...(this.track.getCapabilities().whiteBalanceMode?.includes(mode) && { whiteBalanceMode: mode }),
       ...(locked && { exposureTime, iso }),
     };
-    await this.track.applyConstraints({ advanced: [wanted] }).catch((thrown: unknown) =>
-      fail('camera-setting-refused', {
-        message: `${this.name} does not take ${locked ? 'a fixed' : 'an automatic'} exposure (${(thrown as Error).message}).`,
-        fix: "Set it in the camera's own software.",
-      }),
-    );
+    await this.track
+      .applyConstraints({ advanced: [wanted] })
+      .catch((thrown: unknown) =>
+        fail('camera-setting-refused', {
+          message: `${this.name} does not take ${locked ? 'a fixed' : 'an automatic'} exposure (${(thrown as Error).message}).`,
+        }),
+      );
   }
 
   play(): Promise<void> {
@@ -141,7 +138,6 @@ export class Camera {
     showFindings([
       error('camera-unplugged', {
         message: `${this.name} was unplugged, or has stopped sending frames. Its last frame stays as the input.`,
-        fix: 'Reconnect it and choose it again.',
       }),
     ]);
     this.receiver.ended();

@@ -9,7 +9,7 @@ import type { ViewService } from '../../../common/view/service.js';
 import { newId } from '../store.js';
 import { viewerStore } from './state.js';
 
-const LOST = error('view-interrupted', { message: 'The process that held the pixels has ended.', fix: 'Run again.' });
+const LOST = error('view-interrupted', { message: 'The process that held the pixels has ended.' });
 
 function connectViews(questions: MessagePort, replies: MessagePort, inbox: Worker): void {
   viewerStore.getState().host?.$close();

@@ -6,7 +6,6 @@ import { hash } from 'node:crypto';
 import { mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import * as z from 'zod';
-import { naming, refuse, systemCause } from '../../../images/refusal.js';
 import { draftOf } from '../../../images/replace-file.js';
 
 const RECORD_FOLDER = '.kernelscope';
@@ -72,17 +71,6 @@ export function readEntry<Entry>(path: string, schema: z.ZodType<Entry>): Entry 
     return undefined;
   }
 }
-
-/** Words the system's errors as those of writing `output`. */
-export const writing = <T>(output: string, work: () => T | Promise<T>): Promise<T> =>
-  naming('write', output, async () => {
-    try {
-      return await work();
-    } catch (thrown) {
-      if (!(thrown as NodeJS.ErrnoException).syscall) throw thrown;
-      refuse('file-unwritable', systemCause(thrown));
-    }
-  });
 
 /** Not flushed: an entry that a power cut loses costs only a run. The draft is named after `stem`. */
 export function writeEntry(path: string, entry: FileEntry | RowsEntry, stem: string): void {

@@ -1,10 +1,11 @@
 /** One output file of a batch, with its entry in the record. */
 import { chmodSync, renameSync, rmSync, statSync } from 'node:fs';
 import { isZarr } from '../../../images/formats/zarr/folder.js';
+import { writing } from '../../../images/refusal.js';
 import { draftOf } from '../../../images/replace-file.js';
 import { realPathOf } from '../../door/door.js';
 import { sha256Of, UNKNOWN, wholeStateOf } from './contents.js';
-import { fileEntrySchema, readEntry, stemOf, writeEntry, writing, type FileEntry } from './entries.js';
+import { fileEntrySchema, readEntry, stemOf, writeEntry, type FileEntry } from './entries.js';
 import type { Origins, OutputFile, Provenance } from './origins.js';
 
 /** `ours`: as a batch wrote it. `changed` since then. `unrecorded`: a stranger's, or of a batch whose record is gone. */

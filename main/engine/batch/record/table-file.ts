@@ -7,9 +7,10 @@ import { copyFileSync, createReadStream, mkdirSync, readdirSync, renameSync, rmS
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
+import { writing } from '../../../images/refusal.js';
 import { draftOf } from '../../../images/replace-file.js';
 import { sha256Of } from './contents.js';
-import { digestOf, stemOf, writing } from './entries.js';
+import { digestOf, stemOf } from './entries.js';
 import { isVacant, type Owner } from './recorded-file.js';
 
 export function namesIn(folder: string): string[] {

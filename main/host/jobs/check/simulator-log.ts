@@ -114,7 +114,6 @@ function explain(report: Report, isCropped: boolean): Finding | undefined {
     const [, some, all] = /Only (\d+) out of (\d+)/.exec(text) ?? [];
     return warning('barrier-not-reached-by-all', {
       message: `${some ? `Only ${some} of a group's ${all} work-items reach` : 'The work-items of a group do not all reach'} this barrier together.`,
-      fix: 'Move the barrier out of the condition, and return only after the last barrier.',
       ...places[0],
     });
   }
@@ -126,7 +125,6 @@ function explain(report: Report, isCropped: boolean): Finding | undefined {
         : 'computes an address from';
     return warning('uninitialised-read', {
       message: `Here ${who} ${use} a value from memory that nothing has written.`,
-      fix: 'Give each variable a first value. Local memory starts with anything: fill every cell that is read, the halo too, before the barrier.',
       ...places[0],
     });
   }
@@ -142,7 +140,6 @@ function explain(report: Report, isCropped: boolean): Finding | undefined {
   if (!/not aligned|unaligned/i.test(headline)) return undefined;
   return warning('access-misaligned', {
     message: `Here ${who} uses an address that is no multiple of its type's size.`,
-    fix: 'Use vloadN and vstoreN, which need only the alignment of one element.',
     ...places[0],
   });
 }

@@ -113,12 +113,7 @@ async function chooseWorkItem(tape: Tape, { output, pixel }: Subject, { workItem
   const ids = launch.global.map((_, dimension) => given[dimension] ?? 0);
   if (writers && !writers.count) {
     const message = `No work-item writes this part of ${output!.name}, so it holds what it started with. The trace is of work-item (${ids.join(', ')}).`;
-    reporter.tell([
-      note('trace-no-writer', {
-        message,
-        fix: 'Look for an early return, the index of the write, and the launch’s size.',
-      }),
-    ]);
+    reporter.tell([note('trace-no-writer', { message })]);
   }
   return { ids, writers, repeat: inRepeat ?? found?.repeat ?? 0 };
 }
