@@ -149,6 +149,11 @@ for size in "plane", "volume":
     row("voronoi-otsu", "u16", voronoi_otsu, size=size, judged="labels", misses=0.02)
     row("expand-labels", "labels", lambda p: segmentation.expand_labels(p, 5), {"distance": 5}, size=size, misses=0.005)
 
+# Skeletons. In a volume the voxels differ, and the tests judge the topology.
+row("skeleton", "mask", lambda p: 255 * morphology.skeletonize(p > 0))
+row("skeleton", "mask", lambda p: 255 * morphology.thin(p), {"method": "GUO_HALL"})
+row("skeleton", "mask", morphology.skeletonize, size="volume", misses=0.002)
+
 # Measurement
 row("find-maxima", "f32", lambda p: len(feature.peak_local_max(p, 5, threshold_abs=0.5, exclude_border=False)),
     judged="rows", misses=0.05)

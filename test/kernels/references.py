@@ -602,6 +602,9 @@ analysed("spectrum", analysis.spectrum, tolerance=0.01)
 analysed("find-shift", roomy(lambda p: SHIFT[::-1][:p.ndim]), tolerance=1e-9,
          args=lambda p: {"reference": bound("reference", analysis.moved(p, np.negative(SHIFT[-p.ndim:])))})
 analysed("deconvolve", lambda p: analysis.deconvolved(p, own_psf(p), 3), lambda p: {"psf": bound("psf", own_psf(p)), "iterations": 3}, 1e-4)
+case("skeleton", lambda p: 255 * shapes.skeletonize(p > 0), "u8", make=blobs, colour=False)
+case("skeleton", lambda p: 255 * shapes.thin(p > 0), "u8", {"method": "GUO_HALL"}, make=blobs, only=True)
+gaps("skeleton", lambda p: 255 * shapes.skeletonize(p > 0), tolerance=0, make=blobs)
 
 
 # Levels, backgrounds, spots and ridges. Each has one integer type, and floats in a plane, in a volume and with NaN.
