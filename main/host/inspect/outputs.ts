@@ -50,6 +50,8 @@ async function equalsInput({ plan, run }: ReadyPass, output: Picture, scale: num
   const input = (await run.inputs.picture(initial.source.ref)).picture;
   const { channels } = input;
   if (!hasSameSides(input, output) || channels > output.channels) return false;
+  if (scale === 1 && input.type === output.type && channels === output.channels)
+    return Buffer.compare(asBytes(input.data), asBytes(output.data)) === 0;
   const slack = scale === 1 ? 0 : scale * 2 ** -22;
   for (let from = 0, to = 0; from < input.data.length; from += channels, to += output.channels) {
     for (let channel = 0; channel < channels; channel++) {
