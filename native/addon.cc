@@ -87,6 +87,7 @@ Napi::Object Initialise(Napi::Env env, Napi::Object exports) {
   Export<MapFile>(exports, "mapFile");
   Export<ViewMapping>(exports, "viewMapping");
   Export<EndView>(exports, "endView");
+  Export<AdjustExternalMemory>(exports, "adjustExternalMemory");
   Export<IsViewed>(exports, "isViewed");
 
   Export<SetThreadStack>(exports, "setThreadStack");

@@ -76,3 +76,8 @@ inline Napi::Value IsViewed(Call call) {
 }
 
 inline void EndView(Call call) { call[0].As<Napi::ArrayBuffer>().Detach(); }
+
+// Changes how much memory outside its heap V8 believes a collection might free.
+inline void AdjustExternalMemory(Call call) {
+  Napi::MemoryManagement::AdjustExternalMemory(call.Env(), call[0].As<Napi::Number>().Int64Value());
+}

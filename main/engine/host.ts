@@ -74,6 +74,7 @@ export class Host {
       this.process.onExit((cause) => {
         this.ending ??= { kind: 'died', cause, lastWords: this.lastWords.trim() };
         this.calls.$close();
+        this.borrower.end();
         resolve(this.ending);
       });
     });

@@ -3,15 +3,18 @@ import { LRUCache } from 'lru-cache';
 import { SAMPLE_ARRAYS, sampleCountOf } from '../../common/picture.js';
 import type { Delivered, Stored } from '../../common/run/host-protocol.js';
 import { canShare, KEPT, openPages, routines, type Mapping } from './pages.js';
+import { Uncounted } from './uncounted.js';
 
-const views = new WeakSet<ArrayBufferLike>();
+const views = new WeakMap<ArrayBufferLike, Uncounted>();
 
 /** Frees an array's shared pages without waiting for the collector, and leaves it empty. */
 export function giveUp({ buffer }: ArrayBufferView): void {
+  views.get(buffer)?.delete(buffer);
   if (views.delete(buffer)) routines().endView(buffer);
 }
 
 export class Borrower {
+  private readonly uncounted = new Uncounted();
   private readonly mapped = new LRUCache<number, { mapping: Mapping; isBorrowed: boolean }>({
     ...KEPT,
     dispose: ({ mapping }) => routines().release(mapping),
@@ -25,13 +28,20 @@ export class Borrower {
     return free.map(([id]) => id);
   }
 
+  /** For when the host has gone. Each array keeps its own pages. */
+  end(): void {
+    this.uncounted.clear();
+    this.mapped.clear();
+  }
+
   receive(delivered: Delivered): Stored {
     if (delivered.kind !== 'shared') return delivered;
     const { place, picture, ...rest } = delivered;
     const known = this.mapped.get(place.id);
     const mapping = known?.mapping ?? openPages(place.pid, place.file, place.byteLength);
     const data = new SAMPLE_ARRAYS[picture.type](routines().viewMapping(mapping), 0, sampleCountOf(picture));
-    views.add(data.buffer);
+    views.set(data.buffer, this.uncounted);
+    this.uncounted.add(data.buffer);
     if (known) known.isBorrowed = true;
     else if (place.byteLength > KEPT.maxSize) routines().release(mapping);
     else this.mapped.set(place.id, { mapping, isBorrowed: true }, { size: place.byteLength });

@@ -16,6 +16,7 @@ interface Routines {
   /** Some array buffer over it has not been collected yet. */
   isViewed(mapping: Mapping): boolean;
   release(mapping: Mapping): void;
+  adjustExternalMemory(change: number): void;
 }
 
 /** Either side keeps so many stretches of pages for reuse. It takes the collector about 64 MB to find that one is free. */

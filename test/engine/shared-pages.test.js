@@ -1,0 +1,36 @@
+import { execFileSync } from 'node:child_process';
+import { expect, test } from 'vitest';
+
+/** Prints how many results' pages are mapped, and the megabytes that V8 counts outside its heap, at each stage. */
+const PROGRAM = `
+import { readFileSync } from 'node:fs';
+import { setTimeout } from 'node:timers/promises';
+import { getHeapStatistics } from 'node:v8';
+import { Engine } from 'kernelscope';
+
+async function state() {
+  for (let i = 0; i < 3; i++) await setTimeout(10, gc());
+  const maps = readFileSync('/proc/self/maps', 'utf8').split('\\n').filter((line) => line.includes('memfd:kernelscope'));
+  return { mapped: maps.length, megabytes: getHeapStatistics().external_memory / 2 ** 20 };
+}
+
+const SOURCE = 'kernel void fill(global uchar *dst, uchar k) { dst[get_global_id(0)] = k + get_global_id(0); }';
+const engine = new Engine();
+const call = (k) => engine.run(SOURCE, undefined, { args: { k, dst: 'output(2048, 2048)' }, global: '2048 * 2048' });
+(await call(0)).dispose();
+const before = await state();
+for (let k = 0; k < 100; k++) if (k % 7) await call(k); else (await call(k)).dispose();
+const looping = await state();
+const kept = (await call(5)).picture().data;
+await engine.dispose();
+console.log(JSON.stringify({ before, looping, after: await state(), first: kept[0] }));
+`;
+
+test('dropped results are reused in a loop, and all go with their engine', () => {
+  const words = ['--expose-gc', '--input-type=module', '-e', PROGRAM];
+  const { before, looping, after, first } = JSON.parse(execFileSync(process.execPath, words));
+  expect(looping.mapped).toBeLessThanOrEqual(33);
+  expect(after.mapped).toBe(before.mapped);
+  expect(after.megabytes - before.megabytes).toBeCloseTo(4, 0);
+  expect(first).toBe(5);
+});
