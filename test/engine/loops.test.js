@@ -50,6 +50,13 @@ describe('rounds', () => {
     }
   });
 
+  test('more of them than reach the driver at once are all counted', async () => {
+    const text = source('loop 100', 'pass a bump', 'arg data = previous(b.dst)', 'pass b add', 'arg k = 2', 'endloop');
+    const report = await run(text, { input });
+    expect(await report.values()).toEqual([301, 302, 303, 304]);
+    expect(report.passes[1]).toMatchObject({ rounds: 100, repeats: 100 });
+  });
+
   test.each(['while changed', '9 while b.changed', '4 while changed'])('%s ends with the flag', async (head) => {
     const report = await run(source(...shrink(head)), { input });
     expect(report.findings).toMatchObject([{ code: 'output-all-zero', argument: 'dst' }]);

@@ -119,6 +119,30 @@ describe('passes', () => {
     expect(await binding('amount').inputValue()).toBe('1');
   });
 
+  test('those of a loop are bracketed, and each shows its last round', async () => {
+    const lines = [
+      'arg amount = 1',
+      'pass start point',
+      'loop 3',
+      'pass a point',
+      'arg src = previous(b.dst)',
+      'pass b point',
+      'endloop',
+      'pass end point',
+    ];
+    await startOver(app, lines.map((line) => `// @${line}\n`).join('') + pointKernel('p.x += amount;', 'int amount'));
+    await shown('after').toEqual([18, 20, 30]);
+    await pass('b').click();
+    await shown('after').toEqual([17, 20, 30]);
+    expect(await app.colour('before')).toEqual([16, 20, 30]);
+    const descriptions = await Promise.all(
+      ['start', 'a', 'b'].map((name) => pass(name).getAttribute('aria-description')),
+    );
+    expect(descriptions).toEqual([null, 'in the loop of a, b', 'in the loop of a, b']);
+    await pass('a').getByTitle('Launched 3 times, in 3 rounds of its loop').waitFor();
+    await page.screenshot({ path: 'test-results/passes-loop.png' });
+  });
+
   test('a source of several first shows its sliders, which hold for all of its passes', async () => {
     const kernel = pointKernel('p.x += amount;', 'int amount');
     await startOver(app, `// @arg amount = 1 [0..9]\n// @pass first point\n// @pass second point\n${kernel}`);

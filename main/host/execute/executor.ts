@@ -76,6 +76,16 @@ export async function readOutputs(plan: PassPlan, placement: Allocations, room?:
   return new Map(await Promise.all(owners.map(async (name) => [name, await placement.of(name).read(room)] as const)));
 }
 
+/** For when these launches have ended. */
+export function executionOf(plan: PassPlan, placement: Placement, events: EventTimes[]): Execution {
+  placement.settle();
+  const outputs = plan.outputs.map(
+    (output) => new DeviceOutput(output, memoryOf(plan, output.argument)!.memory, placement.of(output.argument)),
+  );
+  const kernelMs = events.reduce((sum, { ms }) => sum + ms, 0);
+  return { kernelMs, events, launches: events.length, exhausted: false, placement, outputs };
+}
+
 /** It serves one run of a pipeline, whose later passes take the outputs that it is handed. */
 export class Executor {
   private readonly outputs = new Map<string, DeviceOutput>();
@@ -226,13 +236,7 @@ export class Executor {
       readbacks = last;
     }
     if (read) readbacks ??= await readAll();
-    placement.settle();
-    const outputs = plan.outputs.map(
-      (output) => new DeviceOutput(output, memoryOf(plan, output.argument)!.memory, placement.of(output.argument)),
-    );
-    const kernelMs = events.reduce((sum, { ms }) => sum + ms, 0);
-    const exhausted = flag !== undefined && isSet;
-    return [{ kernelMs, events, launches: events.length, exhausted, placement, outputs }, readbacks];
+    return [{ ...executionOf(plan, placement, events), exhausted: flag !== undefined && isSet }, readbacks];
   }
 
   /** The last executions of a pass, or of those of a loop, if others would do exactly the same; and how to keep others. */

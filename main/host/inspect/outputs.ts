@@ -80,6 +80,8 @@ async function explainValues(pass: ReadyPass, result: Result): Promise<Finding |
     return warning('output-all-nan', { message: `Every value of ${name} is NaN.`, ...place });
   }
   if (stored.kind === 'table' && stored.table.rows === 1) return undefined;
+  // A loop that ends when nothing is left to do has empty lists in its last round.
+  if (stored.kind === 'table' && pass.plan.loop?.isOpenEnded) return undefined;
   if (arrays.every(isAllZero)) {
     return note('output-all-zero', { message: `Every value of ${name} is 0.`, ...place });
   }
