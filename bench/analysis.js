@@ -11,6 +11,7 @@ import { Engine, readImage } from 'kernelscope';
 import { deviceOf, folder } from './support/command-line.js';
 import { millisecondsOf } from './support/entry-time.js';
 import { median } from './support/median.js';
+import { PYTHON } from './support/peers.js';
 
 const LEAST_MS = 500;
 const FIRST_CALLS = 2;
@@ -24,8 +25,7 @@ const { values: options } = parseArgs({
 });
 const { name: device, type } = deviceOf(options.device);
 const script = join(import.meta.dirname, 'analysis.py');
-const python = process.env.PYTHON ?? '/usr/bin/python3';
-const { shapes, rows } = JSON.parse(execFileSync(python, [script, folder, options.side, type, options.only]));
+const { shapes, rows } = JSON.parse(execFileSync(PYTHON, [script, folder, options.side, type, options.only]));
 if (!rows.length) throw new Error(`No row's name matches ${options.only}.`);
 
 const engine = new Engine();

@@ -12,6 +12,8 @@ import numpy as np
 from scipy import fft, ndimage
 from skimage import exposure, feature, filters, measure, morphology, registration, restoration, segmentation
 
+from support.batches import in_batches
+
 folder, side, has_gpu, pattern = sys.argv[1], int(sys.argv[2]), sys.argv[3] == "gpu", sys.argv[4]
 cupy = None
 if has_gpu:
@@ -65,19 +67,8 @@ def milliseconds(calls):
 
 
 def on_gpu(call, pictures):
-    """The median of 5 batches of calls on pictures that are on the device."""
     there = [cupy.asarray(each) for each in pictures]
-
-    def batch(count):
-        cupy.cuda.Device().synchronize()
-        start = time.perf_counter()
-        for _ in range(count):
-            call(*there)
-        cupy.cuda.Device().synchronize()
-        return 1000 * (time.perf_counter() - start) / count
-
-    batch(1)
-    return float(np.median([batch(3) for _ in range(5)]))
+    return in_batches(lambda: call(*there), cupy.cuda.Device().synchronize)
 
 
 rows = []
