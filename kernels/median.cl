@@ -3,7 +3,7 @@
 // @about Removes specks and keeps edges: each pixel becomes the middle value of the square or disc around it.
 //
 // Few samples are sorted by a network of comparisons, which is built for their shape. Otherwise 8 bits are counted in
-// histograms, as are 16 where local memory has room for that. The rest are searched bit by bit.
+// histograms, as are 16 where local memory has room for that. A CPU ranks floats. The rest are searched bit by bit.
 //
 // @let radius = 1 [1..30]
 #define MOST_RADIUS 64
@@ -91,6 +91,7 @@ kernel void median_of_few(global const T *restrict src, global T *restrict dst, 
 #if !SMALL && !FEW
 #include "library/median-columns.h"
 #include "library/median-counted.h"
+#include "library/median-ranked.h"
 
 // @pass columns median_by_columns
 #include "library/median-pass.h"
@@ -106,9 +107,24 @@ kernel void median_of_few(global const T *restrict src, global T *restrict dst, 
 // @global ((width * channels - 1) / (GPU ? ${COUNTERS} : 16) + 1) * local_width, ((height - 1) / (GPU ? 64 : 256) + 1) * local_height, depth
 // @local up to GPU ? 64 : 1, 1
 
+// A tile's side is what fits into local memory beside the shape, at 9 bytes a sample and 65,536 samples at most.
+#define TILE_SIDE min(24 + 2 * (int)max(radius_x, radius_y), (int)sqrt(min(65536, local_memory / 9 - 128) / (depth > 1 ? 2 * radius_z + 1 : 1)) - 2 * (int)max(radius_x, radius_y))
+#define TILE_SAMPLES (side + 2 * (int)radius_x) * (side + 2 * (int)radius_y) * (depth > 1 ? 2 * (int)radius_z + 1 : 1)
+// @pass ranked median_ranked
+#include "library/median-pass.h"
+// @when !SMALL && !FEW && !GPU && is_float && sample_bytes == 4 && ${TILE_SIDE} >= 8
+// @arg side = ${TILE_SIDE}
+// @arg keys = local(${TILE_SAMPLES})
+// @arg order = local(${TILE_SAMPLES})
+// @arg ranks = local(${TILE_SAMPLES})
+// @arg present = local(${TILE_SAMPLES} / 64 + 1)
+// @arg ends = local((2 * radius_y + 1) * (2 * ${REACH_Z} + 1))
+// @global ((width - 1) / side + 1) * channels * local_width, ((height - 1) / side + 1) * local_height, depth
+// @local 1, 1
+
 // @pass median median
 #include "library/median-pass.h"
-// @when !SMALL && !FEW && !${IS_BY_COLUMNS} && !(${IS_COUNTED} && (!GPU || ${SAMPLES} < 65536))
+// @when !SMALL && !FEW && !(!GPU && is_float && sample_bytes == 4 && ${TILE_SIDE} >= 8) && !${IS_BY_COLUMNS} && !(${IS_COUNTED} && (!GPU || ${SAMPLES} < 65536))
 // @global GPU ? width * channels : (width * channels + 15) / 16, height, depth
 kernel void median(global const T *restrict src, global T *restrict dst, int3 size, int3 reach,
                    global const int *restrict chords) {

@@ -16,7 +16,9 @@
 #include "footprint-pass.h"
 // @when shape == DISC
 // @arg greatest = ${GREATEST}
-// @global GPU ? width * channels : (width * channels + 15) / 16, (height + 31) / 32, depth
+// @require radius_x <= 512 "a disc's radius may be 512"
+// @global GPU ? width * channels : (width * channels + 63) / 64, (height - 1) / (GPU ? 32 : 256) + 1, depth
+// @local up to GPU ? 32 : 1, GPU ? 4 : 1
 
 #define RESULTS GPU ? 31 : 128
 #define MID_BYTES sample_bytes

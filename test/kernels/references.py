@@ -462,6 +462,9 @@ case("median", over(ndimage.median_filter, shapes.disk(5)), "u8 u16 f32", {"radi
 case("median", over(ndimage.median_filter, box(5, 19)), "u8x3", {"radius_x": 9, "radius_y": 2})
 case("median", over(ndimage.median_filter, box(9, 9)), "u8", {"radius": 4}, make=lambda shape, dtype: scene((shape[0] * 4, shape[1] * 2), dtype), only=True)
 case("median", over(ndimage.median_filter, shapes.disk(1)), "u8x3", {"shape": "DISC"})
+case("median", over(ndimage.median_filter, footprint(3, 17)), "f32x4", {"radius_x": 17, "radius_y": 3, "shape": "DISC"}, only=True)
+case("dilate", over(ndimage.maximum_filter, shapes.disk(9)), "u16", {"radius": 9, "shape": "DISC"}, only=True,
+     make=lambda shape, dtype: scene((shape[0] * 4, shape[1]), dtype))
 gaps("gaussian", without_gaps(bell(6, 6)), {"sigma": 6})
 gaps("median", known_median(footprint(5, 5)), {"radius": 5, "shape": "DISC"}, 1e-7, infinite=True)
 gaps("erode", known_extreme(ndimage.minimum_filter, footprint(6, 6), np.inf), {"radius": 6, "shape": "DISC"}, 0, infinite=True)
