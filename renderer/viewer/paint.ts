@@ -112,7 +112,7 @@ function paintPanel(brush: Brush, panel: Panel): void {
   const taken = own ? paintLegend(brush, panel, own) : 0;
   const spacing = viewerStore.getState().scaleBar && input?.info.spacing;
   const isWipe = mode === 'wipe';
-  if (spacing && !(isWipe && side === 'before'))
+  if (own && spacing && !(isWipe && side === 'before'))
     paintScaleBar(brush, view, spacing, isWipe && taken ? 0 : view.pane.width - taken);
   context.restore();
   if (!strips) return;

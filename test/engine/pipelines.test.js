@@ -171,6 +171,7 @@ describe('repeats', () => {
   test('until a flag stays clear', async () => {
     const report = await run(source(...UNTIL, 'repeat 100 while changed'), { input });
     expect(report.passes[1].repeats).toBe(6);
+    expect(report.codes).not.toContain('output-never-written');
     expect(await report.values()).toEqual([0, 0, 0, 0]);
   });
 
