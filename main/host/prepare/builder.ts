@@ -26,6 +26,9 @@ export interface StepSource {
   build(defines: Record<string, string>): Promise<Build | undefined>;
 }
 
+const structsIn = ({ parameters }: KernelFacts) =>
+  parameters.map(({ type }) => (type.kind === 'pointer' ? type.target : type)).filter(({ kind }) => kind === 'struct');
+
 export class Builder {
   buildMs = 0;
   private readonly compiler: Compiler;
@@ -75,9 +78,12 @@ export class Builder {
     return this.compiler.buildText(request, this.timed);
   }
 
-  structsOf({ parameters }: KernelFacts, build: Build): Promise<Map<string, Measurements>> {
-    const types = parameters.map(({ type }) => (type.kind === 'pointer' ? type.target : type));
-    return this.compiler.measure(build, types, this.timed);
+  /** Each measuring builds the whole source again, so one serves all of its passes. */
+  structsOf(kernel: KernelFacts, build: Build): Promise<Map<string, Measurements>> {
+    const { annotations, kernels } = build.reading.source;
+    const own = structsIn(kernel);
+    const isShared = own.length > 0 && annotations.some(({ name }) => name === 'pass');
+    return this.compiler.measure(build, isShared ? kernels.flatMap(structsIn) : own, this.timed);
   }
 
   private readonly timed: Timed = async (work) => {
