@@ -77,7 +77,7 @@ export async function answerRun(
   );
   const { timing, device, printed, passes } = report;
   const headline = timing
-    ? `${passes.map(({ kernel }) => kernel).join(', ')} ran in ${timing.kernelMs.median.toFixed(3)} ms on ${device?.name ?? ''}\n`
+    ? `${passes.flatMap(({ kernel, skipped }) => (skipped ? [] : kernel)).join(', ')} ran in ${timing.kernelMs.median.toFixed(3)} ms on ${device?.name ?? ''}\n`
     : '';
   const rows = report.outputs.map((output) => {
     const paths = written.filter(({ name }) => name === output.name).map(({ path }) => path);
