@@ -32,6 +32,8 @@ export type PictureBinding = (
   format: StatedFormat;
   /** The picture keeps the channels that it has, one after another, even for a pointer to scalars. */
   packed?: boolean;
+  /** Packed, and with every stain, also where the run is for one. */
+  all?: boolean;
   /** This channel or stain alone, from 0. */
   channel?: Expression;
   range?: StatedRange;
@@ -133,11 +135,12 @@ function takeChannel(name: string, operands: Expression[]): Expression | undefin
 function takePictureOptions(
   name: string,
   operands: Expression[],
-): Pick<PictureBinding, 'format' | 'range' | 'packed' | 'rescaled' | 'channel'> {
+): Pick<PictureBinding, 'format' | 'range' | 'packed' | 'all' | 'rescaled' | 'channel'> {
   const channel = takeChannel(name, operands);
-  const channels = takeWord(operands, [...CHANNEL_WORDS, 'packed'] as const);
-  const format = takeFormat(operands, channels === 'packed' ? undefined : channels);
-  const packed = channels === 'packed' || (!channels && !!format.planar);
+  const channels = takeWord(operands, [...CHANNEL_WORDS, 'packed', 'all'] as const);
+  const isOwn = channels === 'packed' || channels === 'all';
+  const format = takeFormat(operands, isOwn ? undefined : channels);
+  const packed = isOwn || (!channels && !!format.planar);
   const rescaled = takeWord(operands, ['rescaled']) && true;
   let range: StatedRange | undefined = takeWord(operands, ['unit'] as const);
   const [first] = operands;
@@ -149,13 +152,14 @@ function takePictureOptions(
   refuseRest(name, operands, [
     ...CHANNEL_WORDS,
     'packed',
+    'all',
     'planar',
     ...SAMPLE_WORDS,
     'rescaled',
     'channel(N)',
     'and unit or range(low, high)',
   ]);
-  return { format, range, packed, rescaled, channel };
+  return { format, range, packed, ...(channels === 'all' && { all: true }), rescaled, channel };
 }
 
 function output(operands: Expression[]): OutputBinding {

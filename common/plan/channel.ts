@@ -1,11 +1,17 @@
-/** `original(channel(1))`: one channel of a picture, or another stain of the same part of it. */
+/** `original(channel(1))`: one channel of a picture, or another stain of the same part of it. `original(all)`: every one. */
 import type { PictureBinding } from '../bindings/binding.js';
 import { evaluateSize, numberOf, type Scope } from '../bindings/evaluate.js';
 import { fail } from '../findings/failure.js';
 import type { PictureSource } from './plan.js';
 
+function withAllChannels(source: PictureSource): PictureSource {
+  const { ref, shape, channelCount: channels } = source;
+  if (ref.kind === 'earlier' || !channels) return source;
+  return { ...source, ref: { ...ref, part: { ...ref.part, channel: undefined } }, shape: { ...shape, channels } };
+}
+
 export function channelOf(source: PictureSource, binding: PictureBinding, scope: Scope): PictureSource {
-  if (!binding.channel) return source;
+  if (!binding.channel) return binding.all ? withAllChannels(source) : source;
   const channel = numberOf(evaluateSize(binding.channel, scope, 'The number of the channel', 0));
   const { stains, ...shape } = source.shape;
   const { ref, channelCount } = source;

@@ -56,6 +56,8 @@ export interface PictureSource {
   readonly channel?: number;
   /** Set where `ref` picks a channel: how many there are to pick from. */
   readonly channelCount?: number;
+  /** Likewise, where it picks a point in time. */
+  readonly timeCount?: number;
   /** Set where each of so many slices is used in turn; `shape` and `made` are those of one. */
   readonly slices?: number;
   /** Set for the file of a `bytes(…)` binding. */

@@ -7,7 +7,7 @@ import type { Value } from '../bindings/arithmetic.js';
 import { word, type Known } from '../bindings/formula.js';
 
 export interface Surroundings {
-  upstream: Pick<Upstream, 'fed'>;
+  upstream: Pick<Upstream, 'fed' | 'original'>;
   device: Pick<DeviceInfo, 'type' | 'limits'>;
 }
 
@@ -27,6 +27,7 @@ export const NUMBER_WORDS = new Map<string, (surroundings: Surroundings) => Valu
   ['is_float', (surroundings) => BigInt(isFloat(typeOf(surroundings)))],
   ['is_gpu', ({ device }) => BigInt(device.type === 'gpu')],
   ['local_memory', ({ device }) => BigInt(device.limits.localMemoryBytes)],
+  ['time_points', ({ upstream }) => BigInt(upstream.original?.timeCount ?? 1)],
   ['pixel_width', ({ upstream }) => upstream.fed?.shape.spacing?.x ?? 0],
   ['pixel_height', ({ upstream }) => upstream.fed?.shape.spacing?.y ?? 0],
   ['pixel_depth', ({ upstream }) => upstream.fed?.shape.spacing?.z ?? 0],

@@ -65,6 +65,19 @@ test('another stain can be read, and a kernel that names all that it reads runs 
     expect([...(await run(SUM, options)).picture().data]).toEqual(valuesOf({ ...SIZES, c: 1 }, sum));
 });
 
+test('the word all gives every stain, of the input or of a file, as if they were colours', async () => {
+  const source = `// @arg src = input(all)
+// @arg dst = output(grey)
+// @global width * height
+kernel void weigh(global const ushort *src, global int *dst) {
+  dst[get_global_id(0)] = src[2 * get_global_id(0)] % 1000 + src[2 * get_global_id(0) + 1];
+}`;
+  const weighed = valuesOf({ ...SIZES, c: 1 }, (each) => (place({ ...each, c: 0 }) % 1000) + place({ ...each, c: 1 }));
+  const src = `file("${await put('stains.tif', hyperstack(SIZES, place))}", all)`;
+  for (const options of [{}, { channel: 1 }, { args: { src } }])
+    expect([...(await run(source, options)).picture().data]).toEqual(weighed);
+});
+
 test('previous goes along time for each slice and stain, and @reduces keeps the last', async () => {
   const upTo = (each) => (each.t + 1) * (place(each) % 1000);
   expect([...(await run(RUNNING)).picture().data]).toEqual(valuesOf(SIZES, upTo));

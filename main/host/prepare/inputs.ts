@@ -75,7 +75,8 @@ export class Inputs {
       const binding = text.includes('file') ? pictureIn(peekBinding(text)) : undefined;
       if (binding?.kind !== 'file') continue;
       const folder = origin === 'source' && sourceFile ? dirname(sourceFile) : (this.request.folder ?? '.');
-      files.set(name, await attempt(() => this.openFile(binding.path, folder, binding.channel !== undefined)));
+      const namesChannel = binding.all ?? binding.channel !== undefined;
+      files.set(name, await attempt(() => this.openFile(binding.path, folder, namesChannel)));
     }
     return files;
   }
@@ -110,8 +111,11 @@ export class Inputs {
     });
     const isPicked = ref.part?.channel !== undefined;
     const all = isPicked ? await this.open({ ...ref, part: { ...ref.part, channel: undefined } }) : undefined;
+    const series =
+      ref.part?.time === undefined ? undefined : await this.open({ ...ref, part: { ...ref.part, time: undefined } });
     if (this.willRead) await this.get(ref);
-    return { ref, region, rescale: info.rescale, shape: { ...shape, width, height }, channelCount: all?.channels };
+    const counts = { channelCount: all?.channels, timeCount: series?.times };
+    return { ref, region, rescale: info.rescale, shape: { ...shape, width, height }, ...counts };
   }
 
   private async openFile(path: string, folder: string, namesChannel: boolean): Promise<PictureSource> {

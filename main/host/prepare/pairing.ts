@@ -21,7 +21,7 @@ export function pairedPart(input: Shape, part: Part, { shape: other, name, isNam
     if (others === own) return pick;
     return fail('axes-differ', {
       message: `${name} has ${others} ${noun}, and the input that it goes with has ${own}.`,
-      fix: `Give it as many as the input has, or one that serves them all.${noun === 'stains' ? ' In a binding, channel(0) picks one.' : ''}`,
+      fix: `Give it as many as the input has, or one that serves them all.${noun === 'stains' ? ' In a binding, channel(0) picks one, and the word all takes every one.' : ''}`,
     });
   };
   const isAsWide = other.width === input.width && other.height === input.height;

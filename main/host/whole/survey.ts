@@ -70,7 +70,7 @@ export function namesItsStains({ passes }: Survey): boolean {
   const sources = passes
     .flatMap(({ plan }) => memoriesOf(plan))
     .flatMap(({ initial }) => ('source' in initial && initial.source.channelCount ? initial.source : []));
-  return sources.length > 0 && sources.every(({ channel }) => channel !== undefined);
+  return sources.length > 0 && sources.every(({ channel, shape }) => channel !== undefined || shape.channels > 1);
 }
 
 const SIZE_WORDS = /^(\s*(width|height|depth|channels|\d+)(\([\w.]+\))?\s*\*?)+$/;
