@@ -2,6 +2,7 @@
 //
 // @shared
 // @pass runs pack_bits
+// @when true ${PROVIDED}
 // @arg src = ${FROM}(packed)
 // @arg zeros = ${ZEROS}
 // @arg bits = output((width + 31) / 32 * rows)

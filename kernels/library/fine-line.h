@@ -1,7 +1,7 @@
-// The lines that each pass of find-shift's correlate_finely has.
+// The lines that each pass of fine-passes.h has that takes an axis away.
 //
 // @shared
-// @arg shift = coarse.shift
+// @arg about = ${ABOUT}
 // @arg lines = count(src) / length
 // @arg dst = output(lines * ${FINE})
 // @global lines, ${FINE}

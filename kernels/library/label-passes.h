@@ -1,4 +1,5 @@
 // The passes that give `label.labels` and `count.total` of the picture FROM. They go below mask-launch.h.
+// Where PROVIDED is defined, as in `&& depth > 1`, they run only under that condition. So does total-pass.h.
 //
 // @shared
 // @let connectivity = 8 [4, 8]
@@ -9,6 +10,7 @@
 // @require connectivity == 4 || connectivity == 8 || depth > 1 && (connectivity == 6 || connectivity == 26) "connectivity must be 4 or 8, which in a volume mean 6 and 26"
 //
 // @pass rank rank_roots
+// @when true ${PROVIDED}
 // @arg bits = runs.bits
 // @arg links = join.links
 // @arg words = count(bits)
@@ -17,16 +19,12 @@
 // @global count(counts)
 // @local up to 64
 //
-// @pass count add_up
-// @arg counts = rank.counts
-// @arg length = count(counts)
-// @arg before = output(length)
-// @arg total = output(1)
-// @global local_width
-// @local up to SCAN_GROUP
-// @require local_width <= SCAN_GROUP
+#define STAGE count
+#define COUNTS rank.counts
+#include "total-pass.h"
 //
 // @pass label label_pixels
+// @when true ${PROVIDED}
 // @arg bits = runs.bits
 // @arg links = join.links
 // @arg ranks = rank.ranks

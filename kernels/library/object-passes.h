@@ -1,14 +1,25 @@
-// The passes that give `objects.labels`: the input's own labels where the setting `objects` says or finds that it has
-// some, and else its connected regions. They go below mask-launch.h.
+// The passes that give `objects.labels`, and the greatest of them in `objects.total`: the input's own labels where the
+// setting `objects` says or finds that it has some, and else its connected regions. They come first, below mask-launch.h.
+// With EXPECTS_LABELS as 1, only colour and a mask of bytes are found to have none.
 //
 // @shared
-#define FROM input
-#include "label-passes.h"
-#include "largest-pass.h"
+// @param AUTOMATIC = 0
+// @param LABELS = 1
+// @param REGIONS = 2
+// @let objects = AUTOMATIC [AUTOMATIC, LABELS, REGIONS]
+// @require objects >= AUTOMATIC && objects <= REGIONS "objects must be AUTOMATIC, LABELS or REGIONS"
 // @require objects != LABELS || channels == 1 "a label picture must be grey"
+#include "largest-pass.h"
 
-#define MAY_BE_LABELS (objects == AUTOMATIC && channels == 1 && largest.label[0] <= 1 << 24)
-#define IS_LABELS (objects == LABELS || survey.signs[0].values > 1 && !survey.signs[0].fractions && survey.signs[0].level > survey.signs[0].steps && survey.signs[0].corners <= 16 * survey.signs[0].values)
+#if EXPECTS_LABELS
+#define IS_IN_DOUBT (channels > 1 || sample_bytes == 1)
+#define SHOWS_LABELS (survey.signs[0].values > 1 || largest.label[0] != 1 && largest.label[0] != 255)
+#define PROVIDED && (objects == REGIONS || objects == AUTOMATIC && (channels > 1 || sample_bytes == 1))
+#else
+#define IS_IN_DOUBT true
+#define SHOWS_LABELS (survey.signs[0].values > 1 && !survey.signs[0].fractions && survey.signs[0].level > survey.signs[0].steps && survey.signs[0].corners <= 16 * survey.signs[0].values)
+#define PROVIDED && objects != LABELS
+#endif
 
 // In labels, most neighbours are level, and each value is one patch with a few upper left corners.
 typedef struct {
@@ -16,8 +27,9 @@ typedef struct {
 } Signs;
 
 // @pass survey look_for_labels
+// @when objects == AUTOMATIC && channels == 1 && ${IS_IN_DOUBT}
 // @arg src = input(grey)
-// @arg is_wanted = ${MAY_BE_LABELS}
+// @arg is_wanted = largest.label[0] <= ${MOST_LABELS}
 // @arg signs = output(1)
 // @arg seen = output(is_wanted ? largest.label[0] + 1 : 1)
 // @global (width + 63) / 64, height * depth
@@ -31,8 +43,12 @@ kernel void look_for_labels(global const T *src, global Signs *signs, global uin
     if (*at == 0 || IS_NAN_SAMPLE(*at)) continue;
     own.fractions |= *at != (T)as_label(*at);
     if (x && as_label(at[-1])) own.level += at[-1] == *at, own.steps += at[-1] != *at;
-    bool is_corner = !(x && at[-1] == *at) && !(z && at[-width * height] == *at);
-    for (int dx = -(x > 0); y && dx <= (x < width - 1); dx++) is_corner &= at[dx - width] != *at;
+    // It is one if no neighbour that comes before it is equal: there are 4 in a plane, and 13 in a volume.
+    bool is_corner = true;
+    ROLLED for (int k = 12; is_corner && k >= (z ? 0 : 9); k--) {
+      const int dx = k % 3 - 1, dy = k / 3 % 3 - 1, dz = k / 9 - 1;
+      is_corner = x + dx < 0 || x + dx == width || y + dy < 0 || y + dy == height || at[(dz * height + dy) * width + dx] != *at;
+    }
     if (is_corner) own.corners++, own.values += !atomic_or(&seen[as_label(*at)], 1);
   }
   if (own.values) atomic_add(&signs->values, own.values);
@@ -42,10 +58,14 @@ kernel void look_for_labels(global const T *src, global Signs *signs, global uin
   if (own.corners) atomic_add(&signs->corners, own.corners);
 }
 
+#define FROM input
+#include "label-passes.h"
+#undef PROVIDED
+
 // @pass objects take_objects
 // @arg src = input(grey)
 // @arg regions = label.labels
-// @arg is_labels = ${IS_LABELS}
+// @arg is_labels = objects == LABELS || objects == AUTOMATIC && channels == 1 && (!${IS_IN_DOUBT} || ${SHOWS_LABELS})
 // @require !is_labels || largest.label[0] <= ${MOST_LABELS} "a label may be at most 16,777,216"
 // @arg greatest = is_labels ? largest.label[0] : count.total[0]
 // @arg labels = output(width, height, depth)

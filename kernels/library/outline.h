@@ -16,7 +16,7 @@ INLINE bool is_on_outline(global const int *labels, int label, int x, int y, int
 INLINE int2 outline_through(global const int *labels, int label, int x, int y, int width, int height) {
   if (!is_on_outline(labels, label, x, y, width, height)) return 0;
   int beside = 0, aslant = 0;
-  for (int k = 0; k < 9; k++)
+  ROLLED for (int k = 0; k < 9; k++)
     if (k != 4 && is_on_outline(labels, label, x + k % 3 - 1, y + k / 3 - 1, width, height)) beside += k % 2, aslant += 1 - k % 2;
   if ((beside == 2 || beside == 3) && aslant <= 2) return (int2)(2, 0);
   if ((beside == 0 && aslant == 2) || (beside == 1 && aslant == 3)) return (int2)(0, 2);
@@ -36,11 +36,11 @@ INLINE long hull_reach(global const int *reaches, int rows) {
   for (int from = 0, to; from < 2 * rows; from = to) {
     const long start = reach_at(reaches, rows, from);
     long rise = reach_at(reaches, rows, to = 2 * rows) - start;
-    for (int at = to - 1; at > from; at--) {
+    ROLLED for (int at = to - 1; at > from; at--) {
       const int reach = reach_at(reaches, rows, at);
       if (reach && (reach - start) * (to - from) > rise * (at - from)) rise = reach - start, to = at;
     }
-    for (int at = from | 1; at < to; at += 2) sum += (start * (to - from) + rise * (at - from)) / (2 * (to - from));
+    ROLLED for (int at = from | 1; at < to; at += 2) sum += (start * (to - from) + rise * (at - from)) / (2 * (to - from));
   }
   return sum;
 }

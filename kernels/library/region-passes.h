@@ -4,6 +4,7 @@
 // @shared
 #include "bits-pass.h"
 // @pass join join_runs
+// @when true ${PROVIDED}
 // @arg bits = runs.bits
 // @arg links = output((count(bits) + 1) * min(16, (width + 1) / 2))
 // @arg depth = depth

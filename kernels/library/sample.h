@@ -16,6 +16,8 @@
 #define INLINE static inline __attribute__((always_inline))
 #define RARE static __attribute__((noinline, cold))
 #define UNROLL _Pragma("unroll")
+// For a loop that is short or rare: unrolled or in vectors, it would only take longer to build.
+#define ROLLED _Pragma("nounroll")
 #define PASTE(a, b) a##b
 #define JOIN(a, b) PASTE(a, b)
 

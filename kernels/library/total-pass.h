@@ -2,6 +2,7 @@
 //
 // @shared
 // @pass ${STAGE} add_up
+// @when true ${PROVIDED}
 // @arg counts = ${COUNTS}
 // @arg length = count(counts)
 // @arg before = output(max(length, 1))

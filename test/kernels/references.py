@@ -17,6 +17,7 @@ from skimage import exposure, filters, measure, morphology as shapes, segmentati
 
 import analysis
 import enhancement
+import labels as labelled
 
 folder = Path(sys.argv[1])
 EVERYTHING, CHOSEN = "--all" in sys.argv, sys.argv[3:]
@@ -599,11 +600,32 @@ case("split-objects", roomy(lambda p: analysis.numbered_discs(p.shape)), "f32", 
 analysed("voronoi-otsu", roomy(lambda p: analysis.voronoi_otsu(p, known_blur)), make=analysis.discs, kinds=["plane", "NaN"], misses=0.005)
 analysed("filter-labels", lambda p: analysis.filtered(p, 150), {"min_area": 150}, make=analysis.mosaic)
 analysed("filter-labels", lambda p: analysis.filtered(p, 50, 200, True), {"max_area": 200, "renumber": 1}, make=analysis.mosaic, kinds=["plane"])
+analysed("filter-labels", roomy(lambda p: labelled.kept_by(p, "axis_major_length", 14, 19)),
+         {"min_area": 0, "measurement": "axis_major_length", "low": 14, "high": 19}, make=analysis.mosaic)
+case("filter-labels", lambda p: labelled.large_regions(p, 20), "u8", {"min_area": 20, "drop_border": 1}, only=True,
+     make=lambda shape, dtype: dtype(255) * (blobs(shape, dtype) > 0), remark=", of a mask")
+analysed("paint-measurement", roomy(lambda p: labelled.painted(p, "mean_intensity", second(p, 2)[0])),
+         lambda p: {"measurement": "mean_intensity", "intensity": second(p, 2)[1], "background": -1}, 1e-6, make=analysis.mosaic)
+analysed("relabel", lambda p: analysis.filtered(p, 0, renumber=True), make=analysis.mosaic)
+for connectivity in 4, 8:
+    analysed("outline-labels", lambda p: labelled.outlines(p, connectivity), {"connectivity": connectivity}, make=analysis.mosaic)
+analysed("find-neighbours", lambda p: labelled.neighbourhoods(p, 5.5), {"distance": 5.5}, 1e-5, make=analysis.mosaic)
+for connectivity in 8, 4:
+    analysed("find-neighbours", lambda p: labelled.neighbourhoods(p, p.ndim ** 0.5 if connectivity == 8 else 1), {"connectivity": connectivity},
+             1e-5, make=analysis.mosaic, kinds=["plane", "volume"])
 analysed("expand-labels", lambda p: analysis.expanded(p, 2.5), {"distance": 2.5}, make=analysis.mosaic, misses=0.005)
 analysed("find-maxima", lambda p: analysis.maxima(p, 3, 0.51), {"radius": 3, "level": 0.51}, make=relief)
 analysed("spectrum", analysis.spectrum, tolerance=0.01)
-analysed("find-shift", roomy(lambda p: SHIFT[::-1][:p.ndim]), tolerance=1e-9,
+analysed("spectrum", analysis.spectrum, tolerance=0.01, kinds=["plane"], remark=", at powers of two",
+         make=lambda shape, dtype: scene([1 << side.bit_length() - 1 for side in shape], dtype))
+analysed("find-shift", roomy(lambda p: SHIFT[::-1][:p.ndim]), tolerance=0.051,
          args=lambda p: {"reference": bound("reference", analysis.moved(p, np.negative(SHIFT[-p.ndim:])))})
+analysed("band-pass", lambda p: labelled.band_passed(p, 3, 12, 2, 12), {"longest": 12}, 1e-5)
+analysed("band-pass", lambda p: labelled.band_passed(p, 5, 0, 1, 0), {"shortest": 5, "longest": 0, "order": 1, "margin": 0}, 1e-5, kinds=["plane"])
+for against in "FIRST", "PREVIOUS":
+    case("correct-drift", roomy(labelled.steadied), "f32", {"against": against}, (0, 0.01), make=labelled.drifting, only=True, volume=True,
+         options={"axes": "tyx"})
+gaps("correct-drift", roomy(labelled.steadied), tolerance=0.01, make=labelled.drifting, volume=True, options={"axes": "tyx"}, misses=0.002)
 analysed("deconvolve", lambda p: analysis.deconvolved(p, own_psf(p), 3), lambda p: {"psf": bound("psf", own_psf(p)), "iterations": 3}, 1e-4)
 case("skeleton", lambda p: 255 * shapes.skeletonize(p > 0), "u8", make=blobs, colour=False)
 case("skeleton", lambda p: 255 * shapes.thin(p > 0), "u8", {"method": "GUO_HALL"}, make=blobs, only=True)

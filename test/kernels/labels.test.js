@@ -1,0 +1,80 @@
+// What references.py cannot say of objects and drift: stains, second tables and refusals. The simulator builds in no time.
+import { Engine } from 'kernelscope';
+import { afterAll, expect, test, vi } from 'vitest';
+import { findOclgrind } from '../../main/engine/oclgrind.ts';
+import { picture } from '../engine/engine.js';
+import { hyperstack, pictureFolder } from '../whole/pictures.js';
+
+vi.stubEnv('OCL_ICD_VENDORS', findOclgrind()).stubEnv('OCL_ICD_FILENAMES', findOclgrind());
+const engine = new Engine();
+afterAll(() => engine.dispose().finally(() => vi.unstubAllEnvs()));
+const { put } = pictureFolder();
+
+const run = (entry, input, args, more) =>
+  engine.run(entry, input, { device: 'oclgrind', timeoutSeconds: 120, args, ...more });
+const columnsOf = ({ columns }) => Object.fromEntries(columns.map(({ name, data }) => [name, [...data]]));
+const drawn = (rows, more) =>
+  picture(rows[0].length, rows.length, { type: 'i32', valueAt: (x, y) => +rows[y][x], ...more });
+
+test.each([
+  ['stain', 5, hyperstack({ x: 4, y: 1, c: 5 }, ({ x, c }) => x * (c + 1))],
+  ['colour', 3, picture(4, 1, { channels: 3, valueAt: (x, y, c) => x * (c + 1) })],
+])('measure-objects gives each %s its columns', async (name, channels, intensity) => {
+  const args = { objects: 'LABELS', intensity: `file("${await put(`${name}.tif`, intensity)}", all)` };
+  const columns = columnsOf((await run('measure-objects', drawn(['2255']), args)).table());
+  expect(Object.keys(columns).filter((each) => each.includes('intensity'))).toHaveLength(5 * channels);
+  const ofFirst = { mean: [0.5, 2.5], min: [0, 2], max: [1, 3], sum: [1, 5], std: [0.5, 0.5] };
+  for (let c = 0; c < channels; c++) {
+    for (const [measure, values] of Object.entries(ofFirst))
+      expect(columns[`${measure}_intensity[${c}]`]).toEqual(values.map((value) => value * (c + 1)));
+  }
+});
+
+test('measure-objects makes colour grey unless all of it is asked for', async () => {
+  const input = picture(1, 1, { channels: 3, valueAt: (x, y, c) => (c === 1 ? 100 : 0) });
+  expect(columnsOf((await run('measure-objects', input)).table()).mean_intensity).toEqual([expect.closeTo(58.7, 4)]);
+});
+
+test('measure-objects knows labels in a volume whose slices meet only at their edges', async () => {
+  const valueAt = (x, y, channel, z) => (y !== z % 2 ? 0 : x < 3 ? 4 : 7);
+  const zigzag = picture(6, 2, { depth: 20, valueAt });
+  expect(columnsOf((await run('measure-objects', zigzag)).table()).label).toEqual([4, 7]);
+});
+
+test('find-neighbours lists the pairs in order, by the spacing', async () => {
+  const input = drawn(['9410007', '3333000', '0000500'], { spacing: { x: 0.5, y: 1, unit: 'um' } });
+  const result = await run(
+    'find-neighbours',
+    input,
+    { connectivity: 4, distance: 2, physical: 1 },
+    { keep: ['pairs'] },
+  );
+  expect(columnsOf(result.table())).toMatchObject({ label: [1, 3, 4, 5, 7, 9], neighbours: [4, 5, 3, 1, 2, 3] });
+  const { label, neighbour, distance } = columnsOf(result.table('pairs'));
+  const ofThree = (column) => column.filter((_, row) => label[row] === 3);
+  expect(ofThree(neighbour)).toEqual([1, 4, 5, 7, 9]);
+  expect(ofThree(distance)).toEqual([1, 1, Math.hypot(0.5, 1), Math.hypot(1.5, 1), 1].map((d) => expect.closeTo(d, 5)));
+});
+
+test('relabel tells what became of each label', async () => {
+  const result = await run('relabel', drawn(['8030']), {}, { keep: ['numbers.table'] });
+  expect(columnsOf(result.table('numbers.table'))).toEqual({ label: [1, 2], old_label: [3, 8] });
+});
+
+test('a measurement that the objects do not have is refused', async () => {
+  const input = drawn(['11'], { spacing: { x: 1, y: 2, unit: 'um' } });
+  await expect(run('filter-labels', input, { measurement: 'perimeter', low: 1 })).rejects.toThrow('not square');
+  await expect(run('filter-labels', input, { measurement: 'volume', low: 1 })).rejects.toThrow('volume');
+  const kept = await run('filter-labels', input, { min_area: 0, measurement: 'area_um2', low: 4, high: 4 });
+  expect([...kept.picture().data]).toEqual([1, 1]);
+});
+
+test('correct-drift moves all stains as the first one moves, and refuses a lone volume', async () => {
+  const spot = ({ x, y, c, t }) => (c ? 10 * x : Math.round(1000 * Math.exp(-((x - 7 - t) ** 2 + y) / 2)));
+  const input = await put('series.ome.tif', hyperstack({ x: 16, y: 1, c: 2, t: 2 }, spot));
+  const result = await run('correct-drift', input, {}, { keep: ['drift.table'] });
+  expect(columnsOf(result.table('drift.table'))).toMatchObject({ time: [0, 0, 1, 1], shift_x: [0, 0, 1, 1] });
+  const steady = ({ x, y, c, t }) => spot({ x: Math.min(x + t, 15), y, c, t });
+  expect(result.picture().data).toEqual(hyperstack({ x: 16, y: 1, c: 2, t: 2 }, steady).data);
+  await expect(run('correct-drift', picture(2, 2, { depth: 2 }))).rejects.toThrow('--planes');
+});
