@@ -12,7 +12,6 @@
 #include "library/mask-launch.h"
 #include "library/calibrated.h"
 // @require reach >= 0 && reach <= 256 "the distance must be from 0 to 256 pixels"
-// @require connectivity == 4 || connectivity == 8 "connectivity must be 4 or 8, which in a volume mean 6 and 26"
 // @arg depth = depth
 // @arg step_y = pixel_width ? pixel_height / pixel_width : 1
 // @arg step_z = pixel_depth ? pixel_depth / pixel_width : 1
@@ -86,7 +85,7 @@ kernel void walk_runs(global const int *labels, global const uint *starts, globa
     const int start = x, label = row[x];
     while (x < right && row[x] == label) x++;
     if (label == 0) continue;
-    const uint found = look_around(labels, start, x, y, z, width, height, depth, step_y, step_z, reach, connectivity == 8,
+    const uint found = look_around(labels, start, x, y, z, width, height, depth, step_y, step_z, reach, DIAGONALS,
                                    sizes ? 0 : slots + 2 * starts[label], sizes ? 0 : known_sizes[label]);
     if (sizes) atomic_add(&sizes[label], found), own = add_sat(own, found);
   }

@@ -2,10 +2,9 @@
 // @group Labels
 // @about Keeps of each object only the pixels that lie beside another object or the background.
 // @sample mask
-//
-// @let connectivity = 4 [4, 8]
 #include "library/voxel.h"
-// @require connectivity == 4 || connectivity == 8 "connectivity must be 4 or 8, which in a volume mean 6 and 26"
+#include "library/connectivity.h"
+// @let connectivity = 4 [4, 8]
 // @pass outline outline_labels
 // @arg src = input(grey)
 // @arg labels = output(width, height, depth)
@@ -14,6 +13,6 @@ kernel void outline_labels(global const T *src, global int *labels, int width, i
   THIS_VOXEL;
   const int label = as_label(src[i]);
   bool is_outer = false;
-  if (label) FOR_EACH_NEIGHBOUR(connectivity == 8) is_outer |= as_label(src[NEIGHBOUR]) != label;
+  if (label) FOR_EACH_NEIGHBOUR(DIAGONALS) is_outer |= as_label(src[NEIGHBOUR]) != label;
   labels[i] = is_outer ? label : 0;
 }

@@ -2,12 +2,10 @@
 // Where PROVIDED is defined, as in `&& depth > 1`, they run only under that condition. So does total-pass.h.
 //
 // @shared
-// @let connectivity = 8 [4, 8]
+#include "connectivity.h"
 #define ZEROS 0
-#define DIAGONALS connectivity == 8 || connectivity == 26
 #include "region-passes.h"
 #undef ZEROS
-// @require connectivity == 4 || connectivity == 8 || depth > 1 && (connectivity == 6 || connectivity == 26) "connectivity must be 4 or 8, which in a volume mean 6 and 26"
 //
 // @pass rank rank_roots
 // @when true ${PROVIDED}

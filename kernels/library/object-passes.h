@@ -9,6 +9,7 @@
 // @let objects = AUTOMATIC [AUTOMATIC, LABELS, REGIONS]
 // @require objects >= AUTOMATIC && objects <= REGIONS "objects must be AUTOMATIC, LABELS or REGIONS"
 // @require objects != LABELS || channels == 1 "a label picture must be grey"
+#include "connectivity.h"
 #include "largest-pass.h"
 
 #if EXPECTS_LABELS

@@ -41,6 +41,7 @@ test.each([
   ['median', { radius_x: '9' }],
   ['connected-components', {}],
   ['distance-transform', {}],
+  ['spectrum', {}],
 ])('%s with %j is clean as a GPU runs it', async (name, bindings) => {
   const step = { bindings, defines: { GPU: '1' } };
   expect(remarksOf(await simulate(libraryEntry(name).source, 500, step))).toEqual([]);
