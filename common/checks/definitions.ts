@@ -2,11 +2,17 @@
 import { warning, type Finding } from '../findings/finding.js';
 import type { Place } from '../source/facts.js';
 import type { Source } from '../source/read.js';
+import { placeOf } from '../source/syntax/tokens.js';
 import { editDistance } from '../spelling.js';
 import type { PlannedLaunch } from './planned-launch.js';
 
 const MAX_NAME_LENGTH = 100;
 const CHANNEL_ORDER = /^[rgba]+$/;
+
+/** A switch means the same with these and without. */
+const FILLER = /^(use|with|enable|enabled|do|is)$/;
+/** With these, the order of the words matters. */
+const DIRECTION = /^(to|from|2|over|by|per)$/;
 
 const wordsOf = (name: string): string[] =>
   name
@@ -14,18 +20,26 @@ const wordsOf = (name: string): string[] =>
     .toLowerCase()
     .match(/[a-z]+|\d+/g) ?? [];
 
-/** Siblings such as OP_ADD and OP_AND, DEPTH_8 and DEPTH_16, or SIGNED and UNSIGNED are no slips. */
+/** Siblings such as OP_ADD and OP_AND, DEPTH_8 and DEPTH_16, or DEBUG and NDEBUG are no slips. */
 function isSlipFor(given: string, wanted: string): boolean {
   if (Math.max(given.length, wanted.length) > MAX_NAME_LENGTH) return false;
   const [ours, theirs] = [wordsOf(given), wordsOf(wanted)];
   if (ours.join('') === theirs.join('')) return given.length > 2;
+  const gistOf = (words: string[]): string =>
+    words
+      .filter((word) => !FILLER.test(word))
+      .sort()
+      .join();
+  const isOrdered = ours.some((word) => DIRECTION.test(word) || word.length < 2);
+  if (!isOrdered && gistOf(ours) && gistOf(ours) === gistOf(theirs)) return true;
   const differing = ours.flatMap((word, i) => (word === theirs[i] ? [] : [[word, theirs[i] ?? ''] as const]));
   if (ours.length !== theirs.length) return false;
   const [[a, b] = ['', ''], another] = differing;
   const length = Math.max(a.length, b.length);
   if (another || /\d/.test(a + b) || [a, b].every((word) => CHANNEL_ORDER.test(word))) return false;
   const isSwap = a.split('').sort().join() === b.split('').sort().join();
-  const isOpposite = Math.abs(a.length - b.length) > 1 && (a.endsWith(b) || b.endsWith(a));
+  const isOpposite =
+    a === `n${b}` || b === `n${a}` || (Math.abs(a.length - b.length) > 1 && (a.endsWith(b) || b.endsWith(a)));
   const allowed = length >= 8 ? 2 : Number(length >= 4 || (length === 3 && isSwap));
   return !isOpposite && editDistance(a, b) <= allowed;
 }
@@ -44,7 +58,27 @@ function unusedIn(source: Source): string[] {
   return [...names];
 }
 
-export function checkDefinitions({ source, directives }: PlannedLaunch): Finding[] {
+/** In `#if MODE == MEDIAN`, the unknown name that `-D MODE=MEDAIN` gives counts as 0. */
+function misspeltValues({ syntax: { files, macros } }: Source): Finding[] {
+  const tokens = files.flatMap((each) => each.tokens);
+  const written = new Set(tokens.map(({ text }) => text));
+  return [...macros].flatMap(([name, { body, predefined }]) => {
+    const [value, more] = body;
+    if (predefined || more || value?.kind !== 'name' || macros.has(value.text) || written.has(value.text)) return [];
+    const meant = tokens.find(
+      ({ text }, at) =>
+        tokens[at - 2]?.text === name && /^[=!]=$/.test(tokens[at - 1]!.text) && isSlipFor(value.text, text),
+    );
+    if (!meant) return [];
+    return warning('definition-misspelt', {
+      ...placeOf(meant),
+      message: `The build defines ${name} as ${value.text}, which means nothing here and counts as 0, and this line asks for ${meant.text}.`,
+      fix: `Write -D ${name}=${meant.text}.`,
+    });
+  });
+}
+
+function misspeltNames({ source, directives }: PlannedLaunch): Finding[] {
   return unusedIn(source).flatMap((given) => {
     const asked: (Partial<Place> & { name: string })[] = [
       ...source.syntax.switches.flatMap(({ place, wanted }) => wanted.map((each) => ({ ...place, ...each }))),
@@ -59,4 +93,12 @@ export function checkDefinitions({ source, directives }: PlannedLaunch): Finding
       fix: `Write -D ${name} in place of -D ${given}.`,
     });
   });
+}
+
+const valueFindings = new WeakMap<Source, Finding[]>();
+
+export function checkDefinitions(launch: PlannedLaunch): Finding[] {
+  const { source } = launch;
+  if (!valueFindings.has(source)) valueFindings.set(source, misspeltValues(source));
+  return [...misspeltNames(launch), ...valueFindings.get(source)!.map((finding) => ({ ...finding }))];
 }

@@ -86,11 +86,7 @@ export const LOOK_ALIKES = [
     'a component that the remainder picks',
     bytes('int at = i * 3 / 4; uchar4 v = vload4(at / 4, src); dst[i] = as_uint(v) >> 8 * (at % 4) & 255;'),
   ],
-  [
-    'vector-offset-drops-remainder',
-    'a vector that four work-items share',
-    bytes('dst[i] = vload4(x / 4, src + y * w - (y ? 4 : 0)).y;'),
-  ],
+  [null, 'a vector that four work-items share', bytes('dst[i] = vload4(x / 4, src + y * w - (y ? 4 : 0)).y;')],
   [
     'samples-blend-with-border',
     'samples that keep to the pixels’ centres',
@@ -137,8 +133,35 @@ export const LOOK_ALIKES = [
     'definition-misspelt',
     'the siblings of switches',
     bytes(
-      '#if defined OP_AND || defined DEPTH_16 || defined REDUCE_MAX || defined UNSIGNED\n#error\n#endif\ndst[i] = ~src[i];',
+      '#if defined OP_AND || defined DEPTH_16 || defined REDUCE_MAX || defined UNSIGNED || defined DEBUG || defined HSV_TO_RGB\n#error\n#endif\ndst[i] = ~src[i];',
     ),
-    { defines: { OP_ADD: '1', DEPTH_8: '1', REDUCE_MIN: '1', SIGNED: '1' } },
+    { defines: { OP_ADD: '1', DEPTH_8: '1', REDUCE_MIN: '1', SIGNED: '1', NDEBUG: '1', RGB_TO_HSV: '1' } },
+  ],
+
+  [
+    null,
+    'the difference of two sums that have wrapped',
+    bytes(
+      'ushort a = 0, b = 0; for (int j = 0; j < 8; j++) { a += wide[i]; if (j == 6) b = a; } dst[i] = (ushort)(a - b) / 256;',
+      'global const ushort *wide',
+    ),
+    { bindings: { wide: 'array(width * height, 40000)' } },
+  ],
+  [
+    null,
+    'a hue that is turned, and a sign that is flipped',
+    bytes('ushort hue = src[i] * 257 + 40000; short s = hue + 32768; dst[i] = s / 512 + 64;'),
+  ],
+  [
+    'misleading-expression',
+    'a count that goes down to 0',
+    colours(`char4 n = 4; ${WINDOW} n += ${NEAR} > (uchar)99; *(global char4 *)(dst + i) = n;`),
+    RGBA,
+  ],
+  [
+    'read-before-written',
+    'a local variable that the first work-item sets',
+    inRows(`local int first; if (!l) first = src[y * w]; ${BARRIER} dst[y * w + l] = abs_diff((int)${OWN}, first);`),
+    ROWS(21),
   ],
 ];

@@ -28,6 +28,6 @@ export const WINDOW = 'for (int j = 0; j < 4; j++)';
 export const NEAR = 'src[min(i + j, w * h - 1)]';
 
 export const ROWS = (width) => ({ launch: { global: `${width}, height`, local: `${width}, 1` } });
-export const inRows = (body) =>
-  unguarded(`int l = get_local_id(0), n = get_local_size(0), y = get_global_id(1);\n${body}`);
+export const inRows = (body, more) =>
+  unguarded(`int l = get_local_id(0), n = get_local_size(0), y = get_global_id(1);\n${body}`, more);
 export const OWN = 'src[y * w + min(l, w - 1)]';

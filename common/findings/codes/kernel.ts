@@ -114,7 +114,8 @@ export const kernelCodes = {
     fix: 'Add the index to the pointer: vload4(0, buffer + i).',
   },
   'samples-blend-with-border': {
-    meaning: 'A linear sample within half a pixel of an image’s edge takes in the black border of CLK_ADDRESS_CLAMP.',
+    meaning:
+      'A linear sample within half a pixel of an image’s edge, or a sum of reads beyond it, takes in the black border of CLK_ADDRESS_CLAMP.',
     fix: 'Use CLK_ADDRESS_CLAMP_TO_EDGE.',
   },
   'image-write-clips': {

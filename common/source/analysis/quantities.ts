@@ -1,10 +1,19 @@
 /** Tells an integer whose size matters, such as a fixed-point sum, from a hash, a phase or a packed word. */
 import { COMPARISONS } from '../syntax/constants.js';
 import { bare, type Expression } from '../syntax/tree.js';
-import { isFloating, isUnsigned, SCALAR_BYTES, type Arithmetic } from '../syntax/types.js';
+import { bytesOf, isFloating, isUnsigned, SCALAR_BYTES, type Arithmetic } from '../syntax/types.js';
 import { definitionOf } from './accesses.js';
 import { isInLoop } from './effects.js';
-import { flowOf, isComputed, isOperation, numberIn, perKernel, type Carrier, type Flow } from './flow.js';
+import {
+  flowOf,
+  isComputed,
+  isOperation,
+  numberIn,
+  perKernel,
+  type Carrier,
+  type Flow,
+  type Operation,
+} from './flow.js';
 import type { Reach } from './reach.js';
 
 /** An odd factor of this size scatters its operand over a 16-bit word. */
@@ -12,6 +21,7 @@ const SCATTERING = 1 << 14;
 
 const isScaling = (carrier: Carrier): boolean => isOperation(carrier, '>>', '/');
 const isTest = (carrier: Carrier): boolean => isOperation(carrier, ...COMPARISONS.keys()) && carrier.kind === 'binary';
+const isOrdering = (carrier: Carrier): carrier is Operation => isOperation(carrier, '<', '<=', '>', '>=');
 const isMasking = (carrier: Carrier): boolean => isOperation(carrier, '&', '%');
 
 const usesIn = perKernel((reach) => {
@@ -20,6 +30,7 @@ const usesIn = perKernel((reach) => {
   const mixing = [...expressions.filter((node) => isOperation(node, '^')), ...flow.builtinCalls(/^rotate$/)];
   const measuring = [
     ...expressions.flatMap((node) => (isOperation(node, '>>', '/') ? node.left : isFloating(node.type) ? node : [])),
+    ...expressions.flatMap((node) => (isOrdering(node) ? [node.left, node.right] : [])),
     ...flow.builtinCalls(/^(convert_\w+_sat\w*|clamp|min|max)$/),
   ];
   const periodic = [...expressions.filter(isMasking), ...flow.builtinCalls(/^(native_|half_)?(sin|cos|sincos)(pi)?$/)];
@@ -48,30 +59,44 @@ function joinsBytes(value: Expression): boolean {
   return isOperation(node, '+') && [node.left, node.right].map(bare).every((each) => isByte(each) || isHigh(each));
 }
 
+/** `u + 32768` turns an unsigned sample into a signed one, and an offset far too large for rounding turns a hue. */
+function turnsRound(value: Expression, target: Arithmetic): boolean {
+  const node = bare(value);
+  if (!isOperation(node, '+', '-') || node.kind !== 'binary' || SCALAR_BYTES[target.scalar] !== 2) return false;
+  const offset = numberIn(node.right) ?? 0;
+  return bytesOf(node.left.type) === 2
+    ? offset === 2 ** 15
+    : isUnsigned(target) && isOperation(bare(node.left), '*') && offset >= 2 ** 12;
+}
+
 /** Whether the result is spoilt if `value` wraps around in `target`. Bytes wrap on purpose too often to tell. */
 export function isQuantity(reach: Reach, value: Expression, target: Arithmetic): boolean {
   const flow = flowOf(reach);
   const { measured, modular } = usesIn(reach);
-  if (SCALAR_BYTES[target.scalar] < 2 || modular.has(value) || joinsBytes(value)) return false;
+  if (SCALAR_BYTES[target.scalar] < 2 || modular.has(value) || joinsBytes(value) || turnsRound(value, target))
+    return false;
   const isSigned = !isUnsigned(target);
   if (!isSigned && !flow.fromData.has(value)) return false;
 
   const top = bare(value);
   const isArithmetic = (each: Carrier): boolean =>
     !isScaling(each) && !isOperation(each, '|', '&', '%') && !isTest(each);
-  const start = isOperation(top, '>>') && isOperation(bare(top.left), '*', '+') ? bare(top.left) : top;
+  const start = isOperation(top, '>>', '/') && isOperation(bare(top.left), '*', '+', '<<') ? bare(top.left) : top;
   if (!isArithmetic(start)) return false;
   const parts = [...flow.upstream([start], isArithmetic)];
   const products = parts.filter((part) => factorsOf(flow, part).length > 0);
+  const later = flow.downstream([value], isArithmetic);
   if (products.length === 0) {
     const isSum = (part: Carrier) =>
       isOperation(part, '+') && [part.left, part.right].every((e) => flow.fromData.has(e));
     // The difference of two sums that have wrapped around is right.
-    return measured.has(value) && parts.some(isSum) && !parts.some((part) => isOperation(part, '-'));
+    const isDifference = (part: Carrier) =>
+      isOperation(part, '-') && (parts.includes(part) || (later.has(part.left) && later.has(part.right)));
+    return measured.has(value) && parts.some(isSum) && ![...parts, ...later].some(isDifference);
   }
 
-  const later = flow.downstream([value], isArithmetic);
-  const isRepeated = !isSigned || isInLoop(value);
+  // What is scaled down in each round is a running mean, and no hash.
+  const isRepeated = start === top && (!isSigned || isInLoop(value));
   const hashes = (product: Carrier): boolean =>
     factorsOf(flow, product).some((factor) => {
       const number = numberIn(factor);
@@ -81,6 +106,6 @@ export function isQuantity(reach: Reach, value: Expression, target: Arithmetic):
       return isRepeated && later.has(product) && (isOdd || isOperation(product, '<<'));
     });
   if (products.some(hashes)) return false;
-  const isKept = [...later].some((each) => !isComputed(each));
+  const isKept = [...later].some((each) => !isComputed(each) || each.kind === 'assign');
   return measured.has(value) || (target.scalar === 'short' && isKept && flow.fromData.has(value));
 }

@@ -95,6 +95,13 @@ const WARNINGS: [RegExp, Severity, FindingCode, string][] = [
   [/double precision constant/, 'note', 'compiler-warning', 'Write float numbers with the suffix f.'],
 ];
 
+/** Clang takes a `local` variable for private, and so for unset where another work-item sets it. */
+function isSetByAnother(warning: string, { syntax }: Source): boolean {
+  const [, name] = /^variable '(\w+)' .*uninitialized/.exec(warning) ?? [];
+  const named = syntax.unit.variables.filter((each) => each.name === name);
+  return named.length > 0 && named.every(({ space }) => space === 'local');
+}
+
 function adviseOnWarning(site: Site): Advice & { severity: Severity } {
   const { text } = site.entry;
   if (text.startsWith('implicit declaration')) return { severity: 'note', ...adviseOnError(site) };
@@ -178,7 +185,7 @@ export function explainBuildLog(log: string, source: Source, built: boolean, lin
   const quoted = built ? undefined : quotedFinding(source);
   if (quoted) return [quoted];
   const entries = readLog(log, source, linesAbove).filter(({ isError, place, text }) =>
-    isError ? !built : place && !OF_THE_PROCESSOR.test(text),
+    isError ? !built : place && !OF_THE_PROCESSOR.test(text) && !isSetByAnother(text, source),
   );
   const linted = built && entries.length > 0 ? source.kernels.flatMap(({ name }) => lintKernel(source, name)) : [];
   const findings = new Map<string, Finding>();

@@ -1,6 +1,7 @@
 /** Expressions that compile, and compute something other than they seem to. */
 import { definitionOf } from '../analysis/accesses.js';
 import { callsAny, hasEffects, ingredientsOf } from '../analysis/effects.js';
+import { numberIn } from '../analysis/flow.js';
 import type { Reach } from '../analysis/reach.js';
 import { insertBefore, surround } from '../edits.js';
 import type { CType } from '../facts.js';
@@ -193,6 +194,13 @@ export const misleadingOperator: NodeRule = (node, reach) => {
   return undefined;
 };
 
+function isZeroOrOne(mask: Expression): boolean {
+  const node = definitionOf(mask);
+  if (node.kind === 'unary' && node.operator === '-')
+    return isOperator(definitionOf(node.operand), ...COMPARISONS.keys());
+  return isOperator(node, '&') && [node.left, node.right].some((side) => numberIn(side) === 1);
+}
+
 export const misleadingCall: NodeRule = (call, reach) => {
   if (call.kind !== 'call' || reach.callees(call.name).length > 0) return undefined;
   const complaint = { code: 'misleading-expression', at: call } as const;
@@ -206,6 +214,13 @@ export const misleadingCall: NodeRule = (call, reach) => {
       ...complaint,
       message: `The arguments of ${reach.quote(call)} are out of order.`,
       fix: 'Write clamp(value, lowest, highest).',
+    };
+  const mask = call.name === 'select' ? third : /^(any|all)$/.test(call.name) ? first : undefined;
+  if (mask?.type.kind === 'vector' && isZeroOrOne(mask))
+    return {
+      ...complaint,
+      message: `${call.name} looks only at the top bit of a vector’s components, so the 1 of ${reach.quote(mask)} counts as false.`,
+      fix: 'Give it the comparison itself, whose true is -1, or compare with != 0.',
     };
   if (!isUnsigned(first.type)) return undefined;
   if (call.name === 'abs' && isOperator(bare(first), '-'))

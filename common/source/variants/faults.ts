@@ -6,6 +6,8 @@ import { short, type Evidence, type Wording } from './evidence.js';
 import type { InstrumentedKernel } from './instrument.js';
 import { FIRST_RECORD, MARK, RECORD, type Fault } from './log.js';
 import {
+  belowZero,
+  blackTap,
   borderBlend,
   cancellation,
   halfOverflow,
@@ -119,7 +121,10 @@ const WORDINGS: Record<Fault, (evidence: Evidence) => Wording | false> = {
   'minus-one': minusOne,
   remainder,
   'row-remainder': remainder,
+  'row-start': remainder,
   border: borderBlend,
+  'black-tap': blackTap,
+  'below-zero': belowZero,
   'unfinished-copy': ({ text, a, ints, region }) => ({
     severity: 'warning',
     code: 'copy-not-awaited',
@@ -175,7 +180,7 @@ const HAZARDS = new Set<Fault>([
   'loop',
 ]);
 
-/** The taps of a filter that is written out on one line are one fault. */
+/** The taps of a filter that is written out on one line are one fault, and a note adds nothing to a warning. */
 function merged(faults: LoggedFault[]): LoggedFault[] {
   const kept = new Map<string, LoggedFault>();
   for (const fault of faults) {
@@ -187,7 +192,10 @@ function merged(faults: LoggedFault[]): LoggedFault[] {
       first.finding.count! += count;
     } else kept.set(key, fault);
   }
-  return [...kept.values()];
+  const all = [...kept.values()];
+  const placeOf = ({ finding }: LoggedFault) => [finding.code, finding.file, finding.line, finding.column].join();
+  const warned = new Set(all.filter(({ finding }) => finding.severity !== 'note').map(placeOf));
+  return all.filter((fault) => fault.finding.severity !== 'note' || !warned.has(placeOf(fault)));
 }
 
 /** One finding for each line and fault in the log, in the order of the source. `global` is the launch's global size. A log `isOfOne` where a single work-item has written it. */

@@ -1,4 +1,5 @@
 /** Replaces the calls that read and write images by ones that look at coordinates and values first. */
+import { flowOf, isOperation, type Carrier } from '../analysis/flow.js';
 import type { ImageUse } from '../analysis/reach.js';
 import type { SamplerSettings } from '../facts.js';
 import { pixelType } from '../syntax/builtins.js';
@@ -38,15 +39,15 @@ const GEOMETRIES: Partial<Record<string, Geometry>> = {
 
 const typeOf = ({ image }: ImageUse): string => (image.type.kind === 'image' ? image.type.name : '');
 
-/** Leaves with `result` if the integer coordinates, by default `p`'s, lie outside the image. */
-function outside(checks: Checks, use: ImageUse, fault: Fault, result: string, place?: string[]): string {
+/** Reports integer coordinates, by default `p`'s, that lie outside the image, and then leaves with `result`, if any. */
+function outside(checks: Checks, use: ImageUse, fault: Fault, result?: string, place?: string[]): string {
   const { sides, place: own } = GEOMETRIES[typeOf(use)]!;
   const site = checks.addSites(use.call, [fault], { argument: checks.argumentBehind(use.image), axes: sides.length });
   const padded = (lanes: string[], rest: string) => `(int4)(${[0, 1, 2, 3].map((i) => lanes[i] ?? rest).join(', ')})`;
   return `int4 at = ${padded(place ?? own, '0')}, end = ${padded(sides, '1')};
   if (any(at < 0) || any(at >= end)) {
     ks_report(ks, ${site}, ks_pair(at.xy), ks_pair(end.xy), ks_pair((int2)(at.z, end.z)));
-    return ${result};
+    ${result === undefined ? '' : `return ${result};`}
   }`;
 }
 
@@ -124,6 +125,21 @@ function borderCheck(checks: Checks, use: ImageUse, { filter, addressing, normal
     ks_report(ks, ${site}, ks_pair(as_int2(given.xy)), ks_pair((int2)(as_int(given.z), share == black.x ? 0 : share == black.y ? 1 : 2)), as_int(share));`;
 }
 
+/** A read outside that goes into a sum of pixels darkens the edge. One that stands alone fills in a background. */
+function tapCheck(checks: Checks, use: ImageUse, { addressing, normalized }: SamplerSettings): string {
+  if (addressing !== 'clamp' || normalized) return '';
+  const flow = flowOf(checks.reach);
+  const isSum = (each: Carrier): boolean =>
+    isOperation(each, '+')
+      ? flow.fromData.has(each.left) && flow.fromData.has(each.right)
+      : flow.isBuiltin(each, /^(mad|fma|mix)$/) &&
+        each.operands.filter((operand) => flow.fromData.has(operand)).length > 1;
+  if (![...flow.downstream([use.call])].some(isSum)) return '';
+  const { place } = GEOMETRIES[typeOf(use)]!;
+  const whole = use.facts.coordinates === 'float' ? place.map((each) => `convert_int_sat_rtn(${each})`) : place;
+  return `\n  { ${outside(checks, use, 'black-tap', undefined, whole)} }`;
+}
+
 function readBody(checks: Checks, use: ImageUse, settings: SamplerSettings | undefined): string {
   const { call, sampler, facts } = use;
   let tests = '';
@@ -131,6 +147,7 @@ function readBody(checks: Checks, use: ImageUse, settings: SamplerSettings | und
     tests = settings && typeOf(use) === 'image2d_t' ? floatCoordinateChecks(checks, use, settings) : '';
   else if (!sampler || settings?.addressing === 'none') tests = outside(checks, use, 'image-read', '0');
   if (facts.coordinates === 'float' && settings) tests += borderCheck(checks, use, settings);
+  if (settings) tests += tapCheck(checks, use, settings);
   const read = `${call.name}(image, ${sampler ? 'sampler, ' : ''}p)`;
   return `  ${tests}\n  return ${facts.suffix === 'f' ? `${readFunction(checks, FLOAT4)}(ks, ${read})` : read};`;
 }

@@ -32,8 +32,11 @@ export type Fault =
   | 'minus-one'
   | 'remainder'
   | 'row-remainder'
+  | 'row-start'
   | 'unfinished-copy'
   | 'border'
+  | 'black-tap'
+  | 'below-zero'
   | 'clip'
   | 'corners'
   | 'pixels-as-normalized'
@@ -49,7 +52,7 @@ export interface Site {
   text: string;
   /** The part of it that has the recorded value. */
   operand?: string;
-  /** Of the vectors that an offset counts in. */
+  /** Of the vectors that an offset counts in, or the divisor of a coordinate. */
   length?: number;
   /** Set where a wrap-around spoils the result. That site tallies them for the variable, since later ones may undo them. */
   tallySite?: number | undefined;

@@ -41,7 +41,7 @@ export const wideFactor = ({ text, operand, a, b, c }: Evidence): Wording => ({
 
 export function cancellation({ text, floats: [a = 0, b = 0], share, marks }: Evidence): Wording | false {
   // Any two curves cross somewhere.
-  if (share < 1 / 4 && marks & MARK.elsewhere) return false;
+  if (share < 1 / 16 && marks & MARK.elsewhere) return false;
   const spacing = 2 ** (Math.floor(Math.log2(Math.abs(a))) - 23);
   const [first, second] = [a, b].map((each) => Number(each.toPrecision(9)));
   return {
@@ -52,17 +52,26 @@ export function cancellation({ text, floats: [a = 0, b = 0], share, marks }: Evi
   };
 }
 
-export const truncation = ({ text, floats: [value = 0] }: Evidence): Wording => ({
+export const truncation = ({ text, floats: [value = 0], length }: Evidence): Wording => ({
   severity: 'note',
   code: 'negative-coordinate-truncated',
   message: `In ${text}, ${short(value)} is rounded towards zero, to ${Math.trunc(value)} and not ${Math.floor(value)}. All between -1 and 1 lands on 0, which is twice as wide as any other pixel.`,
-  fix: 'Round down first, as in (int)floor(u) or convert_int2_rtn(p).',
+  fix: length
+    ? `Round down, as in (u < 0 ? u - ${length - 1} : u) / ${length}, or with >> for a power of two.`
+    : 'Round down first, as in (int)floor(u) or convert_int2_rtn(p).',
 });
 
 export const minusOne = ({ text, operand, a }: Evidence): Wording => ({
   severity: 'warning',
   code: 'misleading-expression',
   message: `A comparison of vectors gives -1 for true, as ${operand} does in component ${a}, and ${text} takes that for 1.`,
+  fix: 'Negate the comparison, as in count -= a < b, or choose the values with select.',
+});
+
+export const belowZero = ({ text, operand, a }: Evidence): Wording => ({
+  severity: 'warning',
+  code: 'misleading-expression',
+  message: `A comparison of vectors gives -1 for true, so ${text} counts down for ${operand}, and ends at ${a}.`,
   fix: 'Negate the comparison, as in count -= a < b, or choose the values with select.',
 });
 
@@ -76,13 +85,14 @@ function sharesVectors(marks: number, length: number): boolean {
 export function remainder({ fault, text, operand, a, length = 1, marks, tally, intended }: Evidence): Wording | false {
   const isRow = fault === 'row-remainder';
   // The tally has the buffer's length, which tells whether its rows are that long.
-  if (isRow ? a < length || tally % a !== 0 : sharesVectors(marks, length)) return false;
+  if (isRow && (a < length || tally % a !== 0)) return false;
+  const isShared = fault === 'remainder' && sharesVectors(marks, length);
   const dropped = Math.abs(a % length);
   const effect = isRow ? `each row starts ${dropped} more` : `it starts ${dropped}`;
   return {
-    severity: intended ? 'note' : 'warning',
+    severity: intended || isShared ? 'note' : 'warning',
     code: 'vector-offset-drops-remainder',
-    message: `The offset of ${text} counts in vectors of ${length}, and ${operand} drops the remainder of ${a}, so ${effect} ${dropped === 1 ? 'element' : 'elements'} early.`,
+    message: `The offset of ${text} counts in vectors of ${length}, and ${operand} drops the remainder of ${a}, so ${effect} ${dropped === 1 ? 'element' : 'elements'} early.${isShared ? ` Up to ${length} neighbours get the same vector.` : ''}`,
     fix: `Add the index to the pointer, as in vload${length}(0, buffer + i) or vstore${length}(value, 0, buffer + i).`,
   };
 }
@@ -97,3 +107,10 @@ export function borderBlend({ argument, floats, axes = 2, ints }: Evidence): Wor
     fix: 'Unless the edge is meant to fade, give the sampler CLK_ADDRESS_CLAMP_TO_EDGE.',
   };
 }
+
+export const blackTap = ({ argument, ints, axes = 2 }: Evidence): Wording => ({
+  severity: 'note',
+  code: 'samples-blend-with-border',
+  message: `${argument ?? 'The image'} is read at (${[ints[0], ints[1], ints[4]].slice(0, axes).join(', ')}), outside it, where CLK_ADDRESS_CLAMP gives black, and that is added to other pixels.`,
+  fix: 'Unless the edge is meant to fade, give the sampler CLK_ADDRESS_CLAMP_TO_EDGE.',
+});

@@ -13,10 +13,10 @@ import {
 } from '../analysis/flow.js';
 import type { Reach } from '../analysis/reach.js';
 import { vectorTransfer } from '../syntax/builtins.js';
-import { bare, type Expression, type Node } from '../syntax/tree.js';
+import { bare, isExpression, variableOf, type Call, type Expression, type Node } from '../syntax/tree.js';
 import { bytesOf, isFloating, isInteger, isUnsigned, targetOf } from '../syntax/types.js';
 import type { Checks } from './checks.js';
-import { isWatched, watch } from './components.js';
+import { isWatched, watch, watchCall } from './components.js';
 import { RECORD, windowOf } from './log.js';
 
 const ORDERINGS = ['<', '<=', '>', '>='];
@@ -67,7 +67,13 @@ function isExposedCoordinate(reach: Reach, value: Expression): boolean {
   if (flow.isBuiltin(definitionOf(value), /^(floor|ceil|round|rint)$/)) return false;
   const isPlace = flow.fromPlace.has(value) && !flow.fromData.has(value);
   if (!isPlace && !addressingIn(reach).has(value)) return false;
-  const later = flow.downstream([value], (each) => !stopsAtZero(flow, each));
+  const unlimited = flow.downstream([value], (each) => !stopsAtZero(flow, each));
+  // A distance that is added to a coordinate is wrong before any limit holds the sum.
+  const isShifted = (each: Carrier): boolean =>
+    isOperation(each, '+', '-') &&
+    isInteger(each.type) &&
+    [each.left, each.right].some((side) => !unlimited.has(side) && flow.fromPlace.has(side));
+  const later = new Set([...unlimited, ...flow.downstream([...unlimited].filter(isShifted))]);
   const isUse = (each: Carrier): boolean =>
     isComputed(each) && !flow.isCopy(each) && !isOperation(each, '+', '-') && !flow.isBuiltin(each, /^(min$|convert_)/);
   const isIndex = (each: Carrier): boolean => isComputed(each) && each.parent?.kind === 'index';
@@ -78,12 +84,48 @@ function isExposedCoordinate(reach: Reach, value: Expression): boolean {
   return [...later].some(matters) && !mindsSign(flow, value, later);
 }
 
+const NEGATIVE_FRACTION = 'if (v < 0 && v != floor(v)) { ks_report(ks, site, as_int((float)v), 0, 0); break; }';
+
+/** A coordinate in fixed point, or one of a finer grid, is divided towards zero too. */
+function checkQuotient(checks: Checks, division: Operation): void {
+  const { reach } = checks;
+  const flow = flowOf(reach);
+  const { left, type, kind } = division;
+  const divisor = numberIn(division.right) ?? 0;
+  if (kind !== 'binary' || !isInteger(type) || isUnsigned(type) || divisor < 2 || !flow.fromPlace.has(left)) return;
+  const terms = flow.upstream([left], (each) => flow.isCopy(each) || isOperation(each, '+', '-', '*'));
+  const roundsByHand =
+    keepsRemainder(reach, division) ||
+    flow.expressions.some(
+      (node) =>
+        isOperation(node, ...ORDERINGS) && numberIn(node.right) === 0 && terms.has(variableOf(node.left) ?? node),
+    );
+  if (roundsByHand || !addressingIn(reach).has(division) || !isExposedCoordinate(reach, division)) return;
+  const statement = `if (v < 0 && v % ${divisor}) { ks_report(ks, site, as_int((float)v / ${divisor}), 0, 0); break; }`;
+  watch(checks, left, `quotient_${divisor}`, checks.addSites(division, ['truncation'], { length: divisor }), statement);
+}
+
+/** `trunc` and `modf`, whose whole part later becomes an index. */
+function checkWholePart(checks: Checks, call: Call): void {
+  const { reach } = checks;
+  const flow = flowOf(reach);
+  const [value, whole] = call.operands;
+  const results = whole ? flow.holdersBehind(whole) : [call];
+  if (
+    value &&
+    results.some((each) => addressingIn(reach).has(each)) &&
+    !mindsSign(flow, value, flow.downstream(results))
+  )
+    watch(checks, value, 'truncated', checks.addSites(call, ['truncation']), NEGATIVE_FRACTION);
+}
+
 export function checkTruncation(checks: Checks, node: Node): void {
+  if (isExpression(node) && isOperation(node, '/')) checkQuotient(checks, node);
+  else if (isExpression(node) && flowOf(checks.reach).isBuiltin(node, /^(trunc|modf)$/)) checkWholePart(checks, node);
   for (const { value, type, at, saturates, rounds, stored } of conversionsAt(node, checks.reach)) {
     if (!isFloating(value.type) || !isWatched(type) || !isInteger(type) || checks.isConstant(value)) continue;
     if (rounds || stored || (saturates && isUnsigned(type)) || !isExposedCoordinate(checks.reach, value)) continue;
-    const statement = 'if (v < 0 && v != floor(v)) { ks_report(ks, site, as_int((float)v), 0, 0); break; }';
-    watch(checks, value, 'truncated', checks.addSites(at, ['truncation']), statement);
+    watch(checks, value, 'truncated', checks.addSites(at, ['truncation']), NEGATIVE_FRACTION);
   }
 }
 
@@ -129,10 +171,17 @@ function checkDivision(checks: Checks, access: Access, division: Operation, leng
   const details = { operand: reach.quote(division), length, intended: !varies && !isFactor };
   const site = checks.addSites(access.node, [isFactor ? 'row-remainder' : 'remainder'], details);
   const report = `if (v % ${length}) ks_report(ks, site, v, 0, 0);`;
+  const watchDividend = (name: string, statement: string): void => {
+    if (division.kind === 'binary') watch(checks, dividend, name, site, statement);
+    else if (isWatched(dividend.type) && variableOf(dividend)) {
+      const call = watchCall(checks, name, dividend.type, site, statement);
+      checks.rewriter.wrap(division, `(${call}${checks.rewriter.original(dividend)}), `, ')');
+    }
+  };
   if (isFactor) {
     const elements = `ks_bytes_${buffer?.parameter?.index} / ${elementBytes}`;
     checks.opening.add(`ks_record(ks, ${site})[${RECORD.tally}] = ${elements};`);
-    watch(checks, dividend, `row_remainder_${length}`, site, report);
+    watchDividend(`row_remainder_${length}`, report);
     return;
   }
   // The marks are the dividends that occur in one stretch, which the first to come chooses.
@@ -142,7 +191,17 @@ function checkDivision(checks: Checks, access: Access, division: Operation, leng
     uint stretch = (uint)v / ${span} + 1;
     if (!*chosen) atomic_cmpxchg(chosen, 0, stretch);
     if (*chosen == stretch) ks_mark(ks, site, 1u << (uint)v % ${span});`;
-  watch(checks, dividend, `remainder_${length}`, site, statement);
+  watchDividend(`remainder_${length}`, statement);
+  // Neighbours may mean to share a vector, but not one that lies across two rows.
+  const isRowStart = (each: Carrier): each is Operation =>
+    isOperation(each, '*') &&
+    flow.fromPlace.has(each) &&
+    [each.left, each.right].every((side) => numberIn(side) === undefined);
+  const isTerm = (each: Carrier): boolean =>
+    flow.isCopy(each) || isOperation(each, '+') || flow.isBuiltin(each, /^min$/);
+  const start = [...flow.upstream([dividend], isTerm)].flatMap((each) => flow.inputsOf(each)).find(isRowStart);
+  if (start?.kind === 'binary')
+    watch(checks, start, `row_start_${length}`, checks.addSites(access.node, ['row-start'], details), report);
 }
 
 export function checkVectorOffsets(checks: Checks): void {
@@ -153,7 +212,7 @@ export function checkVectorOffsets(checks: Checks): void {
     const [offset, length = 1] = vectorOffset(reach, access) ?? [];
     if (!offset || !Number.isInteger(length) || length < 2 || length > 16) continue;
     const isDivision = (each: Carrier): each is Operation =>
-      isOperation(each, '/', '>>') && each.kind === 'binary' && isInteger(each.type) && divisorOf(each) === length;
+      isOperation(each, '/', '>>') && isInteger(each.type) && divisorOf(each) === length;
     const reached = (passes: (each: Carrier) => boolean): Operation[] =>
       [
         offset,

@@ -24,13 +24,22 @@ function checkHalf(checks: Checks, value: Expression, at: Extent, details?: Part
     checks.rewriter.wrap(value, halfCall(checks, value.type, at, details), ')');
 }
 
+const floatsOf = (each: CType): Arithmetic => shaped('float', lengthOf(each));
+const converting = (to: CType): string => (to.kind === 'vector' ? `convert_${spell(to)}(` : `(${spell(to)})(`);
+/** The built-in functions whose results can outgrow their operands. */
+const GROWING = /^(mad|fma|dot|cross|mix|exp(2|10|m1)?|pow[nr]?|ldexp|hypot|length|distance|sinh|cosh)$/;
+
+function checkHalfCall(checks: Checks, call: Call): void {
+  const { rewriter } = checks;
+  for (const each of call.operands) if (isHalf(each.type)) rewriter.wrap(each, converting(floatsOf(each.type)), ')');
+  rewriter.wrap(call, converting(call.type) + halfCall(checks, floatsOf(call.type), call), '))');
+}
+
 /** It is done in float and then rounded, which gives the same half. */
 function checkHalfArithmetic(checks: Checks, node: Operation): void {
   const { rewriter, reach } = checks;
   const { left, right, type } = node;
   if (!isArithmetic(left.type) || !isArithmetic(right.type) || checks.isConstant(node)) return;
-  const floatsOf = (each: CType): Arithmetic => shaped('float', lengthOf(each));
-  const converting = (to: CType): string => (to.kind === 'vector' ? `convert_${spell(to)}(` : `(${spell(to)})(`);
   if (node.kind === 'assign' && hasEffects(left, reach)) return;
   const opening = converting(type) + halfCall(checks, floatsOf(type), node) + converting(floatsOf(left.type));
   rewriter.wrap(right, converting(floatsOf(right.type)), ')');
@@ -68,5 +77,6 @@ export function checkRanges(checks: Checks, node: Node): void {
   // Rounding towards zero is the way to saturate.
   if (transfer?.store && transfer.half && value)
     checkHalf(checks, value, node, { intended: node.name.endsWith('_rtz') });
+  if (isHalf(node.type) && flowOf(reach).isBuiltin(node, GROWING)) checkHalfCall(checks, node);
   if (flowOf(reach).isBuiltin(node, /^(mul|mad)24$/)) checkFactors(checks, node);
 }

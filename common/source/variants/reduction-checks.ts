@@ -1,5 +1,5 @@
 /**
- * Finds a reduction that leaves work-items out. The first work-group records its accesses to the local arrays that it
+ * Finds a reduction that leaves work-items out. The first work-group records its accesses to the arrays that it
  * combines, and the record shows whose values reach whom, however the tree is written.
  */
 import { warning, type Finding } from '../../findings/finding.js';
@@ -8,7 +8,7 @@ import { barrierCalls } from '../analysis/effects.js';
 import { flowOf } from '../analysis/flow.js';
 import type { Reach } from '../analysis/reach.js';
 import { spaceOf } from '../syntax/operators.js';
-import type { Variable } from '../syntax/tree.js';
+import { ancestors, contains, type Variable } from '../syntax/tree.js';
 import type { AccessWatch } from './access-watch.js';
 import type { Checks } from './checks.js';
 import type { Site } from './log.js';
@@ -24,12 +24,27 @@ const BROADCAST_READERS = 3;
 
 const spaceBehind = ({ address }: Access) => (address.type.kind === 'pointer' ? address.type.space : spaceOf(address));
 
+/** The buffers that a loop with a barrier both reads and writes, as a tree in global memory does. */
+function combinedBuffers(reach: Reach): Variable[] {
+  const loops = barrierCalls(reach)
+    .flatMap(ancestors)
+    .filter(({ kind }) => kind === 'loop');
+  const inside = reach.accesses.filter(
+    (each) => spaceBehind(each) === 'global' && loops.some((loop) => contains(loop, each.node)),
+  );
+  const rootsUnless = (mode: Access['mode']): Variable[] =>
+    inside.flatMap((each) => (each.mode === mode ? [] : [...reach.origins(each.address).roots]));
+  const read = new Set(rootsUnless('write'));
+  return rootsUnless('read').filter((root) => read.has(root));
+}
+
 /** The local arrays whose cells are made from other cells of theirs. */
 function combinedArrays(reach: Reach): Variable[] {
   const flow = flowOf(reach);
   const written = reach.accesses.filter((each) => each.mode !== 'read' && spaceBehind(each) === 'local');
   const arrays = new Set(written.flatMap(({ node }) => flow.holdersOf(node)));
-  return [...arrays].filter((array) => flow.upstream(flow.inputsOf(array)).has(array));
+  const combined = [...arrays].filter((array) => flow.upstream(flow.inputsOf(array)).has(array));
+  return combined.length ? combined : combinedBuffers(reach);
 }
 
 /** The record follows the log's last site, at the word `KS_EXCHANGES`. */
@@ -52,15 +67,16 @@ void ks_exchange(ks_state *ks, uint act, uint site, uint cell) {
 }\n`;
   const statement = (access: Access, site: number): string => {
     const { mode, address, node } = access;
-    if (spaceBehind(access) === 'global')
+    const isCombined = [...reach.origins(address).roots].some((root) => arrays.includes(root));
+    const isGlobal = spaceBehind(access) === 'global';
+    if (isGlobal && !isCombined)
       return mode === 'read'
         ? `ks->has_loaded = ${ACT.loaded};`
         : `if (ks->has_exchanged) ks_exchange(ks, ${ACT.store}, 0, 0);`;
-    const isCombined = [...reach.origins(address).roots].some((root) => arrays.includes(root));
     if (!isCombined) return '';
     // What reaches a cell in any other way has no single writer, and ends the record.
     if (node.kind === 'call') return `((volatile global uint *)ks->log)[KS_EXCHANGES] = ${MAX_ENTRIES + 1};`;
-    return `ks_exchange(ks, ${ACT[mode]}, ${site}, region << 24 | (uint)(address - base));`;
+    return `ks_exchange(ks, ${ACT[mode]}, ${site}, region << 24 | (uint)(address - base) / ${isGlobal ? 'bytes' : 1} & 0xffffff);`;
   };
   return [{ members: 'uint has_loaded, has_exchanged;', functions, statement }];
 }
@@ -73,7 +89,8 @@ interface Written {
 
 interface Exchanges {
   reads: { reader: number; site: number; value: Written }[];
-  /** The work-items that put in something of the picture, and not mere padding. */
+  writers: number[];
+  /** Those that put in something of the picture, and not mere padding. */
   givers: number[];
   storers: Set<number>;
 }
@@ -82,8 +99,15 @@ function readExchanges(record: Uint32Array): Exchanges {
   const cells = new Map<number, Written>();
   const [writers, loaders, storers] = [new Set<number>(), new Set<number>(), new Set<number>()];
   const reads: Exchanges['reads'] = [];
-  for (let entry = 0; entry < record[0]!; entry++) {
-    const [word = 0, item = 0, cell = 0] = record.subarray(HEAD_WORDS + entry * ENTRY_WORDS);
+  const entries = Array.from({ length: record[0]! }, (_, entry) => record.subarray(HEAD_WORDS + entry * ENTRY_WORDS));
+  // A tree that works in place starts from cells that nobody has written. Each stands for the work-item of its index.
+  const isInPlace = entries.length > 0 && entries[0]![0]! & ACT.read;
+  const first = Math.min(...entries.filter(([word]) => word! & ACT.read).map(([, , cell]) => cell!));
+  for (let item = 0; isInPlace && item < record[1]! * record[2]! * record[3]!; item++) {
+    cells.set(first + item, { writer: item, readers: new Set() });
+    for (const set of [writers, loaders]) set.add(item);
+  }
+  for (const [word = 0, item = 0, cell = 0] of entries) {
     const value = cells.get(cell);
     if (word & ACT.store) storers.add(item);
     if (word & ACT.read && value && value.writer !== item) {
@@ -95,7 +119,7 @@ function readExchanges(record: Uint32Array): Exchanges {
     writers.add(item);
     if (word & ACT.loaded) loaders.add(item);
   }
-  return { reads, givers: [...(loaders.size ? loaders : writers)], storers };
+  return { reads, writers: [...writers], givers: [...(loaders.size ? loaders : writers)], storers };
 }
 
 const isPowerOfTwo = (count: number): boolean => (count & (count - 1)) === 0;
@@ -103,8 +127,8 @@ const isPowerOfTwo = (count: number): boolean => (count & (count - 1)) === 0;
 /** A halving tree gathers a power of two of the values. It has dropped the rest if they end up in no result. */
 export function droppedByReduction(record: Uint32Array, sites: Site[], dimensions: number): Finding | undefined {
   if (!record[0] || record[0] > MAX_ENTRIES) return undefined;
-  const { reads, givers, storers } = readExchanges(record);
-  if (isPowerOfTwo(givers.length)) return undefined;
+  const { reads, writers, givers, storers } = readExchanges(record);
+  if (isPowerOfTwo(givers.length) && isPowerOfTwo(writers.length)) return undefined;
   const isBroadcast = ({ value }: Exchanges['reads'][number]): boolean => value.readers.size >= BROADCAST_READERS;
   const end = reads.findIndex(isBroadcast);
   const tree = end < 0 ? reads : reads.slice(0, end);
@@ -114,12 +138,12 @@ export function droppedByReduction(record: Uint32Array, sites: Site[], dimension
     taker.set(value.writer, reader);
   }
   const gathered = new Map<number, number[]>();
-  for (const giver of givers) {
-    const way = new Set([giver]);
+  for (const writer of writers) {
+    const way = new Set([writer]);
     for (const item of way) if (taker.has(item)) way.add(taker.get(item)!);
     const root = [...way].at(-1)!;
     if (taker.has(root)) return undefined;
-    gathered.set(root, [...(gathered.get(root) ?? []), giver]);
+    gathered.set(root, [...(gathered.get(root) ?? []), writer]);
   }
   const most = Math.max(...[...gathered.values()].map(({ length }) => length));
   const results = new Set([
@@ -127,8 +151,11 @@ export function droppedByReduction(record: Uint32Array, sites: Site[], dimension
     // Where most work-items store, each stores a pixel of its own.
     ...(2 * storers.size <= givers.length ? storers : []),
   ]);
-  const dropped = [...gathered].filter(([root, { length }]) => length < most && !results.has(root));
-  const lost = dropped.flatMap(([, items]) => items).sort((a, b) => a - b);
+  const given = (items: number[]): number[] => items.filter((item) => givers.includes(item));
+  const dropped = [...gathered].filter(
+    ([root, items]) => items.length < most && !results.has(root) && given(items).length,
+  );
+  const lost = dropped.flatMap(([, items]) => given(items)).sort((a, b) => a - b);
   const site = sites[tree.at(-1)?.site ?? -1];
   if (most < 4 || !isPowerOfTwo(most) || lost.length === 0 || !site) return undefined;
   const [, width = 1, height = 1] = record;
@@ -137,7 +164,7 @@ export function droppedByReduction(record: Uint32Array, sites: Site[], dimension
   const listed = `${lost.slice(0, 8).join(', ')}${lost.length > 8 ? ', …' : ''}`;
   return warning('reduction-drops-values', {
     ...site.place,
-    message: `This reduction halves ${givers.length} values as if that were a power of two, and leaves out ${lost.length} of them: those of the local ids ${listed} in the first work-group. They get no further than work-item (${ids.slice(0, dimensions).join(', ')}).`,
+    message: `This reduction halves ${isPowerOfTwo(writers.length) ? givers.length : writers.length} values as if that were a power of two, and leaves out ${lost.length} of them: those of the local ids ${listed} in the first work-group. They get no further than work-item (${ids.slice(0, dimensions).join(', ')}).`,
     workItem: { ids: ids.slice(0, dimensions) },
   });
 }

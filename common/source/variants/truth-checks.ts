@@ -1,10 +1,11 @@
 /** Watches comparisons of vectors whose -1 is counted, weighed or tested as if it were 1. */
+import { changesOf, definitionOf } from '../analysis/accesses.js';
 import { flowOf, isComputed, isNegated, isOperation, numberIn, type Carrier, type Flow } from '../analysis/flow.js';
 import type { Reach } from '../analysis/reach.js';
 import { conversion, vectorTransfer } from '../syntax/builtins.js';
 import { COMPARISONS } from '../syntax/constants.js';
 import { spaceOf } from '../syntax/operators.js';
-import type { Expression } from '../syntax/tree.js';
+import { variableOf, type Expression } from '../syntax/tree.js';
 import { bytesOf, isArithmetic, isFloating, isUnsigned, lengthOf } from '../syntax/types.js';
 import type { Checks } from './checks.js';
 import { watch } from './components.js';
@@ -58,6 +59,12 @@ function neverPositive(flow: Flow, tests: Expression[]): Set<Carrier> {
   return flow.downstream(tests, (each) => kept.has(each));
 }
 
+/** `(v > 0) - (v < 0)` is the sign of a number, and its opposite for a vector. */
+function comparesWithZero(side: Expression, operator: string): boolean {
+  const test = definitionOf(side);
+  return isOperation(test, operator) && numberIn(test.right) === 0;
+}
+
 /** The operands of a node that make sense only above 0. A bare mask may be stored, and `counted` tells it from a sum. */
 function wantedPositive(reach: Reach, node: Expression, counted: Set<Carrier>): (Expression | undefined)[] {
   const flow = flowOf(reach);
@@ -67,7 +74,17 @@ function wantedPositive(reach: Reach, node: Expression, counted: Set<Carrier>): 
   if (node.kind === 'assign') return node.operator === '=' && spaceOf(node.left) === 'global' ? stored(node.right) : [];
   if (node.kind === 'binary') {
     const { left, right, operator } = node;
+    if (operator === '/') {
+      const isSigned = (each: Carrier): boolean =>
+        counted.has(each) ||
+        isOperation(each, '-') ||
+        (isComputed(each) && isNegated(each)) ||
+        flow.isBuiltin(each, /abs$/);
+      const around = [...flow.upstream([left]), ...flow.downstream([node])];
+      return counted.has(right) && !around.some(isSigned) ? [right] : [];
+    }
     if (operator === '-') {
+      if (comparesWithZero(left, '>') && comparesWithZero(right, '<')) return [left];
       const isFactor = [...flow.downstream([node], (each) => flow.isCopy(each) || isOperation(each, '*'))].some(
         (each) => isOperation(each, '*'),
       );
@@ -90,10 +107,29 @@ function wantedPositive(reach: Reach, node: Expression, counted: Set<Carrier>): 
   if (vectorTransfer(name)?.store) return stored(first);
   if (/^atom(ic)?_add$/.test(name)) return [second];
   if (name === 'mix') return [third];
+  if (/^f?max$/.test(name) && first && second && counted.has(first) && (numberIn(second) ?? 0) > 0) return [first];
   const stopsAtZero = conversion(name)?.saturates
     ? isUnsigned(node.type)
     : name === 'clamp' && second && numberIn(second) === 0;
   return stopsAtZero && first && !isUnsigned(first.type) ? [first] : [];
+}
+
+/** A count that starts above 0 may mean to go down, but not to be stored below 0. */
+function checkCountdowns(checks: Checks, tests: Set<Expression>): void {
+  const { reach } = checks;
+  const flow = flowOf(reach);
+  for (const step of flow.expressions) {
+    if (!isOperation(step, '+') || step.kind !== 'assign') continue;
+    const [counter, test] = [variableOf(step.left), definitionOf(step.right)];
+    if (!counter?.initializer || !tests.has(test) || (numberIn(counter.initializer) ?? 0) <= 0) continue;
+    if (changesOf(counter).length > 1) continue;
+    const copies = flow.downstream([counter], (each) => flow.isCopy(each));
+    for (const store of copies) {
+      if (!isComputed(store) || store.kind !== 'assign' || spaceOf(store.left) !== 'global') continue;
+      const site = checks.addSites(step, ['below-zero'], { operand: reach.quote(test) });
+      watch(checks, store.right, 'below_zero', site, 'if (v < 0) { ks_report(ks, site, v, 0, 0); break; }');
+    }
+  }
 }
 
 export function checkVectorTests(checks: Checks): void {
@@ -120,4 +156,5 @@ export function checkVectorTests(checks: Checks): void {
       watch(checks, test, 'truth', site, 'if (v) { ks_report(ks, site, i, 0, 0); break; }');
     }
   }
+  checkCountdowns(checks, unwatched);
 }

@@ -1,14 +1,16 @@
 /** Watches values where they are stored, narrowed or divided by. */
 import { addressOf } from '../analysis/accesses.js';
 import { conversionsAt } from '../analysis/conversions.js';
-import { ingredientsOf, readsMemory } from '../analysis/effects.js';
-import { flowOf } from '../analysis/flow.js';
+import { hasEffects, ingredientsOf, readsMemory } from '../analysis/effects.js';
+import { flowOf, isOperation } from '../analysis/flow.js';
 import { isQuantity } from '../analysis/quantities.js';
 import type { CType } from '../facts.js';
 import { vectorTransfer } from '../syntax/builtins.js';
 import { spaceOf } from '../syntax/operators.js';
 import {
   bare,
+  bracketed,
+  descendants,
   isExpression,
   variableOf,
   type Expression,
@@ -45,6 +47,7 @@ const OPERATOR_NAMES = new Map([
   ['-', 'subtract'],
   ['*', 'multiply'],
   ['/', 'divide'],
+  ['<<', 'shift'],
 ]);
 
 /** Notes that a work-item has read NaN or infinity, which excuses storing one. */
@@ -169,15 +172,21 @@ function checkConversion(checks: Checks, value: Expression, destination: Destina
     checks.rewriter.wrap(value, call, ')');
 }
 
+/** A shift mostly means to lose bits. */
+const canOverflow = (checks: Checks, operator: string, node: Expression, type: Arithmetic): boolean =>
+  OPERATOR_NAMES.has(operator) && (operator !== '<<' || (isInteger(type) && isQuantity(checks.reach, node, type)));
+
 /** Vectors of 8 and 16 bits are not promoted to int, so their sums wrap around before any store. */
 function checkNarrowArithmetic(checks: Checks, node: NodeOf<'binary'>): void {
   const { type, operator, left } = node;
-  if (type.kind !== 'vector' || !isNarrow(type) || !'+-*'.includes(operator) || checks.isConstant(node)) return;
+  if (type.kind !== 'vector' || !isNarrow(type) || checks.isConstant(node)) return;
+  if (operator === '/' || !canOverflow(checks, operator, node, type)) return;
+  const second = operator === '<<' && node.right.type.kind === 'vector' ? node.right.type : type;
   const [narrow, wide] = [spell(type), shaped('int', type.length)];
   const name = checks.declare(
     ['compute', checks.sites.length],
     narrow,
-    `${narrow} a, ${narrow} b`,
+    `${narrow} a, ${spell(second)} b`,
     () =>
       `  return convert_${narrow}(${fitCall(checks, node, wide, type, node)}convert_${spell(wide)}(a) ${operator} convert_${spell(wide)}(b)));`,
   );
@@ -185,11 +194,23 @@ function checkNarrowArithmetic(checks: Checks, node: NodeOf<'binary'>): void {
   checks.rewriter.replace(left.last + 1, ',');
 }
 
+/** A component has no address, so `v.x += b` becomes `v.x = v.x + b`. */
+function checkComponentUpdate(checks: Checks, node: NodeOf<'assign'>, operator: string): void {
+  const { left, right } = node;
+  const { reach, rewriter } = checks;
+  if (!isArithmetic(left.type) || left.type.kind === 'vector' || !isWatched(right.type)) return;
+  if (hasEffects(left, reach) || spaceOf(left) !== 'private' || descendants(left).some(readsMemory)) return;
+  const calls = conversionCalls(checks, node, commonType(left.type, right.type), left, node);
+  rewriter.replace(left.last + 1, '=');
+  const opening = `${calls.toReversed().join('')}${rewriter.original(left)} ${operator} (`;
+  rewriter.wrap(right, opening, ')'.repeat(calls.length + 1));
+}
+
 /** `a += b` and `a++` never show their full result, so they become calls that do. */
 function checkUpdate(checks: Checks, node: NodeOf<'assign' | 'step'>): void {
   const [target, operand] = node.kind === 'assign' ? [node.left, node.right.type] : [node.operand, INT];
   const { type } = target;
-  const operator = node.operator.charAt(0);
+  const operator = node.operator.slice(0, -1);
   const space = spaceOf(target);
   const part = bare(target);
   const hasAddress =
@@ -198,12 +219,15 @@ function checkUpdate(checks: Checks, node: NodeOf<'assign' | 'step'>): void {
   if (
     !isWanted ||
     !isWatched(type) ||
-    !hasAddress ||
     !isWatched(operand) ||
-    !OPERATOR_NAMES.has(operator) ||
+    !canOverflow(checks, operator, node, type) ||
     (node.kind === 'step' && node.parent?.kind !== 'expression')
   )
     return;
+  if (!hasAddress) {
+    if (node.kind === 'assign') checkComponentUpdate(checks, node, operator);
+    return;
+  }
   const isWidened = type.kind === 'vector' && isNarrow(type);
   const result = isWidened ? shaped('int', lengthOf(type)) : commonType(type, operand);
   const name = checks.declare(
@@ -229,13 +253,26 @@ function checkUpdate(checks: Checks, node: NodeOf<'assign' | 'step'>): void {
   checks.rewriter.wrap(node, `${name}(ks, `, ')');
 }
 
+/** As a fixed-point product is, with or without a term for rounding. */
+function isScaledDown(value: Expression): boolean {
+  const { parent } = bracketed(value);
+  if (parent?.kind !== 'binary') return false;
+  return isOperation(parent, '+', '-')
+    ? isScaledDown(parent)
+    : /^(>>|\/)$/.test(parent.operator) && bare(parent.left) === value;
+}
+
 /** Sums and products of the picture's values outgrow an int on deep or large pictures. Indices are left alone. */
 function checkIntOverflow(checks: Checks, node: NodeOf<'binary' | 'assign'>): void {
   const { left, right, operator } = node;
   const isInt = (type: CType): boolean => type.kind === 'scalar' && type.scalar === 'int';
   const isData = (side: Expression): boolean => ingredientsOf(side).some(readsMemory);
+  const isFixedPoint = (): boolean =>
+    [left, right].some(isData) && isScaledDown(node) && isQuantity(checks.reach, node, INT);
   const isWanted =
-    operator === '*' ? isData(left) && isData(right) : operator === '+=' && variableOf(left) && isData(right);
+    operator === '*'
+      ? (isData(left) && isData(right)) || isFixedPoint()
+      : operator === '+=' && variableOf(left) && isData(right);
   if (!isWanted || !isInt(node.type) || !isInt(commonType(left.type, right.type))) return;
   const site = wrapSites(checks, node, INT, node);
   const name = checks.declare(

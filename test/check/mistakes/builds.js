@@ -20,5 +20,17 @@ export const BUILDS = [
     bytes('#if 0\n#elif defined(INVERT) // here\ndst[i] = ~src[i];\n#else\ndst[i] = src[i] / 2;\n#endif'),
     { defines: { invert: '«1¦»', INVERT: '«¦1»' } },
   ],
+  [
+    'definition-misspelt',
+    'words in another order',
+    bytes('#ifdef USE_BORDER_REFLECT // here\n#endif\ndst[i] = ~src[i];'),
+    { defines: { REFLECT_BORDER: '«1¦»', USE_BORDER_REFLECT: '«¦1»' } },
+  ],
+  [
+    'definition-misspelt',
+    'a value',
+    bytes('#define MEDIAN 2\n#if MODE == MEDIAN // here\n#endif\ndst[i] = ~src[i];'),
+    { defines: { MODE: '«MEDAIN¦MEDIAN»' } },
+  ],
   ['kernel-not-chosen', 'another kernel name', COPY, { kernel: '«invert¦k»', at: {} }],
 ];

@@ -117,4 +117,103 @@ export const LOSSES = [
     images('write_imagef(dst, p, read_imagef(src, s, (f + 0.5f) / size / 2)); // here', 'sampler_t s'),
     { ...RGBA, note: true, bindings: { s: 'sampler(linear, «clamp¦clamp_to_edge», normalized)' } },
   ],
+
+  [
+    'value-wraps-around',
+    'a running mean in fixed point',
+    bytes(`«short¦int» s = 0; ${WINDOW}\ns = (s * 3 + (${NEAR} << 8)) / 4; // here\ndst[i] = s >> 8;`),
+  ],
+  [
+    'value-wraps-around',
+    'squares that are held against a threshold',
+    bytes(`«ushort¦uint» e = 0; ${WINDOW}\ne += ${NEAR} * src[i]; // here\ndst[i] = e > 50000 ? 255 : 0;`),
+  ],
+  [
+    'value-wraps-around',
+    'a vector shifted in place',
+    colours('short4 v = convert_short4(src[i]);\nv <<= «8¦7»; // here\ndst[i] = convert_uchar4_sat(v / (short)300);'),
+    RGBA,
+  ],
+  [
+    'value-wraps-around',
+    'a sum in one component',
+    colours(`«short4¦int4» a = 0; ${WINDOW}\na.w += ${NEAR}.x * 64; // here\ndst[i] = convert_uchar4_sat(a >> 8);`),
+    RGBA,
+  ],
+  [
+    'value-wraps-around',
+    'a gain in 16.16',
+    bytes('int gain = 3 << 16;\nint v = «¦(long)»(src[i] << 8) * gain >> 24; // here\ndst[i] = convert_uchar_sat(v);'),
+  ],
+  [
+    'negative-coordinate-truncated',
+    'a distance that is added before the clamp',
+    bytes('int shift = «¦floor»((y - 6) * 0.4f); // here\ndst[i] = src[y * w + clamp(x + shift, 0, w - 1)];'),
+    { note: true },
+  ],
+  [
+    'negative-coordinate-truncated',
+    'the whole part from modf',
+    floats(
+      'float left, t = «modf¦fract»(x * 0.5f - 1.25f, &left); // here\ndst[i] = t * src[y * w + max((int)left + 1, 0)];',
+    ),
+    { note: true },
+  ],
+  [
+    'negative-coordinate-truncated',
+    'a coordinate in fixed point that is divided',
+    bytes('int u = x * 200 - 700, c = «u / 256¦u >> 8»; // here\ndst[i] = c >= 0 ? src[y * w + c] : 0;'),
+    { note: true },
+  ],
+  [
+    'misleading-expression',
+    'the sign of a vector',
+    colours(
+      'int4 d = convert_int4(src[i]) - 128;\ndst[i] = convert_uchar4(1 + («(d > 0) - (d < 0)¦(d < 0) - (d > 0)»)); // here',
+    ),
+    RGBA,
+  ],
+  [
+    'misleading-expression',
+    'a count that divides a sum',
+    colours(
+      `int4 s = 0, n = 0; ${WINDOW} { int4 v = convert_int4(${NEAR}); s += v;\nn «+¦-»= v >= 0; } // here\ndst[i] = convert_uchar4_sat(s / n);`,
+    ),
+    RGBA,
+  ],
+  [
+    'misleading-expression',
+    'a rank that starts at 1',
+    colours(`char4 rank = 1; ${WINDOW}\nrank «+¦-»= ${NEAR} < src[i]; // here\n*(global char4 *)(dst + i) = rank;`),
+    RGBA,
+  ],
+  [
+    'misleading-expression',
+    'a 1 given to select',
+    colours('int4 v = convert_int4(src[i]);\ndst[i] = convert_uchar4(select((int4)0, v, (v > 99)« & 1¦»)); // here'),
+    RGBA,
+  ],
+  [
+    'vector-offset-drops-remainder',
+    'a window that slides by one',
+    bytes(
+      'int at = min(i, w * h - 2);\nuchar2 p = vload2(«at / 2, src¦0, src + at»); // here\ndst[i] = abs_diff(p.x, p.y);',
+    ),
+  ],
+  [
+    'vector-offset-drops-remainder',
+    'an index that is divided in place',
+    inFours(
+      'size_t i = y * w + 4 * x; i /= sizeof(uchar4);\nvstore4(~vload4(«i, src¦x, src + y * w»), x, dst + y * w); // here',
+    ),
+    QUARTERS,
+  ],
+  [
+    'samples-blend-with-border',
+    'taps beyond the edge',
+    images(
+      'const sampler_t s = CLK_ADDRESS_«CLAMP¦CLAMP_TO_EDGE»; float4 sum = 0; for (int j = -1; j <= 1; j++)\nsum += read_imagef(src, s, p + (int2)(j, 0)); // here\nwrite_imagef(dst, p, sum / 3);',
+    ),
+    { ...RGBA, note: true },
+  ],
 ];

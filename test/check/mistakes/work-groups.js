@@ -52,4 +52,22 @@ export const WORK_GROUPS = [
     `#define STEP(s) if (l < s && l + s < n) t[l] = own += t[l + s]; ${BARRIER}\n${inRows(`local int2 t[21]; int2 own = t[l] = (int2)(${OWN}, 1); ${BARRIER}\n«¦STEP(16)» STEP(8) STEP(4) STEP(2) STEP(1) // here\nif (!l) dst[y * w] = own.x / own.y;`)}`,
     ROWS(21),
   ],
+
+  [
+    'reduction-drops-values',
+    'a group of 24 that is padded with zeros',
+    inRows(
+      `local int t[24]; t[l] = l < w ? src[y * w + l] : 0; ${BARRIER}\nfor (int s = «n / 2¦16»; s; s /= 2) { if (l < s && l + s < n) t[l] += t[l + s]; ${BARRIER} } // here\nif (!l) dst[y * w] = t[0] / w;`,
+    ),
+    ROWS(24),
+  ],
+  [
+    'reduction-drops-values',
+    'a tree in place, in global memory',
+    inRows(
+      'global int *t = data + y * w;\nfor (int s = «n / 2¦16»; s; s /= 2) { if (l < s && l + s < n) t[l] += t[l + s]; barrier(CLK_GLOBAL_MEM_FENCE); } // here\nif (!l) dst[y * w] = t[0] / n;',
+      'global int *data',
+    ),
+    { ...ROWS(21), bindings: { data: 'input' } },
+  ],
 ];
