@@ -7,6 +7,7 @@ import { selectedStep } from '../model/selectors.js';
 import { addIncludeFolder, changeSettings } from '../model/settings.js';
 import { setState } from '../model/store.js';
 import { Field } from '../ui/Field.js';
+import { IconButton } from '../ui/IconButton.js';
 import { useWorkbench } from '../ui/use-workbench.js';
 
 interface ListProps {
@@ -33,14 +34,7 @@ function ListFields({ noun, entries, placeholder, parse, onChange }: ListProps) 
       {entries.map((entry, index) => (
         <span key={index} className="inline">
           <Field label={`${noun} ${index + 1}`} value={entry} onCommit={(text) => replace(index, text)} />
-          <button
-            className="quiet icon"
-            aria-label={`Remove ${entry}`}
-            title="Remove"
-            onClick={() => replace(index, '')}
-          >
-            <X />
-          </button>
+          <IconButton icon={X} label={`Remove ${entry}`} title="Remove" onClick={() => replace(index, '')} />
         </span>
       ))}
       <Field

@@ -2,6 +2,7 @@ import { roundingSchema } from '../../common/run/request.js';
 import { selectedPass, tuningHere } from '../model/selectors.js';
 import { statedLaunch, stateLaunch } from '../model/settings.js';
 import { Field } from '../ui/Field.js';
+import { Select } from '../ui/Select.js';
 import { useWorkbench } from '../ui/use-workbench.js';
 import { markAttributes, useMark } from './marks.js';
 
@@ -50,12 +51,11 @@ export function LaunchFields() {
       <SizeField field="repeat" />
       <label title="Leave the global size exact, round it up to the local size, or round it as OpenCV does">
         Rounding
-        <select value={stated ?? ''} onChange={({ target }) => stateLaunch('round', target.value)}>
-          <option value="">{used && !stated ? `auto: ${used}` : 'auto'}</option>
-          {roundingSchema.options.map((rounding) => (
-            <option key={rounding}>{rounding}</option>
-          ))}
-        </select>
+        <Select
+          value={stated}
+          choices={[['', used && !stated ? `auto: ${used}` : 'auto'], ...roundingSchema.options]}
+          onChange={(rounding) => stateLaunch('round', rounding)}
+        />
       </label>
     </div>
   );

@@ -4,6 +4,7 @@ import type { ArgumentRow } from '../../common/run/report.js';
 import { choosePicture } from '../model/input.js';
 import { selectedStep } from '../model/selectors.js';
 import { bind } from '../model/settings.js';
+import { IconButton } from '../ui/IconButton.js';
 import { Menu, MenuItem } from '../ui/Menu.js';
 import { useWorkbench } from '../ui/use-workbench.js';
 import { BindingField, Resolved, type ControlProps } from './BindingField.js';
@@ -14,11 +15,7 @@ export function FileButton({ row }: { row: ArgumentRow }) {
     const path = await choosePicture(label);
     if (path) bind(row, fileBinding(path));
   };
-  return (
-    <button className="quiet icon" aria-label={label} title={label} onClick={() => void choose()}>
-      <FolderOpen />
-    </button>
-  );
+  return <IconButton icon={FolderOpen} label={label} onClick={() => void choose()} />;
 }
 
 /** Free text, with a menu of bindings that would fit. */

@@ -1,6 +1,7 @@
 import type { ArgumentRow } from '../../common/run/report.js';
 import { bind } from '../model/settings.js';
 import { Field } from '../ui/Field.js';
+import { Select } from '../ui/Select.js';
 import { BindingField, type ControlProps } from './BindingField.js';
 import { GridControl } from './GridControl.js';
 import { cellText } from './masks.js';
@@ -11,17 +12,12 @@ import { useCells } from './use-cells.js';
 
 function ChoiceControl({ row, control: { choices } }: ControlProps<'choice'>) {
   const chosen = choices.find(({ binding, label }) => binding === row.binding || label === row.binding);
+  const offered = choices.map(({ binding, label }) => [binding, label] as const);
+  if (!chosen) offered.unshift(['', 'Choose…']);
   return (
     <>
       <BindingField row={row} />
-      <select aria-label={row.name} value={chosen?.binding ?? ''} onChange={({ target }) => bind(row, target.value)}>
-        {!chosen && <option value="">Choose…</option>}
-        {choices.map(({ label, binding }) => (
-          <option key={label} value={binding}>
-            {label}
-          </option>
-        ))}
-      </select>
+      <Select aria-label={row.name} value={chosen?.binding} choices={offered} onChange={(text) => bind(row, text)} />
     </>
   );
 }

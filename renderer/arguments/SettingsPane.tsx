@@ -7,6 +7,7 @@ import { selectedPass, selectedStep } from '../model/selectors.js';
 import { changeSettings } from '../model/settings.js';
 import type { Workbench } from '../model/store.js';
 import { useLayout } from '../ui/layout.js';
+import { Select } from '../ui/Select.js';
 import { useWorkbench } from '../ui/use-workbench.js';
 import { ArgumentTable } from './ArgumentTable.js';
 import { BuildSettings } from './BuildSettings.js';
@@ -15,18 +16,14 @@ import './arguments.css';
 
 function PassChooser() {
   const { id } = useWorkbench(selectedStep);
-  const inners = useWorkbench(useShallow(({ signatures }) => signatures[id]?.map(({ inner }) => inner) ?? []));
+  const inners = useWorkbench(useShallow(({ signatures }) => signatures[id]?.map(({ inner }) => inner!) ?? []));
   const hasOverview = useWorkbench(({ signatures }) => signatures[id] && adjustableRows(signatures[id]).length > 0);
-  const chosen = useWorkbench(shownInner) ?? '';
+  const chosen = useWorkbench(shownInner);
+  const choices = [...(hasOverview ? [[undefined, 'All: settings'] as const] : []), ...inners];
   return (
     <label className="inline muted">
       Pass
-      <select value={chosen} onChange={({ target }) => selectPass(id, target.value || undefined)}>
-        {hasOverview && <option value="">All: settings</option>}
-        {inners.map((inner) => (
-          <option key={inner}>{inner}</option>
-        ))}
-      </select>
+      <Select value={chosen} choices={choices} onChange={(inner) => selectPass(id, inner)} />
     </label>
   );
 }
@@ -49,11 +46,7 @@ function KernelChooser() {
   return (
     <label className="inline muted">
       Kernel
-      <select className="mono" value={chosen} onChange={({ target }) => changeSettings({ kernel: target.value })}>
-        {kernels.map((name) => (
-          <option key={name}>{name}</option>
-        ))}
-      </select>
+      <Select className="mono" value={chosen} choices={kernels} onChange={(kernel) => changeSettings({ kernel })} />
     </label>
   );
 }

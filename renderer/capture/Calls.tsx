@@ -5,6 +5,7 @@ import type { CallQuery, ListedCall } from '../../common/capture/views/protocol.
 import { showMs } from '../../common/profile/figures.js';
 import { bridge } from '../model/bridge.js';
 import { nameOf } from '../model/paths.js';
+import { Select, choicesOf } from '../ui/Select.js';
 import { SeverityIcon } from '../ui/SeverityIcon.js';
 import { openLaunch } from './launch.js';
 import { LongList } from './LongList.js';
@@ -63,17 +64,12 @@ export function Calls() {
           onChange={({ target }) => changeQuery({ words: target.value })}
           onKeyDown={({ key }) => (key === 'Enter' || key === 'ArrowDown') && focusCalls()}
         />
-        <select
+        <Select
           aria-label="Kind of calls"
           value={query.kind}
-          onChange={({ target }) => changeQuery({ kind: target.value as CallQuery['kind'] })}
-        >
-          {Object.entries(KINDS).map(([kind, label]) => (
-            <option key={kind} value={kind}>
-              {label}
-            </option>
-          ))}
-        </select>
+          choices={choicesOf(KINDS)}
+          onChange={(kind) => changeQuery({ kind })}
+        />
         {query.memory !== undefined && (
           <button aria-pressed title="List all calls again" onClick={() => changeQuery({ memory: undefined })}>
             History of {historyOf} <X />

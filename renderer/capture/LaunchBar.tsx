@@ -5,6 +5,7 @@ import { isStale } from '../model/request.js';
 import { shownOutput } from '../model/selectors.js';
 import { CommandButton } from '../ui/CommandButton.js';
 import { Field } from '../ui/Field.js';
+import { Select } from '../ui/Select.js';
 import { useWorkbench } from '../ui/use-workbench.js';
 import { bufferRows, comparedIn, compareWith, correctWidth, isImage, isLaunchOpen } from './launch.js';
 import { picturesIn, useComparison } from './launch.js';
@@ -41,11 +42,7 @@ function Controls() {
       {compared && (
         <label className="inline">
           Beside
-          <select value={compared.label} onChange={({ target }) => compareWith(target.value)}>
-            {pictures.map(({ label }) => (
-              <option key={label}>{label}</option>
-            ))}
-          </select>
+          <Select value={compared.label} choices={pictures.map(({ label }) => label)} onChange={compareWith} />
         </label>
       )}
       {row && !isImage(row) && (

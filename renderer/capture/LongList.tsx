@@ -3,8 +3,9 @@ import { useCallback, useEffect, useEffectEvent, useId, useRef, useState } from 
 import type { KeyboardEvent, ReactNode } from 'react';
 import type { Stretch } from '../../common/capture/views/protocol.js';
 import { clamp } from '../../common/view/viewport.js';
+import { rowsMovedBy } from '../ui/row-keys.js';
+import { useSize } from '../ui/use-size.js';
 import { useReply } from './use-reply.js';
-import { useSize } from './use-size.js';
 
 const ROW_HEIGHT = 20;
 /** Past this height a pixel of scrolling passes more rows, since Chromium lays out no box that is much taller. */
@@ -48,16 +49,7 @@ export function LongList<Row>({ label, className, load, selected, onSelect, onOp
   useEffect(() => reveal(), [selected, total, visible]);
 
   async function onKeyDown(event: KeyboardEvent): Promise<void> {
-    const moves = {
-      ArrowUp: -1,
-      ArrowDown: 1,
-      PageUp: -visible,
-      PageDown: visible,
-      Home: -total,
-      End: total,
-      Enter: 0,
-    };
-    const move = (moves as Record<string, number | undefined>)[event.key];
+    const move = event.key === 'Enter' ? 0 : rowsMovedBy(event.key, visible);
     if (move === undefined || !total || event.altKey || event.ctrlKey) return;
     event.preventDefault();
     const place = (heading.current = clamp(heading.current + move, 0, total - 1));

@@ -7,10 +7,10 @@ import { showMs, showShare } from '../../common/profile/figures.js';
 import { clamp } from '../../common/view/viewport.js';
 import { bridge } from '../model/bridge.js';
 import { useInk } from '../ui/ink.js';
+import { useSize } from '../ui/use-size.js';
 import { LANE, paintTimeline, RULER, type Stretch } from './paint-timeline.js';
 import { goToCall, useCapture } from './state.js';
 import { useReply } from './use-reply.js';
-import { useSize } from './use-size.js';
 
 const SHORTEST_MS = 0.002;
 /** In CSS pixels: how far a click may miss a span, or move before it is a drag. */

@@ -1,9 +1,11 @@
 /** The group's local memory at a barrier, with who wrote each cell. */
 import { ChevronLeft, ChevronRight } from 'lucide-react';
 import { memo, useMemo, useState } from 'react';
+import { product } from '../../common/sizes.js';
 import { showIds, showValue } from '../../common/trace/text.js';
 import type { Trace, Value } from '../../common/trace/trace.js';
 import { shortText } from '../../common/view/numbers.js';
+import { IconButton } from '../ui/IconButton.js';
 import { globalIdsOf } from './Group.js';
 import { goTo, traceWorkItem, useDebugger, type Opening } from './session.js';
 
@@ -31,7 +33,7 @@ function rowLength(writers: Value, { localSize: [across = 1, down = 1] }: Trace)
 }
 
 const localIdsOf = ({ localSize }: Trace, writer: number): number[] =>
-  localSize.map((size, d) => Math.floor(writer / localSize.slice(0, d).reduce((a, b) => a * b, 1)) % size);
+  localSize.map((size, d) => Math.floor(writer / product(localSize.slice(0, d))) % size);
 
 interface GridProps {
   trace: Trace;
@@ -116,6 +118,7 @@ export function LocalMemory({ trace }: { trace: Trace }) {
     0,
     barriers.findLastIndex((at) => at <= index),
   );
+  const [previous, next] = [barriers[passed - 1], barriers.find((at) => at > index)];
   const { line, local, localWriters } = trace.steps[barriers[passed]!]!;
   return (
     <>
@@ -126,22 +129,8 @@ export function LocalMemory({ trace }: { trace: Trace }) {
         ))}
       </div>
       <div className="debug-note">
-        <button
-          className="quiet icon"
-          aria-label="Previous barrier"
-          disabled={!passed}
-          onClick={() => goTo(barriers[passed - 1])}
-        >
-          <ChevronLeft />
-        </button>
-        <button
-          className="quiet icon"
-          aria-label="Next barrier"
-          disabled={barriers.at(-1)! <= index}
-          onClick={() => goTo(barriers.find((at) => at > index))}
-        >
-          <ChevronRight />
-        </button>
+        <IconButton icon={ChevronLeft} label="Previous barrier" disabled={!passed} onClick={() => goTo(previous)} />
+        <IconButton icon={ChevronRight} label="Next barrier" disabled={next === undefined} onClick={() => goTo(next)} />
         <span className="muted">
           At barrier {passed + 1} of {barriers.length}, on line {line}
         </span>

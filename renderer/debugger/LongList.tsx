@@ -1,5 +1,7 @@
-import { useEffect, useId, useRef, useState, type KeyboardEvent, type ReactNode } from 'react';
+import { useEffect, useId, useState, type KeyboardEvent, type ReactNode } from 'react';
 import { clamp } from '../../common/view/viewport.js';
+import { rowsMovedBy } from '../ui/row-keys.js';
+import { useSize } from '../ui/use-size.js';
 
 const ROW_HEIGHT = 20;
 
@@ -15,28 +17,19 @@ interface Props {
 
 /** Only the rows on screen exist. The current one is kept in sight. */
 export function LongList({ label, count, current, onPick, head, children }: Props) {
-  const scroller = useRef<HTMLDivElement>(null);
+  const [scroller, { height }] = useSize<HTMLDivElement>();
   const id = useId();
-  const [{ first, visible }, setWindow] = useState({ first: 0, visible: 1 });
+  const [first, setFirst] = useState(0);
+  const visible = Math.ceil(height / ROW_HEIGHT) + 1;
   const headRows = head ? 1 : 0;
-  function measure(): void {
-    const { scrollTop, clientHeight } = scroller.current!;
-    setWindow({ first: Math.floor(scrollTop / ROW_HEIGHT), visible: Math.ceil(clientHeight / ROW_HEIGHT) + 1 });
-  }
-  useEffect(() => {
-    const resizes = new ResizeObserver(measure);
-    resizes.observe(scroller.current!);
-    return () => resizes.disconnect();
-  }, []);
   useEffect(() => {
     const element = scroller.current!;
     const [top, bottom] = [(current - 1) * ROW_HEIGHT, (current + 2 + headRows) * ROW_HEIGHT - element.clientHeight];
     element.scrollTop = clamp(element.scrollTop, bottom, top);
-  }, [current, count, visible, headRows]);
+  }, [scroller, current, count, visible, headRows]);
 
   function onKeyDown(event: KeyboardEvent): void {
-    const steps = { ArrowUp: -1, ArrowDown: 1, PageUp: 2 - visible, PageDown: visible - 2, Home: -count, End: count };
-    const step = (steps as Partial<Record<string, number>>)[event.key];
+    const step = rowsMovedBy(event.key, visible - 2);
     if (!step) return;
     event.preventDefault();
     onPick(clamp(current + step, 0, count - 1));
@@ -52,7 +45,7 @@ export function LongList({ label, count, current, onPick, head, children }: Prop
       tabIndex={0}
       aria-label={label}
       aria-activedescendant={active}
-      onScroll={measure}
+      onScroll={({ currentTarget }) => setFirst(Math.floor(currentTarget.scrollTop / ROW_HEIGHT))}
       onKeyDown={onKeyDown}
     >
       <div style={{ height: (count + headRows) * ROW_HEIGHT }}>

@@ -1,11 +1,12 @@
 /** How things stand at the step: its calls, its variables, and the watched expressions. */
 import { ChevronDown, ChevronRight, History, StepBack, StepForward, X } from 'lucide-react';
-import { useMemo, useState, type ReactNode } from 'react';
+import { useMemo, useState, type ComponentProps, type ReactNode } from 'react';
 import { callStack, isTrue, seek, variablesAt, watchAt, type Direction } from '../../common/trace/navigation.js';
 import { showValue } from '../../common/trace/text.js';
 import { MAX_WATCH_LENGTH, MAX_WATCHES, type Trace, type Value } from '../../common/trace/trace.js';
 import { showNotice } from '../model/notices.js';
 import { Field } from '../ui/Field.js';
+import { IconButton } from '../ui/IconButton.js';
 import { goTo, setWatches, useDebugger } from './session.js';
 
 export function CallStack({ trace }: { trace: Trace }) {
@@ -54,14 +55,12 @@ function Row({ name, value, type, isFresh, problem, children }: RowProps) {
     <li data-name={name}>
       <div className="value-row">
         {parts.length ? (
-          <button
-            className="quiet icon"
-            aria-label={`Parts of ${name}`}
+          <IconButton
+            icon={isOpen ? ChevronDown : ChevronRight}
+            label={`Parts of ${name}`}
             aria-expanded={isOpen}
             onClick={() => setOpen(!isOpen)}
-          >
-            {isOpen ? <ChevronDown /> : <ChevronRight />}
-          </button>
+          />
         ) : (
           <span className="indent" />
         )}
@@ -87,13 +86,7 @@ function Row({ name, value, type, isFresh, problem, children }: RowProps) {
   );
 }
 
-function Action({ label, onClick, children }: { label: string; onClick: () => void; children: ReactNode }) {
-  return (
-    <button className="quiet icon action" aria-label={label} title={label} onClick={onClick}>
-      {children}
-    </button>
-  );
-}
+const Action = (props: ComponentProps<typeof IconButton>) => <IconButton className="quiet icon action" {...props} />;
 
 export function Variables({ trace }: { trace: Trace }) {
   const frame = useDebugger((state) => state.frame);
@@ -106,9 +99,7 @@ export function Variables({ trace }: { trace: Trace }) {
         return (
           <Row key={id} {...{ name, type, value }} isFresh={since === frame}>
             {setAt !== undefined && (
-              <Action label={`Back to where ${name} was set`} onClick={() => goTo(setAt)}>
-                <History />
-              </Action>
+              <Action icon={History} label={`Back to where ${name} was set`} onClick={() => goTo(setAt)} />
             )}
           </Row>
         );
@@ -137,10 +128,12 @@ function runUntil(trace: Trace, expression: string, direction: Direction): void 
 
 export function Watches({ trace }: { trace: Trace }) {
   const { watches, frame } = useDebugger();
+  const drop = (expression: string) => setWatches(watches.filter((each) => each !== expression));
   return (
     <div className="watches">
       <ul className="values" aria-label="Watches">
         {watches.map((expression) => {
+          const where = `where ${expression} becomes true, or changes`;
           const known = trace.watches.find((each) => each.expression === expression);
           return (
             <Row
@@ -149,24 +142,9 @@ export function Watches({ trace }: { trace: Trace }) {
               value={known ? watchAt(trace, frame, expression) : '…'}
               problem={known?.problem}
             >
-              <Action
-                label={`Back to where ${expression} becomes true, or changes`}
-                onClick={() => runUntil(trace, expression, -1)}
-              >
-                <StepBack />
-              </Action>
-              <Action
-                label={`On to where ${expression} becomes true, or changes`}
-                onClick={() => runUntil(trace, expression, 1)}
-              >
-                <StepForward />
-              </Action>
-              <Action
-                label={`Stop watching ${expression}`}
-                onClick={() => setWatches(watches.filter((each) => each !== expression))}
-              >
-                <X />
-              </Action>
+              <Action icon={StepBack} label={`Back to ${where}`} onClick={() => runUntil(trace, expression, -1)} />
+              <Action icon={StepForward} label={`On to ${where}`} onClick={() => runUntil(trace, expression, 1)} />
+              <Action icon={X} label={`Stop watching ${expression}`} onClick={() => drop(expression)} />
             </Row>
           );
         })}

@@ -19,7 +19,7 @@ function ProbeChip() {
         className="probe-chip"
         aria-label={command.label}
         title={tooltipOf(command)}
-        onClick={() => void execute(command)}
+        onClick={() => void execute(command.id)}
       >
         <ScanEye />
         <code className="ellipsis">{probed}</code>

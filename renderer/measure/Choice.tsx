@@ -1,3 +1,5 @@
+import { Select } from '../ui/Select.js';
+
 interface Props<Value> {
   label: string;
   value: Value;
@@ -7,16 +9,11 @@ interface Props<Value> {
   onChange: (value: Value) => void;
 }
 
-export function Choice<Value extends string>({ label, value, choices, none, onChange }: Props<Value>) {
+export function Choice<Value extends string>({ label, choices, none, ...rest }: Props<Value>) {
   return (
     <label>
       {label}
-      <select aria-label={label} value={value} onChange={({ target }) => onChange(target.value as Value)}>
-        {none && <option value="">{none}</option>}
-        {choices.map((choice) => (
-          <option key={choice}>{choice}</option>
-        ))}
-      </select>
+      <Select aria-label={label} {...rest} choices={none ? [['' as Value, none], ...choices] : choices} />
     </label>
   );
 }

@@ -7,6 +7,7 @@ import { canHoldStill } from '../model/feed/feed.js';
 import { showFindings } from '../model/notices.js';
 import { countAlong } from '../model/position.js';
 import { clearMarks, viewerStore, type ViewerState } from '../model/view/state.js';
+import { IconButton } from '../ui/IconButton.js';
 import { Menu, MenuItem } from '../ui/Menu.js';
 import { useArrangement, useViewer } from '../ui/use-view.js';
 import { useWorkbench } from '../ui/use-workbench.js';
@@ -51,14 +52,7 @@ function ExportMenu({ hasLine }: { hasLine: boolean }) {
     </MenuItem>
   );
   return (
-    <Menu
-      label="Export measurements"
-      face={
-        <>
-          <Download /> CSV
-        </>
-      }
-    >
+    <Menu label="Export measurements" emblem={Download} face="CSV">
       {item('statistics', 'Statistics…')}
       {item('histogram', 'Histogram…')}
       {item('profile', 'Line profile…', hasLine)}
@@ -88,11 +82,7 @@ const Figures = memo(function Figures({ before, after }: { before?: Measurement;
     <section className="measure" aria-label="Measure" aria-busy={!ready}>
       <div className="measure-bar">
         <Extent />
-        {marked && (
-          <button className="quiet icon" aria-label={CLEAR} title={CLEAR} onClick={clearMarks}>
-            <X />
-          </button>
-        )}
+        {marked && <IconButton icon={X} label={CLEAR} onClick={clearMarks} />}
         {sides.some((side) => side.stale) && <span className="chip warning stale">After is stale</span>}
         <span className="spacer" />
         {(Object.keys(CHARTS) as Chart[]).filter(isOffered).map((each) => (

@@ -5,6 +5,7 @@ import type { OutputRef } from '../../common/references.js';
 import { shortText } from '../../common/view/numbers.js';
 import { placeOfRows } from '../model/view/pictures.js';
 import { viewerStore } from '../model/view/state.js';
+import { Field } from '../ui/Field.js';
 import { Plot, type Spans } from '../ui/Plot.js';
 import { useAnswer } from '../ui/use-answer.js';
 import { useArrangement } from '../ui/use-view.js';
@@ -17,20 +18,11 @@ function Bounds({ name, span, onChange }: { name: string; span: Spans['x']; onCh
   const ends = span ?? [-Infinity, Infinity];
   function field(index: 0 | 1, label: string) {
     const text = Number.isFinite(ends[index]) ? shortText(ends[index]) : '';
-    function commit({ value }: HTMLInputElement): void {
-      const typed = value.trim() ? Number(value) : index ? Infinity : -Infinity;
-      if (value !== text && !Number.isNaN(typed)) onChange(index ? [ends[0], typed] : [typed, ends[1]]);
+    function commit(value: string): void {
+      const typed = value ? Number(value) : index ? Infinity : -Infinity;
+      if (!Number.isNaN(typed)) onChange(index ? [ends[0], typed] : [typed, ends[1]]);
     }
-    return (
-      <input
-        key={`${label} ${text}`}
-        aria-label={`${name} ${label}`}
-        placeholder={label}
-        defaultValue={text}
-        onBlur={({ currentTarget }) => commit(currentTarget)}
-        onKeyDown={({ key, currentTarget }) => key === 'Enter' && commit(currentTarget)}
-      />
-    );
+    return <Field className="" label={`${name} ${label}`} placeholder={label} value={text} onCommit={commit} />;
   }
   return (
     <span className="inline bounds">

@@ -1,6 +1,7 @@
 /** Mounts the charts and tables that the window shares with reports. */
-import { createElement, useLayoutEffect, useRef, useState, type ReactNode } from 'react';
+import { createElement, type ReactNode } from 'react';
 import type { Markup } from '../../common/charts/markup.js';
+import { useSize } from '../ui/use-size.js';
 
 export function mounted(node: Markup | string | undefined): ReactNode {
   if (typeof node !== 'object') return node;
@@ -15,13 +16,7 @@ interface Props {
 
 /** A chart as wide as its place. */
 export function Drawing({ caption, draw }: Props) {
-  const figure = useRef<HTMLElement>(null);
-  const [width, setWidth] = useState(0);
-  useLayoutEffect(() => {
-    const resizes = new ResizeObserver(([entry]) => setWidth(Math.floor(entry!.contentRect.width)));
-    resizes.observe(figure.current!);
-    return () => resizes.disconnect();
-  }, []);
+  const [figure, { width }] = useSize<HTMLElement>();
   return (
     <figure ref={figure}>
       <figcaption>{caption}</figcaption>

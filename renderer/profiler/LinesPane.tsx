@@ -13,6 +13,7 @@ import type { Study } from '../../common/study.js';
 import { CommandButton, KeysOf } from '../ui/CommandButton.js';
 import { execute } from '../ui/commands.js';
 import { ProblemList } from '../ui/ProblemList.js';
+import { Select } from '../ui/Select.js';
 import { useWorkbench } from '../ui/use-workbench.js';
 import { Drawing, mounted } from './Drawing.js';
 import { revealLine, shownPass } from './lines.js';
@@ -91,7 +92,9 @@ function Figures({ study, pass }: Props) {
   );
 }
 
-function chooseModel(model: MemoryModelName): void {
+const MODELS = MEMORY_MODEL_NAMES.map((name) => [name, MEMORY_MODELS[name].vendor] as const);
+
+function chooseModel(model?: MemoryModelName): void {
   useLines.setState({ model });
   void execute('run.profile-lines');
 }
@@ -102,6 +105,8 @@ export function LinesPane() {
   const outdated = useIsProfileOutdated();
   const isBusy = useWorkbench(({ timing }) => timing === 'profile');
   const pass = study && shownPass(study, chosen);
+  const used = model ?? study?.counting?.model;
+  const models = used ? MODELS : [[undefined, 'Model'] as const, ...MODELS];
   const errors = (failure ?? study)?.findings.filter(({ severity }) => severity === 'error') ?? [];
   const status = isBusy
     ? 'Counting…'
@@ -110,29 +115,14 @@ export function LinesPane() {
     <section className="timings" aria-label="Lines" aria-busy={isBusy}>
       <div className="timings-bar">
         {hasLines(study) && study.counting.passes.length > 1 && (
-          <select
+          <Select
             aria-label="Lines of"
             value={pass?.name}
-            onChange={({ target }) => useLines.setState({ pass: target.value, selected: undefined })}
-          >
-            {study.counting.passes.map(({ name }) => (
-              <option key={name}>{name}</option>
-            ))}
-          </select>
+            choices={study.counting.passes.map(({ name }) => name)}
+            onChange={(name) => useLines.setState({ pass: name, selected: undefined })}
+          />
         )}
-        <select
-          aria-label="Memory model"
-          disabled={isBusy}
-          value={model ?? study?.counting?.model ?? ''}
-          onChange={({ target }) => chooseModel(target.value as MemoryModelName)}
-        >
-          {!model && !study?.counting && <option value="">Model</option>}
-          {MEMORY_MODEL_NAMES.map((name) => (
-            <option key={name} value={name}>
-              {MEMORY_MODELS[name].vendor}
-            </option>
-          ))}
-        </select>
+        <Select aria-label="Memory model" disabled={isBusy} value={used} choices={models} onChange={chooseModel} />
         <span className="muted ellipsis status">{status}</span>
         <span className="spacer" />
         <CommandButton command="view.line-margin" text="Margin" />

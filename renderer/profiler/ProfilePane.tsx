@@ -18,6 +18,7 @@ import {
 import type { Study } from '../../common/study.js';
 import { CommandButton, KeysOf } from '../ui/CommandButton.js';
 import { ProblemList } from '../ui/ProblemList.js';
+import { Select } from '../ui/Select.js';
 import { useWorkbench } from '../ui/use-workbench.js';
 import { Drawing, mounted } from './Drawing.js';
 import { useIsProfileOutdated } from './profiling.js';
@@ -57,16 +58,12 @@ function Samples({ profile }: { profile: Profile }) {
   const { passes, comparison } = profile;
   const pass = passes.find(({ name }) => name === chosen);
   const { baselineMs } = (pass ? comparison?.passes.find(({ name }) => name === chosen) : comparison) ?? {};
+  const choices = [['', 'All passes'] as const, ...passes.map(({ name }) => name)];
   const caption = (
     <>
       Samples, in order
       {passes.length > 1 && (
-        <select aria-label="Samples of" value={pass ? chosen : ''} onChange={({ target }) => setChosen(target.value)}>
-          <option value="">All passes</option>
-          {passes.map(({ name }) => (
-            <option key={name}>{name}</option>
-          ))}
-        </select>
+        <Select aria-label="Samples of" value={pass?.name} choices={choices} onChange={setChosen} />
       )}
     </>
   );

@@ -8,6 +8,7 @@ import { CommandButton, KeysOf } from '../ui/CommandButton.js';
 import { onCommandsChanged } from '../ui/commands.js';
 import { Field } from '../ui/Field.js';
 import { ProblemList } from '../ui/ProblemList.js';
+import { Select } from '../ui/Select.js';
 import { useWorkbench } from '../ui/use-workbench.js';
 import { mounted } from './Drawing.js';
 import { ReportMenu } from './ReportMenu.js';
@@ -69,6 +70,7 @@ function Settings() {
 function HeatMap({ tuning, selected }: { tuning: TuneResult; selected: number }) {
   const [names, setNames] = useState<string[]>([]);
   const axes = tuning.axes.filter(({ kind }) => kind !== 'options');
+  const choices = axes.map(({ name }) => name);
   const [usual = []] = usualPairs(tuning);
   const [across, down] = [0, 1].map((side) => axes.find(({ name }) => name === names[side]) ?? usual[side]);
   const figure = useRef<HTMLElement>(null);
@@ -89,11 +91,7 @@ function HeatMap({ tuning, selected }: { tuning: TuneResult; selected: number })
           {['Across', 'Down'].map((title, side) => (
             <label key={title}>
               {title}{' '}
-              <select value={[across, down][side]?.name} onChange={({ target }) => pick(side, target.value)}>
-                {axes.map(({ name }) => (
-                  <option key={name}>{name}</option>
-                ))}
-              </select>
+              <Select value={[across, down][side]?.name} choices={choices} onChange={(name) => pick(side, name)} />
             </label>
           ))}
         </figcaption>

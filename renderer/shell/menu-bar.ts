@@ -34,6 +34,6 @@ export function syncMenuBar(): void {
     // The system has flipped the item's tick, whatever the command makes of it.
     shown = [];
     updateSoon();
-    void execute(command);
+    void execute(command.id);
   });
 }

@@ -16,7 +16,7 @@ export const paletteCommand: Command = {
         name: command.label,
         icon: command.icon,
         hint: command.keys && keysLabel(command.keys),
-        run: () => execute(command),
+        run: () => execute(command.id),
       }))
       .sort((a, b) => a.title.localeCompare(b.title));
     return pick({ title: 'All commands', noun: 'Command', choices });

@@ -45,7 +45,7 @@ export function listenForShortcuts(): void {
     if (!command || belongsToFocus(event, command)) return;
     event.preventDefault();
     event.stopPropagation();
-    void execute(command);
+    void execute(command.id);
   };
   window.addEventListener('keydown', onKey, { capture: true });
 }

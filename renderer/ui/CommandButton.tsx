@@ -1,17 +1,9 @@
 import { useSyncExternalStore } from 'react';
-import {
-  commandOf,
-  execute,
-  isEnabled,
-  keysLabel,
-  onCommandsChanged,
-  tooltipOf,
-  type CommandOrId,
-} from './commands.js';
+import { commandOf, execute, isEnabled, keysLabel, onCommandsChanged, tooltipOf } from './commands.js';
 
 /** A command, with its state as it is now. */
-export function useCommand(wanted: CommandOrId) {
-  const command = commandOf(wanted);
+export function useCommand(id: string) {
+  const command = commandOf(id);
   return {
     command,
     enabled: useSyncExternalStore(onCommandsChanged, () => isEnabled(command)),
@@ -20,14 +12,14 @@ export function useCommand(wanted: CommandOrId) {
 }
 
 interface Props {
-  command: CommandOrId;
+  command: string;
   /** Shown beside the icon. Without it the icon stands alone. */
   text?: string;
   className?: string;
 }
 
-export function CommandButton({ command: wanted, text, className = 'quiet' }: Props) {
-  const { command, enabled, checked } = useCommand(wanted);
+export function CommandButton({ command: id, text, className = 'quiet' }: Props) {
+  const { command, enabled, checked } = useCommand(id);
   return (
     <button
       className={text ? className : `${className} icon`}
@@ -35,7 +27,7 @@ export function CommandButton({ command: wanted, text, className = 'quiet' }: Pr
       aria-pressed={checked}
       title={tooltipOf(command)}
       disabled={!enabled}
-      onClick={() => void execute(command)}
+      onClick={() => void execute(id)}
     >
       {command.icon && <command.icon />}
       {text && <span className="label">{text}</span>}

@@ -3,7 +3,7 @@ import { Check, ChevronDown, type LucideIcon } from 'lucide-react';
 import { DropdownMenu } from 'radix-ui';
 import { useId, type ReactNode } from 'react';
 import { useCommand } from './CommandButton.js';
-import { execute, keysLabel, type CommandOrId } from './commands.js';
+import { execute, keysLabel } from './commands.js';
 
 interface MenuProps {
   /** The button's name, for screen readers and its tooltip. */
@@ -73,11 +73,11 @@ export function MenuItem({ children, onSelect, checked, disabled, hint }: ItemPr
   );
 }
 
-export function CommandItem({ command: wanted }: { command: CommandOrId }) {
-  const { command, enabled, checked } = useCommand(wanted);
+export function CommandItem({ command: id }: { command: string }) {
+  const { command, enabled, checked } = useCommand(id);
   const hint = command.keys && keysLabel(command.keys);
   return (
-    <MenuItem checked={checked} disabled={!enabled} hint={hint} onSelect={() => void execute(command)}>
+    <MenuItem checked={checked} disabled={!enabled} hint={hint} onSelect={() => void execute(id)}>
       {command.label}
     </MenuItem>
   );

@@ -1,6 +1,7 @@
 import { X } from 'lucide-react';
 import { useStore } from 'zustand';
 import { dismissNotice, noticeBoard } from '../model/notices.js';
+import { IconButton } from './IconButton.js';
 import { MessageAndFix } from './Prose.js';
 import { SeverityIcon } from './SeverityIcon.js';
 
@@ -14,9 +15,7 @@ export function Notices() {
           <div>
             <MessageAndFix message={message} fix={fix} />
           </div>
-          <button className="quiet icon" aria-label="Dismiss" title="Dismiss" onClick={() => dismissNotice(id)}>
-            <X />
-          </button>
+          <IconButton icon={X} label="Dismiss" onClick={() => dismissNotice(id)} />
         </div>
       ))}
     </div>

@@ -1,11 +1,13 @@
 /** Findings that lead to their places, with their remedies. */
 import { Bug, Paintbrush, Wrench } from 'lucide-react';
+import { type MouseEvent } from 'react';
 import { flushSync } from 'react-dom';
 import { worstFirst, type Finding } from '../../common/findings/finding.js';
 import { documentOfFinding, leadsToWorkItem } from '../model/findings.js';
 import { nameOf } from '../model/paths.js';
 import { getState, setState } from '../model/store.js';
 import { execute } from './commands.js';
+import { IconButton } from './IconButton.js';
 import { sourceEditor, useLayout } from './layout.js';
 import { MessageAndFix, Prose } from './Prose.js';
 import { applyRemedy, showPlaceOf } from './remedies.js';
@@ -42,6 +44,11 @@ async function select(finding: Finding): Promise<void> {
 function Problem({ finding }: { finding: Finding }) {
   const selected = useWorkbench((state) => state.selectedFinding === finding);
   const { severity, code, message, fix, count = 1, pixels, remedy } = finding;
+  function debug(event: MouseEvent): void {
+    event.stopPropagation();
+    setState({ selectedFinding: finding });
+    void execute('debug.finding');
+  }
   return (
     <li className="problem" data-code={code} aria-current={selected} onClick={() => void select(finding)}>
       <SeverityIcon severity={severity} />
@@ -63,18 +70,7 @@ function Problem({ finding }: { finding: Finding }) {
       </div>
       {count > 1 && <span className={`chip ${severity}`}>× {count.toLocaleString('en')}</span>}
       {leadsToWorkItem(finding) && (
-        <button
-          className="quiet icon"
-          aria-label="Debug it"
-          title="Step through a work-item in which it happens"
-          onClick={(event) => {
-            event.stopPropagation();
-            setState({ selectedFinding: finding });
-            void execute('debug.finding');
-          }}
-        >
-          <Bug />
-        </button>
+        <IconButton icon={Bug} label="Debug it" title="Step through a work-item in which it happens" onClick={debug} />
       )}
       <button className="quiet place" aria-pressed={selected} title={pixels ? `${code}: paint its pixels` : code}>
         {pixels && <Paintbrush />}

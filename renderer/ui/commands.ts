@@ -57,11 +57,9 @@ export function replaceCommands(prefix: string, added: readonly Command[]): void
 
 export const allCommands = (): Command[] => [...commands.values()];
 
-export type CommandOrId = Command | string;
-
-export function commandOf(wanted: CommandOrId): Command {
-  const command = typeof wanted === 'string' ? commands.get(wanted) : wanted;
-  if (!command) throw new Error(`No feature declares the command ${wanted as string}.`);
+export function commandOf(id: string): Command {
+  const command = commands.get(id);
+  if (!command) throw new Error(`No feature declares the command ${id}.`);
   return command;
 }
 
@@ -72,8 +70,8 @@ export function onCommandsChanged(listener: () => void): () => void {
   return () => listeners.delete(listener);
 }
 
-export async function execute(wanted: CommandOrId): Promise<void> {
-  const command = commandOf(wanted);
+export async function execute(id: string): Promise<void> {
+  const command = commandOf(id);
   try {
     if (isEnabled(command)) await command.run();
   } catch (thrown) {

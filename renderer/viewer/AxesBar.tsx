@@ -10,6 +10,7 @@ import { setState, type Input } from '../model/store.js';
 import { lookOfStain } from '../model/view/layers.js';
 import { CommandButton } from '../ui/CommandButton.js';
 import { cssColour } from '../ui/ink.js';
+import { Select, choicesOf } from '../ui/Select.js';
 import { useViewer } from '../ui/use-view.js';
 import { useWorkbench } from '../ui/use-workbench.js';
 
@@ -82,32 +83,26 @@ function StainName({ channel, name }: { channel: number; name?: string }) {
 
 function StainChoice({ names, picked }: { names: readonly string[]; picked?: number }) {
   return (
-    <select
+    <Select
       aria-label="Stain to process"
       title="Stain to process (Shift+O)"
-      value={picked ?? ''}
-      onChange={({ target }) => processOnly('channel', target.value ? Number(target.value) : undefined)}
-    >
-      <option value="">Process all</option>
-      {names.map((name, channel) => (
-        <option key={channel} value={channel}>{`Only ${name}`}</option>
-      ))}
-    </select>
+      value={picked}
+      choices={[[undefined, 'Process all'], ...names.map((name, channel) => [channel, `Only ${name}`] as const)]}
+      onChange={(channel) => processOnly('channel', channel)}
+    />
   );
 }
 
 function PlanesChoice() {
   const planes = useWorkbench((work) => work.planes);
   return (
-    <select
+    <Select
       aria-label="Volumes or planes"
       title="Whether 3-D kernels get the volume, or each slice alone (Shift+P)"
       value={planes ? 'planes' : 'volumes'}
-      onChange={({ target }) => setState({ planes: target.value === 'planes' })}
-    >
-      <option value="volumes">As a volume</option>
-      <option value="planes">As planes</option>
-    </select>
+      choices={choicesOf({ volumes: 'As a volume', planes: 'As planes' })}
+      onChange={(choice) => setState({ planes: choice === 'planes' })}
+    />
   );
 }
 
@@ -135,15 +130,12 @@ function Series({ input: { ref, info } }: { input: Input }) {
   return (
     <label className="axis">
       <span className="muted">Series</span>
-      <select
+      <Select
         aria-label="Series"
         value={ref.series ?? 0}
-        onChange={({ target }) => void rereadInput({ series: target.selectedIndex }).then(showFindings)}
-      >
-        {series.map(({ name, width, height }, index) => (
-          <option key={index} value={index}>{`${index}: ${name} ${width}×${height}`}</option>
-        ))}
-      </select>
+        choices={series.map(({ name, width, height }, index) => [index, `${index}: ${name} ${width}×${height}`])}
+        onChange={(index) => void rereadInput({ series: index }).then(showFindings)}
+      />
     </label>
   );
 }

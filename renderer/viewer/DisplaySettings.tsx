@@ -8,6 +8,7 @@ import { arrangementStore } from '../model/view/arrangement.js';
 import { hasStains } from '../model/view/layers.js';
 import { DEFAULT_LOOKS, viewerStore, type Side, type ViewerState } from '../model/view/state.js';
 import { cssColour } from '../ui/ink.js';
+import { Select, choicesOf } from '../ui/Select.js';
 import { useArrangement, useTiles, useViewer } from '../ui/use-view.js';
 import { useWorkbench } from '../ui/use-workbench.js';
 import { RangeFields } from './RangeFields.js';
@@ -57,6 +58,8 @@ function LookSettings({ side }: { side: Side }) {
   );
 }
 
+const KINDS = choicesOf({ mask: 'Mask', labels: 'Labels', outlines: 'Outlines' });
+
 function OverlaySettings() {
   const overlay = useViewer((viewer) => viewer.overlay);
   const names = useWorkbench(
@@ -69,25 +72,13 @@ function OverlaySettings() {
     <fieldset disabled={names.length === 0}>
       <legend>Overlay on the input</legend>
       <div className="row">
-        <select
+        <Select
           aria-label="Overlay"
-          value={overlay.output ?? ''}
-          onChange={({ target }) => change({ output: target.value || undefined })}
-        >
-          <option value="">None</option>
-          {names.map((name) => (
-            <option key={name}>{name}</option>
-          ))}
-        </select>
-        <select
-          aria-label="Overlay kind"
-          value={overlay.kind}
-          onChange={({ target }) => change({ kind: target.value as typeof overlay.kind })}
-        >
-          <option value="mask">Mask</option>
-          <option value="labels">Labels</option>
-          <option value="outlines">Outlines</option>
-        </select>
+          value={overlay.output}
+          choices={[[undefined, 'None'], ...names]}
+          onChange={(output) => change({ output })}
+        />
+        <Select aria-label="Overlay kind" value={overlay.kind} choices={KINDS} onChange={(kind) => change({ kind })} />
         <input
           type="range"
           aria-label="Overlay opacity"

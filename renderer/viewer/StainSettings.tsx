@@ -1,10 +1,11 @@
 /** Each stain's colour and range, and whether the composite has it. */
 import { useShallow } from 'zustand/react/shallow';
-import { TINT_NAMES, type Tint } from '../../common/view/colour-maps.js';
+import { TINT_NAMES } from '../../common/view/colour-maps.js';
 import type { DisplayRange } from '../../common/view/protocol.js';
 import { lookOfStain } from '../model/view/layers.js';
 import { viewerStore, type StainLook } from '../model/view/state.js';
 import type { Tiles } from '../model/view/tiles.js';
+import { Select } from '../ui/Select.js';
 import { useTiles, useViewer } from '../ui/use-view.js';
 import { useWorkbench } from '../ui/use-workbench.js';
 import { RangeFields } from './RangeFields.js';
@@ -28,11 +29,7 @@ function Stain({ channel, name }: { channel: number; name: string }) {
           {composite && <input type="checkbox" checked={!isHidden} onChange={() => change({ isHidden: !isHidden })} />}
           <span className="ellipsis">{name}</span>
         </label>
-        <select aria-label="Colour" value={tint} onChange={({ target }) => change({ tint: target.value as Tint })}>
-          {TINT_NAMES.map((each) => (
-            <option key={each}>{each}</option>
-          ))}
-        </select>
+        <Select aria-label="Colour" value={tint} choices={TINT_NAMES} onChange={(chosen) => change({ tint: chosen })} />
       </div>
       <RangeFields range={range} found={found} onChange={(chosen) => change({ range: chosen })} />
     </div>

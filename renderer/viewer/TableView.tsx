@@ -1,5 +1,5 @@
 /** A 1-D output, as a plot above its exact values. Only the rows on screen are fetched. */
-import { useEffect, useEffectEvent, useMemo, useRef, useState, type KeyboardEvent } from 'react';
+import { useEffect, useEffectEvent, useMemo, useState, type KeyboardEvent } from 'react';
 import { useShallow } from 'zustand/react/shallow';
 import type { OutputRef, TableInfo } from '../../common/references.js';
 import { cellText, shortText } from '../../common/view/numbers.js';
@@ -7,7 +7,9 @@ import { clamp } from '../../common/view/viewport.js';
 import { CAPTION_HEIGHT } from '../model/view/arrangement.js';
 import { placeOfResult } from '../model/view/pictures.js';
 import { Plot } from '../ui/Plot.js';
+import { rowsMovedBy } from '../ui/row-keys.js';
 import { useAnswer } from '../ui/use-answer.js';
+import { useSize } from '../ui/use-size.js';
 import { useArrangement } from '../ui/use-view.js';
 import { useWorkbench } from '../ui/use-workbench.js';
 import { StaleMark } from './Captions.js';
@@ -47,23 +49,13 @@ function TablePlot({ output, info }: Props) {
 }
 
 function TableRows({ output, info }: Props) {
-  const scroller = useRef<HTMLDivElement>(null);
-  const [{ share, visible }, setScroll] = useState({ share: 0, visible: 1 });
-  function measure(): void {
-    const { scrollTop, scrollHeight, clientHeight } = scroller.current!;
-    setScroll({
-      share: scrollTop / (scrollHeight - clientHeight || 1),
-      visible: Math.floor(clientHeight / ROW_HEIGHT) - 1,
-    });
-  }
-  useEffect(() => {
-    const resizes = new ResizeObserver(measure);
-    resizes.observe(scroller.current!);
-    return () => resizes.disconnect();
-  }, []);
+  const [scroller, { height }] = useSize<HTMLDivElement>();
+  const [top, setTop] = useState(0);
+  const fullHeight = Math.min((info.rows + 1) * ROW_HEIGHT, MAX_HEIGHT);
+  const travel = Math.max(fullHeight - height, 1);
 
-  const count = Math.max(Math.min(visible, info.rows), 0);
-  const first = Math.round(Math.min(share, 1) * (info.rows - count));
+  const count = clamp(Math.floor(height / ROW_HEIGHT) - 1, 0, info.rows);
+  const first = Math.round(Math.min(top / travel, 1) * (info.rows - count));
   const start = Math.max(Math.floor(first / PAGE) - 1, 0) * PAGE;
   const { value, request, current } = useAnswer('rows', { ref: output, start, count: 4 * PAGE });
   function cell(column: number, row: number, rounded = false): string {
@@ -78,14 +70,11 @@ function TableRows({ output, info }: Props) {
   const pick = (row?: number) => void pickRow(output, row);
   const scrollTo = useEffectEvent((row?: number) => {
     if (row === undefined || (row >= first && row < first + count)) return;
-    const { scrollHeight, clientHeight } = scroller.current!;
-    const top = row < first ? row : row - count + 1;
-    scroller.current!.scrollTop = (top / (info.rows - count)) * (scrollHeight - clientHeight);
+    scroller.current!.scrollTop = ((row < first ? row : row - count + 1) / (info.rows - count)) * travel;
   });
   useEffect(() => scrollTo(picked), [picked]);
   function onKeyDown(event: KeyboardEvent): void {
-    const steps = { ArrowUp: -1, ArrowDown: 1, PageUp: -count, PageDown: count, Home: -Infinity, End: Infinity };
-    const step = (steps as Partial<Record<string, number>>)[event.key];
+    const step = rowsMovedBy(event.key, count);
     if (event.key === 'Escape') pick();
     else if (step && info.rows) pick(clamp((picked ?? first - Math.sign(step)) + step, 0, info.rows - 1));
     else return;
@@ -100,10 +89,10 @@ function TableRows({ output, info }: Props) {
       role="group"
       aria-label="Rows"
       aria-busy={!current}
-      onScroll={measure}
+      onScroll={({ currentTarget }) => setTop(currentTarget.scrollTop)}
       onKeyDown={onKeyDown}
     >
-      <div style={{ height: Math.min((info.rows + 1) * ROW_HEIGHT, MAX_HEIGHT) }}>
+      <div style={{ height: fullHeight }}>
         <table className="figures" aria-label="Values of the output" aria-rowcount={info.rows + 1}>
           <thead>
             <tr style={{ height: ROW_HEIGHT }}>

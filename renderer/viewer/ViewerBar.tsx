@@ -5,41 +5,23 @@ import { setState } from '../model/store.js';
 import { viewerStore } from '../model/view/state.js';
 import { CommandButton } from '../ui/CommandButton.js';
 import type { Command } from '../ui/commands.js';
-import { CommandItem, Menu } from '../ui/Menu.js';
+import { CommandItems, Menu } from '../ui/Menu.js';
+import { Select } from '../ui/Select.js';
 import { useArrangement, useViewer } from '../ui/use-view.js';
 import { useWorkbench } from '../ui/use-workbench.js';
-import {
-  channelChoices,
-  fitCommand,
-  MODE_COMMANDS,
-  pinCommand,
-  regionCommand,
-  TOOL_COMMANDS,
-  ZOOM_COMMANDS,
-} from './commands.js';
+import { channelChoices, MODE_COMMANDS, TOOL_COMMANDS, ZOOM_COMMANDS } from './commands.js';
 import { DisplaySettings } from './DisplaySettings.js';
 
 const CHANNEL_LABELS = { all: 'All', luma: 'Luma', 0: 'Red', 1: 'Green', 2: 'Blue', 3: 'Alpha' };
 
-const buttons = (commands: Command[]) =>
-  commands.map((command) => <CommandButton key={command.id} command={command} />);
+const buttons = (commands: Command[]) => commands.map(({ id }) => <CommandButton key={id} command={id} />);
 
 function OutputChoice() {
   const names = useWorkbench(useShallow(({ result }) => result?.outputs.map(({ name }) => name) ?? []));
   const shown = useWorkbench((work) => shownOutput(work)?.name);
   if (names.length < 2) return null;
-  return (
-    <select
-      aria-label="Output"
-      title="Output"
-      value={shown}
-      onChange={({ target }) => setState({ output: target.value })}
-    >
-      {names.map((name) => (
-        <option key={name}>{name}</option>
-      ))}
-    </select>
-  );
+  const show = (output: string) => setState({ output });
+  return <Select aria-label="Output" title="Output" value={shown} choices={names} onChange={show} />;
 }
 
 function ChannelSelect() {
@@ -51,18 +33,13 @@ function ChannelSelect() {
     ? { all: 'All', luma: 'Luma' }
     : CHANNEL_LABELS;
   return (
-    <select
+    <Select
       aria-label="Channel"
       title="Channel (C)"
-      value={choices.indexOf(channel)}
-      onChange={({ target }) => viewerStore.setState({ channel: choices[target.selectedIndex] })}
-    >
-      {choices.map((choice, index) => (
-        <option key={choice} value={index}>
-          {labels[choice] ?? `Channel ${choice}`}
-        </option>
-      ))}
-    </select>
+      value={channel}
+      choices={choices.map((choice) => [choice, labels[choice] ?? `Channel ${choice}`])}
+      onChange={(chosen) => viewerStore.setState({ channel: chosen })}
+    />
   );
 }
 
@@ -70,9 +47,7 @@ function ZoomMenu() {
   const percent = 100 * useArrangement(({ panels }) => panels[0]?.view.zoom ?? 1);
   return (
     <Menu label="Zoom" face={<span className="zoom">{percent.toFixed(percent < 10 ? 1 : 0)}%</span>}>
-      {ZOOM_COMMANDS.map((command) => (
-        <CommandItem key={command.id} command={command} />
-      ))}
+      <CommandItems of={ZOOM_COMMANDS.map(({ id }) => id)} />
     </Menu>
   );
 }
@@ -80,16 +55,18 @@ function ZoomMenu() {
 export function ViewerBar() {
   return (
     <div className="bar viewer-bar" role="toolbar" aria-label="Viewer">
-      {buttons([...MODE_COMMANDS, pinCommand])}
+      {buttons(MODE_COMMANDS)}
+      <CommandButton command="view.pin" />
       <span className="divider" />
-      {buttons([...TOOL_COMMANDS, regionCommand])}
+      {buttons(TOOL_COMMANDS)}
+      <CommandButton command="run.region" />
       <span className="divider" />
       <OutputChoice />
       <ChannelSelect />
       <DisplaySettings />
       <span className="spacer" />
       <ZoomMenu />
-      {buttons([fitCommand])}
+      <CommandButton command="view.fit" />
     </div>
   );
 }

@@ -22,7 +22,7 @@ import { getState, setState } from '../model/store.js';
 import { arrangementStore, type Arrangement } from '../model/view/arrangement.js';
 import { alignment, isLabels } from '../model/view/pictures.js';
 import { clearMarks, viewerStore, type Mode, type Tool } from '../model/view/state.js';
-import type { Command } from '../ui/commands.js';
+import { inMenu, type CommandEntry } from '../ui/commands.js';
 import { exportView } from './export-view.js';
 import { firstView, zoomTo, zoomToFit } from './navigation.js';
 
@@ -30,64 +30,46 @@ const arrangement = () => arrangementStore.getState();
 const viewer = () => viewerStore.getState();
 const hasPicture = () => arrangement().panels.length > 0;
 const hasBoth = () => Boolean(arrangement().before && arrangement().after);
-const inView = (group: number) => ({ name: 'View', group }) as const;
 
-function modeCommand(mode: Mode, label: string, icon: LucideIcon, keys: string, enabled = hasBoth): Command {
-  return {
-    id: `view.${mode}`,
-    label,
-    icon,
-    keys,
-    menu: inView(1),
-    enabled,
-    checked: () => arrangement().mode === mode,
-    run: () => viewerStore.setState((old) => ({ mode, flipped: old.mode === 'flip' && !old.flipped })),
-  };
-}
-
-export const MODE_COMMANDS = [
-  modeCommand('side-by-side', 'Side by Side', Columns2, 'S'),
-  modeCommand('wipe', 'Wipe', SquareSplitHorizontal, 'W'),
-  modeCommand('flip', 'Flip between Before and After', Repeat2, 'F'),
-  modeCommand('difference', 'Difference', Diff, 'D', () => alignment(arrangement()) !== undefined),
-];
-
-function toolCommand(tool: Tool, label: string, icon: LucideIcon, keys: string): Command {
-  return {
-    id: `view.tool.${tool}`,
-    label,
-    icon,
-    keys,
-    menu: inView(3),
-    enabled: hasPicture,
-    checked: () => viewer().tool === tool,
-    run: () => viewerStore.setState({ tool }),
-  };
-}
-
-export const TOOL_COMMANDS = [
-  toolCommand('pan', 'Pan', Hand, 'H'),
-  toolCommand('region', 'Select a Region', SquareDashed, 'R'),
-  toolCommand('line', 'Draw a Profile Line', Slash, 'L'),
-];
-
-const zoomCommand = (id: string, label: string, keys: string, run: () => void): Command => ({
-  id: `view.${id}`,
+const modeCommand = (mode: Mode, label: string, icon: LucideIcon, keys: string, enabled = hasBoth): CommandEntry => ({
   label,
+  icon,
   keys,
-  menu: inView(2),
-  enabled: hasPicture,
-  run,
+  enabled,
+  checked: () => arrangement().mode === mode,
+  run: () => viewerStore.setState((old) => ({ mode, flipped: old.mode === 'flip' && !old.flipped })),
 });
+
+export const MODE_COMMANDS = inMenu('View', 1, {
+  'view.side-by-side': modeCommand('side-by-side', 'Side by Side', Columns2, 'S'),
+  'view.wipe': modeCommand('wipe', 'Wipe', SquareSplitHorizontal, 'W'),
+  'view.flip': modeCommand('flip', 'Flip between Before and After', Repeat2, 'F'),
+  'view.difference': modeCommand('difference', 'Difference', Diff, 'D', () => alignment(arrangement()) !== undefined),
+});
+
+const toolCommand = (tool: Tool, label: string, icon: LucideIcon, keys: string): CommandEntry => ({
+  label,
+  icon,
+  keys,
+  enabled: hasPicture,
+  checked: () => viewer().tool === tool,
+  run: () => viewerStore.setState({ tool }),
+});
+
+export const TOOL_COMMANDS = inMenu('View', 3, {
+  'view.tool.pan': toolCommand('pan', 'Pan', Hand, 'H'),
+  'view.tool.region': toolCommand('region', 'Select a Region', SquareDashed, 'R'),
+  'view.tool.line': toolCommand('line', 'Draw a Profile Line', Slash, 'L'),
+});
+
 const zoomStep = (direction: 1 | -1) => () => zoomTo(steppedZoom(firstView()?.zoom ?? 1, direction));
 
-export const fitCommand: Command = { ...zoomCommand('fit', 'Fit the Picture', '0', zoomToFit), icon: Maximize };
-export const ZOOM_COMMANDS = [
-  zoomCommand('zoom-in', 'Zoom In', '=', zoomStep(1)),
-  zoomCommand('zoom-out', 'Zoom Out', '-', zoomStep(-1)),
-  zoomCommand('actual-size', 'Actual Pixels', '1', () => zoomTo(1)),
-  fitCommand,
-];
+export const ZOOM_COMMANDS = inMenu('View', 2, {
+  'view.zoom-in': { label: 'Zoom In', keys: '=', enabled: hasPicture, run: zoomStep(1) },
+  'view.zoom-out': { label: 'Zoom Out', keys: '-', enabled: hasPicture, run: zoomStep(-1) },
+  'view.actual-size': { label: 'Actual Pixels', keys: '1', enabled: hasPicture, run: () => zoomTo(1) },
+  'view.fit': { label: 'Fit the Picture', icon: Maximize, keys: '0', enabled: hasPicture, run: zoomToFit },
+});
 
 /** The result, unless it is of an earlier input. */
 function pinnable() {
@@ -104,46 +86,6 @@ async function togglePin(): Promise<void> {
   viewerStore.setState({ pinned: ref && { ...after, title: 'Pinned', ref } });
 }
 
-export const pinCommand: Command = {
-  id: 'view.pin',
-  label: 'Pin the Result to Compare Against',
-  icon: Pin,
-  keys: 'P',
-  menu: inView(1),
-  enabled: () => isPinned() || Boolean(pinnable()),
-  checked: isPinned,
-  run: togglePin,
-};
-
-export const regionCommand: Command = {
-  id: 'run.region',
-  label: 'Run on the Region Alone',
-  icon: Focus,
-  keys: 'Shift+R',
-  menu: { name: 'Run', group: 5 },
-  enabled: () => Boolean(getState().region ?? (arrangement().input && viewer().selection)),
-  checked: () => getState().region !== undefined,
-  run: () => setState(({ region }) => ({ region: region ? undefined : viewer().selection })),
-};
-
-const clearMarksCommand: Command = {
-  id: 'view.clear-marks',
-  label: 'Clear the Region and Line',
-  menu: inView(3),
-  enabled: () => Boolean(viewer().selection ?? viewer().line),
-  run: clearMarks,
-};
-
-export const exportViewCommand: Command = {
-  id: 'file.export-view',
-  label: 'Export View…',
-  icon: ImageDown,
-  keys: 'Mod+Shift+E',
-  menu: { name: 'File', group: 3 },
-  enabled: () => hasPicture() || arrangement().table !== undefined,
-  run: exportView,
-};
-
 /** What either side has to choose from. Index 3 is alpha, also in a grey picture. */
 export function channelChoices({ before, after }: Arrangement): ChannelChoice[] {
   const formats = [before, after].flatMap((picture) => picture?.info ?? []).filter(({ stains }) => !stains);
@@ -153,44 +95,67 @@ export function channelChoices({ before, after }: Arrangement): ChannelChoice[] 
   return ['all', ...singles, ...alpha, ...(colours > 1 ? (['luma'] as const) : [])];
 }
 
-const nextChannelCommand: Command = {
-  id: 'view.next-channel',
-  label: 'Next Channel',
-  keys: 'C',
-  menu: inView(2),
-  enabled: hasPicture,
-  run() {
-    const choices = channelChoices(arrangement());
-    if (countAlong(getState(), 'channel') > 1) stepAlong('channel', 1, { wrap: true });
-    else viewerStore.setState(({ channel }) => ({ channel: choices[choices.indexOf(channel) + 1] ?? 'all' }));
-  },
-};
+function showNextChannel(): void {
+  const choices = channelChoices(arrangement());
+  if (countAlong(getState(), 'channel') > 1) stepAlong('channel', 1, { wrap: true });
+  else viewerStore.setState(({ channel }) => ({ channel: choices[choices.indexOf(channel) + 1] ?? 'all' }));
+}
 
 const labelsOutput = () =>
   getState().result?.outputs.findLast(({ name, info }) => info.kind === 'picture' && isLabels(name));
 const isOutlined = () => viewer().overlay.kind === 'outlines' && arrangement().overlay !== undefined;
 
-const outlinesCommand: Command = {
-  id: 'view.outlines',
-  label: 'Outline the Objects on the Input',
-  keys: 'O',
-  menu: inView(2),
-  enabled: () => isOutlined() || (labelsOutput() ?? arrangement().after) !== undefined,
-  checked: isOutlined,
-  run() {
-    const output = isOutlined() ? undefined : (labelsOutput() ?? arrangement().after)?.name;
-    viewerStore.setState({ overlay: { output, kind: 'outlines', opacity: 1 } });
-  },
-};
-
 export const viewerCommands = [
   ...MODE_COMMANDS,
-  pinCommand,
+  ...inMenu('View', 1, {
+    'view.pin': {
+      label: 'Pin the Result to Compare Against',
+      icon: Pin,
+      keys: 'P',
+      enabled: () => isPinned() || Boolean(pinnable()),
+      checked: isPinned,
+      run: togglePin,
+    },
+  }),
   ...ZOOM_COMMANDS,
-  nextChannelCommand,
-  outlinesCommand,
+  ...inMenu('View', 2, {
+    'view.next-channel': { label: 'Next Channel', keys: 'C', enabled: hasPicture, run: showNextChannel },
+    'view.outlines': {
+      label: 'Outline the Objects on the Input',
+      keys: 'O',
+      enabled: () => isOutlined() || (labelsOutput() ?? arrangement().after) !== undefined,
+      checked: isOutlined,
+      run() {
+        const output = isOutlined() ? undefined : (labelsOutput() ?? arrangement().after)?.name;
+        viewerStore.setState({ overlay: { output, kind: 'outlines', opacity: 1 } });
+      },
+    },
+  }),
   ...TOOL_COMMANDS,
-  clearMarksCommand,
-  regionCommand,
-  exportViewCommand,
+  ...inMenu('View', 3, {
+    'view.clear-marks': {
+      label: 'Clear the Region and Line',
+      enabled: () => Boolean(viewer().selection ?? viewer().line),
+      run: clearMarks,
+    },
+  }),
+  ...inMenu('Run', 5, {
+    'run.region': {
+      label: 'Run on the Region Alone',
+      icon: Focus,
+      keys: 'Shift+R',
+      enabled: () => Boolean(getState().region ?? (arrangement().input && viewer().selection)),
+      checked: () => getState().region !== undefined,
+      run: () => setState(({ region }) => ({ region: region ? undefined : viewer().selection })),
+    },
+  }),
+  ...inMenu('File', 3, {
+    'file.export-view': {
+      label: 'Export View…',
+      icon: ImageDown,
+      keys: 'Mod+Shift+E',
+      enabled: () => hasPicture() || arrangement().table !== undefined,
+      run: exportView,
+    },
+  }),
 ];

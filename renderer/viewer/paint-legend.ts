@@ -7,7 +7,7 @@ import type { DrawnTile } from '../model/view/tiles.js';
 import { cssColour, type Brush } from '../ui/ink.js';
 
 /** In CSS pixels. */
-const BOX = { height: 22, inset: 8, gap: 6 };
+export const BOX = { height: 22, inset: 8, gap: 6 };
 const BAR = { width: 96, height: 8 };
 const STOPS = [0, 1, ...Array.from({ length: 15 }, (_, i) => 16 * (i + 1)), LEVELS - 2, LEVELS - 1];
 
@@ -64,6 +64,16 @@ function itemsOf(brush: Brush, { wish: { layer, picture }, range, nonFinite }: D
   ];
 }
 
+/** In CSS pixels. It leaves the origin at the middle of the box's left edge. */
+export function paintBox({ context, ink, ratio }: Brush, left: number, bottom: number, width: number): void {
+  context.scale(ratio, ratio);
+  context.translate(Math.round(left), Math.round(bottom - BOX.height / 2));
+  context.fillStyle = `${ink.chrome}e8`;
+  context.beginPath();
+  context.roundRect(0, -BOX.height / 2, width, BOX.height, 4);
+  context.fill();
+}
+
 /** Returns how wide it is, in screen pixels. */
 export function paintLegend(brush: Brush, { clip, view: { pane } }: Panel, drawn: DrawnTile): number {
   const { context, ink, ratio } = brush;
@@ -73,12 +83,7 @@ export function paintLegend(brush: Brush, { clip, view: { pane } }: Panel, drawn
   const width = items.reduce((sum, item) => sum + item.width + BOX.gap, BOX.gap);
   const left = clip.x > pane.x ? (pane.x + pane.width) / ratio - width - BOX.inset : clip.x / ratio + BOX.inset;
 
-  context.scale(ratio, ratio);
-  context.translate(Math.round(left), Math.round((pane.y + pane.height) / ratio - BOX.inset - BOX.height / 2));
-  context.fillStyle = `${ink.chrome}e8`;
-  context.beginPath();
-  context.roundRect(0, -BOX.height / 2, width, BOX.height, 4);
-  context.fill();
+  paintBox(brush, left, (pane.y + pane.height) / ratio - BOX.inset, width);
   let x = BOX.gap;
   for (const item of items) {
     item.paint(Math.round(x));

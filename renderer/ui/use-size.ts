@@ -1,10 +1,10 @@
-import { useEffect, useRef, useState } from 'react';
+import { useLayoutEffect, useRef, useState } from 'react';
 
 /** The size of an element in CSS pixels, and the ref that names it. */
 export function useSize<E extends Element>() {
   const ref = useRef<E>(null);
   const [size, setSize] = useState({ width: 0, height: 0 });
-  useEffect(() => {
+  useLayoutEffect(() => {
     const element = ref.current!;
     const resizes = new ResizeObserver(() => setSize({ width: element.clientWidth, height: element.clientHeight }));
     resizes.observe(element);
