@@ -6,7 +6,7 @@ import json
 import re
 import sys
 import time
-from functools import cache
+from functools import cache, reduce
 
 import numpy as np
 from scipy import fft, ndimage
@@ -44,6 +44,9 @@ class Scene:
         self.f32 = np.float32(self.u16 / 4095)
         self.relief = ndimage.gaussian_filter(-self.f32, 2)
         self.moved = np.roll(self.f32, (3, -7), (-2, -1))
+        for length in 5, 15, 31, 101:
+            bell = np.exp(-0.5 * np.linspace(-3, 3, length) ** 2)
+            setattr(self, f"psf{length}", np.float32(reduce(np.multiply.outer, [bell / bell.sum()] * len(shape))))
 
 
 scene = cache(lambda size, turn: Scene(SHAPES[size], turn))
@@ -74,7 +77,8 @@ def on_gpu(call, pictures):
 rows = []
 
 
-def row(entry, source, peer, args=None, *, files=None, gpu=None, size="plane", judged="picture", tolerance=0, misses=0):
+def row(entry, source, peer, args=None, *, files=None, gpu=None, size="plane", judged="picture", tolerance=0, misses=0,
+        remark=""):
     """`source` names a picture of the Scene, and `files` binds settings to others. `peer` and `gpu` take them in turn.
 
     `judged` says what of ours the peer's result is: its "picture", its table's "values", or the count of its "rows" or "labels".
@@ -82,7 +86,7 @@ def row(entry, source, peer, args=None, *, files=None, gpu=None, size="plane", j
     """
     args, files = args or {}, files or {}
     settings = ", ".join(f"{key} {value}" for key, value in args.items())
-    name = " ".join(filter(None, [entry, settings, f"({source}, {size})"]))
+    name = " ".join(filter(None, [entry, settings, remark, f"({source}, {size})"]))
     if not re.search(pattern, name):
         return
     pictures = [[getattr(scene(size, turn), each) for each in [source, *files.values()]] for turn in (0, 1)]
@@ -164,5 +168,9 @@ row("spectrum", "f32", lambda p: np.abs(fft.fftshift(fft.fftn(p))), tolerance=1e
     gpu=lambda p: cupy.abs(cupy.fft.fftshift(cupy.fft.fftn(p))))
 row("find-shift", "moved", lambda p, fixed: -registration.phase_cross_correlation(fixed, p, upsample_factor=20)[0][::-1],
     files={"reference": "f32"}, judged="values", tolerance=0.051)
+# scikit-image takes zeros beyond the border, which shows for some lengths of the psf.
+for length, size in (5, "plane"), (31, "plane"), (101, "plane"), (15, "volume"):
+    row("deconvolve", "f32", lambda p, psf: restoration.richardson_lucy(p, psf, 10, clip=False), files={"psf": f"psf{length}"},
+        size=size, remark=f"psf of {length}", tolerance=1e-3, misses=1 - np.prod([max(0, 1 - 3 * length / each) for each in SHAPES[size]]))
 
 print(json.dumps({"shapes": SHAPES, "rows": rows}))

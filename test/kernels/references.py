@@ -627,6 +627,8 @@ for against in "FIRST", "PREVIOUS":
          options={"axes": "tyx"})
 gaps("correct-drift", roomy(labelled.steadied), tolerance=0.01, make=labelled.drifting, volume=True, options={"axes": "tyx"}, misses=0.002)
 analysed("deconvolve", lambda p: analysis.deconvolved(p, own_psf(p), 3), lambda p: {"psf": bound("psf", own_psf(p)), "iterations": 3}, 1e-4)
+analysed("deconvolve", lambda p: analysis.deconvolved(p, own_psf(p), 3), tolerance=1e-4,
+         args=lambda p: {"psf": bound("psf", own_psf(p)), "iterations": 3, "direct_up_to": 0})
 case("skeleton", lambda p: 255 * shapes.skeletonize(p > 0), "u8", make=blobs, colour=False)
 case("skeleton", lambda p: 255 * shapes.thin(p > 0), "u8", {"method": "GUO_HALL"}, make=blobs, only=True)
 gaps("skeleton", lambda p: 255 * shapes.skeletonize(p > 0), tolerance=0, make=blobs)
