@@ -81,11 +81,11 @@ export function boxOf(shape: Shape, { channel, slice, time, rect }: Part = {}, o
   };
 }
 
-/** One channel of a colour picture is grey. Axes of size 1 are left out. */
 /** For a grid whose first sample is this one. */
 export const movedAffine = (affine: Shape['affine'], { x, y, z = 0 }: { x: number; y: number; z?: number }) =>
   affine?.map((value, i) => (i % 4 < 3 ? value : value + x * affine[i - 3]! + y * affine[i - 2]! + z * affine[i - 1]!));
 
+/** One channel of a colour picture is grey. Axes of size 1 are left out. */
 export function shapeOfBox(shape: Shape, { start, sizes }: Box): Shape {
   return shapeOf({
     ...shapeOf(shape),

@@ -10,10 +10,11 @@ interface Props<Value> {
 }
 
 export function Choice<Value extends string>({ label, choices, none, ...rest }: Props<Value>) {
+  const empty = '' as Value;
   return (
     <label>
       {label}
-      <Select aria-label={label} {...rest} choices={none ? [['' as Value, none], ...choices] : choices} />
+      <Select aria-label={label} {...rest} choices={none ? [[empty, none], ...choices] : choices} />
     </label>
   );
 }

@@ -16,9 +16,9 @@ import { isDicom, openDicom, PREAMBLE_BYTES, type DataSet } from './elements.js'
 interface Frame extends Place {
   /** Along the planes' normal, in millimetres. NaN where it is not stated. */
   position: number;
-  /** What orders the frames at one position. */
   /** Its first pixel, in the patient. */
   corner: number[];
+  /** What orders the frames at one position. */
   rank: number[];
   rescale?: Rescale;
 }
