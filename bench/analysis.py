@@ -10,7 +10,13 @@ from functools import cache, reduce
 
 import numpy as np
 from scipy import fft, ndimage
-from skimage import exposure, feature, filters, measure, morphology, registration, restoration, segmentation
+from skimage import exposure, feature, filters, measure, morphology, registration, restoration, segmentation, util
+
+try:
+    from skimage import graph
+    graph.RAG
+except AttributeError:  # before 0.20
+    from skimage.future import graph
 
 from support.batches import in_batches
 
@@ -111,6 +117,11 @@ def voronoi_otsu(picture):
     return segmentation.watershed(inside, seeds, mask=inside).max()
 
 
+def painted(labels, column):
+    table = measure.regionprops_table(labels, properties=["label", column])
+    return util.map_array(labels, table["label"], table[column])
+
+
 COLUMNS = ["label", "area", "centroid", "bbox", "intensity_mean", "intensity_min", "intensity_max", "axis_major_length",
            "axis_minor_length", "eccentricity", "perimeter", "solidity"]
 DISC = {"shape": "DISC"}
@@ -143,6 +154,12 @@ for size in "plane", "volume":
     row("split-objects", "mask", split, size=size, judged="labels", misses=0.05)
     row("voronoi-otsu", "u16", voronoi_otsu, size=size, judged="labels", misses=0.02)
     row("expand-labels", "labels", lambda p: segmentation.expand_labels(p, 5), {"distance": 5}, size=size, misses=0.005)
+    row("outline-labels", "labels", lambda p: p * segmentation.find_boundaries(p, mode="inner"), size=size)
+    row("relabel", "labels", lambda p: segmentation.relabel_sequential(p)[0], size=size)
+    row("filter-labels", "labels", lambda p: morphology.remove_small_objects(p, 400), {"min_area": 400}, size=size)
+row("filter-labels", "labels", lambda p: p * (painted(p, "eccentricity") <= 0.6), {"min_area": 0, "measurement": "eccentricity", "high": 0.6})
+row("paint-measurement", "labels", lambda p: painted(p, "perimeter"), {"measurement": "perimeter"}, tolerance=1e-3)
+row("find-neighbours", "labels", lambda p: len(graph.RAG(p, connectivity=2)) - 1, size="small", judged="rows")
 
 # Skeletons. In a volume the voxels differ, and the tests judge the topology.
 row("skeleton", "mask", lambda p: 255 * morphology.skeletonize(p > 0))
@@ -166,6 +183,7 @@ for radius, size in (5, "plane"), (25, "small"):
 # Frequencies
 row("spectrum", "f32", lambda p: np.abs(fft.fftshift(fft.fftn(p))), tolerance=1e-6 * side ** 2,
     gpu=lambda p: cupy.abs(cupy.fft.fftshift(cupy.fft.fftn(p))))
+row("band-pass", "f32", lambda p: filters.butterworth(filters.butterworth(p, 1 / 3, False), 1 / 40), {"margin": 0}, tolerance=1e-5)
 row("find-shift", "moved", lambda p, fixed: -registration.phase_cross_correlation(fixed, p, upsample_factor=20)[0][::-1],
     files={"reference": "f32"}, judged="values", tolerance=0.051)
 # scikit-image takes zeros beyond the border, which shows for some lengths of the psf.

@@ -22,7 +22,7 @@
 // @arg src = objects.labels
 // @arg areas = output(objects.total[0] + 1)
 // @arg on_border = output(count(areas))
-// @global (width + 63) / 64, height * depth
+#include "library/segment-launch.h"
 kernel void count_pixels(global const int *src, global uint *areas, global uint *on_border, int width, int height,
                          int depth) {
   const int left = get_global_id(0) * SEGMENT, right = min(left + SEGMENT, width);

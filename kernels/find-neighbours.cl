@@ -72,7 +72,7 @@ INLINE uint look_around(global const int *labels, int start, int end, int y, int
 // @arg slots = null
 // @arg sizes = output(objects.total[0] + 1)
 // @arg sum = output(2)
-// @global (width + 63) / 64, height * depth
+#include "library/segment-launch.h"
 kernel void walk_runs(global const int *labels, global const uint *starts, global const uint *known_sizes,
                       global uint *slots, global uint *sizes, global uint *sum, int width, int height, int depth,
                       float step_y, float step_z, float reach, int connectivity) {
@@ -105,7 +105,7 @@ kernel void walk_runs(global const int *labels, global const uint *starts, globa
 // @arg slots = output(2 * min(starts.total[0], ${MOST_SLOTS}))
 // @arg sizes = null
 // @arg sum = null
-// @global (width + 63) / 64, height * depth
+#include "library/segment-launch.h"
 
 // @pass counts count_neighbours
 // @arg slots = fill.slots
@@ -115,7 +115,7 @@ kernel void walk_runs(global const int *labels, global const uint *starts, globa
 // @arg counts = output(labels)
 // @arg is_used = output(labels)
 // @global labels
-// @local up to 64
+// @local up to GPU ? 64 : 1
 kernel void count_neighbours(global const uint *slots, global const uint *sizes, global const uint *starts,
                              global uint *counts, global uint *is_used, int labels) {
   const int label = get_global_id(0);
@@ -153,7 +153,7 @@ typedef struct {
 // @arg pairs = output(pair_rows.total[0])
 // @arg unit = physical ? pixel_width : 1
 // @global labels
-// @local up to 64
+// @local up to GPU ? 64 : 1
 kernel void list_neighbours(global const uint *slots, global const uint *sizes, global const uint *starts,
                             global const uint *places, global const uint *pair_places, global Neighbourhood *table,
                             global Pair *pairs, int labels, float unit) {

@@ -4,11 +4,9 @@
 // @pass largest find_largest
 // @arg src = input(grey)
 // @arg label = output(1)
-// @global (width + 63) / 64, height * depth
+#include "segment-launch.h"
 #include "order.h"
 
-// A work-item that walks along a row takes this many pixels.
-#define SEGMENT 64
 // Tables have a row for each label up to the greatest.
 #define MOST_LABELS (1 << 24)
 

@@ -31,7 +31,7 @@ typedef struct {
 // @arg lanes = channels(intensity)
 // @arg tallies = output(objects.total[0])
 // @arg lights = output((objects.total[0] + 1) * lanes)
-// @global (width + 63) / 64, height * depth
+#include "segment-launch.h"
 kernel void tally_runs(global const int *src, global const float *intensity, global Tally *tallies,
                        global Light *lights, int width, int height, int depth, int lanes, Sum slope, Sum intercept) {
   const int left = get_global_id(0) * SEGMENT, right = min(left + SEGMENT, width);
@@ -77,7 +77,7 @@ kernel void tally_runs(global const int *src, global const float *intensity, glo
 // @arg heights = output(objects.total[0])
 // @arg length = count(tallies)
 // @global max(length, 1)
-// @local up to 64
+// @local up to GPU ? 64 : 1
 kernel void choose_objects(global const Tally *tallies, global uint *kept, global uint *heights, int length, int width, int height,
                            int depth, float min_area, int drop_border) {
   const int i = get_global_id(0);
@@ -122,7 +122,7 @@ typedef struct {
 // @arg spreads = output(objects.total[0])
 // @arg contrasts = output(count(lights))
 // @arg reaches = output(2 * boxes.total[0])
-// @global (width + 63) / 64, height * depth
+#include "segment-launch.h"
 kernel void spread_runs(global const int *src, global const float *intensity, global const Tally *tallies,
                         global const Light *lights, global const uint *kept, global const uint *first_rows,
                         global Spread *spreads, global Contrast *contrasts, global int *reaches, int width, int height,
@@ -195,7 +195,7 @@ kernel void spread_runs(global const int *src, global const float *intensity, gl
 // @arg length = count(tallies)
 // @arg pixel_size = pixel_width * pixel_height * (VOLUME ? pixel_depth : 1)
 // @global max(length, 1)
-// @local up to 64
+// @local up to GPU ? 64 : 1
 kernel void list_objects(global const Tally *tallies, global const Light *lights, global const Contrast *contrasts,
                          global const uint *kept, global const uint *places,
                          global const Spread *spreads, global const int *reaches, global const uint *first_rows,

@@ -33,7 +33,7 @@ typedef struct {
 // @arg is_wanted = largest.label[0] <= ${MOST_LABELS}
 // @arg signs = output(1)
 // @arg seen = output(is_wanted ? largest.label[0] + 1 : 1)
-// @global (width + 63) / 64, height * depth
+#include "segment-launch.h"
 kernel void look_for_labels(global const T *src, global Signs *signs, global uint *seen, int width, int height,
                             int depth, int is_wanted) {
   const int left = get_global_id(0) * SEGMENT, y = get_global_id(1) % height, z = get_global_id(1) / height;
@@ -72,8 +72,8 @@ kernel void look_for_labels(global const T *src, global Signs *signs, global uin
 // @arg labels = output(width, height, depth)
 // @arg total = output(1)
 // @global width, height * depth
-kernel void take_objects(global const T *src, global const int *regions, global int *labels, global int *total,
-                         int width, int rows, int is_labels, int greatest) {
+kernel void take_objects(global const T *restrict src, global const int *restrict regions, global int *restrict labels,
+                         global int *restrict total, int width, int rows, int is_labels, int greatest) {
   if (get_global_id(0) >= width || get_global_id(1) >= rows) return;
   const size_t i = get_global_id(1) * width + get_global_id(0);
   labels[i] = is_labels ? as_label(src[i]) : regions[i];

@@ -12,8 +12,13 @@ typedef struct {
   uint total;
 } Part;
 
-// A lone work-group hides no latency, so each work-item starts this many loads before it waits.
+// A lone work-group hides no latency, so each work-item starts this many loads before it waits. A CPU would only
+// take longer to build that.
+#if defined(GPU) && !GPU
+#define SCAN_BATCH 1
+#else
 #define SCAN_BATCH 16
+#endif
 
 INLINE void load_batch(uint *batch, global const uint *list, int first, int end) {
   UNROLL for (int i = 0; i < SCAN_BATCH; i++) batch[i] = list[min(first + i, end - 1)];

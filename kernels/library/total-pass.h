@@ -8,7 +8,7 @@
 // @arg before = output(max(length, 1))
 // @arg total = output(1)
 // @global local_width
-// @local up to SCAN_GROUP
+// @local up to GPU ? SCAN_GROUP : 1
 // @require local_width <= SCAN_GROUP
 #undef STAGE
 #undef COUNTS
