@@ -7,13 +7,13 @@
 //
 // @let shortest = 3.0 [0..50]
 // @let longest = 40.0 [0..500]
-// @let order = 2.0 [1..10]
+// @let order = 2 [1..10]
 // @let margin = max(shortest, longest)
 // @let physical = 0 [0, 1]
 #include "library/fourier.h"
 #include "library/calibrated.h"
 // @require shortest >= 0 && (longest == 0 || longest > shortest) "shortest must not be below 0, and longest must be above it, or 0"
-// @require order > 0 "the order must be above 0"
+// @require order >= 1 && order <= 64 && order == floor(order) "the order must be a whole number from 1 to 64"
 // @require margin >= 0 "the margin must not be below 0"
 // @arg step_x = physical ? pixel_width : 1
 // @arg step_y = physical ? pixel_height : 1
@@ -65,6 +65,13 @@ kernel void add_margin(global const float *src, global const uint *bits, global 
 #define FROM padded.dst
 #include "library/fourier-passes.h"
 
+// On a CPU, pown would take longer than the transform.
+INLINE float power(float base, int order) {
+  float product = 1;
+  UNROLL for (int bit = 1; bit <= 64; bit *= 2, base *= base) product *= order & bit ? base : 1;
+  return product;
+}
+
 // The way back is the same transform, between conjugates.
 //
 // @pass band keep_band
@@ -72,13 +79,13 @@ kernel void add_margin(global const float *src, global const uint *bits, global 
 // @arg dst = output(count(waves))
 // @global width ${PAD_X}, (height ${PAD_Y}) * (depth ${PAD_Z})
 kernel void keep_band(global const float2 *waves, global float2 *dst, int3 sizes, float step_x, float step_y, float step_z,
-                      float shortest, float longest, float order) {
+                      float shortest, float longest, int order) {
   THIS_PLACE;
-  const float3 frequency = (float3)(about_zero(at.x, sizes.x) / step_x, about_zero(at.y, sizes.y) / step_y,
-                                    about_zero(at.z, sizes.z) / step_z) / convert_float3(sizes);
-  const float square = dot(frequency, frequency);
-  const float low_pass = 1 / (1 + pow(square * shortest * shortest, order));
-  const float high_pass = longest > 0 ? 1 - 1 / (1 + pow(square * longest * longest, order)) : 1;
+  const float along_x = about_zero(at.x, sizes.x) / (step_x * sizes.x), along_y = about_zero(at.y, sizes.y) / (step_y * sizes.y);
+  const float along_z = about_zero(at.z, sizes.z) / (step_z * sizes.z);
+  const float square = along_x * along_x + along_y * along_y + along_z * along_z;
+  const float low_pass = 1 / (1 + power(square * shortest * shortest, order));
+  const float high_pass = longest > 0 ? 1 - 1 / (1 + power(square * longest * longest, order)) : 1;
   dst[i] = conjugate(waves[i]) * (low_pass * high_pass / (sizes.x * sizes.y * sizes.z));
 }
 #define STAGE back

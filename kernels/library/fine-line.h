@@ -4,4 +4,4 @@
 // @arg about = ${ABOUT}
 // @arg lines = count(src) / length
 // @arg dst = output(lines * ${FINE})
-// @global lines, ${FINE}
+// @global lines, ${FINE} / 8

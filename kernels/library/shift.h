@@ -36,21 +36,21 @@ INLINE float2 slopes_at(global const float *sample, int3 at, int3 sizes) {
          M_SQRT1_2_F * slope_at(sample, at.z, sizes.z, sizes.x * sizes.y);
 }
 
-INLINE float share_at(int3 at, int3 sizes, float3 shift) {
-  const float3 middle = convert_float3(at) + 0.5f;
-  const float3 inside = fmin(middle - fmax(shift, 0), convert_float3(sizes) + fmin(shift, 0) - middle);
-  const float3 shares = smoothstep((float3)0, (float3)FADE, inside);
-  return shares.x * shares.y * shares.z;
+INLINE float share_along(int at, int length, int steps) {
+  const float shift = steps * (1.0f / STEPS_PER_PIXEL), middle = at + 0.5f;
+  const float inside = clamp(min(middle - max(shift, 0.0f), length + min(shift, 0.0f) - middle) / FADE, 0.0f, 1.0f);
+  return inside * inside * (3 - 2 * inside);
 }
+#define SHARE(sign) \
+  (steps ? share_along(x, width, sign * steps[0]) * share_along(y, height, sign * steps[1]) * share_along(z, depth, sign * steps[2]) : 1)
 
 // With `steps`, only of what both pictures show.
 kernel void take_slopes(global const float *src, global const float *reference, global const int *steps,
                         global float2 *own, global float2 *other, int width, int height, int depth) {
   THIS_VOXEL;
   const int3 at = (int3)(x, y, z), sizes = (int3)(width, height, depth);
-  const float3 shift = steps ? convert_float3(vload3(0, steps)) / STEPS_PER_PIXEL : 0;
-  own[i] = slopes_at(src + i, at, sizes) * (steps ? share_at(at, sizes, shift) : 1);
-  other[i] = slopes_at(reference + i, at, sizes) * (steps ? share_at(at, sizes, -shift) : 1);
+  own[i] = slopes_at(src + i, at, sizes) * SHARE(1);
+  other[i] = slopes_at(reference + i, at, sizes) * SHARE(-1);
 }
 
 // The transform of this is the cross-correlation of the smoothed slopes. It is scaled so that no sum overflows.
@@ -58,13 +58,19 @@ kernel void cross_spectrum(global const float2 *own, global const float2 *other,
                            int height, int depth, float smoothing) {
   THIS_VOXEL;
   const float voxels = (float)width * height * depth;
-  const float2 frequency = 2 * M_PI_F * smoothing * (float2)(about_zero(x, width), about_zero(y, height)) / (float2)(width, height);
-  dst[i] = times(conjugate(own[i]) / voxels, other[i] / voxels) * exp(-dot(frequency, frequency));
+  const float along_x = 2 * M_PI_F * smoothing * about_zero(x, width) / width;
+  const float along_y = 2 * M_PI_F * smoothing * about_zero(y, height) / height;
+  // This is near enough to the Gaussian exp(-squares), which a CPU would take far longer for.
+  float weight = max(1 - (along_x * along_x + along_y * along_y) / 64, 0.0f);
+  UNROLL for (int k = 0; k < 6; k++) weight *= weight;
+  dst[i] = times(conjugate(own[i]) / voxels, other[i] / voxels) * (weight > 1e-9f ? weight : 0);
 }
 
 INLINE int best_of(global const float2 *values, int first, int end) {
   int best = first;
-  ROLLED for (int i = first; i < end; i++) best = values[i].x > values[best].x ? i : best;
+  float greatest = values[first].x;
+  ROLLED for (int i = first; i < end; i++)
+    if (values[i].x > greatest) best = i, greatest = values[i].x;
   return best;
 }
 
@@ -84,25 +90,48 @@ kernel void best_of_rows(global const float2 *correlation, global const int *bes
 
 // The correlation is worked out at FINE places about a shift, one axis after another. They lie 0, 1, -1, 2, -2 and so on
 // steps from it, so that a tie goes to the nearest.
-#define FINE 31
+#define FINE 32
 #define STEPS_TO(place) ((place) % 2 ? ((place) + 1) / 2 : -(place) / 2)
-// A phase is turned on from the last one this many times, before its error would count.
-#define TURNS 32
+// A phase is turned on from the last one, in long and in short strides, so that the errors of few products add up.
+#define STRIDE 32
+
+// Of eight places.
+typedef struct {
+  float8 real, imaginary;
+} Phases;
+
+INLINE Phases product_of(Phases a, Phases b) {
+  const Phases product = {a.real * b.real - a.imaginary * b.imaginary, a.real * b.imaginary + a.imaginary * b.real};
+  return product;
+}
+
+RARE void find_phases(Phases *phases, int frequency, int steps, int first_place, int length) {
+  const long circle = (long)STEPS_PER_PIXEL * length;
+  ROLLED for (int lane = 0; lane < 8; lane++) {
+    const float2 phase = turned(-2.0f * ((long)frequency * (steps + STEPS_TO(first_place + lane)) % circle) / circle);
+    ((float *)&phases->real)[lane] = phase.x, ((float *)&phases->imaginary)[lane] = phase.y;
+  }
+}
 
 // It takes away the fastest axis of `src`, and makes its places the slowest of `dst`.
 kernel void correlate_finely(global const float2 *src, global const int *about, global float2 *dst, int length, int lines,
                              int axis) {
-  const int line = get_global_id(0), place = get_global_id(1);
+  const int line = get_global_id(0), place = 8 * get_global_id(1), end = (length + 1) / 2;
   if (line >= lines || place >= FINE) return;
-  const long steps = about[axis] + STEPS_TO(place), circle = (long)STEPS_PER_PIXEL * length;
-  const float2 turn = turned(-2.0f * (steps % circle) / circle);
-  float2 sum = 0;
-  for (int first = -length / 2; first < (length + 1) / 2; first += TURNS) {
-    float2 phase = turned(-2.0f * (first * steps % circle) / circle);
-    ROLLED for (int k = first; k < min(first + TURNS, (length + 1) / 2); k++, phase = times(phase, turn))
-      sum += times(src[line * length + (k < 0 ? k + length : k)], phase);
+  Phases start, short_turn, long_turn, sum = {(float8)0, (float8)0};
+  find_phases(&start, -length / 2, about[axis], place, length);
+  find_phases(&short_turn, 1, about[axis], place, length);
+  find_phases(&long_turn, STRIDE, about[axis], place, length);
+  for (int first = -length / 2; first < end; first += STRIDE, start = product_of(start, long_turn)) {
+    Phases phase = start;
+    ROLLED for (int k = first; k < min(first + STRIDE, end); k++, phase = product_of(phase, short_turn)) {
+      const float2 value = src[line * length + (k < 0 ? k + length : k)];
+      sum.real += phase.real * value.x - phase.imaginary * value.y;
+      sum.imaginary += phase.real * value.y + phase.imaginary * value.x;
+    }
   }
-  dst[place * lines + line] = sum;
+  ROLLED for (int lane = 0; lane < 8; lane++)
+    dst[(place + lane) * lines + line] = (float2)(((float *)&sum.real)[lane], ((float *)&sum.imaginary)[lane]);
 }
 
 kernel void tell_shift(global const float2 *correlation, global const int *about, global Shift *table, global int *steps) {
