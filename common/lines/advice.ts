@@ -7,11 +7,11 @@ import type { PassProfile } from '../profile/profile.js';
 import { sum } from '../profile/statistics.js';
 import { product, showSizes } from '../sizes.js';
 import { uniformityOf } from '../source/analysis/uniform.js';
-import { ancestors, type Expression } from '../source/syntax/tree.js';
+import { ancestors, bracketed, type Expression } from '../source/syntax/tree.js';
 import { bytesOf, spell, targetOf } from '../source/syntax/types.js';
 import { isWasteful, WORD_BYTES, type MemoryModel } from './memory-models.js';
 import type { Demand, RooflinePoint } from './roofline.js';
-import { activeLanesOf, costOfLine, operationsOf, type CountedLine } from './rows.js';
+import { activeLanesOf, costOfLine, keyOf, operationsOf, type CountedLine } from './rows.js';
 
 export interface LineEvidence {
   lines: CountedLine[];
@@ -127,17 +127,42 @@ const collidingAtomics: Rule = (line) => {
   return { finding, saves: worst.cost * (1 - 1 / worst.turns) };
 };
 
-const idleLanes: Rule = (line, { model, lines, timed }) => {
+/** The outermost loop around a line whose own condition has as few lanes: they have left it, and took no other branch. */
+function loopLeftEarly(line: CountedLine, { lines, model }: LineEvidence, active: number): CountedLine | undefined {
+  const node = line.arithmetic[0]?.node ?? line.accesses[0]?.access.node;
+  return (node ? ancestors(node) : [])
+    .flatMap((loop) =>
+      loop.kind === 'loop' && loop.condition && !uniformityOf(loop.condition, line.reach)
+        ? line.reach.place(loop.condition)
+        : [],
+    )
+    .flatMap((place) => lines.filter((each) => keyOf(each) === keyOf(place)))
+    .findLast((head) => (activeLanesOf(head, model.lanes) ?? 1) < 1.2 * active);
+}
+
+const idleLanes: Rule = (line, evidence) => {
+  const { model, lines, timed } = evidence;
   const active = activeLanesOf(line, model.lanes) ?? 1;
   const fullest = Math.max(...lines.map((each) => activeLanesOf(each, model.lanes) ?? 0));
   if (active > 0.6 * fullest || product(timed.global) < model.lanes) return undefined;
+  const saves = costOfLine(line) * (1 - active);
+  const head = loopLeftEarly(line, evidence, active);
+  if (head) {
+    const finding = note('lanes-diverge', {
+      message: `On average only ${showShare(activeLanesOf(head, model.lanes)!)} of a warp's ${model.lanes} lanes are still in this loop, and the others wait for the one with most rounds.`,
+      fix: 'Give a warp work of like length: a narrow work-group such as // @local 8, 8 keeps its pixels close together. Or limit the rounds, and finish the few pixels that need more in a pass of their own.',
+      file: head.file,
+      line: head.line,
+    });
+    return { finding, saves };
+  }
   const finding = note('lanes-diverge', {
     message: `Only ${showShare(active)} of a warp's ${model.lanes} lanes run this line together, and the others wait.`,
     fix: 'Let neighbouring work-items take the same way: branch on ranges of ids and not on their remainders, compute what both ways share only once, or gather the pixels that need the work into a list for a pass of its own.',
     file: line.file,
     line: line.line,
   });
-  return { finding, saves: costOfLine(line) * (1 - active) };
+  return { finding, saves };
 };
 
 const rereading: Rule = (line, { demands, timed }) => {
@@ -170,6 +195,14 @@ function cheaperThan(node: Expression, { reach }: CountedLine): string {
   if (power === 0.5) return 'Use sqrt.';
   if (uniformity)
     return `Its value is the same for every work-item. Work it out once, and pass it as ${uniformity === 'by round' ? 'a constant table' : 'an argument'}.`;
+  const { parent } = bracketed(node);
+  if (
+    node.kind === 'call' &&
+    /^(sqrt|length|distance|hypot)$/.test(node.name) &&
+    parent?.kind === 'binary' &&
+    /^[<>]=?$/.test(parent.operator)
+  )
+    return 'It is only compared, so leave out the root, and square the other side.';
   if (node.kind === 'call') {
     const name = node.name === 'pow' ? 'powr' : node.name;
     const native = NATIVE.test(name)
@@ -232,8 +265,12 @@ const RULES = [uncoalesced, bankConflicts, scatteredConstants, collidingAtomics,
 export function adviseOnLines(evidence: LineEvidence): Finding[] {
   const { lines, point, timed } = evidence;
   const whole = sum(lines.map(costOfLine));
-  const findings = lines
-    .flatMap((line) => RULES.flatMap((rule) => rule(line, evidence) ?? []))
+  const byPlace = new Map<string, Advice>();
+  for (const { finding, saves } of lines.flatMap((line) => RULES.flatMap((rule) => rule(line, evidence) ?? []))) {
+    const key = `${finding.code} ${keyOf(finding)}`;
+    byPlace.set(key, { finding, saves: saves + (byPlace.get(key)?.saves ?? 0) });
+  }
+  const findings = [...byPlace.values()]
     .filter(({ saves }) => saves > LEAST_SHARE * whole)
     .sort((a, b) => b.saves - a.saves)
     .slice(0, MOST_ADVICE)

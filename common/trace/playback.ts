@@ -54,7 +54,7 @@ class Playback {
   private readonly blanks = new Map<Mark, Omit<TraceStep, 'depth' | 'values'>>();
   private readonly scopeNumbers = new Map<string, number>();
   private readonly places = new Map<Variable, bigint>();
-  private readonly targets = new Map<Variable, Variable[]>();
+  private readonly targets = new Map<Variable | Expression, Variable[]>();
   private readonly lastValues = new Map<Variable, string>();
   /** The bytes that have been written, in private arrays that start without values. */
   private readonly written = new Map<Variable, Uint8Array>();
@@ -211,14 +211,37 @@ class Playback {
         this.coordinates.set(mark.use, value);
         break;
       case 'watch':
-        (step.watches ??= {})[this.recording.watches[mark.watch]!] = value ?? 'outside its memory';
+        (step.watches ??= {})[this.recording.watches[mark.watch]!] = this.watched(mark.operand, bytes);
         break;
       case 'end':
     }
   }
 
-  private pointerText(pointer: Variable, address: bigint): string | undefined {
-    if (!this.targets.has(pointer)) this.targets.set(pointer, targetsOf(this.recording.kernel.reach, pointer));
+  private watched(operand: Expression, bytes: DataView): Value {
+    if (!bytes.byteLength) return 'outside its memory';
+    return this.valueOf(operand.type, bytes, operand, variableOf(operand));
+  }
+
+  /** `variable` is given where the bytes are all of one. */
+  private valueOf(type: CType, bytes: DataView, source: Variable | Expression, variable?: Variable): Value {
+    const { size } = extentOf(type);
+    if (innermostOf(type).kind === 'struct' && size && Math.min(size, MAX_VALUE_BYTES) !== bytes.byteLength)
+      return 'laid out by an attribute';
+    const isMasked =
+      variable?.space === 'private' &&
+      type.kind === 'array' &&
+      !variable.initializer &&
+      this.recording.kernel.roots.includes(variable);
+    return readValue(type, bytes, {
+      isSet: isMasked ? (offset) => !!this.written.get(variable)?.[offset] : undefined,
+      pointer: type.kind === 'pointer' ? (address) => this.pointerText(source, address) : undefined,
+    });
+  }
+
+  private pointerText(pointer: Variable | Expression, address: bigint): string | undefined {
+    const { reach } = this.recording.kernel;
+    if (!this.targets.has(pointer))
+      this.targets.set(pointer, 'kind' in pointer ? [...reach.origins(pointer).roots] : targetsOf(reach, pointer));
     const offsets = this.targets.get(pointer)!.flatMap((root) => {
       const base = this.places.get(root);
       if (base === undefined) return [];
@@ -232,17 +255,8 @@ class Playback {
   }
 
   private setVariable({ variable, isSet }: MarkOf<'variable'>, bytes: DataView): void {
-    const { name, type, initializer } = variable;
-    const { size } = extentOf(type);
-    const isMasked = type.kind === 'array' && !initializer && this.recording.kernel.roots.includes(variable);
-    const isLaidOut =
-      innermostOf(type).kind !== 'struct' || !size || Math.min(size, MAX_VALUE_BYTES) === bytes.byteLength;
-    const value = isLaidOut
-      ? readValue(type, bytes, {
-          isSet: isMasked ? (offset) => !!this.written.get(variable)?.[offset] : undefined,
-          pointer: type.kind === 'pointer' ? (address) => this.pointerText(variable, address) : undefined,
-        })
-      : 'laid out by an attribute';
+    const { name, type } = variable;
+    const value = this.valueOf(type, bytes, variable, variable);
     const text = JSON.stringify(value);
     if (isSet || this.lastValues.get(variable) !== text) this.step.values[name] = value;
     this.lastValues.set(variable, text);

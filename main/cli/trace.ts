@@ -38,13 +38,12 @@ function showSteps({ steps }: Trace): string[] {
   });
 }
 
-function showWriters({ writers, output, at }: Trace): string[] {
+function showWriters({ writers, output, at }: Trace, isTable: boolean): string[] {
   if (!writers || writers.count < 2) return [];
   const named = writers.workItems.slice(0, NAMED_WRITERS).map(showIds).join(', ');
   const more = writers.count > NAMED_WRITERS ? ', …' : '';
-  return [
-    `${writers.count} work-items write ${output} at ${showIds([at!.x, at!.y, at!.z].slice(0, at!.z ? 3 : 2))}: ${named}${more}`,
-  ];
+  const place = isTable ? `row ${at!.x}` : showIds([at!.x, at!.y, at!.z].slice(0, at!.z ? 3 : 2));
+  return [`${writers.count} work-items write ${output} at ${place}: ${named}${more}`];
 }
 
 function showParting(trace: Trace, other: Trace, index: number | undefined): string {
@@ -91,7 +90,7 @@ export function addTrace(program: Command, respond: Respond): void {
         const parting = second?.trace && partingOf(trace, second.trace);
         const lines = [
           showSubject(trace),
-          ...showWriters(trace),
+          ...showWriters(trace, y === undefined),
           ...trace.watches.flatMap(({ expression, problem }) =>
             problem ? `${expression} is not watched. ${problem}` : [],
           ),

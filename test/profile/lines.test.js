@@ -80,8 +80,10 @@ kernel void ways${SIGNATURE} {
     expect(values[20 * width + 31]).toBeLessThan(values[1] / 2);
   });
 
-  test('the line with idle lanes is named', () =>
-    expect(findings.find(({ code }) => code === 'lanes-diverge').line).toBe(at('triangle').line));
+  test('the loop that lanes leave early is named, once', () =>
+    expect(findings.filter(({ code }) => code === 'lanes-diverge')).toMatchObject([
+      { line: at('triangle').line - 1, message: expect.stringContaining('still in this loop') },
+    ]));
 });
 
 describe('memory', () => {

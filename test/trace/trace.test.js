@@ -40,7 +40,32 @@ kernel void walk(global const uchar *src, global float *dst, int width) {
   dst[y * width + width - 1 - x] = total.sum.x;
 }`;
 const walking = { input, file: `${folder}/walk.cl` };
-const WATCHES = ['x + k == 2', 'row[AT(x2 + 1)] * 0.5f', 'src[100 * x2]', 'total.sum.y', 'k++', 'nobody', 'x +', 'row'];
+const WATCHES = ['x + k == 2', 'row[AT(x2 + 1)] * 0.5f', 'src[100 * x2]', 'total.sum.y', 'k++', 'nobody', 'x +'];
+
+test('structs, arrays and pointers can be watched', async () => {
+  const source = `typedef struct { int id; short2 at; } Spot;
+Spot spot_of(int x) { Spot spot = {x, (short2)(x, -x)}; return spot; }
+// @arg spots = [[5, [1, 2]], [6, [3, 4]]]
+kernel void kinds(global const uchar *src, global uchar *dst, global const Spot *spots, int width) {
+  int x = get_global_id(0), rows[2][2] = {{1, 2}, {3, x}};
+  Spot own = spot_of(x);
+  dst[get_global_id(1) * width + x] = src[x] + rows[1][1] + own.id + spots[0].id;
+}`;
+  const expected = {
+    own: { id: 3, at: [3, -3] },
+    'spot_of(x + 1)': { id: 4, at: [4, -4] },
+    'spots[x - 2]': { id: 6, at: [3, 4] },
+    'spots[x - 1]': 'outside its memory',
+    'rows[x - 2]': [3, 3],
+    'rows[x]': 'outside its memory',
+    'src + x * 2': '&src[6]',
+    '&rows[1][0]': '&rows[1][0]',
+  };
+  const watch = Object.keys(expected);
+  const traced = await trace(source, { input }, { at: [3, 0], watch });
+  expect(traced.watches.flatMap(({ problem }) => problem ?? [])).toEqual([]);
+  expect(traced.steps.at(-1).watches).toEqual(expected);
+});
 
 test('a trace has calls, structs, arrays, pointers, rounds and watches', async () => {
   const traced = await trace(WALK, walking, { at: [6, 2], watch: WATCHES });
@@ -84,7 +109,6 @@ test('a trace has calls, structs, arrays, pointers, rounds and watches', async (
     'It would change what the kernel does.',
     'Nothing is named nobody.',
     'It is no expression of OpenCL C.',
-    'It is no number or vector: its type is global uchar *.',
   ]);
 
   const neighbour = await trace(WALK, walking, { workItem: [2, 2], watch: WATCHES });

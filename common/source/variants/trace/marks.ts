@@ -1,7 +1,7 @@
 /** What each event on the tape stands for, and the calls that put one there. */
 import type { ImageUse } from '../../analysis/reach.js';
 import type { CType } from '../../facts.js';
-import type { Call, FunctionNode, Node, Variable } from '../../syntax/tree.js';
+import type { Call, Expression, FunctionNode, Node, Variable } from '../../syntax/tree.js';
 import { INT, isArithmetic, lengthOf, SCALAR_BYTES, scalar, spell, type Arithmetic } from '../../syntax/types.js';
 import type { Checks } from '../checks.js';
 import type { Piece } from '../statements.js';
@@ -22,7 +22,7 @@ export type Mark = { owner: FunctionNode } & (
   | { kind: 'outcome' | 'result'; type: Arithmetic }
   | { kind: 'coordinate' | 'pixel'; use: ImageUse; type: Arithmetic }
   /** It has no bytes where the expression reaches outside its memory. */
-  | { kind: 'watch'; watch: number; type: Arithmetic }
+  | { kind: 'watch'; watch: number; operand: Expression }
 );
 
 export const ADDRESS = scalar('ulong');

@@ -15,7 +15,7 @@ import { recordImages } from './images.js';
 import { hasValue, Marks, type Mark } from './marks.js';
 import { depthsOf, StepRecorder } from './steps.js';
 import { GATE, MEMBERS, observeAccess, SITE, tapeFunctions, tapeOpening } from './tape.js';
-import { addWatches, recordWatches } from './watches.js';
+import { addWatches, recordWatches, watchedTargets } from './watches.js';
 
 /**
  * A variant of a kernel that can find the writers of an output, and record the run of one work-item. Its accesses and
@@ -57,7 +57,7 @@ function recordEntries(marks: Marks): string[] {
   const { kernel, functions, unit } = reach;
   const variables = [...functions.flatMap(({ parameters }) => parameters), ...unit.variables];
   const pointers = variables.filter(({ type, owner }) => type.kind === 'pointer' && owner && functions.includes(owner));
-  const targets = new Set(pointers.flatMap((each) => targetsOf(reach, each)));
+  const targets = new Set([...pointers.flatMap((each) => targetsOf(reach, each)), ...watchedTargets(reach)]);
   const placesOf = (owner: FunctionNode, all: Variable[]) =>
     all.filter((each) => each.name && targets.has(each)).map((each) => `${marks.recordPlace(owner, each)};`);
   const entryOf = (owner: FunctionNode): string[] => [

@@ -10,10 +10,22 @@ import { imageFunction } from '../../syntax/builtins.js';
 import { Macros } from '../../syntax/macros.js';
 import { parseUnit } from '../../syntax/parse.js';
 import { tokenize, type Token } from '../../syntax/tokens.js';
-import { descendants, tokenAt, type Call, type FunctionNode, type Node } from '../../syntax/tree.js';
+import {
+  bare,
+  descendants,
+  tokenAt,
+  variableOf,
+  type Call,
+  type Expression,
+  type FunctionNode,
+  type Node,
+  type Variable,
+} from '../../syntax/tree.js';
 import { spell } from '../../syntax/types.js';
+import { qualifier } from '../memory-checks.js';
 import { isInsideExpression, piecesOf, variablesAt } from '../statements.js';
-import { numericType, type Marks } from './marks.js';
+import { ADDRESS, numericType, type Marks } from './marks.js';
+import { MAX_VALUE_BYTES } from './tape.js';
 
 const CALL = /^ks_watch_(\d+)_(\d+)$/;
 
@@ -101,6 +113,13 @@ function changesAnything(reach: Reach, node: Node): boolean {
   });
 }
 
+/** The variable that an array or a struct is, or is a part of. */
+function holderOf(object: Expression): Variable | undefined {
+  const node = bare(object);
+  if (node.type.kind !== 'array' && node.type.kind !== 'struct') return undefined;
+  return node.kind === 'member' || node.kind === 'index' ? holderOf(node.base) : variableOf(node);
+}
+
 function problemOf(reach: Reach, call: Call): string | undefined {
   const [operand, other] = call.operands;
   if (!operand || other) return 'It is no single expression.';
@@ -110,8 +129,12 @@ function problemOf(reach: Reach, call: Call): string | undefined {
     node.kind === 'call' && reach.callees(node.name).length > 0 && node.type.kind === 'unknown';
   if (unknown) return `Nothing is named ${tokenAt(reach.unit, unknown.first).text}.`;
   if (nodes.some((node) => changesAnything(reach, node))) return 'It would change what the kernel does.';
-  if (numericType(operand.type) && !nodes.some(isLater)) return undefined;
-  return `It is no number or vector: its type is ${spell(operand.type)}.`;
+  const { type } = operand;
+  const isCopied = !!numericType(type) || type.kind === 'pointer' || (type.kind === 'struct' && !!type.spelling);
+  if ((isCopied || holderOf(operand)) && !nodes.some(isLater)) return undefined;
+  return type.kind === 'array'
+    ? 'It lies behind a pointer. Watch its struct, or one element.'
+    : `Its type, ${spell(type)}, has no value to show.`;
 }
 
 function tokensOf({ syntax }: Source, text: string): Token[] {
@@ -161,26 +184,68 @@ export function addWatches(source: Source, reach: Reach, expressions: readonly s
   };
 }
 
+const UNMUTE = `
+  int diverted = ks->diverted;
+  ks_mute(ks);`;
+
+/** What stands before and after a watched expression, to record its value. */
+function recorderOf(marks: Marks, mark: number, operand: Expression): [string, string] {
+  const { checks } = marks;
+  const number = operand.type.kind === 'pointer' ? ADDRESS : numericType(operand.type);
+  if (number) {
+    const body = () => `${UNMUTE}
+  if (diverted) ks_event(ks, mark);
+  else ${marks.passing(number)}(ks, mark, value);`;
+    const name = checks.declare(['watched', spell(number)], 'void', `uint mark, ${spell(number)} value`, body);
+    return [`${name}(ks, ${mark}, ${operand.type.kind === 'pointer' ? '(size_t)' : ''}`, ')'];
+  }
+  const holder = holderOf(operand);
+  const space = holder?.space ?? 'private';
+  const pointer = `const ${qualifier(space)}char *`;
+  const name = checks.declare(
+    ['watched', space],
+    'void',
+    `uint mark, ulong base, ulong size, uint bytes, ${pointer}p`,
+    () => `${UNMUTE}
+  if (diverted || (size_t)p - base > size - bytes) bytes = 0;
+  bytes = min(bytes, ${MAX_VALUE_BYTES}u);
+  ks_bytes_${space}(ks_reserve(ks->tape, mark, bytes), p, bytes);`,
+  );
+  const call = `${name}(ks, ${mark}`;
+  if (holder)
+    return [`${call}, (size_t)&${holder.name}, sizeof(${holder.name}), ${sizeOf(operand)}, (${pointer})&`, ')'];
+  return [
+    `({ ${spell(operand.type)} ks_copy = `,
+    `; ${call}, 0, ULONG_MAX, sizeof(ks_copy), (${pointer})&ks_copy); })`,
+  ];
+}
+
+/** Without its indices, which may hold calls that are rewritten. */
+function sizeOf(object: Expression): string {
+  const pathOf = (part: Expression): string => {
+    const node = bare(part);
+    if (node.kind === 'index') return `${pathOf(node.base)}[0]`;
+    return node.kind === 'member' ? `${pathOf(node.base)}.${node.name}` : variableOf(node)!.name;
+  };
+  return `sizeof(${pathOf(object)})`;
+}
+
+const watchesIn = ({ calls }: Reach): Call[] => calls.filter((call) => watchNumberOf(call) !== undefined);
+
+/** What watched pointers may lead to. */
+export const watchedTargets = (reach: Reach): Variable[] =>
+  watchesIn(reach).flatMap(({ operands: [operand] }) =>
+    operand?.type.kind === 'pointer' ? [...reach.origins(operand).roots] : [],
+  );
+
 /** Only the work-item that records works them out, and what it does meanwhile stays off the tape. */
 export function recordWatches(marks: Marks): void {
-  const { checks } = marks;
-  const { reach, rewriter } = checks;
-  for (const call of reach.calls) {
-    const watch = watchNumberOf(call);
-    if (watch === undefined) continue;
-    const type = numericType(call.operands[0]!.type)!;
-    const name = checks.declare(
-      ['watched', spell(type)],
-      'void',
-      `uint mark, ${spell(type)} value`,
-      () => `
-  int diverted = ks->diverted;
-  ks_mute(ks);
-  if (diverted) ks_event(ks, mark);
-  else ${marks.passing(type)}(ks, mark, value);`,
-    );
-    rewriter.replace(call.first, `(ks->tape ? (ks_mute(ks), ${name}`);
-    rewriter.append(call.first + 1, `ks, ${marks.add({ kind: 'watch', owner: reach.ownerOf(call)!, watch, type })},`);
-    rewriter.replace(call.last, ')) : (void)0)');
+  const { reach, rewriter } = marks.checks;
+  for (const call of watchesIn(reach)) {
+    const operand = call.operands[0]!;
+    const mark = marks.add({ kind: 'watch', owner: reach.ownerOf(call)!, watch: watchNumberOf(call)!, operand });
+    const [before, after] = recorderOf(marks, mark, operand);
+    rewriter.replace(call.first, `(ks->tape ? (ks_mute(ks), ${before}`);
+    rewriter.replace(call.last, `)${after}) : (void)0)`);
   }
 }
