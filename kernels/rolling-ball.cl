@@ -38,7 +38,7 @@ kernel void shape_ball(global float *drops, int3 reach, Real tallest) {
   const int3 at = (int3)(get_global_id(0), get_global_id(1), get_global_id(2));
   const int pitch = 2 * (reach.x + MARGIN) + 1, dx = abs(at.x - pitch / 2);
   if (at.x >= pitch || at.y >= reach.y + MARGIN) return;
-  const int3 axes = max(reach, 1);
+  const int3 axes = max(reach, (int3)1);
   const Real x = (Real)dx / axes.x, y = (Real)at.y / axes.y, z = (Real)at.z / axes.z;
   const Real rounding = sizeof(Real) > 4 ? 1e-13f : 1e-6f, left = 1 - x * x - y * y - z * z;
   const Real drop = tallest * (1 - (left > rounding ? sqrt(left) : 0));

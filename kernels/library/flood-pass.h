@@ -2,6 +2,8 @@
 //
 // @shared
 // @arg after = output(width, height, depth, rg)
+// @arg calm = output((width + 15) / 16 * ((height + 15) / 16) * depth)
+// @arg was_calm = previous(calm)
 // @arg changed = output(1)
 // @arg diagonals = ${CORNERS}
 // @arg pitch = [1, pixel_width ? pixel_height / pixel_width : 1, pixel_depth ? pixel_depth / pixel_width : 1]

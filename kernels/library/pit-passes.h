@@ -6,6 +6,8 @@
 // @pass fill start_in_pits
 // @arg heights = ${LANDSCAPE}
 // @arg keys = output(width, height, depth, rg)
+// @arg seeds = array(1, 0)
+// @arg is_seeded = count(seeds) > 1
 // @arg excess = ${TOLERANCE}
 //
 // @pass drain flood
