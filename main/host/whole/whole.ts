@@ -1,4 +1,5 @@
 /** The step above the pipeline: it splits an input into units, has a job run each, and joins what they give. */
+import { setFlagsFromString } from 'node:v8';
 import { showExtent } from '../../../common/boxes.js';
 import { hasErrors, note, type Finding } from '../../../common/findings/finding.js';
 import type { PictureRef } from '../../../common/references.js';
@@ -15,6 +16,9 @@ import { extentOf } from './tiling.js';
 import { countUnits, keptLoops, partAt, positionOf, showUnit, unitsOf, type Unit } from './units.js';
 
 export type Perform = (context: JobContext, job: Job) => Promise<unknown>;
+
+/** From here on V8 would let the garbage of the units pile up to four times what is in use. */
+const LONG_RUN_UNITS = 100;
 
 const requestOf = ({ request, division }: Divided, { at, tile }: Unit): RunRequest =>
   withPart(request, partAt(division.box, at, tile?.outer));
@@ -75,6 +79,7 @@ async function runAll(context: JobContext, job: Job, perform: Perform, divided: 
   for (let done = 0, next = units.next(); !next.done && isWhole; done++) {
     const [unit, place] = [next.value, showUnit(division, next.value)];
     host.supervisor.progress({ done, total }, place);
+    if (done === LONG_RUN_UNITS) setFlagsFromString('--heap-growing-percent=25');
     pictures.sweep();
     next = units.next();
     const ahead = [unit, ...(next.done ? [] : [next.value])].map((each) =>
