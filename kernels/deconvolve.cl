@@ -6,8 +6,9 @@
 // One of more than `direct_up_to` values is applied through the Fourier transform.
 //
 // @let iterations = 10 [1..100]
-// @let direct_up_to = 200
+// @let direct_up_to = 125
 #include "library/fourier.h"
+// @param SPAN = GPU ? 1 : 128
 // @require iterations >= 1 && iterations <= 10000 "there may be 1 to 10,000 iterations"
 #define LARGE (1.0 * width(point.dst) * height(point.dst) * depth(point.dst) > direct_up_to)
 
@@ -82,7 +83,7 @@ INLINE float8 means_at(global const float *values, global const float *psf, int3
   for (int lane = 0, i = (at.z * height + at.y) * width + at.x; lane < min(8, width - at.x) && (mean = means[lane], true); lane++, i++)
 
 INLINE float ratio_of(float seen, float blurred) {
-  return !isfinite(seen) ? NAN : blurred > 0 ? fmax(seen, 0.0f) / blurred : 0;
+  return !isfinite(seen) ? NAN : blurred > 0 && seen > 0 ? seen / blurred : 0;
 }
 
 // @loop iterations
@@ -153,15 +154,26 @@ kernel void cut_tiles(global const float *src, global const int *is_correcting, 
 // @arg dst = output(width, height, depth)
 // @arg next = output(width, height, depth)
 // @arg corrects_next = output(1)
+// @global (width + SPAN - 1) / SPAN, height * depth
 // @endloop
-kernel void improve_from_tiles(global const float *src, global const float *estimate, global const int *is_correcting,
-                               global const float2 *tiles, global const Tiling *tiling, global const uint *greatest,
-                               global float *dst, global float *next, global int *corrects_next, int width, int height,
-                               int depth) {
-  THIS_VOXEL;
-  const float mean = fmax(mean_in_tiles(tiles, tiling, (int3)(x, y, z)), 0.0f);
-  dst[i] = *is_correcting ? estimate[i] * mean : estimate[i];
-  // Below this a blurred value is the transform's rounding, and a ratio to it could be anything.
-  next[i] = *is_correcting ? dst[i] : ratio_of(src[i], fmax(mean, FLT_EPSILON) * as_float(*greatest));
-  if (!i) *corrects_next = !*is_correcting;
+kernel void improve_from_tiles(global const float *restrict src, global const float *restrict estimate,
+                               global const int *is_correcting, global const float2 *tiles, global const Tiling *tiling,
+                               global const uint *greatest, global float *restrict dst, global float *restrict next,
+                               global int *corrects_next, int width, int height, int depth) {
+  const int3 at = (int3)(SPAN * get_global_id(0), get_global_id(1) % height, get_global_id(1) / height);
+  if (at.x >= width || at.z >= depth) return;
+  const int first = (at.z * height + at.y) * width + at.x, count = min(SPAN, width - at.x);
+  const float scale = as_float(*greatest);
+  float means[SPAN];
+  read_means(means, count, tiles, tiling, at);
+  if (*is_correcting) {
+    for (int k = 0, i = first; k < count; k++, i++) next[i] = dst[i] = estimate[i] * (means[k] > 0 ? means[k] : 0);
+  } else {
+    for (int k = 0, i = first; k < count; k++, i++) {
+      dst[i] = estimate[i];
+      // Below this a blurred value is the transform's rounding, and a ratio to it could be anything.
+      next[i] = ratio_of(src[i], (means[k] > FLT_EPSILON ? means[k] : FLT_EPSILON) * scale);
+    }
+  }
+  if (!first) *corrects_next = !*is_correcting;
 }

@@ -1,5 +1,6 @@
 // Convolves with the picture `point.dst` through the Fourier transforms of overlapping tiles, whose sides are powers of
-// two. Its passes run where LARGE holds, and give the `tiling` and the `response`. `survey.gaps` says if there is NaN.
+// two. A work-item takes SPAN places of a row. Its passes run where LARGE holds, and give the `tiling` and the
+// `response`. `survey.gaps` says if there is NaN.
 //
 // @shared
 #include "fourier.h"
@@ -47,12 +48,12 @@ kernel void choose_tiling(global const int *gaps, global Tiling *tiling, int wid
   tiling->layers = (counts.x * counts.y * counts.z + !*gaps) / (*gaps ? 1 : 2);
 }
 
-// Opens a kernel that has a work-item for each place `at` in each of so many layers.
-#define THIS_PLACE(layers)                                                                           \
-  const int row = get_global_id(1), layer = row / (tiling->y * tiling->z);                           \
-  const int3 at = (int3)(get_global_id(0), row & (tiling->y - 1), row / tiling->y & (tiling->z - 1)); \
-  if (at.x >= tiling->x || layer >= (layers)) return;                                                \
-  const int i = row * tiling->x + at.x
+// Opens a kernel whose work-items each take the places from `at` up to `end` of a row, in so many layers.
+#define THIS_SPAN(layers)                                                                                  \
+  const int row = get_global_id(1), layer = row / (tiling->y * tiling->z);                                 \
+  const int3 at = (int3)(SPAN * get_global_id(0), row & (tiling->y - 1), row / tiling->y & (tiling->z - 1)); \
+  if (at.x >= tiling->x || layer >= (layers)) return;                                                      \
+  const int start = row * tiling->x, end = min(at.x + SPAN, tiling->x)
 
 // Its middle goes to the tile's corner, and what lies before that to the far ends.
 //
@@ -62,46 +63,65 @@ kernel void choose_tiling(global const int *gaps, global Tiling *tiling, int wid
 // @arg tiling = tiling.tiling
 // @arg sides = [width(psf), height(psf), depth(psf)]
 // @arg dst = output(tiling.tiling[0].x * tiling.tiling[0].y * tiling.tiling[0].z)
-// @global tiling.tiling[0].x, tiling.tiling[0].y * tiling.tiling[0].z
+// @global (tiling.tiling[0].x + SPAN - 1) / SPAN, tiling.tiling[0].y * tiling.tiling[0].z
 kernel void spread_psf(global const float *psf, global const Tiling *tiling, global float2 *dst, int3 sides) {
-  THIS_PLACE(1);
-  const int3 from = (at + (sides - 1) / 2) & (SIDES_OF(tiling) - 1);
-  dst[i] = (float2)(all(from < sides) ? psf[(from.z * sides.y + from.y) * sides.x + from.x] : 0, 0);
+  THIS_SPAN(1);
+  for (int x = at.x; x < end; x++) {
+    const int3 from = ((int3)(x, at.yz) + (sides - 1) / 2) & (SIDES_OF(tiling) - 1);
+    dst[start + x] = (float2)(all(from < sides) ? psf[(from.z * sides.y + from.y) * sides.x + from.x] : 0, 0);
+  }
 }
 #define STAGE response
 #define FROM spread.dst
 #include "tile-fourier-passes.h"
 
-INLINE float sample_in_tile(global const float *src, global const Tiling *tiling, int tile, int3 at, int3 sizes) {
+// The row of `src` that passes through `at` of a tile. `left` is where the tile starts in it, which may be outside.
+INLINE global const float *row_in_tile(global const float *src, global const Tiling *tiling, int tile, int3 at, int3 sizes,
+                                       int *left) {
   const int row = tile / tiling->counts[0];
   const int3 place = (int3)(tile % tiling->counts[0], row % tiling->counts[1], row / tiling->counts[1]);
-  const int3 from = clamp(place * (SIDES_OF(tiling) - 2 * MARGINS_OF(tiling)) + at - MARGINS_OF(tiling), (int3)0, sizes - 1);
-  return src[(from.z * sizes.y + from.y) * sizes.x + from.x];
+  const int3 corner = place * (SIDES_OF(tiling) - 2 * MARGINS_OF(tiling)) - MARGINS_OF(tiling);
+  const int3 from = clamp(corner + at, (int3)0, sizes - 1);
+  *left = corner.x;
+  return src + (from.z * sizes.y + from.y) * sizes.x;
 }
 
 // `scale` should bring the values to about 1, or the rounding of one part would drown the other.
 INLINE void fill_tiles(global float2 *tiles, global const float *src, float scale, global const Tiling *tiling, int3 sizes) {
-  THIS_PLACE(tiling->layers);
-  const float first = scale * sample_in_tile(src, tiling, tiling->has_gaps ? layer : 2 * layer, at, sizes);
-  if (tiling->has_gaps) tiles[i] = isnan(first) ? (float2)(0, 1) : (float2)(first, 0);
-  else tiles[i] = (float2)(first, scale * sample_in_tile(src, tiling, 2 * layer + 1, at, sizes));
+  THIS_SPAN(tiling->layers);
+  const bool has_gaps = tiling->has_gaps;
+  int lefts[2];
+  global const float *first = row_in_tile(src, tiling, has_gaps ? layer : 2 * layer, at, sizes, lefts);
+  global const float *second = row_in_tile(src, tiling, 2 * layer + 1, at, sizes, lefts + 1);
+  for (int x = at.x; x < end; x++) {
+    const float2 both = (float2)(first[clamp(lefts[0] + x, 0, sizes.x - 1)], second[clamp(lefts[1] + x, 0, sizes.x - 1)]);
+    tiles[start + x] = !has_gaps ? scale * both : isnan(both.x) ? (float2)(0, 1) : (float2)(scale * both.x, 0);
+  }
 }
 
 // The way back is the same transform, between conjugates. The response to the zero frequency is the psf's sum.
-kernel void weigh_tiles(global const float2 *waves, global const float2 *response, global const int *is_mirrored,
-                        global const Tiling *tiling, global float2 *dst) {
-  THIS_PLACE(tiling->layers);
+kernel void weigh_tiles(global const float2 *restrict waves, global const float2 *restrict response,
+                        global const int *is_mirrored, global const Tiling *tiling, global float2 *restrict dst) {
+  THIS_SPAN(tiling->layers);
   const int places = tiling->x * tiling->y * tiling->z;
-  const float2 factor = response[0].x > 0 ? response[i & (places - 1)] / response[0].x / places : 0;
-  dst[i] = conjugate(times(waves[i], *is_mirrored ? conjugate(factor) : factor));
+  const float2 scale = response[0].x > 0 ? (float2)(1, *is_mirrored ? -1 : 1) / response[0].x / places : 0;
+  for (int x = at.x; x < end; x++)
+    dst[start + x] = conjugate(times(waves[start + x], response[(start & (places - 1)) + x] * scale));
 }
 
-// The weighted mean of what is not NaN around a voxel, from the tiles that have come back.
-INLINE float mean_in_tiles(global const float2 *tiles, global const Tiling *tiling, int3 voxel) {
-  const int3 core = SIDES_OF(tiling) - 2 * MARGINS_OF(tiling), place = voxel / core, at = voxel - place * core + MARGINS_OF(tiling);
-  const int tile = (place.z * tiling->counts[1] + place.y) * tiling->counts[0] + place.x;
-  const int layer = tiling->has_gaps ? tile : tile / 2;
-  const float2 parts = conjugate(tiles[((layer * tiling->z + at.z) * tiling->y + at.y) * tiling->x + at.x]);
-  if (!tiling->has_gaps) return tile % 2 ? parts.y : parts.x;
-  return 1 - parts.y > 1e-5f ? parts.x / (1 - parts.y) : 0;
+// Gives the weighted mean of what is not NaN around so many voxels of a row, from the tiles that have come back.
+INLINE void read_means(float *means, int count, global const float2 *tiles, global const Tiling *tiling, int3 voxel) {
+  const int3 core = SIDES_OF(tiling) - 2 * MARGINS_OF(tiling), place = voxel / core, at = voxel - place * core;
+  const bool has_gaps = tiling->has_gaps;
+  int tile = (place.z * tiling->counts[1] + place.y) * tiling->counts[0] + place.x;
+  for (int done = 0, x = at.x; done < count; tile++, x = 0) {
+    const int3 from = at + MARGINS_OF(tiling);
+    const int row = ((has_gaps ? tile : tile / 2) * tiling->z + from.z) * tiling->y + from.y;
+    global const float2 *first = tiles + row * tiling->x + tiling->margins[0];
+    for (; x < core.x && done < count; x++, done++) {
+      const float2 parts = conjugate(first[x]);
+      if (has_gaps) means[done] = 1 - parts.y > 1e-5f ? parts.x / (1 - parts.y) : 0;
+      else means[done] = tile % 2 ? parts.y : parts.x;
+    }
+  }
 }
