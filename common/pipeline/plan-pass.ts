@@ -149,7 +149,7 @@ export function planBuiltPass(
   const isVolume =
     clij && !directives.axes
       ? clij.asksForDepth || reachesOtherSlices(accessesOf(reach))
-      : takesVolume({ ...declared, depth: whole.fed?.shape.depth ?? 1 });
+      : takesVolume({ ...declared, depth: whole.fed?.shape.depth ?? 1, channels: whole.fed?.shape.channels });
   const view = isVolume && !whole.planes ? undefined : sliceView(whole);
   const [upstream, files] = view ? [view, slicesOfFiles(order.files)] : [whole, order.files];
   const depth = isVolume ? deep.word : undefined;

@@ -76,8 +76,9 @@ export interface Declared {
   launch: LaunchRequest;
   /** The word `depth` is the picture's. */
   knowsDepth: boolean;
-  /** That of the picture that the step is fed. */
+  /** Those of the picture that the step is fed. */
   depth: number;
+  channels?: number;
 }
 
 function usesDepth(texts: string[], { directives, bindings, settings, knowsDepth }: Declared): boolean {
@@ -103,6 +104,17 @@ function runsOverSlices({ kernel, reach, bindings }: Declared): boolean {
   return !!idCallFor(reach, 2) && !kernel.parameters.some(isCounted) && !isChannel;
 }
 
+/** So may dimension 0 or 1, where the picture has one channel and a step of it goes over a whole plane. */
+function stepsOverSlices({ reach, bindings, channels }: Declared): boolean {
+  const isSide = ({ powers }: Term, side: string) =>
+    [...bindings].some(([name, { text }]) => text === side && powers[parameterValue(name)] === 1);
+  const isOverPlane = (term: Term) => isSide(term, 'width') && isSide(term, 'height') && uniformsIn(term) === 2;
+  const goesOver = (access: IndexedAccess, id: string) =>
+    coefficient(access.offset, id).some(isOverPlane) && numberOf(boundOf(access, id)) === undefined;
+  const reads = accessesOf(reach).filter(({ mode }) => mode === 'read');
+  return channels === 1 && reads.some((read) => [0, 1].some((dimension) => goesOver(read, globalId(dimension))));
+}
+
 export function takesVolume(declared: Declared): boolean {
   const { kernel, directives, bindings, launch, depth } = declared;
   if (directives.axes) return directives.axes.text === 'xyz';
@@ -115,6 +127,7 @@ export function takesVolume(declared: Declared): boolean {
   if (kernel.parameters.some(({ type }) => type.kind === 'image' && hasSlices(type.name))) return true;
   if (usesDepth([global ?? '', ...texts], declared) || texts.some(isDeepOutput)) return true;
   if (depth === 1) return false;
+  if (!global && stepsOverSlices(declared)) return true;
   const [, , third] = global ? parsed(global) : [];
   return (!global || (third?.kind === 'number' && third.value >= depth)) && runsOverSlices(declared);
 }

@@ -121,6 +121,19 @@ export const ROWS = [
 
 export const PIXELS = [
   [
+    'an array of rows',
+    bytes(`${GUARDED} global const uchar *rows[3];
+      for (int j = 0; j < 3; j++) rows[j] = src + clamp(y + j - 1, 0, h - 1) * w * 3;
+      dst[y * w + x] = rows[0][3 * x] + rows[1][3 * x + 1] + rows[2][3 * x + 2];`),
+    'rgb u8; grey u8; over 61×37',
+  ],
+  [
+    'an array of indices',
+    bytes(`${GUARDED} int at[] = {(y * w + x) * 4, (y * w + max(x - 1, 0)) * 4};
+      dst[y * w + x] = abs_diff(src[at[0] + 3], src[at[1] + 3]);`),
+    'rgba u8; grey u8; over 61×37',
+  ],
+  [
     'a macro with statements',
     `#define LEAST(a, b) ({ int p = (a), q = (b); p < q ? p : q; })
     ${bytes(`${GUARDED} dst[y * w + x] = src[3 * (y * w + LEAST(x + 1, w - 1)) + 1];`)}`,

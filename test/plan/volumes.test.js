@@ -77,6 +77,19 @@ describe('sizes, launches and spacing', () => {
       plane('dst[y * 2 * w + x] = src[y / 2 * w + x / 2];'),
       '10 × 120×72 makes 120×72×1 at 1 1.5 5',
     ],
+    ['a reslice', deep(`dst[(y * d + z) * w + x] = src[${OWN}];`), '60×36×10 makes 60×10×36 at 2 5 3'],
+    ['x for z', deep(`dst[(x * h + y) * d + z] = src[${OWN}];`), '60×36×10 makes 10×36×60 at 5 3 2'],
+    ["NumPy's order of ids", deep('int i = (x * h + y) * w + z; dst[i] = src[i];'), '10×36×60 makes 60×36×10 at 2 3 5'],
+    [
+      'a projection from the side',
+      plane('float s = 0; for (int j = 0; j < h; j++) s += src[(y * h + j) * w + x]; dst[y * w + x] = s;'),
+      '60×10 makes 60×10×1 at 2 5 ?',
+    ],
+    [
+      'a sum for each slice',
+      flat('int w, int h', 'float s = 0; for (int j = 0; j < w * h; j++) s += src[i * w * h + j]; dst[i] = s;'),
+      '10 makes 10×1×1 at ? ? ?',
+    ],
     ['a transposition', plane('dst[x * h + y] = src[y * w + x];'), '10 × 60×36 makes 36×60×1 at 3 2 5'],
     [
       'a 3-D image',
@@ -103,6 +116,11 @@ describe('sizes, launches and spacing', () => {
       '10 × 60×36 makes 60×36×1 at 2 3 5',
     ],
   ])('%s', (_, text, wanted) => expect(outcome(text)).toBe(wanted));
+
+  test('slices that are taken for the fastest axis are named', () => {
+    const { findings } = plan(deep('int i = (x * h + y) * d + z; dst[i] = src[i] - src[max(i - 1, 0)];'), VOLUME);
+    expect(findings).toContainEqual(expect.objectContaining({ code: 'layout-unclear', argument: 'src' }));
+  });
 
   const sized = { bindings: { dst: 'output(20, 10)' }, launch: { global: '20, 10' }, depth: 1 };
   test.each([

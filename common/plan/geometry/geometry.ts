@@ -17,6 +17,7 @@ import { shapePicture, sizeTable } from './output-sizes.js';
 import type { Question } from './reading.js';
 import { AREA, sidesIn } from './sizes.js';
 import { Survey, type Geometry } from './survey.js';
+import { turnedVolume } from './turned.js';
 
 const NOTHING: Geometry = { bindings: new Map(), formats: new Map(), findings: [] };
 
@@ -62,6 +63,8 @@ export const accessesOf = (reach: Reach): IndexedAccess[] => indexingIn(reach)?.
  */
 function surveyKernel(survey: Survey): Geometry {
   const { kernel, bindings, launch } = survey.question;
+  const turned = turnedVolume(survey);
+  if (turned) return turned;
   if (survey.question.depth && highestDimension(kernel) === 0) return surveyFlatVolume(survey);
   const pictures = [...survey.outputs.keys()].filter((each) => !survey.isTable(each));
   for (const each of kernel.parameters) {

@@ -56,6 +56,8 @@ export abstract class Evaluation {
   readonly values = new Values();
   protected state: State = { variables: new Map(), limits: [], isReached: true };
   private steps = 0;
+  /** For a private array of pointers or indices, such as a window's rows: what any of its elements is. */
+  private readonly elements = new Map<Variable, Value>();
 
   /** `isHasty` passes over the functions that only compute colours, which is where most of a long kernel's steps go. */
   constructor(
@@ -80,6 +82,11 @@ export abstract class Evaluation {
       return { ...exactly(constant(Number(node.value))), isFloat: isFloating(type) };
     const pointed = this.pointedAt(node);
     if (pointed && node.kind === 'unary') return this.read(pointed, type);
+    const element = node.kind === 'index' && this.elements.get(variableOf(node.base)!);
+    if (element) {
+      this.evaluate(node.index);
+      return element;
+    }
     const place = pointed ? undefined : this.locate(node);
     if (place) return type.kind === 'array' ? place : this.touch(place, node, type, modeOf(node) as Mode);
     switch (node.kind) {
@@ -127,7 +134,7 @@ export abstract class Evaluation {
       case 'list': {
         const parts = node.operands.map((each) => this.evaluate(each));
         if (type.kind !== 'vector')
-          return { ...values.unknown(), components: type.kind === 'struct' ? parts : undefined };
+          return { ...values.unknown(), components: ['struct', 'array'].includes(type.kind) ? parts : undefined };
         const components = parts.flatMap((each) => each.components ?? each);
         const isRepeated = node.kind === 'vector' && components.length === 1;
         while (components.length < type.length) components.push(isRepeated ? components[0]! : exactly([]));
@@ -154,6 +161,10 @@ export abstract class Evaluation {
 
   protected assign(variable: Variable, value: Value): Value {
     const converted = this.values.convert(value, variable.type);
+    if (variable.type.kind === 'array') {
+      for (const each of value.components ?? []) this.keepElement(variable, each);
+      return converted;
+    }
     const { sample } = converted;
     for (const colour of ['red', 'blue'] as const)
       if (sample && COLOURS[colour].test(variable.name)) sample.access[colour] = sample.byte;
@@ -177,11 +188,20 @@ export abstract class Evaluation {
     return pointer && this.state.variables.get(pointer)?.target;
   }
 
+  private keepElement(array: Variable | undefined, value: Value): void {
+    const element = array?.type.kind === 'array' && array.space !== 'local' ? array.type.element : UNKNOWN;
+    const isPlace = element.kind === 'pointer' || (element.kind === 'scalar' && isInteger(element));
+    const known = this.elements.get(array!);
+    if (known) this.elements.set(array!, this.values.either(known, value));
+    else if (isPlace && (value.parameter ?? symbolsOf(value.form).some(isGlobalId))) this.elements.set(array!, value);
+  }
+
   private write(target: Expression, value: Value): Value {
     const node = bare(target);
     const pointed = this.pointedAt(node);
     const variable = node.kind === 'unary' ? pointed : variableOf(node);
     if (variable) return this.assign(variable, value);
+    if (node.kind === 'index') this.keepElement(variableOf(node.base), value);
     if ((node.kind !== 'member' && node.kind !== 'index') || (addressOf(node) && !pointed)) return value;
     const holder = pointed ?? variableOf(node.base) ?? this.pointedAt(bare(node.base));
     const { type } = holder ?? node.base;
