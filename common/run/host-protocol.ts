@@ -34,7 +34,7 @@ export type Delivered =
 
 export interface Job {
   /** `simulate` is for a host whose only driver is the simulator. */
-  kind: 'plan' | 'run' | 'check' | 'simulate' | 'measure' | 'export' | 'trace';
+  kind: 'plan' | 'run' | 'check' | 'simulate' | 'measure' | 'export' | 'trace' | 'build-ahead';
   /** Names the outputs. */
   run: number;
   request: RunRequest;
@@ -66,13 +66,6 @@ export type Stage = 'preparing' | 'building' | 'running';
 /** Marks in a host's standard output, which a kernel's printf has no reason to print. */
 export const PRINT_MARKS = { keep: '\u001c', drop: '\u001d', end: '\u001e' };
 
-/** A preprocessed text, for the device with that index. */
-export interface Compilation {
-  device: number;
-  text: string;
-  options: string[];
-}
-
 export interface HostApi {
   /** `preferred` is the one that a request for `wanted` gets. */
   devices(wanted?: string): Promise<Outcome<DeviceList>>;
@@ -83,8 +76,6 @@ export interface HostApi {
   take(ref: PictureRef): Promise<Outcome<Stored>>;
   statistics(plane: ViewRequest<'statistics'>): Promise<Outcome<Statistics>>;
   save(ref: PictureRef, path: string): Promise<Outcome<Finding[]>>;
-  /** Builds a text only to leave it in the driver's cache. */
-  compile(compilation: Compilation): Promise<void>;
   /** Gives the host a picture that has no file. */
   put(ref: PictureRef, stored: Stored): void;
   release(id: number): void;
@@ -102,8 +93,6 @@ export interface SupervisorApi {
   enter: (stage: Stage, kept: { passes: number; findings: number }, news: ReportNews) => void;
   /** A unit of a split input is about to run. `place` says which. */
   progress(progress: UnitProgress, place: string): void;
-  /** Has another host `compile` it, if there is one with time. It never rejects. */
-  compileAhead(compilation: Compilation): Promise<void>;
 }
 
 export const emptyReport = (findings: Finding[] = []): RunReport => ({

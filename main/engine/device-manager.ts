@@ -35,7 +35,8 @@ export class DeviceManager implements EngineApi {
   private readonly jobs = pLimit(1);
   private readonly timings = pLimit(1);
   private readonly tracer = new Tracer({
-    startHost: () => Object.assign(this.aside([]), { compiler: () => this.idleWorkbench() }),
+    startHost: () => this.aside([]),
+    offer: (job) => (this.workbench?.alive && !this.busy.has(this.workbench) ? this.enqueue(job) : undefined),
     read: async (ref) => unwrap(await this.read(ref)),
   });
   /** Numbers runs and held pictures, across hosts. */
@@ -190,10 +191,6 @@ export class DeviceManager implements EngineApi {
     const host = (this.workbench = new Host(this.launcher, 'workbench'));
     for (const [id, stored] of this.held) void host.calls.put.asEvent({ kind: 'held', id }, stored);
     return host;
-  }
-
-  private idleWorkbench(): Host | undefined {
-    return this.workbench?.alive && !this.busy.has(this.workbench) ? this.workbench : undefined;
   }
 
   /** Asks the workbench host something that is no job. If a kernel takes the host down meanwhile, the next is asked. */

@@ -50,8 +50,6 @@ export class Host {
   private ending: Ending | undefined;
   private lastWords = '';
   private job: JobState | undefined;
-  /** Gives the host that builds for this one, if any can just now. */
-  compiler: () => Host | undefined = () => undefined;
 
   constructor(launcher: Launcher, role: HostOptions['role'], env: NodeJS.ProcessEnv = process.env) {
     this.process = launcher({ script: createRequire(import.meta.url).resolve('#host'), env, role });
@@ -60,14 +58,7 @@ export class Host {
       this.lastWords = (this.lastWords + chunk).slice(-LAST_WORDS_LENGTH);
     });
     this.calls = createBirpc<HostApi, SupervisorApi>(
-      {
-        enter: (...news) => this.enter(...news),
-        progress: (...news) => this.progress(...news),
-        compileAhead: async (compilation) =>
-          this.compiler()
-            ?.calls.compile(compilation)
-            .catch(() => undefined),
-      },
+      { enter: (...news) => this.enter(...news), progress: (...news) => this.progress(...news) },
       { post: (message) => this.process.send(message), on: (receive) => this.process.onMessage(receive), timeout: -1 },
     );
     this.ended = new Promise((resolve) => {

@@ -90,6 +90,9 @@ async function countLines(
   );
   const keyOf = ({ pass, line, message }: Finding) => `${pass} ${line} ${message}`;
   const said = new Set(findings.map(keyOf));
+  for (const each of found.filter(({ code }) => code === 'kernel-crashed'))
+    each.message =
+      'The kernel ran, but the copy that counts its lines crashed. A stray access can do that, and so can a fault of the driver’s compiler.';
   findings.unshift(...found.filter((each) => !said.has(keyOf(each))));
   if (counted && counted.counting.digest !== options.profile.digest) {
     findings.push(

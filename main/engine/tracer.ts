@@ -2,7 +2,7 @@
 import pLimit from 'p-limit';
 import { fail } from '../../common/findings/failure.js';
 import type { PictureRef } from '../../common/references.js';
-import type { Stored } from '../../common/run/host-protocol.js';
+import type { Job, Stored } from '../../common/run/host-protocol.js';
 import type { RunRequest } from '../../common/run/request.js';
 import type { TraceJob, TraceReport, TraceRequest } from '../../common/trace/trace.js';
 import { checkJob } from './check.js';
@@ -12,6 +12,8 @@ const IDLE_MS = 5 * 60_000;
 
 export interface TracerNeeds {
   startHost(): Host;
+  /** The workbench does the job, if it is there and has nothing else to do. */
+  offer(job: Job): Promise<unknown> | undefined;
   /** Pixels that the workbench holds. */
   read(ref: PictureRef): Promise<Stored>;
 }
@@ -37,6 +39,8 @@ export class Tracer {
   private host: Host | undefined;
   /** The input that the host has a copy of. */
   private lent: PictureRef | undefined;
+  /** What the last traced copy was made from. */
+  private built: string | undefined;
   private idle: NodeJS.Timeout | undefined;
   private readonly inTurn = pLimit(1);
 
@@ -47,12 +51,12 @@ export class Tracer {
     return this.inTurn(async (): Promise<{ report: TraceReport; results?: Map<string, Stored> } | undefined> => {
       if (isStopped()) return undefined;
       clearTimeout(this.idle);
-      if (!this.host?.alive) [this.host, this.lent] = [this.needs.startHost(), undefined];
+      if (!this.host?.alive) [this.host, this.lent, this.built] = [this.needs.startHost(), undefined, undefined];
       const { host } = this;
       try {
-        await this.lend(host, request.input);
         const trace = given.within ? { ...given, at: firstMarked(await this.needs.read(given.within)) } : given;
         const job: TraceJob = { kind: 'trace', run, request: tracedRequest(request, trace), options: { trace } };
+        await this.prepare(host, job);
         const deliver = trace.keepsOutputs ? { keep: [] } : undefined;
         const { results, ...report } = await host.perform({ ...checkJob(job), deliver });
         return { report, results };
@@ -60,6 +64,18 @@ export class Tracer {
         this.idle = setTimeout(() => host.kill(), IDLE_MS).unref();
       }
     });
+  }
+
+  /** While the workbench builds the traced copy, the host starts, and builds what the user wrote. */
+  private async prepare(host: Host, job: TraceJob): Promise<void> {
+    const { request, options } = job;
+    const { pass, output, watch } = options!.trace;
+    const key = JSON.stringify([request.passes, request.device, pass, output, watch]);
+    const lending = this.lend(host, request.input);
+    const ahead = key === this.built ? undefined : this.needs.offer({ ...job, kind: 'build-ahead' });
+    this.built = key;
+    await lending;
+    if (ahead) await Promise.all([ahead, host.perform({ ...job, kind: 'plan' })]);
   }
 
   private async lend(host: Host, input: PictureRef | undefined): Promise<void> {

@@ -52,7 +52,6 @@ const supervisor: BirpcReturn<SupervisorApi, HostApi> = createBirpc<SupervisorAp
   createService(store, {
     enter: (...news) => void supervisor.enter.asEvent(...news),
     progress: (...news) => void supervisor.progress.asEvent(...news),
-    compileAhead: (compilation) => supervisor.compileAhead(compilation),
   }),
   { ...(parentPort ? utilityChannel(parentPort) : forkedChannel()), timeout: -1 },
 );

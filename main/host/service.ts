@@ -3,7 +3,6 @@ import { attempt } from '../../common/findings/failure.js';
 import type { HostApi, Stored, SupervisorApi } from '../../common/run/host-protocol.js';
 import { outputsToKeep } from '../../common/run/report.js';
 import { writeStored, type Writer } from '../images/index.js';
-import { Executable } from '../opencl/executable.js';
 import { chooseDevice } from '../opencl/index.js';
 import { Lender } from '../sharing/lender.js';
 import { Vigil } from '../sharing/vigil.js';
@@ -24,6 +23,7 @@ const JOBS = {
   simulate: async () => (await import('./jobs/check/simulate.js')).simulate,
   measure: async () => (await import('./jobs/measure/measure.js')).measure,
   trace: async () => (await import('./jobs/trace/trace.js')).trace,
+  'build-ahead': async () => (await import('./jobs/trace/build-ahead.js')).buildAhead,
   export: async () => (await import('./jobs/export/export.js')).exportRun,
 };
 
@@ -73,10 +73,6 @@ export function createService(store: HostStore, supervisor: SupervisorApi): Host
         if (stored.kind === 'picture') neverReuse(stored.picture.data);
         return writeStored(path, stored);
       }),
-    async compile({ device, text, options }) {
-      const { context } = await host.devices.choose(`${device}`);
-      (await Executable.build(context, text, options.join(' '))).dispose();
-    },
     put: (ref, stored) => store.put(ref, stored),
     release: (id) => store.release(id),
     forget: (ref) => store.forget(ref),

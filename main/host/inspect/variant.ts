@@ -4,6 +4,7 @@ import { fail, Failure } from '../../../common/findings/failure.js';
 import type { Picture } from '../../../common/picture.js';
 import { product } from '../../../common/sizes.js';
 import type { OutputRef } from '../../../common/references.js';
+import type { Executable } from '../../opencl/executable.js';
 import type { RawArgument } from '../../opencl/index.js';
 import type { Allocation } from '../execute/allocation.js';
 import { ruinsContext } from '../pipeline/pipeline.js';
@@ -12,12 +13,13 @@ import { variantsOf } from '../pipeline/slices.js';
 import { stacked } from '../pixels/join.js';
 
 /** The user's -Werror must not trip over generated code. */
-export const optionsOfCopy = ({ build }: ReadyPass): string[] => [...build.options, '-w'];
+export const buildCopy = ({ run, build }: ReadyPass, text: string): Promise<Executable> =>
+  run.builder.build({ text, defines: {}, options: [...build.options, '-w'] });
 
 /** The pass with another kernel, which takes `extra` after the user's arguments. `text` is preprocessed already. */
 export async function variantOf(pass: ReadyPass, text: string, extra?: RawArgument[]): Promise<ReadyPass> {
-  const { run, build, kernel, plan, device } = pass;
-  const built = await run.builder.build({ ...build, text, defines: {}, options: optionsOfCopy(pass) });
+  const { kernel, plan, device } = pass;
+  const built = await buildCopy(pass, text);
   const compiled = built.kernel(kernel.name);
   const local = plan.arguments.reduce((sum, each) => sum + (each.kind === 'local' ? each.bytes : 0), 0);
   if (local + compiled.localMemoryBytes <= device.limits.localMemoryBytes) return { ...pass, compiled, extra };

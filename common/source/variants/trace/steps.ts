@@ -42,6 +42,7 @@ export class StepRecorder {
   private readonly reach: Reach;
   private readonly writesAt = new Map<Node, Access[]>();
   private readonly guarded: Set<Access>;
+  private readonly hasLocalMemory: boolean;
 
   constructor(
     private readonly marks: Marks,
@@ -51,6 +52,9 @@ export class StepRecorder {
     const { reach, rewriter } = marks.checks;
     this.reach = reach;
     this.guarded = new Set(memory.guarded.values());
+    this.hasLocalMemory = memory.roots.some(
+      ({ type, space }) => (type.kind === 'pointer' ? type.space : space) === 'local',
+    );
     for (const access of reach.accesses)
       if (access.mode !== 'read') this.writesAt.set(access.node, [...(this.writesAt.get(access.node) ?? []), access]);
     for (const node of reach.nodes) if (node.kind === 'declaration') node.variables.forEach((each) => this.clear(each));
@@ -111,8 +115,8 @@ export class StepRecorder {
     const after: string[] = [];
     if (calls(nodes, (name) => reach.unit.functions.has(name)))
       after.push(`ks_event(ks, ${marks.add({ kind: 'end', owner })})`);
-    if (writes.length)
-      after.push(...['ks_settle', 'ks_settle_local'].map((name) => `${name}(ks, ${this.depths.get(owner)})`));
+    const settlers = ['ks_settle', ...(this.hasLocalMemory ? ['ks_settle_local'] : [])];
+    if (writes.length) after.push(...settlers.map((name) => `${name}(ks, ${this.depths.get(owner)})`));
     for (const [variable, isSet] of changes) {
       if (variable.space === 'local' && hasValue(variable)) after.push(this.share(variable));
       after.push(...[marks.recordVariable(owner, variable, isSet) ?? []].flat());

@@ -9,6 +9,7 @@ import type { TraceRequest } from '../../../../common/trace/trace.js';
 import { launchTogether } from '../../execute/loop.js';
 import type { JobContext } from '../../pipeline/job-context.js';
 import { reportExecution } from '../../pipeline/outputs.js';
+import type { CarryOut } from '../../pipeline/pipeline.js';
 import type { ReadyPass } from '../../pipeline/ready-pass.js';
 
 export interface Subject {
@@ -35,16 +36,22 @@ async function runEarlier(passes: ReadyPass[]): Promise<void> {
 }
 
 /** The pass itself is never launched, since it may crash or hang. */
-async function findPass(context: JobContext, request: RunRequest, { pass: named, output }: TraceRequest) {
+async function findPass(
+  context: JobContext,
+  request: RunRequest,
+  { pass: named, output }: TraceRequest,
+  onlyPlans: boolean,
+) {
   const isNamed = named !== undefined || output !== undefined;
   const has = (pass: ReadyPass, wanted?: string) =>
     outputsOf(pass).find(({ name, parameter }) => name === wanted || (named !== undefined && parameter === wanted));
   const fits = (pass: ReadyPass) => (named === undefined ? !!has(pass, output) : nameOfPass(pass.id) === named);
-  const run = await context.takeThrough(request, async (passes, isLast) => {
+  const carryOut: CarryOut = async (passes, isLast) => {
     if (isNamed && passes.some(fits)) return 'stop';
     if (!isLast) await runEarlier(passes);
     return undefined;
-  });
+  };
+  const run = await context.takeThrough(request, onlyPlans ? undefined : carryOut);
   if (!run) return undefined;
   const { planned, reporter } = context;
   const wanted =
@@ -78,8 +85,9 @@ export async function findSubject(
   context: JobContext,
   request: RunRequest,
   options: TraceRequest,
+  { onlyPlans = false } = {},
 ): Promise<Subject | undefined> {
-  const found = await findPass(context, request, options);
+  const found = await findPass(context, request, options, onlyPlans);
   if (!found) return undefined;
   const { pass, output } = found;
   const isOnePlane = typeof request.input?.part?.slice === 'number';

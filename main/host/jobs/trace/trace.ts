@@ -4,13 +4,12 @@ import { fail } from '../../../../common/findings/failure.js';
 import { note, type Finding } from '../../../../common/findings/finding.js';
 import { nameOfOutput } from '../../../../common/ids.js';
 import { carriesOver, memoryOf, type Launch } from '../../../../common/plan/plan.js';
-import type { Job, SupervisorApi } from '../../../../common/run/host-protocol.js';
+import type { Job } from '../../../../common/run/host-protocol.js';
 import { faultsIn } from '../../../../common/source/variants/faults.js';
 import { HEADER, MAX_STEPS } from '../../../../common/source/variants/trace/tape.js';
 import { playBack } from '../../../../common/trace/playback.js';
 import type { Trace, TracedMemory, TraceJob, TraceRequest } from '../../../../common/trace/trace.js';
-import { isPocl } from '../../../opencl/choose-device.js';
-import { isSurvivable, optionsOfCopy } from '../../inspect/variant.js';
+import { isSurvivable } from '../../inspect/variant.js';
 import { runWatched } from '../../inspect/watched-run.js';
 import type { JobContext } from '../../pipeline/job-context.js';
 import { reportExecution } from '../../pipeline/outputs.js';
@@ -59,25 +58,9 @@ function memoriesOf({ plan }: ReadyPass): TracedMemory[] {
   });
 }
 
-/** A longer copy would keep the workbench's compiler from the user's next edit, and gains little. */
-const MOST_LENT_CHARACTERS = 40_000;
-const compiledAhead = new WeakSet<Tape['kernel']>();
-
-/**
- * PoCL's first build in a process takes most of a second to load its built-in functions. The workbench has that behind
- * it, and what it builds is found in PoCL's cache.
- */
-async function compileAhead({ kernel, slice }: Tape, supervisor: SupervisorApi): Promise<void> {
-  const { device, reporter } = slice;
-  if (!isPocl(device) || kernel.text.length > MOST_LENT_CHARACTERS || compiledAhead.has(kernel)) return;
-  compiledAhead.add(kernel);
-  reporter.whole.enter('building');
-  await supervisor.compileAhead({ device: device.index, text: kernel.text, options: optionsOfCopy(slice) });
-}
-
 /** A watch that only the driver refuses must not cost the trace. */
-async function withFittingWatches(tape: Tape): Promise<[Tape, Trace['watches']]> {
-  const { pass, sliceIndex: slice, watches: watch } = tape;
+async function tapeFor({ pass, slice }: Subject, watch: string[]): Promise<[Tape, Trace['watches']]> {
+  const tape = new Tape(pass, slice, watch);
   try {
     await tape.variant();
     return [tape, watch.map((expression, index) => ({ expression, problem: tape.kernel.watchProblems[index] }))];
@@ -86,7 +69,7 @@ async function withFittingWatches(tape: Tape): Promise<[Tape, Trace['watches']]>
     const builds = (each: string) => new Tape(pass, slice, [each]).variant().then(Boolean, () => false);
     const fit: string[] = [];
     for (const each of watch) if (await builds(each)) fit.push(each);
-    const [fewer, fitting] = await withFittingWatches(new Tape(pass, slice, fit.length < watch.length ? fit : []));
+    const [fewer, fitting] = await tapeFor({ pass, slice }, fit.length < watch.length ? fit : []);
     const refused = (expression: string) => ({ expression, problem: 'The compiler does not take it.' });
     return [fewer, watch.map((each) => fitting.find(({ expression }) => expression === each) ?? refused(each))];
   }
@@ -130,11 +113,9 @@ function findingsOf({ kernel, slice }: Tape, log: Uint32Array, { steps, isCut }:
   return [...faults.map(({ finding }) => finding), ...(isCut ? [cut] : [])];
 }
 
-async function record(subject: Subject, options: TraceRequest, supervisor: SupervisorApi): Promise<Trace> {
+async function record(subject: Subject, options: TraceRequest): Promise<Trace> {
   const { pass, output, pixel } = subject;
-  const wished = new Tape(pass, subject.slice, [...new Set(options.watch)]);
-  await compileAhead(wished, supervisor);
-  const [tape, watches] = await withFittingWatches(wished);
+  const [tape, watches] = await tapeFor(subject, [...new Set(options.watch)]);
   const { plan, source, reporter, run } = tape.slice;
   const round = await chooseRound(tape, options.inRound);
   const { ids, writers, repeat } = await chooseWorkItem(tape, subject, options);
@@ -174,6 +155,5 @@ export async function trace(context: JobContext, job: Job): Promise<void> {
     return;
   }
   const subject = await findSubject(context, job.request, options);
-  if (subject)
-    Object.assign(context.reporter.report, { trace: await record(subject, options, context.host.supervisor) });
+  if (subject) Object.assign(context.reporter.report, { trace: await record(subject, options) });
 }
