@@ -11,6 +11,12 @@
 // @param CHANNELS = 1
 #include "library/regions.h"
 
+INLINE uint bits_above(global const T *first, int pixels, float level) {
+  uint word = 0;
+  for (int i = 0; i < pixels; i++) word |= first[i] > level ? 1u << i : 0;
+  return word;
+}
+
 // @pass runs pack_levels
 // @arg src = input(grey)
 // @arg bits = output((width + 31) / 32 * rows)
@@ -21,8 +27,9 @@ kernel void pack_levels(global const T *restrict src, global uint *restrict bits
   const int column = get_global_id(0), row = get_global_id(1), pixels = min(32, width - 32 * column);
   if (pixels <= 0 || row >= rows) return;
   global const T *first = src + (size_t)row * width + 32 * column;
-  uint weak = 0, sure = 0;
-  for (int i = 0; i < pixels; i++) weak |= (uint)(first[i] > low) << i, sure |= (uint)(first[i] > high) << i;
+  // With a constant count the loop becomes vector code.
+  const uint weak = pixels == 32 ? bits_above(first, 32, low) : bits_above(first, pixels, low);
+  const uint sure = !weak && low <= high ? 0 : pixels == 32 ? bits_above(first, 32, high) : bits_above(first, pixels, high);
   bits[row * words_in(width) + column] = weak | sure;
   strong[row * words_in(width) + column] = sure;
 }

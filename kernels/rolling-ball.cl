@@ -30,21 +30,20 @@
 // For integers it is rounded down, as the background then is.
 //
 // @pass ball shape_ball
-// @arg drops = output((2 * (radius_x + ${MARGIN}) + 1) * (radius_y + ${MARGIN}) * (min(radius_z, depth - 1) + 1))
+// @arg drops = output((2 * (radius_x + ${MARGIN}) + 1) * (radius_y + ${MARGIN}) * (min(radius_z, depth - 1) + 1), fill=INFINITY)
 // @arg tallest = ball_height
 // @global 2 * (radius_x + ${MARGIN}) + 1, radius_y + ${MARGIN}, min(radius_z, depth - 1) + 1
 // @halo 0
 kernel void shape_ball(global float *drops, int3 reach, Real tallest) {
   const int3 at = (int3)(get_global_id(0), get_global_id(1), get_global_id(2));
   const int pitch = 2 * (reach.x + MARGIN) + 1, dx = abs(at.x - pitch / 2);
-  if (at.x >= pitch || at.y >= reach.y + MARGIN) return;
+  if (dx > reach.x || at.y > reach.y) return;
   const int3 axes = max(reach, (int3)1);
   const Real x = (Real)dx / axes.x, y = (Real)at.y / axes.y, z = (Real)at.z / axes.z;
   const Real rounding = sizeof(Real) > 4 ? 1e-13f : 1e-6f, left = 1 - x * x - y * y - z * z;
   const Real drop = tallest * (1 - (left > rounding ? sqrt(left) : 0));
-  const bool is_beside = left < -rounding || dx > reach.x || at.y > reach.y;
-  drops[(at.z * (reach.y + MARGIN) + at.y) * pitch + at.x] =
-    is_beside ? INFINITY : FLOATING ? drop : floor(drop + tallest * rounding);
+  if (left < -rounding) return;
+  drops[(at.z * (reach.y + MARGIN) + at.y) * pitch + at.x] = FLOATING ? drop : floor(drop + tallest * rounding);
 }
 
 INLINE int blocks_in(int side) {
@@ -92,7 +91,7 @@ INLINE float greatest_of(const CELL(float) *cells) {
 // @arg src = input(packed)
 // @arg drops = ball.drops
 // @arg least = blocks.least
-// @arg dst = output(stored)
+// @arg dst = output
 // @arg background = output(stored)
 // @arg facing = light ? -1 : 1
 // @arg full_scale = white
