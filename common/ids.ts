@@ -1,4 +1,4 @@
-/** What identifies a pass and its outputs. The dotted names that users write and read are made from these alone. */
+/** What identifies a pass, its inputs and its outputs. The dotted names that users write and read are made from these alone. */
 
 export interface PassId {
   readonly step: string;
@@ -12,6 +12,14 @@ export interface OutputId {
   readonly kind: 'earlier';
   readonly pass: PassId;
   readonly parameter: string;
+}
+
+/** A picture from outside the run, by its role. A plan does not say which, so it holds for the next one of that shape. */
+export interface InputId {
+  readonly kind: 'input';
+  readonly role: string;
+  /** In place of the stain that is being run. */
+  readonly channel?: number | 'all';
 }
 
 export const outputId = (pass: PassId, parameter: string): OutputId => ({ kind: 'earlier', pass, parameter });

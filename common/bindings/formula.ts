@@ -1,7 +1,6 @@
 /** An expression whose names are resolved: a tree with C's type at each node, and the value that the node came to. */
-import type { OutputId } from '../ids.js';
+import type { InputId, OutputId } from '../ids.js';
 import type { Rect } from '../picture.js';
-import type { PictureRef } from '../references.js';
 import {
   castValue,
   isFloating,
@@ -17,7 +16,7 @@ export type Side = 'width' | 'height' | 'depth';
 
 /** A picture that goes into the run, or an earlier pass's output. */
 export interface SourceId {
-  readonly ref: PictureRef | OutputId;
+  readonly ref: InputId | OutputId;
   readonly region?: Rect;
 }
 

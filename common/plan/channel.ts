@@ -7,7 +7,7 @@ import type { PictureSource } from './plan.js';
 function withAllChannels(source: PictureSource): PictureSource {
   const { ref, shape, channelCount: channels } = source;
   if (ref.kind === 'earlier' || !channels) return source;
-  return { ...source, ref: { ...ref, part: { ...ref.part, channel: undefined } }, shape: { ...shape, channels } };
+  return { ...source, ref: { ...ref, channel: 'all' }, shape: { ...shape, channels } };
 }
 
 export function channelOf(source: PictureSource, binding: PictureBinding, scope: Scope): PictureSource {
@@ -16,7 +16,7 @@ export function channelOf(source: PictureSource, binding: PictureBinding, scope:
   const { stains, ...shape } = source.shape;
   const { ref, channelCount } = source;
   if (ref.kind !== 'earlier' && channel < (channelCount ?? 0))
-    return { ...source, ref: { ...ref, part: { ...ref.part, channel } }, channel: 0, shape: { ...shape, channels: 1 } };
+    return { ...source, ref: { ...ref, channel }, channel: 0, shape: { ...shape, channels: 1 } };
   if (channel < shape.channels && source.made?.dimensions !== 1)
     return { ...source, channel, shape: { ...shape, channels: 1 } };
   const count =

@@ -4,9 +4,9 @@ import type { Generator } from '../bindings/contents.js';
 import type { Known } from '../bindings/formula.js';
 import type { Requirement } from '../bindings/requirements.js';
 import type { ImageFormat, ImageType } from '../device.js';
-import type { OutputId } from '../ids.js';
+import type { InputId, OutputId } from '../ids.js';
 import type { Shape, Rect, Rescale, Spacing } from '../picture.js';
-import type { PictureRef, Scaling } from '../references.js';
+import type { Scaling } from '../references.js';
 import type { Halo, LaunchReport, Origin } from '../run/report.js';
 import type { SamplerSettings } from '../source/facts.js';
 import type { Layout, Sample } from './layout.js';
@@ -48,7 +48,7 @@ export interface Memory {
 }
 
 export interface PictureSource {
-  readonly ref: PictureRef | OutputId;
+  readonly ref: InputId | OutputId;
   readonly shape: Shape;
   /** The part that is used; `shape` is that of the part. */
   readonly region?: Rect;

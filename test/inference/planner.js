@@ -27,7 +27,7 @@ const TRIPLE = { '': { offset: 0, size: 3 }, blue: byte(0), green: byte(1), red:
 /** `options` are the members of the picture's shape, and `bindings` and `launch`. */
 export function plan(text, { bindings, launch, ...shape } = {}) {
   const fed = {
-    ref: { kind: 'file', path: 'in.png' },
+    ref: { kind: 'input', role: 'original' },
     shape: { width: 61, height: 37, channels: 3, type: 'u8', ...shape },
   };
   const upstream = { fed, original: fed };

@@ -48,7 +48,7 @@ function frozen(data) {
 }
 
 function planOf({ sigma, tile, ...shape }) {
-  const fed = { ref: { kind: 'held', id: 0 }, shape };
+  const fed = { ref: { kind: 'input', role: 'original' }, shape };
   const upstream = frozen({ fed, original: fed });
   const request = { source: TEXT, bindings: { sigma: `${sigma}`, tile: `${tile}` } };
   const order = frozen({ request, preview: false, stated: {}, files: new Map() });

@@ -12,7 +12,11 @@ async function read(path: string): Promise<PictureSource> {
   const unreadable = (thrown: unknown) => refuse(systemCause(thrown));
   if (!(await stat(path).catch(unreadable)).isFile()) refuse('it is no file');
   const bytes = await readFile(path).catch(unreadable);
-  return { ref: { kind: 'file', path }, shape: { width: bytes.length, height: 1, channels: 1, type: 'u8' }, bytes };
+  return {
+    ref: { kind: 'input', role: path },
+    shape: { width: bytes.length, height: 1, channels: 1, type: 'u8' },
+    bytes,
+  };
 }
 
 /** By parameter, and by `PARAMETER after` for what it should hold afterwards. */

@@ -4,11 +4,11 @@ import { pictureIn } from '../../../common/bindings/binding.js';
 import { checkRegion } from '../../../common/boxes.js';
 import { movedAffine } from '../../../common/boxes.js';
 import { attempt, fail, type Outcome } from '../../../common/findings/failure.js';
-import { nameOfOutput, type OutputId } from '../../../common/ids.js';
+import { nameOfOutput, type InputId, type OutputId } from '../../../common/ids.js';
 import { shapeOf, type Rect } from '../../../common/picture.js';
 import { peekBinding, type ChosenBindings } from '../../../common/plan/infer.js';
 import type { PictureSource } from '../../../common/plan/plan.js';
-import type { OutputRef, PictureInfo, PictureRef } from '../../../common/references.js';
+import type { PictureInfo, PictureRef } from '../../../common/references.js';
 import type { FileRead, RunReport } from '../../../common/run/report.js';
 import type { RunRequest } from '../../../common/run/request.js';
 import { isPattern, pairedPath } from '../../images/patterns.js';
@@ -21,6 +21,7 @@ export class Inputs {
   /** The request's picture, of which a region may be used. */
   input: RunReport['input'];
   readonly reads: FileRead[] = [];
+  private readonly byRole = new Map<string, PictureRef>();
   private readonly stamps = new Map<string, string>();
 
   constructor(
@@ -32,17 +33,20 @@ export class Inputs {
     private readonly willRead = false,
   ) {}
 
-  refOf(id: OutputId): OutputRef {
-    return { kind: 'output', run: this.run, name: nameOfOutput(id) };
+  refOf(id: InputId | OutputId): PictureRef {
+    if (id.kind === 'earlier') return { kind: 'output', run: this.run, name: nameOfOutput(id) };
+    const [ref, { channel }] = [this.byRole.get(id.role)!, id];
+    if (channel === undefined) return ref;
+    return { ...ref, part: { ...ref.part, channel: channel === 'all' ? undefined : channel } };
   }
 
-  async get(ref: PictureRef | OutputId): Promise<Stored> {
-    if (ref.kind === 'earlier') return this.store.get(this.refOf(ref));
+  async get(named: PictureRef | InputId | OutputId): Promise<Stored> {
+    const ref = named.kind === 'earlier' || named.kind === 'input' ? this.refOf(named) : named;
     if (ref.kind === 'file') this.noteFile(ref);
     return ref.kind === 'file' || ref.part ? this.pictures.get(ref) : this.store.get(ref);
   }
 
-  async picture(ref: PictureRef | OutputId): Promise<StoredPicture> {
+  async picture(ref: PictureRef | InputId | OutputId): Promise<StoredPicture> {
     return asPicture(await this.get(ref));
   }
 
@@ -65,7 +69,7 @@ export class Inputs {
     const info = await this.open(ref);
     this.input = { ref, info };
     if (region) checkRegion(info, region);
-    return this.sourceOf(ref, info, region);
+    return this.sourceOf('original', ref, info, region);
   }
 
   /** The pictures of `file(…)` bindings. A path in a source's comment starts from the source's folder. */
@@ -103,7 +107,7 @@ export class Inputs {
   }
 
   /** A part with one stain is grey to the planner, which is told how many others there are. */
-  private async sourceOf(ref: PictureRef, info: PictureInfo, region?: Rect): Promise<PictureSource> {
+  private async sourceOf(role: string, ref: PictureRef, info: PictureInfo, region?: Rect): Promise<PictureSource> {
     const { width, height } = region ?? info;
     const { stains, times, interval, ...shape } = shapeOf({
       ...info,
@@ -115,7 +119,14 @@ export class Inputs {
       ref.part?.time === undefined ? undefined : await this.open({ ...ref, part: { ...ref.part, time: undefined } });
     if (this.willRead) await this.get(ref);
     const counts = { channelCount: all?.channels, timeCount: series?.times };
-    return { ref, region, rescale: info.rescale, shape: { ...shape, width, height }, ...counts };
+    this.byRole.set(role, ref);
+    return {
+      ref: { kind: 'input', role },
+      region,
+      rescale: info.rescale,
+      shape: { ...shape, width, height },
+      ...counts,
+    };
   }
 
   private async openFile(path: string, folder: string, namesChannel: boolean): Promise<PictureSource> {
@@ -124,7 +135,8 @@ export class Inputs {
     const ref = await this.paired(own, { isNamedAlike: isPattern(path), namesChannel });
     const info = await this.open(ref);
     // A second picture of the input's size is cut to the same region, so that their pixels still meet.
-    return this.sourceOf(ref, info, whole?.width === info.width && whole.height === info.height ? region : undefined);
+    const isAlike = whole?.width === info.width && whole.height === info.height;
+    return this.sourceOf(JSON.stringify([path, folder, namesChannel]), ref, info, isAlike ? region : undefined);
   }
 
   /** A path may follow the input's, as `{name}_mask.tif` does. */
