@@ -33,7 +33,7 @@ export interface Joined {
 const isNumber = (cell: string): boolean => /^-?(\d+(\.\d*)?(e[-+]?\d+)?|Infinity|NaN)$/i.test(cell);
 
 function refuse(path: string, cause: string): never {
-  const fix = 'Name the tables as the batch wrote them. Its --resume --overwrite writes a changed one again.';
+  const fix = 'Name the tables as the batch wrote them. On the command line, --resume --overwrite writes them again.';
   fail('file-unreadable', { message: `Cannot read ${path}: ${cause}.`, fix });
 }
 
