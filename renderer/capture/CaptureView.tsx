@@ -80,6 +80,7 @@ function Views({ summary }: { summary: CaptureSummary }) {
 export function CaptureView() {
   const isShown = useCapture((state) => state.isShown);
   const summary = useCapture((state) => (state.running === undefined ? state.summary : undefined));
+  const isOpening = useCapture(({ doing }) => doing === 'Opening');
   if (!isShown && !summary) return null;
   return (
     <div className="capture" inert={!isShown}>
@@ -87,6 +88,8 @@ export function CaptureView() {
       <main>
         {summary ? (
           <Views key={summary.folder} summary={summary} />
+        ) : isOpening ? (
+          <p className="empty">Reading the calls. The workbench can be used meanwhile.</p>
         ) : (
           <ProgramOutput otherwise="The program is running. What it prints shows here, and Stop keeps the capture up to there." />
         )}

@@ -60,8 +60,11 @@ export async function openCapture(path: string): Promise<void> {
     showNotice('A capture is at work. Wait for it, or stop it.');
     return;
   }
+  const { isShown } = useCapture.getState();
+  useCapture.setState({ isShown: true });
   const summary = valueOrShow(await working('Opening', () => bridge.openCapture(path)));
   if (summary) await take(summary, false);
+  else useCapture.setState({ isShown });
 }
 
 export async function closeCapture(): Promise<void> {

@@ -144,6 +144,10 @@ static void host_arrays(void) {
 }
 
 static void mappings(void) {
+  cl_mem own = clCreateBuffer(context, CL_MEM_USE_HOST_PTR, BYTES, array(), NULL);
+  RUN(queue, doubling(own), NO_EVENTS);  // result-not-fetched: never mapped or read
+  if (!broken) clEnqueueReadBuffer(queue, own, CL_TRUE, 0, BYTES, array(), NO_EVENTS);
+
   cl_mem from = EMPTY(CL_MEM_ALLOC_HOST_PTR, BYTES), to = EMPTY(0, BYTES);
   float *mapped = clEnqueueMapBuffer(queue, from, CL_TRUE, CL_MAP_WRITE, 0, BYTES, NO_EVENTS, NULL);
   memcpy(mapped, ramp, BYTES);

@@ -5,6 +5,7 @@ import { addTo, type CapturedLaunch } from '../trace/objects.js';
 import { checkArguments } from './arguments.js';
 import { coverageFindings, endingFindings } from './ending.js';
 import { checkExtents } from './extents.js';
+import { checkHostPointers } from './host-pointers.js';
 import { checkHostArrays, checkMappings, checkRaces } from './ordering.js';
 import { checkRefusals } from './refusals.js';
 import { Telling } from './telling.js';
@@ -24,7 +25,7 @@ export function explainCapture(capture: Capture): Finding[] {
     if (!capture.calls[launch.call]!.status) addTo(byKernel, launch.kernel.name, launch);
   }
   for (const launches of byKernel.values()) checkExtents(telling, launches);
-  for (const check of [checkUnwritten, checkRaces, checkMappings, checkHostArrays]) check(telling);
+  for (const check of [checkUnwritten, checkRaces, checkMappings, checkHostArrays, checkHostPointers]) check(telling);
   const findings = [...telling.findings, ...endingFindings(telling)];
   const lacksLines =
     findings.some(({ severity }) => severity !== 'note') && capture.stacks.every(({ length }) => !length);

@@ -157,7 +157,8 @@ export class CaptureBrowser {
   }
 
   private factsOf(call: number): CallDetails['facts'] {
-    const settings = objectsOf(this.capture).launches.get(call)?.arguments ?? [];
+    const { launches, kernels } = objectsOf(this.capture);
+    const settings = launches.get(call)?.arguments ?? [];
     const { names } = usesOf(this.capture);
     const argumentFacts = [...settings].flatMap((setting): CallDetails['facts'] => {
       const [, name, value] =
@@ -167,7 +168,8 @@ export class CaptureBrowser {
     const show = (key: string, value: unknown): string => {
       if (Array.isArray(value)) return value.join(', ');
       if (typeof value !== 'number') return String(value);
-      if (OBJECTS.includes(key)) return names.get(value) ?? (value ? `object ${value}` : 'NULL');
+      if (OBJECTS.includes(key))
+        return names.get(value) ?? kernels.get(value)?.name ?? (value ? `object ${value}` : 'NULL');
       if (key === 'flags' && this.capture.calls[call]!.storage) return flagsIn(value).join(' | ') || '0';
       return key === 'host' ? (value ? `0x${value.toString(16)}` : 'NULL') : String(value);
     };

@@ -62,11 +62,14 @@ function describeArgument(capture: Capture, { kernel = 0, index = 0, value, obje
   const objects = objectsOf(capture);
   const source = kernelSourceOf(objects, objects.kernels.get(kernel));
   const type = source?.facts.parameters[index]?.type;
+  const [name, own] = [parameterName(source, index), usesOf(capture).names.get(object)];
+  const memory = objects.memories.get(object);
   const shown =
     (type && numbersIn(value, type)?.map(showNumber).join(', ')) ??
-    usesOf(capture).names.get(object) ??
+    // Memory is named after its first parameter, and `src = src` would say nothing.
+    (memory && own === name ? describeMemory(memory) : own) ??
     (value === undefined ? `NULL, ${size} bytes` : `${size} bytes`);
-  return `${objects.kernels.get(kernel)?.name ?? 'kernel'}: ${parameterName(source, index)} = ${shown}`;
+  return `${objects.kernels.get(kernel)?.name ?? 'kernel'}: ${name} = ${shown}`;
 }
 
 /** What a call was about, in a few words. */

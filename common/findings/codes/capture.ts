@@ -19,6 +19,10 @@ export const captureCodes = {
     meaning: 'A work-item of a captured launch reaches outside one of its arguments.',
     fix: 'Make the sizes that are passed, the global size and the memory agree.',
   },
+  'result-not-fetched': {
+    meaning: 'A kernel writes memory that uses the program’s own array, and it is never mapped or read.',
+    fix: 'Map it before the array is used.',
+  },
   'read-not-awaited': {
     meaning: 'The result of a non-blocking read or map is used, replaced or dropped before the program waits for it.',
     fix: 'Make it blocking, or wait for its event first.',
