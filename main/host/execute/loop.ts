@@ -132,15 +132,15 @@ export async function launchTogether(
 ): Promise<[Execution, Readbacks?][]> {
   if (!passes[0]!.loop) return [await executor.launch(passes[0]!, optionsOf(0))];
   const options = passes.map((_, index) => optionsOf(index));
-  let isLeft = false;
+  const rest = { isReplayed: false };
   const begun = await goRound(executor, passes, async (pass, round, index) => {
-    isLeft = round === 1 && isReplayable(passes);
-    if (isLeft) return undefined;
+    rest.isReplayed = round === 1 && isReplayable(passes);
+    if (rest.isReplayed) return undefined;
     const own = options[index]!;
     const afterSlice = pass.slices && own.afterSlice;
     return (await executor.launch(pass, { ...own, read: false, afterSlice, goesOn: round > 0 }))[0];
   });
-  const executions = isLeft ? await replayRest(executor, passes, options, begun) : begun;
+  const executions = rest.isReplayed ? await replayRest(executor, passes, options, begun) : begun;
   for (const [index, { slices }] of passes.entries()) if (!slices) await options[index]!.afterSlice?.(0);
   return executions.map((execution) => [execution]);
 }
