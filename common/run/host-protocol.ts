@@ -3,7 +3,7 @@ import type { DeviceList } from '../device.js';
 import type { Outcome } from '../findings/failure.js';
 import type { Finding } from '../findings/finding.js';
 import type { Picture, Shape, Rescale, Table } from '../picture.js';
-import type { PictureInfo, PictureRef, Scaling } from '../references.js';
+import type { HeldRef, PictureInfo, PictureRef, Scaling } from '../references.js';
 import type { Statistics, ViewRequest } from '../view/protocol.js';
 import type { Destination } from './batch.js';
 import type { RunReport } from './report.js';
@@ -23,7 +23,7 @@ export interface StoredPicture {
 
 export type Stored = StoredPicture | { kind: 'table'; table: Table };
 
-/** A result on its way to a program. A large picture's samples lie in pages that the host shares. */
+/** On its way between a host and a program. A large picture's samples lie in pages that the sender shares. */
 export type Delivered =
   | Stored
   | (Omit<StoredPicture, 'kind' | 'picture'> & {
@@ -78,6 +78,8 @@ export interface HostApi {
   save(ref: PictureRef, path: string): Promise<Outcome<Finding[]>>;
   /** Gives the host a picture that has no file. */
   put(ref: PictureRef, stored: Stored): void;
+  /** Like `put`, in shared pages. It gives those that are free again. */
+  hold(ref: HeldRef, delivered: Delivered): number[];
   release(id: number): void;
   /** Drops a decoded file that will not be needed again. */
   forget(ref: PictureRef): void;

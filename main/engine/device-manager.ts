@@ -182,14 +182,14 @@ export class DeviceManager implements EngineApi {
   private keep(stored: Stored): HeldRef {
     const id = ++this.serial;
     this.held.set(id, stored);
-    if (this.workbench?.alive) void this.workbench.calls.put.asEvent({ kind: 'held', id }, stored);
+    if (this.workbench?.alive) this.workbench.hold({ kind: 'held', id }, stored);
     return { kind: 'held', id };
   }
 
   private host(): Host {
     if (this.workbench && (this.workbench.alive || this.disposal.signal.aborted)) return this.workbench;
     const host = (this.workbench = new Host(this.launcher, 'workbench'));
-    for (const [id, stored] of this.held) void host.calls.put.asEvent({ kind: 'held', id }, stored);
+    for (const [id, stored] of this.held) host.hold({ kind: 'held', id }, stored);
     return host;
   }
 

@@ -9,10 +9,13 @@ import {
   type Stored,
   type SupervisorApi,
 } from '../../common/run/host-protocol.js';
+import type { HeldRef } from '../../common/references.js';
 import type { RunReport } from '../../common/run/report.js';
 import { DEFAULT_TIMEOUT_SECONDS } from '../../common/run/request.js';
 import type { UnitProgress } from '../../common/run/whole.js';
 import { Borrower } from '../sharing/borrower.js';
+import { Lender } from '../sharing/lender.js';
+import { canShare, KEPT_INPUTS, KEPT_RESULTS } from '../sharing/pages.js';
 import { Vigil } from '../sharing/vigil.js';
 import { explainEnding, type Ending } from './endings.js';
 import type { HostOptions, HostProcess, Launcher } from './launcher.js';
@@ -44,7 +47,11 @@ export class Host {
   readonly ended: Promise<Ending>;
   private readonly process: HostProcess;
   private readonly printed: Printed;
-  private readonly borrower = new Borrower();
+  private readonly borrower = new Borrower(KEPT_RESULTS);
+  private readonly lender = new Lender(KEPT_INPUTS);
+  /** How many pictures the host has yet to take. */
+  private offered = 0;
+  private readonly returned: number[] = [];
   private readonly vigil = new Vigil();
   private lastMs = Infinity;
   private ending: Ending | undefined;
@@ -66,6 +73,7 @@ export class Host {
         this.ending ??= { kind: 'died', cause, lastWords: this.lastWords.trim() };
         this.calls.$close();
         this.borrower.end();
+        this.lender.end();
         resolve(this.ending);
       });
     });
@@ -85,6 +93,18 @@ export class Host {
     if (!this.job || seconds >= this.job.seconds) return;
     this.job.seconds = seconds;
     if (this.job.stage === 'running') this.setDeadline(seconds);
+  }
+
+  /** Gives it a picture that has no file, ahead of any later call. */
+  hold(ref: HeldRef, stored: Stored): void {
+    const delivered = canShare() ? this.lender.deliver(new Map([['', stored]])).get('')! : stored;
+    this.offered++;
+    // A job that needs a picture that was not taken says that it is gone.
+    const taking = this.calls.hold(ref, delivered).catch(() => []);
+    void taking.then(async (free) => {
+      this.returned.push(...free);
+      if (!--this.offered) await this.lender.takeBack(this.returned.splice(0));
+    });
   }
 
   /** One job at a time. If the host ends, the report is what it had told so far, with one error more. */

@@ -4,7 +4,9 @@ import type { HostApi, Stored, SupervisorApi } from '../../common/run/host-proto
 import { outputsToKeep } from '../../common/run/report.js';
 import { writeStored, type Writer } from '../images/index.js';
 import { chooseDevice } from '../opencl/index.js';
+import { Borrower, giveUp } from '../sharing/borrower.js';
 import { Lender } from '../sharing/lender.js';
+import { KEPT_INPUTS, KEPT_RESULTS } from '../sharing/pages.js';
 import { Vigil } from '../sharing/vigil.js';
 import { OpenDevices } from './execute/open-device.js';
 import { plan, run } from './jobs/run/run.js';
@@ -30,7 +32,7 @@ const JOBS = {
 export function createService(store: HostStore, supervisor: SupervisorApi): HostApi {
   const unfinished = new Map<string, Writer>();
   const host = { store, supervisor, unfinished, devices: new OpenDevices(), plans: new KeptPlans() };
-  const [lender, vigil] = [new Lender(), new Vigil()];
+  const [lender, borrower, vigil] = [new Lender(KEPT_RESULTS), new Borrower(KEPT_INPUTS), new Vigil()];
   return {
     devices: (wanted) =>
       attempt(async () => {
@@ -74,7 +76,14 @@ export function createService(store: HostStore, supervisor: SupervisorApi): Host
         return writeStored(path, stored);
       }),
     put: (ref, stored) => store.put(ref, stored),
-    release: (id) => store.release(id),
+    hold(ref, delivered) {
+      store.put(ref, borrower.receive(delivered));
+      return borrower.giveBack() ?? [];
+    },
+    release(id) {
+      const stored = store.release(id);
+      if (stored?.kind === 'picture') giveUp(stored.picture.data);
+    },
     forget: (ref) => store.forget(ref),
     resultsOf: (run) => store.resultsOf(run),
     adopt(run, results) {

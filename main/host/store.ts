@@ -138,8 +138,10 @@ export class HostStore implements PictureStore {
     this.onDevice.set(run, (this.onDevice.get(run) ?? new Map<string, typeof fetch>()).set(name, fetch));
   }
 
-  release(id: number): void {
+  release(id: number): Stored | undefined {
+    const stored = this.held.get(id);
     this.held.delete(id);
+    return stored;
   }
 
   /** What is asked for from now on is in use. */

@@ -1,8 +1,8 @@
-/** The program's side of one host's shared pages. A result's array is its own for as long as it can be reached. */
+/** The receiving side of another process's shared pages. An array is its own for as long as it can be reached. */
 import { LRUCache } from 'lru-cache';
 import { SAMPLE_ARRAYS, sampleCountOf } from '../../common/picture.js';
 import type { Delivered, Stored } from '../../common/run/host-protocol.js';
-import { canShare, KEPT, openPages, routines, type Mapping } from './pages.js';
+import { canShare, openPages, routines, type Kept, type Mapping } from './pages.js';
 import { Uncounted } from './uncounted.js';
 
 const views = new WeakMap<ArrayBufferLike, Uncounted>();
@@ -15,12 +15,13 @@ export function giveUp({ buffer }: ArrayBufferView): void {
 
 export class Borrower {
   private readonly uncounted = new Uncounted();
-  private readonly mapped = new LRUCache<number, { mapping: Mapping; isBorrowed: boolean }>({
-    ...KEPT,
-    dispose: ({ mapping }) => routines().release(mapping),
-  });
+  private readonly mapped: LRUCache<number, { mapping: Mapping; isBorrowed: boolean }>;
 
-  /** The pages that the host may use again. Nothing where none can be shared. */
+  constructor(kept: Kept) {
+    this.mapped = new LRUCache({ ...kept, dispose: ({ mapping }) => routines().release(mapping) });
+  }
+
+  /** The pages that the lender may use again. Nothing where none can be shared. */
   giveBack(): number[] | undefined {
     if (!canShare()) return undefined;
     const free = [...this.mapped].filter(([, { mapping, isBorrowed }]) => isBorrowed && !routines().isViewed(mapping));
@@ -28,7 +29,7 @@ export class Borrower {
     return free.map(([id]) => id);
   }
 
-  /** For when the host has gone. Each array keeps its own pages. */
+  /** For when the lender has gone. Each array keeps its own pages. */
   end(): void {
     this.uncounted.clear();
     this.mapped.clear();
@@ -43,7 +44,7 @@ export class Borrower {
     views.set(data.buffer, this.uncounted);
     this.uncounted.add(data.buffer);
     if (known) known.isBorrowed = true;
-    else if (place.byteLength > KEPT.maxSize) routines().release(mapping);
+    else if (place.byteLength > this.mapped.maxSize) routines().release(mapping);
     else this.mapped.set(place.id, { mapping, isBorrowed: true }, { size: place.byteLength });
     return { ...rest, kind: 'picture', picture: { ...picture, data } };
   }

@@ -1,8 +1,8 @@
-/** The host's side: results are read from the device into shared pages, which come back once the program drops them. */
+/** The sending side: pictures are put in shared pages, which come back once the other process drops them. */
 import { closeSync } from 'node:fs';
 import { LRUCache } from 'lru-cache';
 import type { Delivered, Stored } from '../../common/run/host-protocol.js';
-import { createPages, KEPT, routines, type Mapping } from './pages.js';
+import { createPages, routines, type Kept, type Mapping } from './pages.js';
 
 /** Fewer go more quickly in a message. */
 const LEAST_BYTES = 1 << 16;
@@ -24,9 +24,13 @@ export class Lender {
   private serial = 0;
   /** Those of the job in hand. */
   private readonly taken = new Map<ArrayBufferLike, Room>();
-  /** One that is dropped while it is lent is the program's alone from then on. */
-  private readonly rooms = new LRUCache<number, Room>({ ...KEPT, sizeCalculation: ({ buffer }) => buffer.byteLength });
+  /** One that is dropped while it is lent is the borrower's alone from then on. */
+  private readonly rooms: LRUCache<number, Room>;
   private readonly open = new Set<Room>();
+
+  constructor(kept: Kept) {
+    this.rooms = new LRUCache<number, Room>({ ...kept, sizeCalculation: ({ buffer }) => buffer.byteLength });
+  }
 
   /** Pages that go round are worth pinning, which takes as long as a transfer. */
   async takeBack(ids: number[]): Promise<void> {
@@ -54,6 +58,12 @@ export class Lender {
     return delivered;
   }
 
+  /** For when the borrower has gone. */
+  end(): void {
+    this.rooms.clear();
+    for (const room of this.open) this.close(room);
+  }
+
   private lend(stored: Stored): Delivered {
     if (stored.kind !== 'picture') return stored;
     const { data, ...shape } = stored.picture;
@@ -76,7 +86,7 @@ export class Lender {
     return room;
   }
 
-  /** Only between jobs: until then the program may still have to find the file. */
+  /** Only between jobs: until then the borrower may still have to find the file. */
   private close(room: Room): void {
     room.pin?.[Symbol.dispose]();
     routines().release(room.mapping);

@@ -1,5 +1,5 @@
-/** Pages that a host and the program above it both see, so that a result crosses without being copied. */
-import { closeSync, ftruncateSync, openSync } from 'node:fs';
+/** Pages that a host and the program above it both see, so that a picture crosses without being copied. */
+import { closeSync, ftruncateSync, openSync, statSync } from 'node:fs';
 import { createRequire } from 'node:module';
 
 declare const opaque: unique symbol;
@@ -19,8 +19,15 @@ interface Routines {
   adjustExternalMemory(change: number): void;
 }
 
-/** Either side keeps so many stretches of pages for reuse. It takes the collector about 64 MB to find that one is free. */
-export const KEPT = { max: 32, maxSize: 1 << 29 };
+/** Either side keeps so many stretches of pages for reuse, and so many bytes. */
+export interface Kept {
+  max: number;
+  maxSize: number;
+}
+
+/** Only the collector finds that a result is free, and it takes its time. */
+export const KEPT_RESULTS: Kept = { max: 32, maxSize: 1 << 29 };
+export const KEPT_INPUTS: Kept = { max: 6, maxSize: 1 << 28 };
 
 let loaded: Routines | undefined;
 export const routines = (): Routines => (loaded ??= createRequire(import.meta.url)('#addon') as Routines);
@@ -49,13 +56,17 @@ export function openPages(pid: number, file: number, byteLength: number): Mappin
 
 let isPossible: boolean | undefined;
 
-/** It takes Linux with its /proc, and a runtime that allows an array over foreign memory, which Electron does not. */
+/**
+ * It takes Linux with its /proc, and a runtime that allows an array over foreign memory, which Electron does not.
+ * A process that has changed its user or has capabilities hides its files from the other.
+ */
 export function canShare(): boolean {
   if (isPossible !== undefined) return isPossible;
   let pages;
   try {
     pages = createPages(1);
-    isPossible = !!pages && routines().viewMapping(openPages(process.pid, pages.file, 1)).byteLength === 1;
+    const isOpen = statSync('/proc/self/fd').uid === process.geteuid?.();
+    isPossible = isOpen && !!pages && routines().viewMapping(openPages(process.pid, pages.file, 1)).byteLength === 1;
   } catch {
     isPossible = false;
   }

@@ -1,5 +1,6 @@
-import { execFileSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
 import { expect, test } from 'vitest';
+import { Engine } from '../../dist/index.js';
 
 /** Prints how many results' pages are mapped, and the megabytes that V8 counts outside its heap, at each stage. */
 const PROGRAM = `
@@ -33,4 +34,23 @@ test('dropped results are reused in a loop, and all go with their engine', () =>
   expect(after.mapped).toBe(before.mapped);
   expect(after.megabytes - before.megabytes).toBeCloseTo(4, 0);
   expect(first).toBe(5);
+});
+
+test('each of many arrays gives its own result, whatever their sizes and however many calls wait', async () => {
+  const engine = new Engine();
+  const source =
+    'kernel void add(global const uchar *src, global uchar *dst) { dst[get_global_id(0)] = src[get_global_id(0)] + 1; }';
+  const openPages = () =>
+    `${spawnSync('ls', ['-l', `/proc/${process.pid}/fd`]).stdout}`.split('memfd:kernelscope').length - 1;
+  async function call(k) {
+    const [width, height] = [512 + (k < 20 ? k % 2 : k), 256];
+    const data = new Uint8Array(width * height).fill(k);
+    const result = await engine.run(source, { width, height, channels: 1, type: 'u8', data });
+    expect(Buffer.from(result.picture().data).equals(Buffer.alloc(data.length, k + 1))).toBe(true);
+  }
+  for (let k = 0; k < 40; k++) await call(k);
+  await Promise.all(Array.from({ length: 10 }, (_, k) => call(k)));
+  expect(openPages()).toBeGreaterThan(0);
+  await engine.dispose();
+  expect(openPages()).toBe(0);
 });
