@@ -8,6 +8,8 @@ import { refuse } from '../../refusal.js';
 import { COLOUR_NAMES, isZarr } from './folder.js';
 
 const CHUNK_SIDE = 1024;
+/** With what a file manager leaves. */
+const OWN_ENTRIES = ['.zgroup', '.zattrs', '0', '.DS_Store', 'Thumbs.db'];
 const AXIS_TYPES = { t: 'time', c: 'channel', z: 'space', y: 'space', x: 'space' };
 const COLOURS = ['FF0000', '00FF00', '0000FF', 'FFFFFF', '00FFFF', 'FF00FF', 'FFFF00'];
 
@@ -44,10 +46,18 @@ function attributesOf(shape: Shape, axes: Axes, unit?: string) {
   return { multiscales: [multiscale], omero: described && { channels: described } };
 }
 
-export function placeZarr(shape: Shape, { path }: PlacementOptions): Placement {
-  if (existsSync(path) && !isZarr(path) && !(statSync(path).isDirectory() && !readdirSync(path).length)) {
+/** The folder is replaced with all that it holds, which may be a plate, or labels that a viewer has added. */
+function checkReplaceable(path: string): void {
+  const entries = existsSync(path) ? statSync(path).isDirectory() && readdirSync(path) : [];
+  if (!entries || (entries.length && !isZarr(path)))
     refuse('file-unwritable', 'something other than a Zarr folder is there');
-  }
+  const others = entries.filter((name) => !OWN_ENTRIES.includes(name));
+  if (others.length)
+    refuse('file-unwritable', `the Zarr folder there also holds ${others.slice(0, 3).join(', ')}, which would be lost`);
+}
+
+export function placeZarr(shape: Shape, { path }: PlacementOptions): Placement {
+  checkReplaceable(path);
   const { type, spacing } = shape;
   const sizes = sizesOf(shape);
   const leading = (['t', 'c', 'z'] as const).filter((axis) => sizes[axis] > 1);
