@@ -1,5 +1,6 @@
 /** Keeps what the planner gave for each pass, for as long as nothing that it was worked out from changes. */
 import { isDeepStrictEqual } from 'node:util';
+import { Failure } from '../../../common/findings/failure.js';
 import type { PassOrder } from '../../../common/pipeline/plan-pass.js';
 import type { Upstream } from '../../../common/plan/upstream.js';
 
@@ -26,9 +27,10 @@ interface Kept {
 function holds({ questions }: Kept, upstream: Upstream): boolean {
   try {
     return questions.every((each) => isDeepStrictEqual(each.ask(upstream), each.answer));
-  } catch {
-    // The planner meets the same failure, and explains it.
-    return false;
+  } catch (thrown) {
+    // The planner meets the same failure, and explains it. A value that is still on the device is fetched and asked for again.
+    if (thrown instanceof Failure) return false;
+    throw thrown;
   }
 }
 
