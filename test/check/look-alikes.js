@@ -164,4 +164,15 @@ export const LOOK_ALIKES = [
     inRows(`local int first; if (!l) first = src[y * w]; ${BARRIER} dst[y * w + l] = abs_diff((int)${OWN}, first);`),
     ROWS(21),
   ],
+
+  [
+    null,
+    'a signed hash that a helper rolls, by a factor that is passed',
+    `short roll(short s, int by, uchar v) { return s * by + v; }\n${bytes(`short s = 1; ${WINDOW} s = roll(s, w * 10, ${NEAR}); dst[i] = s / 512 + 64;`)}`,
+  ],
+  [
+    null,
+    'a hash by a table of primes, and noise from the position',
+    `constant ushort P[4] = {40503, 12289, 24593, 49157};\n${bytes(`ushort s = 0; short n = x * 12345 + y * 6789; ${WINDOW} s += ${NEAR} * P[j]; dst[i] = convert_uchar_sat((s >> 8) + (n >> 12));`)}`,
+  ],
 ];

@@ -1,6 +1,6 @@
 /** Tells an integer whose size matters, such as a fixed-point sum, from a hash, a phase or a packed word. */
 import { COMPARISONS } from '../syntax/constants.js';
-import { bare, type Expression } from '../syntax/tree.js';
+import { bare, variableOf, type Expression } from '../syntax/tree.js';
 import { bytesOf, isFloating, isUnsigned, SCALAR_BYTES, type Arithmetic } from '../syntax/types.js';
 import { definitionOf } from './accesses.js';
 import { isInLoop } from './effects.js';
@@ -18,6 +18,10 @@ import type { Reach } from './reach.js';
 
 /** An odd factor of this size scatters its operand over a 16-bit word. */
 const SCATTERING = 1 << 14;
+/** So does a smaller one, of a position or among others like it. */
+const LARGE = 1 << 10;
+
+const isOdd = (number: number): boolean => Math.abs(number % 2) === 1;
 
 const isScaling = (carrier: Carrier): boolean => isOperation(carrier, '>>', '/');
 const isTest = (carrier: Carrier): boolean => isOperation(carrier, ...COMPARISONS.keys()) && carrier.kind === 'binary';
@@ -47,6 +51,20 @@ const usesIn = perKernel((reach) => {
 function factorsOf(flow: Flow, carrier: Carrier): Expression[] {
   if (isOperation(carrier, '*', '<<')) return [carrier.left, carrier.right];
   return flow.isBuiltin(carrier, /^(mul24|mad24|mad|fma|dot)$/) ? carrier.operands.slice(0, 2) : [];
+}
+
+/** The numbers that a factor can be: a constant, or the entries of a table. */
+function numbersIn(factor: Expression): (number | undefined)[] {
+  const node = bare(factor);
+  const table = node.kind === 'index' ? variableOf(node.base)?.initializer : undefined;
+  return table?.kind === 'list' ? table.operands.map(numberIn) : [numberIn(factor)];
+}
+
+/** The large factors of a hash are all odd, as weights seldom are. */
+function scatters(factors: Expression[], target: Arithmetic, isOfData: boolean): boolean {
+  const large = factors.flatMap(numbersIn).flatMap((each = 0) => (Math.abs(each) >= LARGE ? Math.abs(each) : []));
+  if (large.length === 0 || !large.every(isOdd)) return false;
+  return !isOfData || large.length > 3 || (target.scalar !== 'short' && large.some((each) => each >= SCATTERING));
 }
 
 /** `high * 256 + low` puts a sample together, sign and all. */
@@ -95,17 +113,20 @@ export function isQuantity(reach: Reach, value: Expression, target: Arithmetic):
     return measured.has(value) && parts.some(isSum) && ![...parts, ...later].some(isDifference);
   }
 
+  const factors = products.flatMap((product) => factorsOf(flow, product));
+  if (scatters(factors, target, flow.fromData.has(value))) return false;
   // What is scaled down in each round is a running mean, and no hash.
-  const isRepeated = start === top && (!isSigned || isInLoop(value));
-  const hashes = (product: Carrier): boolean =>
+  const isRepeated =
+    start === top && (!isSigned || [value, ...reach.callsOf(reach.ownerOf(value)?.name ?? '')].some(isInLoop));
+  const rolls = (product: Carrier): boolean =>
+    later.has(product) &&
     factorsOf(flow, product).some((factor) => {
       const number = numberIn(factor);
-      if (number === undefined) return false;
-      const isOdd = Math.abs(number % 2) === 1;
-      if (isOdd && Math.abs(number) >= SCATTERING && target.scalar !== 'short') return true;
-      return isRepeated && later.has(product) && (isOdd || isOperation(product, '<<'));
+      if (number === undefined)
+        return !flow.fromData.has(factor) && factorsOf(flow, product).some((other) => later.has(other));
+      return isOdd(number) || isOperation(product, '<<');
     });
-  if (products.some(hashes)) return false;
+  if (isRepeated && products.some(rolls)) return false;
   const isKept = [...later].some((each) => !isComputed(each) || each.kind === 'assign');
-  return measured.has(value) || (target.scalar === 'short' && isKept && flow.fromData.has(value));
+  return start !== top || measured.has(value) || (target.scalar === 'short' && isKept && flow.fromData.has(value));
 }

@@ -1,7 +1,7 @@
 /** Watches differences of floats that leave little but their operands' rounding errors. */
 import { flowOf, isNegated, isOperation, perKernel, type Carrier } from '../analysis/flow.js';
 import { isInLoop } from '../analysis/effects.js';
-import { variableOf, type Expression } from '../syntax/tree.js';
+import { bare, variableOf, type Expression } from '../syntax/tree.js';
 import { isArithmetic, lengthOf, spell, type Arithmetic } from '../syntax/types.js';
 import type { Checks } from './checks.js';
 import { inParts } from './components.js';
@@ -59,7 +59,8 @@ function sidesOf(checks: Checks, node: Expression): [Expression[], Expression] |
     return a && b && c && node.operands.some(isNegated) ? [[a, b], c] : undefined;
   }
   if (!isOperation(node, '-', '+') || (node.kind === 'assign' && !variableOf(node.left))) return undefined;
-  return node.operator.startsWith('-') || [node.left, node.right].some(isNegated)
+  return node.operator.startsWith('-') ||
+    [node.left, node.right].some((side) => isNegated(side) || isOperation(bare(side), '-'))
     ? [[node.left], node.right]
     : undefined;
 }

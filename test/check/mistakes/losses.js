@@ -216,4 +216,18 @@ export const LOSSES = [
     ),
     { ...RGBA, note: true },
   ],
+
+  [
+    'value-wraps-around',
+    'weights of 16 bits, some of them odd',
+    bytes('«ushort¦uint» sum = 19595 * src[i] + 38470 * src[0] + 7471 * src[1]; // here\ndst[i] = sum / 65535;'),
+  ],
+  [
+    'float-digits-cancel',
+    'a distance that is multiplied out',
+    floats(
+      'float a = src[i] / 64« + 1e3f¦», b = src[0] / 64« + 1e3f¦ + 9»;\ndst[i] = a * a - 2 * a * b + b * b; // here',
+    ),
+    { note: true },
+  ],
 ];
