@@ -97,13 +97,15 @@ async function traceLibrary() {
     );
     const faults = ran.ok ? [] : ran.findings.map(({ message }) => message);
     const remarks = [];
-    for (const { name: pass, repeats = 1, result } of ran.passes.filter((each) => each.kernelMs !== undefined)) {
+    for (const { name: pass, repeats = 1, rounds, result } of ran.passes.filter(
+      (each) => each.kernelMs !== undefined,
+    )) {
       const { rows } = ran.outputs.find((each) => each.name === result)?.info ?? { rows: 0 };
       const place = rows === 0 ? { workItem: [0] } : { at: { x: 0 } };
       const { trace, findings, outputs } = await engine.trace(request, {
         ...place,
         pass,
-        inRepeat: repeats - 1,
+        inRepeat: rounds ? undefined : repeats - 1,
         keepsOutputs: true,
       });
       const news = findings.filter(
