@@ -101,6 +101,24 @@ describe('sizes, launches and spacing', () => {
       '60×36×10 makes 60×36×10 at 2 3 5',
     ],
     [
+      'a resliced image',
+      images(
+        'image3d_t',
+        'image3d_t',
+        'int4 p = (int4)(x, y, get_global_id(2), 0); write_imagef(dst, p.xzyw, read_imagef(src, p));',
+      ),
+      '60×36×10 makes 60×10×36 at 2 5 3',
+    ],
+    [
+      'an image from the side',
+      images(
+        'image3d_t',
+        'image2d_t',
+        'float4 s = 0; for (int j = 0; j < get_image_height(src); j++) s += read_imagef(src, (int4)(x, j, y, 0)); write_imagef(dst, (int2)(x, y), s);',
+      ),
+      '60×10 makes 60×10×1 at 2 5 ?',
+    ],
+    [
       'a plane of one',
       images('image3d_t', 'image2d_t', 'write_imagef(dst, (int2)(x, y), read_imagef(src, (int4)(x, y, 3, 0)));'),
       '60×36 makes 60×36×1 at 2 3 ?',

@@ -7,7 +7,7 @@ import { axesOf } from './axes.js';
 import { unclearLayout } from './doubts.js';
 import { restate } from './reading.js';
 import { AREA, hasSide, HEIGHT, printSize, WIDTH } from './sizes.js';
-import type { Geometry, Survey } from './survey.js';
+import { ownSides, type Geometry, type Survey } from './survey.js';
 
 const STEPS = [ONE, WIDTH, AREA];
 const Z = 2;
@@ -24,11 +24,15 @@ function directionsIn(reads: IndexedAccess[]): Map<string, number> {
 }
 
 /** The input's axes in the order in which a write lays them out, the fastest first. */
-function orderOf(write: IndexedAccess, directions: Map<string, number>, sides: Polynomial[]): number[] | undefined {
+function orderOf(
+  write: IndexedAccess,
+  directions: Map<string, number>,
+  sideOf: (axis: number, place: number) => Polynomial,
+): number[] | undefined {
   const axes = axesOf(write);
   const order: number[] = [];
   while (order.length < axes.length) {
-    const stride = times(ONE, ...order.map((axis) => sides[axis]!));
+    const stride = times(ONE, ...order.map(sideOf));
     const next = directions.get(axes.find(({ step }) => equal(step, stride))?.name ?? '');
     if (next === undefined) return undefined;
     order.push(next);
@@ -40,7 +44,7 @@ function orderOf(write: IndexedAccess, directions: Map<string, number>, sides: P
 export function turnedVolume(survey: Survey): Geometry | undefined {
   const { question, input, geometry } = survey;
   const { kernel, bindings, launch, depth } = question;
-  if (!depth || !input || kindOf(input) !== 'buffer') return undefined;
+  if (!depth || !input) return undefined;
   const sides = [WIDTH, HEIGHT, symbol(depth)];
   const counters = [...bindings].filter(([, { text }]) => text === depth).map(([name]) => parameterValue(name));
   const indexing = restate(survey.deep, new Map(counters.map((name) => [name, sides[Z]!])));
@@ -56,8 +60,11 @@ export function turnedVolume(survey: Survey): Geometry | undefined {
   const directions = directionsIn(reads);
   const launched = [0, 1, 2].slice(0, highestDimension(kernel) + 1).map((i) => directions.get(globalId(i)));
   const orders = [...survey.outputs].flatMap(([output, { size }]) => {
-    const writes = size.length || kindOf(output) !== 'buffer' ? [] : survey.accessesOf(output, indexing);
-    const [first, ...others] = writes.map((write) => orderOf(write, directions, sides));
+    const writes = size.length ? [] : survey.accessesOf(output, indexing);
+    // A buffer's rows are as long as the kernel makes them, and an image has its own.
+    const sideOf = (axis: number, place: number) =>
+      kindOf(output) === 'image' ? (ownSides(output.name)[place] ?? ONE) : sides[axis]!;
+    const [first, ...others] = writes.map((write) => orderOf(write, directions, sideOf));
     return first && others.every((order) => order?.join() === first.join()) ? [[output.name, first] as const] : [];
   });
   const isTurned = [launched, ...orders.map(([, order]) => order)].some((order) => order.slice(0, Z).includes(Z));
