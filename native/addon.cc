@@ -76,6 +76,7 @@ Napi::Object Initialise(Napi::Env env, Napi::Object exports) {
   Export<CreateSampler>(exports, "createSampler");
   Export<CreateQueue>(exports, "createQueue");
   Export<Submit>(exports, "submit");
+  Export<WaitingCommand>(exports, "waitingCommand");
   Export<YieldCore>(exports, "yieldCore");
 
   Export<FromYuv>(exports, "fromYuv");

@@ -42,6 +42,15 @@ class Batch {
 
   bool IsUnderWay() const { return LastStatus() > 0; }
 
+  // The place of the command whose turn it is, if the device has yet to begin it.
+  std::optional<size_t> Waiting() const {
+    for (size_t i = 0; i < commands_.size(); i++) {
+      const int32_t status = StatusOf(commands_[i].event);
+      if (status > 0) return status == kRunning ? std::nullopt : std::optional(i);
+    }
+    return std::nullopt;
+  }
+
   // Whether all of it has ended, and well, within that time from its start.
   bool EndsWithin(Clock::duration patience, bool yields) const {
     int32_t status;
@@ -91,6 +100,7 @@ class Batch {
 
  private:
   static constexpr uint32_t kExecutionStatus = 0x11D3, kTimeQueued = 0x1280;
+  static constexpr int32_t kRunning = 1;
 
   template <class Step>
   static void Attempt(Command& command, Step step) {
@@ -102,12 +112,13 @@ class Batch {
   }
 
   // Above 0 while it is under way, and below 0 if it has failed.
-  int32_t LastStatus() const {
+  static int32_t StatusOf(cl::Id event) {
     int32_t status = -1;
-    const cl::Id event = commands_.empty() ? nullptr : commands_.back().event;
     if (event) cl::GetEventInfo.Try(event, kExecutionStatus, sizeof status, &status, nullptr);
     return status;
   }
+
+  int32_t LastStatus() const { return StatusOf(commands_.empty() ? nullptr : commands_.back().event); }
 
   static void ReadEvent(Command& command) {
     for (uint32_t i = 0; i < command.times.size(); i++) {

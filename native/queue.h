@@ -62,6 +62,13 @@ class QueueThread {
     return promise;
   }
 
+  // A number for the command that the device has yet to begin though its turn has come, or 0.
+  size_t Waiting() {
+    std::lock_guard lock(mutex_);
+    const auto place = awaited_ ? awaited_->Waiting() : std::nullopt;
+    return place ? commandsBefore_ + *place + 1 : 0;
+  }
+
   void Close() {
     Change([&] { closed_ = true; });
   }
@@ -111,6 +118,17 @@ class QueueThread {
     return errand;
   }
 
+  int32_t Await(const Batch& batch) {
+    std::unique_lock lock(mutex_);
+    awaited_ = &batch;
+    lock.unlock();
+    const int32_t status = cl::Finish.Try(id_);
+    lock.lock();
+    awaited_ = nullptr;
+    commandsBefore_ += batch.Size();
+    return status;
+  }
+
   void Serve(Shared queue, cl::Id device) {
     // Oclgrind's check for uninitialised values crashes on a thread that has made no context of its own.
     const Shared own = std::getenv("OCLGRIND_UNINITIALIZED") ? NewContext(device) : nullptr;
@@ -118,7 +136,7 @@ class QueueThread {
       Batch& batch = errand->batch;
       batch.Enqueue(id_);
       if (!runsApart_ && batch.IsLight() && batch.IsUnderWay()) runsApart_ = true;
-      batch.Collect(cl::Finish.Try(id_));
+      batch.Collect(Await(batch));
       if (replies_.NonBlockingCall(errand.get()) != napi_ok) return;
       errand.release();
     }
@@ -135,6 +153,8 @@ class QueueThread {
   std::mutex mutex_;
   std::condition_variable changed_;
   std::deque<std::unique_ptr<Errand>> waiting_;
+  const Batch* awaited_ = nullptr;
+  size_t commandsBefore_ = 0;
   bool closed_ = false;
   // Written under the mutex, and polled without it.
   std::atomic<bool> hasWork_{false};
@@ -162,6 +182,10 @@ inline Napi::Value CreateQueue(Call call) {
   queue->thread =
       QueueThread::Start(call.Env(), std::make_shared<Object>(id, cl::ReleaseCommandQueue, context), Held(call[1])->id);
   return ToJs(call.Env(), queue);
+}
+
+inline Napi::Value WaitingCommand(Call call) {
+  return Napi::Number::New(call.Env(), static_cast<double>(Held<Queue>(call[0])->thread->Waiting()));
 }
 
 inline void YieldCore(Call) { std::this_thread::yield(); }

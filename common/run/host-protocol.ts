@@ -95,6 +95,8 @@ export interface SupervisorApi {
   enter: (stage: Stage, kept: { passes: number; findings: number }, news: ReportNews) => void;
   /** A unit of a split input is about to run. `place` says which. */
   progress(progress: UnitProgress, place: string): void;
+  /** The driver is still compiling what was launched. */
+  renewDeadline: () => void;
 }
 
 export const emptyReport = (findings: Finding[] = []): RunReport => ({

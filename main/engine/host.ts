@@ -12,6 +12,7 @@ import {
 import type { HeldRef } from '../../common/references.js';
 import type { RunReport } from '../../common/run/report.js';
 import { DEFAULT_TIMEOUT_SECONDS } from '../../common/run/request.js';
+import { BUILD_SECONDS } from '../../common/run/terms.js';
 import type { UnitProgress } from '../../common/run/whole.js';
 import { Borrower } from '../sharing/borrower.js';
 import { Lender } from '../sharing/lender.js';
@@ -21,8 +22,6 @@ import { explainEnding, type Ending } from './endings.js';
 import type { HostOptions, HostProcess, Launcher } from './launcher.js';
 import { Printed } from './printed.js';
 
-/** A compiler gets at least this long, however short the kernel's deadline. */
-const BUILD_SECONDS = 60;
 const LAST_WORDS_LENGTH = 300;
 
 /** It has `results` where the job asked for them to be delivered. */
@@ -65,7 +64,11 @@ export class Host {
       this.lastWords = (this.lastWords + chunk).slice(-LAST_WORDS_LENGTH);
     });
     this.calls = createBirpc<HostApi, SupervisorApi>(
-      { enter: (...news) => this.enter(...news), progress: (...news) => this.progress(...news) },
+      {
+        enter: (...news) => this.enter(...news),
+        progress: (...news) => this.progress(...news),
+        renewDeadline: () => this.renewDeadline(),
+      },
       { post: (message) => this.process.send(message), on: (receive) => this.process.onMessage(receive), timeout: -1 },
     );
     this.ended = new Promise((resolve) => {
@@ -154,6 +157,10 @@ export class Host {
     if (!this.job) return;
     this.job.place = place;
     this.job.onProgress?.(progress);
+  }
+
+  private renewDeadline(): void {
+    if (this.job?.stage === 'running') this.setDeadline(this.job.seconds);
   }
 
   private setDeadline(seconds: number): void {

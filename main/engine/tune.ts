@@ -34,7 +34,7 @@ const [FINALISTS, FINAL_ROUNDS] = [3, 2];
 const MOST_HEATS = 3;
 /** The share of the budget that is kept for that, by how long a trial takes. */
 const FINAL_SHARE = { least: 0.1, most: 0.3 };
-/** A CPU driver compiles once more at the first launch, within the kernel's deadline. */
+/** A trial on a busy machine is not to be taken for a hang. */
 const LEAST_DEADLINE_SECONDS = 5;
 /** Windows halts after five resets of a GPU within a minute. */
 const PAUSE_AFTER_GPU_HANG_MS = 15_000;

@@ -52,6 +52,7 @@ const supervisor: BirpcReturn<SupervisorApi, HostApi> = createBirpc<SupervisorAp
   createService(store, {
     enter: (...news) => void supervisor.enter.asEvent(...news),
     progress: (...news) => void supervisor.progress.asEvent(...news),
+    renewDeadline: () => void supervisor.renewDeadline.asEvent(),
   }),
   { ...(parentPort ? utilityChannel(parentPort) : forkedChannel()), timeout: -1 },
 );

@@ -82,6 +82,7 @@ interface Addon {
   submit(queue: Handle, patienceMs: number, yields: boolean, times: BigUint64Array): number | Promise<BatchResult>;
   /** Lets another thread that is ready run on this core first. */
   yieldCore(): void;
+  waitingCommand(queue: Handle): number;
 
   /** For the threads that start from now on. It gives the size before, or 0 where it cannot be changed. */
   setThreadStack(bytes: number): number;

@@ -36,6 +36,11 @@ export class Queue extends Resource {
     return this.#batcher.completion(undefined, explain);
   }
 
+  /** @internal A number for the command that the device has yet to begin though its turn has come, or 0. */
+  get waitingCommand(): number {
+    return addon().waitingCommand(this.handle);
+  }
+
   async write(buffer: Buffer, data: ArrayBufferView, offset = 0): Promise<EventTimes> {
     const bytes = bytesOf(data);
     buffer.checkRange(offset, bytes.length);

@@ -312,3 +312,16 @@ test.each([
     findings: [{ code: 'usage', message: expect.stringContaining(`${place}: `) }],
   });
 });
+
+test('what PoCL compiles at the first launch does not count against the deadline', async () => {
+  const steps = 'v = sin(v) + pow(v, 1.5f); if (v > dst[0]) dst[1] = v;\n'.repeat(220);
+  // The number keeps it out of PoCL's cache.
+  const source = `kernel void long_one(global float *dst) { float v = ${Date.now()}e-13f; ${steps} dst[2] = 7; }`;
+  const result = await engine.run(source, undefined, {
+    device,
+    args: { dst: 'output(3)' },
+    global: '1',
+    timeoutSeconds: 2,
+  });
+  expect(result.table().columns[0].data[2]).toBe(7);
+});

@@ -14,6 +14,7 @@ import { Inputs } from '../prepare/inputs.js';
 import { JobPictures } from '../prepare/job-pictures.js';
 import type { HostStore } from '../store.js';
 import type { KeptPlans } from './kept-plans.js';
+import { watchLateBuilds } from './late-builds.js';
 import { Pipeline, ruinsContext, type CarryOut } from './pipeline.js';
 import type { ReadyPass, RunTools } from './ready-pass.js';
 import { Reporter } from './reporter.js';
@@ -40,6 +41,7 @@ export class JobContext {
   /** A general kernel may stand in for one that is not built yet. Jobs that look at kernels need the real one. */
   isHurried = false;
   private readonly printing = new Printing();
+  private lateBuilds: NodeJS.Timeout | undefined;
   private earlierBuildMs = 0;
   private builder: Builder | undefined;
   private isRuined = false;
@@ -72,6 +74,7 @@ export class JobContext {
       devices.choose(request.device),
     ]);
     reporter.report.device = { index: device.info.index, name: device.info.name };
+    this.lateBuilds ??= watchLateBuilds(device.context, supervisor.renewDeadline);
 
     this.earlierBuildMs += this.builder?.buildMs ?? 0;
     const builder = (this.builder = new Builder(
@@ -118,6 +121,7 @@ export class JobContext {
     } catch (thrown) {
       this.tell(thrown);
     }
+    clearInterval(this.lateBuilds);
     this.reporter.rest();
     const { report, hasFailed } = this.reporter;
     report.ok = !hasFailed;
