@@ -3,8 +3,8 @@
 // @about Keeps the objects whose size, or any other measurement, lies within bounds.
 // @sample mask
 //
-// Set measurement to a column of measure-objects, and low or high to its bounds. For those of intensity, set intensity
-// to original or to a file.
+// Set low or high, and then measurement to the column of measure-objects that they bound. For those of intensity, set
+// intensity to original or to a file.
 //
 // @let min_area = 50 [0..5000]
 // @let max_area = INFINITY

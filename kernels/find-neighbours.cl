@@ -12,11 +12,13 @@
 #include "library/mask-launch.h"
 #include "library/calibrated.h"
 // @require reach >= 0 && reach <= 256 "the distance must be from 0 to 256 pixels"
+// @param VOLUME = depth > 1
 // @arg depth = depth
 // @arg step_y = pixel_width ? pixel_height / pixel_width : 1
 // @arg step_z = pixel_depth ? pixel_depth / pixel_width : 1
 #define EXPECTS_LABELS 1
 #include "library/object-passes.h"
+#include "library/box.h"
 
 #define MOST_SLOTS (1 << 27)
 #define REMEMBERED 8
@@ -72,10 +74,11 @@ INLINE uint look_around(global const int *labels, int start, int end, int y, int
 // @arg slots = null
 // @arg sizes = output(objects.total[0] + 1)
 // @arg sum = output(2)
+// @arg boxes = output(count(sizes))
 #include "library/segment-launch.h"
 kernel void walk_runs(global const int *labels, global const uint *starts, global const uint *known_sizes,
-                      global uint *slots, global uint *sizes, global uint *sum, int width, int height, int depth,
-                      float step_y, float step_z, float reach, int connectivity) {
+                      global uint *slots, global uint *sizes, global uint *sum, global Box *boxes, int width, int height,
+                      int depth, float step_y, float step_z, float reach, int connectivity) {
   const int left = get_global_id(0) * SEGMENT, right = min(left + SEGMENT, width);
   const int y = get_global_id(1) % height, z = get_global_id(1) / height;
   if (z >= depth) return;
@@ -87,7 +90,9 @@ kernel void walk_runs(global const int *labels, global const uint *starts, globa
     if (label == 0) continue;
     const uint found = look_around(labels, start, x, y, z, width, height, depth, step_y, step_z, reach, DIAGONALS,
                                    sizes ? 0 : slots + 2 * starts[label], sizes ? 0 : known_sizes[label]);
-    if (sizes) atomic_add(&sizes[label], found), own = add_sat(own, found);
+    if (!sizes) continue;
+    atomic_add(&sizes[label], found), own = add_sat(own, found);
+    take_in_run(&boxes[label], start, x, y, z, width, height, depth);
   }
   // The sum may go round, so its second number tells that it has been too large.
   if (own && add_sat(atomic_add(&sum[0], own), own) > MOST_SLOTS) atomic_or(&sum[1], 1);
@@ -105,6 +110,7 @@ kernel void walk_runs(global const int *labels, global const uint *starts, globa
 // @arg slots = output(2 * min(starts.total[0], ${MOST_SLOTS}))
 // @arg sizes = null
 // @arg sum = null
+// @arg boxes = null
 #include "library/segment-launch.h"
 
 // @pass counts count_neighbours
@@ -135,6 +141,7 @@ kernel void count_neighbours(global const uint *slots, global const uint *sizes,
 typedef struct {
   int label, neighbours;
   float nearest;
+  BOX_COLUMNS(WHOLE_MEMBER)
 } Neighbourhood;
 
 typedef struct {
@@ -146,6 +153,7 @@ typedef struct {
 // @arg slots = fill.slots
 // @arg sizes = sizes.sizes
 // @arg starts = starts.before
+// @arg boxes = sizes.boxes
 // @arg places = rows.before
 // @arg pair_places = pair_rows.before
 // @arg labels = count(sizes)
@@ -155,8 +163,9 @@ typedef struct {
 // @global labels
 // @local up to GPU ? 64 : 1
 kernel void list_neighbours(global const uint *slots, global const uint *sizes, global const uint *starts,
-                            global const uint *places, global const uint *pair_places, global Neighbourhood *table,
-                            global Pair *pairs, int labels, float unit) {
+                            global const Box *boxes, global const uint *places, global const uint *pair_places,
+                            global Neighbourhood *table, global Pair *pairs, int labels, int width, int height,
+                            int depth, float unit) {
   const int label = get_global_id(0);
   if (label >= labels || !sizes[label]) return;
   global Pair *own = pairs + pair_places[label];
@@ -167,6 +176,7 @@ kernel void list_neighbours(global const uint *slots, global const uint *sizes, 
     own[row.neighbours++] = pair;
     row.nearest = fmin(row.nearest, pair.distance);
   }
+  SET_BOX_COLUMNS((&row), boxes[label]);
   table[places[label]] = row;
   // Shell's sort, since the order in a hash table is a matter of chance.
   for (int gap = row.neighbours; gap > 1;) {

@@ -5,5 +5,5 @@
 // Set reference to a picture of the same size, such as file("first.tif"). More smoothing suits noisier pictures.
 #include "library/shift.h"
 #define MOVED input(grey)
-#define REFERENCE original(grey)
+#define REFERENCE original
 #include "library/shift-passes.h"

@@ -1,17 +1,13 @@
 // The columns of the objects table. Those of intensity are arrays where it has more channels than one, LANES.
 #pragma once
-#include "sample.h"
+#include "box.h"
 
 #if VOLUME
 #define SIZE volume
 #define PHYSICAL_SIZE JOIN(JOIN(volume_, UNIT), 3)
-#define IN_VOLUME(columns) columns
-#define IN_PLANE(columns)
 #else
 #define SIZE area
 #define PHYSICAL_SIZE JOIN(JOIN(area_, UNIT), 2)
-#define IN_VOLUME(columns)
-#define IN_PLANE(columns) columns
 #endif
 
 #if CALIBRATED
@@ -28,13 +24,10 @@
 
 #define COLUMNS(WHOLE, REAL, LIGHT)                                                                             \
   WHOLE(label) WHOLE(SIZE) REAL(centroid_x) REAL(centroid_y) IN_VOLUME(REAL(centroid_z))                        \
-  WHOLE(bbox_x) WHOLE(bbox_y) IN_VOLUME(WHOLE(bbox_z))                                                          \
-  WHOLE(bbox_width) WHOLE(bbox_height) IN_VOLUME(WHOLE(bbox_depth))                                             \
-  LIGHT(mean_intensity) IF_CALIBRATED(REAL(PHYSICAL_SIZE))                                                      \
+  BOX_COLUMNS(WHOLE) LIGHT(mean_intensity) IF_CALIBRATED(REAL(PHYSICAL_SIZE))                                   \
   LIGHT(min_intensity) LIGHT(max_intensity) LIGHT(sum_intensity) LIGHT(std_intensity)                           \
   REAL(axis_major_length) REAL(axis_minor_length) IN_PLANE(REAL(eccentricity) REAL(perimeter) REAL(solidity))
 
-#define WHOLE_MEMBER(name) int name;
 #define REAL_MEMBER(name) Real name;
 #define LIGHT_MEMBER(name) Real name OF(LANES);
 typedef struct {

@@ -6,10 +6,10 @@
 #include "outline.h"
 #include "sum.h"
 
-// All members start at 0 and only grow, so the box is kept as how far it reaches from each side of the picture.
 typedef struct {
   Sum x, y, z;
-  int pixels, from_left, from_top, from_front, from_right, from_bottom, from_back;
+  int pixels;
+  Box box;
 } Tally;
 
 // One for each label, from 0, and each channel of the intensity.
@@ -62,11 +62,7 @@ kernel void tally_runs(global const int *src, global const float *intensity, glo
     add_to(&tally->x, (Sum)(start + x - 1) * (x - start) / 2);
     add_to(&tally->y, (Sum)y * (x - start));
     add_to(&tally->z, (Sum)z * (x - start));
-    atomic_max(&tally->from_left, x);
-    atomic_max(&tally->from_top, y + 1);
-    atomic_max(&tally->from_right, width - start);
-    atomic_max(&tally->from_bottom, height - y);
-    if (VOLUME) atomic_max(&tally->from_front, z + 1), atomic_max(&tally->from_back, depth - z);
+    take_in_run(&tally->box, start, x, y, z, width, height, depth);
   }
 }
 
@@ -83,11 +79,11 @@ kernel void choose_objects(global const Tally *tallies, global uint *kept, globa
   const int i = get_global_id(0);
   if (i >= length) return;
   const Tally tally = tallies[i];
-  const bool is_on_border = max(tally.from_left, tally.from_right) == width ||
-                            max(tally.from_top, tally.from_bottom) == height ||
-                            max(tally.from_front, tally.from_back) == depth;
+  const bool is_on_border = max(tally.box.from_left, tally.box.from_right) == width ||
+                            max(tally.box.from_top, tally.box.from_bottom) == height ||
+                            max(tally.box.from_front, tally.box.from_back) == depth;
   kept[i] = tally.pixels > 0 && tally.pixels >= min_area && !(drop_border && is_on_border);
-  heights[i] = kept[i] && !VOLUME ? tally.from_top + tally.from_bottom - height : 0;
+  heights[i] = kept[i] && !VOLUME ? tally.box.from_top + tally.box.from_bottom - height : 0;
 }
 
 #define STAGE boxes
@@ -165,7 +161,7 @@ kernel void spread_runs(global const int *src, global const float *intensity, gl
     } else {
       int2 outline = 0;
       for (int at = start; at < x; at++) outline += outline_through(src, label, at, y, width, height);
-      global int *own = reaches + 2 * (first_rows[label - 1] + y - (height - tally.from_bottom));
+      global int *own = reaches + 2 * (first_rows[label - 1] + y - (height - tally.box.from_bottom));
       atomic_max(&own[0], x), atomic_max(&own[1], width - start);
       atomic_add(&spread->half_sides, outline.x), atomic_add(&spread->half_diagonals, outline.y);
     }
@@ -209,15 +205,8 @@ kernel void list_objects(global const Tally *tallies, global const Light *lights
   object->SIZE = tally.pixels;
   object->centroid_x = tally.x / tally.pixels;
   object->centroid_y = tally.y / tally.pixels;
-  object->bbox_x = width - tally.from_right;
-  object->bbox_y = height - tally.from_bottom;
-  object->bbox_width = tally.from_left + tally.from_right - width;
-  object->bbox_height = tally.from_top + tally.from_bottom - height;
-#if VOLUME
-  object->centroid_z = tally.z / tally.pixels;
-  object->bbox_z = depth - tally.from_back;
-  object->bbox_depth = tally.from_front + tally.from_back - depth;
-#endif
+  IN_VOLUME(object->centroid_z = tally.z / tally.pixels);
+  SET_BOX_COLUMNS(object, tally.box);
   const Spread spread = spreads[i];
   const Real n = tally.pixels;
   for (int lane = 0; lane < LANES; lane++) {

@@ -6,7 +6,8 @@ import type { Workbench } from './store.js';
 function isAdjustable({ role, origin, control, binding }: ArgumentRow, place: number): boolean {
   if (role !== 'parameter') return role === 'setting';
   // A pass's first picture is what it is fed. A further one is the user's to choose.
-  if (origin === 'stated' || (place > 0 && control.kind === 'memory' && binding === 'input')) return true;
+  if (origin === 'stated' || (place > 0 && control.kind === 'memory' && /^(input|original)$/.test(binding)))
+    return true;
   const hasRange = control.kind === 'number' && control.range !== undefined;
   return hasRange || ['choice', 'grid'].includes(control.kind) || ['guessed', 'unbound'].includes(origin);
 }

@@ -44,7 +44,8 @@ def neighbourhoods(picture, distance):
         near = labels[tuple(slice(max(side.start - int(distance), 0), side.stop + int(distance)) for side in box)]
         away = ndimage.distance_transform_edt(near != label)
         others = (away <= distance + 1e-9) & (near != label) & (near > 0)
-        rows.append([label, len(set(near[others])), away[others].min() if others.any() else np.nan])
+        rows.append([label, len(set(near[others])), away[others].min() if others.any() else np.nan,
+                     *[side.start for side in box[::-1]], *[side.stop - side.start for side in box[::-1]]])
     return rows
 
 
@@ -61,20 +62,21 @@ def band_passed(picture, shortest, longest, order, margin):
     return band(np.nan_to_num(picture)) + picture * band(np.isnan(picture))
 
 
-def drift_at(time):
-    return np.array([-0.35, 0.6]) * time
+def drift_at(time, axes):
+    return np.array([0.4, -0.35, 0.6][-axes:]) * time
 
 
 def drifting(shape, dtype):
-    """A view of a larger scene, so that things come and go at its borders."""
-    room = int(np.abs(drift_at(shape[0])).max()) + 4
+    """A view of a larger scene, so that things come and go at its borders. The first axis is time."""
+    axes = len(shape) - 1
+    room = int(np.abs(drift_at(shape[0], axes)).max()) + 4
     scene = ndimage.gaussian_filter(np.random.default_rng(8).random(np.add(shape[1:], 2 * room)), 1.5)
-    return np.array([ndimage.shift(scene, drift_at(time))[room:-room, room:-room] for time in range(shape[0])], dtype)
+    return np.array([ndimage.shift(scene, drift_at(time, axes))[(slice(room, -room),) * axes] for time in range(shape[0])], dtype)
 
 
 def steadied(series):
     def back(picture, time):
-        moved = lambda values, order: ndimage.shift(values.astype(float), -drift_at(time) - 1e-9 * (order == 0), order=order, mode="nearest")
+        moved = lambda values, order: ndimage.shift(values.astype(float), -drift_at(time, values.ndim) - 1e-9 * (order == 0), order=order, mode="nearest")
         return np.where(moved(np.isnan(picture), 0), np.nan, moved(np.nan_to_num(picture), 1) / moved(~np.isnan(picture), 1))
 
     return np.ravel([back(picture, time) for time, picture in enumerate(series)])

@@ -625,6 +625,8 @@ analysed("band-pass", lambda p: labelled.band_passed(p, 5, 0, 1, 0), {"shortest"
 for against in "FIRST", "PREVIOUS":
     case("correct-drift", roomy(labelled.steadied), "f32", {"against": against}, (0, 0.01), make=labelled.drifting, only=True, volume=True,
          options={"axes": "tyx"})
+case("correct-drift", roomy(labelled.steadied), "f32", tolerance=(0, 0.01), make=lambda shape, dtype: labelled.drifting((3, *shape), dtype),
+     only=True, volume=True, options={"axes": "tzyx"}, remark=" at each time")
 gaps("correct-drift", roomy(labelled.steadied), tolerance=0.01, make=labelled.drifting, volume=True, options={"axes": "tyx"}, misses=0.002)
 analysed("deconvolve", lambda p: analysis.deconvolved(p, own_psf(p), 3), lambda p: {"psf": bound("psf", own_psf(p)), "iterations": 3}, 1e-4)
 analysed("deconvolve", lambda p: analysis.deconvolved(p, own_psf(p), 3), tolerance=1e-4,
