@@ -126,7 +126,12 @@ async function record(subject: Subject, options: TraceRequest): Promise<Trace> {
     fail('trace-outside', { message, fix: 'Give a repeat that it has, counted from 0.' });
   }
   reporter.whole.enter('preparing');
-  if (options.keepsOutputs) reportExecution({ ...tape.slice, slices: undefined }, { ...execution, exhausted: false });
+  if (options.keepsOutputs) {
+    reportExecution({ ...tape.slice, slices: undefined }, { ...execution, exhausted: false });
+    // The last pass's outputs are those that are delivered, and a loop is planned whole.
+    const { passes } = reporter.whole.report;
+    passes.splice(passes.indexOf(reporter.report) + 1);
+  }
 
   const { head, events, log, shared } = await tape.contents();
   const told = (first: number) => [...head.subarray(first, first + ids.length)];
