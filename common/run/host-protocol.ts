@@ -8,6 +8,7 @@ import type { Statistics, ViewRequest } from '../view/protocol.js';
 import type { Destination } from './batch.js';
 import type { RunReport } from './report.js';
 import type { CheckOptions, RunRequest } from './request.js';
+import type { Packed } from './sent-rows.js';
 import type { UnitProgress } from './whole.js';
 
 export interface StoredPicture {
@@ -51,8 +52,8 @@ export interface Job {
   save?: (Destination & { draft?: string })[];
 }
 
-export interface JobReply {
-  report: RunReport;
+export interface JobReply<Report = Packed<RunReport>> {
+  report: Report;
   /** The host has written the end mark to its standard output, after whatever the kernels printed. */
   printed: boolean;
   /** The driver is of no more use in this process. */
@@ -90,9 +91,9 @@ export interface HostApi {
 
 export type ReportNews = Pick<RunReport, 'device' | 'input' | 'reads' | 'passes' | 'findings'>;
 
-export interface SupervisorApi {
+export interface SupervisorApi<News = Packed<ReportNews>> {
   /** What stands if the host dies in this stage: so many passes and findings of those told before, and then `news`. */
-  enter: (stage: Stage, kept: { passes: number; findings: number }, news: ReportNews) => void;
+  enter: (stage: Stage, kept: { passes: number; findings: number }, news: News) => void;
   /** A unit of a split input is about to run. `place` says which. */
   progress(progress: UnitProgress, place: string): void;
   /** The driver is still compiling what was launched. */

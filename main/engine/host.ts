@@ -12,6 +12,7 @@ import {
 import type { HeldRef } from '../../common/references.js';
 import type { RunReport } from '../../common/run/report.js';
 import { DEFAULT_TIMEOUT_SECONDS } from '../../common/run/request.js';
+import { SentRows } from '../../common/run/sent-rows.js';
 import { BUILD_SECONDS } from '../../common/run/terms.js';
 import type { UnitProgress } from '../../common/run/whole.js';
 import { Borrower } from '../sharing/borrower.js';
@@ -52,6 +53,7 @@ export class Host {
   private offered = 0;
   private readonly returned: number[] = [];
   private readonly vigil = new Vigil();
+  private readonly sent = new SentRows();
   private lastMs = Infinity;
   private ending: Ending | undefined;
   private lastWords = '';
@@ -123,12 +125,13 @@ export class Host {
       if (job.deliver) this.vigil.begin(this.lastMs);
       const deliver = job.deliver && { ...job.deliver, returned: this.borrower.giveBack() };
       const { report, printed, ruined, delivered } = await this.calls.perform({ ...job, deliver });
+      const passes = this.sent.unpack(report);
       const results = delivered && new Map([...delivered].map(([name, each]) => [name, this.borrower.receive(each)]));
       clearTimeout(this.job.deadline);
       this.lastMs = report.timing?.totalMs ?? Infinity;
       if (printed) await Promise.race([this.printed.ended(), this.ended]);
       if (ruined) this.kill();
-      return { ...report, ...(results && { results }), printed: printed ? this.printed.take() : '' };
+      return { ...report, passes, ...(results && { results }), printed: printed ? this.printed.take() : '' };
     } catch (thrown) {
       if (this.alive) throw thrown;
       const ending = explainEnding(await this.ended, state.stage);
@@ -142,7 +145,8 @@ export class Host {
     }
   }
 
-  private enter(...[stage, kept, { passes, findings, ...rest }]: Parameters<SupervisorApi['enter']>): void {
+  private enter(...[stage, kept, { passes: packed, findings, ...rest }]: Parameters<SupervisorApi['enter']>): void {
+    const passes = this.sent.unpack({ passes: packed }, kept.passes);
     if (!this.job || this.ending) return;
     clearTimeout(this.job.deadline);
     this.job.stage = stage;

@@ -2,6 +2,7 @@
 import { attempt } from '../../common/findings/failure.js';
 import type { HostApi, Stored, SupervisorApi } from '../../common/run/host-protocol.js';
 import { outputsToKeep } from '../../common/run/report.js';
+import { SentRows } from '../../common/run/sent-rows.js';
 import { writeStored, type Writer } from '../images/index.js';
 import { chooseDevice } from '../opencl/index.js';
 import { Borrower, giveUp } from '../sharing/borrower.js';
@@ -10,7 +11,7 @@ import { KEPT_INPUTS, KEPT_RESULTS } from '../sharing/pages.js';
 import { Vigil } from '../sharing/vigil.js';
 import { OpenDevices } from './execute/open-device.js';
 import { plan, run } from './jobs/run/run.js';
-import { JobContext } from './pipeline/job-context.js';
+import { JobContext, type HostState } from './pipeline/job-context.js';
 import { KeptPlans } from './pipeline/kept-plans.js';
 import { neverReuse } from './pixels/spare.js';
 import type { HostStore } from './store.js';
@@ -31,7 +32,16 @@ const JOBS = {
 
 export function createService(store: HostStore, supervisor: SupervisorApi): HostApi {
   const unfinished = new Map<string, Writer>();
-  const host = { store, supervisor, unfinished, devices: new OpenDevices(), plans: new KeptPlans() };
+  const sent = new SentRows();
+  const enter: HostState['supervisor']['enter'] = (stage, kept, news) =>
+    supervisor.enter(stage, kept, sent.pack(news, kept.passes));
+  const host = {
+    store,
+    supervisor: { ...supervisor, enter },
+    unfinished,
+    devices: new OpenDevices(),
+    plans: new KeptPlans(),
+  };
   const [lender, borrower, vigil] = [new Lender(KEPT_RESULTS), new Borrower(KEPT_INPUTS), new Vigil()];
   return {
     devices: (wanted) =>
@@ -49,14 +59,14 @@ export function createService(store: HostStore, supervisor: SupervisorApi): Host
       const context = new JobContext(host, job.run, returned && lender);
       context.isHurried = !!job.request.preview && (job.kind === 'run' || job.kind === 'plan');
       const reply = await context.perform(async () => performWhole(context, job, await JOBS[job.kind]()));
-      if (!keep) return reply;
+      if (!keep) return { ...reply, report: sent.pack(reply.report) };
       const results = new Map<string, Stored>();
       for (const { name, ref } of reply.report.ok ? outputsToKeep(reply.report, keep) : [])
         results.set(name, await store.get(ref));
       const delivered = returned ? lender.deliver(results) : results;
       store.drop(job.run);
       vigil.begin(reply.report.timing?.totalMs ?? Infinity);
-      return { ...reply, delivered };
+      return { ...reply, report: sent.pack(reply.report), delivered };
     },
     open: (ref) => attempt(() => store.open(ref)),
     prefetch: (ref) =>

@@ -1,6 +1,7 @@
 /** What a job is given: the means to take requests through their passes. Its reply is the report of the last. */
 import { findingsOf } from '../../../common/findings/failure.js';
-import type { JobReply, SupervisorApi } from '../../../common/run/host-protocol.js';
+import type { JobReply, ReportNews, SupervisorApi } from '../../../common/run/host-protocol.js';
+import type { RunReport } from '../../../common/run/report.js';
 import type { RunRequest } from '../../../common/run/request.js';
 import type { Writer } from '../../images/index.js';
 import type { Lender } from '../../sharing/lender.js';
@@ -24,7 +25,7 @@ export interface HostState {
   store: HostStore;
   devices: OpenDevices;
   plans: KeptPlans;
-  supervisor: SupervisorApi;
+  supervisor: SupervisorApi<ReportNews>;
   /** By path: the files that the last job wrote, which wait for the call that saves them. */
   unfinished: Map<string, Writer>;
 }
@@ -114,7 +115,7 @@ export class JobContext {
     this.isRuined ||= ruinsContext(thrown);
   }
 
-  async perform(job: () => Promise<unknown>): Promise<JobReply> {
+  async perform(job: () => Promise<unknown>): Promise<JobReply<RunReport>> {
     const started = performance.now();
     try {
       await job();

@@ -2,7 +2,13 @@
 import { hasErrors, type Finding } from '../../../common/findings/finding.js';
 import { isLone, nameOfOutput, nameOfPass, outputId, type PassId } from '../../../common/ids.js';
 import type { OutputRef } from '../../../common/references.js';
-import { emptyReport, type Stage, type Stored, type SupervisorApi } from '../../../common/run/host-protocol.js';
+import {
+  emptyReport,
+  type ReportNews,
+  type Stage,
+  type Stored,
+  type SupervisorApi,
+} from '../../../common/run/host-protocol.js';
 import type { OutputReport, PassReport } from '../../../common/run/report.js';
 import { describeStored, type HostStore } from '../store.js';
 
@@ -20,7 +26,7 @@ export class Reporter {
   constructor(
     readonly run: number,
     readonly store: HostStore,
-    private readonly supervisor: SupervisorApi['enter'],
+    private readonly supervisor: SupervisorApi<ReportNews>['enter'],
   ) {}
 
   tell(findings: readonly Finding[], { file, pass }: Pick<Finding, 'file' | 'pass'> = {}): void {
