@@ -131,7 +131,7 @@ export type CaptureCalls = typeof calls;
 /** A failure's findings cross to another thread only as data. */
 const gate = {
   answer: (name: keyof CaptureCalls, parameters: unknown[]) =>
-    attempt((): unknown => Reflect.apply(calls[name], undefined, parameters)),
+    attempt(() => (calls[name] as (...given: unknown[]) => unknown)(...parameters)),
 };
 
 export type CaptureThread = typeof gate;

@@ -163,7 +163,8 @@ test('only a Zarr folder is replaced by one', async () => {
   mkdirSync(at('mine.zarr/notes'), { recursive: true });
   expect((await refusalOf(writeImage(at('mine.zarr'), filled(STACK)))).code).toBe('file-unwritable');
   expect(existsSync(at('mine.zarr/notes'))).toBe(true);
-  for (const _ of [1, 2]) await writeImage(at('ours.zarr'), filled(STACK));
+  await writeImage(at('ours.zarr'), filled(STACK));
+  await writeImage(at('ours.zarr'), filled(STACK));
   mkdirSync(at('ours.zarr/labels'));
   expect((await refusalOf(writeImage(at('ours.zarr'), filled(STACK)))).message).toContain('also holds labels');
 });
