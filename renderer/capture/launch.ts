@@ -10,7 +10,7 @@ import { openSample } from '../model/input.js';
 import { valueOrShow } from '../model/notices.js';
 import { openProject } from '../model/project-files.js';
 import { runs } from '../model/runs.js';
-import { selectedPass, shownOutput } from '../model/selectors.js';
+import { documentWithId, selectedPass, shownOutput } from '../model/selectors.js';
 import { bind } from '../model/settings.js';
 import { follow, getState, setState, type Workbench } from '../model/store.js';
 import { viewerStore } from '../model/view/state.js';
@@ -135,6 +135,15 @@ export function launchInView(): number | undefined {
   return details?.launch?.call ?? finding?.calls?.find(({ name }) => /NDRangeKernel|EnqueueTask/.test(name))?.call;
 }
 
+/** A library's program may have dozens of kernels, below pages of macros. */
+function kernelLine(): number {
+  const state = getState();
+  const { document, kernel } = state.steps[0]!;
+  const heading = new RegExp(`\\bvoid\\s+${kernel?.replace(/\W/g, '')}\\s*\\(`);
+  const { text } = documentWithId(state, document);
+  return text.slice(0, Math.max(text.search(heading), 0)).split('\n').length;
+}
+
 export async function openLaunch(call: number): Promise<void> {
   const { finding, isOwn, summary } = useCapture.getState();
   const path = valueOrShow(await bridge.launchProject(call));
@@ -145,7 +154,7 @@ export async function openLaunch(call: number): Promise<void> {
   useCapture.setState({ isShown: false });
   const line = getState().documents.some((each) => each.path === finding?.file) ? finding?.line : undefined;
   // The editor takes no focus until it shows.
-  requestAnimationFrame(() => sourceEditor.current?.reveal(line ?? 1, line && finding?.column));
+  requestAnimationFrame(() => sourceEditor.current?.reveal(line ?? kernelLine(), line && finding?.column));
   // A kernel that hung or crashed its program waits for Run, as does a stranger's.
   if (isOwn && summary?.ending.startsWith('ended')) await runs.run();
 }

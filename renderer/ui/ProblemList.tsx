@@ -53,7 +53,7 @@ function Problem({ finding }: { finding: Finding }) {
     <li className="problem" data-code={code} aria-current={selected} onClick={() => void select(finding)}>
       <SeverityIcon severity={severity} />
       <div className="words">
-        <MessageAndFix message={message} fix={fix} />
+        <MessageAndFix message={message} fix={fix === 'Nothing.' ? '' : fix} />
         {remedy && (
           <button
             onClick={(event) => {
