@@ -65,20 +65,21 @@ INLINE uint look_around(global const int *labels, int start, int end, int y, int
   return found;
 }
 
-// The walk is made twice: to size the hash tables, and to fill them.
+// The walk is made twice: to size the hash tables, and to fill them. Each time, what only the other needs is a stand-in.
 //
 // @pass sizes walk_runs
 // @arg labels = objects.labels
-// @arg starts = null
-// @arg known_sizes = null
-// @arg slots = null
+// @arg fills = 0
+// @arg starts = [0]
+// @arg known_sizes = [0]
+// @arg slots = output(1)
 // @arg sizes = output(objects.total[0] + 1)
 // @arg sum = output(2)
 // @arg boxes = output(count(sizes))
 #include "library/segment-launch.h"
 kernel void walk_runs(global const int *labels, global const uint *starts, global const uint *known_sizes,
                       global uint *slots, global uint *sizes, global uint *sum, global Box *boxes, int width, int height,
-                      int depth, float step_y, float step_z, float reach, int connectivity) {
+                      int depth, float step_y, float step_z, float reach, int connectivity, int fills) {
   const int left = get_global_id(0) * SEGMENT, right = min(left + SEGMENT, width);
   const int y = get_global_id(1) % height, z = get_global_id(1) / height;
   if (z >= depth) return;
@@ -89,8 +90,8 @@ kernel void walk_runs(global const int *labels, global const uint *starts, globa
     while (x < right && row[x] == label) x++;
     if (label == 0) continue;
     const uint found = look_around(labels, start, x, y, z, width, height, depth, step_y, step_z, reach, DIAGONALS,
-                                   sizes ? 0 : slots + 2 * starts[label], sizes ? 0 : known_sizes[label]);
-    if (!sizes) continue;
+                                   slots + (fills ? 2 * starts[label] : 0), fills ? known_sizes[label] : 0);
+    if (fills) continue;
     atomic_add(&sizes[label], found), own = add_sat(own, found);
     take_in_run(&boxes[label], start, x, y, z, width, height, depth);
   }
@@ -108,9 +109,10 @@ kernel void walk_runs(global const int *labels, global const uint *starts, globa
 // @arg starts = starts.before
 // @arg known_sizes = sizes.sizes
 // @arg slots = output(2 * min(starts.total[0], ${MOST_SLOTS}))
-// @arg sizes = null
-// @arg sum = null
-// @arg boxes = null
+// @arg fills = 1
+// @arg sizes = output(1)
+// @arg sum = output(1)
+// @arg boxes = output(1)
 #include "library/segment-launch.h"
 
 // @pass counts count_neighbours

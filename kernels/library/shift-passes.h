@@ -6,7 +6,8 @@
 // @arg src = ${MOVED}
 // @arg reference = ${REFERENCE}
 // @require width(reference) == width(src) && height(reference) == height(src) && depth(reference) == depth(src) "the reference must have the input's size"
-// @arg steps = null
+// @arg steps = [0, 0, 0]
+// @arg fades = 0
 // @arg own = output(width * height * depth)
 // @arg other = output(width * height * depth)
 #define STAGE own
@@ -45,6 +46,7 @@
 // @arg src = ${MOVED}
 // @arg reference = ${REFERENCE}
 // @arg steps = rough.steps
+// @arg fades = 1
 // @arg own = output(width * height * depth)
 // @arg other = output(width * height * depth)
 #define STAGE shared_own

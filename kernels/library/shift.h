@@ -42,11 +42,11 @@ INLINE float share_along(int at, int length, int steps) {
   return inside * inside * (3 - 2 * inside);
 }
 #define SHARE(sign) \
-  (steps ? share_along(x, width, sign * steps[0]) * share_along(y, height, sign * steps[1]) * share_along(z, depth, sign * steps[2]) : 1)
+  (fades ? share_along(x, width, sign * steps[0]) * share_along(y, height, sign * steps[1]) * share_along(z, depth, sign * steps[2]) : 1)
 
-// With `steps`, only of what both pictures show.
+// With `fades`, only of what both pictures show when they lie `steps` apart.
 kernel void take_slopes(global const float *src, global const float *reference, global const int *steps,
-                        global float2 *own, global float2 *other, int width, int height, int depth) {
+                        global float2 *own, global float2 *other, int width, int height, int depth, int fades) {
   THIS_VOXEL;
   const int3 at = (int3)(x, y, z), sizes = (int3)(width, height, depth);
   own[i] = slopes_at(src + i, at, sizes) * SHARE(1);
