@@ -25,9 +25,7 @@
 #include "library/segment-launch.h"
 kernel void count_pixels(global const int *src, global uint *areas, global uint *on_border, int width, int height,
                          int depth) {
-  const int left = get_global_id(0) * SEGMENT, right = min(left + SEGMENT, width);
-  const int y = get_global_id(1) % height, z = get_global_id(1) / height;
-  if (z >= depth) return;
+  THIS_SEGMENT;
   global const int *row = src + get_global_id(1) * width;
   const bool is_outer = y == 0 || y == height - 1 || (depth > 1 && (z == 0 || z == depth - 1));
   for (int x = left; x < right;) {

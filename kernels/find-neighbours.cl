@@ -80,9 +80,7 @@ INLINE uint look_around(global const int *labels, int start, int end, int y, int
 kernel void walk_runs(global const int *labels, global const uint *starts, global const uint *known_sizes,
                       global uint *slots, global uint *sizes, global uint *sum, global Box *boxes, int width, int height,
                       int depth, float step_y, float step_z, float reach, int connectivity, int fills) {
-  const int left = get_global_id(0) * SEGMENT, right = min(left + SEGMENT, width);
-  const int y = get_global_id(1) % height, z = get_global_id(1) / height;
-  if (z >= depth) return;
+  THIS_SEGMENT;
   global const int *row = labels + get_global_id(1) * width;
   uint own = 0;
   for (int x = left; x < right;) {

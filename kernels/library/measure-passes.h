@@ -34,9 +34,7 @@ typedef struct {
 #include "segment-launch.h"
 kernel void tally_runs(global const int *src, global const float *intensity, global Tally *tallies,
                        global Light *lights, int width, int height, int depth, int lanes, Sum slope, Sum intercept) {
-  const int left = get_global_id(0) * SEGMENT, right = min(left + SEGMENT, width);
-  const int y = get_global_id(1) % height, z = get_global_id(1) / height;
-  if (z >= depth) return;
+  THIS_SEGMENT;
   const size_t row = get_global_id(1) * width;
   for (int x = left; x < right;) {
     const int start = x, label = src[row + x];
@@ -123,9 +121,7 @@ kernel void spread_runs(global const int *src, global const float *intensity, gl
                         global const Light *lights, global const uint *kept, global const uint *first_rows,
                         global Spread *spreads, global Contrast *contrasts, global int *reaches, int width, int height,
                         int depth, int lanes, Sum slope, Sum intercept) {
-  const int left = get_global_id(0) * SEGMENT, right = min(left + SEGMENT, width);
-  const int y = get_global_id(1) % height, z = get_global_id(1) / height;
-  if (z >= depth) return;
+  THIS_SEGMENT;
   const size_t row = get_global_id(1) * width;
   for (int x = left; x < right;) {
     const int start = x, label = src[row + x];

@@ -5,3 +5,9 @@
 // @global (width + 63) / 64, height * depth
 // @local up to GPU ? 32 : 1, GPU ? 4 : 1
 #define SEGMENT 64
+
+// Opens such a kernel, which has width, height and depth.
+#define THIS_SEGMENT                                                               \
+  const int left = get_global_id(0) * SEGMENT, right = min(left + SEGMENT, width); \
+  const int y = get_global_id(1) % height, z = get_global_id(1) / height;          \
+  if (z >= depth) return
