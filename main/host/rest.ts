@@ -12,6 +12,12 @@ function collectGarbage(): void {
   (runInNewContext('gc') as () => void)();
 }
 
+/** In a long run V8 would let garbage pile up to four times what is in use. It sets its next limit when it collects. */
+export function keepHeapSmall(): void {
+  setFlagsFromString('--heap-growing-percent=25');
+  collectGarbage();
+}
+
 /** Returns the function that puts it off. */
 export function restWhenIdle(store: HostStore): () => void {
   const timer = setTimeout(() => {

@@ -1,5 +1,4 @@
 /** The step above the pipeline: it splits an input into units, has a job run each, and joins what they give. */
-import { setFlagsFromString } from 'node:v8';
 import { showExtent } from '../../../common/boxes.js';
 import { hasErrors, note, type Finding } from '../../../common/findings/finding.js';
 import type { PictureRef } from '../../../common/references.js';
@@ -8,6 +7,7 @@ import type { RunReport } from '../../../common/run/report.js';
 import type { RunRequest } from '../../../common/run/request.js';
 import type { JobContext } from '../pipeline/job-context.js';
 import { Inputs } from '../prepare/inputs.js';
+import { keepHeapSmall } from '../rest.js';
 import { divide, type Divided } from './division.js';
 import { checkDestinations, JoinedOutputs } from './joined-outputs.js';
 import { MergedFindings } from './merged-findings.js';
@@ -17,7 +17,6 @@ import { countUnits, keptLoops, partAt, positionOf, showUnit, unitsOf, type Unit
 
 export type Perform = (context: JobContext, job: Job) => Promise<unknown>;
 
-/** From here on V8 would let the garbage of the units pile up to four times what is in use. */
 const LONG_RUN_UNITS = 100;
 
 const requestOf = ({ request, division }: Divided, { at, tile }: Unit): RunRequest =>
@@ -79,7 +78,7 @@ async function runAll(context: JobContext, job: Job, perform: Perform, divided: 
   for (let done = 0, next = units.next(); !next.done && isWhole; done++) {
     const [unit, place] = [next.value, showUnit(division, next.value)];
     host.supervisor.progress({ done, total }, place);
-    if (done === LONG_RUN_UNITS) setFlagsFromString('--heap-growing-percent=25');
+    if (done === LONG_RUN_UNITS) keepHeapSmall();
     pictures.sweep();
     next = units.next();
     const ahead = [unit, ...(next.done ? [] : [next.value])].map((each) =>
