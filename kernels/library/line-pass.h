@@ -9,6 +9,6 @@
 // @param NARROW_SUMS = ${IS_NARROW}
 // @param ROOM = min(local_memory - 64, GPU ? 40960 : 262144) / (GPU ? 1 : 16) / (${MID_BYTES})
 // @param TILED = ROOM >= (2 * BLOCK + 2 * round(${PREFIX}radius_x)) * CHANNELS
-// @arg weights = array(1, 1)
+// @arg ${WEIGHTS} = array(1, 1)
 // @arg dst = output(stored)
 // @round local

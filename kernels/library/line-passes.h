@@ -7,6 +7,14 @@
 //   IS_WANTED      any further condition
 //
 // @shared
+// Where nothing is weighted, no parameter has that name, so that weights which are given are refused.
+#ifndef WEIGHTS
+#if IS_WEIGHTED
+#define WEIGHTS weights
+#else
+#define WEIGHTS unused
+#endif
+#endif
 #define ROW_BLOCKS ((width + BLOCK - 1) / BLOCK)
 #define FITTING_BLOCKS (ROOM / CHANNELS - 2 * reach) / (2 * BLOCK)
 #define TASKS (GPU ? local_width * local_height : 768 / BLOCK)
@@ -25,7 +33,7 @@
 // @local up to GPU ? 128 : 1, 1
 // @halo reach, 0, 0
 #if IS_WEIGHTED
-// @arg weights = gaussian(max(${PREFIX}sigma_x, 1e-9), reach)
+// @arg ${WEIGHTS} = gaussian(max(${PREFIX}sigma_x, 1e-9), reach)
 #endif
 
 // @pass ${STAGE}_slices filter_slices
@@ -40,7 +48,7 @@
 // @local up to GPU ? 64 : 16, GPU ? 2 : 4
 // @halo 0, 0, reach
 #if IS_WEIGHTED
-// @arg weights = gaussian(max(${PREFIX}sigma_z, 1e-9), reach)
+// @arg ${WEIGHTS} = gaussian(max(${PREFIX}sigma_z, 1e-9), reach)
 #endif
 
 // @pass ${STAGE} filter_columns
@@ -57,7 +65,7 @@
 // @local up to GPU ? 64 : 16, GPU ? 2 : 4
 // @halo 0, reach, 0
 #if IS_WEIGHTED
-// @arg weights = gaussian(max(${PREFIX}sigma_y, 1e-9), reach)
+// @arg ${WEIGHTS} = gaussian(max(${PREFIX}sigma_y, 1e-9), reach)
 #endif
 
 #undef KIND

@@ -87,7 +87,7 @@ INLINE void empty_tile(global MID *first, int length, int last, local const Cell
 // through local memory, where it has room for them, so that global memory is read and written in order.
 kernel void filter_rows(global const T *restrict src, global MID *restrict dst,
                         WITH_SHARES(global MID *restrict dst_shares) local Cell *tile, local Cell *done, int width,
-                        int rows, int reach, int blocks, int stack, constant float *weights) {
+                        int rows, int reach, int blocks, int stack, constant float *WEIGHTS) {
   local int has_gaps;
   const int left = get_group_id(0) * blocks * BLOCK, top = get_group_id(1) * stack * LANES, length = width * CHANNELS;
   const int pixels = clamp(width - left, 0, blocks * BLOCK), own_blocks = (pixels + BLOCK - 1) / BLOCK;
@@ -122,10 +122,10 @@ kernel void filter_rows(global const T *restrict src, global MID *restrict dst,
       const int wanted = min(BLOCK, pixels - block * BLOCK);
       const Line line = ROW_LINE(TILED ? IN_TILE : ALONG_INPUT, level, x);
       Cells results[BLOCK];
-      filter_block(results, wanted, line, taps, weights);
+      filter_block(results, wanted, line, taps, WEIGHTS);
 #if HAS_SHARES
       if (is_shares) {
-        const MID total = total_weight(taps, weights);
+        const MID total = total_weight(taps, WEIGHTS);
         FOR_EACH_RESULT(i, wanted) results[i][0] = SHARE_OF(results[i][0], total);
       }
 #endif
@@ -189,16 +189,16 @@ RARE void filter_shares(Cells *results, global const MID *shares, Column column,
 
 kernel void filter_slices(global const MID *restrict sums, WITH_SHARES(global const MID *restrict sum_shares)
                           global MID *restrict dst, WITH_SHARES(global MID *restrict dst_shares) int length, int count,
-                          int reach, constant float *weights) {
+                          int reach, constant float *WEIGHTS) {
   const Column column = this_column(length, count, reach);
   if (column.wanted <= 0) return;
   Cells results[BLOCK];
-  filter_column(results, sums, column, reach, weights);
+  filter_column(results, sums, column, reach, WEIGHTS);
   FOR_EACH_IN_COLUMN store_mid(RESULT_AT(dst), results[i][k]);
 #if HAS_SHARES
   Cells own[BLOCK];
   const bool has_gaps = reaches_gaps(sum_shares, column, reach);
-  if (has_gaps) filter_shares(own, sum_shares, column, reach, weights);
+  if (has_gaps) filter_shares(own, sum_shares, column, reach, WEIGHTS);
   FOR_EACH_IN_COLUMN store_mid(RESULT_AT(dst_shares), has_gaps ? own[i][k] : (Cell)1);
 #endif
 }
@@ -218,18 +218,18 @@ kernel void filter_columns(global const MID *restrict sums, WITH_SHARES(global c
 #if FLOATING
                            global const T *restrict src,
 #endif
-                           global OUT *restrict dst, int length, int count, int reach, constant float *weights,
+                           global OUT *restrict dst, int length, int count, int reach, constant float *WEIGHTS,
                            Real per_sample) {
   const Column column = this_column(length, count, reach);
   if (column.wanted <= 0) return;
   Cells results[BLOCK];
-  filter_column(results, sums, column, reach, weights);
+  filter_column(results, sums, column, reach, WEIGHTS);
   // A NaN of the input leaves a gap in the shares.
   bool may_be_gap = FLOATING;
 #if HAS_SHARES
   if ((may_be_gap = reaches_gaps(sum_shares, column, reach))) {
     Cells own[BLOCK];
-    filter_shares(own, sum_shares, column, reach, weights);
+    filter_shares(own, sum_shares, column, reach, WEIGHTS);
     FOR_EACH_IN_COLUMN results[i][k] = MADE_UP(results[i][k], own[i][k]);
   }
 #endif

@@ -151,3 +151,8 @@ test.each([2, -0.5])("measurements are in the units of a DICOM's rescale with th
   const bins = { bins: '2', low: `${least - 30}`, high: `${least + 10}` };
   expect(await valuesOf(step('histogram', bins))).toEqual([least - 30, 0, least - 10, 1]);
 });
+
+test('weights are refused by a filter that would not use them', async () => {
+  const { findings } = await plan(sourceOf('box'), { input: picture(3, 3), bindings: { weights: 'array(5, 1)' } });
+  expect(findings[0]).toMatchObject({ code: 'argument-unknown', message: expect.stringContaining('weights') });
+});
