@@ -103,3 +103,15 @@ test('the layout is found however the index is written', () => {
   );
   fc.assert(property, { seed: 13, numRuns: 150 });
 });
+
+test('rows in pairs may be two pictures side by side, and that is offered', () => {
+  const source = `kernel void both(global const uchar *src, global uchar *dst, int w, int h) {
+    int x = get_global_id(0), y = get_global_id(1);
+    dst[y * 2 * w + x] = src[y * w + x];
+    dst[y * 2 * w + w + x] = 255 - src[y * w + x];
+  }`;
+  const [{ code, remedy }] = plan(source).findings;
+  expect(code).toBe('layout-unclear');
+  const wide = plan(source, { bindings: { dst: remedy.binding } });
+  expect([wide.findings, summary(wide)]).toEqual([[], 'grey u8; 122×37 grey u8; over 61×37']);
+});

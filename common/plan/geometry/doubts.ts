@@ -1,6 +1,6 @@
 /** Says so where a kernel goes through its picture in a way that no layout of that picture fits. */
 import { pictureIn } from '../../bindings/binding.js';
-import { warning, type Finding } from '../../findings/finding.js';
+import { note, warning, type Finding } from '../../findings/finding.js';
 import { isGlobalId, isUniform, type IndexedAccess } from '../../source/indexing/indexed-access.js';
 import {
   constant,
@@ -17,7 +17,7 @@ import {
 import { peekBinding } from '../infer.js';
 import { elementTypeOf, kindOf } from '../signature.js';
 import { axesOf, type Axis } from './axes.js';
-import type { Extents } from './extents.js';
+import type { Extents, Shape } from './extents.js';
 import { laneOf } from './pixels.js';
 import { fixedRow, type Question } from './reading.js';
 import { AREA, hasSide, HEIGHT, leading, printSize, WIDTH } from './sizes.js';
@@ -111,6 +111,22 @@ export function unfollowedLayout({ kernel, bindings, input }: Question): Finding
     argument: name,
     line: parameter.place.line,
     remedy: { label: `Keep ${name} grey`, kind: 'bind', argument: name, binding: 'input(grey)' },
+  });
+  return [finding];
+}
+
+/** Rows that are written several at a time lie in memory just as pictures side by side do. */
+export function doubtRows(name: string, writes: IndexedAccess[], { size: [width, height], pixel }: Shape): Finding[] {
+  const count = (height && equal(width!, WIDTH) && ratio(height, HEIGHT)) || 1;
+  const write = writes.find((each) => idsOf(each).some(({ step }) => ratio(step, times(WIDTH, pixel)) === count));
+  if (count < 2 || !write) return [];
+  const binding = `output(${count} * width, height)`;
+  const finding = note('layout-unclear', {
+    message: `${name} is taken to be ${count} times as high as the input. Its indexing fits ${count} pictures side by side as well.`,
+    fix: `If it is those, bind it to ${binding}.`,
+    argument: name,
+    line: write.line,
+    remedy: { label: `Make ${name} ${count} times as wide`, kind: 'bind', argument: name, binding },
   });
   return [finding];
 }

@@ -11,7 +11,7 @@ import { kindOf } from '../signature.js';
 import { axesOf, sharedBound } from './axes.js';
 import { shapeOver } from './coverage.js';
 import { crossesSlices, slicesPerId } from './depth.js';
-import { unclearLayout } from './doubts.js';
+import { doubtRows, unclearLayout } from './doubts.js';
 import type { Shape } from './extents.js';
 import { writtenFormat } from './formats.js';
 import { launchSizes, printDepth } from './global-size.js';
@@ -57,6 +57,7 @@ export function shapePicture(survey: Survey, output: Parameter): void {
         : 'width, height';
     if (text !== usual || accesses.some(({ mode }) => mode === 'add'))
       bindings.set(name, text === usual ? 'output' : `output(${text})`);
+    if (kindOf(output) === 'buffer') survey.geometry.findings.push(...doubtRows(name, accesses, shape));
     if (shape.size[1] && sides !== 'width, height') follow(survey, shape.size);
     if (!shape.size[1]) return;
   }
