@@ -74,8 +74,6 @@ async function inputDigestOf(measurer: Measurer, { input, region }: RunRequest):
 
 /** A counting kernel gets this many times as long as the kernel itself took, beyond its deadline. */
 const COUNTING_SLOWDOWN = 200;
-/** PoCL does most of a build at the first launch, and a counting copy is several times as long as its kernel. */
-const COMPILING_SECONDS = 60;
 
 /** Adds what it finds anew to `findings`. */
 async function countLines(
@@ -85,9 +83,7 @@ async function countLines(
   findings: Finding[],
 ): Promise<LineProfile | undefined> {
   const allowed =
-    (request.timeoutSeconds ?? DEFAULT_TIMEOUT_SECONDS) +
-    COMPILING_SECONDS +
-    (COUNTING_SLOWDOWN * options.timing.kernelMs.median) / 1000;
+    (request.timeoutSeconds ?? DEFAULT_TIMEOUT_SECONDS) + (COUNTING_SLOWDOWN * options.timing.kernelMs.median) / 1000;
   const { counted, findings: found } = await measurer.count(
     { ...request, timeoutSeconds: Math.min(Math.ceil(allowed), MAX_TIMEOUT_SECONDS) },
     options,

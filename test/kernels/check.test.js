@@ -52,6 +52,10 @@ test('the simulator sees an entry that has lost its barrier', async () => {
   expect(remarksOf(await simulate(source, 1000)).map(({ code }) => code)).toContain('data-race');
 });
 
-test('gaussian is clean under the whole of Check', async () => {
-  expect(remarksOf(await check(libraryEntry('gaussian').source, { input, bindings: SMALL }))).toEqual([]);
+// The Fourier transform has several loops with barriers, which PoCL is slow to compile.
+test.each([
+  ['gaussian', SMALL],
+  ['spectrum', {}],
+])('%s is clean under the whole of Check', async (name, bindings) => {
+  expect(remarksOf(await check(libraryEntry(name).source, { input, bindings }))).toEqual([]);
 });

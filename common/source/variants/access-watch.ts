@@ -21,7 +21,7 @@ export function watchFunction(watches: AccessWatch[], guarded: ReadonlyMap<numbe
     return statements ? `  case ${site}: ${statements} break;\n` : [];
   });
   return `${watches.map(({ functions = '' }) => functions).join('')}
-void ks_watch(ks_state *ks, uint site, uint region, ulong base, ulong address, ulong bytes) {
+KS_APART void ks_watch(ks_state *ks, uint site, uint region, ulong base, ulong address, ulong bytes) {
   switch (site) {\n${cases.join('')}  default: break;\n  }
 }\n`;
 }

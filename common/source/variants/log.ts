@@ -75,9 +75,21 @@ export interface Region {
   elementBytes: number;
 }
 
+/**
+ * PoCL copies all that follows a barrier for each way that leads to it. With the checks inlined into a few loops that have
+ * barriers, it would compile for many minutes. Elsewhere they are inlined, so that the state stays in registers.
+ */
+export const APART_ON_POCL = `#ifdef POCL_DEVICE_ADDRESS_BITS
+#define KS_APART __attribute__((noinline))
+#endif
+`;
+
 /** `members` are further declarations for the state. */
 export function runtime(regions: number, members = ''): string {
   return `
+#ifndef KS_APART
+#define KS_APART
+#endif
 typedef struct {
   global uint *log, *flags;
   local char *spare_local;
@@ -97,7 +109,7 @@ void ks_mark(ks_state *ks, uint site, uint mark) {
   if ((*marks & mark) != mark) atomic_or(marks, mark);
 }
 
-void ks_report(ks_state *ks, uint site, long a, long b, long c) {
+KS_APART void ks_report(ks_state *ks, uint site, long a, long b, long c) {
   volatile global uint *record = ks_record(ks, site);
   *ks->flags |= 1u << (site & 31);
   if (*record >= 0x80000000u || atomic_inc(record) != 0) return;

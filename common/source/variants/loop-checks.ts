@@ -30,9 +30,11 @@ function isCounted(loop: NodeOf<'loop'>): boolean {
   );
 }
 
-export function checkLoops(checks: Checks): void {
+/** Tells whether any loop has a barrier. */
+export function checkLoops(checks: Checks): boolean {
   const { reach, rewriter } = checks;
   const barriers = barrierCalls(reach);
+  const hasBarrier = (loop: NodeOf<'loop'>) => barriers.some((call) => contains(loop, call));
   checks.opening.add(`ulong ks_limit = ${LEAST_LIMIT};`);
   for (const { name, type, parameter } of reach.kernel.parameters) {
     if (type.kind === 'pointer') checks.opening.add(`ks_limit = max(ks_limit, 2 * ks_bytes_${parameter?.index});`);
@@ -46,18 +48,20 @@ export function checkLoops(checks: Checks): void {
     // Once one work-item has met the limit the others give up early, but at a barrier all have to leave together.
     const name = checks.declare(
       ['again'],
-      'int',
-      'uint site, int together, uint turns',
+      'KS_APART int',
+      'uint site, int together, uint turns, int holds',
       () => `
+  if (!holds) return 0;
   uint limit = together ? ks->loop_limit / ${BARRIER_LIMIT_DIVISOR} : ks->loop_limit;
   if (turns < limit && (together || (turns & 63) || !*ks_record(ks, site))) return 1;
   ks_report(ks, site, limit, 0, 0);
   return 0;`,
     );
     const site = checks.addSites(loop, ['loop'], { text: loop.condition ? reach.quote(loop.condition) : '' });
-    const again = `${name}(ks, ${site}, ${Number(barriers.some((call) => contains(loop, call)))}, ++ks_turns_${site})`;
-    if (loop.condition) rewriter.wrap(loop.condition, '(', `) && ${again}`);
-    else if (loop.start) rewriter.append(loop.start.last, again);
+    const again = `${name}(ks, ${site}, ${Number(hasBarrier(loop))}, ++ks_turns_${site}, `;
+    if (loop.condition) rewriter.wrap(loop.condition, `${again}!!(`, '))');
+    else if (loop.start) rewriter.append(loop.start.last, `${again}1)`);
     rewriter.wrap(loop, `{ uint ks_turns_${site} = 0; `, ' }');
   }
+  return reach.nodes.some((node) => node.kind === 'loop' && hasBarrier(node));
 }
