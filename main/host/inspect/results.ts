@@ -21,7 +21,9 @@ export function resultsOf(pass: SlicedPlan, readbacks: Readbacks): Result[] {
     const memory = madeBy(pass, output.argument);
     const readback = readbacks.get(output.argument)!;
     const fill =
-      initial.kind === 'fill' && !previous && !carried && !flags.includes(output.argument) ? initial.pattern : undefined;
+      initial.kind === 'fill' && !previous && !carried && !flags.includes(output.argument)
+        ? initial.pattern
+        : undefined;
     return { ...output, ...readback, memory, stored: storedFrom(readback.bytes, memory, output), fill };
   });
 }

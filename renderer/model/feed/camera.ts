@@ -94,13 +94,11 @@ export class Camera {
       ...(this.track.getCapabilities().whiteBalanceMode?.includes(mode) && { whiteBalanceMode: mode }),
       ...(locked && { exposureTime, iso }),
     };
-    await this.track
-      .applyConstraints({ advanced: [wanted] })
-      .catch((thrown: unknown) =>
-        fail('camera-setting-refused', {
-          message: `${this.name} does not take ${locked ? 'a fixed' : 'an automatic'} exposure (${(thrown as Error).message}).`,
-        }),
-      );
+    await this.track.applyConstraints({ advanced: [wanted] }).catch((thrown: unknown) =>
+      fail('camera-setting-refused', {
+        message: `${this.name} does not take ${locked ? 'a fixed' : 'an automatic'} exposure (${(thrown as Error).message}).`,
+      }),
+    );
   }
 
   play(): Promise<void> {
