@@ -9,7 +9,7 @@ import time
 from functools import cache, reduce
 
 import numpy as np
-from scipy import fft, ndimage
+from scipy import fft, ndimage, signal
 from skimage import exposure, feature, filters, measure, morphology, registration, restoration, segmentation, util
 
 try:
@@ -84,11 +84,12 @@ rows = []
 
 
 def row(entry, source, peer, args=None, *, files=None, gpu=None, size="plane", judged="picture", tolerance=0, misses=0,
-        remark=""):
+        remark="", reference=None):
     """`source` names a picture of the Scene, and `files` binds settings to others. `peer` and `gpu` take them in turn.
 
     `judged` says what of ours the peer's result is: its "picture", its table's "values", or the count of its "rows" or "labels".
-    The share `misses` of the values may differ by more than `tolerance`, and a count by that share.
+    The share `misses` of the values may differ by more than `tolerance`, and a count by that share. A `reference` gives what is
+    expected in the peer's place.
     """
     args, files = args or {}, files or {}
     settings = ", ".join(f"{key} {value}" for key, value in args.items())
@@ -98,11 +99,20 @@ def row(entry, source, peer, args=None, *, files=None, gpu=None, size="plane", j
     pictures = [[getattr(scene(size, turn), each) for each in [source, *files.values()]] for turn in (0, 1)]
     peer_ms, result = milliseconds([lambda own=own: peer(*own) for own in pictures])
     expected = f"{folder}/expected-{len(rows)}"
-    np.asarray(result, np.float64).tofile(expected)
+    np.asarray(reference(*pictures[0]) if reference else result, np.float64).tofile(expected)
     turns = [{"input": saved(size, turn, source),
               "args": {**args, **{key: f'file("{saved(size, turn, each)}")' for key, each in files.items()}}} for turn in (0, 1)]
     rows.append({"name": name, "entry": entry, "turns": turns, "expected": expected, "judged": judged, "tolerance": tolerance,
                  "misses": misses, "peerMs": peer_ms, "cupyMs": cupy and gpu and on_gpu(gpu, pictures[0])})
+
+
+def richardson_lucy(picture, psf):
+    """With the border replicated, where scikit-image takes zeros."""
+    blur = lambda each, weights: signal.fftconvolve(np.pad(each, len(psf) // 2, "edge"), weights, "valid")
+    estimate = np.full(picture.shape, 0.5)
+    for _ in range(10):
+        estimate *= blur(picture / blur(estimate, psf), np.flip(psf))
+    return estimate
 
 
 def split(mask):
@@ -186,9 +196,8 @@ row("spectrum", "f32", lambda p: np.abs(fft.fftshift(fft.fftn(p))), tolerance=1e
 row("band-pass", "f32", lambda p: filters.butterworth(filters.butterworth(p, 1 / 3, False), 1 / 40), {"margin": 0}, tolerance=1e-5)
 row("find-shift", "moved", lambda p, fixed: -registration.phase_cross_correlation(fixed, p, upsample_factor=20)[0][::-1],
     files={"reference": "f32"}, judged="values", tolerance=0.051)
-# scikit-image takes zeros beyond the border, which shows for some lengths of the psf.
 for length, size in (5, "plane"), (31, "plane"), (101, "plane"), (15, "volume"):
     row("deconvolve", "f32", lambda p, psf: restoration.richardson_lucy(p, psf, 10, clip=False), files={"psf": f"psf{length}"},
-        size=size, remark=f"psf of {length}", tolerance=1e-3, misses=1 - np.prod([max(0, 1 - 3 * length / each) for each in SHAPES[size]]))
+        size=size, remark=f"psf of {length}", tolerance=1e-3, reference=richardson_lucy)
 
 print(json.dumps({"shapes": SHAPES, "rows": rows}))
