@@ -35,15 +35,16 @@ const step = { source: newSource(), bindings: { gain: '0.1', mask: 'array(9, 1)'
 const input = { kind: 'held', id: 0 };
 const store = new host.HostStore();
 store.put(input, { kind: 'picture', picture, pages: 1 });
-const state = { store, devices: new host.OpenDevices(), plans: new host.KeptPlans(), supervisor() {} };
+const supervisor = { enter() {}, renewDeadline() {} };
+const state = { store, devices: new host.OpenDevices(), plans: new host.KeptPlans(), supervisor };
 
 const rounds = [];
-async function timeChecks(pass) {
+async function timeChecks([pass]) {
   const start = performance.now();
   const before = host.checkBeforeLaunch(pass);
   const beforeMs = performance.now() - start;
   const [{ kernelMs }, readbacks] = await pass.run.executor.launch(pass, { read: true });
-  const results = host.resultsOf(pass.plan, readbacks);
+  const results = host.resultsOf(pass, readbacks);
   const ended = performance.now();
   const after = [await host.checkSuspectCoverage(pass, results), await host.checkOutputs(pass, results, new Set())];
   rounds.push({ kernelMs, checksMs: beforeMs + performance.now() - ended });
