@@ -7,7 +7,7 @@ import { Lockstep } from './lockstep.js';
 import { costOf, turnsOf, type MemoryModel } from './memory-models.js';
 
 /** The events that are recorded of one pass, unless that gives too few warps. */
-const EVENTS = 1 << 19;
+const EVENTS = 1 << 18;
 const LEAST_WARPS = 16;
 const MOST_EVENTS = 1 << 22;
 const MOST_IN_WARP = 1 << 21;

@@ -7,6 +7,7 @@ import type { ReadyPass } from '../../pipeline/ready-pass.js';
 import { peakKernel } from './peak-kernels.js';
 
 const ITEM_BYTES = 16;
+const LARGEST_GROUP = 256;
 /** Enough that neither caches nor the cost of a launch count. */
 const LARGE_BYTES = { gpu: 256 << 20, other: 32 << 20 };
 /** A copy that takes this long is large enough too. A simulator would need minutes for more. */
@@ -17,16 +18,15 @@ const [WARM_UPS, TRIES] = [2, 7];
 export async function measureCopySpeed(pass: ReadyPass, movedBytes: number, clockScale: number): Promise<CopySpeed> {
   const { context, info: device } = pass.run.executor.device;
   const { queue } = context;
-  const kernel = await peakKernel(pass, 'copy');
-  const group = Math.min(256, kernel.workGroupSize);
-  const whole = (bytes: number) => roundUp(Math.max(1, bytes), group * ITEM_BYTES);
+  const whole = (bytes: number) => roundUp(Math.max(1, bytes), LARGEST_GROUP * ITEM_BYTES);
   const large = whole(
     Math.min(LARGE_BYTES[device.type === 'gpu' ? 'gpu' : 'other'], device.limits.allocationBytes / 8),
   );
   const same = Math.min(large, whole(movedBytes / 2));
   using from = new Buffer(context, large);
   using to = new Buffer(context, large);
-  await Promise.all([from.fill(Uint8Array.of(1, 2, 3, 5)), to.fill()]);
+  const [kernel] = await Promise.all([peakKernel(pass, 'copy'), from.fill(Uint8Array.of(1, 2, 3, 5)), to.fill()]);
+  const group = 2 ** Math.floor(Math.log2(Math.min(LARGEST_GROUP, kernel.workGroupSize)));
 
   const ways: Record<CopySpeed['by'], (byteLength: number) => Promise<EventTimes>> = {
     kernel: (bytes) => queue.launch(kernel, [from, to], { global: [bytes / ITEM_BYTES], local: [group] }),
