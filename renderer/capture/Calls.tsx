@@ -7,8 +7,8 @@ import { bridge } from '../model/bridge.js';
 import { nameOf } from '../model/paths.js';
 import { Select, choicesOf } from '../ui/Select.js';
 import { SeverityIcon } from '../ui/SeverityIcon.js';
+import { FetchedList } from './FetchedList.js';
 import { openLaunch } from './launch.js';
-import { LongList } from './LongList.js';
 import { changeQuery, selectCall, useCapture } from './state.js';
 import { useReply } from './use-reply.js';
 
@@ -41,6 +41,11 @@ function Row({ call, severity, activity, name, about, deed, outcome, ms, place }
       </span>
     </>
   );
+}
+
+function pick({ call, activity }: ListedCall, isOpened: boolean): void {
+  void selectCall(call);
+  if (isOpened && activity === 'kernel') void openLaunch(call);
 }
 
 export function Calls() {
@@ -80,17 +85,16 @@ export function Calls() {
           {total?.toLocaleString('en')} listed
         </span>
       </div>
-      <LongList
+      <FetchedList
         label="Calls"
         className="calls"
         load={load}
-        selected={selected ?? -1}
-        onSelect={(row) => void selectCall(row.call)}
-        onOpen={(row) => row.activity === 'kernel' && void openLaunch(row.call)}
+        current={selected ?? -1}
+        onPick={pick}
         empty="No call matches."
       >
         {(row) => <Row {...row} />}
-      </LongList>
+      </FetchedList>
     </section>
   );
 }

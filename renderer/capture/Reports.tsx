@@ -8,7 +8,7 @@ import { nameOf } from '../model/paths.js';
 import { execute } from '../ui/commands.js';
 import { Prose } from '../ui/Prose.js';
 import { SeverityIcon } from '../ui/SeverityIcon.js';
-import { LongList } from './LongList.js';
+import { FetchedList } from './FetchedList.js';
 import { goToCall, selectFinding, showHistory, useCapture, type CapturePane } from './state.js';
 
 export function stepFinding(by: number): Promise<void> | undefined {
@@ -83,12 +83,12 @@ function Memories() {
   const listed = useCapture(({ query }) => query.memory);
   const [picked, pick] = useState<{ id: number; place: number }>();
   return (
-    <LongList
+    <FetchedList
       label="Memory objects"
       className="memories"
       load={loadMemories}
-      selected={picked && picked.id === listed ? picked.place : -1}
-      onSelect={(memory, place) => {
+      current={picked && picked.id === listed ? picked.place : -1}
+      onPick={(memory, _, place) => {
         pick({ id: memory.id, place });
         showHistory(memory);
         void goToCall(memory.made);
@@ -103,7 +103,7 @@ function Memories() {
           <span className="figure">read {reads}×</span>
         </>
       )}
-    </LongList>
+    </FetchedList>
   );
 }
 

@@ -4,7 +4,7 @@ import { loopsAt, roundsOf } from '../../common/trace/navigation.js';
 import { effectsOf, showValue } from '../../common/trace/text.js';
 import type { Trace, TraceStep } from '../../common/trace/trace.js';
 import { nameOf } from '../model/paths.js';
-import { LongList } from './LongList.js';
+import { LongList } from '../ui/LongList.js';
 import { goTo, traceSubject, useDebugger, type Session } from './session.js';
 
 function codeOf(lines: string[], { kind, file, line, column, endLine, endColumn, function: name }: TraceStep): string {

@@ -1,5 +1,5 @@
 /** A 1-D output, as a plot above its exact values. Only the rows on screen are fetched. */
-import { useEffect, useEffectEvent, useMemo, useState, type KeyboardEvent } from 'react';
+import { useMemo, useState, type KeyboardEvent } from 'react';
 import { useShallow } from 'zustand/react/shallow';
 import type { OutputRef, TableInfo } from '../../common/references.js';
 import { cellText, shortText } from '../../common/view/numbers.js';
@@ -7,19 +7,14 @@ import { clamp } from '../../common/view/viewport.js';
 import { CAPTION_HEIGHT } from '../model/view/arrangement.js';
 import { placeOfResult } from '../model/view/pictures.js';
 import { Plot } from '../ui/Plot.js';
-import { rowsMovedBy } from '../ui/row-keys.js';
 import { useAnswer } from '../ui/use-answer.js';
-import { useSize } from '../ui/use-size.js';
+import { pagesAround, ROW_HEIGHT, rowsMovedBy, useRows } from '../ui/use-rows.js';
 import { useArrangement } from '../ui/use-view.js';
 import { useWorkbench } from '../ui/use-workbench.js';
 import { StaleMark } from './Captions.js';
 import { listsObjects, pickRow, usePickedRow } from './objects.js';
 import { placeText } from './titles.js';
 
-const ROW_HEIGHT = 20;
-/** Chromium cannot lay out a much taller box, so in a longer table a pixel of scrolling passes more rows. */
-const MAX_HEIGHT = 8_000_000;
-const PAGE = 128;
 const BUCKETS = 1024;
 
 interface Props {
@@ -49,15 +44,10 @@ function TablePlot({ output, info }: Props) {
 }
 
 function TableRows({ output, info }: Props) {
-  const [scroller, { height }] = useSize<HTMLDivElement>();
-  const [top, setTop] = useState(0);
-  const fullHeight = Math.min((info.rows + 1) * ROW_HEIGHT, MAX_HEIGHT);
-  const travel = Math.max(fullHeight - height, 1);
-
-  const count = clamp(Math.floor(height / ROW_HEIGHT) - 1, 0, info.rows);
-  const first = Math.round(Math.min(top / travel, 1) * (info.rows - count));
-  const start = Math.max(Math.floor(first / PAGE) - 1, 0) * PAGE;
-  const { value, request, current } = useAnswer('rows', { ref: output, start, count: 4 * PAGE });
+  const numbered = !listsObjects(info);
+  const picked = usePickedRow(output, !numbered);
+  const { scroller, first, visible: count, fullHeight } = useRows(info.rows, picked ?? -1, 1);
+  const { value, request, current } = useAnswer('rows', { ref: output, ...pagesAround(first) });
   function cell(column: number, row: number, rounded = false): string {
     const fetched = value?.[column];
     const at = row - (request?.start ?? 0);
@@ -65,14 +55,7 @@ function TableRows({ output, info }: Props) {
     return rounded ? shortText(Number(fetched.data[at]), 5) : cellText(fetched, at);
   }
 
-  const numbered = !listsObjects(info);
-  const picked = usePickedRow(output, !numbered);
   const pick = (row?: number) => void pickRow(output, row);
-  const scrollTo = useEffectEvent((row?: number) => {
-    if (row === undefined || (row >= first && row < first + count)) return;
-    scroller.current!.scrollTop = ((row < first ? row : row - count + 1) / (info.rows - count)) * travel;
-  });
-  useEffect(() => scrollTo(picked), [picked]);
   function onKeyDown(event: KeyboardEvent): void {
     const step = rowsMovedBy(event.key, count);
     if (event.key === 'Escape') pick();
@@ -83,13 +66,12 @@ function TableRows({ output, info }: Props) {
 
   return (
     <div
-      ref={scroller}
+      {...scroller}
       className="table-rows"
       tabIndex={0}
       role="group"
       aria-label="Rows"
       aria-busy={!current}
-      onScroll={({ currentTarget }) => setTop(currentTarget.scrollTop)}
       onKeyDown={onKeyDown}
     >
       <div style={{ height: fullHeight }}>
