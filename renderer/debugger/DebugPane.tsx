@@ -33,7 +33,7 @@ function Ids({ label, id, value, onCommit }: IdsProps) {
   }
   const shown = value?.join(', ') ?? '';
   return (
-    <label className="inline muted">
+    <label>
       {label}
       <Field
         {...{ id, label, onCommit: commit, value: shown }}
@@ -56,7 +56,7 @@ function Bar() {
   const trace = session?.trace;
   const target = () => (session ? { output: session.subject.output, pass: session.subject.pass } : shownTarget());
   return (
-    <div className="debug-bar">
+    <div className="tools debug-bar">
       <Ids
         label="Pixel"
         id="debug-pixel"
@@ -107,13 +107,13 @@ function Body({ session }: { session: Session }) {
   const writers = trace.writers?.count ?? 0;
   return (
     <div className="debug-body">
-      <div className="debug-values">
+      <div className="pane debug-values">
         <CallStack trace={trace} />
         <Variables trace={trace} />
         <Watches trace={trace} />
       </div>
       <Tabs.Root
-        className="debug-views"
+        className="pane debug-views"
         value={view}
         onValueChange={(value) => useDebugger.setState({ view: value as typeof view })}
       >
@@ -127,7 +127,7 @@ function Body({ session }: { session: Session }) {
             </Tabs.Trigger>
           ))}
         </Tabs.List>
-        <Tabs.Content value={view} tabIndex={-1}>
+        <Tabs.Content value={view} className="pane" tabIndex={-1}>
           {view === 'steps' && <Steps session={session} />}
           {view === 'rounds' && <Rounds trace={trace} />}
           {view === 'local' && <LocalMemory trace={trace} />}
@@ -144,7 +144,7 @@ export function DebugPane() {
   const isBusy = useDebugger((state) => state.isBusy);
   const isStale = useWorkbench((state) => !!session && !isCurrent(state, session));
   return (
-    <div className="debugger" aria-busy={isBusy} data-stale={isStale || undefined}>
+    <div className="pane debugger" aria-busy={isBusy} data-stale={isStale || undefined}>
       <Bar />
       {findings.length > 0 && <ProblemList name="Problems of this work-item" findings={findings} />}
       {session ? (

@@ -128,7 +128,7 @@ export function LocalMemory({ trace }: { trace: Trace }) {
           <Grid key={name} {...{ trace, name, passed, value, showsWriters }} writers={localWriters![name]!} />
         ))}
       </div>
-      <div className="debug-note">
+      <div className="tools debug-note">
         <IconButton icon={ChevronLeft} label="Previous barrier" disabled={!passed} onClick={() => goTo(previous)} />
         <IconButton icon={ChevronRight} label="Next barrier" disabled={next === undefined} onClick={() => goTo(next)} />
         <span className="muted">

@@ -21,7 +21,7 @@ function Sources({ trace, step }: { trace: Trace; step: TraceStep }) {
   });
   return (
     reads.length > 0 && (
-      <div className="debug-note">
+      <div className="tools debug-note">
         <span className="muted">Follow to its writer</span>
         {reads.map(({ element, output, pixel: [x, y, z] }, at) => (
           <button
@@ -107,7 +107,7 @@ export function Rounds({ trace }: { trace: Trace }) {
       >
         {(row) => cells(String(row + 1), textsOf(rows[row]!))}
       </LongList>
-      <div className="debug-note">
+      <div className="tools debug-note">
         <span className="muted">The loop on line</span>
         {loops.map((each, at) => (
           <button key={at} className="quiet" aria-pressed={each === loop} onClick={() => setLine(each.line)}>

@@ -93,7 +93,7 @@ export function Variables({ trace }: { trace: Trace }) {
   const variables = useMemo(() => variablesAt(trace, frame).reverse(), [trace, frame]);
   const earlier = useMemo(() => (frame ? variablesAt(trace, frame - 1) : []), [trace, frame]);
   return (
-    <ul className="values" aria-label="Variables">
+    <ul className="pane-body values" aria-label="Variables">
       {variables.map(({ id, name, type, value, since }) => {
         const setAt = since === frame ? earlier.find((each) => each.id === id)?.since : since;
         return (

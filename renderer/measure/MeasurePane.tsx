@@ -79,8 +79,8 @@ const Figures = memo(function Figures({ before, after }: { before?: Measurement;
     if (chosen === 'profile' && !line) viewerStore.setState({ tool: 'line' });
   }
   return (
-    <section className="measure" aria-label="Measure" aria-busy={!ready}>
-      <div className="measure-bar">
+    <section className="pane measure" aria-label="Measure" aria-busy={!ready}>
+      <div className="tools">
         <Extent />
         {marked && <IconButton icon={X} label={CLEAR} onClick={clearMarks} />}
         {sides.some((side) => side.stale) && <span className="chip warning stale">After is stale</span>}

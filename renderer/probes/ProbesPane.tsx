@@ -103,9 +103,7 @@ export function ProbesPane() {
   if (!all.length) {
     return (
       <p className="empty">
-        <span>
-          Select an expression and press <KeysOf id="run.keep-probe" /> to keep its picture here, beside others.
-        </span>
+        Select an expression and press <KeysOf id="run.keep-probe" /> to keep its picture here, beside others.
       </p>
     );
   }

@@ -28,10 +28,8 @@ export function ProblemsPane() {
   if (!findings.length && !isVerdictLate) {
     return (
       <p className="empty">
-        <span>
-          No problems. Check (<KeysOf id="run.check" />) looks deeper: for stray reads and writes, races and unwritten
-          pixels.
-        </span>
+        No problems. Check (<KeysOf id="run.check" />) looks deeper: for stray reads and writes, races and unwritten
+        pixels.
       </p>
     );
   }

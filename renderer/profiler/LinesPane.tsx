@@ -112,8 +112,8 @@ export function LinesPane() {
     ? 'Counting…'
     : pass && (outdated ? 'The work has changed since this profile.' : 'Counted, not hardware counters');
   return (
-    <section className="timings" aria-label="Lines" aria-busy={isBusy}>
-      <div className="timings-bar">
+    <section className="pane timings" aria-label="Lines" aria-busy={isBusy}>
+      <div className="tools">
         {hasLines(study) && study.counting.passes.length > 1 && (
           <Select
             aria-label="Lines of"
@@ -132,7 +132,7 @@ export function LinesPane() {
         <CommandButton command="run.profile-lines" />
         <ReportMenu pane="profile" />
       </div>
-      <div className="timings-body">
+      <div className="pane-body">
         {errors.length > 0 && <ProblemList name="Why the lines were not counted" findings={errors} />}
         {hasLines(study) && pass ? (
           <div className="profile" data-faded={isBusy || outdated || failure !== undefined}>
@@ -141,10 +141,8 @@ export function LinesPane() {
         ) : (
           !errors.length && (
             <p className="empty">
-              <span>
-                Profile by Line (<KeysOf id="run.profile-lines" />) shows how often each line runs, with how many lanes,
-                what its accesses cost on a GPU, and what to change in it.
-              </span>
+              Profile by Line (<KeysOf id="run.profile-lines" />) shows how often each line runs, with how many lanes,
+              what its accesses cost on a GPU, and what to change in it.
             </p>
           )
         )}

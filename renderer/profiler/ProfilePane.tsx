@@ -121,8 +121,8 @@ export function ProfilePane() {
   const { timing, profile, device } = study ?? {};
   const status = isBusy ? 'Profiling…' : outdated ? 'The work has changed since this profile.' : device?.name;
   return (
-    <section className="timings" aria-label="Profile" aria-busy={isBusy}>
-      <div className="timings-bar">
+    <section className="pane timings" aria-label="Profile" aria-busy={isBusy}>
+      <div className="tools">
         <span className="muted ellipsis">{status}</span>
         <span className="spacer" />
         <CommandButton command="run.profile-lines" text="By line" />
@@ -133,7 +133,7 @@ export function ProfilePane() {
         {baseline && <CommandButton command="run.unpin-baseline" />}
         <ReportMenu pane="profile" />
       </div>
-      <div className="timings-body">
+      <div className="pane-body">
         {failure && <ProblemList name="Why it was not profiled" findings={failure.findings} />}
         {timing && profile ? (
           <div className="profile" data-faded={isBusy || outdated || failure !== undefined}>
@@ -146,10 +146,8 @@ export function ProfilePane() {
         ) : (
           !failure && (
             <p className="empty">
-              <span>
-                Profile (<KeysOf id="run.profile" />) times each pass, shows how far it is from the device’s limit, and
-                says what to change.
-              </span>
+              Profile (<KeysOf id="run.profile" />) times each pass, shows how far it is from the device’s limit, and
+              says what to change.
             </p>
           )
         )}

@@ -156,7 +156,7 @@ function Results({ tuning }: { tuning: TuneResult }) {
   const { trials, planned, seconds, budgetSeconds, state } = tuning;
   return (
     <>
-      <div className="timings-bar outcome">
+      <div className="tools outcome">
         <p role="status">
           {outdated ? 'The work has changed since this tuning. Tune again to apply one.' : showBest(tuning)}{' '}
           <span className="muted">{showProgress(tuning)}</span>
@@ -171,7 +171,7 @@ function Results({ tuning }: { tuning: TuneResult }) {
           />
         )}
       </div>
-      <div className="timings-body tuning" data-faded={outdated}>
+      <div className="pane-body tuning" data-faded={outdated}>
         <HeatMap tuning={tuning} selected={selected} />
         <div>
           <Trials tuning={tuning} selected={selected} />
@@ -187,8 +187,8 @@ export function TunePane() {
   const isBusy = useWorkbench(({ timing }) => timing === 'tune');
   const hasTuning = useWorkbench(isTuned);
   return (
-    <section className="timings" aria-label="Tune" aria-busy={isBusy}>
-      <div className="timings-bar">
+    <section className="pane timings" aria-label="Tune" aria-busy={isBusy}>
+      <div className="tools">
         <Settings />
         <span className="divider" />
         {isBusy && <CommandButton command="run.stop" text="Cancel" />}
@@ -198,7 +198,9 @@ export function TunePane() {
       {tuning ? (
         <Results tuning={tuning} />
       ) : study ? (
-        <ProblemList name="Why it was not tuned" findings={study.findings} />
+        <div className="pane-body">
+          <ProblemList name="Why it was not tuned" findings={study.findings} />
+        </div>
       ) : (
         <p className="empty">
           {isBusy ? (

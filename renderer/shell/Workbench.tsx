@@ -56,7 +56,7 @@ function Stage() {
       <ProjectBanners />
       <MissingDeviceBanner />
       <LaunchBar />
-      <div className="stage-place">
+      <div className="pane-body">
         {findings.length ? (
           <NoDevice findings={findings} />
         ) : (

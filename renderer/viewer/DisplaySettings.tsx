@@ -41,7 +41,7 @@ function LookSettings({ side }: { side: Side }) {
       ) : (
         <RangeFields range={look.range} found={found} onChange={(range) => changeLook(side, { range })} />
       )}
-      <div className="row" hidden={layer?.kind === 'composite'}>
+      <div className="inline" hidden={layer?.kind === 'composite'}>
         {COLOUR_MAP_NAMES.map((colourMap) => (
           <button
             key={colourMap}
@@ -71,7 +71,7 @@ function OverlaySettings() {
   return (
     <fieldset disabled={names.length === 0}>
       <legend>Overlay on the input</legend>
-      <div className="row">
+      <div className="inline">
         <Select
           aria-label="Overlay"
           value={overlay.output}

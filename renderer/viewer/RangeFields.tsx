@@ -22,7 +22,7 @@ export function RangeFields({ range, found, onChange }: Props) {
   const ends = known ?? { low: 0, high: 1 };
   const choose = (chosen: keyof typeof RULES) => onChange(chosen === 'fixed' ? ends : chosen);
   return (
-    <div className="row">
+    <div className="inline">
       <Select aria-label="Range" value={rule} choices={choicesOf(RULES)} onChange={choose} />
       <End label="Low" value={known?.low} onChange={(low) => onChange({ ...ends, low })} />
       <span className="muted">to</span>

@@ -24,7 +24,7 @@ function Stain({ channel, name }: { channel: number; name: string }) {
     viewerStore.setState(({ stains }) => ({ stains: { ...stains, [channel]: { ...stains[channel], ...part } } }));
   return (
     <div className="stain" role="group" aria-label={name}>
-      <div className="row">
+      <div className="inline">
         <label className="inline spacer">
           {composite && <input type="checkbox" checked={!isHidden} onChange={() => change({ isHidden: !isHidden })} />}
           <span className="ellipsis">{name}</span>

@@ -25,7 +25,7 @@ export function Viewer({ children }: { children: ReactNode }) {
   const hasTable = useArrangement(({ table }) => table !== undefined);
   const mode = useArrangement((arrangement) => arrangement.mode);
   return (
-    <section className="viewer" aria-label="Viewer">
+    <section className="pane" aria-label="Viewer">
       <ViewerBar />
       <div className="viewer-body">
         <div className="stage" data-mode={mode} hidden={hasTable && !hasPicture}>

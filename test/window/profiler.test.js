@@ -189,7 +189,7 @@ test('a profile by line shows in the margin, over the picture and beside the com
 
   const canvas = () =>
     app.page
-      .locator('.viewer canvas')
+      .locator('#stage canvas')
       .first()
       .evaluate((each) => each.toDataURL());
   const plain = await canvas();
