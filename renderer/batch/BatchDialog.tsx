@@ -3,12 +3,12 @@ import type { Finding } from '../../common/findings/finding.js';
 import { countsText, durationText, progressText, settledOf, type BatchProgress } from '../../common/run/batch.js';
 import { bridge } from '../model/bridge.js';
 import { getState } from '../model/store.js';
-import { askToEnd } from '../ui/ask-to-end.js';
+import { askToEnd } from '../ui/ask.js';
 import { execute } from '../ui/commands.js';
 import { showDialog } from '../ui/Dialog.js';
+import { FindingList } from '../ui/FindingText.js';
 import { SeverityIcon } from '../ui/SeverityIcon.js';
 import { BatchForm } from './BatchForm.js';
-import { FindingList } from './FindingList.js';
 import { changeFields, endingText, replaceFiles, showForm, useBatch } from './state.js';
 import './batch.css';
 

@@ -5,7 +5,6 @@ import { bridge } from '../model/bridge.js';
 import type { Workbench } from '../model/store.js';
 import { DialogForm } from '../ui/Dialog.js';
 import { useWorkbench } from '../ui/use-workbench.js';
-import { FindingList } from './FindingList.js';
 import { changeFields, startBatch, useBatch } from './state.js';
 
 const OPTIONS = {
@@ -67,6 +66,7 @@ export function BatchForm() {
   return (
     <DialogForm
       action="Start"
+      refusals={refusals}
       disabled={!fields.folder || !fields.destination || !outputs.length}
       onSubmit={() => void startBatch(outputs)}
     >
@@ -118,7 +118,6 @@ export function BatchForm() {
           </label>
         </p>
       ))}
-      <FindingList findings={refusals} />
     </DialogForm>
   );
 }

@@ -5,9 +5,8 @@ import type { CaptureOrder } from '../../common/capture/views/protocol.js';
 import type { Finding } from '../../common/findings/finding.js';
 import { bridge } from '../model/bridge.js';
 import { folderOf } from '../model/paths.js';
-import { askToEnd } from '../ui/ask-to-end.js';
+import { askToEnd } from '../ui/ask.js';
 import { DialogForm, showDialog } from '../ui/Dialog.js';
-import { MessageAndFix } from '../ui/Prose.js';
 import { captureProgram } from './actions.js';
 import { useCapture } from './state.js';
 
@@ -76,7 +75,7 @@ function Form({ refusals, start }: { refusals: Finding[]; start: () => void }) {
   const order = useOrder();
   return (
     <div className="capture-form">
-      <DialogForm action="Run and Capture" disabled={!order.program.trim()} onSubmit={start}>
+      <DialogForm action="Run and Capture" disabled={!order.program.trim()} refusals={refusals} onSubmit={start}>
         <Line label="Program" field="program" hint="./blur, or python3 blur.py" choose={chooseProgram} />
         <Line label="Arguments" field="arguments" hint='photo.png "my result.png"' />
         <Line
@@ -104,11 +103,6 @@ function Form({ refusals, start }: { refusals: Finding[]; start: () => void }) {
               {OPTIONS[option]}
             </label>
           </p>
-        ))}
-        {refusals.map(({ message, fix }) => (
-          <div key={message} className="error refusal" role="alert">
-            <MessageAndFix message={message} fix={fix} />
-          </div>
         ))}
       </DialogForm>
     </div>

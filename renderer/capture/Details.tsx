@@ -1,5 +1,5 @@
 /** All that is known of the selected call. */
-import { Fragment, useCallback, useState } from 'react';
+import { useCallback, useState } from 'react';
 import type { CallRow } from '../../common/capture/views/calls.js';
 import type { CallDetails, MemoryUse } from '../../common/capture/views/protocol.js';
 import type { Finding } from '../../common/findings/finding.js';
@@ -7,25 +7,23 @@ import { showMs } from '../../common/profile/figures.js';
 import { bridge } from '../model/bridge.js';
 import { nameOf } from '../model/paths.js';
 import { CommandButton } from '../ui/CommandButton.js';
-import { MessageAndFix } from '../ui/Prose.js';
-import { SeverityIcon } from '../ui/SeverityIcon.js';
+import { Facts } from '../ui/Facts.js';
+import { FindingText } from '../ui/FindingText.js';
 import { goToCall, showHistory, useCapture } from './state.js';
 import { useReply } from './use-reply.js';
 
 function Explanation({ finding }: { finding: Finding }) {
   const own = finding.calls?.filter(({ call }, at, all) => all.findIndex((each) => each.call === call) === at);
   return (
-    <div className="explanation">
-      <SeverityIcon severity={finding.severity} />
-      <div>
-        <MessageAndFix {...finding} />
+    <div className="problem">
+      <FindingText finding={finding}>
         {own?.map(({ call, role, file, line }) => (
           <button key={call} className="link" onClick={() => void goToCall(call, finding)}>
             #{call + 1} {role}
             {file && `, ${nameOf(file)}:${line}`}
           </button>
-        ))}
-      </div>
+        ))}{' '}
+      </FindingText>{' '}
     </div>
   );
 }
@@ -127,14 +125,7 @@ export function Details() {
           ))}
         </dl>
         {facts.length > 0 && <h3>Parameters</h3>}
-        <dl className="mono">
-          {facts.map(([key, value], at) => (
-            <Fragment key={at}>
-              <dt>{key}</dt>
-              <dd>{value}</dd>
-            </Fragment>
-          ))}
-        </dl>
+        <Facts className="mono" facts={facts} />
       </div>
     </section>
   );

@@ -6,8 +6,7 @@ import type { Finding } from '../../common/findings/finding.js';
 import { bridge } from '../model/bridge.js';
 import { nameOf } from '../model/paths.js';
 import { execute } from '../ui/commands.js';
-import { Prose } from '../ui/Prose.js';
-import { SeverityIcon } from '../ui/SeverityIcon.js';
+import { FindingText } from '../ui/FindingText.js';
 import { FetchedList } from './FetchedList.js';
 import { goToCall, selectFinding, showHistory, useCapture, type CapturePane } from './state.js';
 
@@ -47,7 +46,7 @@ function Findings({ findings }: CaptureSummary) {
       onKeyDown={onKeyDown}
     >
       {findings.map((finding, at) => {
-        const { severity, code, message, fix, count = 1, file, line } = finding;
+        const { code, file, line } = finding;
         return (
           <li
             key={at}
@@ -59,14 +58,7 @@ function Findings({ findings }: CaptureSummary) {
             onClick={() => void selectFinding(finding)}
             onDoubleClick={() => void openLaunchOf(finding)}
           >
-            <SeverityIcon severity={severity} />
-            <div className="words">
-              <Prose text={message} />{' '}
-              <span className="muted">
-                <Prose text={fix} />
-              </span>
-            </div>
-            {count > 1 && <span className={`chip ${severity}`}>× {count.toLocaleString('en')}</span>}
+            <FindingText finding={finding} />
             <span className="muted" title={code}>
               {file && line ? `${nameOf(file)}:${line}` : code}
             </span>

@@ -4,7 +4,7 @@ import type { Outcome } from '../../common/findings/failure.js';
 import type { Finding } from '../../common/findings/finding.js';
 import { bridge, onEvent } from '../model/bridge.js';
 import { noteRecent } from '../model/kernels.js';
-import { showFindings, showNotice, valueOrShow } from '../model/notices.js';
+import { saveAs, showFindings, showNotice, valueOrShow } from '../model/notices.js';
 import { nameOf } from '../model/paths.js';
 import { getState } from '../model/store.js';
 import { NO_CAPTURE, selectCall, selectFinding, useCapture } from './state.js';
@@ -98,9 +98,5 @@ export async function replayCapture(): Promise<void> {
 export async function exportCapture(kind: string, ending: string): Promise<void> {
   const stem = nameOf(useCapture.getState().summary!.folder).replace(/\.capture$/, '');
   const filters = [{ name: kind, extensions: [ending.split('.').at(-1)!] }];
-  const path = await bridge.chooseSavePath({ title: `Export ${kind}`, name: `${stem}.${ending}`, filters });
-  if (!path) return;
-  const written = await bridge.writeCaptureReport(path);
-  if (written.ok) showNotice(`Saved ${nameOf(path)}.`);
-  else showFindings(written.findings);
+  await saveAs({ title: `Export ${kind}`, name: `${stem}.${ending}`, filters }, bridge.writeCaptureReport);
 }

@@ -1,9 +1,9 @@
 import { Tabs } from 'radix-ui';
-import { Fragment } from 'react';
 import type { DeviceInfo, ImageFormat } from '../../common/device.js';
 import { showBytes } from '../../common/sizes.js';
 import { getState } from '../model/store.js';
 import { showDialog } from '../ui/Dialog.js';
+import { Facts } from '../ui/Facts.js';
 import './devices.css';
 
 const factsOf = ({ limits, platform, ...device }: DeviceInfo) => ({
@@ -66,14 +66,7 @@ function DeviceDetails() {
       </Tabs.List>
       {devices.map((each) => (
         <Tabs.Content key={each.index} value={String(each.index)}>
-          <dl>
-            {Object.entries(factsOf(each)).map(([name, value]) => (
-              <Fragment key={name}>
-                <dt>{name}</dt>
-                <dd>{value}</dd>
-              </Fragment>
-            ))}
-          </dl>
+          <Facts facts={Object.entries(factsOf(each))} />
           {each.limits.imageWidth > 0 && <ImageFormats {...each.imageFormats} />}
         </Tabs.Content>
       ))}

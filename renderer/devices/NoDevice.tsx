@@ -1,6 +1,6 @@
 import { Cpu } from 'lucide-react';
 import type { Finding } from '../../common/findings/finding.js';
-import { Prose } from '../ui/Prose.js';
+import { Prose } from '../ui/FindingText.js';
 
 export function NoDevice({ findings }: { findings: Finding[] }) {
   return (

@@ -5,7 +5,6 @@ import { axesSchema, type PictureRef } from '../../common/references.js';
 import { tryInput } from '../model/input.js';
 import { nameOf } from '../model/paths.js';
 import { DialogForm, showDialog } from '../ui/Dialog.js';
-import { Prose } from '../ui/Prose.js';
 
 type FileRef = Extract<PictureRef, { kind: 'file' }>;
 
@@ -29,7 +28,11 @@ function AxesForm({ file, axes: first, findings, onOpened }: Props) {
     else onOpened();
   }
   return (
-    <DialogForm action="Open" onSubmit={() => void open(axes.trim())}>
+    <DialogForm
+      action="Open"
+      refusals={messages.map((message) => ({ message }))}
+      onSubmit={() => void open(axes.trim())}
+    >
       {/^[ztc]yxs?$/.test(first) && (
         <>
           Its planes are
@@ -61,11 +64,6 @@ function AxesForm({ file, axes: first, findings, onOpened }: Props) {
       <p className="muted">
         A letter for each axis as it is stored, the outermost first: t, z, c (stains), y, x, s (colour).
       </p>
-      {messages.map((message) => (
-        <p key={message} className="error" role="alert">
-          <Prose text={message} />
-        </p>
-      ))}
     </DialogForm>
   );
 }

@@ -5,8 +5,9 @@ import { SAMPLE_TYPES, type RawLayout, type SampleType } from '../../common/pict
 import { tryInput } from '../model/input.js';
 import { nameOf } from '../model/paths.js';
 import { DialogForm, showDialog, useFields } from '../ui/Dialog.js';
-import { Prose } from '../ui/Prose.js';
+import { choicesOf, Select } from '../ui/Select.js';
 
+const CHANNELS = choicesOf({ 1: '1: grey', 2: '2: grey and alpha', 3: '3: RGB', 4: '4: RGBA' });
 const last = { width: '', height: '', channels: '1', type: 'u8', pitch: '', offset: '', order: 'little' };
 type Fields = typeof last;
 
@@ -22,9 +23,11 @@ const layoutOf = (fields: Fields): RawLayout => ({
 
 function RawForm({ path, onOpened }: { path: string; onOpened: () => void }) {
   const [, width, height] = /(\d+)[x×](\d+)/.exec(nameOf(path)) ?? [];
-  const { fields, field } = useFields(last, width && height ? { width, height } : {});
+  const { fields, field, set } = useFields(last, width && height ? { width, height } : {});
   const [findings, setFindings] = useState<Finding[]>([]);
   const count = (name: keyof Fields) => ({ ...field(name), type: 'number', min: 1, max: Number.MAX_SAFE_INTEGER });
+
+  const choice = (name: keyof Fields) => ({ value: fields[name], onChange: (text: string) => set(name, text) });
 
   const open = async () => {
     const refusals = await tryInput({ kind: 'file', path, raw: layoutOf(fields) }, nameOf(path));
@@ -33,7 +36,7 @@ function RawForm({ path, onOpened }: { path: string; onOpened: () => void }) {
   };
 
   return (
-    <DialogForm action="Open" onSubmit={() => void open()}>
+    <DialogForm action="Open" refusals={findings} onSubmit={() => void open()}>
       <label>
         Width <input required {...count('width')} />
       </label>
@@ -42,26 +45,15 @@ function RawForm({ path, onOpened }: { path: string; onOpened: () => void }) {
       </label>
       <label>
         Channels
-        <select {...field('channels')}>
-          {['grey', 'grey and alpha', 'RGB', 'RGBA'].map((name, index) => (
-            <option key={name} value={index + 1}>{`${index + 1}: ${name}`}</option>
-          ))}
-        </select>
+        <Select choices={CHANNELS} {...choice('channels')} />
       </label>
       <label>
         Sample type
-        <select {...field('type')}>
-          {SAMPLE_TYPES.map((type) => (
-            <option key={type}>{type}</option>
-          ))}
-        </select>
+        <Select choices={SAMPLE_TYPES} {...choice('type')} />
       </label>
       <label>
         Byte order
-        <select {...field('order')}>
-          <option value="little">little-endian</option>
-          <option value="big">big-endian</option>
-        </select>
+        <Select choices={choicesOf({ little: 'little-endian', big: 'big-endian' })} {...choice('order')} />
       </label>
       <label>
         Pitch <input placeholder="Bytes from row to row, if they are padded" {...count('pitch')} />
@@ -69,11 +61,6 @@ function RawForm({ path, onOpened }: { path: string; onOpened: () => void }) {
       <label>
         Offset <input placeholder="Bytes before the first row" {...count('offset')} min={0} />
       </label>
-      {findings.map(({ message, fix }) => (
-        <p key={message} className="error" role="alert">
-          <Prose text={`${message} ${fix}`} />
-        </p>
-      ))}
     </DialogForm>
   );
 }

@@ -16,13 +16,13 @@ import { activeDocument, isPipeline, shownOutput } from '../model/selectors.js';
 import { follow, getState, type Workbench } from '../model/store.js';
 import { BLANK_KERNEL, FIRST_EXAMPLE } from '../model/templates.js';
 import { wholeRunStore } from '../model/whole-run.js';
+import { askToSave } from '../ui/ask.js';
 import { inMenu, replaceCommands, type Command } from '../ui/commands.js';
 import { declareFeature } from '../ui/feature.js';
 import { panels, sourceEditor } from '../ui/layout.js';
 import { askForAxes } from './AxesDialog.js';
 import { acceptDropsAndPastes, openPaths, openPicture } from './open.js';
 import { openRawDump } from './RawDialog.js';
-import { askAboutUnsavedWork } from './UnsavedDialog.js';
 
 async function openChosen(choice: Promise<string | undefined>, open: (path: string) => Promise<void>): Promise<void> {
   const path = await choice;
@@ -154,7 +154,10 @@ declareFeature({
     showTitle();
     onProjectChanged(showTitle);
     follow(({ recent }) => [recent], listRecent);
-    follow(({ question }) => [question], askAboutUnsavedWork);
+    follow(
+      ({ question }) => [question],
+      ({ question }) => void (question && askToSave(question.unsaved).then(question.answer)),
+    );
     acceptDropsAndPastes();
   },
 });

@@ -6,7 +6,7 @@ import { exactText, unitText } from '../../common/view/numbers.js';
 import { areaOf } from '../../common/view/viewport.js';
 import { bridge } from '../model/bridge.js';
 import { holdStill } from '../model/feed/feed.js';
-import { showFindings, showNotice } from '../model/notices.js';
+import { saveAs, showNotice } from '../model/notices.js';
 import { currentResult } from '../model/runs.js';
 import { getState } from '../model/store.js';
 import { arrangementStore } from '../model/view/arrangement.js';
@@ -82,11 +82,8 @@ async function rowsOf(sheet: SheetName, picture: PlacedPicture): Promise<CsvRow[
 
 export async function saveRows(name: string, rows: CsvRow[], remark = ''): Promise<void> {
   const filters = [{ name: 'CSV', extensions: ['csv'] }];
-  const path = await bridge.chooseSavePath({ title: `Export the ${name}`, name: `${name}.csv`, filters });
-  if (!path) return;
-  const written = await bridge.writeCsv(path, rows);
-  if (written.ok) showNotice(`Saved ${path}${remark}`);
-  else showFindings(written.findings);
+  const dialog = { title: `Export the ${name}`, name: `${name}.csv`, filters };
+  await saveAs(dialog, (path) => bridge.writeCsv(path, rows), remark);
 }
 
 /** Measures one input and its result afresh, since the pane's figures may be of different moments. */

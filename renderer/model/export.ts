@@ -1,10 +1,11 @@
 import { WRITABLE_FORMATS } from '../../common/file-formats.js';
-import type { PictureRef } from '../../common/references.js';
+import type { SaveDialog } from '../../common/ipc.js';
+import type { HeldRef, PictureRef } from '../../common/references.js';
 import type { OutputReport } from '../../common/run/report.js';
 import { isSlide } from '../../common/view/slide.js';
 import { bridge } from './bridge.js';
 import { commitDraft } from './draft.js';
-import { showFindings, showNotice, valueOrShow } from './notices.js';
+import { saveAs, showFindings, showNotice, valueOrShow } from './notices.js';
 import { nameOf } from './paths.js';
 import { hasAxes } from './position.js';
 import { wholeRequest } from './request.js';
@@ -52,3 +53,7 @@ export async function exportOutput(ending?: string, narrow?: (output: OutputRepo
   showNotice(`Exported ${saved.name} to ${nameOf(path)}.`);
   showFindings(findings);
 }
+
+/** Saves a picture that was held for that, and lets it go. */
+export const saveHeld = (held: HeldRef, dialog: SaveDialog): Promise<void> =>
+  saveAs(dialog, (path) => bridge.save(held, path)).finally(() => bridge.release(held));

@@ -2,6 +2,8 @@
 import { createStore } from 'zustand/vanilla';
 import type { Outcome } from '../../common/findings/failure.js';
 import type { Finding, Severity } from '../../common/findings/finding.js';
+import type { SaveDialog } from '../../common/ipc.js';
+import { bridge } from './bridge.js';
 import { newId } from './store.js';
 
 interface Notice {
@@ -41,4 +43,17 @@ export function valueOrShow<T>(outcome: Outcome<T>): T | undefined {
   if (outcome.ok) return outcome.value;
   showFindings(outcome.findings);
   return undefined;
+}
+
+/** Asks where to save, writes there, and says how that went. */
+export async function saveAs(
+  dialog: SaveDialog,
+  write: (path: string) => Promise<Outcome<Finding[] | void>>,
+  remark = '',
+): Promise<void> {
+  const path = await bridge.chooseSavePath(dialog);
+  if (!path) return;
+  const written = await write(path);
+  if (written.ok) showNotice(`Saved ${path}${remark}`);
+  showFindings(written.ok ? (written.value ?? []) : written.findings);
 }

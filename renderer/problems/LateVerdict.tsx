@@ -4,8 +4,7 @@ import { nameOf } from '../model/paths.js';
 import { setState } from '../model/store.js';
 import { Banner } from '../ui/Banner.js';
 import { CommandButton } from '../ui/CommandButton.js';
-import { Prose } from '../ui/Prose.js';
-import { SeverityIcon } from '../ui/SeverityIcon.js';
+import { FindingText } from '../ui/FindingText.js';
 import { useWorkbench } from '../ui/use-workbench.js';
 
 export function LateVerdict() {
@@ -24,10 +23,7 @@ export function LateVerdict() {
       <ul className="problems">
         {problems.map(({ severity, code, message, file, line }, index) => (
           <li key={index} className="problem" data-earlier={code}>
-            <SeverityIcon severity={severity} />
-            <div className="words">
-              <Prose text={message} />
-            </div>
+            <FindingText finding={{ severity, message }} />
             <span className="muted">{line && `was ${file ? `${nameOf(file)}:` : 'line '}${line}`}</span>
           </li>
         ))}

@@ -1,7 +1,6 @@
 import { REPORT_FORMATS, type ReportFormat, type Study } from '../../common/study.js';
 import { bridge } from '../model/bridge.js';
-import { showFindings, showNotice } from '../model/notices.js';
-import { nameOf } from '../model/paths.js';
+import { saveAs } from '../model/notices.js';
 import { getState } from '../model/store.js';
 import { useLayout } from '../ui/layout.js';
 import { useProfiler, useTuner } from './state.js';
@@ -29,9 +28,5 @@ export async function exportReport(pane: StudyPane, format: ReportFormat = 'html
   const formats = REPORT_FORMATS.toSorted((a, b) => Number(b.id === format) - Number(a.id === format));
   const filters = formats.map(({ name, endings }) => ({ name, extensions: [endings[0].replace(/.*\./, '')] }));
   const name = `${study.request.passes[0]?.name ?? 'kernel'}-report.${formats[0]!.endings[0]}`;
-  const path = await bridge.chooseSavePath({ title: 'Export Report', name, filters });
-  if (!path) return;
-  const outcome = await bridge.writeReport(study, path);
-  if (outcome.ok) showNotice(`Exported the report to ${nameOf(path)}.`);
-  else showFindings(outcome.findings);
+  await saveAs({ title: 'Export Report', name, filters }, (path) => bridge.writeReport(study, path));
 }

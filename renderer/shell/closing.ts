@@ -5,7 +5,7 @@ import { feedStore } from '../model/feed/state.js';
 import { session } from '../model/session.js';
 import { getState } from '../model/store.js';
 import { endWholeRun, wholeRunStore } from '../model/whole-run.js';
-import { askToEnd } from '../ui/ask-to-end.js';
+import { askToEnd } from '../ui/ask.js';
 
 function mayEndWholeRun() {
   const { doing } = wholeRunStore.getState();

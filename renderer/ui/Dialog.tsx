@@ -3,6 +3,7 @@ import { Dialog } from 'radix-ui';
 import { useEffect, useState, type ReactNode } from 'react';
 import { flushSync } from 'react-dom';
 import { create } from 'zustand';
+import { FindingList, type Told } from './FindingText.js';
 import './ui.css';
 
 interface Shown {
@@ -56,11 +57,13 @@ interface FormProps {
   /** The label of the button that submits. */
   action: string;
   disabled?: boolean;
+  /** Why it was not accepted. */
+  refusals?: Told[];
   onSubmit: () => void;
   children: ReactNode;
 }
 
-export function DialogForm({ action, disabled, onSubmit, children }: FormProps) {
+export function DialogForm({ action, disabled, refusals = [], onSubmit, children }: FormProps) {
   return (
     <form
       onSubmit={(event) => {
@@ -68,7 +71,14 @@ export function DialogForm({ action, disabled, onSubmit, children }: FormProps) 
         onSubmit();
       }}
     >
-      <div className="form">{children}</div>
+      <div className="form">
+        {children}
+        {refusals.length > 0 && (
+          <div role="alert">
+            <FindingList findings={refusals} />
+          </div>
+        )}
+      </div>
       <footer>
         <Dialog.Close>Cancel</Dialog.Close>
         <button className="primary" disabled={disabled}>

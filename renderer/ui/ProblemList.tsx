@@ -9,11 +9,9 @@ import { getState, setState } from '../model/store.js';
 import { execute } from './commands.js';
 import { IconButton } from './IconButton.js';
 import { sourceEditor, useLayout } from './layout.js';
-import { MessageAndFix, Prose } from './Prose.js';
+import { FindingText, Prose } from './FindingText.js';
 import { applyRemedy, showPlaceOf } from './remedies.js';
-import { SeverityIcon } from './SeverityIcon.js';
 import { useWorkbench } from './use-workbench.js';
-import './problem-list.css';
 
 const isInStep = (finding: Finding) =>
   getState().steps.some(({ document }) => document === documentOfFinding(finding)?.id);
@@ -43,7 +41,7 @@ async function select(finding: Finding): Promise<void> {
 
 function Problem({ finding }: { finding: Finding }) {
   const selected = useWorkbench((state) => state.selectedFinding === finding);
-  const { severity, code, message, fix, count = 1, pixels, remedy } = finding;
+  const { code, pixels, remedy } = finding;
   function debug(event: MouseEvent): void {
     event.stopPropagation();
     setState({ selectedFinding: finding });
@@ -51,11 +49,10 @@ function Problem({ finding }: { finding: Finding }) {
   }
   return (
     <li className="problem" data-code={code} aria-current={selected} onClick={() => void select(finding)}>
-      <SeverityIcon severity={severity} />
-      <div className="words">
-        <MessageAndFix message={message} fix={fix === 'Nothing.' ? '' : fix} />
+      <FindingText finding={finding}>
         {remedy && (
           <button
+            className="remedy"
             onClick={(event) => {
               event.stopPropagation();
               void applyRemedy(finding);
@@ -67,8 +64,7 @@ function Problem({ finding }: { finding: Finding }) {
             </span>
           </button>
         )}
-      </div>
-      {count > 1 && <span className={`chip ${severity}`}>× {count.toLocaleString('en')}</span>}
+      </FindingText>
       {leadsToWorkItem(finding) && (
         <IconButton icon={Bug} label="Debug it" title="Step through a work-item in which it happens" onClick={debug} />
       )}

@@ -1,6 +1,7 @@
 import { bridge } from '../model/bridge.js';
 import { commitDraft } from '../model/draft.js';
-import { showFindings, showNotice, valueOrShow } from '../model/notices.js';
+import { saveHeld } from '../model/export.js';
+import { valueOrShow } from '../model/notices.js';
 import { isStale } from '../model/request.js';
 import { currentResult } from '../model/runs.js';
 import { getState } from '../model/store.js';
@@ -35,14 +36,5 @@ export async function exportView(): Promise<void> {
   if (work.running || (work.live && isStale(work))) await currentResult();
   const body = document.querySelector('.viewer-body');
   const held = body && valueOrShow(await capture(body));
-  if (!held) return;
-  try {
-    const path = await bridge.chooseSavePath({ title: 'Export view', name: 'view.png', filters: FILTERS });
-    const findings = path && valueOrShow(await bridge.save(held, path));
-    if (!findings) return;
-    showNotice(`Saved ${path}`);
-    showFindings(findings);
-  } finally {
-    await bridge.release(held);
-  }
+  if (held) await saveHeld(held, { title: 'Export view', name: 'view.png', filters: FILTERS });
 }

@@ -97,7 +97,7 @@ test('it replays, and exports a report and a trace', async () => {
   ]) {
     await app.answerDialogs(app.path(name));
     await app.command(`capture.export-${kind}`);
-    await page.getByText(`Saved ${name}`).waitFor();
+    await page.getByText(`Saved ${app.path(name)}`).waitFor();
   }
   expect(readFileSync(app.path('out.html'), 'utf8')).toContain('CL_INVALID_VALUE');
   expect(JSON.parse(readFileSync(app.path('out.trace.json'))).traceEvents.map(({ name }) => name)).toContain('mirror');

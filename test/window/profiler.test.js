@@ -85,7 +85,7 @@ test('each pane exports the study that it shows, and an outdated tuning cannot b
     await app.answerDialogs(app.path(`${name}.json`));
     await button('Export a report').click();
     await app.page.getByRole('menuitem', { name: /^JSON/ }).click();
-    await app.page.getByText(`Exported the report to ${name}.json.`).waitFor();
+    await app.page.getByText(`Saved ${app.path(`${name}.json`)}`).waitFor();
     return JSON.parse(readFileSync(app.path(`${name}.json`), 'utf8'));
   }
   const first = await exported('Profile');
@@ -107,7 +107,7 @@ test('a browser shows and prints the report, with markup in the source as text',
   const path = app.path('report.html');
   await app.answerDialogs(path);
   await app.command('file.export-report');
-  await app.page.getByText('Exported the report to report.html.').waitFor();
+  await app.page.getByText(`Saved ${app.path('report.html')}`).waitFor();
   // Without the page's own policy, which would hide a failure to escape.
   const html = readFileSync(path, 'utf8').replace(/<meta http-equiv.*/, '');
   const seen = await app.electron.evaluate(

@@ -4,6 +4,7 @@ import { error, type Finding } from '../../../common/findings/finding.js';
 import type { PictureInfo, TableInfo } from '../../../common/references.js';
 import type { OutputReport } from '../../../common/run/report.js';
 import { bridge } from '../bridge.js';
+import { saveHeld } from '../export.js';
 import { showFindings, showNotice } from '../notices.js';
 import { isStale, readsChangedFile } from '../request.js';
 import { currentResult } from '../runs.js';
@@ -43,16 +44,8 @@ export async function saveSnapshot(of: 'input' | 'result'): Promise<void> {
   if (!isWalking()) await feed.settled();
   const picture = of === 'input' ? getState().input : (await currentOutput())?.output;
   if (!picture) return;
-  const held = unwrap(await bridge.hold(picture.ref));
-  try {
-    const name = `${of === 'input' ? 'frame' : picture.name}-${timeStamp()}.${endingFor(picture.info)}`;
-    const path = await bridge.chooseSavePath({ title: 'Save snapshot', name, filters: FILTERS });
-    if (!path) return;
-    showFindings(unwrap(await bridge.save(held, path)));
-    showNotice(`Saved ${path}`);
-  } finally {
-    await bridge.release(held);
-  }
+  const name = `${of === 'input' ? 'frame' : picture.name}-${timeStamp()}.${endingFor(picture.info)}`;
+  await saveHeld(unwrap(await bridge.hold(picture.ref)), { title: 'Save snapshot', name, filters: FILTERS });
 }
 
 /** One output of one request, frame after frame. It ends sooner than it has a gap, or frames that were made otherwise. */
