@@ -20,7 +20,7 @@
 
 // @pass areas count_pixels
 // @arg src = objects.labels
-// @arg areas = output(objects.total[0] + 1)
+// @arg areas = output(objects.room[0] + 1)
 // @arg on_border = output(count(areas))
 #include "library/segment-launch.h"
 kernel void count_pixels(global const int *src, global uint *areas, global uint *on_border, int width, int height,

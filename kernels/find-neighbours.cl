@@ -73,7 +73,7 @@ INLINE uint look_around(global const int *labels, int start, int end, int y, int
 // @arg starts = [0]
 // @arg known_sizes = [0]
 // @arg slots = output(1)
-// @arg sizes = output(objects.total[0] + 1)
+// @arg sizes = output(objects.room[0] + 1)
 // @arg sum = output(2)
 // @arg boxes = output(count(sizes))
 #include "library/segment-launch.h"
@@ -100,6 +100,7 @@ kernel void walk_runs(global const int *labels, global const uint *starts, globa
 #define STAGE starts
 #define COUNTS sizes.sizes
 #include "library/total-pass.h"
+// @arg step = 32768
 
 // @pass fill walk_runs
 // @require !sizes.sum[1] "the objects have too many neighbours within this distance"

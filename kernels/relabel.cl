@@ -9,8 +9,8 @@
 
 // @pass marks mark_labels
 // @arg src = input(grey)
-// @require largest.label[0] <= ${MOST_LABELS} "a label may be at most 16,777,216"
-// @arg is_used = output(min(largest.label[0], ${MOST_LABELS}) + 1)
+// @require largest.label[1] <= ${MOST_LABELS} "a label may be at most 16,777,216"
+// @arg is_used = output(min(largest.label[1], ${MOST_LABELS}) + 1)
 kernel void mark_labels(global const T *src, global uint *is_used, int width, int height, int depth) {
   THIS_VOXEL;
   const int label = as_label(src[i]);

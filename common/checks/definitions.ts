@@ -1,4 +1,5 @@
 /** A misspelt `-D` builds without a word, and leaves the source on its other branch or at its default. */
+import { perObject } from '../per-object.js';
 import { warning, type Finding } from '../findings/finding.js';
 import type { Place } from '../source/facts.js';
 import type { Source } from '../source/read.js';
@@ -44,19 +45,15 @@ function isSlipFor(given: string, wanted: string): boolean {
   return !isOpposite && editDistance(a, b) <= allowed;
 }
 
-const unused = new WeakMap<Source, string[]>();
-
 /** The definitions that no line of the source names, in any branch, so that they can only be the build's. */
-function unusedIn(source: Source): string[] {
+const unusedIn = perObject((source: Source): string[] => {
   const { files, macros } = source.syntax;
-  if (unused.has(source)) return unused.get(source)!;
   const names = new Set([...macros].flatMap(([name, { predefined }]) => (predefined ? [] : name)));
   for (const tokens of [...files.map((each) => each.tokens), ...[...macros.values()].map(({ body }) => body)])
     for (const { text } of tokens) names.delete(text);
   for (const { text } of source.annotations) for (const word of text.split(/\W+/)) names.delete(word);
-  unused.set(source, [...names]);
   return [...names];
-}
+});
 
 /** In `#if MODE == MEDIAN`, the unknown name that `-D MODE=MEDAIN` gives counts as 0. */
 function misspeltValues({ syntax: { files, macros } }: Source): Finding[] {
@@ -95,10 +92,9 @@ function misspeltNames({ source, directives }: PlannedLaunch): Finding[] {
   });
 }
 
-const valueFindings = new WeakMap<Source, Finding[]>();
+const misspeltIn = perObject(misspeltValues);
 
-export function checkDefinitions(launch: PlannedLaunch): Finding[] {
-  const { source } = launch;
-  if (!valueFindings.has(source)) valueFindings.set(source, misspeltValues(source));
-  return [...misspeltNames(launch), ...valueFindings.get(source)!.map((finding) => ({ ...finding }))];
-}
+export const checkDefinitions = (launch: PlannedLaunch): Finding[] => [
+  ...misspeltNames(launch),
+  ...misspeltIn(launch.source).map((finding) => ({ ...finding })),
+];

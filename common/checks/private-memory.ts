@@ -1,4 +1,5 @@
 /** A CPU driver keeps the private arrays of a whole work-group on one thread's stack. */
+import { perObject } from '../per-object.js';
 import { CPU_STACK_BYTES } from '../device.js';
 import { error, type Finding } from '../findings/finding.js';
 import { product, showBytes } from '../sizes.js';
@@ -6,19 +7,11 @@ import type { Reach } from '../source/analysis/reach.js';
 import { bytesOf } from '../source/syntax/types.js';
 import type { PlannedLaunch } from './planned-launch.js';
 
-const measured = new WeakMap<Reach, number>();
-
-function privateBytesOf(reach: Reach): number {
-  if (!measured.has(reach)) {
-    const variables = new Set(reach.nodes.flatMap((node) => (node.kind === 'name' && node.variable) || []));
-    const arrays = [...variables].filter(({ space, type }) => space === 'private' && type.kind === 'array');
-    measured.set(
-      reach,
-      arrays.reduce((sum, { type }) => sum + (bytesOf(type) ?? 0), 0),
-    );
-  }
-  return measured.get(reach)!;
-}
+const privateBytesOf = perObject((reach: Reach): number => {
+  const variables = new Set(reach.nodes.flatMap((node) => (node.kind === 'name' && node.variable) || []));
+  const arrays = [...variables].filter(({ space, type }) => space === 'private' && type.kind === 'array');
+  return arrays.reduce((sum, { type }) => sum + (bytesOf(type) ?? 0), 0);
+});
 
 export function checkPrivateMemory({ source, kernel, plan: { launch }, device }: PlannedLaunch): Finding[] {
   const reach = device.type === 'cpu' ? source.syntax.reaches.get(kernel.name) : undefined;

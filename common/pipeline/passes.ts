@@ -1,4 +1,5 @@
 /** The passes of one source, and which of its `// @` lines and of its step's bindings each one gets. */
+import { perObject } from '../per-object.js';
 import { annotationsOf, readDirectives, refuseLine, withoutRemark, type Directives } from '../bindings/directives.js';
 import type { LoopLine } from '../bindings/directives.js';
 import { fail } from '../findings/failure.js';
@@ -28,8 +29,6 @@ interface SortedLines {
   /** By the pass's line or the kernel that they are for. */
   directives: Map<unknown, Directives>;
 }
-
-const sorted = new WeakMap<Source, SortedLines>();
 
 function readLoop(annotation: Annotation): LoopLine {
   const written = withoutRemark(annotation.text);
@@ -70,7 +69,7 @@ function sort({ annotations }: Source): SortedLines {
   return lines;
 }
 
-const linesOf = (source: Source): SortedLines => sorted.get(source) ?? sorted.set(source, sort(source)).get(source)!;
+const linesOf = perObject(sort);
 
 const passLinesOf = (source: Source): PassLine[] => [...linesOf(source).passes.values()].map(({ line }) => line);
 

@@ -1,4 +1,5 @@
 /** OpenCV's way of passing a picture: `ptr, step, offset[, rows, cols]`, with its type in `-D` definitions. */
+import { perObject } from '../per-object.js';
 import type { CType, KernelFacts, Parameter, ScalarName } from '../source/facts.js';
 import { C_NAMES } from './layout.js';
 import { namesInput, namesOutput, wordsOf } from './names.js';
@@ -6,7 +7,7 @@ import { isBytePointer, isIntegerScalar, isWritten, kindOf } from './signature.j
 
 export type MatrixPart = 'step' | 'offset' | 'rows' | 'cols';
 
-type Parts = Map<string, { pointer: Parameter; part: MatrixPart }>;
+type Parts = ReadonlyMap<string, { pointer: Parameter; part: MatrixPart }>;
 
 const WORDS: Record<MatrixPart, RegExp> = { step: /(step|pitch)$/, offset: /offset$/, rows: /rows$/, cols: /cols$/ };
 
@@ -16,7 +17,7 @@ const FORMS = ['step offset offset', 'step offset'].flatMap((head) =>
 );
 
 /** Gives each integer that describes a matrix its pointer and its part. */
-export function matrixParts({ parameters }: KernelFacts): Parts {
+export const matrixParts = perObject(({ parameters }: KernelFacts): Parts => {
   const plays = (part: MatrixPart, parameter?: Parameter) =>
     parameter && isIntegerScalar(parameter.type) && wordsOf(parameter.name).some((word) => WORDS[part].test(word));
   const groups = parameters.flatMap((pointer, at) => {
@@ -35,7 +36,7 @@ export function matrixParts({ parameters }: KernelFacts): Parts {
       .filter(({ pointer }) => isWhole || isBytePointer(pointer))
       .flatMap(({ pointer, form, at }) => form.map((part, i) => [parameters[at + 1 + i]!.name, { pointer, part }])),
   );
-}
+});
 
 export const matricesOf = (kernel: KernelFacts): Parameter[] => [
   ...new Set([...matrixParts(kernel).values()].map(({ pointer }) => pointer)),

@@ -1,9 +1,10 @@
 /** What a parameter's name says of its purpose. */
+import { cachedByText } from '../bindings/expression.js';
 
 /** `srcWidth`, `SRC_WIDTH` and `src_width1` all give `src`, `width`. */
-export function wordsOf(name: string): string[] {
-  return (name.match(/[A-Z]+(?![a-z])|[A-Z]?[a-z]+/g) ?? []).map((word) => word.toLowerCase());
-}
+export const wordsOf = cachedByText((name): readonly string[] =>
+  (name.match(/[A-Z]+(?![a-z])|[A-Z]?[a-z]+/g) ?? []).map((word) => word.toLowerCase()),
+);
 
 const INPUT = /^(in|inp|input|src|source|orig|original|idata|from)(ptr|img|image|buf|buffer|data)?$/;
 const OUTPUT = /^(out|outp|output|dst|dest|destination|result|res|target|odata|to)(ptr|img|image|buf|buffer|data)?$/;

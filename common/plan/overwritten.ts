@@ -1,10 +1,11 @@
 /** Marks the outputs that need no clearing, since the launch writes all of each and nothing reads them. */
+import { perObject } from '../per-object.js';
 import { LRUCache } from 'lru-cache';
 import type { Reach } from '../source/analysis/reach.js';
 import type { KernelFacts } from '../source/facts.js';
 import { whollyWritten, type KnownLaunch } from '../source/overwriting/overwritten.js';
 import { isInteger, lengthOf, SCALAR_BYTES, type Arithmetic } from '../source/syntax/types.js';
-import { memoryOf, type PassPlan } from './plan.js';
+import { memoriesOf, memoryOf, type PassPlan } from './plan.js';
 
 function integersIn(bytes: Uint8Array, type: Arithmetic): number[] {
   const size = SCALAR_BYTES[type.scalar];
@@ -31,31 +32,41 @@ export function knownLaunch(plan: PassPlan, { parameters }: KernelFacts, withSta
 }
 
 const KEPT_PROOFS = 8;
-const proofs = new WeakMap<Reach, LRUCache<string, string[]>>();
+/** A table up to this size is cleared sooner than it is proved, and in a pipeline its size changes with each picture. */
+const SHORT_TABLE_BYTES = 1 << 16;
+const UNSIZED = { width: 0, height: 0, bytes: 0 };
+
+const proofsOf = perObject((_: Reach) => new LRUCache<string, string[]>({ max: KEPT_PROOFS }));
 
 function writtenBy(reach: Reach, launch: KnownLaunch): string[] {
-  const kept = proofs.get(reach) ?? new LRUCache<string, string[]>({ max: KEPT_PROOFS });
   const key = JSON.stringify(launch);
-  const written = kept.get(key) ?? whollyWritten(reach, launch);
-  proofs.set(reach, kept.set(key, written));
+  const written = proofsOf(reach).get(key) ?? whollyWritten(reach, launch);
+  proofsOf(reach).set(key, written);
   return written;
 }
 
 export function markOverwritten(plan: PassPlan, kernel: KernelFacts, reach: Reach): PassPlan {
-  const isUnread = (name: string) =>
-    plan.arguments.every((each) => !each.isRead || memoryOf(plan, each.name)?.name !== name);
-  // A proof that does without the stated numbers holds wherever a slider is moved.
+  const memories = memoriesOf(plan);
+  const followsPass = memories.some(({ initial }) => initial.kind === 'earlier');
+  const open = memories.filter(
+    ({ name, initial, previous, carried, memory }) =>
+      initial.kind === 'fill' &&
+      !previous &&
+      !carried &&
+      !(followsPass && memory.dimensions === 1 && memory.bytes <= SHORT_TABLE_BYTES) &&
+      // The proof knows only the coordinates of a plane.
+      (memory.imageType ?? 'image2d_t') === 'image2d_t' &&
+      plan.arguments.every((each) => !each.isRead || memoryOf(plan, each.name)?.name !== name),
+  );
+  // A proof that does without the stated numbers, and the other buffers' sizes, holds however those change.
   const isProved = (name: string) =>
-    [false, true].some((withStated) => writtenBy(reach, knownLaunch(plan, kernel, withStated)).includes(name));
+    [false, true].some((withStated) => {
+      const launch = knownLaunch(plan, kernel, withStated);
+      for (const each of memories) if (!each.memory.image && !open.includes(each)) launch.memories[each.name] = UNSIZED;
+      return writtenBy(reach, launch).includes(name);
+    });
   const marked = plan.arguments.map((each) =>
-    each.kind === 'memory' &&
-    each.initial.kind === 'fill' &&
-    !each.previous &&
-    !each.carried &&
-    // The proof knows only the coordinates of a plane.
-    (each.memory.imageType ?? 'image2d_t') === 'image2d_t' &&
-    isUnread(each.name) &&
-    isProved(each.name)
+    each.kind === 'memory' && open.includes(each) && isProved(each.name)
       ? { ...each, initial: { ...each.initial, overwritten: true as const } }
       : each,
   );

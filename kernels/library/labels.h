@@ -22,7 +22,8 @@ kernel void rank_roots(global const uint *restrict bits, global const uint *rest
 }
 
 // Gives each count the sum of those before it.
-kernel void add_up(global const uint *restrict counts, global uint *restrict before, global uint *total, int length) {
+kernel void add_up(global const uint *restrict counts, global uint *restrict before, global uint *total, int length,
+                   uint step) {
   local uint sums[SCAN_GROUP];
   const Part part = scan_parts(counts, length, sums);
   uint so_far = part.before;
@@ -31,7 +32,7 @@ kernel void add_up(global const uint *restrict counts, global uint *restrict bef
     load_batch(batch, counts, first, part.end);
     UNROLL for (int i = 0; i < SCAN_BATCH; i++) if (first + i < part.end) before[first + i] = so_far, so_far += batch[i];
   }
-  if (get_local_id(0) == 0) *total = part.total;
+  if (get_local_id(0) == 0) *total = (part.total + step - 1) / step * step;
 }
 
 INLINE int label_of(uint root, global const uint *ranks, global const uint *before) {

@@ -29,8 +29,8 @@ typedef struct {
 // @arg slope = slope(intensity)
 // @arg intercept = intercept(intensity)
 // @arg lanes = channels(intensity)
-// @arg tallies = output(objects.total[0])
-// @arg lights = output((objects.total[0] + 1) * lanes)
+// @arg tallies = output(objects.room[0])
+// @arg lights = output((objects.room[0] + 1) * lanes)
 #include "segment-launch.h"
 kernel void tally_runs(global const int *src, global const float *intensity, global Tally *tallies,
                        global Light *lights, int width, int height, int depth, int lanes, Sum slope, Sum intercept) {
@@ -67,8 +67,8 @@ kernel void tally_runs(global const int *src, global const float *intensity, glo
 // @pass choose choose_objects
 // @when true ${PROVIDED}
 // @arg tallies = tally.tallies
-// @arg kept = output(objects.total[0])
-// @arg heights = output(objects.total[0])
+// @arg kept = output(objects.room[0])
+// @arg heights = output(objects.room[0])
 // @arg length = count(tallies)
 // @global max(length, 1)
 // @local up to GPU ? 64 : 1
@@ -87,6 +87,7 @@ kernel void choose_objects(global const Tally *tallies, global uint *kept, globa
 #define STAGE boxes
 #define COUNTS choose.heights
 #include "total-pass.h"
+// @arg step = 32768
 
 // Sums about the whole numbers nearest to the object's means. Few digits cancel there, and sums of whole numbers come out
 // the same in any order.
@@ -113,7 +114,7 @@ typedef struct {
 // @arg lights = tally.lights
 // @arg kept = choose.kept
 // @arg first_rows = boxes.before
-// @arg spreads = output(objects.total[0])
+// @arg spreads = output(objects.room[0])
 // @arg contrasts = output(count(lights))
 // @arg reaches = output(2 * boxes.total[0])
 #include "segment-launch.h"

@@ -16,7 +16,7 @@ typedef enum { COLUMNS(WORD, WORD, WORD) } Measurement;
 // @arg rows = count(table)
 // @arg measurement = ${SIZE}
 // @require VOLUME || pixel_width == pixel_height || measurement != ${CALIBRATED_PERIMETER} "pixels that are not square have no perimeter"
-// @arg values = output(objects.total[0] + 1, fill=${WITHOUT_ROW})
+// @arg values = output(objects.room[0] + 1, fill=${WITHOUT_ROW})
 // @global max(rows, 1)
 // @local up to 64
 kernel void take_measurement(global const Object *table, global Real *values, int rows, Measurement measurement) {

@@ -1,4 +1,4 @@
-// The passes that give `objects.labels`, and the greatest of them in `objects.total`: the input's own labels where the
+// The passes that give `objects.labels`, and in `objects.room` a number that none is above: the input's own labels where the
 // setting `objects` says or finds that it has some, and else its connected regions. They come first, below mask-launch.h.
 // With EXPECTS_LABELS as 1, only colour and a mask of bytes are found to have none.
 //
@@ -30,9 +30,9 @@ typedef struct {
 // @pass survey look_for_labels
 // @when objects == AUTOMATIC && channels == 1 && ${IS_IN_DOUBT}
 // @arg src = input(grey)
-// @arg is_wanted = largest.label[0] <= ${MOST_LABELS}
+// @arg is_wanted = largest.label[1] <= ${MOST_LABELS}
 // @arg signs = output(1)
-// @arg seen = output(is_wanted ? largest.label[0] + 1 : 1)
+// @arg seen = output(is_wanted ? largest.label[1] + 1 : 1)
 #include "segment-launch.h"
 kernel void look_for_labels(global const T *src, global Signs *signs, global uint *seen, int width, int height,
                             int depth, int is_wanted) {
@@ -67,15 +67,15 @@ kernel void look_for_labels(global const T *src, global Signs *signs, global uin
 // @arg src = input(grey)
 // @arg regions = label.labels
 // @arg is_labels = objects == LABELS || objects == AUTOMATIC && channels == 1 && (!${IS_IN_DOUBT} || ${SHOWS_LABELS})
-// @require !is_labels || largest.label[0] <= ${MOST_LABELS} "a label may be at most 16,777,216"
-// @arg greatest = is_labels ? largest.label[0] : count.total[0]
+// @require !is_labels || largest.label[1] <= ${MOST_LABELS} "a label may be at most 16,777,216"
+// @arg greatest = is_labels ? largest.label[1] : roundup(count.total[0], ${LABELS_STEP})
 // @arg labels = output(width, height, depth)
-// @arg total = output(1)
+// @arg room = output(1)
 // @global width, height * depth
 kernel void take_objects(global const T *restrict src, global const int *restrict regions, global int *restrict labels,
-                         global int *restrict total, int width, int rows, int is_labels, int greatest) {
+                         global int *restrict room, int width, int rows, int is_labels, int greatest) {
   if (get_global_id(0) >= width || get_global_id(1) >= rows) return;
   const size_t i = get_global_id(1) * width + get_global_id(0);
   labels[i] = is_labels ? as_label(src[i]) : regions[i];
-  if (i == 0) *total = greatest;
+  if (i == 0) *room = greatest;
 }

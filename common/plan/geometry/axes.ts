@@ -1,4 +1,5 @@
 /** An access taken apart by its coordinates: how far each one steps, and where the kernel stops it. */
+import { perObject } from '../../per-object.js';
 import { isCoordinate, isGlobalId, isUniform, type IndexedAccess } from '../../source/indexing/indexed-access.js';
 import { coefficient, larger, numberOf, scaled, symbolsOf, type Polynomial } from '../../source/indexing/polynomial.js';
 import { hasSide, leading } from './sizes.js';
@@ -29,16 +30,16 @@ export function boundOf({ limits }: Pick<IndexedAccess, 'limits'>, name: string)
   return first && others.reduce((least, each) => (larger(least, each) === least ? each : least), first);
 }
 
-export function axesOf(access: IndexedAccess): Axis[] {
-  return symbolsOf(access.offset)
+export const axesOf = perObject((access: IndexedAccess): readonly Axis[] =>
+  symbolsOf(access.offset)
     .filter(isCoordinate)
     .flatMap((name) => {
       const step = coefficient(access.offset, name);
       if (!step.length || !isUniform(step)) return [];
       const isBackward = leading(step)[0]!.factor < 0;
       return { name, step: isBackward ? scaled(step, -1) : step, isBackward, bound: boundOf(access, name) };
-    });
-}
+    }),
+);
 
 /** The bound that holds at all of these accesses. */
 export function sharedBound(accesses: IndexedAccess[], name: string): Polynomial | undefined {

@@ -41,7 +41,7 @@ function dividedId(name: string, splits: Split[]): { id: string; per: Polynomial
 }
 
 /** The values that it takes a coordinate to go once across the picture, or down it, or through all of it. */
-function crossing(axis: Axis, axes: Axis[], { sides, pixel }: Grid, isFlat: boolean): Polynomial | undefined {
+function crossing(axis: Axis, axes: readonly Axis[], { sides, pixel }: Grid, isFlat: boolean): Polynomial | undefined {
   const whole = times(...sides, pixel);
   const step = leading(axis.step);
   if (sidesOf(axis) === 2) return undefined;

@@ -1,4 +1,6 @@
 /** What a kernel's indexing says of its pictures and its launch, worked out again only when something that it rests on changes. */
+import { LRUCache } from 'lru-cache';
+import { perObject } from '../../per-object.js';
 import { pictureIn } from '../../bindings/binding.js';
 import type { Reach } from '../../source/analysis/reach.js';
 import { indexingOf } from '../../source/indexing/execution.js';
@@ -21,23 +23,18 @@ import { turnedVolume } from './turned.js';
 
 const NOTHING: Geometry = { bindings: new Map(), formats: new Map(), findings: [] };
 
-interface Known {
-  indexing: Indexing | undefined;
-  /** The names in it. */
-  names: string;
-  last?: { key: string; geometry: Geometry };
-}
+/** Several passes may share a kernel. */
+const KEPT_SURVEYS = 16;
 
-const known = new WeakMap<Reach, Known>();
-
-function read(reach: Reach): Known {
+const knownOf = perObject((reach: Reach) => {
   const indexing = indexingOf(reach);
   const sizes = [
     ...(indexing?.accesses.flatMap(({ offset, last = [], limits }) => [offset, last, ...limits]) ?? []),
     ...(indexing?.splits.flatMap(({ dividend, divisor }) => [dividend, divisor]) ?? []),
   ];
-  return { indexing, names: [...new Set(sizes.flatMap(symbolsOf))].join() };
-}
+  const names = [...new Set(sizes.flatMap(symbolsOf))].join();
+  return { indexing, names, surveys: new LRUCache<string, Geometry>({ max: KEPT_SURVEYS }) };
+});
 
 /** A source says it all with its input's channels and its global size, and an OpenCV kernel with its definitions. */
 function isSpeltOut({ kernel, bindings, input = '', launch }: Question, defines: Record<string, string>): boolean {
@@ -46,12 +43,6 @@ function isSpeltOut({ kernel, bindings, input = '', launch }: Question, defines:
   const binding = pictureIn(peekBinding(bindings.get(input)?.text));
   const isLaidOut = Boolean(binding?.packed) || binding?.format.channels !== undefined;
   return isLaidOut && bindings.get(input)!.origin === 'source' && launch.global.origin === 'source';
-}
-
-function knownOf(reach: Reach): Known {
-  const entry = known.get(reach) ?? read(reach);
-  known.set(reach, entry);
-  return entry;
 }
 
 export const indexingIn = (reach: Reach): Indexing | undefined => knownOf(reach).indexing;
@@ -115,6 +106,7 @@ export function geometryOf(question: Question, reach: Reach, defines: Record<str
     (each) => kindOf(each) !== 'value' || entry.names.includes(parameterValue(each.name)),
   );
   const key = JSON.stringify([grounds.map(({ name }) => bindings.get(name)), input, picture, launch, depth]);
-  if (entry.last?.key !== key) entry.last = { key, geometry: surveyKernel(new Survey(question, entry.indexing)) };
-  return entry.last.geometry;
+  const geometry = entry.surveys.get(key) ?? surveyKernel(new Survey(question, entry.indexing));
+  entry.surveys.set(key, geometry);
+  return geometry;
 }

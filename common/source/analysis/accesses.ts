@@ -1,4 +1,5 @@
 /** Finds where a function reads and writes memory, and what it does to its variables. */
+import { perObject } from '../../per-object.js';
 import type { CType } from '../facts.js';
 import { isAtomic, vectorTransfer } from '../syntax/builtins.js';
 import { bare, bracketed, type Call, type Expression, type FunctionNode, type Variable } from '../syntax/tree.js';
@@ -43,14 +44,8 @@ export function addressOf(node: Expression): Expression | undefined {
   return targetOf(node.index.type) ? node.index : node.base;
 }
 
-const changes = new WeakMap<Variable, Expression[]>();
-
 /** The uses that may change a variable or a part of it. */
-export function changesOf(variable: Variable): Expression[] {
-  const found = changes.get(variable) ?? variable.uses.filter((use) => modeOf(use) !== 'read');
-  changes.set(variable, found);
-  return found;
-}
+export const changesOf = perObject(({ uses }: Variable): Expression[] => uses.filter((use) => modeOf(use) !== 'read'));
 
 /** The expression behind brackets and behind variables that keep their first value. */
 export function definitionOf(expression: Expression): Expression {

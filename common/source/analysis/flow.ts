@@ -1,4 +1,5 @@
 /** Which values go into which, through variables, arrays, pointers and functions, in whatever order they run. */
+import { perObject } from '../../per-object.js';
 import {
   ancestors,
   bare,
@@ -168,13 +169,4 @@ export class Flow {
   }
 }
 
-/** Works something out once for each kernel. */
-export function perKernel<T>(work: (reach: Reach) => T): (reach: Reach) => T {
-  const known = new WeakMap<Reach, T>();
-  return (reach) => {
-    if (!known.has(reach)) known.set(reach, work(reach));
-    return known.get(reach)!;
-  };
-}
-
-export const flowOf = perKernel((reach) => new Flow(reach));
+export const flowOf = perObject((reach: Reach) => new Flow(reach));

@@ -1,19 +1,11 @@
 /** Tells an integer whose size matters, such as a fixed-point sum, from a hash, a phase or a packed word. */
+import { perObject } from '../../per-object.js';
 import { COMPARISONS } from '../syntax/constants.js';
 import { bare, variableOf, type Expression } from '../syntax/tree.js';
 import { bytesOf, isFloating, isUnsigned, SCALAR_BYTES, type Arithmetic } from '../syntax/types.js';
 import { definitionOf } from './accesses.js';
 import { isInLoop } from './effects.js';
-import {
-  flowOf,
-  isComputed,
-  isOperation,
-  numberIn,
-  perKernel,
-  type Carrier,
-  type Flow,
-  type Operation,
-} from './flow.js';
+import { flowOf, isComputed, isOperation, numberIn, type Carrier, type Flow, type Operation } from './flow.js';
 import type { Reach } from './reach.js';
 
 /** An odd factor of this size scatters its operand over a 16-bit word. */
@@ -28,7 +20,7 @@ const isTest = (carrier: Carrier): boolean => isOperation(carrier, ...COMPARISON
 const isOrdering = (carrier: Carrier): carrier is Operation => isOperation(carrier, '<', '<=', '>', '>=');
 const isMasking = (carrier: Carrier): boolean => isOperation(carrier, '&', '%');
 
-const usesIn = perKernel((reach) => {
+const usesIn = perObject((reach: Reach) => {
   const flow = flowOf(reach);
   const { expressions } = flow;
   const mixing = [...expressions.filter((node) => isOperation(node, '^')), ...flow.builtinCalls(/^rotate$/)];

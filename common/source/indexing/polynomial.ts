@@ -21,7 +21,7 @@ function term(factor: number, powers: Record<string, number>): Term {
 
 export function sum(...parts: Polynomial[]): Polynomial {
   const terms = new Map<string, Term>();
-  for (const each of parts.flat()) {
+  for (const each of parts.length === 1 ? parts[0]! : ([] as Term[]).concat(...parts)) {
     const factor = each.factor + (terms.get(each.key)?.factor ?? 0);
     // Thirds do not add up to a whole by themselves.
     terms.set(each.key, {
@@ -66,7 +66,11 @@ export const numberOf = (a: Polynomial | undefined): number | undefined =>
 
 export const ratio = (a: Polynomial, b: Polynomial): number | undefined => numberOf(over(a, b));
 
-export const symbolsOf = (a: Polynomial): string[] => [...new Set(a.flatMap(({ powers }) => Object.keys(powers)))];
+export function symbolsOf(a: Polynomial): string[] {
+  const names = new Set<string>();
+  for (const { powers } of a) for (const name in powers) names.add(name);
+  return [...names];
+}
 
 /** The name, if it is nothing else but a multiple of one. */
 export function soleSymbol(a: Polynomial | undefined): string | undefined {
@@ -75,11 +79,10 @@ export function soleSymbol(a: Polynomial | undefined): string | undefined {
 }
 
 /** What a name is multiplied by. */
-export const coefficient = (a: Polynomial, name: string): Polynomial =>
-  over(
-    a.filter(({ powers }) => powers[name] === 1),
-    symbol(name),
-  )!;
+export function coefficient(a: Polynomial, name: string): Polynomial {
+  const terms = a.filter(({ powers }) => powers[name] === 1);
+  return terms.length ? sum(terms.map(({ factor, powers }) => term(factor, { ...powers, [name]: 0 }))) : terms;
+}
 
 /** A name stays where it has no value, or divides by a sum. */
 export function substitute(a: Polynomial, values: ReadonlyMap<string, Polynomial>): Polynomial {

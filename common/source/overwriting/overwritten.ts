@@ -3,6 +3,7 @@
  * A condition on their ids cuts the box, and a condition on data is taken both ways, keeping the stores that both make.
  * Whatever is not understood only loses stores, so the answer may be a wrong no, and never a wrong yes.
  */
+import { perObject } from '../../per-object.js';
 import { hasEffects } from '../analysis/effects.js';
 import type { Jump } from '../analysis/interpreter.js';
 import type { Reach } from '../analysis/reach.js';
@@ -183,15 +184,16 @@ function storesIn(proof: Proof, box: Box): Store[] {
   return 'cuts' in found ? found.cuts.flatMap((part) => storesIn(proof, part)) : found;
 }
 
-const relevances = new WeakMap<Reach, Relevance>();
+const relevanceOf = perObject((reach: Reach) => {
+  const isPlain = reach.complete && !reach.nodes.some(({ kind }) => kind === 'goto' || kind === 'statements');
+  return isPlain ? new Relevance(reach) : undefined;
+});
 
 /** The parameters of whose memory the launch writes every byte. */
 export function whollyWritten(reach: Reach, launch: KnownLaunch): string[] {
   const { global, local, memories } = launch;
-  const isPlain = reach.complete && !reach.nodes.some(({ kind }) => kind === 'goto' || kind === 'statements');
-  if (!isPlain || global.some((size, i) => size % (local?.[i] ?? 1))) return [];
-  const relevance = relevances.get(reach) ?? new Relevance(reach);
-  relevances.set(reach, relevance);
+  const relevance = relevanceOf(reach);
+  if (!relevance || global.some((size, i) => size % (local?.[i] ?? 1))) return [];
   const groupSizes = [0, 1, 2].map((i) => local?.[i] ?? 1);
   const counts = [...groupSizes, ...groupSizes.map((size, i) => (global[i] ?? 1) / size)];
   try {

@@ -1,5 +1,7 @@
 /** Watches differences of floats that leave little but their operands' rounding errors. */
-import { flowOf, isNegated, isOperation, perKernel, type Carrier } from '../analysis/flow.js';
+import type { Reach } from '../analysis/reach.js';
+import { perObject } from '../../per-object.js';
+import { flowOf, isNegated, isOperation, type Carrier } from '../analysis/flow.js';
 import { isInLoop } from '../analysis/effects.js';
 import { bare, variableOf, type Expression } from '../syntax/tree.js';
 import { isArithmetic, lengthOf, spell, type Arithmetic } from '../syntax/types.js';
@@ -13,7 +15,7 @@ const LEAST_SHARE = '0x1p-14f';
 const EXACT_INTEGERS = '0x1p24f';
 
 /** Products of the data, and sums over a loop, need more digits than the data has. */
-const roundedIn = perKernel((reach) => {
+const roundedIn = perObject((reach: Reach) => {
   const flow = flowOf(reach);
   const isData = (each: Carrier): boolean => flow.fromData.has(each);
   const isRounded = (node: Expression): boolean => {

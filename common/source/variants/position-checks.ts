@@ -1,4 +1,5 @@
 /** Watches positions that lose a part: a negative coordinate's fraction, and the remainder of a vector's offset. */
+import { perObject } from '../../per-object.js';
 import { definitionOf, type Access } from '../analysis/accesses.js';
 import { conversionsAt } from '../analysis/conversions.js';
 import {
@@ -6,7 +7,6 @@ import {
   isComputed,
   isOperation,
   numberIn,
-  perKernel,
   type Carrier,
   type Flow,
   type Operation,
@@ -27,7 +27,7 @@ function stopsAtZero(flow: Flow, carrier: Carrier): boolean {
   return carrier.operands.slice(0, 2).some((each) => (numberIn(each) ?? -1) >= 0);
 }
 
-const addressingIn = perKernel((reach) => {
+const addressingIn = perObject((reach: Reach) => {
   const flow = flowOf(reach);
   const offsets = flow.expressions.flatMap((node) => {
     if (node.kind === 'index') return node.index;

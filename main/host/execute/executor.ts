@@ -8,7 +8,7 @@ import { LocalMemory, type EventTimes, type RawArgument } from '../../opencl/ind
 import type { Allocation, Readback } from './allocation.js';
 import { DeviceOutput } from './device-output.js';
 import type { OpenDevice, PassMemory } from './open-device.js';
-import { Placement, type Launchable, type Surroundings, type Upload } from './placement.js';
+import { Placement, type Launchable, type Surroundings, type Upload, type Uploaded } from './placement.js';
 import { causesOf, isSame, type Causes } from './reuse.js';
 
 /** Repeats that wait for no flag reach the driver this many at a time. */
@@ -90,13 +90,18 @@ export function executionOf(plan: PassPlan, placement: Placement, events: EventT
 export class Executor {
   private readonly outputs = new Map<string, DeviceOutput>();
   private readonly looped = new Set<string>();
+  private readonly uploaded: Uploaded = new Map();
   private readonly surroundings: Surroundings;
 
   constructor(
     readonly device: OpenDevice,
     readonly options: ExecutorOptions,
   ) {
-    this.surroundings = { ...options, outputOf: (id) => this.outputOf(id), pictureOf: (ref) => this.pictureOf(ref) };
+    this.surroundings = {
+      ...options,
+      outputOf: (id) => this.outputOf(id),
+      pictureOf: (ref) => this.pictureOf(ref),
+    };
   }
 
   outputOf(id: OutputId): DeviceOutput | undefined {
@@ -123,7 +128,7 @@ export class Executor {
   }
 
   place(pass: Launchable, asPlanned = false): Placement {
-    return new Placement(pass, this.memoryOf(pass), this.surroundings, asPlanned);
+    return new Placement(pass, this.memoryOf(pass), this.surroundings, this.uploaded, asPlanned);
   }
 
   /** A buffer of zeros, which lasts as long as the pass's own. */

@@ -44,6 +44,9 @@ export interface Surroundings {
   outputOf: (id: OutputId) => DeviceOutput | undefined;
 }
 
+/** The pictures that a run's passes have put on the device, and the version that their memory had then. */
+export type Uploaded = Map<string, { allocation: Allocation; version: number }>;
+
 /** Enqueues commands, and resolves when they have ended. */
 export type Upload = () => Promise<unknown> | undefined;
 
@@ -72,12 +75,13 @@ export class Placement {
     private readonly pass: Launchable,
     private readonly kept: PassMemory,
     private readonly surroundings: Surroundings,
+    private readonly uploaded: Uploaded,
     /** The kernel and its launch are those that were planned, so what the plan has proved of them holds. */
     private readonly isAsPlanned = false,
   ) {
     this.memories = memoriesOf(pass.plan).map((argument) => inThisRound(pass, argument, surroundings));
     for (const argument of this.memories)
-      this.allocations.set(argument.name, this.lent(argument) ?? this.allocate(argument));
+      this.allocations.set(argument.name, this.lent(argument) ?? this.shared(argument) ?? this.allocate(argument));
   }
 
   of(name: string): Allocation {
@@ -113,6 +117,10 @@ export class Placement {
   settle(): void {
     const [{ plan }, { position }] = [this.pass, this];
     for (const { argument } of plan.outputs) this.of(argument).touch();
+    for (const argument of this.memories) {
+      const [upload, allocation] = [this.uploadOf(argument), this.of(argument.name)];
+      if (upload) this.uploaded.set(upload, { allocation, version: allocation.version });
+    }
     for (const { previous } of plan.launch.repeat ? [] : this.memories) {
       if (previous) this.of(previous).remember(position.sequence, `${position.index}`);
     }
@@ -148,6 +156,20 @@ export class Placement {
         ? !made.image && type.space === 'global' && memory.bytes <= made.bytes
         : made.image?.type === memory.image?.type && made.imageType === memory.imageType;
     return fits ? this.earlier(initial.source) : undefined;
+  }
+
+  /** The same for the arguments, of any pass, that only read one picture laid out in one way. */
+  private uploadOf({ name, initial, memory, previous }: MemoryArgument): string | undefined {
+    if (initial.kind !== 'picture' || initial.source.ref.kind !== 'input' || initial.source.slices) return undefined;
+    const [{ ref, region, channel }, type] = [initial.source, this.typeOf(name)];
+    if (previous || isLone(this.pass.id) || isWritten(this.pass, name)) return undefined;
+    if (type.kind !== 'pointer' || type.space !== 'global') return undefined;
+    return JSON.stringify([ref, region, channel, initial.conversion, memory.format, memory.bytes]);
+  }
+
+  private shared(argument: MemoryArgument): Allocation | undefined {
+    const known = this.uploaded.get(this.uploadOf(argument) ?? '');
+    return known && known.version === known.allocation.version ? known.allocation : undefined;
   }
 
   private earlier({ ref }: PictureSource): Allocation | undefined {

@@ -85,7 +85,8 @@ function checkFit(
 }
 
 function copyLane(from: Samples, start: number, step: number, to: Samples, lane: number, stride: number): void {
-  for (let i = lane, at = start; i < to.length; i += stride, at += step) to[i] = from[at]!;
+  if (step === 1 && stride === 1) to.set(from.subarray(start, start + to.length));
+  else for (let i = lane, at = start; i < to.length; i += stride, at += step) to[i] = from[at]!;
 }
 
 function fillLane(to: Samples, lane: number, stride: number, value: number): void {

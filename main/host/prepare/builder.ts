@@ -57,6 +57,8 @@ export class Builder {
     const stated = { ...parsed.defines, ...defines };
     const request = { text, file, defines: stated, includeFolders: folders, options: parsed.others };
     let first = await compiler.read(request, timed);
+    // Most passes of a source share their definitions, and its headers are then looked at once for all.
+    const builds = new Map<string, Build>();
     return {
       stated,
       standIns: new Map(),
@@ -66,7 +68,10 @@ export class Builder {
         return first.source;
       },
       async build(defines) {
-        const build = await compiler.build({ ...request, defines }, timed);
+        const key = JSON.stringify(defines);
+        const known = builds.get(key);
+        const build = known?.reading.assumptionsHold() ? known : await compiler.build({ ...request, defines }, timed);
+        builds.set(key, build);
         if (first.assumptionsHold()) return build;
         first = await compiler.read(request, timed);
         return undefined;
