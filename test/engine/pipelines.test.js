@@ -66,6 +66,26 @@ describe('passes of one source', () => {
     expect(findings).toMatchObject([{ code: 'pass-unknown', fix: 'Name one of first, second.' }]);
   });
 
+  test('those that read one picture each get it as they asked for it', async () => {
+    const readers = source(
+      ...['pass first add', 'arg k = 10'],
+      ...['pass changed negate', 'arg data = copy(input)'],
+      ...['pass half halved', 'arg src = input'],
+      ...['pass last minus', 'arg src = first.dst', 'arg other = input'],
+    );
+    const other = engine.holdPixels(picture(2, 2, { type: 'i32', valueAt: (x, y) => 8 * x + 4 * y }));
+    for (const [fed, k, halves] of [
+      [input, 10, [0.5, 1, 1.5, 2]],
+      [other, 10, [0, 4, 2, 6]],
+      [other, 7, [0, 4, 2, 6]],
+      [input, 7, [0.5, 1, 1.5, 2]],
+    ]) {
+      const report = await run(readers, { input: fed, bindings: { k: `${k}` } });
+      expect(await report.values()).toEqual([k, k, k, k]);
+      expect(await report.values('half.dst')).toEqual(halves);
+    }
+  });
+
   test('@result picks what is shown', async () => {
     expect(await valuesOf(`${TWO}// @result first.dst`)).toEqual([11, 12, 13, 14]);
     const { findings } = await run(`${TWO}// @result first.out`, { input });
