@@ -5,9 +5,12 @@
 
 inline Napi::Value CreateBuffer(Call call) {
   const Shared context = Held(call[0]);
-  return ToJs(call.Env(), NewMemory(context, Uint(call[1]), Size(call[3]), [&](uint64_t flags, void* pages) {
-                return cl::CreateBuffer(context->id, flags, Size(call[2]), pages);
-              }));
+  const auto create = [&](uint64_t flags, void* pages) {
+    return call[4].IsUndefined()
+               ? cl::CreateBuffer(context->id, flags, Size(call[2]), pages)
+               : cl::CreateBuffer(context->id, flags | cl::kUseHostPointer, Size(call[2]), Span(call[4]).data);
+  };
+  return ToJs(call.Env(), NewMemory(context, Uint(call[1]), Size(call[3]), create));
 }
 
 inline Napi::Value CreateSubBuffer(Call call) {

@@ -5,6 +5,8 @@
 #include <sys/mman.h>
 #endif
 
+#include <algorithm>
+#include <array>
 #include <atomic>
 
 #include "values.h"
@@ -15,17 +17,21 @@ class Mapping {
   static std::shared_ptr<Mapping> Create(size_t size, int file = -1) {
 #ifdef __linux__
     const int flags = file < 0 ? MAP_PRIVATE | MAP_ANONYMOUS : MAP_SHARED | MAP_POPULATE;
-    void* data = mmap(file < 0 ? nullptr : FarPlace(size), size, PROT_READ | PROT_WRITE, flags, file, 0);
-    if (data != MAP_FAILED) return std::make_shared<Mapping>(data, size);
+    const size_t lane = std::min_element(lanes_.begin(), lanes_.end()) - lanes_.begin();
+    void* data = mmap(file < 0 ? nullptr : FarPlace(lane, size), size, PROT_READ | PROT_WRITE, flags, file, 0);
+    if (data != MAP_FAILED) return std::make_shared<Mapping>(data, size, lane);
 #endif
     return nullptr;
   }
 
-  Mapping(void* data, size_t size) : data(data), size(size) {}
+  Mapping(void* data, size_t size, size_t lane) : data(data), size(size), lane_(lane) { lanes_[lane]++; }
   Mapping(const Mapping&) = delete;
   Mapping& operator=(const Mapping&) = delete;
 #ifdef __linux__
-  ~Mapping() { munmap(data, size); }
+  ~Mapping() {
+    munmap(data, size);
+    lanes_[lane_]--;
+  }
 #endif
 
   void* const data;
@@ -33,12 +39,16 @@ class Mapping {
 
  private:
   // On a CPU driver, a kernel's stray write must not change a result that the program holds. No 32-bit index reaches
-  // from the driver's buffers to here, and unlike protecting the pages this costs nothing.
-  static void* FarPlace(size_t size) {
-    constexpr uint64_t kStart = 1ull << 45, kLength = 1ull << 44, kStep = 1 << 21;
+  // from the driver's buffers to here, nor from one lane to the next, and unlike protecting pages this costs nothing.
+  static void* FarPlace(size_t lane, size_t size) {
+    constexpr uint64_t kStart = 1ull << 45, kLane = 1ull << 38, kStep = 1 << 21;
     static std::atomic<uint64_t> used{0};
-    return reinterpret_cast<void*>(kStart + used.fetch_add((size / kStep + 1) * kStep) % kLength);
+    return reinterpret_cast<void*>(kStart + lane * kLane + used.fetch_add((size / kStep + 1) * kStep) % (kLane / 4));
   }
+
+  // How many lie in each.
+  static inline std::array<std::atomic<size_t>, 128> lanes_{};
+  const size_t lane_;
 };
 
 // A buffer or image, which `create` makes from flags and a host pointer. With `ownBytes` it lies in pages of our own.

@@ -43,8 +43,8 @@ interface Addon {
   parameterInfo(kernel: Handle, index: number, query: number): Uint8Array;
   workGroupInfo(kernel: Handle, device: Handle, query: number): Uint8Array;
 
-  /** With `ownBytes`, so many bytes of the addon's own hold it. */
-  createBuffer(context: Handle, flags: number, bytes: number, ownBytes: number): Handle;
+  /** With `ownBytes`, so many bytes of the addon's own hold it; with `over`, that array does. */
+  createBuffer(context: Handle, flags: number, bytes: number, ownBytes: number, over?: Uint8Array): Handle;
   createSubBuffer(buffer: Handle, offset: number, bytes: number): Handle;
   /** A buffer over the array's own memory, which must outlive it. */
   wrapArray(context: Handle, array: Uint8Array): Promise<Handle>;

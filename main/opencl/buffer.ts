@@ -27,8 +27,8 @@ export class Buffer extends Resource {
     readonly context: BufferContext,
     readonly byteLength: number,
     readonly access: Access = 'rw',
-    /** @internal */
-    within?: { buffer: Buffer; offset: number },
+    /** @internal An array must outlive the commands that use the buffer. */
+    within?: { buffer: Buffer; offset: number } | Uint8Array,
   ) {
     if (!isCount(byteLength, 1)) {
       fail('object-misused', {
@@ -37,11 +37,12 @@ export class Buffer extends Resource {
       });
     }
     checkAllocation(context, 'The buffer', byteLength);
+    const own = within ? 0 : ownBytes(context, byteLength);
     super(
       'buffer',
-      within
+      within && 'offset' in within
         ? addon().createSubBuffer(within.buffer.handle, within.offset, byteLength)
-        : addon().createBuffer(context.handle, accessFlags(access), byteLength, ownBytes(context, byteLength)),
+        : addon().createBuffer(context.handle, accessFlags(access), byteLength, own, within),
     );
   }
 

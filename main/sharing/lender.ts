@@ -88,7 +88,9 @@ export class Lender {
 
   /** Only between jobs: until then the borrower may still have to find the file. */
   private close(room: Room): void {
-    room.pin?.[Symbol.dispose]();
+    // A driver lets go of locked pages in its own time.
+    if (room.pin) room.pin[Symbol.dispose]();
+    else routines().endView(room.buffer);
     routines().release(room.mapping);
     closeSync(room.file);
     this.open.delete(room);

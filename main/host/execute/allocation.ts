@@ -24,12 +24,19 @@ export interface AllocationKind {
   access: Access;
   /** A simulator, and constant memory, need the exact size. */
   padded: boolean;
+  /** The buffer lies in these, so that reading it copies nothing. */
+  pages?: Uint8Array<ArrayBuffer>;
 }
 
 export interface Readback {
   bytes: Uint8Array;
   /** The first byte past the end that a kernel has changed. */
   overrun?: number;
+}
+
+export function spareBytes({ width, height, depth, dimensions, format }: Memory): number {
+  const rows = SPARE_ROWS + (depth ? SPARE_SLICES * height : 0);
+  return Math.max(16 * MARKER.length, dimensions === 2 ? rows * width * pixelBytes(format) : 0);
 }
 
 function repeated(pattern: Uint8Array, length: number): Uint8Array {
@@ -47,6 +54,7 @@ function inPlanes(pixel: Uint8Array, { width, height, depth = 1, format: { strid
 export class Allocation {
   readonly object: Buffer | Image;
   readonly memory: Memory;
+  private readonly pages: AllocationKind['pages'];
   /** Counts the changes of its contents. */
   version = 0;
   /** What was last uploaded, for as long as no kernel may have changed it. */
@@ -57,16 +65,16 @@ export class Allocation {
 
   constructor(
     private readonly context: Context,
-    { memory, access, padded }: AllocationKind,
+    { memory, access, padded, pages }: AllocationKind,
   ) {
-    const { width, height, depth, bytes, image, imageType, dimensions, format } = memory;
-    const rows = SPARE_ROWS + (depth ? SPARE_SLICES * height : 0);
-    const spare = Math.max(16 * MARKER.length, dimensions === 2 ? rows * width * pixelBytes(format) : 0);
+    const { bytes, image, imageType } = memory;
+    const spare = spareBytes(memory);
     this.memory = memory;
+    this.pages = pages;
     this.hasMarker = !image && padded && bytes + spare <= context.device.info.limits.allocationBytes;
     this.object = image
       ? Image.ifDriverTakes(context, imageType!, imageExtent(memory), image, access)
-      : new Buffer(context, Math.max(1, bytes + (this.hasMarker ? spare : 0)), access);
+      : new Buffer(context, Math.max(1, bytes + (this.hasMarker ? spare : 0)), access, pages);
   }
 
   /** For a launch that may write to it. */
@@ -182,7 +190,8 @@ export class Allocation {
   async read(room: (byteLength: number) => ArrayBuffer = borrow): Promise<Readback> {
     const { object, memory } = this;
     const { queue } = this.context;
-    const all = globalThis.Buffer.from(room(memory.bytes + (this.hasMarker ? MARKER.length : 0)));
+    const length = memory.bytes + (this.hasMarker ? MARKER.length : 0);
+    const all = globalThis.Buffer.from(this.pages?.buffer ?? room(length), 0, length);
     if (all.length) await (object instanceof Image ? queue.readImage(object, all) : queue.read(object, all));
     const bytes = new Uint8Array(all.buffer, 0, memory.bytes);
     const tail = all.subarray(memory.bytes);

@@ -14,10 +14,11 @@ export class PassMemory {
 
   /** The memory that this argument had in the last run, if it still fits. */
   allocation(name: string, wanted: AllocationKind): Allocation {
-    const kind = JSON.stringify([wanted.access, wanted.padded, wanted.memory]);
+    // Pages go to a program with the result, so a buffer that lies in them serves once.
+    const kind = wanted.pages ? '' : JSON.stringify([wanted.access, wanted.padded, wanted.memory]);
     const known = this.slots.get(name);
     this.inUse.add(name);
-    if (known?.kind === kind) return known.allocation;
+    if (kind && known?.kind === kind) return known.allocation;
     this.free(name);
     const allocation = new Allocation(this.context, wanted);
     this.slots.set(name, { kind, allocation });

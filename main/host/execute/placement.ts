@@ -4,6 +4,7 @@ import { lastRoundOf, type Loop } from '../../../common/plan/loop.js';
 import {
   memoriesOf,
   type Initial,
+  type Memory,
   type MemoryArgument,
   type PassPlan,
   type PictureSource,
@@ -15,7 +16,7 @@ import type { Kernel, RawArgument } from '../../opencl/index.js';
 import { pixelsOf } from '../pixels/crop.js';
 import { giveBack } from '../pixels/spare.js';
 import { isReady, toDevice } from '../pixels/to-device.js';
-import type { Allocation } from './allocation.js';
+import { spareBytes, type Allocation } from './allocation.js';
 import type { DeviceOutput } from './device-output.js';
 import type { PassMemory } from './open-device.js';
 import type { Position } from './sequence.js';
@@ -42,6 +43,8 @@ export interface Surroundings {
   exactSizes: boolean;
   pictureOf: (ref: PictureSource['ref']) => Promise<StoredPicture>;
   outputOf: (id: OutputId) => DeviceOutput | undefined;
+  /** Gives pages that the program sees, where the results go to one and the device works in the host's memory. */
+  sharedPages?: (byteLength: number) => ArrayBuffer | undefined;
 }
 
 /** The pictures that a run's passes have put on the device, and the version that their memory had then. */
@@ -187,7 +190,17 @@ export class Placement {
     const access =
       type.kind !== 'image' || isShared || type.access === 'read_write' ? 'rw' : type.access === 'read' ? 'r' : 'w';
     const padded = !this.surroundings.exactSizes && type.kind === 'pointer' && type.space === 'global' && !isSwapped;
-    return this.kept.allocation(name, { memory, access, padded });
+    const pages = padded ? this.pagesFor(name, memory) : undefined;
+    return this.kept.allocation(pages ? `${name} shared` : name, { memory, access, padded, pages });
+  }
+
+  /** An output is made where the program will see it, unless another launch may use it or it would be mostly padding. */
+  private pagesFor(name: string, memory: Memory) {
+    const [{ id, slice, loop }, { sharedPages }] = [this.pass, this.surroundings];
+    if (!sharedPages || !this.isAsPlanned || !isLone(id) || slice || loop || !isWritten(this.pass, name)) return undefined;
+    const spare = spareBytes(memory);
+    const pages = 8 * spare <= memory.bytes ? sharedPages(memory.bytes + spare) : undefined;
+    return pages && new Uint8Array(pages);
   }
 
   private filling(name: string, { pattern, overwritten }: Initial & { kind: 'fill' }): Upload {

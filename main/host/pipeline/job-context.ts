@@ -91,6 +91,7 @@ export class JobContext {
       position: carryOut ? device.sequence.advance(place()) : { sequence: {}, index: 0 },
       exactSizes,
       room: lender && ((bytes) => lender.room(bytes, pinning) ?? borrow(bytes)),
+      sharedPages: lender && device.info.type === 'cpu' ? (bytes) => lender.room(bytes) : undefined,
       pictureOf: (ref) => inputs.picture(ref),
       onLaunch: (printing, isRepeat) => {
         if (printing) this.printing.expect(printing === 'keep');
