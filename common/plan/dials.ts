@@ -37,14 +37,21 @@ function isMentioned(name: string, { plan, rows, launch, directives }: Planned):
   return texts.some((text) => text.includes(name) && text.split(/\W+/).includes(name));
 }
 
+/** Nothing if that parameter is no dial. */
+export function findDial(planned: Planned, kernel: KernelFacts, name: string) {
+  const index = kernel.parameters.findIndex((each) => each.name === name);
+  const old = planned.plan?.arguments[index];
+  if (old?.kind !== 'bytes' || old.origin !== 'stated' || !isLiteral(old.binding)) return undefined;
+  const { layout } = old.listed;
+  const isFree = layout.kind === 'scalar' && isFloatSample(layout.sample) && !isMentioned(name, planned);
+  return isFree ? { index, old, layout } : undefined;
+}
+
 function turn<T extends Planned>(planned: T, kernel: KernelFacts, name: string, text = ''): T | undefined {
   const { plan, rows, directives } = planned;
-  const index = kernel.parameters.findIndex((each) => each.name === name);
-  const old = plan?.arguments[index];
-  if (!plan || old?.kind !== 'bytes' || old.origin !== 'stated' || !isLiteral(old.binding)) return undefined;
-  const { layout } = old.listed;
-  if (layout.kind !== 'scalar' || !isFloatSample(layout.sample) || !isLiteral(text) || isMentioned(name, planned))
-    return undefined;
+  const dial = findDial(planned, kernel, name);
+  if (!plan || !dial || !isLiteral(text)) return undefined;
+  const { index, old, layout } = dial;
   const chosen = { text, origin: old.origin };
   const resolved = planByValue({ name, chosen, layout }, parseExpression(text), NO_SCOPE);
   const directive = directives.arg.get(name);

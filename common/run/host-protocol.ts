@@ -3,10 +3,10 @@ import type { DeviceList } from '../device.js';
 import type { Outcome } from '../findings/failure.js';
 import type { Finding } from '../findings/finding.js';
 import type { Picture, Shape, Rescale, Table } from '../picture.js';
-import type { HeldRef, PictureInfo, PictureRef, Scaling } from '../references.js';
+import type { PictureInfo, PictureRef, Scaling } from '../references.js';
 import type { Statistics, ViewRequest } from '../view/protocol.js';
 import type { Destination } from './batch.js';
-import type { RunReport } from './report.js';
+import type { PassReport, RunReport } from './report.js';
 import type { CheckOptions, RunRequest } from './request.js';
 import type { Packed } from './sent-rows.js';
 import type { UnitProgress } from './whole.js';
@@ -59,7 +59,20 @@ export interface JobReply<Report = Packed<RunReport>> {
   /** The driver is of no more use in this process. */
   ruined: boolean;
   delivered?: Map<string, Delivered>;
+  repeatable?: Repeatable;
 }
+
+/** Of a run that was delivered, and that `rerun` can repeat with other values for these dials. */
+export interface Repeatable {
+  dials: string[];
+  /** So many of its findings came before the launch. */
+  plannedFindings: number;
+}
+
+/** The rest is as in the last report. */
+export type RerunReport = Pick<RunReport, 'ok' | 'findings' | 'timing'> & {
+  passes: Pick<PassReport, 'arguments' | 'kernelMs' | 'repeats'>[];
+};
 
 /** Only building and running have a deadline: reading a large picture takes as long as it takes. */
 export type Stage = 'preparing' | 'building' | 'running';
@@ -71,16 +84,16 @@ export interface HostApi {
   /** `preferred` is the one that a request for `wanted` gets. */
   devices(wanted?: string): Promise<Outcome<DeviceList>>;
   perform(job: Job): Promise<JobReply>;
+  /** Does the last job again, and launches without a word. It gives nothing where that takes a whole job after all. */
+  rerun(dials: Record<string, string>, returned?: number[]): Promise<JobReply<Packed<RerunReport>> | undefined>;
   open(ref: PictureRef): Promise<Outcome<PictureInfo>>;
   /** Like `open`, but reads a picture that will be run in one piece too. */
   prefetch(ref: PictureRef): Promise<Outcome<PictureInfo>>;
   take(ref: PictureRef): Promise<Outcome<Stored>>;
   statistics(plane: ViewRequest<'statistics'>): Promise<Outcome<Statistics>>;
   save(ref: PictureRef, path: string): Promise<Outcome<Finding[]>>;
-  /** Gives the host a picture that has no file. */
-  put(ref: PictureRef, stored: Stored): void;
-  /** Like `put`, in shared pages. It gives those that are free again. */
-  hold(ref: HeldRef, delivered: Delivered): number[];
+  /** Gives the host a picture that has no file, and gets back the shared pages that are free again. */
+  put(ref: PictureRef, delivered: Delivered): number[];
   release(id: number): void;
   /** Drops a decoded file that will not be needed again. */
   forget(ref: PictureRef): void;

@@ -5,6 +5,7 @@ import {
   emptyReport,
   type HostApi,
   type Job,
+  type JobReply,
   type Stage,
   type Stored,
   type SupervisorApi,
@@ -20,6 +21,7 @@ import { Lender } from '../sharing/lender.js';
 import { canShare, KEPT_INPUTS, KEPT_RESULTS } from '../sharing/pages.js';
 import { Vigil } from '../sharing/vigil.js';
 import { explainEnding, type Ending } from './endings.js';
+import { LastRun } from './last-run.js';
 import type { HostOptions, HostProcess, Launcher } from './launcher.js';
 import { Printed } from './printed.js';
 
@@ -54,6 +56,7 @@ export class Host {
   private readonly returned: number[] = [];
   private readonly vigil = new Vigil();
   private readonly sent = new SentRows();
+  private lastRun: LastRun | undefined;
   private lastMs = Infinity;
   private ending: Ending | undefined;
   private lastWords = '';
@@ -102,10 +105,10 @@ export class Host {
 
   /** Gives it a picture that has no file, ahead of any later call. */
   hold(ref: HeldRef, stored: Stored): void {
-    const delivered = canShare() ? this.lender.deliver(new Map([['', stored]])).get('')! : stored;
+    const delivered = canShare() ? this.lender.lend(stored) : stored;
     this.offered++;
     // A job that needs a picture that was not taken says that it is gone.
-    const taking = this.calls.hold(ref, delivered).catch(() => []);
+    const taking = this.calls.put(ref, delivered).catch(() => []);
     void taking.then(async (free) => {
       this.returned.push(...free);
       if (!--this.offered) await this.lender.takeBack(this.returned.splice(0));
@@ -123,15 +126,15 @@ export class Host {
     this.printed.take();
     try {
       if (job.deliver) this.vigil.begin(this.lastMs);
-      const deliver = job.deliver && { ...job.deliver, returned: this.borrower.giveBack() };
-      const { report, printed, ruined, delivered } = await this.calls.perform({ ...job, deliver });
-      const passes = this.sent.unpack(report);
+      const returned = job.deliver && this.borrower.giveBack();
+      const { report, printed, ruined, delivered } =
+        (await this.rerun(job, state, returned)) ?? (await this.performWhole(job, returned));
       const results = delivered && new Map([...delivered].map(([name, each]) => [name, this.borrower.receive(each)]));
       clearTimeout(this.job.deadline);
       this.lastMs = report.timing?.totalMs ?? Infinity;
       if (printed) await Promise.race([this.printed.ended(), this.ended]);
       if (ruined) this.kill();
-      return { ...report, passes, ...(results && { results }), printed: printed ? this.printed.take() : '' };
+      return { ...report, ...(results && { results }), printed: printed ? this.printed.take() : '' };
     } catch (thrown) {
       if (this.alive) throw thrown;
       const ending = explainEnding(await this.ended, state.stage);
@@ -143,6 +146,28 @@ export class Host {
       this.vigil.end();
       this.job = undefined;
     }
+  }
+
+  private async performWhole(job: Job, returned?: number[]): Promise<JobReply<RunReport>> {
+    this.lastRun = undefined;
+    const reply = await this.calls.perform({ ...job, deliver: job.deliver && { ...job.deliver, returned } });
+    const report = { ...reply.report, passes: this.sent.unpack(reply.report) };
+    this.lastRun = reply.repeatable && new LastRun(job, report, reply.repeatable);
+    return { ...reply, report };
+  }
+
+  private async rerun(job: Job, state: JobState, returned?: number[]): Promise<JobReply<RunReport> | undefined> {
+    const { lastRun } = this;
+    const dials = lastRun?.dialsOf(job);
+    if (!lastRun || !dials) return undefined;
+    const replying = this.calls.rerun(dials, returned);
+    [state.stage, state.report, this.lastWords] = ['running', lastRun.beforeLaunch, ''];
+    this.setDeadline(state.seconds);
+    const reply = await replying;
+    if (reply) return { ...reply, report: lastRun.with({ ...reply.report, passes: this.sent.unpack(reply.report) }) };
+    clearTimeout(state.deadline);
+    [state.stage, state.report] = ['preparing', emptyReport()];
+    return undefined;
   }
 
   private enter(...[stage, kept, { passes: packed, findings, ...rest }]: Parameters<SupervisorApi['enter']>): void {

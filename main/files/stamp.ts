@@ -13,7 +13,23 @@ export interface FileState {
 
 const ABSENT: FileState = { stamp: '', isSettled: true };
 
+/** The first state of each file that was looked at during a watch. */
+let watched: Map<string, FileState> | undefined;
+
+/** Also gives a test of whether every file that was looked at meanwhile is sure to be as it was. One at a time. */
+export async function watchingFiles<T>(work: () => Promise<T>): Promise<[T, areUnchanged: () => boolean]> {
+  const states = (watched = new Map<string, FileState>());
+  const done = await work().finally(() => (watched = undefined));
+  return [done, () => [...states].every(([path, { stamp, isSettled }]) => isSettled && stateOf(path).stamp === stamp)];
+}
+
 export function stateOf(path: string): FileState {
+  const state = lookAt(path);
+  if (watched?.has(path) === false) watched.set(path, state);
+  return state;
+}
+
+function lookAt(path: string): FileState {
   // Electron makes up another inode at each look into the packaged app, which never changes.
   if (/[\\/]app\.asar[\\/]/.test(path)) return { stamp: 'packaged', isSettled: true };
   try {

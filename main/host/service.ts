@@ -3,6 +3,7 @@ import { attempt } from '../../common/findings/failure.js';
 import type { HostApi, Stored, SupervisorApi } from '../../common/run/host-protocol.js';
 import { outputsToKeep } from '../../common/run/report.js';
 import { SentRows } from '../../common/run/sent-rows.js';
+import { watchingFiles } from '../files/stamp.js';
 import { writeStored, type Writer } from '../images/index.js';
 import { chooseDevice } from '../opencl/index.js';
 import { Borrower, giveUp } from '../sharing/borrower.js';
@@ -10,6 +11,7 @@ import { Lender } from '../sharing/lender.js';
 import { KEPT_INPUTS, KEPT_RESULTS } from '../sharing/pages.js';
 import { Vigil } from '../sharing/vigil.js';
 import { OpenDevices } from './execute/open-device.js';
+import { Rerun } from './jobs/run/rerun.js';
 import { plan, run } from './jobs/run/run.js';
 import { JobContext, type HostState } from './pipeline/job-context.js';
 import { KeptPlans } from './pipeline/kept-plans.js';
@@ -43,6 +45,18 @@ export function createService(store: HostStore, supervisor: SupervisorApi): Host
     plans: new KeptPlans(),
   };
   const [lender, borrower, vigil] = [new Lender(KEPT_RESULTS), new Borrower(KEPT_INPUTS), new Vigil()];
+  /** Set while the last job can be done again. */
+  let last: { rerun: Rerun; keep: string[] } | undefined;
+
+  async function deliver({ run, reporter: { report } }: JobContext, keep: string[], isShared: boolean) {
+    const results = new Map<string, Stored>();
+    for (const { name, ref } of report.ok ? outputsToKeep(report, keep) : []) results.set(name, await store.get(ref));
+    const delivered = isShared ? lender.deliver(results) : results;
+    store.drop(run);
+    vigil.begin(report.timing?.totalMs ?? Infinity);
+    return delivered;
+  }
+
   return {
     devices: (wanted) =>
       attempt(async () => {
@@ -51,6 +65,7 @@ export function createService(store: HostStore, supervisor: SupervisorApi): Host
       }),
     async perform(job) {
       vigil.end();
+      last = undefined;
       if (job.kind === 'run') store.beginRun();
       for (const writer of unfinished.values()) void writer.abort();
       unfinished.clear();
@@ -58,15 +73,30 @@ export function createService(store: HostStore, supervisor: SupervisorApi): Host
       if (returned) await lender.takeBack(returned);
       const context = new JobContext(host, job.run, returned && lender);
       context.isHurried = !!job.request.preview && (job.kind === 'run' || job.kind === 'plan');
-      const reply = await context.perform(async () => performWhole(context, job, await JOBS[job.kind]()));
+      const [reply, areFilesUnchanged] = await watchingFiles(() =>
+        context.perform(async () => performWhole(context, job, await JOBS[job.kind]())),
+      );
       if (!keep) return { ...reply, report: sent.pack(reply.report) };
-      const results = new Map<string, Stored>();
-      for (const { name, ref } of reply.report.ok ? outputsToKeep(reply.report, keep) : [])
-        results.set(name, await store.get(ref));
-      const delivered = returned ? lender.deliver(results) : results;
-      store.drop(job.run);
-      vigil.begin(reply.report.timing?.totalMs ?? Infinity);
-      return { ...reply, report: sent.pack(reply.report), delivered };
+      const delivered = await deliver(context, keep, !!returned);
+      const rerun = Rerun.after(context, job, areFilesUnchanged);
+      last = rerun && { rerun, keep };
+      return { ...reply, report: sent.pack(reply.report), delivered, repeatable: rerun?.repeatable };
+    },
+    async rerun(dials, returned) {
+      if (!last?.rerun.turn(dials)) return undefined;
+      const { rerun, keep } = last;
+      vigil.end();
+      if (returned) await lender.takeBack(returned);
+      const { report, printed, ruined } = await rerun.perform();
+      const { ok, findings, timing } = report;
+      if (!ok) last = undefined;
+      const passes = report.passes.map((pass) => ({
+        arguments: pass.arguments,
+        kernelMs: pass.kernelMs,
+        repeats: pass.repeats,
+      }));
+      const delivered = await deliver(rerun.context, keep, !!returned);
+      return { report: sent.pack({ ok, findings, timing, passes }), printed, ruined, delivered };
     },
     open: (ref) => attempt(() => store.open(ref)),
     prefetch: (ref) =>
@@ -85,8 +115,7 @@ export function createService(store: HostStore, supervisor: SupervisorApi): Host
         if (stored.kind === 'picture') neverReuse(stored.picture.data);
         return writeStored(path, stored);
       }),
-    put: (ref, stored) => store.put(ref, stored),
-    hold(ref, delivered) {
+    put(ref, delivered) {
       store.put(ref, borrower.receive(delivered));
       return borrower.giveBack() ?? [];
     },

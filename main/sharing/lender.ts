@@ -53,7 +53,7 @@ export class Lender {
 
   deliver(results: Map<string, Stored>): Map<string, Delivered> {
     const delivered = new Map([...results].map(([name, stored]) => [name, this.lend(stored)]));
-    for (const room of this.taken.values()) if (room.state !== 'lent') room.state = 'idle';
+    for (const room of this.taken.values()) room.state = 'idle';
     this.taken.clear();
     return delivered;
   }
@@ -64,15 +64,16 @@ export class Lender {
     for (const room of this.open) this.close(room);
   }
 
-  private lend(stored: Stored): Delivered {
+  lend(stored: Stored): Delivered {
     if (stored.kind !== 'picture') return stored;
     const { data, ...shape } = stored.picture;
-    const isInRoom = this.taken.get(data.buffer)?.state === 'taken' && data.byteOffset === 0;
+    const isInRoom = this.taken.has(data.buffer) && data.byteOffset === 0;
     const buffer = isInRoom ? data.buffer : this.room(data.byteLength);
     const room = buffer && this.taken.get(buffer);
     if (!room) return stored;
     if (!isInRoom) new Uint8Array(buffer).set(new Uint8Array(data.buffer, data.byteOffset, data.byteLength));
     room.state = 'lent';
+    this.taken.delete(buffer);
     const place = { id: room.id, pid: process.pid, file: room.file, byteLength: buffer.byteLength };
     return { ...stored, kind: 'shared', picture: shape, place };
   }

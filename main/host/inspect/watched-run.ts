@@ -69,7 +69,7 @@ function replacesLargeView(pass: ReadyPass): boolean {
 }
 
 /** Of one pass, or of those of a loop. A pass that nobody looks at leaves its outputs on the device. */
-async function runPasses(owns: ReadyPass[], isLast: boolean, watch: Watch): Promise<RanPass[]> {
+export async function runPasses(owns: ReadyPass[], isLast: boolean, watch: Watch): Promise<RanPass[]> {
   const [{ run, id, loop, reporter }, final] = [owns[0]!, owns.at(-1)!];
   const inView = owns.find((own) => own.reporter.report.name === run.request.focus);
   const viewed = inView?.reporter.report.input?.ref;

@@ -116,6 +116,13 @@ export class JobContext {
     this.isRuined ||= ruinsContext(thrown);
   }
 
+  /** For another launch of the one pass that was planned. */
+  performAgain(job: () => Promise<unknown>): Promise<JobReply<RunReport>> {
+    [this.earlierBuildMs, this.builder] = [0, undefined];
+    this.reporter.rewind();
+    return this.perform(job);
+  }
+
   async perform(job: () => Promise<unknown>): Promise<JobReply<RunReport>> {
     const started = performance.now();
     try {

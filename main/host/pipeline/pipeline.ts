@@ -183,6 +183,7 @@ export class Pipeline {
 
   private async hand(passes: ReadyPass[], isLast: boolean): Promise<void> {
     this.planned.push(...passes);
+    this.reporter.plannedFindings = this.reporter.report.findings.length;
     if (!this.reporter.hasFailed) this.isStopped = (await this.carryOut?.(passes, isLast)) === 'stop';
     if (!isLast) this.reporter.enter('preparing');
   }

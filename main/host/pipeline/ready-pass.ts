@@ -48,6 +48,8 @@ export interface ReadyPass extends PendingPass, Launchable {
   readonly source: Source;
   readonly build: BuildRequest;
   readonly directives: Directives;
+  /** All that the planner gave. */
+  readonly planned: ReturnType<typeof planBuiltPass>;
   readonly device: DeviceInfo;
   readonly slices?: readonly ReadyPass[];
   readonly loop?: Loop & { readonly passes: readonly ReadyPass[] };
@@ -176,5 +178,5 @@ export async function makeReady(
   if (!plan) throw new Failure(news.length ? news : findings);
   if (!slice) Object.assign(report, describeReach(plan));
   reporter.tell(news);
-  return { ...pass, plan, kernel, source, device, compiled, build, directives };
+  return { ...pass, plan, planned, kernel, source, device, compiled, build, directives };
 }

@@ -20,6 +20,9 @@ export class Reporter {
   hasFailed = false;
   /** What is found from now on would be an echo of a failure. */
   isMuted = false;
+  /** How many findings there were when the last pass was ready. */
+  plannedFindings = 0;
+  private isLaunchExpected = false;
   private told = { stage: 'preparing', passes: 0, findings: 0 };
   private untold: NodeJS.Timeout | undefined;
 
@@ -39,8 +42,9 @@ export class Reporter {
   /** Only what is new goes along, or a pipeline's messages would grow with the square of its passes. */
   enter(stage: Stage): void {
     const { told } = this;
+    const isKnown = stage === 'preparing' ? told.stage === stage : this.isLaunchExpected;
     this.rest();
-    if (stage === 'preparing' && told.stage === stage) return;
+    if (isKnown) return;
     const { passes, findings, device, input, reads } = this.report;
     const news = { device, input, reads, passes: passes.slice(told.passes), findings: findings.slice(told.findings) };
     this.supervisor(stage, { passes: told.passes, findings: told.findings }, news);
@@ -53,8 +57,17 @@ export class Reporter {
     else this.enter('running');
   }
 
+  /** Goes back to when its only pass was ready. The supervisor knows that the launch comes next. */
+  rewind(): void {
+    this.report.findings.length = this.plannedFindings;
+    this.report.outputs.length = 0;
+    this.told = { stage: 'running', passes: 0, findings: 0 };
+    this.isLaunchExpected = true;
+  }
+
   /** No launch is under way. */
   rest(): void {
+    this.isLaunchExpected = false;
     clearTimeout(this.untold);
     this.untold = undefined;
   }
