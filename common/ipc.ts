@@ -78,8 +78,8 @@ export interface WindowApi extends EngineApi, CaptureApi {
   chooseSavePath(dialog: SaveDialog): Promise<string | undefined>;
   library(): Promise<LibraryEntry[]>;
   example(name: string): Promise<Outcome<ExampleCopy>>;
-  /** A data URL, for a library entry or an example project. */
-  thumbnail(name: string): Promise<Outcome<string>>;
+  /** A data URL, for a library entry or an example project. Unless it `mayBeMade`, there is one only if it has been kept. */
+  thumbnail(name: string, mayBeMade: boolean): Promise<Outcome<string | undefined>>;
   readKernel(path: string): Promise<Outcome<string>>;
   writeText(path: string, text: string): Promise<Outcome<void>>;
   /** Its paths are absolute, and its kernels count as chosen. */
@@ -139,7 +139,7 @@ export const CALL_SCHEMAS: { [M in keyof WindowApi]: z.ZodType<Parameters<Window
   chooseSavePath: z.tuple([saveDialogSchema]),
   library: z.tuple([]),
   example: z.tuple([z.enum(EXAMPLES.map(({ name }) => name))]),
-  thumbnail: z.tuple([z.string()]),
+  thumbnail: z.tuple([z.string(), z.boolean()]),
   readKernel: z.tuple([path]),
   writeText: z.tuple([path, z.string().max(8 * MAX_SOURCE_LENGTH)]),
   readProject: z.tuple([path]),

@@ -1,7 +1,8 @@
 /** Starts hosts as utility processes, and joins the workbench host to the page with ports of their own. */
-import { constants } from 'node:os';
+import { constants, setPriority } from 'node:os';
 import type { Readable } from 'node:stream';
 import { MessageChannelMain, utilityProcess, type UtilityProcess, type WebContents } from 'electron';
+import { attempt } from '../../common/findings/failure.js';
 import { VIEW_PORT_CHANNEL } from '../../common/ipc-channels.js';
 import type { Launcher } from '../engine/launcher.js';
 
@@ -30,6 +31,12 @@ export class UtilityHosts {
 
   readonly launch: Launcher = ({ script, env, role }) => {
     const child = utilityProcess.fork(script, [], { env, stdio: 'pipe', serviceName: `Kernelscope ${role} host` });
+    // The threads that it starts from now on, the driver's among them, take this over.
+    if (role === 'background')
+      child.once(
+        'spawn',
+        () => void attempt(() => child.pid && setPriority(child.pid, constants.priority.PRIORITY_BELOW_NORMAL)),
+      );
     if (role === 'workbench') {
       this.workbench = child;
       child.once('exit', () => {

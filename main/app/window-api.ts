@@ -83,7 +83,7 @@ export function windowApi({ engine, hosts, window, chosen }: AppParts): Handlers
     ...timingHandlers(engine, window, chosen, work),
     ...workFileHandlers(window, chosen, work),
     example: (name) => attempt(() => copyExample(name)),
-    thumbnail: (name) => attempt(() => thumbnails.of(name)),
+    thumbnail: (name, mayBeMade) => attempt(() => thumbnails.of(name, mayBeMade)),
     ...batchHandlers(engine, window, chosen),
     ...wholeRunHandlers(engine, window, chosen, work),
     ...captureHandlers(hosts, window, chosen),

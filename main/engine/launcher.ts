@@ -16,8 +16,11 @@ export interface HostOptions {
   /** The host's entry file. */
   script: string;
   env: NodeJS.ProcessEnv;
-  /** The `workbench` host holds the open work and serves the viewer. An `aside` does one job and is ended. */
-  role: 'workbench' | 'aside';
+  /**
+   * The `workbench` host holds the open work and serves the viewer. An `aside` does one job and is ended. One in the
+   * `background` yields the processor to the others.
+   */
+  role: 'workbench' | 'aside' | 'background';
 }
 
 export type Launcher = (options: HostOptions) => HostProcess;

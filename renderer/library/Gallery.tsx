@@ -1,9 +1,9 @@
 /** Cards to search and choose from. The focus stays in the search field, from where the arrow keys move the choice. */
-import { ImageOff } from 'lucide-react';
+import { Hourglass, ImageOff } from 'lucide-react';
 import { useEffect, useRef, useState, type KeyboardEvent } from 'react';
 import { searchLibrary, type Described } from '../../common/library.js';
 import { closestFirst } from '../ui/closeness.js';
-import { useThumbnail } from './thumbnails.js';
+import { useThumbnail, type Thumbnail } from './thumbnails.js';
 import './library.css';
 
 export interface Action {
@@ -28,6 +28,25 @@ interface CardProps {
   onTake: () => void;
 }
 
+function Preview({ state }: { state: Thumbnail }) {
+  if (typeof state === 'object')
+    return (
+      <div className="thumbnail" aria-hidden title={state.ok ? undefined : state.findings[0]?.message}>
+        {state.ok ? <img src={state.value} alt="" draggable={false} /> : <ImageOff />}
+      </div>
+    );
+  return (
+    <div
+      className={`thumbnail ${state ?? 'waiting'}`}
+      aria-hidden
+      title="A preview is made once, on your device. The entry can be used now."
+    >
+      <Hourglass size={16} />
+      <span>{state ? 'Making a preview…' : 'Preview to come'}</span>
+    </div>
+  );
+}
+
 function Card({ item, chosen, onChoose, onTake }: CardProps) {
   const card = useRef<HTMLDivElement>(null);
   const thumbnail = useThumbnail(card, item.name);
@@ -35,10 +54,16 @@ function Card({ item, chosen, onChoose, onTake }: CardProps) {
     if (chosen) card.current!.scrollIntoView({ block: 'nearest' });
   }, [chosen]);
   return (
-    <div ref={card} id={idOf(item)} role="option" aria-selected={chosen} onClick={onChoose} onDoubleClick={onTake}>
-      <div className="thumbnail" aria-hidden title={thumbnail?.ok ? undefined : thumbnail?.findings[0]?.message}>
-        {thumbnail && (thumbnail.ok ? <img src={thumbnail.value} alt="" draggable={false} /> : <ImageOff />)}
-      </div>
+    <div
+      ref={card}
+      id={idOf(item)}
+      data-pictured={item.name}
+      role="option"
+      aria-selected={chosen}
+      onClick={onChoose}
+      onDoubleClick={onTake}
+    >
+      <Preview state={thumbnail} />
       <div className="ellipsis">{item.title}</div>
     </div>
   );

@@ -1,9 +1,8 @@
-/** Makes the gallery's pictures by running what they show, in a host of their own, and keeps them on disk. */
+/** Makes the gallery's pictures by running what they show, in hosts of their own, and keeps them on disk. */
 import { hash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { app, nativeImage } from 'electron';
-import pLimit from 'p-limit';
 import { EXAMPLES } from '../../../common/examples.js';
 import { Failure, unwrap } from '../../../common/findings/failure.js';
 import type { PictureRef } from '../../../common/references.js';
@@ -17,6 +16,8 @@ import { examplePath, examplePicture } from './examples.js';
 import { sketch } from './sketch.js';
 
 const IDLE_MS = 5000;
+/** A host in the background may be kept waiting. */
+const TIMEOUT_SECONDS = 120;
 
 interface Recipe {
   request: RunRequest & { input: PictureRef };
@@ -33,17 +34,15 @@ async function recipeOf(name: string): Promise<Recipe> {
 }
 
 export class Thumbnails {
-  private engine?: DeviceManager;
-  private idle?: NodeJS.Timeout;
-  /** A run takes away the outputs of the one before. */
-  private readonly inTurn = pLimit(1);
+  /** Each makes one at a time, since a run takes away the outputs of the one before. One that rests has a timer. */
+  private readonly engines = new Map<DeviceManager, NodeJS.Timeout | undefined>();
 
   constructor(private readonly launch: Launcher) {
-    app.on('will-quit', () => this.endHost());
+    app.on('will-quit', () => [...this.engines.keys()].forEach((engine) => this.end(engine)));
   }
 
   /** A data URL. */
-  async of(name: string): Promise<string> {
+  async of(name: string, mayBeMade: boolean): Promise<string | undefined> {
     const recipe = await recipeOf(name);
     const file = join(
       app.getPath('userData'),
@@ -51,17 +50,22 @@ export class Thumbnails {
       hash('sha256', JSON.stringify([app.getVersion(), recipe])),
     );
     if (existsSync(file)) return readText(file);
-    return this.inTurn(() => {
-      clearTimeout(this.idle);
-      return this.make(recipe, file).finally(() => (this.idle = setTimeout(() => this.endHost(), IDLE_MS)));
-    });
+    if (!mayBeMade) return undefined;
+    const [engine, resting] = [...this.engines].find(([, timer]) => timer) ?? [
+      new DeviceManager({ launcher: (options) => this.launch({ ...options, role: 'background' }) }),
+    ];
+    clearTimeout(resting);
+    this.engines.set(engine, undefined);
+    return this.make(engine, recipe, file).finally(() =>
+      this.engines.set(
+        engine,
+        setTimeout(() => this.end(engine), IDLE_MS),
+      ),
+    );
   }
 
-  private async make({ request, pictured }: Recipe, file: string): Promise<string> {
-    const engine = (this.engine ??= new DeviceManager({
-      launcher: (options) => this.launch({ ...options, role: 'aside' }),
-    }));
-    const { outputs, result, findings } = await engine.run(request);
+  private async make(engine: DeviceManager, { request, pictured }: Recipe, file: string): Promise<string> {
+    const { outputs, result, findings } = await engine.run({ ...request, timeoutSeconds: TIMEOUT_SECONDS });
     const output = outputs.find(({ name }) => name === (pictured ?? result));
     if (!output) throw new Failure(findings);
     const { data, ...size } = sketch(unwrap(await engine.read(request.input)), unwrap(await engine.read(output.ref)));
@@ -71,8 +75,8 @@ export class Thumbnails {
     return url;
   }
 
-  private endHost(): void {
-    void this.engine?.dispose();
-    this.engine = undefined;
+  private end(engine: DeviceManager): void {
+    this.engines.delete(engine);
+    void engine.dispose();
   }
 }
