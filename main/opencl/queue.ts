@@ -64,7 +64,8 @@ export class Queue extends Resource {
     byteLength = buffer.byteLength - offset,
   ): Promise<EventTimes> {
     buffer.checkRange(offset, byteLength);
-    addon().fillBuffer(this.handle, this.#own(buffer), offset, byteLength, widePattern(pattern, offset, byteLength));
+    const wide = widePattern(pattern, offset, byteLength, this.context.device.info.type === 'gpu' ? 16 : 128);
+    addon().fillBuffer(this.handle, this.#own(buffer), offset, byteLength, wide);
     return this.#batcher.completion();
   }
 
@@ -195,8 +196,11 @@ export interface BufferCopy {
   byteLength?: number;
 }
 
-/** The same fill with as long a pattern as fits, since CPU drivers copy one pattern at a time. */
-function widePattern(pattern: ArrayBufferView, offset: number, byteLength: number): Uint8Array {
+/**
+ * The same fill with a pattern nearer to the `quickest` length. CPU drivers copy one pattern at a time. NVIDIA's is 7
+ * times as fast with 16 bytes as with one, and 12 times as fast as with 128.
+ */
+function widePattern(pattern: ArrayBufferView, offset: number, byteLength: number, quickest: number): Uint8Array {
   const bytes = bytesOf(pattern);
   const fits = (size: number) => 128 % size === 0 && offset % size === 0 && byteLength % size === 0;
   if (!fits(bytes.length)) {
@@ -206,7 +210,7 @@ function widePattern(pattern: ArrayBufferView, offset: number, byteLength: numbe
     });
   }
   let size = bytes.length;
-  while (fits(2 * size)) size *= 2;
+  while (size < quickest && fits(2 * size)) size *= 2;
   return new Uint8Array(size).map((_, i) => bytes[i % bytes.length]!);
 }
 

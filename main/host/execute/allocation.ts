@@ -16,8 +16,6 @@ const SPARE_ROWS = 32;
 const SPARE_SLICES = 8;
 const MARKER = new Uint8Array(4096).fill(0xa5);
 const WIDEST_PATTERN = 128;
-/** NVIDIA's driver fills seven times as fast with a pattern of this many bytes as with one byte. */
-const QUICKEST_PATTERN = 16;
 
 export interface AllocationKind {
   memory: Memory;
@@ -176,12 +174,7 @@ export class Allocation {
     if (WIDEST_PATTERN % unit.length || !whole) return this.write(repeated(unit, memory.bytes));
     const rest = memory.bytes - whole;
     return Promise.all([
-      queue.fill(
-        object,
-        device.info.type === 'gpu' ? repeated(unit, Math.max(unit.length, QUICKEST_PATTERN)) : unit,
-        0,
-        whole,
-      ),
+      queue.fill(object, unit, 0, whole),
       rest && queue.write(object, repeated(unit, rest), whole),
       this.mark(),
     ]);
