@@ -11,3 +11,5 @@ export function keepUnchanged<T>(last: unknown, next: T): T {
   if (isSame) return last as T;
   return (Array.isArray(next) ? entries.map(([, value]) => value) : Object.fromEntries(entries)) as T;
 }
+
+export const isEqual = (a: unknown, b: unknown): boolean => keepUnchanged(a, b) === a;

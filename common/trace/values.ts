@@ -1,6 +1,7 @@
 /** Reads recorded bytes as values of C types. */
 import { shortestFloat } from '../digits.js';
 import { fromHalf } from '../half.js';
+import { perObject } from '../per-object.js';
 import type { CType, ScalarName } from '../source/facts.js';
 import { bytesOf, SCALAR_BYTES } from '../source/syntax/types.js';
 import type { Value } from './trace.js';
@@ -14,9 +15,8 @@ interface Extent {
   offsets?: number[];
 }
 
-const extents = new WeakMap<CType, Extent>();
-
-function measure(type: CType): Extent {
+/** As the language lays a type out, where no attribute asks for a wider alignment. */
+export const extentOf = perObject((type: CType): Extent => {
   if (type.kind === 'array') {
     const { size, alignment } = extentOf(type.element);
     return { size: size * (type.length ?? 0), alignment };
@@ -34,13 +34,7 @@ function measure(type: CType): Extent {
     return offset;
   });
   return { size: roundUp(size, alignment), alignment, offsets };
-}
-
-/** As the language lays a type out, where no attribute asks for a wider alignment. */
-export function extentOf(type: CType): Extent {
-  if (!extents.has(type)) extents.set(type, measure(type));
-  return extents.get(type)!;
-}
+});
 
 export const innermostOf = (type: CType): CType => (type.kind === 'array' ? innermostOf(type.element) : type);
 

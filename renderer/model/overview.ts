@@ -1,4 +1,5 @@
 /** A source of several passes is first shown by what there is to adjust in it, without the buffers between them. */
+import { perObject } from '../../common/per-object.js';
 import type { ArgumentRow, PassReport } from '../../common/run/report.js';
 import { selectedPass, selectedStep } from './selectors.js';
 import type { Workbench } from './store.js';
@@ -12,19 +13,11 @@ function isAdjustable({ role, origin, control, binding }: ArgumentRow, place: nu
   return hasRange || ['choice', 'grid'].includes(control.kind) || ['guessed', 'unbound'].includes(origin);
 }
 
-const rowsByPasses = new WeakMap<PassReport[], ArgumentRow[]>();
-
 /** Empty for a source of one pass. */
-export function adjustableRows(passes: PassReport[]): ArgumentRow[] {
-  if (!rowsByPasses.has(passes)) {
-    const rows = passes.length > 1 ? passes.flatMap((pass) => pass.arguments.filter(isAdjustable)) : [];
-    rowsByPasses.set(
-      passes,
-      rows.filter((row) => row === rows.find(({ name }) => name === row.name)),
-    );
-  }
-  return rowsByPasses.get(passes)!;
-}
+export const adjustableRows = perObject((passes: PassReport[]): ArgumentRow[] => {
+  const rows = passes.length > 1 ? passes.flatMap((pass) => pass.arguments.filter(isAdjustable)) : [];
+  return rows.filter((row) => row === rows.find(({ name }) => name === row.name));
+});
 
 /** The rows that stand for the selected step, unless one of its passes is selected. */
 export function overviewOf(state: Workbench): ArgumentRow[] | undefined {

@@ -3,7 +3,7 @@ import { withPicks } from '../../common/picks.js';
 import type { PictureRef } from '../../common/references.js';
 import type { FileRead, RunReport } from '../../common/run/report.js';
 import type { Probe, RunRequest } from '../../common/run/request.js';
-import { keepUnchanged } from '../../common/unchanged.js';
+import { isEqual } from '../../common/unchanged.js';
 import { isSlide } from '../../common/view/slide.js';
 import { folderOf } from './paths.js';
 import { placeInView, STACK_AXES } from './position.js';
@@ -65,8 +65,6 @@ export interface Provenance extends Partial<Pick<RunReport, 'ok' | 'unit'>> {
   reads?: readonly FileRead[];
 }
 
-const isEqual = (a: unknown, b: unknown) => keepUnchanged(a, b) === a;
-
 export const readsChangedFile = ({ stamps }: Workbench, origin?: Provenance): boolean =>
   origin?.reads?.some(({ path, stamp }) => (stamps[path] ?? stamp) !== stamp) ?? false;
 
@@ -99,7 +97,7 @@ export const isCurrent = (state: Workbench, origin: Provenance): boolean =>
 export const isUpToDate = (state: Workbench, origin: Provenance): boolean =>
   isCurrent(state, origin) && (!probesIn(state) || isEqual(origin.request.probe, probesIn(state)));
 
-const frameOf = (ref?: PictureRef) => (ref?.kind === 'frame' ? ref.number : NaN);
+export const frameOf = (ref?: PictureRef): number => (ref?.kind === 'frame' ? ref.number : NaN);
 
 /** The result on show is not that of the work as it stands, or the frames have gone on without it. */
 export function isStale(state: Workbench): boolean {

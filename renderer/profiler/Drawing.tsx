@@ -1,12 +1,16 @@
 /** Mounts the charts and tables that the window shares with reports. */
-import { createElement, type ReactNode } from 'react';
+import { createElement, type HTMLAttributes, type ReactNode } from 'react';
 import type { Markup } from '../../common/charts/markup.js';
 import { useSize } from '../ui/use-size.js';
 
-export function mounted(node: Markup | string | undefined): ReactNode {
+export function mounted(node: Markup | string | undefined, more?: HTMLAttributes<HTMLElement>): ReactNode {
   if (typeof node !== 'object') return node;
   const { class: className, ...attributes } = node.attributes;
-  return createElement(node.tag, { className, ...attributes }, ...node.children.map(mounted));
+  return createElement(
+    node.tag,
+    { className, ...attributes, ...more },
+    ...node.children.map((child) => mounted(child)),
+  );
 }
 
 interface Props {

@@ -1,5 +1,6 @@
 import { useEffect, useRef, useState, useSyncExternalStore, type KeyboardEvent, type MouseEvent } from 'react';
 import { heatMap, usualPairs } from '../../common/charts/heat-map.js';
+import { tableMarkup } from '../../common/charts/table.js';
 import { ranked, showBest, showProgress, trialsTable } from '../../common/tune/tables.js';
 import { MAX_BUDGET_SECONDS, type TuneResult } from '../../common/tune/tune.js';
 import { showNotice } from '../model/notices.js';
@@ -104,8 +105,12 @@ function HeatMap({ tuning, selected }: { tuning: TuneResult; selected: number })
 function Trials({ tuning, selected }: { tuning: TuneResult; selected: number }) {
   const shown = ranked(tuning).slice(0, MOST_ROWS);
   const places = shown.map((trial) => tuning.trials.indexOf(trial));
-  const { head, rows, words } = trialsTable(tuning, shown);
-  const styleOf = (column: number) => (words.includes(column) ? 'words' : undefined);
+  const table = tableMarkup(trialsTable(tuning, shown), (row) => ({
+    'data-trial': places[row],
+    'data-status': shown[row]!.status,
+    'aria-selected': `${places[row] === selected}`,
+    title: shown[row]!.reason ?? shown[row]!.passedOver,
+  }));
   function step(event: KeyboardEvent): void {
     const by = { ArrowUp: -1, ArrowDown: 1 }[event.key];
     if (!by) return;
@@ -114,40 +119,13 @@ function Trials({ tuning, selected }: { tuning: TuneResult; selected: number }) 
     useTuner.setState({ selected: place });
     event.currentTarget.querySelector(`[data-trial="${place}"]`)?.scrollIntoView({ block: 'nearest' });
   }
-  return (
-    <table
-      className="figures"
-      role="grid"
-      aria-label="Configurations"
-      tabIndex={0}
-      onClick={selectClicked}
-      onKeyDown={step}
-    >
-      <thead>
-        <tr>
-          {head.map((title, column) => (
-            <th key={column}>{title}</th>
-          ))}
-        </tr>
-      </thead>
-      <tbody>
-        {rows.map((cells, i) => (
-          <tr
-            key={places[i]}
-            data-trial={places[i]}
-            data-status={shown[i]!.status}
-            aria-selected={places[i] === selected}
-          >
-            {cells.map((cell, column) => (
-              <td key={column} className={styleOf(column)} title={shown[i]!.reason ?? shown[i]!.passedOver}>
-                {cell}
-              </td>
-            ))}
-          </tr>
-        ))}
-      </tbody>
-    </table>
-  );
+  return mounted(table, {
+    role: 'grid',
+    'aria-label': 'Configurations',
+    tabIndex: 0,
+    onClick: selectClicked,
+    onKeyDown: step,
+  });
 }
 
 function Results({ tuning }: { tuning: TuneResult }) {

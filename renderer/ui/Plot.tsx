@@ -26,8 +26,6 @@ interface Props {
   mark?: number;
   /** Newer data is on its way. */
   busy?: boolean;
-  /** Takes over zooming, for data that is fetched anew: a dragged span, or nothing after a double click. */
-  onZoom?: (span?: [number, number]) => void;
   /** Takes over dragging: the spans of the drag, or nothing after a double click. */
   onSelect?: (spans?: Spans) => void;
   /** The x of a click. */
@@ -90,7 +88,7 @@ function paintMark(plot: uPlot, at: number, ink: Ink): void {
   ctx.fillRect(Math.round(plot.valToPos(at, 'x', true)), bbox.top, Math.round(devicePixelRatio), bbox.height);
 }
 
-export function Plot({ label, xLabel, x, curves, bins, dots, log, mark, busy, onZoom, onSelect, onPick }: Props) {
+export function Plot({ label, xLabel, x, curves, bins, dots, log, mark, busy, onSelect, onPick }: Props) {
   const marked = useRef(mark);
   const box = useRef<HTMLDivElement>(null);
   const [chart, setChart] = useState<uPlot>();
@@ -99,18 +97,17 @@ export function Plot({ label, xLabel, x, curves, bins, dots, log, mark, busy, on
 
   useEffect(() => {
     const element = box.current!;
-    const zoom = ({ select: { left, top, width, height } }: uPlot) => {
+    const select = ({ select: { left, top, width, height } }: uPlot) => {
       const across: Spans['x'] = [plot.posToVal(left, 'x'), plot.posToVal(left + width, 'x')];
       const up: Spans['y'] = [plot.posToVal(top + height, 'y'), plot.posToVal(top, 'y')];
-      if (width > 0) onZoom?.(across);
       if (width > 0) onSelect?.({ x: across, y: dots ? up : undefined });
       plot.setSelect({ left: 0, top: 0, width: 0, height: 0 }, false);
     };
     const options = optionsOf(JSON.parse(labels) as string[], xLabel, { bins, dots, log }, ink);
-    const cursor = { y: false, drag: { setScale: !onZoom && !onSelect, y: dots } };
+    const cursor = { y: false, drag: { setScale: !onSelect, y: dots } };
     const draw = () => marked.current !== undefined && paintMark(plot, marked.current, ink);
     const plot = new uPlot(
-      { ...options, width: 100, height: 100, cursor, hooks: { setSelect: [zoom], draw: [draw] } },
+      { ...options, width: 100, height: 100, cursor, hooks: { setSelect: [select], draw: [draw] } },
       [],
       element,
     );
@@ -125,7 +122,7 @@ export function Plot({ label, xLabel, x, curves, bins, dots, log, mark, busy, on
       resizes.disconnect();
       plot.destroy();
     };
-  }, [labels, xLabel, bins, dots, log, ink, onZoom, onSelect, onPick]);
+  }, [labels, xLabel, bins, dots, log, ink, onSelect, onPick]);
 
   useEffect(() => {
     if (chart?.series.length !== curves.length + 1) return;
@@ -140,13 +137,6 @@ export function Plot({ label, xLabel, x, curves, bins, dots, log, mark, busy, on
   }, [chart, mark]);
 
   return (
-    <div
-      ref={box}
-      className="plot"
-      role="img"
-      aria-label={label}
-      aria-busy={busy}
-      onDoubleClick={() => (onZoom ?? onSelect)?.()}
-    />
+    <div ref={box} className="plot" role="img" aria-label={label} aria-busy={busy} onDoubleClick={() => onSelect?.()} />
   );
 }

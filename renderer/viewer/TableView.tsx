@@ -6,7 +6,7 @@ import { cellText, shortText } from '../../common/view/numbers.js';
 import { clamp } from '../../common/view/viewport.js';
 import { CAPTION_HEIGHT } from '../model/view/arrangement.js';
 import { placeOfResult } from '../model/view/pictures.js';
-import { Plot } from '../ui/Plot.js';
+import { Plot, type Spans } from '../ui/Plot.js';
 import { useAnswer } from '../ui/use-answer.js';
 import { pagesAround, ROW_HEIGHT, rowsMovedBy, useRows } from '../ui/use-rows.js';
 import { useArrangement } from '../ui/use-view.js';
@@ -23,7 +23,8 @@ interface Props {
 }
 
 function TablePlot({ output, info }: Props) {
-  const [span, setSpan] = useState<[number, number]>();
+  const [zoomed, zoom] = useState<Spans>();
+  const span = zoomed?.x;
   const start = Math.max(Math.floor(span?.[0] ?? 0), 0);
   const count = span ? Math.ceil(span[1]) - start + 1 : info.rows;
   const { value, current } = useAnswer('plot', { ref: output, start, count, buckets: BUCKETS });
@@ -38,7 +39,7 @@ function TablePlot({ output, info }: Props) {
       xLabel="index"
       x={value?.rows ?? []}
       curves={curves ?? []}
-      onZoom={setSpan}
+      onSelect={zoom}
     />
   );
 }

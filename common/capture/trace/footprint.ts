@@ -1,4 +1,5 @@
 /** What a launch does to each of its arguments, from the work-items at its corners and at the edges of its guards. */
+import { perObject } from '../../per-object.js';
 import type { Parameter } from '../../source/facts.js';
 import { isFloating } from '../../source/syntax/types.js';
 import type { KnownLaunch, Touch } from './evaluation.js';
@@ -132,7 +133,7 @@ export class Footprint {
   }
 }
 
-const followed = new WeakMap<object, Map<string, Footprint>>();
+const followedOf = perObject(() => new Map<string, Footprint>());
 const footprints = new WeakMap<CapturedLaunch, Footprint | undefined>();
 
 function trace(objects: Objects, launch: CapturedLaunch): Footprint | undefined {
@@ -142,8 +143,7 @@ function trace(objects: Objects, launch: CapturedLaunch): Footprint | undefined 
   const { parameters } = source.facts;
   const values = parameters.map((parameter, i) => valueOf(objects, launch, parameter, i));
   const images = parameters.map((_, i) => memoryArgument(objects, launch, i)?.image);
-  const known = followed.get(source.facts) ?? new Map<string, Footprint>();
-  followed.set(source.facts, known);
+  const known = followedOf(source.facts);
   const whole = JSON.stringify([global, local, offset, values, images]);
   const isSane = global.length > 0 && [...global, ...offset].every(Number.isSafeInteger) && !global.includes(0);
   const key = isSane && (known.has(whole) || known.size < MAX_FOLLOWED) ? whole : '';

@@ -1,13 +1,14 @@
 /** Reads the source that a captured kernel was built from. Programs build without the names of parameters. */
 import { parseBuildOptions } from '../../bindings/build-options.js';
 import { Failure } from '../../findings/failure.js';
+import { perObject } from '../../per-object.js';
 import { bytesOfHex, numberAt } from '../../plan/encode.js';
 import { sampleOf } from '../../plan/layout.js';
 import type { Reach } from '../../source/analysis/reach.js';
 import type { CType, KernelFacts } from '../../source/facts.js';
 import { readSource, type Source } from '../../source/read.js';
 import { bytesOf, isArithmetic, lengthOf, SCALAR_BYTES } from '../../source/syntax/types.js';
-import type { Call, Capture } from '../format/schema.js';
+import type { Call } from '../format/schema.js';
 import type { KernelObject, Objects } from './objects.js';
 
 export interface KernelSource {
@@ -20,7 +21,7 @@ export interface KernelSource {
 
 const PREDEFINED = { cl_khr_fp64: '1', __IMAGE_SUPPORT__: '1' };
 
-const sources = new WeakMap<Capture, Map<string, Source>>();
+const sourcesOf = perObject(() => new Map<string, Source>());
 
 /** A linked program's are those that its parts were compiled with. */
 export function optionsOf({ capture, builds }: Objects, build: Call): string {
@@ -43,7 +44,7 @@ export function sourceOf(objects: Objects, build: Call | undefined): Source | un
   const file = build?.source;
   if (!file) return undefined;
   const options = optionsOf(objects, build);
-  const known = sources.get(capture) ?? new Map<string, Source>();
+  const known = sourcesOf(capture);
   const key = `${file} ${options}`;
   const readInclude = (name: string) => {
     const path = file.replace(/[^/]*$/, () => name);
@@ -52,7 +53,6 @@ export function sourceOf(objects: Objects, build: Call | undefined): Source | un
   const text = capture.texts[file] ?? '';
   if (!known.has(key))
     known.set(key, readSource({ text, file, defines: definesIn(options), predefined: PREDEFINED, readInclude }));
-  sources.set(capture, known);
   return known.get(key);
 }
 

@@ -1,4 +1,5 @@
 /** The objects that a capture's calls make, and its launches with the arguments that each had. */
+import { perObject } from '../../per-object.js';
 import { QUEUE_OUT_OF_ORDER } from '../format/constants.js';
 import type { Call, Capture, CapturedDevice, Storage } from '../format/schema.js';
 
@@ -150,12 +151,7 @@ class Survey implements Objects {
   }
 }
 
-const surveys = new WeakMap<Capture, Objects>();
-
-export function objectsOf(capture: Capture): Objects {
-  if (!surveys.has(capture)) surveys.set(capture, new Survey(capture));
-  return surveys.get(capture)!;
-}
+export const objectsOf = perObject((capture: Capture): Objects => new Survey(capture));
 
 export const settingOf = ({ capture }: Objects, launch: CapturedLaunch, index: number): Call | undefined =>
   capture.calls[launch.arguments[index] ?? -1];

@@ -2,6 +2,7 @@
  * What OpenCL promises about the order of a capture's commands, whatever order they happened to run in. Commands form
  * chains in which each follows the last, and a clock says how much of each chain is sure to be over.
  */
+import { perObject } from '../../per-object.js';
 import { EVENT_COMPLETE } from '../format/constants.js';
 import type { Call, Capture } from '../format/schema.js';
 import { objectsOf, type Objects } from './objects.js';
@@ -122,10 +123,7 @@ class Order {
   }
 }
 
-const orders = new WeakMap<Capture, Order>();
-
 /** By call. */
-export function commandsOf(capture: Capture): ReadonlyMap<number, Command> {
-  if (!orders.has(capture)) orders.set(capture, new Order(objectsOf(capture)));
-  return orders.get(capture)!.commands;
-}
+export const commandsOf = perObject(
+  (capture: Capture): ReadonlyMap<number, Command> => new Order(objectsOf(capture)).commands,
+);

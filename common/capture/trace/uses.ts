@@ -1,4 +1,5 @@
 /** Which bytes of which memory each command reads and writes. */
+import { perObject } from '../../per-object.js';
 import { hasFlag, MAP_READ } from '../format/constants.js';
 import type { Call, Capture } from '../format/schema.js';
 import { footprintOf, type Direction, type Range } from './footprint.js';
@@ -139,9 +140,4 @@ function survey(objects: Objects): Uses {
   return found;
 }
 
-const surveys = new WeakMap<Capture, Uses>();
-
-export function usesOf(capture: Capture): Uses {
-  if (!surveys.has(capture)) surveys.set(capture, survey(objectsOf(capture)));
-  return surveys.get(capture)!;
-}
+export const usesOf = perObject((capture: Capture) => survey(objectsOf(capture)));

@@ -6,11 +6,13 @@ import { callRow, describeCall, describeMemory } from '../../../common/capture/v
 import { historiesOf, type MemoryEvent } from '../../../common/capture/views/history.js';
 import { kernelsTable, sharesTable, showEnding } from '../../../common/capture/views/tables.js';
 import { ACTIVITIES, timelineOf, type Activity, type Timeline } from '../../../common/capture/views/timeline.js';
+import { chart, label, tip } from '../../../common/charts/frame.js';
 import { element, type Content } from '../../../common/charts/markup.js';
 import { tableMarkup } from '../../../common/charts/table.js';
 import type { Finding } from '../../../common/findings/finding.js';
 import { showMs } from '../../../common/profile/figures.js';
 import { page } from './page.js';
+import { findingsSection, muted, placeOf, section } from './parts.js';
 
 const MAX_ROWS = 2000;
 const MAX_EVENTS = 12;
@@ -25,28 +27,11 @@ const COLOURS: Partial<Record<Activity, string>> = {
   recorder: 'var(--border)',
 };
 
-const section = (title: string, ...content: Content[]) => element('section', {}, element('h2', {}, title), content);
-const muted = (text: string) => element('div', { class: 'muted' }, text);
-const placeOf = ({ file, line }: { file?: string; line?: number } = {}) => (file ? `${basename(file)}:${line}` : '');
 const rest = (count: number, things: string) =>
   count > MAX_ROWS && muted(`The first ${MAX_ROWS} of ${count} ${things}.`);
 
-function findingItem(finding: Finding): Content {
-  const { severity, message, fix, code, calls = [] } = finding;
-  return element(
-    'li',
-    {},
-    element('b', { class: severity }, `${[placeOf(finding), severity].filter(Boolean).join(' ')}: `),
-    message,
-    muted(`${fix} (${code})`),
-    calls.map((each) => muted(`${placeOf(each)} ${each.name}, call ${each.call}: ${each.role}`)),
-  );
-}
-
 function timelineChart({ lanes, ms }: Timeline): Content {
   const shown = lanes.slice(0, 24);
-  const text = (x: number, y: number, words: string, more = {}) =>
-    element('text', { x, y, fill: 'var(--muted)', 'font-size': 11, ...more }, words);
   const rows = shown.map(({ name, spans }, row) => {
     const drawn: Partial<Record<Activity, number>> = {};
     const bars = spans.map(({ activity, from, to, name: title }) => {
@@ -61,11 +46,11 @@ function timelineChart({ lanes, ms }: Timeline): Content {
         height: 14,
         fill: COLOURS[activity],
       };
-      return element('rect', box, element('title', {}, `${title}: ${showMs(to - from)}`));
+      return element('rect', box, tip(`${title}: ${showMs(to - from)}`));
     });
-    return [text(0, row * LANE + 11, name), bars];
+    return [label(0, row * LANE + 7, name, 'start'), bars];
   });
-  const bottom = shown.length * LANE + 12;
+  const bottom = shown.length * LANE + 8;
   const legend = Object.entries(COLOURS).map(([activity, colour]) =>
     element(
       'span',
@@ -74,11 +59,8 @@ function timelineChart({ lanes, ms }: Timeline): Content {
       activity === 'wait' ? 'Waits' : ACTIVITIES[activity as Activity],
     ),
   );
-  const chart = { viewBox: `0 0 ${WIDTH} ${bottom + 4}`, width: WIDTH, role: 'img', 'aria-label': 'Timeline' };
-  return [
-    element('svg', chart, rows, text(0, bottom, '0'), text(WIDTH, bottom, showMs(ms), { 'text-anchor': 'end' })),
-    element('div', { class: 'abreast muted' }, legend),
-  ];
+  const ends = [label(0, bottom, '0', 'start'), label(WIDTH, bottom, showMs(ms), 'end')];
+  return [chart('Timeline', WIDTH, bottom + 8, rows, ends), element('div', { class: 'abreast muted' }, legend)];
 }
 
 function memoriesTable(capture: Capture): Content {
@@ -121,14 +103,8 @@ export function capturePage(capture: Capture, findings: Finding[]): string {
   const devices = new Set(
     [...objectsOf(capture).devices.values()].map(({ name, driverVersion }) => `${name} (driver ${driverVersion})`),
   );
-  return page(title, [
-    element(
-      'header',
-      {},
-      element('h1', {}, title),
-      element('p', {}, [`${capture.command.join(' ')} ${showEnding(capture)}`, ...devices].join(' · ')),
-    ),
-    section('Findings', findings.length ? element('ul', {}, findings.map(findingItem)) : 'None.'),
+  return page(title, [`${capture.command.join(' ')} ${showEnding(capture)}`, ...devices].join(' · '), [
+    findingsSection(findings),
     section('Kernels', tableMarkup(kernelsTable(capture))),
     timeline.ms > 0 && section('Time', timelineChart(timeline), tableMarkup(sharesTable(timeline))),
     section('Memory', memoriesTable(capture)),

@@ -5,7 +5,6 @@ import { element, type Content } from '../../../common/charts/markup.js';
 import { samplesChart, sweepChart, timelineChart } from '../../../common/charts/profile-charts.js';
 import { tableMarkup } from '../../../common/charts/table.js';
 import { showBytes, showSizes } from '../../../common/sizes.js';
-import type { Finding } from '../../../common/findings/finding.js';
 import type { DeviceSummary, Preview, Profile, ProfileTiming } from '../../../common/profile/profile.js';
 import type { Study } from '../../../common/study.js';
 import {
@@ -28,16 +27,10 @@ import manifest from '../../../package.json' with { type: 'json' };
 import { linesView } from './lines.js';
 import { linesMethod, profileMethod, tuneMethod } from './method.js';
 import { page } from './page.js';
+import { figure, findingsSection, paragraph, section } from './parts.js';
 
 const WIDTH = { whole: 860, half: 420 };
 
-const paragraph = (text: string | undefined, style?: string): Content => text && element('p', { class: style }, text);
-const section = (title: string, ...content: Content[]): Content => {
-  const { children } = element('section', {}, content);
-  return children.length > 0 && element('section', {}, element('h2', {}, title), children);
-};
-const figure = (caption: string, content: Content): Content =>
-  content && element('figure', {}, element('figcaption', {}, caption), content);
 const abreast = (content: Content): Content => element('div', { class: 'abreast' }, content);
 const facts = (pairs: [string, string][]): Content =>
   element(
@@ -45,17 +38,6 @@ const facts = (pairs: [string, string][]): Content =>
     {},
     pairs.map(([term, text]) => [element('dt', {}, term), element('dd', {}, text)]),
   );
-
-function findingItem({ severity, code, message, fix, file, pass, line }: Finding): Content {
-  const place = [pass, line && `${file ? basename(file) : 'line'} ${line}`, code].filter(Boolean).join(' · ');
-  return element(
-    'li',
-    {},
-    element('b', { class: severity }, `${severity}: `),
-    `${message} `,
-    element('div', { class: 'muted' }, `${fix} (${place})`),
-  );
-}
 
 function pictures({ previews }: Study): Content {
   const { before, after } = previews ?? {};
@@ -144,13 +126,12 @@ export function htmlReport(study: Study): string {
     input && `${input.ref.kind === 'file' ? `${basename(input.ref.path)}, ` : ''}${formatText(input.info)}`;
   const when = `${new Date().toISOString().slice(0, 16).replace('T', ' ')} UTC`;
   const about = [picture, device?.name, when, `Kernelscope ${manifest.version}`].filter(Boolean).join(' · ');
-  return page(`${title} · Kernelscope report`, [
-    element('header', {}, element('h1', {}, title), paragraph(about)),
+  return page(title, about, [
     paragraph(tuning && showBest(tuning), 'lead'),
     paragraph(timing && profile && showHeadline(timing, profile), 'lead'),
     paragraph(profile && showComparison(profile), 'lead'),
     pictures(study),
-    section('Findings', findings.length ? element('ul', {}, findings.map(findingItem)) : paragraph('None.')),
+    findingsSection(findings),
     lines && counting && section('By line', linesView({ lines, counting }, study.previews?.before)),
     timing && profile && profileSections(timing, profile),
     tuning && tuningSection(tuning),

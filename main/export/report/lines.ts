@@ -10,6 +10,7 @@ import { element, type Content } from '../../../common/charts/markup.js';
 import { NO_LISTING, showCounting, showRoofline } from '../../../common/lines/tables.js';
 import type { CountedPass, LineProfile } from '../../../common/profile/lines.js';
 import type { Preview } from '../../../common/profile/profile.js';
+import { figure } from './parts.js';
 
 const [WIDTH, HEIGHT] = [420, 240];
 
@@ -21,8 +22,6 @@ function passView(pass: CountedPass, place: number, { lines, counting }: LinePro
     if (side === 'listing') linked.add(`p${place}l${index}`);
     return { class: `p${place}l${index}` };
   };
-  const figure = (caption: string, content: Content) =>
-    element('figure', {}, element('figcaption', {}, caption), content);
   const compiled = listing
     ? figure(`${listing.language} by ${listing.origin}`, element('div', {}, listingView(pass, linking)))
     : element('p', { class: 'muted' }, NO_LISTING);

@@ -76,13 +76,14 @@ function printed(node: Markup | string): string {
   return VOID_TAGS.has(node.tag) ? start : `${start}${node.children.map(printed).join('')}</${node.tag}>`;
 }
 
-export function page(title: string, content: Content): string {
+export function page(title: string, about: string, content: Content): string {
   return [
     '<!doctype html>\n<html lang="en">\n<head>\n<meta charset="utf-8">',
     `<meta http-equiv="Content-Security-Policy" content="${POLICY}">`,
     '<meta name="viewport" content="width=device-width, initial-scale=1">',
-    printed(element('title', {}, title)),
+    printed(element('title', {}, `${title} · Kernelscope report`)),
     `<style>${STYLE}</style>\n</head>\n<body>`,
+    printed(element('header', {}, element('h1', {}, title), element('p', {}, about))),
     ...element('body', {}, content).children.map(printed),
     '</body>\n</html>\n',
   ].join('\n');

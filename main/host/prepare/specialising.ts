@@ -1,5 +1,6 @@
 /** Makes the builds that a `// @meanwhile` line stands in for: in the background, once their settings have come to rest. */
 import { LRUCache } from 'lru-cache';
+import { perObject } from '../../../common/per-object.js';
 import { isPocl } from '../../opencl/choose-device.js';
 import { compilerOf, type SourceRequest } from '../../opencl/compiler.js';
 import type { Context } from '../../opencl/index.js';
@@ -52,7 +53,4 @@ export class Specialising {
   }
 }
 
-const byContext = new WeakMap<Context, Specialising>();
-
-export const specialisingOf = (context: Context): Specialising =>
-  byContext.get(context) ?? byContext.set(context, new Specialising(context)).get(context)!;
+export const specialisingOf = perObject((context: Context) => new Specialising(context));

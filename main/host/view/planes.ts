@@ -1,6 +1,7 @@
 /** The plane that a question names, wherever its samples lie. */
 import { LRUCache } from 'lru-cache';
 import { fail } from '../../../common/findings/failure.js';
+import { perObject } from '../../../common/per-object.js';
 import { SAMPLE_ARRAYS, sampleCountOf, type Part, type Picture, type Rect } from '../../../common/picture.js';
 import type { Plane, Section } from '../../../common/view/protocol.js';
 import type { Dataset } from '../../images/index.js';
@@ -15,12 +16,11 @@ import { keepPeaks, sectionOf, stacked } from './sections.js';
 const MOST_VOLUME_BYTES = 1 << 28;
 const MOST_MEASURED_PIXELS = 1 << 26;
 
-const made = new WeakMap<StoredPicture, LRUCache<string, StoredPicture>>();
+const madeFrom = perObject(() => new LRUCache<string, StoredPicture>({ max: 8 }));
 
 /** The same object comes back for as long as the picture holds, and with it what has been learnt of its range. */
 export function derive(from: StoredPicture, key: string, make: (picture: Picture) => Picture): StoredPicture {
-  const known = made.get(from) ?? new LRUCache<string, StoredPicture>({ max: 8 });
-  made.set(from, known);
+  const known = madeFrom(from);
   const derived = known.get(key) ?? { ...from, picture: make(from.picture) };
   known.set(key, derived);
   return derived;

@@ -1,4 +1,5 @@
 /** The visible part of a layer at screen resolution. */
+import { perObject } from '../../../common/per-object.js';
 import { isFloat } from '../../../common/picture.js';
 import {
   MAX_VALUE_PIXELS,
@@ -38,11 +39,10 @@ interface Surroundings {
   isExcerpt?: boolean;
 }
 
-const surveys = new WeakMap<StoredPicture, Map<unknown, Survey>>();
+const surveysOf = perObject(() => new Map<unknown, Survey>());
 
 function surveyOf(stored: StoredPicture, key: string | number, shown: ShownRaster): Survey {
-  const known = surveys.get(stored) ?? new Map<unknown, Survey>();
-  surveys.set(stored, known);
+  const known = surveysOf(stored);
   if (!known.has(key)) known.set(key, new Survey(shown));
   return known.get(key)!;
 }

@@ -1,13 +1,13 @@
 /** Which pictures there are to look at, and where each lies. */
 import type { Rect } from '../../../common/picture.js';
 import { picksOf } from '../../../common/picks.js';
-import type { PictureRef } from '../../../common/references.js';
 import type { OutputReport } from '../../../common/run/report.js';
 import type { Position } from '../../../common/run/request.js';
 import { probesOf } from '../../../common/run/terms.js';
-import { keepUnchanged } from '../../../common/unchanged.js';
+import { isEqual } from '../../../common/unchanged.js';
 import { aspectOf, encloses, place, type Point, type Size } from '../../../common/view/viewport.js';
 import { countAlong, depthViewOf, positionOf, STACK_AXES, type Place } from '../position.js';
+import { frameOf } from '../request.js';
 import { focusedPasses, shownOutput } from '../selectors.js';
 import type { Input, Result, Workbench } from '../store.js';
 import { planeAt } from './planes.js';
@@ -54,21 +54,16 @@ export function placeOfResult({ request: { input }, unit }: Result): Position {
   return { channel, slice, time, ...unit };
 }
 
-const frameNumber = (ref?: PictureRef) => (ref?.kind === 'frame' ? ref.number : NaN);
-
 /** A frame's result arrives just ahead of the frame's becoming the input, and the two must change together. */
 function inputOf({ input, result }: Workbench): Workbench['input'] {
-  return input && frameNumber(result?.input?.ref) > frameNumber(input.ref) ? { ...input, ...result?.input } : input;
+  return input && frameOf(result?.input?.ref) > frameOf(input.ref) ? { ...input, ...result?.input } : input;
 }
 
 type Contents = Pick<Input, 'ref' | 'info'>;
 
 const contentsOf = (input?: Contents) => [{ ...input?.ref, part: undefined }, input?.info.stamp];
 
-function isSame(a?: Contents, b?: Contents): boolean {
-  const first = contentsOf(a);
-  return keepUnchanged(first, contentsOf(b)) === first;
-}
+const isSame = (a?: Contents, b?: Contents) => isEqual(contentsOf(a), contentsOf(b));
 
 /** A pin is compared with results of its own picture, or of other frames of its camera or video. */
 const holdsFor = ({ input: own }: PlacedPicture, input?: Input): boolean =>

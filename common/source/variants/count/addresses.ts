@@ -1,4 +1,5 @@
 /** Has an access to global, constant or local memory tell its address, and otherwise leaves it as it is. */
+import { perObject } from '../../../per-object.js';
 import type { Access } from '../../analysis/accesses.js';
 import type { Reach } from '../../analysis/reach.js';
 import type { AddressSpace } from '../../facts.js';
@@ -17,13 +18,7 @@ export function sharedSpaceOf({ address }: Access, reach: Reach): SharedSpace | 
   return open || other || space === 'private' ? undefined : space;
 }
 
-const volatility = new WeakMap<Reach, boolean>();
-
-function hasVolatile(reach: Reach): boolean {
-  const found = volatility.get(reach) ?? reach.unit.tokens.some(({ text }) => text === 'volatile');
-  volatility.set(reach, found);
-  return found;
-}
+const hasVolatile = perObject((reach: Reach) => reach.unit.tokens.some(({ text }) => text === 'volatile'));
 
 /** Gives false for what has no address of its own: a member of a packed struct, or a copy by the whole group. */
 export function recordAddress(checks: Checks, access: Access, space: SharedSpace, event: number): boolean {
