@@ -13,3 +13,5 @@ export const shortestFloat = (value: number): number =>
 export function showApart(a: number, b: number): [string, string] {
   return showNumber(a) === showNumber(b) ? [String(a), String(b)] : [showNumber(a), showNumber(b)];
 }
+
+export const counted = (count: number, thing: string): string => `${count} ${thing}${count === 1 ? '' : 's'}`;

@@ -1,4 +1,5 @@
 /** Resolves a parsed expression's names, and gives the formula with its type and value. */
+import { counted } from '../digits.js';
 import { fail, Failure } from '../findings/failure.js';
 import { FUNCTIONS, isTrue, refuseValue, resultType, type Value } from './arithmetic.js';
 import { isOutputName, type Expression } from './expression.js';
@@ -62,7 +63,7 @@ function call(name: string, operands: readonly Expression[], scope: Scope, isTak
   if (!FUNCTIONS[operands.length - 1]?.includes(name)) {
     const [single, pair] = FUNCTIONS.map((names) => names.join(', '));
     refuseValue(
-      `${name}() with ${operands.length} argument${operands.length === 1 ? '' : 's'} does not give a number.`,
+      `${name}() with ${counted(operands.length, 'argument')} does not give a number.`,
       `Of one number there are ${single}; of two, ${pair}; of a buffer or image parameter, ${MEASURES.join(', ')}.`,
     );
   }

@@ -7,13 +7,14 @@ import { createBirpc } from 'birpc';
 import { app } from 'electron';
 import { CALLS_FILE, MANIFEST_FILE } from '../../common/capture/format/schema.js';
 import type { CaptureApi } from '../../common/capture/views/protocol.js';
-import { attempt, fail, unwrap } from '../../common/findings/failure.js';
+import { attempt, unwrap } from '../../common/findings/failure.js';
 import { folderOf } from '../engine/capture/folder.js';
 import { readOrder } from '../engine/capture/order.js';
 import { DeviceManager } from '../engine/device-manager.js';
 import type { CaptureCalls, CaptureThread, MainThread } from './capture-thread.js';
 import type { ChosenPaths } from './chosen-paths.js';
 import type { Handlers } from './gate.js';
+import { OneAtATime } from './one-at-a-time.js';
 import type { UtilityHosts } from './utility-hosts.js';
 import type { WorkbenchWindow } from './window.js';
 
@@ -40,7 +41,7 @@ export function captureHandlers(
 ): Pick<Handlers, keyof CaptureApi> {
   let thread: ReturnType<typeof startThread> | undefined;
   let engine: DeviceManager | undefined;
-  let isWorking = false;
+  const alone = new OneAtATime('A capture is at work already.');
   let recording: Promise<unknown> | undefined;
 
   const served: MainThread = {
@@ -59,7 +60,7 @@ export function captureHandlers(
   }
 
   function stop(): void {
-    if (!isWorking) return;
+    if (!alone.running) return;
     void attempt(() => ask('stop'));
     void engine?.dispose();
   }
@@ -73,23 +74,16 @@ export function captureHandlers(
   // A page that is loaded anew no longer knows of the program.
   window.page.on('render-process-gone', stop);
 
-  const alone = <T>(work: () => Promise<T>) =>
-    attempt(() => {
-      if (isWorking) fail('usage', { message: 'A capture is at work already.', fix: 'Wait for it, or stop it.' });
-      isWorking = true;
-      return work().finally(() => (isWorking = false));
-    });
-
   /** In hosts of their own, which leaves the open work its results. */
   const runLaunches = <T>(work: () => Promise<T>) =>
-    alone(() => {
+    alone.run(() => {
       const own = (engine = new DeviceManager({ launcher: (wanted) => hosts.launch({ ...wanted, role: 'aside' }) }));
       return work().finally(() => own.dispose());
     });
 
   return {
     captureProgram: (order) =>
-      alone(async () => {
+      alone.run(async () => {
         const { command, folder, cwd, filters } = readOrder(order, process.env.INIT_CWD ?? process.cwd());
         const isNew = !existsSync(folder);
         // Python would hold its lines back from a pipe, and lose them when it is stopped.
@@ -107,13 +101,13 @@ export function captureHandlers(
     isCapture: (path) =>
       basename(path) === MANIFEST_FILE || [MANIFEST_FILE, CALLS_FILE].some((name) => existsSync(join(path, name))),
     openCapture: (path) =>
-      alone(async () => {
+      alone.run(async () => {
         const summary = await ask('open', folderOf(chosen.admit(path)));
         chosen.add(summary.folder);
         return summary;
       }),
     closeCapture() {
-      if (isWorking) return;
+      if (alone.running) return;
       void thread?.worker.terminate();
       thread = undefined;
     },

@@ -1,5 +1,4 @@
 /** The window's run over a whole file: one at a time, and writing only where the user chose. */
-import { attempt, fail } from '../../common/findings/failure.js';
 import type { UnitProgress } from '../../common/run/whole.js';
 import type { DeviceManager } from '../engine/device-manager.js';
 import type { OpenWork } from '../engine/door/open-work.js';
@@ -7,6 +6,7 @@ import { runCourse } from '../engine/result-course.js';
 import { runWhole } from '../engine/whole-run.js';
 import type { ChosenPaths } from './chosen-paths.js';
 import type { Handlers } from './gate.js';
+import { OneAtATime } from './one-at-a-time.js';
 import type { WorkbenchWindow } from './window.js';
 
 const TELLING_MS = 100;
@@ -17,30 +17,20 @@ export function wholeRunHandlers(
   chosen: ChosenPaths,
   work: OpenWork,
 ): Pick<Handlers, 'runWhole' | 'runCourse' | 'cancelWhole'> {
-  let running: AbortController | undefined;
+  const alone = new OneAtATime('A whole file is being run already.');
   let toldAt = 0;
   const onProgress = (progress: UnitProgress) => {
     if (progress.done && performance.now() - toldAt < TELLING_MS) return;
     toldAt = performance.now();
     window.send({ kind: 'whole-progress', progress });
   };
-  const alone = <T>(run: (signal: AbortSignal) => Promise<T>) =>
-    attempt(async () => {
-      if (running) fail('usage', { message: 'A whole file is being run already.', fix: 'Wait for it, or cancel it.' });
-      running = new AbortController();
-      try {
-        return await run(running.signal);
-      } finally {
-        running = undefined;
-      }
-    });
   return {
     runWhole: (request, outputs) =>
-      alone((signal) => {
+      alone.run((signal) => {
         const admitted = outputs.map(({ name, path }) => ({ name, path: chosen.admitExport(path) }));
         return runWhole(engine, request, admitted, { signal, onProgress, spared: work.reads() });
       }),
-    runCourse: (request, order) => alone((signal) => runCourse(engine, request, order, { signal, onProgress })),
-    cancelWhole: () => running?.abort(),
+    runCourse: (request, order) => alone.run((signal) => runCourse(engine, request, order, { signal, onProgress })),
+    cancelWhole: () => alone.running?.abort(),
   };
 }

@@ -1,6 +1,7 @@
 /** The page's calls for kernels, projects and its session. */
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { freeName } from '../../common/file-names.js';
 import { attempt } from '../../common/findings/failure.js';
 import type { OpenWork } from '../engine/door/open-work.js';
 import { readProject, writeProject } from '../engine/project-file.js';
@@ -33,11 +34,7 @@ export function workFileHandlers(window: WorkbenchWindow, chosen: ChosenPaths, w
       }),
     writeKernelBeside: (project, stem, text) =>
       attempt(async () => {
-        const named = (number: number) =>
-          join(dirname(chosen.admit(project)), `${stem}${number > 1 ? `-${number}` : ''}.cl`);
-        let number = 1;
-        while (existsSync(named(number))) number++;
-        const path = named(number);
+        const path = freeName(join(dirname(chosen.admit(project)), stem), '.cl', existsSync);
         await writeSourceFile(path, text);
         chosen.add(path);
         return path;

@@ -2,9 +2,9 @@
 import { constants } from 'node:os';
 import { relative, resolve } from 'node:path';
 import { Option, type Command } from 'commander';
-import { counted } from '../../common/capture/explain/telling.js';
 import type { Capture } from '../../common/capture/format/schema.js';
 import { kernelsTable, sharesTable, showEnding } from '../../common/capture/views/tables.js';
+import { counted } from '../../common/digits.js';
 import { attempt } from '../../common/findings/failure.js';
 import { examine, type Examined } from '../engine/capture/examine.js';
 import { folderOf, readCapture } from '../engine/capture/folder.js';

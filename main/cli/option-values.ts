@@ -46,7 +46,7 @@ export const numberIn = (wanted: string, accepts: (value: number) => boolean) =>
 
 export const wholeNumber = numberIn('a whole number from 0', (value) => Number.isSafeInteger(value) && value >= 0);
 
-export const seconds = numberIn(
-  `a number of seconds above 0, up to ${MAX_TIMEOUT_SECONDS}`,
-  (value) => value > 0 && value <= MAX_TIMEOUT_SECONDS,
-);
+export const fromZero = numberIn('a number from 0', (value) => value >= 0);
+export const secondsUpTo = (most: number) =>
+  numberIn(`a number of seconds above 0, up to ${most}`, (value) => value > 0 && value <= most);
+export const seconds = secondsUpTo(MAX_TIMEOUT_SECONDS);

@@ -9,7 +9,7 @@ import type { UnitProgress } from '../../common/run/whole.js';
 import type { DeviceManager } from '../engine/device-manager.js';
 import { runAndSave, type Runner } from '../engine/run-and-save.js';
 import { detailsOf, type Answer } from './answer.js';
-import { each, numberIn, wholeNumber } from './option-values.js';
+import { each, fromZero, wholeNumber } from './option-values.js';
 import { ProgressBar } from './progress-bar.js';
 import { columns } from './text-table.js';
 
@@ -29,11 +29,7 @@ export function addOutputs(command: Command): Command {
   return command
     .option('-o, --output <[arg=]file>', "save an output, in the format of the file's ending", each(parseDestination))
     .option('--expect <[arg=]file>', 'compare an output with this reference', parseDestination)
-    .option(
-      '--tolerance <t>',
-      'the largest difference from the reference that passes',
-      numberIn('a number from 0', (value) => value >= 0),
-    )
+    .option('--tolerance <t>', 'the largest difference from the reference that passes', fromZero)
     .option('--border <pixels>', 'leave a border out of the comparison', wholeNumber);
 }
 

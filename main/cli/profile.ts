@@ -24,7 +24,7 @@ import {
 import type { Study } from '../../common/study.js';
 import { profileAndReport } from '../engine/reports.js';
 import type { Respond } from './answer.js';
-import { numberIn, refuseOption } from './option-values.js';
+import { numberIn, refuseOption, secondsUpTo } from './option-values.js';
 import { addReports, answerOf, type ReportOptions } from './reports.js';
 import { addTarget, requestOf, type TargetOptions } from './target.js';
 import { columns, showTable } from './text-table.js';
@@ -79,7 +79,7 @@ export function addProfile(program: Command, respond: Respond): void {
     .option(
       '--seconds <s>',
       `the longest to sample while the figures do not settle (default: ${DEFAULT_PROFILE_SECONDS}, or ${DEFAULT_LINES_SECONDS} with --lines)`,
-      numberIn(`a number above 0, up to ${MAX_PROFILE_SECONDS}`, (value) => value > 0 && value <= MAX_PROFILE_SECONDS),
+      secondsUpTo(MAX_PROFILE_SECONDS),
     )
     .option('--lines', 'count what each line does, and advise by line')
     .addOption(

@@ -4,7 +4,7 @@ import { folderOf, readCapture } from '../engine/capture/folder.js';
 import { replay, type ReplayedLaunch } from '../engine/capture/launches.js';
 import type { Respond } from './answer.js';
 import { addSelection, type SelectionOptions } from './launch-selection.js';
-import { numberIn, seconds } from './option-values.js';
+import { fromZero, seconds } from './option-values.js';
 import { columns } from './text-table.js';
 
 interface ReplayCommandOptions extends SelectionOptions {
@@ -27,11 +27,7 @@ export function addReplay(program: Command, respond: Respond): void {
     .argument('<capture>', 'its folder');
   addSelection(command, 'replay')
     .option('--device <which>', 'gpu, cpu, an index or part of a name (default: the one that the program used)')
-    .option(
-      '--tolerance <difference>',
-      'let values differ by this much',
-      numberIn('a number from 0', (value) => value >= 0),
-    )
+    .option('--tolerance <difference>', 'let values differ by this much', fromZero)
     .option('--timeout <seconds>', 'the deadline for each launch', seconds)
     .action((path: string, { kernel, launches: numbers, device, tolerance, timeout }: ReplayCommandOptions) =>
       respond(async (engine) => {

@@ -19,7 +19,7 @@ import {
 import { readProject, writeProject } from '../engine/project-file.js';
 import { hasChanged, tuneAndReport } from '../engine/reports.js';
 import type { Respond } from './answer.js';
-import { each, eachByName, numberIn, refuseOption, wholeNumber } from './option-values.js';
+import { each, eachByName, numberIn, refuseOption, secondsUpTo, wholeNumber } from './option-values.js';
 import { addReports, answerOf, type ReportOptions } from './reports.js';
 import { addTarget, requestOf, type TargetOptions } from './target.js';
 import { showTable } from './text-table.js';
@@ -100,7 +100,7 @@ export function addTune(program: Command, respond: Respond): void {
     .option(
       '--budget <seconds>',
       `the longest to search (default: ${DEFAULT_BUDGET_SECONDS})`,
-      numberIn(`a number above 0, up to ${MAX_BUDGET_SECONDS}`, (value) => value > 0 && value <= MAX_BUDGET_SECONDS),
+      secondsUpTo(MAX_BUDGET_SECONDS),
     )
     .option('--exhaustive', 'try every configuration that the budget allows')
     .option(

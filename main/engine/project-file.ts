@@ -23,9 +23,9 @@ async function refuseToReplaceOthers(path: string): Promise<void> {
   });
 }
 
-/** Relative paths in `project` start from `folder`. A file that `readProject` would refuse is left as it is. */
-export async function writeProject(path: string, project: Project, folder = dirname(path)): Promise<void> {
+/** A file that `readProject` would refuse is left as it is. */
+export async function writeProject(path: string, project: Project): Promise<void> {
   await refuseToReplaceOthers(path);
-  const near = (inner: string) => relative(dirname(path), resolve(folder, inner)).replaceAll(sep, '/') || '.';
+  const near = (inner: string) => relative(dirname(path), resolve(dirname(path), inner)).replaceAll(sep, '/') || '.';
   await writeText(path, printProject(movePaths(project, near)));
 }

@@ -124,11 +124,8 @@ export const requestOfTarget = (target: ReadTarget, overrides: Overrides, folder
   input: inputOf(target.project, overrides, folder),
 });
 
-export const targetRequest = async (
-  target: string | PassRequest[],
-  overrides: Overrides = {},
-  folder = process.cwd(),
-): Promise<RunRequest> => requestOfTarget(await readTarget(target, folder), overrides, folder);
+export const targetRequest = async (target: string | PassRequest[], overrides: Overrides = {}): Promise<RunRequest> =>
+  requestOfTarget(await readTarget(target, process.cwd()), overrides, process.cwd());
 
 /** Without `given` inputs, it takes the project's. */
 export function batchRequestOf(

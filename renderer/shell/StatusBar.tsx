@@ -1,3 +1,4 @@
+import { counted } from '../../common/digits.js';
 import { showMs } from '../../common/profile/figures.js';
 import type { PictureInfo, TableInfo } from '../../common/references.js';
 import { formatText } from '../../common/view/numbers.js';
@@ -11,10 +12,8 @@ import { useWorkbench } from '../ui/use-workbench.js';
 import { CursorReadout } from '../viewer/Cursor.js';
 import { useLasting } from './use-lasting.js';
 
-function describe(info: PictureInfo | TableInfo): string {
-  if (info.kind === 'table') return `${info.rows} ${info.rows === 1 ? 'row' : 'rows'}`;
-  return formatText(info);
-}
+const describe = (info: PictureInfo | TableInfo) =>
+  info.kind === 'table' ? counted(info.rows, 'row') : formatText(info);
 
 function shapes(state: Workbench): string {
   const infos = [state.input?.info, shownOutput(state)?.info];

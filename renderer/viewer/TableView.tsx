@@ -1,6 +1,7 @@
 /** A 1-D output, as a plot above its exact values. Only the rows on screen are fetched. */
 import { useMemo, useState, type KeyboardEvent } from 'react';
 import { useShallow } from 'zustand/react/shallow';
+import { counted } from '../../common/digits.js';
 import type { OutputRef, TableInfo } from '../../common/references.js';
 import { cellText, shortText } from '../../common/view/numbers.js';
 import { clamp } from '../../common/view/viewport.js';
@@ -111,7 +112,7 @@ export function TableView({ output, info }: Props) {
   const objects = listsObjects(info);
   const at = useWorkbench(useShallow(({ result }) => result && placeOfResult(result)));
   const place = useArrangement(({ input }) => placeText({ at }, input));
-  const count = `${info.rows} ${objects ? 'object' : 'row'}${info.rows === 1 ? '' : 's'}`;
+  const count = counted(info.rows, objects ? 'object' : 'row');
   return (
     <div className="table-view">
       <div className="caption" style={{ height: CAPTION_HEIGHT }}>

@@ -1,11 +1,12 @@
 /** Says how far the capture goes: where the program died or hung, what was left out, and why there may be nothing. */
+import { counted } from '../../digits.js';
 import { error, note, warning, type Finding } from '../../findings/finding.js';
 import { showBytes } from '../../sizes.js';
 import type { Call, Capture } from '../format/schema.js';
 import { isLaunch } from '../trace/objects.js';
 import { commandsOf } from '../trace/order.js';
 import { ownCause } from './refusals.js';
-import { counted, placesOf, type Mention, type Telling } from './telling.js';
+import { placesOf, type Mention, type Telling } from './telling.js';
 
 export function endingFindings(telling: Telling): Finding[] {
   const { capture, calls, objects } = telling;

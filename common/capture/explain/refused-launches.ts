@@ -1,4 +1,5 @@
 /** Why a driver has refused a kernel, an argument or a launch. */
+import { counted } from '../../digits.js';
 import { product, showSizes } from '../../sizes.js';
 import { editDistance } from '../../spelling.js';
 import { flagsIn } from '../format/constants.js';
@@ -6,7 +7,7 @@ import type { Call } from '../format/schema.js';
 import { kernelSourceOf, parameterName, sourceOf } from '../trace/kernel-source.js';
 import { deviceOfQueue, memoryArgument, settingOf, type CapturedLaunch } from '../trace/objects.js';
 import { repeatedIndex, sizeMismatch } from './arguments.js';
-import { counted, type Cause, type Mention, type Telling } from './telling.js';
+import type { Cause, Mention, Telling } from './telling.js';
 
 export function refusedKernel(
   { objects, calls }: Telling,

@@ -3,6 +3,7 @@ import { readdir, stat } from 'node:fs/promises';
 import { basename, dirname, join, normalize, resolve } from 'node:path';
 import { crc32 } from 'node:zlib';
 import { hasEnding, hasPictureEnding } from '../../../common/file-formats.js';
+import { wildcard } from '../../../common/file-names.js';
 import { fail } from '../../../common/findings/failure.js';
 import type { BatchRequest } from '../../../common/run/batch.js';
 import { isOnePicture, oneOfEachSeries } from '../../images/index.js';
@@ -43,14 +44,6 @@ async function filesIn(folder: string, wanted: (name: string) => boolean): Promi
     .map(({ name }) => ({ name, key: sortKey(name) }))
     .sort((a, b) => (a.key < b.key ? -1 : 1))
     .map(({ name }) => name);
-}
-
-function wildcard(name: string): RegExp {
-  const source = name
-    .replace(/[^\w*?]/g, '\\$&')
-    .replaceAll('?', '.')
-    .replace(/\*+/g, '.*');
-  return new RegExp(`^${source}$`, 's');
 }
 
 type Reading = Pick<BatchRequest, 'page' | 'raw' | 'picks' | 'watch'>;

@@ -4,6 +4,7 @@ import { placesOf } from '../../../common/capture/explain/telling.js';
 import type { Capture, Filters } from '../../../common/capture/format/schema.js';
 import { addTo, deviceOfQueue, memoryArgument, objectsOf, settingOf } from '../../../common/capture/trace/objects.js';
 import { launchesOf, type LaunchSummary } from '../../../common/capture/views/calls.js';
+import { wildcard } from '../../../common/file-names.js';
 import { kernelCodes } from '../../../common/findings/codes/kernel.js';
 import { simulationCodes } from '../../../common/findings/codes/simulation.js';
 import { attempt, fail, Failure, unwrap } from '../../../common/findings/failure.js';
@@ -105,10 +106,7 @@ class Launches {
 }
 
 function isPicked({ kernel, number }: LaunchSummary, { kernels, launches }: ReplayOptions): boolean {
-  const matches = (pattern: string) =>
-    new RegExp(`^${pattern.replace(/[^\w*?]/g, '\\$&').replace(/[*?]/g, (each) => (each === '*' ? '.*' : '.'))}$`).test(
-      kernel,
-    );
+  const matches = (pattern: string) => wildcard(pattern).test(kernel);
   return (kernels?.some(matches) ?? true) && (launches?.some(([from, to]) => from <= number && number <= to) ?? true);
 }
 

@@ -6,6 +6,7 @@ import { splitWords } from '../../../common/bindings/build-options.js';
 import type { Filters } from '../../../common/capture/format/schema.js';
 import { parseKernelNames, parseLaunchRanges } from '../../../common/capture/selection.js';
 import type { CaptureOrder } from '../../../common/capture/views/protocol.js';
+import { freeName } from '../../../common/file-names.js';
 import { fail } from '../../../common/findings/failure.js';
 import { DEFAULT_FILTERS } from './record.js';
 
@@ -28,10 +29,7 @@ function commandOf(order: CaptureOrder, cwd: string): string[] {
 
 function freeFolder(cwd: string, [program, first = '']: string[]): string {
   const stem = basename(first.endsWith('.py') ? first : program!).replace(/(?<=.)\.\w+$/, '');
-  const named = (number: number) => resolve(cwd, `${stem}${number > 1 ? `-${number}` : ''}.capture`);
-  let number = 1;
-  while (existsSync(named(number))) number++;
-  return named(number);
+  return freeName(resolve(cwd, stem), '.capture', existsSync);
 }
 
 /** Relative folders count from `start`. */

@@ -1,6 +1,7 @@
 /** Gives each distinct source a folder, with its headers beside it, so that it builds wherever the capture is moved. */
 import { readFileSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { basename, join, parse } from 'node:path';
+import { freeName } from '../../../common/file-names.js';
 import { decodeSource } from '../../../common/source/encoding.js';
 import type { LoggedCall, LoggedHeader } from './log.js';
 
@@ -16,12 +17,9 @@ interface Unit {
   headers: LoggedHeader[];
 }
 
-function freeName(path: string, taken: string[]): string {
-  const plain = basename(path).replace(/^\W|[^\w.+-]/g, '_');
-  let name = plain;
-  for (let number = 2; taken.some((each) => each.toLowerCase() === name.toLowerCase()); number++)
-    name = plain.replace(/(\.\w*)?$/, `-${number}$1`);
-  return name;
+function storedName(path: string, taken: string[]): string {
+  const { name, ext } = parse(basename(path).replace(/^\W|[^\w.+-]/g, '_'));
+  return freeName(name, ext, (wanted) => taken.some((each) => each.toLowerCase() === wanted.toLowerCase()));
 }
 
 export class Sources {
@@ -54,7 +52,7 @@ export class Sources {
     const folder = `sources/${this.paths.size + 1}`;
     const names = new Map<string, string>();
     for (const { path } of units.flatMap(({ headers }) => headers))
-      if (!names.has(path)) names.set(path, freeName(path, [MAIN_FILE, ...names.values()]));
+      if (!names.has(path)) names.set(path, storedName(path, [MAIN_FILE, ...names.values()]));
     const stored = (text: string, own: string, headers: LoggedHeader[]) =>
       decodeSource(readFileSync(join(this.recording, text)))
         .replace(DIRECTIVE, '$1(@)')

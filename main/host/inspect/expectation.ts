@@ -1,5 +1,5 @@
 /** Compares a result with a reference picture. */
-import { showApart, showNumber } from '../../../common/digits.js';
+import { counted, showApart, showNumber } from '../../../common/digits.js';
 import { fail } from '../../../common/findings/failure.js';
 import { error, note, type Finding } from '../../../common/findings/finding.js';
 import { hasSameSides, SAMPLE_RANGES, type Picture } from '../../../common/picture.js';
@@ -70,7 +70,7 @@ function compare(
 }
 
 const showShape = ({ width, height, depth = 1, channels }: Picture): string =>
-  `${width}×${height}${depth > 1 ? `×${depth}` : ''} with ${channels} channel${channels === 1 ? '' : 's'}`;
+  `${width}×${height}${depth > 1 ? `×${depth}` : ''} with ${counted(channels, 'channel')}`;
 
 export async function checkExpectation(pass: ReadyPass, results: Result[], expectation: Expectation): Promise<Finding> {
   const { reporter, run } = pass;

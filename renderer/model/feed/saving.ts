@@ -1,4 +1,5 @@
 /** Snapshots and numbered sequences of what the kernel makes of the frames. */
+import { counted } from '../../../common/digits.js';
 import { unwrap } from '../../../common/findings/failure.js';
 import { error, type Finding } from '../../../common/findings/finding.js';
 import type { PictureInfo, TableInfo } from '../../../common/references.js';
@@ -94,8 +95,7 @@ class Sequence implements FrameSink {
   end(): void {
     if (!this.isOn) return;
     feedStore.setState({ sequence: undefined });
-    const count = () => `${this.saved} ${this.saved === 1 ? 'frame' : 'frames'}`;
-    void feed.stream.landed().then(() => showNotice(`Saved ${count()} in ${this.folder}`));
+    void feed.stream.landed().then(() => showNotice(`Saved ${counted(this.saved, 'frame')} in ${this.folder}`));
   }
 }
 
