@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { showBytes, showSizes } from '../../common/sizes.js';
+import { factsOf } from '../../common/device-facts.js';
 import type { DeviceInfo, ImageFormat } from '../../common/device.js';
 import { unwrap } from '../../common/findings/failure.js';
 import type { Respond } from './answer.js';
@@ -12,25 +12,9 @@ function formatRows(label: string, formats: ImageFormat[]): string[][] {
 }
 
 function showDevice(device: DeviceInfo, isDefault: boolean, withFormats: boolean): string {
-  const { limits, imageFormats } = device;
-  const images = `up to ${limits.imageWidth}×${limits.imageHeight} and ${limits.image3dWidth}×${limits.image3dHeight}×${limits.image3dDepth}, in ${imageFormats.read.length} formats`;
-  const rows = [
-    ['', 'platform', `${device.platform.name}, driver ${device.driverVersion}`],
-    [
-      '',
-      'language',
-      `${device.languageVersion}, ${device.extensions.includes('cl_khr_fp64') ? 'with' : 'without'} double`,
-    ],
-    ['', 'compute', `${limits.computeUnits} units at ${limits.clockMHz} MHz`],
-    ['', 'work-group', `${limits.workGroupSize} work-items, within ${showSizes(limits.workItemSizes)}`],
-    ['', 'global memory', `${showBytes(limits.globalMemoryBytes)}, ${showBytes(limits.allocationBytes)} in one piece`],
-    ['', 'local memory', showBytes(limits.localMemoryBytes)],
-    ['', 'constant memory', `${showBytes(limits.constantMemoryBytes)}, ${limits.constantArguments} arguments`],
-    ['', 'images', limits.imageWidth ? images : 'none'],
-    ...(withFormats
-      ? [...formatRows('to read', imageFormats.read), ...formatRows('to write', imageFormats.write)]
-      : []),
-  ];
+  const { read, write } = device.imageFormats;
+  const formats = withFormats ? [...formatRows('To read', read), ...formatRows('To write', write)] : [];
+  const rows = [...factsOf(device).map((fact) => ['', ...fact]), ...formats];
   return `${device.index}: ${device.name} (${device.type}${isDefault ? ', the default' : ''})\n${columns(rows)}`;
 }
 

@@ -52,7 +52,7 @@ export function Transport() {
   const saved = useStore(feedStore, ({ sequence, saved }) => sequence && saved);
   if (!kind) return null;
   return (
-    <div className="bar transport" role="toolbar" aria-label="Playback">
+    <div className="bar below transport" role="toolbar" aria-label="Playback">
       <CommandButton command={playing ? 'camera.pause' : 'camera.play'} />
       {kind === 'video' &&
         ['camera.back', 'camera.forward'].map((command) => <CommandButton key={command} command={command} />)}

@@ -83,9 +83,9 @@ export function CaptureView() {
   const isOpening = useCapture(({ doing }) => doing === 'Opening');
   if (!isShown && !summary) return null;
   return (
-    <div className="capture" inert={!isShown}>
+    <div className="pane capture" inert={!isShown}>
       <Bar />
-      <main>
+      <main className="pane">
         {summary ? (
           <Views key={summary.folder} summary={summary} />
         ) : isOpening ? (

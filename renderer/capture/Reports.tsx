@@ -102,7 +102,7 @@ function Memories() {
 function Kernels({ kernels: { head, rows } }: CaptureSummary) {
   if (!rows.length) return <p className="empty">The program launched no kernel.</p>;
   return (
-    <table className="kernels">
+    <table className="figures">
       <thead>
         <tr>
           {head.slice(0, -1).map((title) => (

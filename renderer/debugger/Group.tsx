@@ -85,7 +85,7 @@ export function Group({ trace }: { trace: Trace }) {
   const other = useDebugger((state) => state.other);
   const { writers, workItem, localSize } = trace;
   return (
-    <div className="debug-page">
+    <div className="pane-body debug-page">
       {writers && writers.count > 1 && (
         <label className="inline">
           {writers.count.toLocaleString('en')} work-items write it

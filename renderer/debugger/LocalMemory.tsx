@@ -122,7 +122,7 @@ export function LocalMemory({ trace }: { trace: Trace }) {
   const { line, local, localWriters } = trace.steps[barriers[passed]!]!;
   return (
     <>
-      <div className="debug-page" tabIndex={0} role="group" aria-label="Local memory">
+      <div className="pane-body debug-page" tabIndex={0} role="group" aria-label="Local memory">
         {!local && <p className="muted">The group has written more by now than a trace holds.</p>}
         {Object.entries(local ?? {}).map(([name, value]) => (
           <Grid key={name} {...{ trace, name, passed, value, showsWriters }} writers={localWriters![name]!} />

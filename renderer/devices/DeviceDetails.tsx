@@ -1,27 +1,10 @@
 import { Tabs } from 'radix-ui';
+import { factsOf } from '../../common/device-facts.js';
 import type { DeviceInfo, ImageFormat } from '../../common/device.js';
-import { showBytes } from '../../common/sizes.js';
 import { getState } from '../model/store.js';
 import { showDialog } from '../ui/Dialog.js';
 import { Facts } from '../ui/Facts.js';
 import './devices.css';
-
-const factsOf = ({ limits, platform, ...device }: DeviceInfo) => ({
-  Kind: `${device.type.toUpperCase()}, by ${device.vendor}`,
-  Platform: `${platform.name}, ${platform.version}`,
-  Version: device.version,
-  Driver: device.driverVersion,
-  Language: device.languageVersion,
-  'Compute units': `${limits.computeUnits} at ${limits.clockMHz} MHz`,
-  'Global memory': `${showBytes(limits.globalMemoryBytes)}${device.unifiedMemory ? ', shared with the computer' : ''}`,
-  'Largest buffer': showBytes(limits.allocationBytes),
-  'Local memory': showBytes(limits.localMemoryBytes),
-  'Constant memory': `${showBytes(limits.constantMemoryBytes)}, in up to ${limits.constantArguments} arguments`,
-  'Arguments by value': showBytes(limits.parameterBytes),
-  'Work-group': `${limits.workGroupSize} work-items, within ${limits.workItemSizes.join(' × ')}`,
-  'Largest image': limits.imageWidth ? `${limits.imageWidth} × ${limits.imageHeight}` : 'It has no images.',
-  Extensions: device.extensions.join(' '),
-});
 
 function ImageFormats({ read, write }: DeviceInfo['imageFormats']) {
   const distinct = (key: keyof ImageFormat) => [...new Set([...read, ...write].map((format) => format[key]))];
@@ -66,7 +49,7 @@ function DeviceDetails() {
       </Tabs.List>
       {devices.map((each) => (
         <Tabs.Content key={each.index} value={String(each.index)}>
-          <Facts facts={Object.entries(factsOf(each))} />
+          <Facts facts={[...factsOf(each), ['Extensions', each.extensions.join(' ')]]} />
           {each.limits.imageWidth > 0 && <ImageFormats {...each.imageFormats} />}
         </Tabs.Content>
       ))}

@@ -13,7 +13,7 @@ function ProbeChip() {
   if (probed === undefined) return null;
   const command = commandOf('run.end-probe');
   return (
-    <div className="bar probe-bar muted">
+    <div className="bar below probe-bar muted">
       Showing
       <button
         className="probe-chip"

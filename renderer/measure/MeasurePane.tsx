@@ -102,7 +102,7 @@ const Figures = memo(function Figures({ before, after }: { before?: Measurement;
         </button>
         <ExportMenu hasLine={line !== undefined} />
       </div>
-      <div className="measure-body">
+      <div className="pane-row measure-body">
         {chart === 'time' && <TimeChart />}
         {chart === 'table' && table?.info.kind === 'table' && (
           <TableChart table={table.ref} columns={table.info.columns} />

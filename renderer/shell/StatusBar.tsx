@@ -49,6 +49,7 @@ function Activity() {
   const doing = useWorkbench((state) => activity(state, isSlow));
   return (
     <span className="activity" role="status" aria-label="Activity" data-activity={doing}>
+      <i className={`dot ${doing === 'Failed' ? 'error' : doing === 'Up to date' ? 'good' : ''}`} />
       {doing}
     </span>
   );
@@ -56,7 +57,7 @@ function Activity() {
 
 export function StatusBar() {
   return (
-    <footer className="status-bar">
+    <footer className="bar below status-bar">
       <Activity />
       <CursorReadout />
       <span className="spacer" />

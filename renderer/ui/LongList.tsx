@@ -49,7 +49,7 @@ export function LongList({
   return (
     <div
       {...scroller}
-      className={`long-list ${className}`}
+      className={`pane-body long-list  ${className}`}
       role={count ? 'listbox' : 'group'}
       aria-label={label}
       aria-activedescendant={rows.includes(current) ? `${id}${current}` : undefined}

@@ -73,7 +73,7 @@ function StainName({ channel, name }: { channel: number; name?: string }) {
   const tint = useViewer((viewer) => lookOfStain(viewer, channel).tint);
   return (
     <>
-      <span className="stain-colour" style={{ background: cssColour(TINTS[tint]) }} />
+      <span className="swatch" style={{ background: cssColour(TINTS[tint]) }} />
       <span className="ellipsis" title={name}>
         {name}
       </span>

@@ -91,7 +91,7 @@ function Caption({ side }: { side: Side }) {
     <div className="panel" data-side={side} style={box}>
       <div className="caption" style={{ height: CAPTION_HEIGHT }}>
         <strong>{title}</strong>
-        {place && <span className="place">{place}</span>}
+        {place && <span className="place ellipsis">{place}</span>}
         <span className="ellipsis">
           {name} <span className="muted">{format}</span>
         </span>

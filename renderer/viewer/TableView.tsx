@@ -69,7 +69,7 @@ function TableRows({ output, info }: Props) {
   return (
     <div
       {...scroller}
-      className="table-rows"
+      className="pane-body table-rows"
       tabIndex={0}
       role="group"
       aria-label="Rows"
@@ -114,10 +114,10 @@ export function TableView({ output, info }: Props) {
   const place = useArrangement(({ input }) => placeText({ at }, input));
   const count = counted(info.rows, objects ? 'object' : 'row');
   return (
-    <div className="table-view">
+    <div className="pane table-view">
       <div className="caption" style={{ height: CAPTION_HEIGHT }}>
         <strong>After</strong>
-        {place && <span className="place">{place}</span>}
+        {place && <span className="place ellipsis">{place}</span>}
         <span className="ellipsis">
           {output.name} <span className="muted">{count}</span>
         </span>

@@ -27,7 +27,7 @@ export function Viewer({ children }: { children: ReactNode }) {
   return (
     <section className="pane" aria-label="Viewer">
       <ViewerBar />
-      <div className="viewer-body">
+      <div className="pane-row viewer-body">
         <div className="stage" data-mode={mode} hidden={hasTable && !hasPicture}>
           <Canvas />
           <Captions />
