@@ -1,15 +1,12 @@
 /** Sample values as text. */
+import { shortestFloat } from '../digits.js';
 import type { Column, Shape } from '../picture.js';
 import type { PictureInfo } from '../references.js';
 import { convertLength, tidy } from '../units.js';
 
 /** The fewest digits that read back as the same sample. */
-export function exactText(value: number | bigint, single: boolean): string {
-  if (typeof value === 'bigint' || !single || !Number.isFinite(value)) return String(value);
-  let digits = 1;
-  while (digits < 9 && Math.fround(Number(value.toPrecision(digits))) !== value) digits++;
-  return String(Number(value.toPrecision(digits)));
-}
+export const exactText = (value: number | bigint, single: boolean): string =>
+  String(single && typeof value === 'number' ? shortestFloat(value) : value);
 
 export const cellText = ({ data }: Column, row: number): string => exactText(data[row]!, data instanceof Float32Array);
 

@@ -80,15 +80,3 @@ export function unpackFields(
     target[i] = (held >>> count) & ((1 << bits) - 1);
   }
 }
-
-const SMALLEST_NORMAL_F32 = 2 ** -126;
-
-/** The number of fewest digits that rounds to the same f32. */
-export function shortestF32(value: number): number {
-  // Six digits find any shorter form too, except among subnormals, which have less precision.
-  for (let digits = Math.abs(value) < SMALLEST_NORMAL_F32 ? 1 : 6; digits <= 9; digits++) {
-    const short = Number(value.toPrecision(digits));
-    if (Math.fround(short) === value) return short;
-  }
-  return value;
-}

@@ -1,15 +1,15 @@
 /** Tables and pictures as text for spreadsheets. */
 import { stringify } from 'csv-stringify/sync';
+import { shortestFloat } from '../../../common/digits.js';
 import type { Column, Picture, Table } from '../../../common/picture.js';
 import type { PictureWriter, TableWriter } from '../format.js';
-import { shortestF32 } from '../samples.js';
 
 /** A whole file may be longer than a string can be. */
 const CHUNK_CHARACTERS = 2 ** 20;
 
 function cell(data: Column['data'], index: number): string {
   if (Object.is(data[index], -0)) return '-0';
-  return String(data instanceof Float32Array ? shortestF32(data[index]!) : data[index]);
+  return String(data instanceof Float32Array ? shortestFloat(data[index]!) : data[index]);
 }
 
 /** Numbers need no quoting, and escaping them as formulas would turn the negative ones into text. */

@@ -1,12 +1,13 @@
 /** NIfTI in one file, gzipped or not. The array's first three axes are x, y and z, however they lie in the patient. */
 import { constants, gunzipSync } from 'node:zlib';
+import { shortestFloat } from '../../../../common/digits.js';
 import { sampleCountOf } from '../../../../common/picture.js';
 import { spacingFrom, toSeconds } from '../../../../common/units.js';
 import { lettersOf, nameAxes, shapeFrom } from '../../axes.js';
 import type { Opener } from '../../format.js';
 import type { Input } from '../../input.js';
 import { damaged, decompressing, truncated, unsupported } from '../../refusal.js';
-import { readsAs, shortestF32, storedBytes } from '../../samples.js';
+import { readsAs, storedBytes } from '../../samples.js';
 import { denseSteps } from '../../strided.js';
 import {
   affineOf,
@@ -56,7 +57,7 @@ export const nifti: Opener = {
       options.axes,
     );
 
-    const exact = (value = 0) => (version === NIFTI_1 ? shortestF32(value) : value);
+    const exact = (value = 0) => (version === NIFTI_1 ? shortestFloat(value) : value);
     const [, x, y, z, t] = pixdim.map((value) => Math.abs(exact(value)));
     const unit = LENGTH_UNITS[units & 7] ?? '';
     const affine = options.axes ? undefined : affineOf({ ...header, dim, pixdim })?.map(exact);
