@@ -63,11 +63,26 @@ function simulatorFindings({ findings }: RunReport, said: Finding[]): Finding[] 
   const found = findings.filter((finding) => SIMULATOR_CODES.has(finding.code) && !isSaid(finding));
   const failure = findings.find(({ severity }) => severity === 'error');
   if (!failure) return found;
-  const why =
-    failure.code === 'kernel-timeout'
-      ? `the simulator needs over ${SIMULATION_SECONDS} s.`
-      : `the simulator cannot run ${failure.pass ?? 'this'}. ${failure.message}`;
+  const reasons: Partial<Record<Finding['code'], string>> = {
+    'kernel-timeout': `the simulator needs over ${SIMULATION_SECONDS} s.`,
+    'simulator-failed': `the simulator failed, which says nothing about the kernel. ${failure.message}`,
+  };
+  const why = reasons[failure.code] ?? `the simulator cannot run ${failure.pass ?? 'this'}. ${failure.message}`;
   return [...found, notSimulated(why, 'Check a small region, or lower the radius or the number of steps.')];
+}
+
+/** The findings of a simulation that left uninitialised values alone, with those that were found before the failure. */
+function afterFailure({ findings }: RunReport, failed: RunReport, { message }: Finding): Finding[] {
+  const unset = failed.findings.filter(({ code }) => code === 'uninitialised-read');
+  const reason = `The simulator failed while it looked for uninitialised reads, so some may be missed. That says nothing about the kernel: ${message}`;
+  return [
+    ...unset.map(({ pixels, ...finding }) => finding),
+    ...findings,
+    note('check-coverage', {
+      message: reason,
+      fix: 'See for yourself that every variable and local cell is set before it is read.',
+    }),
+  ];
 }
 
 /** A kernel's watched copy runs several times slower than the kernel. */
@@ -109,15 +124,22 @@ function withFindings(
 export async function checkWith(
   job: Job,
   perform: (job: Job) => Promise<CheckedRun>,
-  simulate: (job: Job) => Promise<CheckedRun> | undefined,
+  simulate: (job: Job, watchesUnset: boolean) => Promise<CheckedRun> | undefined,
 ): Promise<CheckedRun> {
   const checked = await perform(checkJob(job));
   const { findings, timing } = checked.report;
   const has = (...codes: string[]) => findings.some(({ code }) => codes.includes(code));
   const isRefused = !timing && hasErrors(findings) && !has('kernel-crashed', 'kernel-timeout', 'device-fault');
   if (isRefused || has('loop-never-ends')) return checked;
-  const simulated = await simulate(simulationJob(job));
-  if (simulated) return withFindings(checked, simulatorFindings(simulated.report, findings), simulated.results);
+  const first = await simulate(simulationJob(job), true);
+  const failure = first?.report.findings.find(({ code }) => code === 'simulator-failed');
+  // Its check for uninitialised values is what fails, as on `(int3)(v.xy, z)` and `frexp`.
+  const simulated = failure ? await simulate(simulationJob(job), false) : first;
+  if (simulated) {
+    if (failure && simulated.report.ok)
+      simulated.report.findings = afterFailure(simulated.report, first!.report, failure);
+    return withFindings(checked, simulatorFindings(simulated.report, findings), simulated.results);
+  }
   const fix = 'Install it, as with `apt install oclgrind`, or name its library in KERNELSCOPE_OCLGRIND.';
   return withFindings(checked, [notSimulated('Oclgrind is not installed.', fix)]);
 }
@@ -129,13 +151,17 @@ export async function check(job: Job, startAside: StartAside): Promise<CheckedRu
   const folder = await mkdtemp(join(tmpdir(), 'kernelscope-'));
   const log = join(folder, 'oclgrind.log');
   await writeFile(log, '');
-  const simulator = startAside(simulatorEnvironment(library, log));
-  const simulating = performAside(simulator, simulationJob(job));
+  const simulators: Host[] = [];
+  function simulate(watchesUnset: boolean): Promise<CheckedRun> {
+    simulators.push(startAside(simulatorEnvironment(library!, log, watchesUnset)));
+    return performAside(simulators.at(-1)!, simulationJob(job));
+  }
+  const simulating = simulate(true);
   try {
-    return await checkWith(job, perform, () => simulating);
+    return await checkWith(job, perform, (_, watchesUnset) => (watchesUnset ? simulating : simulate(false)));
   } finally {
-    simulator.kill();
-    await Promise.allSettled([simulating, simulator.ended]);
+    for (const each of simulators) each.kill();
+    await Promise.allSettled([simulating, ...simulators.map(({ ended }) => ended)]);
     await rm(folder, { recursive: true, force: true });
   }
 }

@@ -21,7 +21,7 @@ const DISK_FAULTS: [RegExp, string, string][] = [
   [/No space left|quota exceeded/, 'the disk is full', 'Make room in ~/.cache and in the folder for temporary files.'],
 ];
 
-export function explainEnding(ending: Ending, stage: Stage): Finding {
+export function explainEnding(ending: Ending, stage: Stage, device = ''): Finding {
   if (ending.kind === 'stopped') {
     return error('run-stopped', {
       message: 'The run was stopped.',
@@ -39,6 +39,9 @@ export function explainEnding(ending: Ending, stage: Stage): Finding {
   const said = lastWords && ` Its last words: ${lastWords}`;
   const [, fault, fix = ''] = DISK_FAULTS.find(([pattern]) => pattern.test(cause + lastWords)) ?? [];
   if (fault) return error('host-failed', { message: `A file could not be written: ${fault} (${cause}).${said}`, fix });
+  // A simulated kernel cannot reach the memory of the process.
+  if (stage !== 'preparing' && /oclgrind/i.test(device))
+    return error('simulator-failed', { message: `Oclgrind itself crashed (${cause}).` });
   if (stage === 'running') {
     const meaning = SIGNALS.find(([pattern]) => pattern.test(cause))?.[1];
     return error('kernel-crashed', {

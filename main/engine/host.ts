@@ -137,7 +137,7 @@ export class Host {
       return { ...report, ...(results && { results }), printed: printed ? this.printed.take() : '' };
     } catch (thrown) {
       if (this.alive) throw thrown;
-      const ending = explainEnding(await this.ended, state.stage);
+      const ending = explainEnding(await this.ended, state.stage, state.report.device?.name);
       if (state.place) ending.message = `In ${state.place}: ${ending.message}`;
       const findings = [ending, ...state.report.findings];
       return { ...state.report, ok: false, findings, outputs: [], result: undefined, printed: this.printed.take() };

@@ -16,7 +16,7 @@ export function findOclgrind(): string | undefined {
   return (named === undefined ? beside : [named]).find((each) => existsSync(each));
 }
 
-export function simulatorEnvironment(library: string, log: string): NodeJS.ProcessEnv {
+export function simulatorEnvironment(library: string, log: string, watchesUnset = true): NodeJS.ProcessEnv {
   return {
     ...process.env,
     // The first is read by the ocl-icd loader, the second by Khronos's.
@@ -24,7 +24,7 @@ export function simulatorEnvironment(library: string, log: string): NodeJS.Proce
     OCL_ICD_FILENAMES: library,
     OCLGRIND_LOG: log,
     OCLGRIND_DATA_RACES: '1',
-    OCLGRIND_UNINITIALIZED: '1',
+    OCLGRIND_UNINITIALIZED: watchesUnset ? '1' : '0',
     // That check works only on threads that have made a context, and a build stores constants.
     UV_THREADPOOL_SIZE: '1',
     OCLGRIND_MAX_ERRORS: '100000',

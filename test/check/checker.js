@@ -32,6 +32,7 @@ export function startChecker(device, folder) {
   const environments = [
     device === 'oclgrind' ? { ...process.env, OCL_ICD_VENDORS: library } : process.env,
     library && simulatorEnvironment(library, log),
+    library && simulatorEnvironment(library, log, false),
   ];
   const hosts = [];
   let run = 0;
@@ -54,7 +55,7 @@ export function startChecker(device, folder) {
     const job = { kind, run: ++run, request };
     if (kind !== 'check') return (await host(0).perform(job)).findings;
     const performIn = (index) => async (each) => ({ report: await host(index).perform(each), results: new Map() });
-    const simulate = (each) => (library ? performIn(1)(each) : undefined);
+    const simulate = (each, watchesUnset) => (library ? performIn(watchesUnset ? 1 : 2)(each) : undefined);
     return (await checkWith(job, performIn(0), simulate)).report.findings;
   }
 

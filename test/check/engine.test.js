@@ -24,6 +24,18 @@ test('a write that would crash the driver is held back, and gets its line, count
   expect(find(report, 'check-coverage').message).toContain('Oclgrind is not installed');
 });
 
+test('a crash of the simulator is not laid on the kernel, and its race is still found', async () => {
+  const body =
+    'local int t[16]; int4 v = own; int3 q = (int3)(v.xy, l); t[l] = q.x + q.z;\nif (inside) dst[y * w + x] = t[15 - l] / 2;';
+  const { findings } = await check(grouped(body), { input: picture(4, 4), launch: { local: '4, 4' } });
+  expect(findings.filter(({ severity }) => severity !== 'note')).toContainEqual(
+    expect.objectContaining({ code: 'data-race', line: 5 }),
+  );
+  const messages = findings.map(({ message }) => message).join('\n');
+  expect(messages).toContain('Oclgrind itself crashed');
+  expect(messages).not.toContain('The kernel crashed');
+});
+
 test('a pipeline is simulated on a crop, each pass on what the one before made', async () => {
   const racy = grouped('local uchar tile[16]; tile[l] = own;\nif (inside) dst[y * w + x] = tile[own == 77 ? 0 : l];');
   const report = await check(

@@ -59,9 +59,12 @@ function describeCoverage({ covered, skipped, isUnfinished }: Progress, crop: Re
   const finished = covered.filter((each) => /^all \S+ work-items of/.test(each)).length;
   const parts = finished > 1 ? [`all work-items of ${finished} passes`, ...covered.slice(finished)] : covered;
   const part = crop ? `, on a crop of ${crop.width}×${crop.height} at (${crop.x}, ${crop.y})` : '';
+  const sought =
+    process.env.OCLGRIND_UNINITIALIZED === '1'
+      ? 'races, divergent barriers and uninitialised reads'
+      : 'races and divergent barriers';
   const sentences = [
-    covered.length &&
-      `Oclgrind looked for races, divergent barriers and uninitialised reads in ${parts.join(' and ')}${part}.`,
+    covered.length && `Oclgrind looked for ${sought} in ${parts.join(' and ')}${part}.`,
     skipped.length && `The simulator did not run ${skipped.join(', ')}.`,
     'The other checks covered the whole launch.',
   ];

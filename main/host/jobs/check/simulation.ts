@@ -2,6 +2,7 @@
 import { createReadStream } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import { text } from 'node:stream/consumers';
+import { fail } from '../../../../common/findings/failure.js';
 import type { Finding } from '../../../../common/findings/finding.js';
 import { memoriesOf, type Launch } from '../../../../common/plan/plan.js';
 import { product, showBytes, showSizes } from '../../../../common/sizes.js';
@@ -126,10 +127,8 @@ async function simulatePass(pass: ReadyPass, progress: Progress, round = 0): Pro
   const { launched, global, isWhole, log } = await launchWithin(pass, PASS_BUDGET_MS);
   progress.spentMs += processorMs() - started;
   progress.isUnfinished = !isWhole || log.includes('suppressing further errors');
-  if (log.includes('OCLGRIND FATAL ERROR')) {
-    skip(pass, progress, 'it uses something that Oclgrind cannot simulate');
-    return undefined;
-  }
+  if (log.includes('OCLGRIND FATAL ERROR'))
+    fail('simulator-failed', { message: `Oclgrind gave up on something that ${kernel.name} uses.` });
   const items =
     product(global) < product(plan.launch.global)
       ? `the first ${showSizes(global)} of ${showSizes(plan.launch.global)} work-items`
