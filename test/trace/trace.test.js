@@ -119,6 +119,25 @@ test('a trace has calls, structs, arrays, pointers, rounds and watches', async (
     expect((await trace(WALK, walking, { ...options, watch: WATCHES })).codes).toEqual(['trace-outside']);
 });
 
+test('a strided copy shows in local memory, and is the writer of its own pixels alone', async () => {
+  const source = `// @global 4
+  // @local 4
+  kernel void column(global const uchar *src, global uchar *dst, int width) {
+    local uchar cells[4];
+    event_t copied = async_work_group_strided_copy(cells, src + 1, 4, width, 0);
+    wait_group_events(1, &copied);
+    copied = async_work_group_strided_copy(dst + 2, cells, 4, width, 0);
+    wait_group_events(1, &copied);
+  }`;
+  const traced = await trace(source, { input }, { at: [2, 1] });
+  expect(traced.steps.find(({ local }) => local)).toMatchObject({
+    local: { cells: [1, 9, 17, 25] },
+    localWriters: { cells: [0, 0, 0, 0] },
+  });
+  expect(traced.writers.count).toBe(4);
+  expect((await trace(source, { input }, { at: [3, 1] })).writers?.count ?? 0).toBe(0);
+});
+
 test('local memory has its writers at each barrier, and a cell has all of its own', async () => {
   const source = `// @local 4, 1
   // @arg bins = output(4)

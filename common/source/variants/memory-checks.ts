@@ -224,12 +224,11 @@ export class MemoryChecks {
     const { address, type } = access;
     const { rewriter } = this.checks;
     if (!isArithmetic(type)) return;
-    if (call.name === 'async_work_group_copy') {
+    if (call.name.startsWith('async_')) {
       this.checkCopy(access, call);
       return;
     }
-    if (call.name.startsWith('async_') || /^atomic_(fetch|load|store|init|exchange|compare|flag)/.test(call.name))
-      return;
+    if (/^atomic_(fetch|load|store|init|exchange|compare|flag)/.test(call.name)) return;
     const element = SCALAR_BYTES[type.scalar];
     const transfer = vectorTransfer(call.name);
     const guard = this.guard(
@@ -257,12 +256,21 @@ export class MemoryChecks {
   /** A copy that does not fit is given a count of 0, alike for the whole work-group. */
   private checkCopy(access: Access, call: Call): void {
     const { reach, rewriter } = this.checks;
-    const count = call.operands[2];
-    if (!count || hasEffects(count, reach) || hasEffects(access.address, reach)) return;
-    const guard = this.guard(access, spell(access.type), `(${rewriter.original(count)}) * ${bytesOf(access.type)}`, 1);
+    const { address, type } = access;
+    const [, , count, stride] = call.operands;
+    if (!count || !stride) return;
+    const isStrided =
+      call.name.includes('strided') && !this.rootsOf(address).some((each) => spaceOfRoot(each) === 'local');
+    if ([address, count, ...(isStrided ? [stride] : [])].some((each) => hasEffects(each, reach))) return;
+    const [elements, bytes] = [`(${rewriter.original(count)})`, String(bytesOf(type))];
+    const guard = this.guard(access, spell(type), isStrided ? bytes : `${elements} * ${bytes}`, 1);
     if (!guard) return;
-    const pointer = `(${qualifier(guard.space)}char *)(${rewriter.original(access.address)})`;
-    rewriter.wrap(count, `(ks->diverted = 0, ${guard.call}${pointer}), ks->diverted ? 0 : (`, '))');
+    const guarded = (offset = '') =>
+      `${guard.call}(${qualifier(guard.space)}char *)((${rewriter.original(address)})${offset}))`;
+    const look = isStrided
+      ? `({ for (size_t ks_i = 0; ks_i < ${elements} && !ks->diverted; ks_i++) ${guarded(` + ks_i * (${rewriter.original(stride)})`)}; })`
+      : guarded();
+    rewriter.wrap(count, `(ks->diverted = 0, ${look}, ks->diverted ? 0 : (`, '))');
   }
 
   /** Rows and struct members have no region of their own: an index that passes one lands in its neighbour. */
