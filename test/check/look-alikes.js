@@ -1,5 +1,19 @@
 // Correct kernels that come close to a mistake. None may draw a warning, nor a note with the code that comes first.
-import { BARRIER, bytes, colours, floats, images, inRows, NEAR, OWN, RGBA, ROWS, WINDOW } from './sources.js';
+import {
+  BARRIER,
+  bytes,
+  colours,
+  floats,
+  images,
+  inRows,
+  NEAR,
+  OWN,
+  RGBA,
+  ROWS,
+  unguarded,
+  WINDOW,
+  XY,
+} from './sources.js';
 
 export const LOOK_ALIKES = [
   [
@@ -174,5 +188,76 @@ export const LOOK_ALIKES = [
     null,
     'a hash by a table of primes, and noise from the position',
     `constant ushort P[4] = {40503, 12289, 24593, 49157};\n${bytes(`ushort s = 0; short n = x * 12345 + y * 6789; ${WINDOW} s += ${NEAR} * P[j]; dst[i] = convert_uchar_sat((s >> 8) + (n >> 12));`)}`,
+  ],
+  [
+    'misleading-expression',
+    'a floor by adding a comparison',
+    colours(
+      'float4 f = convert_float4(src[i]) / 3 - 40; int4 n = convert_int4(f); n += f < convert_float4(n); dst[i] = convert_uchar4_sat(n + 50);',
+    ),
+    RGBA,
+  ],
+  [
+    'misleading-expression',
+    'a magnitude from a sign mask',
+    colours('int4 d = convert_int4(src[i]) - 128, m = d < 0; dst[i] = convert_uchar4_sat((d + m) ^ m);'),
+    RGBA,
+  ],
+  [
+    'misleading-expression',
+    'a comparison that takes a turn off',
+    colours('int4 v = convert_int4(src[i]) + 200; v += 256 * (v > 255); dst[i] = convert_uchar4(v);'),
+    RGBA,
+  ],
+  [
+    'reduction-drops-values',
+    'a tree that keeps its sums in a variable',
+    inRows(
+      `local int a[2][32]; int own = a[0][l] = ${OWN}; int c = 0; ${BARRIER} for (int s = 16; s; s /= 2) { if (l < s) { if (l + s < n) own += a[c][l + s]; a[!c][l] = own; } c = !c; ${BARRIER} } if (!l) dst[y * w] = own / n;`,
+    ),
+    ROWS(21),
+  ],
+  [
+    'reduction-drops-values',
+    'a sort of 16 among 21',
+    inRows(
+      `local int t[21]; t[l] = ${OWN}; ${BARRIER} for (int s = 0; s < 16; s++) { int a = 2 * l + (s & 1); if (a < 15) { int p = t[a], q = t[a + 1]; t[a] = min(p, q); t[a + 1] = max(p, q); } ${BARRIER} } dst[y * w + l] = t[l];`,
+    ),
+    ROWS(21),
+  ],
+  [
+    'vector-offset-drops-remainder',
+    'an aligned vector whose component the remainder picks',
+    bytes(
+      'int o = min(i, 271), r = o % 4; uchar4 v = vload4(0, src + (o - r)); dst[i] = ~(as_uint(v) >> 8 * r) & 255;',
+    ),
+  ],
+  [null, 'a 16-bit sawtooth', bytes('ushort saw = src[i] * 1024; dst[i] = saw >> 8;')],
+  [
+    null,
+    'a signed sawtooth over the picture',
+    floats('short saw = x * 3000 + y * 500; dst[i] = src[i] * (saw / 32768.0f);'),
+  ],
+  [
+    null,
+    'a phase that picks from a table',
+    'constant uchar WAVE[4] = {0, 128, 255, 128};\n' +
+      bytes('ushort phase = 0; for (int j = 0; j <= x; j++) phase += src[y * w + j] * 64; dst[i] = WAVE[phase >> 14];'),
+  ],
+  [
+    null,
+    'a signed checksum that weighs by place',
+    unguarded(
+      `${XY} if (x || y >= h) return; short s = 0; for (int j = 0; j < w; j++) s += (j + 1) * 8 * src[y * w + j]; sums[y] = s; dst[y] = 1;`,
+      'global short *sums',
+    ),
+    { bindings: { sums: 'output(height)' } },
+  ],
+  [
+    'float-digits-cancel',
+    'exact integers past 2^23',
+    bytes(
+      `float s = 0, q = 0; ${WINDOW} { float v = ${NEAR} / 128 + 900; s += v; q += v * v; } dst[i] = 4 * q - s * s;`,
+    ),
   ],
 ];

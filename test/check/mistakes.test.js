@@ -5,6 +5,7 @@ import { scratchFolder } from '../engine/engine.js';
 import { alarmsIn, judge, startChecker } from './checker.js';
 import { LOOK_ALIKES } from './look-alikes.js';
 import { MISTAKES } from './mistakes/index.js';
+import { bytes } from './sources.js';
 import { UNUSUAL } from './unusual.js';
 
 const { folder } = scratchFolder();
@@ -20,7 +21,7 @@ describe('is explained at its place, and its mended twin is not', () => {
 describe('draws no warning', () => {
   test.each(UNUSUAL)('%s', async (...[, source, options]) => {
     const alarms = alarmsIn(await (options?.native ? native : quick).check(source, options));
-    expect(alarms).toEqual(options?.isSkipped ? [expect.stringMatching(/^note.*did not run k/)] : []);
+    expect(alarms).toEqual(options?.isSkipped ? [expect.stringMatching(/^note.*simulator failed while/)] : []);
   });
 });
 
@@ -33,9 +34,19 @@ describe('is not taken for a mistake', () => {
 
 // These differ most in how they work; `npm run bench -- checks --library` checks them all, on a real device.
 test.each(['gaussian', 'canny', 'histogram', 'flat-field', 'connected-components'])(
-  'the library’s %s draws no warning',
+  'the library’s %s draws no warning, and no note about its working buffers',
   async (name) => {
     const file = resolve('kernels', `${name}.cl`);
-    expect(alarmsIn(await quick.check(readFileSync(file, 'utf8'), { file }))).toEqual([]);
+    const findings = await quick.check(readFileSync(file, 'utf8'), { file });
+    expect([...alarmsIn(findings), ...findings.filter(({ code }) => code.startsWith('output-'))]).toEqual([]);
   },
 );
+
+test('a black result keeps the note about the pass in which it went black', async () => {
+  const step = (name, value) => bytes(`dst[i] = ${value};`).replace(' k(', ` ${name}(`);
+  const passesOf = async (last) => {
+    const source = `// @pass a first\n// @pass b second\n${step('first', 'src[i] / 256')}\n${step('second', last)}`;
+    return (await quick.check(source)).filter(({ code }) => code === 'output-all-zero').map(({ pass }) => pass);
+  };
+  expect([await passesOf('src[i] * 2'), await passesOf('src[i] + i / 2')]).toEqual([['a', 'b'], []]);
+});

@@ -1,5 +1,6 @@
 /** Which values go into which, through variables, arrays, pointers and functions, in whatever order they run. */
 import { perObject } from '../../per-object.js';
+import { vectorTransfer } from '../syntax/builtins.js';
 import {
   ancestors,
   bare,
@@ -23,6 +24,9 @@ export type Operation = Extract<Expression, { kind: 'binary' | 'assign' }>;
 type Chosen<Kind> = Kind & { readonly isChosen: unknown };
 
 export const isComputed = (carrier: Carrier): carrier is Expression => 'kind' in carrier;
+
+export const isStepped = (carrier: Carrier): boolean =>
+  isComputed(carrier) && (carrier.kind === 'step' || (carrier.kind === 'assign' && carrier.operator !== '='));
 
 /** `+` is both `a + b` and `a += b`. */
 export function isOperation(carrier: Carrier | undefined, ...operators: string[]): carrier is Chosen<Operation> {
@@ -72,14 +76,16 @@ export class Flow {
       else if (node.kind === 'declaration')
         for (const each of node.variables) if (each.initializer) this.link([each.initializer], each);
     }
-    const isLoad = (node: Expression): boolean =>
-      readsMemory(node) && (node.kind === 'call' || this.holdersOf(node).length === 0);
-    this.fromData = this.downstream(this.expressions.filter(isLoad));
+    this.fromData = this.downstream(this.expressions.filter((node) => this.isLoad(node)));
     this.fromPlace = this.downstream(this.builtinCalls(/^get_(global|local|group)_id$/));
   }
 
   inputsOf(carrier: Carrier): Carrier[] {
     return this.inputs.get(carrier) ?? [];
+  }
+
+  outputsOf(carrier: Carrier): Carrier[] {
+    return this.outputs.get(carrier) ?? [];
   }
 
   /** These, and all that goes into them by way of carriers that pass. */
@@ -90,6 +96,16 @@ export class Flow {
   /** These, and all that they go into by way of carriers that pass. */
   downstream(starts: Iterable<Carrier>, passes: Passes = always): Set<Carrier> {
     return closure(starts, this.outputs, passes);
+  }
+
+  /** These, and what lies behind them as far as the first carriers that do not pass. */
+  sourcesOf(ends: Carrier[], passes: Passes): Carrier[] {
+    return [...ends, ...[...this.upstream(ends.filter(passes), passes)].flatMap((each) => this.inputsOf(each))];
+  }
+
+  /** Whether it reads a buffer or an image. */
+  isLoad(carrier: Carrier): boolean {
+    return isComputed(carrier) && readsMemory(carrier) && (carrier.kind === 'call' || !this.holdersOf(carrier).length);
   }
 
   /** Whether it only hands a value on, as a variable, a component or a call of the user's function does. */
@@ -170,3 +186,14 @@ export class Flow {
 }
 
 export const flowOf = perObject((reach: Reach) => new Flow(reach));
+
+/** All that goes into an index, an offset or an image's coordinate. */
+export const addressingIn = perObject((reach: Reach) => {
+  const flow = flowOf(reach);
+  const offsets = flow.expressions.flatMap((node) => {
+    if (node.kind === 'index') return node.index;
+    if (node.kind === 'call') return vectorTransfer(node.name) ? node.operands.slice(-2, -1) : [];
+    return node.type.kind === 'pointer' && isOperation(node, '+', '-') ? node : [];
+  });
+  return flow.upstream([...offsets, ...reach.imageUses.map(({ coordinate }) => coordinate)]);
+});

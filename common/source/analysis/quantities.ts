@@ -1,11 +1,30 @@
 /** Tells an integer whose size matters, such as a fixed-point sum, from a hash, a phase or a packed word. */
 import { perObject } from '../../per-object.js';
 import { COMPARISONS } from '../syntax/constants.js';
+import { spaceOf } from '../syntax/operators.js';
 import { bare, variableOf, type Expression } from '../syntax/tree.js';
-import { bytesOf, isFloating, isUnsigned, SCALAR_BYTES, type Arithmetic } from '../syntax/types.js';
+import {
+  bytesOf,
+  isArithmetic,
+  isFloating,
+  isInteger,
+  isUnsigned,
+  SCALAR_BYTES,
+  type Arithmetic,
+} from '../syntax/types.js';
 import { definitionOf } from './accesses.js';
 import { isInLoop } from './effects.js';
-import { flowOf, isComputed, isOperation, numberIn, type Carrier, type Flow, type Operation } from './flow.js';
+import {
+  addressingIn,
+  flowOf,
+  isComputed,
+  isOperation,
+  isStepped,
+  numberIn,
+  type Carrier,
+  type Flow,
+  type Operation,
+} from './flow.js';
 import type { Reach } from './reach.js';
 
 /** An odd factor of this size scatters its operand over a 16-bit word. */
@@ -24,14 +43,16 @@ const usesIn = perObject((reach: Reach) => {
   const flow = flowOf(reach);
   const { expressions } = flow;
   const mixing = [...expressions.filter((node) => isOperation(node, '^')), ...flow.builtinCalls(/^rotate$/)];
+  const limits = flow.builtinCalls(/^(convert_\w+_sat\w*|clamp|min|max)$/);
   const measuring = [
     ...expressions.flatMap((node) => (isOperation(node, '>>', '/') ? node.left : isFloating(node.type) ? node : [])),
     ...expressions.flatMap((node) => (isOrdering(node) ? [node.left, node.right] : [])),
-    ...flow.builtinCalls(/^(convert_\w+_sat\w*|clamp|min|max)$/),
+    ...limits,
   ];
   const periodic = [...expressions.filter(isMasking), ...flow.builtinCalls(/^(native_|half_)?(sin|cos|sincos)(pi)?$/)];
   return {
     measured: flow.upstream(measuring, (each) => !isMasking(each) && !isTest(each)),
+    limited: flow.upstream(limits, (each) => !isMasking(each) && !isTest(each)),
     modular: new Set([
       ...flow.downstream(mixing, (each) => !isTest(each)),
       ...flow.upstream(mixing, (each) => !isTest(each)),
@@ -79,23 +100,64 @@ function turnsRound(value: Expression, target: Arithmetic): boolean {
     : isUnsigned(target) && isOperation(bare(node.left), '*') && offset >= 2 ** 12;
 }
 
+/**
+ * Whether the bits that `value` loses are dropped anyway, as those of a sawtooth or a phase are: all that is made from it
+ * ends in a byte or picks from a short table, and no shift on the way reaches past the top of `target`. Or it
+ * is taken as a share of a whole turn.
+ */
+function losesNothing(flow: Flow, value: Expression, target: Arithmetic): boolean {
+  const bits = 8 * SCALAR_BYTES[target.scalar];
+  const isPlain = (each: Carrier): boolean => flow.isCopy(each) || flow.isBuiltin(each, /^convert_(?!.*_sat)/);
+  const isByte = (each: Carrier): boolean =>
+    isPlain(each) && isInteger(each.type) && isArithmetic(each.type) && SCALAR_BYTES[each.type.scalar] === 1;
+  const wrapsAlike = (each: Carrier): boolean =>
+    !isByte(each) && (isPlain(each) || (isInteger(each.type) && isOperation(each, '+', '-', '*', '<<', '&', '|')));
+  const isOfTurn = (each: Carrier): boolean =>
+    isUnsigned(target) &&
+    ((isOrdering(each) && numberIn(each.right) === 2 ** (bits - 1)) ||
+      (isOperation(each, '/') && isFloating(each.type) && numberIn(each.right) === 2 ** bits));
+  function holds(start: Carrier, sound: number): boolean {
+    const same = flow.downstream([start], wrapsAlike);
+    const escapes = (each: Carrier): boolean => {
+      if (!isComputed(each)) return false;
+      const { parent } = each;
+      if (parent?.kind === 'index' && parent.index === each)
+        return parent.base.type.kind !== 'array' || (parent.base.type.length ?? Infinity) > 2 ** sound;
+      return each.kind === 'assign' && spaceOf(each.left) === 'global';
+    };
+    const isSound = (next: Carrier): boolean => {
+      if (wrapsAlike(next) || (isByte(next) && sound >= 8) || (sound === bits && isOfTurn(next))) return true;
+      if (
+        !isOperation(next, '>>', '/') ||
+        isFloating(next.type) ||
+        (next.operator.startsWith('/') && !isUnsigned(target))
+      )
+        return false;
+      const by = numberIn(next.right) ?? 0;
+      const shift = next.operator.startsWith('/') ? Math.log2(by) : by;
+      return sound === bits && shift > 0 && Number.isInteger(shift) && holds(next, sound - shift);
+    };
+    return [...same].every((each) => !escapes(each) && flow.outputsOf(each).every(isSound));
+  }
+  return holds(value, bits);
+}
+
 /** Whether the result is spoilt if `value` wraps around in `target`. Bytes wrap on purpose too often to tell. */
 export function isQuantity(reach: Reach, value: Expression, target: Arithmetic): boolean {
   const flow = flowOf(reach);
-  const { measured, modular } = usesIn(reach);
+  const { measured, limited, modular } = usesIn(reach);
   if (SCALAR_BYTES[target.scalar] < 2 || modular.has(value) || joinsBytes(value) || turnsRound(value, target))
     return false;
   const isSigned = !isUnsigned(target);
-  if (!isSigned && !flow.fromData.has(value)) return false;
+  if ((!isSigned && !flow.fromData.has(value)) || losesNothing(flow, value, target)) return false;
 
   const top = bare(value);
-  const isArithmetic = (each: Carrier): boolean =>
-    !isScaling(each) && !isOperation(each, '|', '&', '%') && !isTest(each);
+  const isExact = (each: Carrier): boolean => !isScaling(each) && !isOperation(each, '|', '&', '%') && !isTest(each);
   const start = isOperation(top, '>>', '/') && isOperation(bare(top.left), '*', '+', '<<') ? bare(top.left) : top;
-  if (!isArithmetic(start)) return false;
-  const parts = [...flow.upstream([start], isArithmetic)];
+  if (!isExact(start)) return false;
+  const parts = [...flow.upstream([start], isExact)];
   const products = parts.filter((part) => factorsOf(flow, part).length > 0);
-  const later = flow.downstream([value], isArithmetic);
+  const later = flow.downstream([value], isExact);
   if (products.length === 0) {
     const isSum = (part: Carrier) =>
       isOperation(part, '+') && [part.left, part.right].every((e) => flow.fromData.has(e));
@@ -107,9 +169,9 @@ export function isQuantity(reach: Reach, value: Expression, target: Arithmetic):
 
   const factors = products.flatMap((product) => factorsOf(flow, product));
   if (scatters(factors, target, flow.fromData.has(value))) return false;
-  // What is scaled down in each round is a running mean, and no hash.
-  const isRepeated =
-    start === top && (!isSigned || [value, ...reach.callsOf(reach.ownerOf(value)?.name ?? '')].some(isInLoop));
+  const isOfPlace = (each: Carrier): boolean => flow.fromPlace.has(each) && !flow.fromData.has(each);
+  const isRamp = !flow.fromData.has(value) && products.every((each) => !factorsOf(flow, each).every(isOfPlace));
+  if (isRamp && start === top && !addressingIn(reach).has(value) && !limited.has(value)) return false;
   const rolls = (product: Carrier): boolean =>
     later.has(product) &&
     factorsOf(flow, product).some((factor) => {
@@ -118,7 +180,15 @@ export function isQuantity(reach: Reach, value: Expression, target: Arithmetic):
         return !flow.fromData.has(factor) && factorsOf(flow, product).some((other) => later.has(other));
       return isOdd(number) || isOperation(product, '<<');
     });
-  if (isRepeated && products.some(rolls)) return false;
+  const rounds = products.filter(rolls).filter(isComputed);
+  const calls = rounds.flatMap((round) => reach.callsOf(reach.ownerOf(round)?.name ?? ''));
+  const isRepeated = rounds.length > 1 || calls.length > 1 || [...rounds, ...calls].some(isInLoop);
+  // What is scaled down in each round is a running mean, and no hash.
+  if (isRepeated && start === top) return false;
+  if (start !== top || measured.has(value)) return true;
   const isKept = [...later].some((each) => !isComputed(each) || each.kind === 'assign');
-  return start !== top || measured.has(value) || (target.scalar === 'short' && isKept && flow.fromData.has(value));
+  // A checksum weighs each value by its place.
+  const isCounted = (factor: Expression): boolean =>
+    !flow.fromData.has(factor) && [...flow.upstream([factor])].some((each) => isOfPlace(each) || isStepped(each));
+  return target.scalar === 'short' && isKept && flow.fromData.has(value) && !factors.some(isCounted);
 }

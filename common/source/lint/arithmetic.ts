@@ -1,7 +1,7 @@
 /** Expressions that compile, and compute something other than they seem to. */
 import { definitionOf } from '../analysis/accesses.js';
 import { callsAny, hasEffects, ingredientsOf } from '../analysis/effects.js';
-import { numberIn } from '../analysis/flow.js';
+import { isOperation, numberIn } from '../analysis/flow.js';
 import type { Reach } from '../analysis/reach.js';
 import { insertBefore, surround } from '../edits.js';
 import type { CType } from '../facts.js';
@@ -176,6 +176,7 @@ export const misleadingOperator: NodeRule = (node, reach) => {
       message: `In ${reach.quote(node)}, ^ is the exclusive or of bits, not a power.`,
       fix: 'Write a square as x * x.',
     };
+  const user = ancestors(bracketed(node)).find(isExpression);
   const [test, factor] = node.right.value === undefined ? [bare(node.right), node.left] : [bare(node.left), node.right];
   if (
     node.operator === '*' &&
@@ -183,11 +184,12 @@ export const misleadingOperator: NodeRule = (node, reach) => {
     test.type.kind === 'vector' &&
     COMPARISONS.has(test.operator) &&
     (factor.value ?? 0) > 0 &&
-    bracketed(node).parent?.kind !== 'unary'
+    user?.kind !== 'unary' &&
+    !isOperation(user, '+', '-')
   )
     return {
       ...complaint,
-      severity: isOperator(bracketed(node).parent, '+', '-') ? 'note' : 'warning',
+      severity: 'warning',
       message: `A comparison of vectors gives -1 for true, so ${reach.quote(node)} is negative.`,
       fix: 'Choose the values with select or with condition ? a : b.',
     };

@@ -11,6 +11,7 @@ export interface Evidence extends Site {
   floats: Float32Array;
   marks: number;
   tally: number;
+  count: number;
   /** How often it happened for each work-item. */
   share: number;
   /** It happened in at least half as many cases as there are work-items. */

@@ -223,6 +223,7 @@ export function faultsIn(
       floats: new Float32Array(buffer),
       marks,
       tally: log[FIRST_RECORD + (site.tallySite ?? index) * RECORD.words + RECORD.tally] ?? 0,
+      count,
       share: count / workItems,
       isUsual: 2 * count >= workItems,
       region: regions[ints[4] ?? 0],

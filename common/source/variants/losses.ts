@@ -1,6 +1,6 @@
 /** Words the faults in which a value is quietly lost. */
 import { short, type Evidence, type Wording } from './evidence.js';
-import { MARK, windowOf } from './log.js';
+import { windowOf } from './log.js';
 
 export function wrapAround({ text, type, floating, floats, a, b, c, tallySite, tally }: Evidence): Wording {
   const outcome = floating ? 'the result depends on the device' : 'it wraps around';
@@ -39,9 +39,11 @@ export const wideFactor = ({ text, operand, a, b, c }: Evidence): Wording => ({
   fix: 'Multiply with *, which takes all 32 bits.',
 });
 
-export function cancellation({ text, floats: [a = 0, b = 0], share, marks }: Evidence): Wording | false {
-  // Any two curves cross somewhere.
-  if (share < 1 / 16 && marks & MARK.elsewhere) return false;
+/** Any two curves cross somewhere, so cancellation counts only in more than one of so many work-items and differences. */
+export const SELDOM_IN = 16;
+
+export function cancellation({ text, floats: [a = 0, b = 0], share, count, tally }: Evidence): Wording | false {
+  if (tally > 0 && (share < 1 / SELDOM_IN || tally > SELDOM_IN * count)) return false;
   const spacing = 2 ** (Math.floor(Math.log2(Math.abs(a))) - 23);
   const [first, second] = [a, b].map((each) => Number(each.toPrecision(9)));
   return {
@@ -71,7 +73,7 @@ export const minusOne = ({ text, operand, a }: Evidence): Wording => ({
 export const belowZero = ({ text, operand, a }: Evidence): Wording => ({
   severity: 'warning',
   code: 'misleading-expression',
-  message: `A comparison of vectors gives -1 for true, so ${text} counts down for ${operand}, and ends at ${a}.`,
+  message: `A comparison of vectors gives -1 for true, so ${text} counts down for ${operand}, and reaches ${a}.`,
   fix: 'Negate the comparison, as in count -= a < b, or choose the values with select.',
 });
 

@@ -1,11 +1,12 @@
 /** Watches positions that lose a part: a negative coordinate's fraction, and the remainder of a vector's offset. */
-import { perObject } from '../../per-object.js';
 import { definitionOf, type Access } from '../analysis/accesses.js';
 import { conversionsAt } from '../analysis/conversions.js';
 import {
+  addressingIn,
   flowOf,
   isComputed,
   isOperation,
+  isStepped,
   numberIn,
   type Carrier,
   type Flow,
@@ -26,16 +27,6 @@ function stopsAtZero(flow: Flow, carrier: Carrier): boolean {
   if (!flow.isBuiltin(carrier, /^(clamp|max)$/)) return false;
   return carrier.operands.slice(0, 2).some((each) => (numberIn(each) ?? -1) >= 0);
 }
-
-const addressingIn = perObject((reach: Reach) => {
-  const flow = flowOf(reach);
-  const offsets = flow.expressions.flatMap((node) => {
-    if (node.kind === 'index') return node.index;
-    if (node.kind === 'call') return vectorTransfer(node.name) ? node.operands.slice(-2, -1) : [];
-    return node.type.kind === 'pointer' && isOperation(node, '+', '-') ? node : [];
-  });
-  return flow.upstream([...offsets, ...reach.imageUses.map(({ coordinate }) => coordinate)]);
-});
 
 /** The kernel looks at the float's sign, or holds it against the integer, so it has negative values in mind. */
 function mindsSign(flow: Flow, value: Expression, later: Set<Carrier>): boolean {
@@ -130,7 +121,7 @@ export function checkTruncation(checks: Checks, node: Node): void {
 }
 
 /** The offset of an access that counts in whole vectors of its buffer's elements, and their length. */
-function vectorOffset(reach: Reach, { node, address, type }: Access): [Expression, number] | undefined {
+function vectorOffset(reach: Reach, { node, address, type }: Access): [Expression | undefined, number] {
   const transfer = node.kind === 'call' && vectorTransfer(node.name);
   if (transfer) return [node.operands.at(-2)!, transfer.stride];
   const [root] = reach.origins(address).roots;
@@ -138,7 +129,7 @@ function vectorOffset(reach: Reach, { node, address, type }: Access): [Expressio
   const length = (bytesOf(type) ?? 0) / ((element && bytesOf(element)) ?? Infinity);
   const pointer = definitionOf(address);
   const offset = node.kind === 'index' ? node.index : isOperation(pointer, '+') ? pointer.right : undefined;
-  return offset && [offset, length];
+  return [offset, length];
 }
 
 const divisorOf = (node: Operation): number | undefined => {
@@ -146,14 +137,42 @@ const divisorOf = (node: Operation): number | undefined => {
   return number !== undefined && node.operator.startsWith('>>') ? 2 ** number : number;
 };
 
+/** The multiple that `i & ~3` or `i - i % 4` rounds down to. */
+function alignmentOf(node: Carrier): number | undefined {
+  if (!isOperation(node, '&', '-')) return undefined;
+  const right = definitionOf(node.right);
+  if (node.operator.startsWith('&')) {
+    const step = typeof right.value === 'bigint' ? Number(BigInt.asUintN(32, -right.value)) : 0;
+    return step > 1 && step <= 16 ? step : undefined;
+  }
+  const variable = variableOf(node.left);
+  if (!isOperation(right, '%', '&') || !variable || variableOf(right.left) !== variable) return undefined;
+  return (numberIn(right.right) ?? NaN) + Number(right.operator === '&');
+}
+
+/** What is added to a pointer on its way to an access. */
+function offsetsIn(reach: Reach, pointer: Expression): Expression[] {
+  const node = definitionOf(pointer);
+  const inner = node.kind === 'unary' && node.operator === '&' ? bare(node.operand) : undefined;
+  if (inner?.kind === 'index') return [inner.index, ...offsetsIn(reach, inner.base)];
+  if (node.kind === 'cast') return offsetsIn(reach, node.operand);
+  if (node.kind === 'binary')
+    return [node.left, node.right].flatMap((side) => (isInteger(side.type) ? side : offsetsIn(reach, side)));
+  const variable = variableOf(node);
+  return variable ? reach.operandsFor(variable).flatMap((each) => offsetsIn(reach, each)) : [];
+}
+
 /** The kernel takes the remainder too, or takes the whole vectors off again. */
 function keepsRemainder(reach: Reach, division: Operation): boolean {
   const flow = flowOf(reach);
   const spelling = (node: Expression): string => reach.quote(definitionOf(node));
   const quotients = flow.downstream([division]);
+  const isOnlyTakenOff = (node: Expression): boolean =>
+    node === definitionOf(division.right) && (variableOf(division.right)?.uses.length ?? 1) === 1;
   return flow.expressions.some(
     (node) =>
-      (isOperation(node, '%', '&') || (isOperation(node, '-') && quotients.has(node.right))) &&
+      ((isOperation(node, '%', '&') && !alignmentOf(node) && !isOnlyTakenOff(node)) ||
+        (isOperation(node, '-') && quotients.has(node.right))) &&
       spelling(node.left) === spelling(division.left),
   );
 }
@@ -162,9 +181,10 @@ function checkDivision(checks: Checks, access: Access, division: Operation, leng
   const { reach } = checks;
   const dividend = division.left;
   const flow = flowOf(reach);
-  const isStepped = (each: Carrier): boolean => isComputed(each) && (each.kind === 'step' || each.kind === 'assign');
   const varies = flow.fromPlace.has(dividend) || [...flow.upstream([dividend])].some(isStepped);
-  if (dividend.type.kind !== 'scalar' || checks.isConstant(dividend) || (isFactor && varies)) return;
+  const sum = definitionOf(dividend);
+  const roundsUp = isOperation(sum, '+') && numberIn(sum.right) === length - 1;
+  if (dividend.type.kind !== 'scalar' || checks.isConstant(dividend) || roundsUp || (isFactor && varies)) return;
   const buffer = reach.kernel.parameters.find(({ name }) => name === checks.argumentBehind(access.address));
   const elementBytes = buffer && bytesOf(targetOf(buffer.type) ?? buffer.type);
   if ((isFactor && !elementBytes) || keepsRemainder(reach, division)) return;
@@ -198,8 +218,8 @@ function checkDivision(checks: Checks, access: Access, division: Operation, leng
     flow.fromPlace.has(each) &&
     [each.left, each.right].every((side) => numberIn(side) === undefined);
   const isTerm = (each: Carrier): boolean =>
-    flow.isCopy(each) || isOperation(each, '+') || flow.isBuiltin(each, /^min$/);
-  const start = [...flow.upstream([dividend], isTerm)].flatMap((each) => flow.inputsOf(each)).find(isRowStart);
+    flow.isCopy(each) || isOperation(each, '+', '-') || flow.isBuiltin(each, /^(min|max|clamp)$/);
+  const start = flow.sourcesOf([dividend], isTerm).find(isRowStart);
   if (start?.kind === 'binary')
     watch(checks, start, `row_start_${length}`, checks.addSites(access.node, ['row-start'], details), report);
 }
@@ -208,23 +228,30 @@ export function checkVectorOffsets(checks: Checks): void {
   const { reach } = checks;
   const flow = flowOf(reach);
   const seen = new Set<Carrier>();
+  const isSum = (each: Carrier): boolean => flow.isCopy(each) || isOperation(each, '+', '-');
+  const isProduct = (each: Carrier): boolean => isOperation(each, '*') || flow.isBuiltin(each, /^m(ul|ad)24$/);
   for (const access of reach.accesses) {
-    const [offset, length = 1] = vectorOffset(reach, access) ?? [];
-    if (!offset || !Number.isInteger(length) || length < 2 || length > 16) continue;
+    const [offset, length] = vectorOffset(reach, access);
+    if (!Number.isInteger(length) || length < 2 || length > 16) continue;
     const isDivision = (each: Carrier): each is Operation =>
       isOperation(each, '/', '>>') && isInteger(each.type) && divisorOf(each) === length;
-    const reached = (passes: (each: Carrier) => boolean): Operation[] =>
-      [
-        offset,
-        ...[...flow.upstream(passes(offset) ? [offset] : [], passes)].flatMap((each) => flow.inputsOf(each)),
-      ].filter(isDivision);
-    const isSum = (each: Carrier): boolean => flow.isCopy(each) || isOperation(each, '+', '-');
-    const terms = reached(isSum);
-    for (const division of reached(
-      (each) => isSum(each) || isOperation(each, '*') || flow.isBuiltin(each, /^m(ul|ad)24$/),
-    )) {
-      if (!seen.has(division)) checkDivision(checks, access, division, length, !terms.includes(division));
+    const check = (division: Operation, isFactor = false): void => {
+      if (!seen.has(division)) checkDivision(checks, access, division, length, isFactor);
       seen.add(division);
+    };
+    const vectors = offset ? [offset] : [];
+    const terms = flow.sourcesOf(vectors, isSum).filter(isDivision);
+    for (const each of flow.sourcesOf(vectors, (each) => isSum(each) || isProduct(each)).filter(isDivision))
+      check(each, !terms.includes(each));
+    // An index in elements drops its remainder where it is rounded down to whole vectors.
+    for (const term of flow.sourcesOf([...offsetsIn(reach, access.address), ...terms.map(({ left }) => left)], isSum)) {
+      if (!isOperation(term, '&', '-', '*', '<<') || !flow.fromPlace.has(term)) continue;
+      if (alignmentOf(term) === length) check(term);
+      else if (isOperation(term, '*', '<<')) {
+        const sides = [term.left, term.right].map(definitionOf);
+        const factor = term.operator === '<<' ? Math.log2(length) : length;
+        if (sides.some((side) => numberIn(side) === factor)) for (const each of sides.filter(isDivision)) check(each);
+      }
     }
   }
 }

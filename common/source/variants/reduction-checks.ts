@@ -81,90 +81,118 @@ void ks_exchange(ks_state *ks, uint act, uint site, uint cell) {
   return [{ members: 'uint has_loaded, has_exchanged;', functions, statement }];
 }
 
+/** What a work-item has in hand, from its first read to the writes that follow. It starts with its own value. */
+interface Share {
+  item: number;
+  /** One that it was combined with. */
+  joined?: Share;
+  isWritten?: boolean;
+  isRead?: boolean;
+}
+
 /** What one write has put into a cell. */
 interface Written {
-  writer: number;
+  share: Share;
   readers: Set<number>;
 }
 
-interface Exchanges {
-  reads: { reader: number; site: number; value: Written }[];
-  writers: number[];
-  /** Those that put in something of the picture, and not mere padding. */
-  givers: number[];
-  storers: Set<number>;
+interface Exchange {
+  act: number;
+  site: number;
+  share: Share;
+  value: Written | undefined;
 }
 
-function readExchanges(record: Uint32Array): Exchanges {
+function rootOf(share: Share): Share {
+  let root = share;
+  while (root.joined) root = root.joined;
+  if (root !== share) share.joined = root;
+  return root;
+}
+
+function join(one: Share, other: Share): void {
+  if (rootOf(one) !== rootOf(other)) rootOf(other).joined = rootOf(one);
+}
+
+/** `shares` has each work-item's in their order. `givers` have put in something of the picture, and not mere padding. */
+function readExchanges(record: Uint32Array) {
+  const shares = Array.from({ length: record[1]! * record[2]! * record[3]! }, (_, item): Share[] => [{ item }]);
   const cells = new Map<number, Written>();
-  const [writers, loaders, storers] = [new Set<number>(), new Set<number>(), new Set<number>()];
-  const reads: Exchanges['reads'] = [];
+  const [writers, loaders] = [new Set<number>(), new Set<number>()];
+  function write(share: Share, cell: number, hasLoaded: unknown): void {
+    cells.set(cell, { share, readers: new Set() });
+    share.isWritten = true;
+    writers.add(share.item);
+    if (hasLoaded) loaders.add(share.item);
+  }
   const entries = Array.from({ length: record[0]! }, (_, entry) => record.subarray(HEAD_WORDS + entry * ENTRY_WORDS));
   // A tree that works in place starts from cells that nobody has written. Each stands for the work-item of its index.
-  const isInPlace = entries.length > 0 && entries[0]![0]! & ACT.read;
   const first = Math.min(...entries.filter(([word]) => word! & ACT.read).map(([, , cell]) => cell!));
-  for (let item = 0; isInPlace && item < record[1]! * record[2]! * record[3]!; item++) {
-    cells.set(first + item, { writer: item, readers: new Set() });
-    for (const set of [writers, loaders]) set.add(item);
-  }
-  for (const [word = 0, item = 0, cell = 0] of entries) {
-    const value = cells.get(cell);
-    if (word & ACT.store) storers.add(item);
-    if (word & ACT.read && value && value.writer !== item) {
-      value.readers.add(item);
-      reads.push({ reader: item, site: word >>> 4, value });
-    }
-    if (!(word & ACT.write)) continue;
-    cells.set(cell, { writer: item, readers: new Set() });
-    writers.add(item);
-    if (word & ACT.loaded) loaders.add(item);
-  }
-  return { reads, writers: [...writers], givers: [...(loaders.size ? loaders : writers)], storers };
+  if (entries[0]![0]! & ACT.read) for (const [item, [own]] of shares.entries()) write(own!, first + item, true);
+  const exchanges = entries.map(([act = 0, item = 0, cell = 0]): Exchange => {
+    const [own, value] = [shares[item]!, act & ACT.read ? cells.get(cell) : undefined];
+    if (value && own.at(-1)!.isWritten) own.push({ item });
+    if (value && value.share.item !== item) value.readers.add(item);
+    if (act & ACT.write) write(own.at(-1)!, cell, act & ACT.loaded);
+    return { act, site: act >>> 4, share: own.at(-1)!, value };
+  });
+  return { exchanges, shares, writers, givers: loaders.size ? loaders : writers };
 }
 
+const isBroadcast = ({ value }: Exchange): boolean => !!value && value.readers.size >= BROADCAST_READERS;
+const isTaken = ({ share, value }: Exchange): boolean => share.item !== value?.share.item;
 const isPowerOfTwo = (count: number): boolean => (count & (count - 1)) === 0;
+
+/** What goes back to the group, what is stored as it is read, and what is held by the few work-items that store. */
+function resultsOf(exchanges: Exchange[], givers: number): Share[] {
+  const latest = new Map<number, Exchange>();
+  const stores: Exchange[] = [];
+  for (const each of exchanges) {
+    if (each.act & ACT.store) stores.push(latest.get(each.share.item) ?? each);
+    else latest.set(each.share.item, each);
+  }
+  // Where most work-items store, each stores a pixel of its own.
+  const areFew = 2 * new Set(stores.map(({ share }) => share.item)).size <= givers;
+  const read = [...exchanges.filter(isBroadcast), ...stores.filter(({ act }) => !(act & ACT.write))];
+  return [...read.flatMap(({ value }) => value?.share ?? []), ...(areFew ? stores.map(({ share }) => share) : [])];
+}
 
 /** A halving tree gathers a power of two of the values. It has dropped the rest if they end up in no result. */
 export function droppedByReduction(record: Uint32Array, sites: Site[], dimensions: number): Finding | undefined {
   if (!record[0] || record[0] > MAX_ENTRIES) return undefined;
-  const { reads, writers, givers, storers } = readExchanges(record);
-  if (isPowerOfTwo(givers.length) && isPowerOfTwo(writers.length)) return undefined;
-  const isBroadcast = ({ value }: Exchanges['reads'][number]): boolean => value.readers.size >= BROADCAST_READERS;
-  const end = reads.findIndex(isBroadcast);
-  const tree = end < 0 ? reads : reads.slice(0, end);
-  const taker = new Map<number, number>();
-  for (const { reader, value } of tree) {
-    if ((taker.get(value.writer) ?? reader) !== reader) return undefined;
-    taker.set(value.writer, reader);
+  const { exchanges, shares, writers, givers } = readExchanges(record);
+  if (isPowerOfTwo(givers.size) && isPowerOfTwo(writers.size)) return undefined;
+  const end = exchanges.findIndex((each) => isBroadcast(each) && isTaken(each));
+  const tree = exchanges.slice(0, end < 0 ? undefined : end).filter(({ value }) => value);
+  for (const { share, value } of tree) {
+    join(share, value!.share);
+    value!.share.isRead = true;
   }
-  const gathered = new Map<number, number[]>();
-  for (const writer of writers) {
-    const way = new Set([writer]);
-    for (const item of way) if (taker.has(item)) way.add(taker.get(item)!);
-    const root = [...way].at(-1)!;
-    if (taker.has(root)) return undefined;
-    gathered.set(root, [...(gathered.get(root) ?? []), writer]);
+  // What nobody has read may have stayed in a variable.
+  const active = new Set(tree.map(({ share }) => share));
+  for (const own of shares)
+    for (const [i, next] of own.slice(1).entries()) if (!own[i]!.isRead && active.has(next)) join(next, own[i]!);
+  const gathered = new Map<Share, number[]>();
+  for (const [own] of shares) {
+    const root = rootOf(own!);
+    if (own!.isWritten || active.has(own!)) gathered.set(root, [...(gathered.get(root) ?? []), own!.item]);
   }
   const most = Math.max(...[...gathered.values()].map(({ length }) => length));
-  const results = new Set([
-    ...reads.filter(isBroadcast).map(({ value }) => value.writer),
-    // Where most work-items store, each stores a pixel of its own.
-    ...(2 * storers.size <= givers.length ? storers : []),
-  ]);
-  const given = (items: number[]): number[] => items.filter((item) => givers.includes(item));
+  const results = new Set(resultsOf(exchanges, givers.size).map(rootOf));
   const dropped = [...gathered].filter(
-    ([root, items]) => items.length < most && !results.has(root) && given(items).length,
+    ([root, items]) => items.length < most && !results.has(root) && items.some((item) => givers.has(item)),
   );
-  const lost = dropped.flatMap(([, items]) => given(items)).sort((a, b) => a - b);
-  const site = sites[tree.at(-1)?.site ?? -1];
+  const lost = dropped.flatMap(([, items]) => items.filter((item) => givers.has(item))).sort((a, b) => a - b);
+  const steps = tree.filter(isTaken);
+  const site = sites[(steps.findLast(({ share }) => share.isWritten) ?? steps.at(-1))?.site ?? -1];
   if (most < 4 || !isPowerOfTwo(most) || lost.length === 0 || !site) return undefined;
   const [, width = 1, height = 1] = record;
-  const item = Math.min(...dropped.map(([root]) => root));
+  const item = Math.min(...dropped.map(([root]) => root.item));
   const ids = [item % width, Math.floor(item / width) % height, Math.floor(item / width / height)];
   const listed = `${lost.slice(0, 8).join(', ')}${lost.length > 8 ? ', …' : ''}`;
   return warning('reduction-drops-values', {
     ...site.place,
-    message: `This reduction halves ${isPowerOfTwo(writers.length) ? givers.length : writers.length} values as if that were a power of two, and leaves out ${lost.length} of them: those of the local ids ${listed} in the first work-group. They get no further than work-item (${ids.slice(0, dimensions).join(', ')}).`,
+    message: `This reduction halves ${isPowerOfTwo(writers.size) ? givers.size : [...gathered.values()].flat().length} values as if that were a power of two, and leaves out ${lost.length} of them: those of the local ids ${listed} in the first work-group. They get no further than work-item (${ids.slice(0, dimensions).join(', ')}).`,
     workItem: { ids: ids.slice(0, dimensions) },
   });
 }

@@ -1,6 +1,15 @@
 /** Watches comparisons of vectors whose -1 is counted, weighed or tested as if it were 1. */
-import { changesOf, definitionOf } from '../analysis/accesses.js';
-import { flowOf, isComputed, isNegated, isOperation, numberIn, type Carrier, type Flow } from '../analysis/flow.js';
+import { definitionOf } from '../analysis/accesses.js';
+import {
+  flowOf,
+  isComputed,
+  isNegated,
+  isOperation,
+  isStepped,
+  numberIn,
+  type Carrier,
+  type Flow,
+} from '../analysis/flow.js';
 import type { Reach } from '../analysis/reach.js';
 import { conversion, vectorTransfer } from '../syntax/builtins.js';
 import { COMPARISONS } from '../syntax/constants.js';
@@ -12,7 +21,8 @@ import { watch } from './components.js';
 
 const isComparing = (node: Expression): boolean => node.kind === 'binary' && COMPARISONS.has(node.operator);
 
-function isVectorTest(flow: Flow, node: Expression): boolean {
+function isVectorTest(flow: Flow, node: Carrier): boolean {
+  if (!isComputed(node)) return false;
   const isLogical = node.kind === 'unary' ? node.operator === '!' : isOperation(node, '&&', '||');
   return (
     node.type.kind === 'vector' && (isComparing(node) || isLogical || flow.isBuiltin(node, /^(is[a-z]+|signbit)$/))
@@ -65,6 +75,9 @@ function comparesWithZero(side: Expression, operator: string): boolean {
   return isOperation(test, operator) && numberIn(test.right) === 0;
 }
 
+const isSigned = (flow: Flow, each: Carrier): boolean =>
+  isOperation(each, '-') || (isComputed(each) && isNegated(each)) || flow.isBuiltin(each, /abs$/);
+
 /** The operands of a node that make sense only above 0. A bare mask may be stored, and `counted` tells it from a sum. */
 function wantedPositive(reach: Reach, node: Expression, counted: Set<Carrier>): (Expression | undefined)[] {
   const flow = flowOf(reach);
@@ -75,13 +88,8 @@ function wantedPositive(reach: Reach, node: Expression, counted: Set<Carrier>): 
   if (node.kind === 'binary') {
     const { left, right, operator } = node;
     if (operator === '/') {
-      const isSigned = (each: Carrier): boolean =>
-        counted.has(each) ||
-        isOperation(each, '-') ||
-        (isComputed(each) && isNegated(each)) ||
-        flow.isBuiltin(each, /abs$/);
       const around = [...flow.upstream([left]), ...flow.downstream([node])];
-      return counted.has(right) && !around.some(isSigned) ? [right] : [];
+      return counted.has(right) && !around.some((each) => counted.has(each) || isSigned(flow, each)) ? [right] : [];
     }
     if (operator === '-') {
       if (comparesWithZero(left, '>') && comparesWithZero(right, '<')) return [left];
@@ -114,20 +122,83 @@ function wantedPositive(reach: Reach, node: Expression, counted: Set<Carrier>): 
   return stopsAtZero && first && !isUnsigned(first.type) ? [first] : [];
 }
 
-/** A count that starts above 0 may mean to go down, but not to be stored below 0. */
-function checkCountdowns(checks: Checks, tests: Set<Expression>): void {
+function watchTest(checks: Checks, test: Expression, use: Expression): void {
+  const site = checks.addSites(use, ['minus-one'], { operand: checks.reach.quote(test) });
+  watch(checks, test, 'truth', site, 'if (v) { ks_report(ks, site, i, 0, 0); break; }');
+}
+
+/** The side of a test that is the greater where it holds, and the other. */
+function orderOf(test: Expression): Expression[] {
+  if (test.kind !== 'binary' && test.kind !== 'call') return [];
+  const [name, sides] = test.kind === 'call' ? [test.name, test.operands] : [test.operator, [test.left, test.right]];
+  if (/^(<|isless(equal)?$)/.test(name)) return sides.toReversed();
+  const number = sides[1] && numberIn(sides[1]);
+  const isAboveZero = /^(!=|isnotequal)$/.test(name) ? number === 0 : (number ?? 0) > 0;
+  return /^(>|isgreater)/.test(name) || isAboveZero ? sides : [];
+}
+
+const ROUNDS_DOWN = /^(floor|trunc|convert_u?(char|short|int|long)\d*(_sat)?(_rt[nz])?)$/;
+
+/**
+ * Which way a -1 takes `value` where the test holds: back to what it has passed, or further from what it is held against.
+ * A value that was rounded down is held against the number whose remainder the test finds large. A weighed test is
+ * taken to mean its weight, unless it leads back.
+ */
+function directionOf(
+  reach: Reach,
+  value: Expression,
+  test: Expression,
+  isWeighed: boolean,
+): 'back' | 'away' | undefined {
+  const flow = flowOf(reach);
+  const [greater, lesser] = orderOf(test);
+  if (!greater || !lesser) return undefined;
+  const isPlain = (each: Carrier): boolean => flow.isCopy(each) || flow.isBuiltin(each, /^convert_/);
+  const isScaled = (each: Carrier): boolean => isPlain(each) || isOperation(each, '*', '<<');
+  const namesOf = (end: Expression) =>
+    flow.sourcesOf([end], isPlain).map((each) => (isComputed(each) && !variableOf(each) ? reach.quote(each) : each));
+  const isSame = (one: Expression, other: Expression): boolean =>
+    namesOf(one).some((name) => !/^[\d.]/.test(typeof name === 'string' ? name : '') && namesOf(other).includes(name));
+  const isMadeOfValue = (side: Expression): boolean =>
+    flow.sourcesOf([side], isScaled).includes(variableOf(value) ?? value) ||
+    reach.quote(definitionOf(side)) === reach.quote(definitionOf(value));
+  if (isMadeOfValue(greater)) return 'back';
+  if (isWeighed) return 'away';
+  // The sign's -1 is the usual way to round a negative number otherwise.
+  if (numberIn(greater) === 0) return 'back';
+  const firstOperands = (carriers: Carrier[], operators: string[], names: RegExp): Expression[] =>
+    carriers.flatMap((each) =>
+      isOperation(each, ...operators) ? each.left : flow.isBuiltin(each, names) ? each.operands.slice(0, 1) : [],
+    );
+  const wholes = firstOperands(flow.sourcesOf([value], isPlain), ['/', '>>'], ROUNDS_DOWN);
+  const rests = firstOperands(flow.sourcesOf([greater], isScaled), ['%', '&', '-'], /^(fract|fmod)$/);
+  const isRounded = wholes.some((whole) => rests.some((rest) => isSame(whole, rest)));
+  return isRounded || isMadeOfValue(lesser) ? 'away' : undefined;
+}
+
+/** Comparisons that are added to other values. A count may mean to go down, but not to pass 0 unless it is turned round. */
+function checkSums(checks: Checks, tests: Set<Expression>, negative: Set<Carrier>): void {
   const { reach } = checks;
   const flow = flowOf(reach);
-  for (const step of flow.expressions) {
-    if (!isOperation(step, '+') || step.kind !== 'assign') continue;
-    const [counter, test] = [variableOf(step.left), definitionOf(step.right)];
-    if (!counter?.initializer || !tests.has(test) || (numberIn(counter.initializer) ?? 0) <= 0) continue;
-    if (changesOf(counter).length > 1) continue;
-    const copies = flow.downstream([counter], (each) => flow.isCopy(each));
-    for (const store of copies) {
-      if (!isComputed(store) || store.kind !== 'assign' || spaceOf(store.left) !== 'global') continue;
-      const site = checks.addSites(step, ['below-zero'], { operand: reach.quote(test) });
-      watch(checks, store.right, 'below_zero', site, 'if (v < 0) { ks_report(ks, site, v, 0, 0); break; }');
+  const isPlain = (each: Carrier): boolean =>
+    flow.isCopy(each) || flow.isBuiltin(each, /^(convert|as)_/) || (isOperation(each, '*') && negative.has(each));
+  const isPartOfCount = (each: Carrier): boolean =>
+    negative.has(each) || flow.isCopy(each) || isOperation(each, '+') || isStepped(each);
+  for (const test of tests) {
+    const same = flow.downstream([test], isPlain);
+    const isWeighed = [...same].some((each) => isOperation(each, '*'));
+    for (const sum of new Set([...same].flatMap((each) => flow.outputsOf(each)))) {
+      if (!isOperation(sum, '+') || negative.has(sum) || same.has(sum.left) === same.has(sum.right)) continue;
+      const value = same.has(sum.left) ? sum.right : sum.left;
+      const direction = directionOf(reach, value, test, isWeighed);
+      if (direction === 'away') watchTest(checks, test, sum);
+      const parts = flow.sourcesOf([value], (each) => isPartOfCount(each) && !isVectorTest(flow, each));
+      const isTally = sum.kind === 'assign' && spaceOf(sum.left) === 'global';
+      const isCount = isTally || parts.every((each) => isPartOfCount(each) && !flow.isLoad(each));
+      const isTurned = [...flow.downstream([sum])].some((each) => isSigned(flow, each));
+      if (direction || !isCount || isTurned || isUnsigned(sum.type)) continue;
+      const site = checks.addSites(sum, ['below-zero'], { operand: reach.quote(test) });
+      watch(checks, sum, 'below_zero', site, 'if (v < 0) { ks_report(ks, site, v, 0, 0); break; }');
     }
   }
 }
@@ -152,9 +223,8 @@ export function checkVectorTests(checks: Checks): void {
       unwatched.delete(test);
       const way = [...flow.downstream([test], (each) => sources.has(each))].filter(isComputed);
       const use = way.find((each) => isCounting(flow, each)) ?? node;
-      const site = checks.addSites(use, ['minus-one'], { operand: reach.quote(test) });
-      watch(checks, test, 'truth', site, 'if (v) { ks_report(ks, site, i, 0, 0); break; }');
+      watchTest(checks, test, use);
     }
   }
-  checkCountdowns(checks, unwatched);
+  checkSums(checks, unwatched, negative);
 }

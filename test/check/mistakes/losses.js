@@ -230,4 +230,71 @@ export const LOSSES = [
     ),
     { note: true },
   ],
+  [
+    'misleading-expression',
+    'a comparison that is added to round a quotient',
+    colours(
+      'int4 v = convert_int4(src[i]) * 5, q = v >> 3, r = v & 7;\nq «+¦-»= r > 3; // here\ndst[i] = convert_uchar4_sat(q);',
+    ),
+    RGBA,
+  ],
+  [
+    'misleading-expression',
+    'a comparison that is added to round a float',
+    `int4 nearest(float4 f) { int4 n = convert_int4(f);\nreturn n «+¦-» (f - convert_float4(n) >= 0.5f); // here\n}\n` +
+      colours('dst[i] = convert_uchar4_sat(nearest(convert_float4(src[i]) * 0.37f));'),
+    RGBA,
+  ],
+  [
+    'misleading-expression',
+    'a step towards the frame',
+    colours(
+      'short4 bg = convert_short4(src[0]), v = convert_short4(src[i]);\nbg «+¦-»= v > bg; // here\ndst[i] = convert_uchar4_sat(bg);',
+    ),
+    RGBA,
+  ],
+  [
+    'misleading-expression',
+    'a comparison that weighs a bonus',
+    colours(
+      'int4 v = convert_int4(src[i]), m = convert_int4(src[0]);\nv «+¦-»= 50 * (m > 100); // here\ndst[i] = convert_uchar4_sat(v);',
+    ),
+    RGBA,
+  ],
+  [
+    'misleading-expression',
+    'a count in a struct',
+    'typedef struct { int4 hits; int n; } Tally;\nvoid add(Tally *t, int4 v) {\nt->hits «+¦-»= v > 100; // here\nt->n++; }\n' +
+      colours(
+        `Tally t = {0}; ${WINDOW} add(&t, convert_int4(${NEAR})); dst[i] = convert_uchar4_sat(t.hits * 255 / t.n);`,
+      ),
+    RGBA,
+  ],
+  [
+    'vector-offset-drops-remainder',
+    'an index that is masked',
+    inFours('int o = y * w + 4 * x;\nvstore4(~vload4(0, src + («o & ~3¦o»)), 0, dst + o); // here'),
+    QUARTERS,
+  ],
+  [
+    'vector-offset-drops-remainder',
+    'a pointer to whole vectors',
+    inFours(
+      'int o = y * w + 4 * x; global const uchar *p = src + «o / 4 * 4¦o»;\nvstore4(~vload4(0, p), 0, dst + o); // here',
+    ),
+    QUARTERS,
+  ],
+  [
+    'float-digits-cancel',
+    'squares between 2^23 and 2^24',
+    floats(
+      `float s = 0, q = 0; for (int j = 0; j < 3; j++) { float v = (int)${NEAR} / 64« + 3500¦ + j * 9»; s += v; q += v * v; } float m = s / 3;\ndst[i] = q / 3 - m * m; // here`,
+    ),
+    { note: true },
+  ],
+  [
+    'value-wraps-around',
+    'a sum that is scaled in place',
+    bytes(`«ushort¦uint» s = 0; for (int j = 0; j < 9; j++) s += ${NEAR};\ns *= 57; // here\ndst[i] = s >> 9;`),
+  ],
 ];

@@ -2,6 +2,9 @@
 import { BARRIER, inRows, OWN, ROWS } from '../sources.js';
 
 const FETCH = 'async_work_group_copy(row, src + y * w, w, 0)';
+const T24 = `local int t[24]; t[l] = ${OWN};`;
+const tree = (start, loop, end = 'if (!l) dst[y * w] = t[0] / w;') =>
+  inRows(`${start} ${BARRIER}\n${loop} // here\n${end}`);
 
 export const WORK_GROUPS = [
   [
@@ -69,5 +72,41 @@ export const WORK_GROUPS = [
       'global int *data',
     ),
     { ...ROWS(21), bindings: { data: 'input' } },
+  ],
+  [
+    'reduction-drops-values',
+    'a tree whose work-items do not own their cells',
+    tree(
+      T24,
+      `for (int s = 1; «s <= n / 2¦s < n»; s *= 2) { int at = 2 * s * l; if (at + s < n) t[at] += t[at + s]; ${BARRIER} }`,
+    ),
+    ROWS(24),
+  ],
+  [
+    'reduction-drops-values',
+    'a tree that goes between two arrays',
+    tree(
+      `local int a[32], b[32]; local int *t = a, *u = b; t[l] = ${OWN};`,
+      `for (int m = n; m > 1; m = «m¦(m + 1)» / 2) { if (l < «m¦(m + 1)» / 2) u[l] = t[2 * l] + (2 * l + 1 < m ? t[2 * l + 1] : 0); ${BARRIER} local int *o = t; t = u; u = o; }`,
+    ),
+    ROWS(24),
+  ],
+  [
+    'reduction-drops-values',
+    'a maximum with its place',
+    tree(
+      `local int t[32], at[32]; t[l] = ${OWN}; at[l] = l;`,
+      `for (int s = «n / 2¦16»; s; s /= 2) { if (l < s && l + s < n && t[l + s] > t[l]) { t[l] = t[l + s]; at[l] = at[l + s]; } ${BARRIER} }`,
+      'if (!l) dst[y * w] = at[0];',
+    ),
+    ROWS(24),
+  ],
+  [
+    'copy-not-awaited',
+    'the row that is read is the one still on its way',
+    inRows(
+      `local uchar t[2][21]; event_t e[2]; e[0] = async_work_group_copy(t[0], src, w, 0); int sum = 0; for (int j = 0; j < 3; j++) {\ne[~j & 1] = async_work_group_copy(t[~j & 1], src + (j + y / 2) * w, w, 0); // here\nwait_group_events(1, &e[j & 1]); sum += t[«~¦»j & 1][l]; ${BARRIER} } wait_group_events(1, &e[1]); dst[y * w + l] = sum / 3;`,
+    ),
+    ROWS(21),
   ],
 ];
