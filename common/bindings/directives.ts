@@ -101,6 +101,13 @@ function requirement(annotation: Annotation): Requirement {
   return { text: condition.trim(), reason, line: annotation.line };
 }
 
+function choice<Word extends string>(annotation: Annotation, text: string, words: readonly Word[], usual: Word) {
+  const problem = `is not ${words.slice(0, -1).join(', ')} or ${words.at(-1)}`;
+  const word =
+    words.find((each) => each === text) ?? refuseLine(annotation, problem, `// @${annotation.name} ${usual}`);
+  return { text: word, line: annotation.line };
+}
+
 /** Doxygen has a `@param` too: `// @param src the input`. Only a line with `=` after the name is ours. */
 const isProse = ({ name, text }: Annotation): boolean => name === 'param' && !/^\w+\s*=/.test(text.trim());
 
@@ -121,26 +128,9 @@ export function readDirectives(annotations: readonly Annotation[]): Directives {
     else if (name === 'require') directives.require.push(requirement(annotation));
     else if (field) directives[field] = { text, line };
     else if (name === 'result' && /^[\w.]+$/.test(text)) directives.result = { text, line };
-    else if (name === 'axes')
-      directives.axes = {
-        text: text === 'xy' || text === 'xyz' ? text : refuseLine(annotation, 'is not xy or xyz', '// @axes xyz'),
-        line,
-      };
-    else if (name === 'reduces')
-      directives.reduces = {
-        text:
-          text === 'time' || text === 'channel'
-            ? text
-            : refuseLine(annotation, 'is not time or channel', '// @reduces time'),
-        line,
-      };
-    else if (name === 'round') {
-      const rounding = ROUNDINGS.find((each) => each === text);
-      directives.round = {
-        text: rounding ?? refuseLine(annotation, 'is not exact, local or opencv', '// @round local'),
-        line,
-      };
-    }
+    else if (name === 'axes') directives.axes = choice(annotation, text, ['xy', 'xyz'], 'xyz');
+    else if (name === 'reduces') directives.reduces = choice(annotation, text, ['time', 'channel'], 'time');
+    else if (name === 'round') directives.round = choice(annotation, text, ROUNDINGS, 'local');
   }
   return directives;
 }

@@ -9,7 +9,7 @@ import { templateOf } from './encode.js';
 import { peekBinding, type ChosenBinding } from './infer.js';
 import { leavesOf, type Layout } from './layout.js';
 import type { Memory, PlannedValue } from './plan.js';
-import { isIntegerScalar, isWritable, kindOf } from './signature.js';
+import { isIntegerScalar, kindOf } from './signature.js';
 import { suggestionsFor } from './suggestions.js';
 import { asTyped } from './terms.js';
 
@@ -98,7 +98,7 @@ function controlOf(facts: RowFacts): Control {
   const rows = parameter.usage.used ? gridOf(chosen.text, resolved) : undefined;
   if (rows) return { kind: 'grid', rows };
   const raw = rawLayoutOf(chosen.text, resolved);
-  return { kind: 'memory', writable: isWritable(parameter), suggestions, ...(raw && { raw }) };
+  return { kind: 'memory', suggestions, ...(raw && { raw }) };
 }
 
 export function parameterRow(facts: RowFacts): ArgumentRow {

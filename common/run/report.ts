@@ -23,7 +23,7 @@ export type Control =
   /** Small read-only contents, such as a mask. Its binding is a list of rows. */
   | { kind: 'grid'; rows: number[][] }
   /** A buffer or image. `suggestions` are bindings that would fit. `raw` reads the files of a `bytes(…)` as pictures. */
-  | { kind: 'memory'; writable: boolean; suggestions: string[]; raw?: RawLayout }
+  | { kind: 'memory'; suggestions: string[]; raw?: RawLayout }
   | { kind: 'sampler' }
   | { kind: 'text'; suggestions: string[] };
 

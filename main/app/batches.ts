@@ -2,19 +2,13 @@
 import { join } from 'node:path';
 import type { BatchFailure, BatchObserver, BatchProgress } from '../../common/run/batch.js';
 import { runBatch } from '../engine/batch/batch.js';
-import type { DeviceManager } from '../engine/device-manager.js';
-import type { ChosenPaths } from './chosen-paths.js';
+import type { AppParts } from './app-parts.js';
 import type { Handlers } from './gate.js';
 import { OneAtATime } from './one-at-a-time.js';
-import type { WorkbenchWindow } from './window.js';
 
 const TELLING_MS = 200;
 
-export function batchHandlers(
-  engine: DeviceManager,
-  window: WorkbenchWindow,
-  chosen: ChosenPaths,
-): Pick<Handlers, 'runBatch' | 'cancelBatch'> {
+export function batchHandlers({ engine, window, chosen }: AppParts): Pick<Handlers, 'runBatch' | 'cancelBatch'> {
   const alone = new OneAtATime('A batch is running already.');
   return {
     runBatch: (request, within) =>

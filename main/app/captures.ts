@@ -11,12 +11,10 @@ import { attempt, unwrap } from '../../common/findings/failure.js';
 import { folderOf } from '../engine/capture/folder.js';
 import { readOrder } from '../engine/capture/order.js';
 import { DeviceManager } from '../engine/device-manager.js';
+import type { AppParts } from './app-parts.js';
 import type { CaptureCalls, CaptureThread, MainThread } from './capture-thread.js';
-import type { ChosenPaths } from './chosen-paths.js';
 import type { Handlers } from './gate.js';
 import { OneAtATime } from './one-at-a-time.js';
-import type { UtilityHosts } from './utility-hosts.js';
-import type { WorkbenchWindow } from './window.js';
 
 type Answer<Name extends keyof CaptureCalls> = Awaited<ReturnType<CaptureCalls[Name]>>;
 
@@ -34,11 +32,7 @@ function startThread(served: MainThread, onEnd: () => void) {
   return { worker, calls };
 }
 
-export function captureHandlers(
-  hosts: UtilityHosts,
-  window: WorkbenchWindow,
-  chosen: ChosenPaths,
-): Pick<Handlers, keyof CaptureApi> {
+export function captureHandlers({ hosts, window, chosen }: AppParts): Pick<Handlers, keyof CaptureApi> {
   let thread: ReturnType<typeof startThread> | undefined;
   let engine: DeviceManager | undefined;
   const alone = new OneAtATime('A capture is at work already.');

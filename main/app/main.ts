@@ -1,6 +1,7 @@
 /** The desktop app's entry point. */
 import { app, dialog } from 'electron';
 import { DeviceManager } from '../engine/device-manager.js';
+import { OpenWork } from '../engine/door/open-work.js';
 import { ChosenPaths } from './chosen-paths.js';
 import { commandLineFiles } from './command-line.js';
 import { openGate } from './gate.js';
@@ -18,7 +19,7 @@ function start(): void {
 
   servePage();
   const window = new WorkbenchWindow();
-  openGate(window.page, windowApi({ engine, hosts, window, chosen }), (path) => chosen.add(path));
+  openGate(window.page, windowApi({ engine, hosts, window, chosen, work: new OpenWork() }), (path) => chosen.add(path));
   function openAsked(paths: string[]): void {
     for (const path of paths) chosen.add(path);
     window.send({ kind: 'open-asked', paths });

@@ -1,17 +1,14 @@
 import { attempt, Failure } from '../../common/findings/failure.js';
-import type { DeviceManager } from '../engine/device-manager.js';
-import type { OpenWork } from '../engine/door/open-work.js';
 import { withBestProfiled, writeReports } from '../engine/reports.js';
-import type { ChosenPaths } from './chosen-paths.js';
+import type { AppParts } from './app-parts.js';
 import type { Handlers } from './gate.js';
-import type { WorkbenchWindow } from './window.js';
 
-export function timingHandlers(
-  engine: DeviceManager,
-  window: WorkbenchWindow,
-  chosen: ChosenPaths,
-  work: OpenWork,
-): Pick<Handlers, 'profile' | 'tune' | 'writeReport'> {
+export function timingHandlers({
+  engine,
+  window,
+  chosen,
+  work,
+}: AppParts): Pick<Handlers, 'profile' | 'tune' | 'writeReport'> {
   return {
     profile: (request, options) => engine.profile(request, options),
     async tune(request, options) {

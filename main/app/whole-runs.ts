@@ -1,22 +1,19 @@
 /** The window's run over a whole file: one at a time, and writing only where the user chose. */
 import type { UnitProgress } from '../../common/run/whole.js';
-import type { DeviceManager } from '../engine/device-manager.js';
-import type { OpenWork } from '../engine/door/open-work.js';
 import { runCourse } from '../engine/result-course.js';
 import { runWhole } from '../engine/whole-run.js';
-import type { ChosenPaths } from './chosen-paths.js';
+import type { AppParts } from './app-parts.js';
 import type { Handlers } from './gate.js';
 import { OneAtATime } from './one-at-a-time.js';
-import type { WorkbenchWindow } from './window.js';
 
 const TELLING_MS = 100;
 
-export function wholeRunHandlers(
-  engine: DeviceManager,
-  window: WorkbenchWindow,
-  chosen: ChosenPaths,
-  work: OpenWork,
-): Pick<Handlers, 'runWhole' | 'runCourse' | 'cancelWhole'> {
+export function wholeRunHandlers({
+  engine,
+  window,
+  chosen,
+  work,
+}: AppParts): Pick<Handlers, 'runWhole' | 'runCourse' | 'cancelWhole'> {
   const alone = new OneAtATime('A whole file is being run already.');
   let toldAt = 0;
   const onProgress = (progress: UnitProgress) => {

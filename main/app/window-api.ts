@@ -5,14 +5,12 @@ import { nativeTheme } from 'electron';
 import { attempt, unwrap, type Outcome } from '../../common/findings/failure.js';
 import type { HeldRef, PictureRef } from '../../common/references.js';
 import type { RunReport } from '../../common/run/report.js';
-import type { DeviceManager } from '../engine/device-manager.js';
-import { OpenWork } from '../engine/door/open-work.js';
 import type { ReadingJob } from '../engine/door/reads.js';
 import { listLibrary } from '../engine/library.js';
 import { writeText } from '../engine/text-files.js';
+import type { AppParts } from './app-parts.js';
 import { batchHandlers } from './batches.js';
 import { captureHandlers } from './captures.js';
-import type { ChosenPaths } from './chosen-paths.js';
 import { holdClipboard, lastPaste } from './clipboard.js';
 import { commandLineFiles } from './command-line.js';
 import { Dialogs } from './dialogs.js';
@@ -21,25 +19,16 @@ import { Thumbnails } from './gallery/thumbnails.js';
 import type { Handlers } from './gate.js';
 import { showMenu } from './menu.js';
 import { timingHandlers } from './timing-calls.js';
-import type { UtilityHosts } from './utility-hosts.js';
 import { wholeRunHandlers } from './whole-runs.js';
-import type { WorkbenchWindow } from './window.js';
 import { workFileHandlers } from './work-files.js';
-
-interface AppParts {
-  engine: DeviceManager;
-  hosts: UtilityHosts;
-  window: WorkbenchWindow;
-  chosen: ChosenPaths;
-}
 
 /** A finding may lead the user into a header, to edit it. An include of any other kind of file opens nothing to the page. */
 const HEADER = /\.(h|hh|hpp|hxx|c|cl|clh|ocl|opencl|cuh|inc|inl|def)$/i;
 
-export function windowApi({ engine, hosts, window, chosen }: AppParts): Handlers {
+export function windowApi(parts: AppParts): Handlers {
+  const { engine, hosts, window, chosen, work } = parts;
   const dialogs = new Dialogs(window.frame, chosen);
   const thumbnails = new Thumbnails(hosts.launch);
-  const work = new OpenWork();
   const save = (picture: PictureRef, path: string) =>
     attempt(async () =>
       unwrap(await work.door(picture).write(chosen.admitExport(path), (to) => engine.save(picture, to))),
@@ -80,13 +69,13 @@ export function windowApi({ engine, hosts, window, chosen }: AppParts): Handlers
     chooseOpenPath: (dialog) => dialogs.open(dialog),
     chooseSavePath: (dialog) => dialogs.save(dialog),
     library: listLibrary,
-    ...timingHandlers(engine, window, chosen, work),
-    ...workFileHandlers(window, chosen, work),
+    ...timingHandlers(parts),
+    ...workFileHandlers(parts),
     example: (name) => attempt(() => copyExample(name)),
     thumbnail: (name, mayBeMade) => attempt(() => thumbnails.of(name, mayBeMade)),
-    ...batchHandlers(engine, window, chosen),
-    ...wholeRunHandlers(engine, window, chosen, work),
-    ...captureHandlers(hosts, window, chosen),
+    ...batchHandlers(parts),
+    ...wholeRunHandlers(parts),
+    ...captureHandlers(parts),
     writeCsv(path, rows) {
       // Escaping every cell would turn negative numbers into text.
       const text = stringify(rows, { header: true, cast: { string: (value) => ({ value, escape_formulas: true }) } });

@@ -3,16 +3,14 @@ import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { freeName } from '../../common/file-names.js';
 import { attempt } from '../../common/findings/failure.js';
-import type { OpenWork } from '../engine/door/open-work.js';
 import { readProject, writeProject } from '../engine/project-file.js';
 import { readSourceFile, stampOf, writeSourceFile } from '../engine/text-files.js';
-import type { ChosenPaths } from './chosen-paths.js';
+import type { AppParts } from './app-parts.js';
 import { FileWatch } from './file-watch.js';
 import type { Handlers } from './gate.js';
 import { readSession, writeSession } from './session-file.js';
-import type { WorkbenchWindow } from './window.js';
 
-export function workFileHandlers(window: WorkbenchWindow, chosen: ChosenPaths, work: OpenWork) {
+export function workFileHandlers({ window, chosen, work }: AppParts) {
   const watch = new FileWatch(window);
 
   async function openProject(path: string) {
