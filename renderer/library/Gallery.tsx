@@ -42,7 +42,6 @@ function Preview({ state }: { state: Thumbnail }) {
       title="A preview is made once, on your device. The entry can be used now."
     >
       <Hourglass size={16} />
-      <span>{state ? 'Making a preview…' : 'Preview to come'}</span>
     </div>
   );
 }
