@@ -35,3 +35,12 @@ export function unwrap<T>(outcome: Outcome<T>): T {
   if (!outcome.ok) throw new Failure(outcome.findings);
   return outcome.value;
 }
+
+/** For work whose failure needs no explaining. */
+export function tried<T>(work: () => T): T | undefined {
+  try {
+    return work();
+  } catch {
+    return undefined;
+  }
+}

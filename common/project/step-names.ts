@@ -1,4 +1,5 @@
 import { tokenize, type Token } from '../bindings/tokens.js';
+import { tried } from '../findings/failure.js';
 
 export const STEP_NAME_RULE = 'letters, digits and _, with no digit first, and neither input nor original';
 
@@ -21,14 +22,8 @@ export function freeStepName(wanted: string, taken: readonly string[]): string {
   return name;
 }
 
-function tokensOf(text: string): Token[] {
-  try {
-    return tokenize(text);
-  } catch {
-    // The run says what is wrong with it.
-    return [];
-  }
-}
+/** The run says what is wrong with a text that has none. */
+const tokensOf = (text: string): Token[] => tried(() => tokenize(text)) ?? [];
 
 /** A binding or a size, with `from.output` turned into `to.output`. */
 export function renameStepIn(text: string, from: string, to: string): string {

@@ -92,8 +92,6 @@ export interface PassReport {
   takesVolume?: true;
   /** It runs on each of so many slices. */
   slices?: number;
-  /** It takes an output of its own from the frame or slice before. */
-  carriesOver?: true;
   /** How far it reads around a pixel, with all of its repeats. Missing where that is not known. */
   halo?: Halo;
   /** The number of launches in all slices and rounds, where it repeats or is in a loop. */

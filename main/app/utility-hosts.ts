@@ -2,7 +2,7 @@
 import { constants, setPriority } from 'node:os';
 import type { Readable } from 'node:stream';
 import { MessageChannelMain, utilityProcess, type UtilityProcess, type WebContents } from 'electron';
-import { attempt } from '../../common/findings/failure.js';
+import { attempt, tried } from '../../common/findings/failure.js';
 import { VIEW_PORT_CHANNEL } from '../../common/ipc-channels.js';
 import type { Launcher } from '../engine/launcher.js';
 
@@ -14,15 +14,10 @@ function causeOf(code: number): string {
 
 /** `UtilityProcess.kill` sends only SIGTERM. */
 function killOutright(child: UtilityProcess): void {
-  if (child.pid === undefined) {
-    child.once('spawn', () => killOutright(child));
-    return;
-  }
-  try {
-    process.kill(child.pid, 'SIGKILL');
-  } catch {
-    // It has ended, and its exit event is on the way.
-  }
+  const { pid } = child;
+  if (pid === undefined) child.once('spawn', () => killOutright(child));
+  // It may have ended, with its exit event on the way.
+  else tried(() => process.kill(pid, 'SIGKILL'));
 }
 
 export class UtilityHosts {

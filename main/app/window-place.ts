@@ -3,6 +3,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { app, screen, type BrowserWindow } from 'electron';
 import * as z from 'zod';
+import { tried } from '../../common/findings/failure.js';
 
 const PREFERRED = { width: 1600, height: 1000 };
 
@@ -27,9 +28,6 @@ export function lastPlace(): Partial<Place> {
 }
 
 export function keepPlace(frame: BrowserWindow): void {
-  try {
-    writeFileSync(file(), JSON.stringify({ ...frame.getNormalBounds(), maximized: frame.isMaximized() }));
-  } catch {
-    // A full disk is no reason to keep the window from closing.
-  }
+  // A full disk is no reason to keep the window from closing.
+  tried(() => writeFileSync(file(), JSON.stringify({ ...frame.getNormalBounds(), maximized: frame.isMaximized() })));
 }

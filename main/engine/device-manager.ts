@@ -96,18 +96,14 @@ export class DeviceManager implements EngineApi {
     return outcome.ok ? outcome.value : emptyReport(outcome.findings);
   }
 
-  async profile(request: RunRequest, options: ProfileOptions = {}): Promise<ProfileReport> {
-    const outcome = await this.timeAlone(request, async (supervision) =>
-      (await import('./profile.js')).profile(request, options, supervision),
-    );
-    return outcome.ok ? outcome.value : studyOf(request, emptyReport(outcome.findings));
+  profile(request: RunRequest, options: ProfileOptions = {}): Promise<ProfileReport> {
+    return this.timeAlone(request, async (lent) => (await import('./profile.js')).profile(request, options, lent));
   }
 
-  async tune(request: RunRequest, options: TuneOptions = {}, onProgress?: TuneProgress): Promise<Study> {
-    const outcome = await this.timeAlone(request, async (supervision) =>
-      (await import('./tune.js')).tune(request, options, supervision, onProgress),
+  tune(request: RunRequest, options: TuneOptions = {}, onProgress?: TuneProgress): Promise<Study> {
+    return this.timeAlone(request, async (lent) =>
+      (await import('./tune.js')).tune(request, options, lent, onProgress),
     );
-    return outcome.ok ? outcome.value : studyOf(request, emptyReport(outcome.findings));
   }
 
   /** Runs the request, and writes what the run did as a stand-alone program. Probes are left out. */
@@ -218,7 +214,7 @@ export class DeviceManager implements EngineApi {
   }
 
   /** Timings disturb each other, so these jobs wait their turn. */
-  private timeAlone<T>(request: RunRequest, work: (supervision: Supervision) => Promise<T>): Promise<Outcome<T>> {
+  private timeAlone(request: RunRequest, work: (supervision: Supervision) => Promise<Study>): Promise<Study> {
     const number = ++this.serial;
     const isStopped = () => number <= this.stoppedAt;
     const lending = attempt(() => this.lend([request.input]));
@@ -226,7 +222,7 @@ export class DeviceManager implements EngineApi {
       const lent = await lending;
       const startHost = (env?: NodeJS.ProcessEnv) => this.aside(unwrap(lent), env);
       const done = await attempt(() => work({ startHost, nextNumber: () => ++this.serial, isStopped }));
-      return done.ok || !isStopped() ? done : { ok: false as const, findings: stoppedReport().findings };
+      return done.ok ? done.value : studyOf(request, isStopped() ? stoppedReport() : emptyReport(done.findings));
     });
   }
 

@@ -1,11 +1,12 @@
 /** A capture, in the place of the workbench. */
 import { Download } from 'lucide-react';
 import { useEffect } from 'react';
-import { Group, Panel, Separator } from 'react-resizable-panels';
+import { Panel } from 'react-resizable-panels';
 import type { CaptureSummary } from '../../common/capture/views/protocol.js';
 import { nameOf } from '../model/paths.js';
 import { CommandButton } from '../ui/CommandButton.js';
 import { CommandItems, Menu } from '../ui/Menu.js';
+import { Split } from '../ui/Split.js';
 import { Calls, focusCalls } from './Calls.js';
 import { Details } from './Details.js';
 import { ProgramOutput, Reports } from './Reports.js';
@@ -55,23 +56,21 @@ function Views({ summary }: { summary: CaptureSummary }) {
   return (
     <>
       {summary.lanes.length > 0 && <Timeline summary={summary} />}
-      <Group orientation="horizontal" className="views">
+      <Split id="capture-columns" label="the selected call" orientation="horizontal">
         <Panel id="capture-lists" defaultSize="60%" minSize={460}>
-          <Group orientation="vertical">
+          <Split id="capture-rows" label="the findings" orientation="vertical">
             <Panel id="capture-calls" minSize={120}>
               <Calls />
             </Panel>
-            <Separator className="sash" aria-label="Resize the findings" />
             <Panel id="capture-reports" defaultSize="36%" minSize={90}>
               <Reports summary={summary} />
             </Panel>
-          </Group>
+          </Split>
         </Panel>
-        <Separator className="sash" aria-label="Resize the selected call" />
         <Panel id="capture-details" minSize={280}>
           <Details />
         </Panel>
-      </Group>
+      </Split>
     </>
   );
 }

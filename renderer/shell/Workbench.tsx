@@ -1,5 +1,4 @@
-import type { ReactNode } from 'react';
-import { Group, Panel, Separator, useDefaultLayout, type Orientation } from 'react-resizable-panels';
+import { Panel } from 'react-resizable-panels';
 import { SettingsPane } from '../arguments/SettingsPane.js';
 import { Transport } from '../camera/Transport.js';
 import { CaptureView } from '../capture/CaptureView.js';
@@ -13,6 +12,7 @@ import { PassesPanel } from '../passes/PassesPanel.js';
 import { DialogHost } from '../ui/Dialog.js';
 import { panels } from '../ui/layout.js';
 import { Notices } from '../ui/Notices.js';
+import { Split } from '../ui/Split.js';
 import { useWorkbench } from '../ui/use-workbench.js';
 import { Viewer } from '../viewer/Viewer.js';
 import { BottomPanel } from './BottomPanel.js';
@@ -22,32 +22,6 @@ import './layout.css';
 
 /** The height of a pane's bar, which is what stays of a collapsed panel. */
 const BAR = 32;
-
-/** Two panels, whose sizes are remembered. */
-function Split({
-  id,
-  label,
-  orientation,
-  children,
-}: {
-  id: string;
-  /** What the line between them resizes. */
-  label: string;
-  orientation: Orientation;
-  children: [ReactNode, ReactNode];
-}) {
-  const { defaultLayout, onLayoutChanged } = useDefaultLayout({
-    id,
-    storage: localStorage,
-  });
-  return (
-    <Group id={id} orientation={orientation} defaultLayout={defaultLayout} onLayoutChanged={onLayoutChanged}>
-      {children[0]}
-      <Separator className="sash" aria-label={`Resize ${label}`} />
-      {children[1]}
-    </Group>
-  );
-}
 
 function Stage() {
   const findings = useWorkbench((state) => state.deviceFindings);

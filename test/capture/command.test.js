@@ -117,7 +117,6 @@ describe('a wasteful loop', () => {
       parameter: 'from',
       from: 0,
       to: 15360,
-      contents: { path: expect.stringMatching(/^contents/) },
     });
   });
 

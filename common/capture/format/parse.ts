@@ -1,6 +1,6 @@
 /** From a capture's text to its data. What does not fit the schema is refused with its place. */
 import type * as z from 'zod';
-import { fail } from '../../findings/failure.js';
+import { fail, tried } from '../../findings/failure.js';
 import { CALLS_FILE, callSchema, CAPTURE_VERSION, MANIFEST_FILE, manifestSchema } from './schema.js';
 import type { Call, Manifest } from './schema.js';
 
@@ -8,13 +8,8 @@ export function refuseDamaged(cause: string): never {
   return fail('capture-damaged', { message: `The capture is damaged: ${cause}.` });
 }
 
-function jsonOf(text: string, where: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return refuseDamaged(`${where} is not JSON`);
-  }
-}
+const jsonOf = (text: string, where: string): unknown =>
+  tried((): unknown => JSON.parse(text)) ?? refuseDamaged(`${where} is not JSON`);
 
 function checked<T>(schema: z.ZodType<T>, json: unknown, where: string): T {
   const { data, error } = schema.safeParse(json);

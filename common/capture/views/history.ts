@@ -1,5 +1,5 @@
 /** Who made, wrote, read and released each memory object. */
-import { contentsPath, type Capture } from '../format/schema.js';
+import type { Capture } from '../format/schema.js';
 import { kernelSourceOf, parameterName } from '../trace/kernel-source.js';
 import { addTo, objectsOf, type MemoryObject } from '../trace/objects.js';
 import { usesOf } from '../trace/uses.js';
@@ -14,8 +14,6 @@ export interface MemoryEvent {
   parameter?: string;
   /** Set where it is another object, which shares these bytes, that the call names. */
   through?: number;
-  /** What the launch read or left, as a path inside the capture, and the object that the file holds. */
-  contents?: { path: string; memory: number };
 }
 
 export interface MemoryHistory extends MemoryObject {
@@ -36,19 +34,17 @@ export function historiesOf(capture: Capture): MemoryHistory[] {
     });
     addTo(families, memory.root, histories.get(memory.id)!);
   }
-  capture.calls.forEach(({ name, memory = 0, object = 0, status, before, after }, call) => {
+  capture.calls.forEach(({ name, memory = 0, object = 0, status }, call) => {
     if (!status && name.startsWith('clEnqueueMap')) histories.get(memory)?.events.push({ call, action: 'map' });
     for (const use of byCall.get(call) ?? []) {
       const { direction, argument } = use;
       const source = kernelSourceOf(objects, objects.launches.get(call)?.kernel);
       const parameter = argument === undefined ? undefined : parameterName(source, argument);
-      const stored = (direction === 'read' ? before : after)?.find((each) => each.arguments.includes(argument ?? -1));
-      const contents = stored && { path: contentsPath(stored.file), memory: stored.memory };
       for (const { id, offset, bytes, made, released = Infinity, events } of families.get(use.memory.root) ?? []) {
         const [from, to] = [Math.max(0, use.from - offset), Math.min(bytes, use.to - offset)];
         const through = id === use.memory.id ? undefined : use.memory.id;
         if (from < to && (!through || (made < call && call < released)))
-          events.push({ call, action: direction, from, to, parameter, through, contents });
+          events.push({ call, action: direction, from, to, parameter, through });
       }
     }
     if (!status && name === 'clEnqueueUnmapMemObject') histories.get(memory)?.events.push({ call, action: 'unmap' });

@@ -3,6 +3,7 @@ import { createReadStream } from 'node:fs';
 import { createInterface } from 'node:readline';
 import type { Call, Frame, Manifest } from '../../../common/capture/format/schema.js';
 import { addTo } from '../../../common/capture/trace/objects.js';
+import { tried } from '../../../common/findings/failure.js';
 
 export interface NativeFrame {
   module: string;
@@ -88,8 +89,8 @@ export async function readLog(path: string, firstCall: number, newId: () => numb
   const { calls } = log;
   const handles = new Handles(newId);
   for await (const text of createInterface({ input: createReadStream(path) })) {
-    // The file ends in zeros, perhaps after a line that the program's death cut short.
-    const line = text.includes('\0') ? undefined : lineOf(text);
+    // The file ends in zeros, perhaps after a line that the program's death or a full disk cut short.
+    const line = text.includes('\0') ? undefined : tried(() => JSON.parse(text) as Line);
     if (!line) break;
     if ('on' in line) {
       const { on, ...fields } = line;
@@ -105,13 +106,4 @@ export async function readLog(path: string, firstCall: number, newId: () => numb
     else log.folder = line.folder;
   }
   return log;
-}
-
-/** Nothing for a line that a full disk has cut short. */
-function lineOf(text: string): Line | undefined {
-  try {
-    return JSON.parse(text) as Line;
-  } catch {
-    return undefined;
-  }
 }

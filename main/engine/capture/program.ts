@@ -3,7 +3,7 @@ import { spawn, type ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import type { Manifest } from '../../../common/capture/format/schema.js';
-import { fail } from '../../../common/findings/failure.js';
+import { fail, tried } from '../../../common/findings/failure.js';
 import { systemCause } from '../../images/refusal.js';
 
 export interface ProgramOptions {
@@ -20,21 +20,15 @@ export interface ProgramOptions {
 }
 
 function childrenOf(pid: number): number[] {
-  try {
-    return readFileSync(`/proc/${pid}/task/${pid}/children`, 'utf8').split(' ').filter(Boolean).map(Number);
-  } catch {
-    return [];
-  }
+  const listed = tried(() => readFileSync(`/proc/${pid}/task/${pid}/children`, 'utf8')) ?? '';
+  return listed.split(' ').filter(Boolean).map(Number);
 }
 
 /** The program may be a script. It gets no process group, which would take the terminal from it. */
 function killTree(pid: number): void {
   const children = childrenOf(pid);
-  try {
-    process.kill(pid, 'SIGKILL');
-  } catch {
-    // It has just ended.
-  }
+  // It may have just ended.
+  tried(() => process.kill(pid, 'SIGKILL'));
   children.forEach(killTree);
 }
 

@@ -2,7 +2,7 @@
 import { realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve, sep } from 'node:path';
 import { hasEnding } from '../../../common/file-formats.js';
-import { fail } from '../../../common/findings/failure.js';
+import { fail, tried } from '../../../common/findings/failure.js';
 
 const IGNORES_CASE = process.platform === 'darwin' || process.platform === 'win32';
 
@@ -15,11 +15,8 @@ export interface Read {
 /** With every link followed, as far as the path exists. */
 export function realPathOf(path: string): string {
   const whole = resolve(path);
-  try {
-    return realpathSync.native(whole);
-  } catch {
-    return dirname(whole) === whole ? whole : join(realPathOf(dirname(whole)), basename(whole));
-  }
+  const real = tried(() => realpathSync.native(whole));
+  return real ?? (dirname(whole) === whole ? whole : join(realPathOf(dirname(whole)), basename(whole)));
 }
 
 /** The same for every path that leads to one name in one folder, before and after that is written. */
@@ -27,12 +24,8 @@ export const identityOf = (path: string): string => (IGNORES_CASE ? realPathOf(p
 
 /** Also sees through hard links and second mounts. Some network drives number every file 0. */
 function inodeOf(path: string): string | undefined {
-  try {
-    const { dev, ino } = statSync(path, { bigint: true });
-    return ino ? `${dev} ${ino}` : undefined;
-  } catch {
-    return undefined;
-  }
+  const { dev, ino } = tried(() => statSync(path, { bigint: true })) ?? {};
+  return ino ? `${dev} ${ino}` : undefined;
 }
 
 export class Door {

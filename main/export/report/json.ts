@@ -1,6 +1,6 @@
 /** The JSON report, which also serves as a baseline. Within a version, members are only ever added. */
 import * as z from 'zod';
-import { fail } from '../../../common/findings/failure.js';
+import { fail, tried } from '../../../common/findings/failure.js';
 import { hasErrors } from '../../../common/findings/finding.js';
 import { baselineSchema, type Baseline } from '../../../common/profile/baseline.js';
 import type { Study } from '../../../common/study.js';
@@ -50,12 +50,7 @@ const headSchema = z.object({ format: z.literal(FORMAT), version: z.number() });
 export function parseBaseline(text: string, file: string): Baseline {
   const refuse = (cause: string, fix = 'Make one with kernelscope profile --report FILE.json.') =>
     fail('file-unreadable', { message: `Cannot use ${file} as a baseline: ${cause}.`, fix });
-  let json: unknown;
-  try {
-    json = JSON.parse(text);
-  } catch {
-    refuse('it is not JSON, or is cut short');
-  }
+  const json = tried((): unknown => JSON.parse(text)) ?? refuse('it is not JSON, or is cut short');
   const { version } = headSchema.safeParse(json).data ?? refuse("it is not one of Kernelscope's reports");
   if (version > VERSION)
     refuse(`its format version is ${version}, and this Kernelscope reads up to ${VERSION}`, 'Use a newer Kernelscope.');

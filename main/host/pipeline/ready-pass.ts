@@ -10,7 +10,7 @@ import type { PassId } from '../../../common/ids.js';
 import { turnDials } from '../../../common/plan/dials.js';
 import { findKernel, refuseHidden, refuseKernel } from '../../../common/plan/kernel-choice.js';
 import type { Loop } from '../../../common/plan/loop.js';
-import { carriesOver, type PassPlan, type PictureSource } from '../../../common/plan/plan.js';
+import type { PassPlan, PictureSource } from '../../../common/plan/plan.js';
 import type { PassReport, RunReport } from '../../../common/run/report.js';
 import type { PassRequest, RunRequest } from '../../../common/run/request.js';
 import type { KernelFacts } from '../../../common/source/facts.js';
@@ -95,7 +95,6 @@ function describeReach(plan: PassPlan): Partial<PassReport> {
     ...(takesVolume && { takesVolume }),
     ...(slices && { slices }),
     ...(halo && { halo }),
-    ...(carriesOver(plan) && { carriesOver: true }),
   };
 }
 

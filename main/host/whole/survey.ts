@@ -13,8 +13,6 @@ import type { ReadyPass } from '../pipeline/ready-pass.js';
 
 export interface SurveyedOutput {
   name: string;
-  /** Its pass's place among those that run. */
-  pass: number;
   /** Missing for a table. */
   shape?: Shape;
   bytes: number;
@@ -46,10 +44,9 @@ export async function survey(context: JobContext, request: RunRequest, kind: str
   await context.takeThrough(request, undefined, { plans: kept.get(kind) });
   const { planned: passes, reporter } = context;
   reporter.enter('preparing');
-  const outputs = passes.flatMap((each, pass) =>
+  const outputs = passes.flatMap((each) =>
     sourcesOf(each).map(({ ref, shape, made }) => ({
       name: nameOfOutput(ref),
-      pass,
       shape: made.dimensions === 2 ? shape : undefined,
       bytes: made.bytes,
     })),

@@ -6,6 +6,7 @@ import { hash } from 'node:crypto';
 import { mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import * as z from 'zod';
+import { tried } from '../../../../common/findings/failure.js';
 import { draftOf } from '../../../images/replace-file.js';
 
 const RECORD_FOLDER = '.kernelscope';
@@ -64,13 +65,8 @@ export function stemOf(output: string): string {
 }
 
 /** An entry that is damaged, or of a later version, vouches for nothing. */
-export function readEntry<Entry>(path: string, schema: z.ZodType<Entry>): Entry | undefined {
-  try {
-    return schema.parse(JSON.parse(readFileSync(path, 'utf8')));
-  } catch {
-    return undefined;
-  }
-}
+export const readEntry = <Entry>(path: string, schema: z.ZodType<Entry>): Entry | undefined =>
+  tried(() => schema.parse(JSON.parse(readFileSync(path, 'utf8'))));
 
 /** Not flushed: an entry that a power cut loses costs only a run. The draft is named after `stem`. */
 export function writeEntry(path: string, entry: FileEntry | RowsEntry, stem: string): void {

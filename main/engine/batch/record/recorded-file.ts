@@ -1,5 +1,6 @@
 /** One output file of a batch, with its entry in the record. */
 import { chmodSync, renameSync, rmSync, statSync } from 'node:fs';
+import { tried } from '../../../../common/findings/failure.js';
 import { isZarr } from '../../../images/formats/zarr/folder.js';
 import { writing } from '../../../images/refusal.js';
 import { draftOf } from '../../../images/replace-file.js';
@@ -12,13 +13,7 @@ import type { Origins, OutputFile, Provenance } from './origins.js';
 export type Owner = 'nobody' | 'ours' | 'changed' | 'unrecorded';
 
 /** An empty file holds nothing to lose. */
-export function isVacant(path: string): boolean {
-  try {
-    return !statSync(path).size;
-  } catch {
-    return true;
-  }
-}
+export const isVacant = (path: string): boolean => !tried(() => statSync(path).size);
 
 export class RecordedFile implements OutputFile {
   readonly path: string;

@@ -7,19 +7,14 @@ import { copyFileSync, createReadStream, mkdirSync, readdirSync, renameSync, rmS
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
+import { tried } from '../../../../common/findings/failure.js';
 import { writing } from '../../../images/refusal.js';
 import { draftOf } from '../../../images/replace-file.js';
 import { sha256Of } from './contents.js';
 import { digestOf, stemOf } from './entries.js';
 import { isVacant, type Owner } from './recorded-file.js';
 
-export function namesIn(folder: string): string[] {
-  try {
-    return readdirSync(folder);
-  } catch {
-    return [];
-  }
-}
+export const namesIn = (folder: string): string[] => tried(() => readdirSync(folder)) ?? [];
 
 async function* linesOf(path: string): AsyncGenerator<string> {
   const input = createReadStream(path);
