@@ -24,7 +24,7 @@ const keyOfWhole = (ref: FileRef): string => JSON.stringify([ref.path, ref.page,
 
 export const keyOfFile = (ref: FileRef): string => keyOfWhole(ref) + keyOfPart(ref);
 
-interface Made<T> {
+interface Derived<T> {
   value: T;
   bytes: number;
   /** The files that it came from, besides its own. */
@@ -32,7 +32,7 @@ interface Made<T> {
 }
 
 interface Entry<T> {
-  made: Promise<Made<T>>;
+  made: Promise<Derived<T>>;
   bytes: number;
   /** By path. Empty for a file that may change without its stamp telling. */
   stamps: Map<string, string>;
@@ -63,7 +63,7 @@ class FromFiles<T> {
     });
   }
 
-  async get(key: string, path: string, make: () => Promise<Made<T>>): Promise<T> {
+  async get(key: string, path: string, make: () => Promise<Derived<T>>): Promise<T> {
     let entry = this.entries.get(key);
     // A file that has been moved away since it was read stays usable.
     if (!entry || [...entry.stamps].some(([each, stamp]) => ![stamp, ''].includes(stateOf(each).stamp))) {

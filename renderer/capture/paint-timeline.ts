@@ -10,14 +10,17 @@ const TICK_SPACING = 110;
 /** Milliseconds since the first call. */
 export type Stretch = readonly [from: number, to: number];
 
-interface Scene {
+interface TimelineView {
   stretch: Stretch;
   lanes: Span[][];
   selected: CallDetails['spans'];
   ink: Ink;
 }
 
-export function paintTimeline(canvas: HTMLCanvasElement, { stretch: [from, to], lanes, selected, ink }: Scene): void {
+export function paintTimeline(
+  canvas: HTMLCanvasElement,
+  { stretch: [from, to], lanes, selected, ink }: TimelineView,
+): void {
   const { clientWidth: width, clientHeight: height } = canvas;
   Object.assign(canvas, { width: width * devicePixelRatio, height: height * devicePixelRatio });
   const context = canvas.getContext('2d')!;

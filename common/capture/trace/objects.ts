@@ -4,7 +4,7 @@ import { QUEUE_OUT_OF_ORDER } from '../format/constants.js';
 import type { Call, Capture, CapturedDevice, Storage } from '../format/schema.js';
 
 /** A call is named by its place among the capture's calls. */
-export interface Made {
+export interface CapturedObject {
   id: number;
   made: number;
   /** The call that gave up the program's last reference. */
@@ -12,19 +12,19 @@ export interface Made {
   context?: number;
 }
 
-export interface MemoryObject extends Made, Pick<Storage, 'bytes' | 'flags' | 'image'> {
+export interface MemoryObject extends CapturedObject, Pick<Storage, 'bytes' | 'flags' | 'image'> {
   /** The buffer whose bytes it shares, or else its own id. */
   root: number;
   /** Where it starts in that. */
   offset: number;
 }
 
-export interface QueueObject extends Made {
+export interface QueueObject extends CapturedObject {
   device: number;
   isOutOfOrder: boolean;
 }
 
-export interface KernelObject extends Made {
+export interface KernelObject extends CapturedObject {
   name: string;
   parameters: number;
   /** The call that built its program. */
@@ -47,7 +47,7 @@ export interface CapturedLaunch {
 
 export interface Objects {
   capture: Capture;
-  all: Map<number, Made>;
+  all: Map<number, CapturedObject>;
   devices: Map<number, CapturedDevice>;
   queues: Map<number, QueueObject>;
   memories: Map<number, MemoryObject>;
@@ -67,7 +67,7 @@ export function addTo<Key, Item>(lists: Map<Key, Item[]>, key: Key, item: Item):
 }
 
 class Survey implements Objects {
-  readonly all = new Map<number, Made>();
+  readonly all = new Map<number, CapturedObject>();
   readonly devices = new Map<number, CapturedDevice>();
   readonly queues = new Map<number, QueueObject>();
   readonly memories = new Map<number, MemoryObject>();
@@ -88,7 +88,7 @@ class Survey implements Objects {
     });
   }
 
-  #add<T extends Made>(object: T): T {
+  #add<T extends CapturedObject>(object: T): T {
     this.all.set(object.id, object);
     this.#references.set(object.id, 1);
     return object;
@@ -162,5 +162,7 @@ export const memoryArgument = (objects: Objects, launch: CapturedLaunch, index: 
 export const deviceOfQueue = ({ devices, queues }: Objects, { queue = 0 }: Call): CapturedDevice | undefined =>
   devices.get(queues.get(queue)?.device ?? 0);
 
-export const isGoneBy = (object: Made | undefined, call: number): object is Made & { released: number } =>
-  object?.released !== undefined && object.released < call;
+export const isGoneBy = (
+  object: CapturedObject | undefined,
+  call: number,
+): object is CapturedObject & { released: number } => object?.released !== undefined && object.released < call;

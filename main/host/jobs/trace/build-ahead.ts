@@ -7,7 +7,7 @@ import type { TraceJob } from '../../../../common/trace/trace.js';
 import { isPocl } from '../../../opencl/choose-device.js';
 import { buildCopy } from '../../inspect/variant.js';
 import type { JobContext } from '../../pipeline/job-context.js';
-import { findSubject } from './subject.js';
+import { findTracedLaunch } from './traced-launch.js';
 import { Tape } from './tape.js';
 
 /** A longer copy would keep the workbench from the user's next edit, and gains little. */
@@ -16,7 +16,7 @@ const MOST_CHARACTERS = 40_000;
 export async function buildAhead(context: JobContext, { request, options }: Job): Promise<void> {
   if (!isPocl((await context.host.devices.choose(request.device)).info)) return;
   const { trace } = options as NonNullable<TraceJob['options']>;
-  const subject = await findSubject(context, request, trace, { onlyPlans: true });
+  const subject = await findTracedLaunch(context, request, trace, { onlyPlans: true });
   const tape = subject && new Tape(subject.pass, subject.slice, [...new Set(trace.watch)]);
   if (tape && tape.kernel.text.length <= MOST_CHARACTERS) await buildCopy(tape.slice, tape.kernel.text);
 }

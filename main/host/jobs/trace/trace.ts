@@ -14,7 +14,7 @@ import { runWatched } from '../../inspect/watched-run.js';
 import type { JobContext } from '../../pipeline/job-context.js';
 import { reportExecution } from '../../pipeline/outputs.js';
 import type { ReadyPass } from '../../pipeline/ready-pass.js';
-import { findSubject, type Subject } from './subject.js';
+import { findTracedLaunch, type TracedLaunch } from './traced-launch.js';
 import { Tape } from './tape.js';
 import { findWriters } from './writers.js';
 
@@ -59,7 +59,7 @@ function memoriesOf({ plan }: ReadyPass): TracedMemory[] {
 }
 
 /** A watch that only the driver refuses must not cost the trace. */
-async function tapeFor({ pass, slice }: Subject, watch: string[]): Promise<[Tape, Trace['watches']]> {
+async function tapeFor({ pass, slice }: TracedLaunch, watch: string[]): Promise<[Tape, Trace['watches']]> {
   const tape = new Tape(pass, slice, watch);
   try {
     await tape.variant();
@@ -85,7 +85,7 @@ async function chooseRound(tape: Tape, wanted: number | undefined): Promise<numb
   });
 }
 
-async function chooseWorkItem(tape: Tape, { output, pixel }: Subject, { workItem, inRepeat }: TraceRequest) {
+async function chooseWorkItem(tape: Tape, { output, pixel }: TracedLaunch, { workItem, inRepeat }: TraceRequest) {
   const { plan, reporter } = tape.slice;
   const { launch } = plan;
   if (workItem && !isLaunched(launch, workItem)) refuseWorkItem(launch, workItem);
@@ -113,7 +113,7 @@ function findingsOf({ kernel, slice }: Tape, log: Uint32Array, { steps, isCut }:
   return [...faults.map(({ finding }) => finding), ...(isCut ? [cut] : [])];
 }
 
-async function record(subject: Subject, options: TraceRequest): Promise<Trace> {
+async function record(subject: TracedLaunch, options: TraceRequest): Promise<Trace> {
   const { pass, output, pixel } = subject;
   const [tape, watches] = await tapeFor(subject, [...new Set(options.watch)]);
   const { plan, source, reporter, run } = tape.slice;
@@ -159,6 +159,6 @@ export async function trace(context: JobContext, job: Job): Promise<void> {
     await runWatched(context, job.request, { reuses: true });
     return;
   }
-  const subject = await findSubject(context, job.request, options);
+  const subject = await findTracedLaunch(context, job.request, options);
   if (subject) Object.assign(context.reporter.report, { trace: await record(subject, options) });
 }

@@ -12,7 +12,7 @@ import { reportExecution } from '../../pipeline/outputs.js';
 import type { CarryOut } from '../../pipeline/pipeline.js';
 import type { ReadyPass } from '../../pipeline/ready-pass.js';
 
-export interface Subject {
+export interface TracedLaunch {
   pass: ReadyPass;
   /** The parameter, and the name that the report has for it. */
   output?: { parameter: string; name: string };
@@ -81,12 +81,12 @@ function refuseOutside(name: string, { width, height, depth = 1, dimensions }: M
 }
 
 /** Gives nothing if a finding is an error. */
-export async function findSubject(
+export async function findTracedLaunch(
   context: JobContext,
   request: RunRequest,
   options: TraceRequest,
   { onlyPlans = false } = {},
-): Promise<Subject | undefined> {
+): Promise<TracedLaunch | undefined> {
   const found = await findPass(context, request, options, onlyPlans);
   if (!found) return undefined;
   const { pass, output } = found;
