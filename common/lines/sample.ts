@@ -8,7 +8,7 @@ import { costOf, turnsOf, type MemoryModel } from './memory-models.js';
 
 /** The events that are recorded of one pass, unless that gives too few warps. */
 const EVENTS = 1 << 18;
-const LEAST_WARPS = 16;
+const LEAST_WARPS = 128;
 const MOST_EVENTS = 1 << 22;
 const MOST_IN_WARP = 1 << 21;
 const GOLDEN = (Math.sqrt(5) - 1) / 2;
