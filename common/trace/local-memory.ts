@@ -13,6 +13,8 @@ class Area {
   readonly type: CType;
   private readonly bytes: Uint8Array;
   private readonly writers: Int32Array;
+  /** For each byte, one more than where the note of its last write starts. */
+  readonly notes: Uint32Array;
   private shown: { values: Value; writers: Value } | undefined;
 
   constructor(
@@ -24,16 +26,18 @@ class Area {
     this.type = type.kind === 'pointer' ? { kind: 'array', element: type.target, length } : type;
     this.bytes = new Uint8Array(extentOf(this.type).size);
     this.writers = new Int32Array(this.bytes.length).fill(NOBODY);
+    this.notes = new Uint32Array(this.bytes.length);
   }
 
   get cost(): number {
     return this.shown ? 0 : this.bytes.length;
   }
 
-  write(offset: number, bytes: Uint8Array, writer: number): void {
+  write(offset: number, bytes: Uint8Array, writer: number, note: number): void {
     if (offset + bytes.length > this.bytes.length) return;
     this.bytes.set(bytes, offset);
     this.writers.fill(writer, offset, offset + bytes.length);
+    this.notes.fill(note + 1, offset, offset + bytes.length);
     this.shown = undefined;
   }
 
@@ -82,14 +86,24 @@ export class LocalMemory {
     this.pending.sort((a, b) => later(NOTE.epoch, a, b) || later(NOTE.order, a, b));
   }
 
+  /** The region and the byte of the buffer that a byte had been loaded from by the last barrier. */
+  sourceOf(region: number, offset: number): { region: number; offset: number } | undefined {
+    const at = this.epoch > this.writes.wholeEpochs || this.budget < 0 ? 0 : this.areas.get(region)?.notes[offset];
+    const note = at ? this.writes.words.subarray(at - 1) : undefined;
+    if (!note?.[NOTE.source]) return undefined;
+    const within = ((offset - note[NOTE.offset]!) * note[NOTE.sourceBytes]!) / note[NOTE.bytes]!;
+    return { region: note[NOTE.source]! - 1, offset: note[NOTE.sourceOffset]! + Math.floor(within) };
+  }
+
   /** Gives nothing past the limits of what is kept. */
   atNextBarrier(): Pick<TraceStep, 'local' | 'localWriters'> | undefined {
     const { words, wholeEpochs } = this.writes;
     if (++this.epoch > wholeEpochs || this.budget < 0) return undefined;
     while (this.pending.length && words[this.pending.at(-1)! + NOTE.epoch]! < this.epoch) {
-      const note = words.subarray(this.pending.pop());
+      const at = this.pending.pop()!;
+      const note = words.subarray(at);
       const bytes = new Uint8Array(note.buffer, note.byteOffset + 4 * NOTE.value, note[NOTE.bytes]);
-      this.areas.get(note[NOTE.region]!)?.write(note[NOTE.offset]!, bytes, note[NOTE.writer]!);
+      this.areas.get(note[NOTE.region]!)?.write(note[NOTE.offset]!, bytes, note[NOTE.writer]!, at);
     }
     const areas = [...this.areas.values()];
     for (const { cost } of areas) this.budget -= cost;

@@ -1,4 +1,5 @@
 /** Moving through a trace, and how things stand at a step. Steps are named by their places. */
+import { openStructs } from './text.js';
 import type { Trace, TracedLoop, TracedVariable, TraceStep, Value } from './trace.js';
 
 export type Direction = 1 | -1;
@@ -100,7 +101,10 @@ export function roundsOf({ steps }: Trace, { first, depth, rounds }: TracedLoop)
   let next = first;
   const rows = rounds.map((round) => {
     const values: Record<string, Value> = {};
-    for (; next <= round.last; next++) if (steps[next]!.depth === depth) Object.assign(values, steps[next]!.values);
+    for (; next <= round.last; next++) {
+      const step = steps[next]!;
+      if (step.depth === depth) Object.assign(values, Object.fromEntries(openStructs(step.values, step.members)));
+    }
     for (const name of Object.keys(values)) names.add(name);
     return { ...round, step: Math.min(Math.max(round.first, round.last), steps.length - 1), values };
   });

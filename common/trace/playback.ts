@@ -1,6 +1,7 @@
 /** Turns the events on a tape into steps. */
 import { bytesBoundTo } from '../plan/bound.js';
 import { memoryOf, type PassPlan } from '../plan/plan.js';
+import { changesOf } from '../source/analysis/accesses.js';
 import type { ImageUse } from '../source/analysis/reach.js';
 import type { CType, SamplerSettings } from '../source/facts.js';
 import {
@@ -260,6 +261,11 @@ class Playback {
     const text = JSON.stringify(value);
     if (isSet || this.lastValues.get(variable) !== text) this.step.values[name] = value;
     this.lastValues.set(variable, text);
+    const { at } = this.frame;
+    if (type.kind !== 'struct' || at.kind !== 'step') return;
+    const changes = changesOf(variable).filter((use) => contains(at.piece.node, use));
+    const members = changes.flatMap(({ parent }) => (parent?.kind === 'member' ? parent.name : []));
+    if (members.length && members.length === changes.length) (this.step.members ??= {})[name] = [...new Set(members)];
   }
 
   private addAccess(access: TracedAccess, pixel: Voxel | undefined): void {
@@ -286,7 +292,9 @@ class Playback {
       const marked = this.written.get(root) ?? new Uint8Array(MAX_VALUE_BYTES);
       this.written.set(root, marked.fill(1, offset, offset + held.byteLength));
     }
-    const memory = root.parameter && memoryOf(plan, root.name)?.memory;
+    const source = mode === 'read' && !isStray ? this.localMemory.sourceOf(field(TOUCH.region), offset) : undefined;
+    const buffer = source ? kernel.roots[source.region]! : root;
+    const memory = buffer.parameter && memoryOf(plan, buffer.name)?.memory;
     this.addAccess(
       {
         mode,
@@ -295,8 +303,9 @@ class Playback {
         element: root.name + indicesOf(root.type, offset),
         ...(isReadable && { value: readValue(type, held) }),
         ...(isStray && { isStray }),
+        ...(source && { loadedFrom: buffer.name }),
       },
-      memory && pixelOfByte(memory, offset),
+      memory && pixelOfByte(memory, source?.offset ?? offset),
     );
   }
 

@@ -23,14 +23,25 @@ export function showAccess({ mode, element, value, isStray }: TracedAccess): str
     : `${element} ${mode === 'read' ? '→' : '←'} ${showValue(value)}`;
 }
 
+/** Each struct is opened into its members, or into those that are named. */
+export function openStructs(values: Record<string, Value>, members: TraceStep['members'] = {}): [string, Value][] {
+  return Object.entries(values).flatMap(([name, value]): [string, Value][] => {
+    if (typeof value !== 'object' || !value || Array.isArray(value)) return [[name, value]];
+    const shown = Object.entries(value).filter(([member]) => members[name]?.includes(member) ?? true);
+    return shown.map(([member, each]) => [`${name}.${member}`, each]);
+  });
+}
+
 /** What a step came to, and then what it read for that. */
-export function effectsOf({ values, outcome, returned, accesses = [] }: TraceStep): string[] {
+export function effectsOf({ values, members, outcome, returned, accesses = [] }: TraceStep): string[] {
   const inMode = (wanted: string) => accesses.filter(({ mode }) => mode === wanted).map(showAccess);
   const isTold = (name: string) => accesses.some((each) => each.mode === 'write' && each.name === name);
   return [
     ...(outcome === undefined ? [] : [showValue(outcome)]),
     ...(returned === undefined ? [] : [`returns ${showValue(returned)}`]),
-    ...Object.entries(values).flatMap(([name, value]) => (isTold(name) ? [] : `${name} = ${showValue(value)}`)),
+    ...openStructs(values, members).flatMap(([name, value]) =>
+      isTold(name.split('.')[0]!) ? [] : `${name} = ${showValue(value)}`,
+    ),
     ...inMode('write'),
     ...inMode('read'),
   ];

@@ -53,6 +53,8 @@ export interface TracedAccess {
   element: string;
   /** Missing for an asynchronous copy. */
   value?: Value;
+  /** Of a read from a tile in local memory: the argument that the cell was loaded from. `pixel` then lies in that. */
+  loadedFrom?: string;
   /** Where the memory is a picture: x, y and z. */
   pixel?: [number, number, number];
   /** It left its memory, and was held back. */
@@ -80,6 +82,8 @@ export interface TraceStep extends SourceRange {
   scope: number;
   /** The variables that it set. */
   values: Record<string, Value>;
+  /** For a struct among them, the members that it set, unless it set the whole. */
+  members?: Record<string, string[]>;
   /** Of a condition, or what a `switch` chooses by. */
   outcome?: boolean | Value;
   returned?: Value;

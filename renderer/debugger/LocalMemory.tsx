@@ -32,6 +32,14 @@ function rowLength(writers: Value, { localSize: [across = 1, down = 1] }: Trace)
   return row === writers ? (down > 1 && across <= 64 ? across : COLUMNS) : row.length;
 }
 
+/** The key and the label of each component or member of a cell. A grid shows one at a time. */
+function partsOf(value: Value | undefined): [string, string][] {
+  if (typeof value !== 'object' || !value) return [];
+  const labelOf = (key: string, at: number) =>
+    Array.isArray(value) ? (value.length <= 4 ? 'xyzw'.charAt(at) : `s${at.toString(16)}`) : key;
+  return Object.keys(value).map((key, at) => [key, labelOf(key, at)]);
+}
+
 const localIdsOf = ({ localSize }: Trace, writer: number): number[] =>
   localSize.map((size, d) => Math.floor(writer / product(localSize.slice(0, d))) % size);
 
@@ -48,10 +56,16 @@ interface GridProps {
 const Grid = memo(function Grid({ trace, name, passed, value, writers, showsWriters }: GridProps) {
   const all = cellsOf(name, value, writers);
   const length = rowLength(writers, trace);
+  const isFlat = !Array.isArray(writers) || !Array.isArray(writers[0]);
   const rows = Array.from({ length: Math.ceil(Math.min(all.length, MAX_CELLS) / length) }, (_, row) =>
     all.slice(row * length, (row + 1) * length),
   );
-  const numbers = all.flatMap((cell) => (typeof cell.value === 'number' ? cell.value : []));
+  const [chosen, choose] = useState<string>();
+  const parts = partsOf(all.find((cell) => cell.writer !== null)?.value);
+  const part = parts.find(([key]) => key === chosen)?.[0] ?? parts[0]?.[0];
+  const shownOf = (whole: Value): Value =>
+    part === undefined ? whole : ((whole as Record<string, Value>)[part] ?? null);
+  const numbers = all.map((cell) => shownOf(cell.value)).filter((each) => typeof each === 'number');
   const [low, high] = [Math.min, Math.max].map((pick) => numbers.reduce((a, b) => pick(a, b), numbers[0] ?? 0)) as [
     number,
     number,
@@ -75,7 +89,8 @@ const Grid = memo(function Grid({ trace, name, passed, value, writers, showsWrit
         </td>
       );
     const local = localIdsOf(trace, writer);
-    const share = typeof value === 'number' ? (value - low) / (high - low || 1) : 0;
+    const shown = shownOf(value);
+    const share = typeof shown === 'number' ? (shown - low) / (high - low || 1) : 0;
     return (
       <td
         key={element}
@@ -84,14 +99,19 @@ const Grid = memo(function Grid({ trace, name, passed, value, writers, showsWrit
         title={`${element} = ${showValue(value)}, written by local ${showIds(local)}`}
         onClick={() => traceWorkItem(globalIdsOf(trace, local), atItsWrite(element))}
       >
-        {showsWriters ? local.join(',') : typeof value === 'number' ? shortText(value, 4) : showValue(value)}
+        {showsWriters ? local.join(',') : typeof shown === 'number' ? shortText(shown, 4) : showValue(shown)}
       </td>
     );
   }
   return (
     <table className="local-grid mono">
       <caption>
-        {name}
+        {name}{' '}
+        {parts.map(([key, label]) => (
+          <button key={key} className="quiet" aria-pressed={key === part} onClick={() => choose(key)}>
+            .{label}
+          </button>
+        ))}
         {all.length > MAX_CELLS && (
           <span className="muted">
             {' '}
@@ -100,8 +120,19 @@ const Grid = memo(function Grid({ trace, name, passed, value, writers, showsWrit
         )}
       </caption>
       <tbody>
+        {all.length > 1 && (
+          <tr>
+            <th />
+            {rows[0]!.map((_, column) => (
+              <th key={column}>{column}</th>
+            ))}
+          </tr>
+        )}
         {rows.map((cells, row) => (
-          <tr key={row}>{cells.map(show)}</tr>
+          <tr key={row}>
+            {rows.length > 1 ? <th>{isFlat ? row * length : row}</th> : <th />}
+            {cells.map(show)}
+          </tr>
         ))}
       </tbody>
     </table>

@@ -15,8 +15,8 @@ function codeOf(lines: string[], { kind, file, line, column, endLine, endColumn,
 
 /** What the step reads from an earlier pass leads to the work-item that wrote it there. */
 function Sources({ trace, step }: { trace: Trace; step: TraceStep }) {
-  const reads = (step.accesses ?? []).flatMap(({ mode, name, element, pixel }) => {
-    const output = trace.memories.find((each) => each.name === name)?.from;
+  const reads = (step.accesses ?? []).flatMap(({ mode, name, loadedFrom = name, element, pixel }) => {
+    const output = trace.memories.find((each) => each.name === loadedFrom)?.from;
     return mode === 'read' && output && pixel ? [{ element, output, pixel }] : [];
   });
   return (

@@ -59,8 +59,8 @@ function highlightsAt({ trace, request }: Session, index: number): Highlight[] {
   const covered = request.region ?? (world && { x: 0, y: 0, ...world });
   const found: Highlight[] = [];
   for (let at = index; covered && at >= 0 && found.length < MAX_HIGHLIGHTS; at--) {
-    for (const { name, mode, pixel } of trace.steps[at]!.accesses ?? []) {
-      const memory = trace.memories.find((each) => each.name === name);
+    for (const { name, loadedFrom = name, mode, pixel } of trace.steps[at]!.accesses ?? []) {
+      const memory = trace.memories.find((each) => each.name === loadedFrom);
       if (!pixel || !memory || (memory.role === 'other' && !memory.from)) continue;
       const [x, y, z] = pixel;
       found.push({

@@ -9,6 +9,7 @@ import {
   variablesAt,
   watchAt,
 } from '../../common/trace/navigation.ts';
+import { effectsOf } from '../../common/trace/text.ts';
 import { libraryEntry } from '../../main/engine/library.ts';
 import { picture, scratchFolder } from '../engine/engine.js';
 import { accessesOf, historyOf, startTracing } from './tracing.js';
@@ -117,6 +118,28 @@ test('a trace has calls, structs, arrays, pointers, rounds and watches', async (
   expect([next.workItem, partingOf(next, neighbour)]).toEqual([[3, 2], undefined]);
   for (const options of [{ at: [8, 0] }, { workItem: [0, 4] }, { at: [0, 0], inRepeat: 1 }])
     expect((await trace(WALK, walking, { ...options, watch: WATCHES })).codes).toEqual(['trace-outside']);
+});
+
+test('a read from a tile has the pixel that a neighbour loaded it from, and a struct tells the member that was set', async () => {
+  const source = `// @local 4, 1
+  kernel void mirror(global const uchar *src, global uchar *dst, int width) {
+    local float tile[4], zeros[4];
+    struct Pair { float a, b; } pair = {1, 2};
+    int l = get_local_id(0), i = get_global_id(1) * width + get_global_id(0);
+    float own = src[i];
+    zeros[l] = 0;
+    tile[l] = own / 2;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    pair.b += tile[3 - l] + zeros[0];
+    dst[i] = pair.b;
+  }`;
+  const traced = await trace(source, { input }, { at: [4, 2] });
+  const step = traced.steps.find(({ line }) => line === 10);
+  expect(step.accesses.map(({ loadedFrom, pixel }) => [loadedFrom, pixel])).toEqual([
+    ['src', [7, 2, 0]],
+    [undefined, undefined],
+  ]);
+  expect(effectsOf(step)[0]).toBe('pair.b = 13.5');
 });
 
 test('a strided copy shows in local memory, and is the writer of its own pixels alone', async () => {

@@ -135,7 +135,7 @@ export class StepRecorder {
     const before = [`ks_step(ks, ${marks.add({ kind: 'step', owner, piece, scope, isBarrier })})`];
     const after = kind === 'jump' ? [] : this.afterwards(piece, scope, nodes);
     if (awaitsCopies) after.push('ks_copied(ks)');
-    if (isBarrier) after.push('ks->epoch++', `ks_event(ks, ${marks.add({ kind: 'barrier', owner })})`);
+    if (isBarrier) after.push('ks->epoch++', 'ks->loads = 0', `ks_event(ks, ${marks.add({ kind: 'barrier', owner })})`);
     if (kind === 'condition' || kind === 'selector') {
       const type = kind === 'condition' ? INT : scalar('long');
       after.push(marks.record({ kind: 'outcome', owner, type }, type, 'ks->held'));

@@ -69,10 +69,14 @@ export const NOTE = {
   epoch: 6,
   order: 7,
   address: 8,
-  value: 10,
+  /** The one read of a buffer that the value was made from: its region plus 1, its offset and its bytes. */
+  source: 10,
+  sourceOffset: 11,
+  sourceBytes: 12,
+  value: 14,
 };
 /** The entries of `ks_sites`. Above these bits is how deep the site's function can lie in the call stack. */
-export const SITE = { reads: 1, writes: 2, copies: 4, depthShift: 3 };
+export const SITE = { reads: 1, writes: 2, copies: 4, carriesData: 8, depthShift: 4 };
 
 export const wordsFor = (bytes: number): number => 2 * Math.ceil(bytes / 8);
 
@@ -84,7 +88,7 @@ const eachDimension = (text: (dimension: number) => string, between: string): st
 /** `tape` is null but in the work-item that records, and `shared` but in its group. */
 export const MEMBERS = `global uint *tape, *muted, *shared, *control, *map, *others_log;
   ulong target;
-  uint seeks, image, item, local_item, epoch, stores, copies, is_listed;
+  uint seeks, image, item, local_item, epoch, stores, copies, is_listed, loads, loaded[3];
   long held;`;
 
 /** Every other work-item only passes these by, so they are kept out of its way, and out of the compiler's. */
@@ -153,9 +157,12 @@ KS_COLD uint ks_note(global uint *tape, uint earlier, uint depth, uint region, u
   }
   global uint *note = tape + at;
   ${(['earlier', 'depth', 'region', 'offset', 'bytes', 'writer', 'epoch'] as const).map((name) => `note[${NOTE[name]}] = ${name};`).join(' ')}
-  note[${NOTE.order}] = 0;
+  note[${NOTE.order}] = note[${NOTE.source}] = 0;
   *(global ulong *)(note + ${NOTE.address}) = (size_t)p;
   return at;
+}
+KS_COLD void ks_trace_source(global uint *note, uint region, uint offset, uint bytes) {
+  note[${NOTE.source}] = region; note[${NOTE.sourceOffset}] = offset; note[${NOTE.sourceBytes}] = bytes;
 }
 /* Whoever draws the last number reads after every atomic has been done, and so has the final value. */
 KS_COLD uint ks_settle_notes(global uint *tape, uint at, uint depth) {
@@ -228,14 +235,23 @@ export function observeAccess(space: AddressSpace): string {
   const offset = '(ulong)(size_t)p - base';
   const noted = `ks_sites[site] >> ${SITE.depthShift}, region, ${offset}, held, bytes, ks->local_item, ks->epoch`;
   const more = {
-    global: `if (${isWrite} && ks->seeks && base == ks->target && held == p && bytes) {
+    global: `if (ks_sites[site] & ${SITE.reads} && !(ks_sites[site] & ${SITE.copies}) && !ks->muted) {
+    ks->loads += held == p ? 1 : 2;
+    ks->loaded[0] = region + 1; ks->loaded[1] = ${offset}; ks->loaded[2] = bytes;
+  }
+  if (${isWrite} && ks->seeks && base == ks->target && held == p && bytes) {
     ulong cell = ks->control[${HEADER.cellBytes}];
     ks_wrote(ks, (${offset}) / cell, (${offset} + bytes - 1) / cell);
   }`,
-    local: `if (${isWrite} && ks->shared && held == p) {
-    if (!(ks_sites[site] & ${SITE.copies})) ks->stores = ks_note(ks->shared, ks->stores, ${noted});
+    local: `if (ks_sites[site] & ${SITE.reads} && !ks->muted) ks->loads = 2;
+  if (${isWrite} && ks->shared && held == p) {
+    uint earlier = ks->stores;
+    if (!(ks_sites[site] & ${SITE.copies})) ks->stores = ks_note(ks->shared, earlier, ${noted});
     else if (!ks->local_item) ks->copies = ks_note(ks->shared, ks->copies, ${noted});
-  }`,
+    if (ks_sites[site] & ${SITE.carriesData} && ks->loads == 1 && ks->stores != earlier)
+      ks_trace_source(ks->shared + ks->stores, ks->loaded[0], ks->loaded[1], ks->loaded[2]);
+  }
+  if (ks_sites[site] & ${SITE.carriesData}) ks->loads = 0;`,
     private: '',
     constant: '',
   };
@@ -260,7 +276,7 @@ ks->control = ks_tape; ks->map = ks_map; ks->others_log = ks_log;
 ks->seeks = ${given('seeks')}; ks->image = ${given('target')}; ks->target = 0;
 ks->item = ${LINEAR_ID};
 ks->local_item = (get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) + get_local_id(0);
-ks->epoch = ks->stores = ks->copies = ks->is_listed = 0;
+ks->epoch = ks->stores = ks->copies = ks->is_listed = ks->loads = 0;
 ks->tape = ks->muted = 0;
 ks->shared = ks_in_group ? ks_tape : 0;
 if (ks_in_group & ${eachDimension((d) => `(${given('workItem', d)} == get_global_id(${d}))`, ' & ')}) {

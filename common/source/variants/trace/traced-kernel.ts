@@ -1,8 +1,9 @@
-import type { Access } from '../../analysis/accesses.js';
+import { wholePath, type Access } from '../../analysis/accesses.js';
+import { flowOf } from '../../analysis/flow.js';
 import type { Reach } from '../../analysis/reach.js';
 import type { SamplerSettings } from '../../facts.js';
 import { parsedKernel, type Source } from '../../read.js';
-import type { FunctionNode, Variable } from '../../syntax/tree.js';
+import { isExpression, type FunctionNode, type Variable } from '../../syntax/tree.js';
 import { Checks } from '../checks.js';
 import { checkImages } from '../image-checks.js';
 import type { InstrumentedKernel } from '../instrument.js';
@@ -84,7 +85,10 @@ function siteTable(
     const { mode, node } = access;
     const isCopy = node.kind === 'call' && node.name.startsWith('async_');
     const bits = (mode === 'write' ? 0 : SITE.reads) | (mode === 'read' ? 0 : SITE.writes) | (isCopy ? SITE.copies : 0);
-    return bits | (depths.get(reach.ownerOf(node)!)! << SITE.depthShift);
+    const stored = node.kind === 'call' ? node.operands[0] : wholePath(node).parent;
+    const carriesData =
+      mode === 'write' && !isCopy && !!stored && isExpression(stored) && flowOf(reach).fromData.has(stored);
+    return bits | (carriesData ? SITE.carriesData : 0) | (depths.get(reach.ownerOf(node)!)! << SITE.depthShift);
   });
 }
 
