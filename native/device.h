@@ -5,7 +5,7 @@
 inline Napi::Value OpenLoader(Call call) {
   std::vector<std::string> libraries;
   for (size_t i = 0; i < call.Length(); i++) libraries.push_back(Text(call[i]));
-  return InBackground(call.Env(), [libraries] { return cl::OpenLoader(libraries); });
+  return Napi::String::New(call.Env(), cl::OpenLoader(libraries));
 }
 
 inline Napi::Value ListPlatforms(Call call) {

@@ -68,4 +68,6 @@ export async function runCommand(launcher?: Launcher): Promise<void> {
     process.exitCode = exitStatus(answer);
   }
   await disposal;
+  // Node would take its heap apart first.
+  if (!process.stdout.writableLength && !process.stderr.writableLength) process.exit();
 }

@@ -1,10 +1,18 @@
 import { fork, type ChildProcess } from 'node:child_process';
 import { createRequire } from 'node:module';
 import type { Socket } from 'node:net';
+import { hasSpareCores } from '../sharing/vigil.js';
 import type { HostOptions, HostProcess, Launcher } from './launcher.js';
 
-/** A program calls in loops, and Node 20's V8 would interpret a run's code for thousands of them. Later ones compile sooner. */
-const COMPILE_SOONER = process.versions.v8.startsWith('11.') ? ['--interrupt-budget=4000'] : [];
+/**
+ * A program calls in loops, and Node 20's V8 would interpret a run's code for thousands of them. Later ones compile sooner.
+ * The compiling takes more than it saves unless it has cores of its own.
+ */
+const COMPILE_SOONER = [
+  '--interrupt-budget=1000',
+  '--interrupt-budget-for-feedback-allocation=100',
+  '--interrupt-budget-factor-for-feedback-allocation=1',
+];
 
 const start = ({ script, env }: Omit<HostOptions, 'role'>, flags: string[] = []): ChildProcess =>
   fork(createRequire(import.meta.url).resolve('#start-host'), [...flags, script], {
@@ -49,7 +57,7 @@ export function forkAhead(): { launcher: Launcher; discard: () => void } {
 
 /** Like `forkLauncher`, but the program can end while they are there. They end with it. */
 export const backgroundLauncher: Launcher = (options) => {
-  const child = start(options, COMPILE_SOONER);
+  const child = start(options, process.versions.v8.startsWith('11.') && hasSpareCores() ? COMPILE_SOONER : []);
   for (const handle of [child, child.channel, child.stdout as Socket, child.stderr as Socket]) handle?.unref();
   return hostProcessOf(child);
 };

@@ -40,9 +40,14 @@ function keep(path: string, make: () => Uint8Array): void {
 
 export function requirePrecompiled(filename: string): unknown {
   const [text, path] = [readFileSync(filename), `${filename}.bytecode`];
-  const source = `(function (module, require, __filename) {${text.toString()}\n})`;
+  const source = Buffer.concat([
+    Buffer.from('(function (module, require, __filename) {'),
+    text,
+    Buffer.from('\n})'),
+  ]).toString();
   // V8 refuses the bytecode of another version, but of the source and its name it compares only the length.
-  const checksum = Buffer.from(Uint32Array.of(crc32(text, crc32(filename))).buffer);
+  // It would copy bytecode that starts at no multiple of 8.
+  const checksum = Buffer.from(Uint32Array.of(crc32(text), crc32(filename)).buffer);
   const kept = readOrNothing(path);
   const cachedData = kept?.subarray(0, checksum.length).equals(checksum) ? kept.subarray(checksum.length) : undefined;
   const script = new Script(source, { filename, cachedData });

@@ -8,8 +8,6 @@ import { createService } from './service.js';
 import { HostStore } from './store.js';
 import type { UtilityPort } from './view/serve.js';
 
-export { adoptThread } from '../images/pool.js';
-
 interface Channel {
   post: (message: unknown) => void;
   on: (receive: (message: unknown) => void) => void;

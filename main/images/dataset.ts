@@ -6,10 +6,12 @@ import type { Part, Picture, Rescale, Shape } from '../../common/picture.js';
 import type { FileInfo } from '../../common/references.js';
 import { stateOf } from '../files/stamp.js';
 import { showOtherAxes } from './axes.js';
-import type { ArrayStorage, Contents, DatasetOptions, Reading, VideoStorage } from './contents.js';
+import type { ArrayStorage, Contents, DatasetOptions, OpenOptions, Reading, VideoStorage } from './contents.js';
 import { checkPage, checkShape, type Page } from './format.js';
+import { npy } from './formats/npy.js';
 import { readFrame } from './formats/video/decoder.js';
 import { inflating } from './gzipped.js';
+import { withInput } from './input.js';
 import { assemble, pageReads } from './paged.js';
 import { inThread } from './pool.js';
 import { naming, refuse } from './refusal.js';
@@ -39,6 +41,7 @@ export class Dataset {
     /** The file's, when it was opened. */
     readonly stamp: string,
     private readonly contents: Contents,
+    private readonly needsNoThread = false,
   ) {
     const { format, shape, axes, tile, files, coarser = [] } = contents;
     const { series = [{ name: '', width: shape.width, height: shape.height }] } = contents;
@@ -94,6 +97,8 @@ export class Dataset {
     const { path } = this;
     const version = `${path} ${this.stamp}`;
     if (storage.kind === 'array') {
+      if (this.needsNoThread)
+        return withInput(path, (input) => readStrided(input.read.bind(input), storage, box, shape));
       return storage.isGzipped
         ? readStrided(inflating(path, version), storage, box, shape)
         : inThread('readArray', path, storage, box, shape);
@@ -112,10 +117,23 @@ export class Dataset {
   }
 }
 
+/** Reading this much takes less time than starting a thread. A process that reads more gains by its threads. */
+let bytesWithoutThread = 1 << 24;
+
+/** NumPy's files need no codec. Nothing for any other, and for one that a thread had better read or refuse. */
+function openWithoutThread(options: OpenOptions): Promise<Contents | undefined> {
+  return withInput(options.path, (input) => {
+    if (input.size > bytesWithoutThread || !npy.recognises(input.readUpTo(0, 8).toString('latin1'))) return undefined;
+    bytesWithoutThread -= input.size;
+    return npy.open!(input, options);
+  }).catch(() => undefined);
+}
+
 /** Only a format that cannot be read in parts, such as PNG, is decoded for it. */
 export async function openDataset(path: string, { raw, axes, series }: DatasetOptions = {}): Promise<Dataset> {
   const { stamp } = stateOf(path);
-  return new Dataset(path, stamp, await inThread('open', { path, raw, axes, series }));
+  const plain = (raw ?? series) ? undefined : await openWithoutThread({ path, axes });
+  return new Dataset(path, stamp, plain ?? (await inThread('open', { path, raw, axes, series })), !!plain);
 }
 
 /** They hold no samples. Opening a video costs as much as listing all its frames. */

@@ -1,10 +1,10 @@
 /** Hands jobs to codec threads, which start on demand and never keep an idle process alive. */
 import { once } from 'node:events';
+import { createRequire } from 'node:module';
 import { availableParallelism } from 'node:os';
-import type { Worker } from 'node:worker_threads';
+import { Worker } from 'node:worker_threads';
 import pLimit from 'p-limit';
 import { unwrap, type Outcome } from '../../common/findings/failure.js';
-import { startThread } from './thread.js';
 import type { Jobs } from './worker.js';
 
 export const MAX_THREADS = Math.min(Math.max(availableParallelism(), 2), 8);
@@ -17,15 +17,16 @@ const IDLE_MS = 15_000;
 const idle = new Map<Worker, NodeJS.Timeout>();
 const limit = pLimit(MAX_THREADS);
 
-const watched = (thread: Worker): Worker => thread.on('error', () => idle.delete(thread));
+/** The parent's flags, such as --input-type, can stop a thread from starting. */
+function startThread(): Worker {
+  const thread = new Worker(createRequire(import.meta.url).resolve('#image-worker'), { execArgv: [] });
+  return thread.on('error', () => idle.delete(thread));
+}
 
 function rest(thread: Worker): void {
   idle.set(thread, setTimeout(retire, IDLE_MS, thread).unref());
   thread.unref();
 }
-
-/** Takes over a thread that was started ahead of its first job. */
-export const adoptThread = (thread: Worker): void => rest(watched(thread));
 
 function retire(thread: Worker): void {
   idle.delete(thread);
@@ -39,7 +40,7 @@ function sampleBytes(value: unknown): number {
 }
 
 async function exchange<T>(job: keyof Jobs, args: unknown[]): Promise<T> {
-  const [thread = watched(startThread())] = idle.keys();
+  const [thread = startThread()] = idle.keys();
   clearTimeout(idle.get(thread));
   idle.delete(thread);
   thread.ref();

@@ -1,4 +1,3 @@
-import { randomBytes } from 'node:crypto';
 import { mkdir, readdir, rm } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { Readable } from 'node:stream';
@@ -23,8 +22,10 @@ const markIn = (name: string): string | undefined => /^(\.kernelscope-\w+)\.\w+\
 const draftMark = (path: string): string =>
   markIn(basename(path)) ?? `.kernelscope-${crc32(basename(path)).toString(16)}`;
 
-export const draftOf = (path: string): string =>
-  join(dirname(path), `${draftMark(path)}.${randomBytes(6).toString('hex')}.part`);
+/** Loading node:crypto takes 5 ms, which a process that writes nothing can spare. */
+const randomName = () => process.getBuiltinModule('node:crypto').randomBytes(6).toString('hex');
+
+export const draftOf = (path: string): string => join(dirname(path), `${draftMark(path)}.${randomName()}.part`);
 
 /** Clears away the drafts that a killed writer left. Drafts of other files may be another process's, and stay. */
 export class Leftovers {

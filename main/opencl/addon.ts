@@ -24,8 +24,8 @@ interface Addon {
   share(handle: Handle): Handle;
   release(handle: Handle): void;
 
-  /** Resolves to what was wrong with each library, or to nothing once one is open. */
-  openLoader(...libraries: string[]): Promise<string>;
+  /** Gives what was wrong with each library, or nothing once one is open. A loader opens its drivers only later. */
+  openLoader(...libraries: string[]): string;
   listPlatforms(): Promise<Handle[]>;
   listDevices(platform: Handle): Promise<Handle[]>;
   platformInfo(platform: Handle, query: number): Uint8Array;

@@ -88,7 +88,7 @@ export async function listPlatforms(): Promise<Platform[]> {
 async function findDevices(): Promise<Device[]> {
   // Khronos's loader cuts this list at its first colon, in place, which would hide the other drivers from child processes.
   const drivers = process.env.OCL_ICD_FILENAMES;
-  await openLoader();
+  openLoader();
   const platforms = await orNothing(() => addon().listPlatforms());
   if (drivers) process.env.OCL_ICD_FILENAMES = drivers;
   const devices: Device[] = [];
@@ -103,10 +103,10 @@ async function findDevices(): Promise<Device[]> {
   return devices;
 }
 
-async function openLoader(): Promise<void> {
+function openLoader(): void {
   const chosen = process.env.KERNELSCOPE_OPENCL_LIBRARY;
   const libraries = chosen ? [chosen] : (LOADERS[process.platform] ?? ['libOpenCL.so.1', 'libOpenCL.so']);
-  const problems = await addon().openLoader(...libraries);
+  const problems = addon().openLoader(...libraries);
   if (problems) fail('opencl-missing', { message: `OpenCL could not be loaded (${problems}).`, fix: installAdvice });
 }
 

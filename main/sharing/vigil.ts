@@ -3,11 +3,11 @@ import { availableParallelism } from 'node:os';
 
 /** A job counts as quick below this, and nobody polls for longer. */
 const QUICK_MS = 4;
-/** With fewer, the polling would take a core from a CPU driver or from the program. */
-const LEAST_CORES = 4;
+/** Without them, whatever else is busy takes a core from a CPU driver or from the program. */
+export const hasSpareCores = (): boolean => availableParallelism() >= 4;
 
 export class Vigil {
-  private readonly hasCores = availableParallelism() >= LEAST_CORES;
+  private readonly hasCores = hasSpareCores();
   private turn: NodeJS.Immediate | undefined;
 
   /** Keeps the event loop turning, and so free for other work, if the last job took `lastMs` and that was quick. */

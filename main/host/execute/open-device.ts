@@ -79,6 +79,10 @@ export class OpenDevice {
 export class OpenDevices {
   private readonly open = new Map<Context, OpenDevice>();
 
+  get areUnopened(): boolean {
+    return !this.open.size;
+  }
+
   async infos(): Promise<DeviceInfo[]> {
     return (await listDevices()).map(({ info }) => info);
   }

@@ -6,7 +6,7 @@ import type { RunRequest } from '../../../common/run/request.js';
 import type { Writer } from '../../images/index.js';
 import type { Lender } from '../../sharing/lender.js';
 import { Executor } from '../execute/executor.js';
-import type { OpenDevices } from '../execute/open-device.js';
+import type { OpenDevice, OpenDevices } from '../execute/open-device.js';
 import { Printing } from '../execute/printing.js';
 import { placeOfInput, type Place } from '../execute/sequence.js';
 import { borrow } from '../pixels/spare.js';
@@ -77,13 +77,7 @@ export class JobContext {
     reporter.report.device = { index: device.info.index, name: device.info.name };
     this.lateBuilds ??= watchLateBuilds(device.context, supervisor.renewDeadline);
 
-    this.earlierBuildMs += this.builder?.buildMs ?? 0;
-    const builder = (this.builder = new Builder(
-      device.context,
-      request.folder ?? '.',
-      (stage) => reporter.enter(stage),
-      this.isHurried,
-    ));
+    const builder = this.startBuilder(device, request);
     const lender = this.lendsRoom ? this.lender : undefined;
     const place = () => this.place ?? placeOfInput(request, inputs.input?.info.stamp);
     const pinning = device.info.unifiedMemory ? undefined : (array: Uint8Array) => device.context.pin(array);
@@ -108,6 +102,12 @@ export class JobContext {
     if (reporter.hasFailed) return undefined;
     if (carryOut) devices.sweep();
     return tools;
+  }
+
+  startBuilder({ context }: OpenDevice, { folder = '.' }: RunRequest): Builder {
+    const { reporter } = this;
+    this.earlierBuildMs += this.builder?.buildMs ?? 0;
+    return (this.builder = new Builder(context, folder, (stage) => reporter.enter(stage), this.isHurried));
   }
 
   /** Puts a failure in the report. */

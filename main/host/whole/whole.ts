@@ -9,6 +9,7 @@ import type { JobContext } from '../pipeline/job-context.js';
 import { Inputs } from '../prepare/inputs.js';
 import { keepHeapSmall } from '../rest.js';
 import { divide, type Divided } from './division.js';
+import { headStart } from './head-start.js';
 import { checkDestinations, JoinedOutputs } from './joined-outputs.js';
 import { MergedFindings } from './merged-findings.js';
 import { withPart } from './survey.js';
@@ -170,6 +171,7 @@ export async function performWhole(context: JobContext, job: Job, perform: Perfo
   const { input: ref, device } = job.request;
   if (!ref || ref.kind === 'frame') return perform(context, job);
   const inputs = new Inputs(context.host.store, context.pictures, job.run, job.request);
+  if (job.kind === 'run' && context.host.devices.areUnopened) await headStart(context, inputs, job.request);
   // The driver starts while the file is opened. The job itself tells of either's failure.
   const [opened, chosen] = await Promise.allSettled([inputs.open(ref), context.host.devices.choose(device)]);
   if (opened.status === 'rejected' || chosen.status === 'rejected') return perform(context, job);
