@@ -69,5 +69,5 @@ export async function runCommand(launcher?: Launcher): Promise<void> {
   }
   await disposal;
   // Node would take its heap apart first.
-  if (!process.stdout.writableLength && !process.stderr.writableLength) process.exit();
+  process.once('beforeExit', () => process.exit());
 }

@@ -171,7 +171,9 @@ export async function performWhole(context: JobContext, job: Job, perform: Perfo
   const { input: ref, device } = job.request;
   if (!ref || ref.kind === 'frame') return perform(context, job);
   const inputs = new Inputs(context.host.store, context.pictures, job.run, job.request);
-  if (job.kind === 'run' && context.host.devices.areUnopened) await headStart(context, inputs, job.request);
+  // The window needs the report of a build that crashes to be whole.
+  if (job.kind === 'run' && !job.request.preview && context.host.devices.areUnopened)
+    await headStart(context, inputs, job.request);
   // The driver starts while the file is opened. The job itself tells of either's failure.
   const [opened, chosen] = await Promise.allSettled([inputs.open(ref), context.host.devices.choose(device)]);
   if (opened.status === 'rejected' || chosen.status === 'rejected') return perform(context, job);
