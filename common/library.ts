@@ -14,6 +14,8 @@ export type SampleName = (typeof SAMPLE_NAMES)[number];
 /** An operation of the kernel library, as its own source describes it. */
 export interface LibraryEntry extends Described {
   sample: SampleName;
+  /** The parameter for the picture under the objects, which after other steps is the original. */
+  measures?: string;
   file: string;
   source: string;
 }

@@ -2,9 +2,10 @@
 // @group Labels
 // @about Keeps the objects whose size, or any other measurement, lies within bounds.
 // @sample mask
+// @measures intensity
 //
-// Set low or high, and then measurement to the column of measure-objects that they bound. For those of intensity, set
-// intensity to original or to a file.
+// Low and high bound the measurement, which is a column of measure-objects. For those of intensity, set intensity to
+// original or to a file.
 //
 // @let min_area = 50 [0..5000]
 // @let max_area = INFINITY
@@ -75,13 +76,16 @@ kernel void choose_by_measurement(global const uint *sized, global const Real *v
 #define COUNTS bounded.kept
 #include "library/total-pass.h"
 
+// It takes `measurement` so that there is one to choose before any bound is set.
+//
 // @pass keep keep_labels
+// @arg measurement = ${SIZE}
 // @arg src = objects.labels
 // @arg kept = bounded.kept
 // @arg before = numbers.before
 // @arg labels = output(width, height, depth)
 kernel void keep_labels(global const int *src, global const uint *kept, global const uint *before, global int *labels,
-                        int width, int height, int depth, int renumber) {
+                        int width, int height, int depth, int renumber, Measurement measurement) {
   THIS_VOXEL;
   const int label = src[i];
   labels[i] = !kept[label] ? 0 : renumber ? before[label] + 1 : label;

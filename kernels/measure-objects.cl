@@ -2,6 +2,7 @@
 // @group Measurement
 // @about Counts and measures labelled objects, or a mask's regions: a table of size, place, shape and intensity.
 // @sample mask
+// @measures intensity
 //
 // To measure a mask's objects in another picture, set intensity to original or to file("picture.tif"). With
 // original(all), each colour or stain has columns of its own.

@@ -2,6 +2,7 @@
 // @group Labels
 // @about Fills each object with one of its measurements, such as its area or its mean intensity.
 // @sample mask
+// @measures intensity
 //
 // Set measurement to a column of measure-objects. For those of intensity, set intensity to original or to a file.
 //

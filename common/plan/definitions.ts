@@ -165,6 +165,24 @@ export function withRanges(defines: Record<string, string>, known: BeforeBuild):
   return { ...directives, arg: all(directives.arg), let: all(directives.let), param: all(directives.param) };
 }
 
+/** For a setting or an enum whose binding is none of its words. */
+export function refuseWord(name: string, text: string, words: readonly string[]): never {
+  return fail('binding-unknown-name', {
+    message: `${name} cannot be \`${text}\`.`,
+    fix: `Use one of ${words.join(', ')}.`,
+    argument: name,
+  });
+}
+
+function checkWords({ directives, given }: BeforeBuild, isDefined: (name: string) => boolean): void {
+  for (const [name, { choices }] of directives.let) {
+    const { text, origin } = given.get(name)!;
+    const isKnown = isDefined(text) || directives.let.has(text) || isInputWord(text) || NUMBER_WORDS.has(text);
+    if (choices && origin === 'stated' && /^[a-z_]\w*$/i.test(text) && !isKnown && !isMathsName(text))
+      refuseWord(name, text, choices);
+  }
+}
+
 export interface Definitions {
   texts: Record<string, string>;
   /** Of those that are numbers. */
@@ -178,6 +196,11 @@ export function resolveDefinitions(stated: Record<string, string>, known: Before
     ...[...directives.param].map(([name, { text }]) => [name, text] as const),
     ...Object.entries(stated),
   ]);
+  checkWords(
+    known,
+    (name) =>
+      texts.has(name) || !!known.kernel?.parameters.some((each) => each.name === name && each.type.kind !== 'pointer'),
+  );
   const isKnown = (name: string) =>
     isInputWord(name) || NUMBER_WORDS.has(name) || given.has(name) || texts.has(name) || isOutputName(name);
   const scope = scopeBeforeBuild(Object.fromEntries(texts), known, lazy);

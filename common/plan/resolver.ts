@@ -3,7 +3,15 @@ import { isFloating } from '../bindings/arithmetic.js';
 import { parseBinding, pictureIn, type Binding, type OutputBinding, type PictureBinding } from '../bindings/binding.js';
 import { MAX_LISTED } from '../bindings/contents.js';
 import type { Directives } from '../bindings/directives.js';
-import { evaluate, evaluateSize, numberOf, withNames, type Measure, type Scope } from '../bindings/evaluate.js';
+import {
+  evaluate,
+  evaluateSize,
+  isMathsName,
+  numberOf,
+  withNames,
+  type Measure,
+  type Scope,
+} from '../bindings/evaluate.js';
 import { isOutputName, parseExpression, parseExpressions, type Expression } from '../bindings/expression.js';
 import {
   cast,
@@ -25,7 +33,7 @@ import type { Feed, Upstream } from './upstream.js';
 import type { LaunchReport } from '../run/report.js';
 import type { CType, KernelFacts, Parameter } from '../source/facts.js';
 import { orderOf } from './buffer-format.js';
-import { knowsDepth, missingInput, type Definitions } from './definitions.js';
+import { knowsDepth, missingInput, refuseWord, type Definitions } from './definitions.js';
 import { channelOf } from './channel.js';
 import { planByValue } from './by-value.js';
 import { evaluatePart, planBytes, planHex } from './exact-bytes.js';
@@ -303,6 +311,13 @@ export class Resolver implements Scope {
     const members = type.kind === 'enum' ? type.members : {};
     const scope = withNames(this, (member) => (Object.hasOwn(members, member) ? whole(members[member]!) : undefined));
     const chosen = this.facts.bindings.get(name)!;
+    if (
+      type.kind === 'enum' &&
+      expression.kind === 'name' &&
+      !scope.value(expression.name) &&
+      !isMathsName(expression.name)
+    )
+      refuseWord(name, expression.name, Object.keys(members));
     return planByValue({ name, chosen, layout: this.layout(type) }, expression, scope);
   }
 

@@ -1,31 +1,33 @@
 /** Lays what a caller states, as with `--arg blur.sigma=3`, over the steps of a target. */
 import { parseFolders } from '../bindings/build-options.js';
-import { readDirectives } from '../bindings/directives.js';
 import { fail } from '../findings/failure.js';
 import type { PassRequest } from '../run/request.js';
-import { readSource } from '../source/read.js';
+import type { Source } from '../source/read.js';
 
 export type StepOverrides = Pick<
   PassRequest,
   'kernel' | 'bindings' | 'defines' | 'includeFolders' | 'buildOptions' | 'launch'
 >;
 
-function knows({ source, defines, bindings = {} }: PassRequest, key: string): boolean {
-  const { kernels, annotations } = readSource({ text: source, defines });
+/** With its headers, which may hold settings and whole passes. */
+type ReadStep = (step: PassRequest) => Source;
+
+function knows(step: PassRequest, key: string, read: ReadStep): boolean {
+  const { kernels, annotations } = read(step);
   const name = key.slice(key.lastIndexOf('.') + 1);
-  const passes = annotations.filter((each) => each.name === 'pass').map(({ text }) => text.trim().split(/\s/)[0]);
-  if (name !== key) return passes.includes(key.slice(0, -name.length - 1));
-  const { arg, let: settings } = readDirectives(annotations);
+  const namesOf = (...lines: string[]) =>
+    annotations.flatMap((each) => (lines.includes(each.name) ? /\w*/.exec(each.text.trim())![0] : []));
+  if (name !== key) return namesOf('pass').includes(key.slice(0, -name.length - 1));
   const parameters = kernels.flatMap((kernel) => kernel.parameters.map((parameter) => parameter.name));
-  return [...Object.keys(bindings), ...arg.keys(), ...settings.keys(), ...parameters].includes(name);
+  return [...Object.keys(step.bindings ?? {}), ...namesOf('arg', 'let'), ...parameters].includes(name);
 }
 
 /** The steps that a binding is for, and its name in them: the step that it names, or else each that has it. */
-function route(steps: PassRequest[], key: string): [PassRequest[], string] {
+function route(steps: PassRequest[], key: string, read: ReadStep): [PassRequest[], string] {
   const [first = '', ...rest] = key.split('.');
   const named = rest.length ? steps.filter(({ name }) => name === first) : [];
   if (named.length) return [named, rest.join('.')];
-  const knowing = steps.length === 1 ? steps : steps.filter((step) => knows(step, key));
+  const knowing = steps.length === 1 ? steps : steps.filter((step) => knows(step, key, read));
   if (knowing.length) return [knowing, key];
   fail('usage', {
     message: `No step has ${key}. The steps are ${steps.map(({ name }) => name).join(', ')}.`,
@@ -33,7 +35,7 @@ function route(steps: PassRequest[], key: string): [PassRequest[], string] {
   });
 }
 
-export function overrideSteps(steps: PassRequest[], overrides: StepOverrides): PassRequest[] {
+export function overrideSteps(steps: PassRequest[], overrides: StepOverrides, read: ReadStep): PassRequest[] {
   const { kernel, bindings = {}, defines, includeFolders = [], buildOptions } = overrides;
   const stated = Object.entries<string | undefined>(overrides.launch ?? {}).filter(([, text]) => text !== undefined);
   const launch = Object.fromEntries(stated);
@@ -46,7 +48,7 @@ export function overrideSteps(steps: PassRequest[], overrides: StepOverrides): P
   // Bare names go first, so that one that names its step wins.
   const routed = Object.entries(bindings)
     .sort(([a], [b]) => Number(a.includes('.')) - Number(b.includes('.')))
-    .map(([key, text]) => [...route(steps, key), text] as const);
+    .map(([key, text]) => [...route(steps, key, read), text] as const);
 
   return steps.map((step) => {
     const own = routed.filter(([takers]) => takers.includes(step));

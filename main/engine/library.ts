@@ -1,4 +1,4 @@
-/** The kernel library: every .cl file in kernels/, described by its `@title`, `@group`, `@about` and `@sample` lines. */
+/** The kernel library: every .cl file in kernels/, described by its `@title` line and the like. */
 import { readdirSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { basename, join } from 'node:path';
@@ -17,7 +17,7 @@ function readEntry(name: string): LibraryEntry {
   const said = (word: string) => annotations.find((each) => each.name === word)?.text;
   const [title = name, group = 'Other', about = ''] = ['title', 'group', 'about'].map(said);
   const sample = SAMPLE_NAMES.find((each) => each === said('sample')) ?? 'photograph';
-  return { name, title, group, about, sample, file, source };
+  return { name, title, group, about, sample, measures: said('measures'), file, source };
 }
 
 /** By group, then by title. */

@@ -4,7 +4,7 @@ import { attempt, unwrap, type Outcome } from '../../common/findings/failure.js'
 import type { Finding } from '../../common/findings/finding.js';
 import type { PictureRef } from '../../common/references.js';
 import type { Destination } from '../../common/run/batch.js';
-import { findOutput, type RunReport } from '../../common/run/report.js';
+import { findOutput, fullNameOf, type RunReport } from '../../common/run/report.js';
 import type { CheckOptions, RunRequest } from '../../common/run/request.js';
 import type { SavedRun } from '../../common/run/whole.js';
 import { checkWritable } from '../images/index.js';
@@ -37,7 +37,10 @@ export async function runAndSave(
   const door = doorFor({ request, options, report }, spared);
   const findings = [...report.findings];
   const written: Required<Destination>[] = [];
-  for (const { name: wanted, path } of report.ok || report.outputs.length ? destinations : []) {
+  // A run that failed on the way has said why the rest is missing.
+  const isMade = ({ name }: Destination) =>
+    report.outputs.some((each) => each.name === fullNameOf(name, report.outputs));
+  for (const { name: wanted, path } of report.ok || report.result ? destinations : destinations.filter(isMade)) {
     const saved = await attempt(async () => {
       const { name, ref } = findOutput(report, wanted);
       findings.push(...unwrap(await door.write(path, (to) => runner.save(ref, to))));

@@ -1,6 +1,8 @@
 /** Turns a TARGET, which is a .cl file, a project or the name of a library entry, into a request. */
 import { statSync } from 'node:fs';
 import { extname, resolve } from 'node:path';
+import { LRUCache } from 'lru-cache';
+import { parseFolders } from '../../common/bindings/build-options.js';
 import { hasPictureEnding } from '../../common/file-formats.js';
 import { fail } from '../../common/findings/failure.js';
 import { hasPicks, picksIn, refusePageWith, withPicks, type Picks } from '../../common/picks.js';
@@ -10,6 +12,8 @@ import { isProjectPath, type Project, type ProjectStep } from '../../common/proj
 import type { PictureRef } from '../../common/references.js';
 import type { BatchRequest } from '../../common/run/batch.js';
 import type { PassRequest, RunRequest } from '../../common/run/request.js';
+import { readSource } from '../../common/source/read.js';
+import { Headers } from '../files/source-files.js';
 import { libraryEntry } from './library.js';
 import { readProject } from './project-file.js';
 import { readSourceFile } from './text-files.js';
@@ -105,9 +109,23 @@ function inputOf(project: Project | undefined, overrides: Overrides, folder: str
   return input && withPicks(input, picks);
 }
 
+const readSteps = new LRUCache<string, { source: ReturnType<typeof readSource>; headers: Headers }>({ max: 32 });
+
+function readStep({ source: text, file, ...step }: PassRequest, overrides: StepOverrides, folder: string) {
+  const defines = { ...step.defines, ...overrides.defines };
+  const stated = [overrides, step].flatMap(({ includeFolders = [] }) => includeFolders.flatMap(parseFolders));
+  const folders = stated.map((each) => resolve(folder, each));
+  const key = JSON.stringify([file, defines, folders]) + text;
+  if (!readSteps.get(key)?.headers.areCurrent) {
+    const headers = new Headers(file, folders);
+    readSteps.set(key, { source: readSource({ text, file, defines, readInclude: headers.find }), headers });
+  }
+  return readSteps.get(key)!.source;
+}
+
 function runOf({ project, steps }: ReadTarget, overrides: Omit<Overrides, 'page'>, folder: string): RunRequest {
   return {
-    passes: overrideSteps(steps, overrides),
+    passes: overrideSteps(steps, overrides, (step) => readStep(step, overrides, folder)),
     region: overrides.region,
     planes: overrides.planes ?? project?.planes,
     tile: overrides.tile,

@@ -4,7 +4,7 @@ import { explainBuildLog } from '../../common/source/build-log/explain.js';
 import type { Source } from '../../common/source/read.js';
 import type { Executable } from './executable.js';
 import type { Kernel } from './kernel.js';
-import type { Headers } from './source-files.js';
+import type { Headers } from '../files/source-files.js';
 
 export interface BuildRequest {
   text: string;

@@ -9,7 +9,7 @@ import { CompilerMacros, showsMistake } from './compiler-macros.js';
 import type { Context } from './context.js';
 import { Executable } from './executable.js';
 import { askMacros, measureStructs } from './probes.js';
-import { Headers } from './source-files.js';
+import { Headers } from '../files/source-files.js';
 
 export interface SourceRequest extends BuildRequest {
   file?: string | undefined;

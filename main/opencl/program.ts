@@ -9,7 +9,7 @@ import type { Device } from './device.js';
 import { Executable } from './executable.js';
 import type { Kernel } from './kernel.js';
 import type { SourceFacts } from './signature.js';
-import { readFromDisk } from './source-files.js';
+import { readFromDisk } from '../files/source-files.js';
 
 export interface ProgramOptions {
   /** A context, a program whose context and memory to share, or a device. By default the best device. */

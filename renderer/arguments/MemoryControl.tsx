@@ -9,6 +9,8 @@ import { Menu, MenuItem } from '../ui/Menu.js';
 import { useWorkbench } from '../ui/use-workbench.js';
 import { BindingField, Resolved, type ControlProps } from './BindingField.js';
 
+const MOST_STAINS = 8;
+
 export function FileButton({ row }: { row: ArgumentRow }) {
   const label = `Choose a file for ${row.name}`;
   const choose = async () => {
@@ -21,7 +23,10 @@ export function FileButton({ row }: { row: ArgumentRow }) {
 /** Free text, with a menu of bindings that would fit. */
 export function MemoryControl({ row, control }: ControlProps<'memory' | 'text'>) {
   const isLater = useWorkbench((state) => selectedStep(state) !== state.steps[0]);
-  const suggestions = control.suggestions.flatMap((each) => (isLater && each === 'input' ? [each, 'original'] : each));
+  const stains = useWorkbench(({ input }) => input?.info.stains?.length ?? 0);
+  const ofStains = Array.from({ length: Math.min(stains, MOST_STAINS) }, (_, stain) => `original(channel(${stain}))`);
+  const originals = [...(isLater ? ['original'] : []), ...(stains > 1 ? [...ofStains, 'original(all)'] : [])];
+  const suggestions = control.suggestions.flatMap((each) => (each === 'input' ? [each, ...originals] : each));
   return (
     <>
       <BindingField row={row} />

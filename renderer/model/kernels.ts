@@ -7,7 +7,7 @@ import { ALL_FILES } from './input.js';
 import { valueOrShow } from './notices.js';
 import { nameOf } from './paths.js';
 import { selectDocument } from './selection.js';
-import { isUnsaved } from './selectors.js';
+import { isUnsaved, shownOutput } from './selectors.js';
 import { addStep } from './steps.js';
 import { getState, setState, type KernelDocument } from './store.js';
 
@@ -54,4 +54,13 @@ export async function openKernel(path: string): Promise<void> {
 
 export const openLibraryEntry = (entry: LibraryEntry): void => selectDocument(libraryDocument(entry).id);
 
-export const addLibraryPass = (entry: LibraryEntry): void => addStep(libraryDocument(entry));
+/** The intensity of a mask or of labels says nothing, so it is the original's where that still has their size. */
+export function addLibraryPass(entry: LibraryEntry): void {
+  const state = getState();
+  const [shown, original] = [shownOutput(state)?.info, state.result?.input?.info];
+  const fits =
+    shown?.kind === 'picture' &&
+    original &&
+    (['width', 'height', 'depth'] as const).every((side) => (shown[side] ?? 1) === (original[side] ?? 1));
+  addStep(libraryDocument(entry), fits && entry.measures ? { bindings: { [entry.measures]: 'original' } } : undefined);
+}

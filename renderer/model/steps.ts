@@ -17,7 +17,7 @@ export function changeStep(id: number, change: (step: Step) => Step, setting?: s
 }
 
 /** After the pass that the viewer is narrowed to, or else at the end. */
-export function addStep(document: KernelDocument, settings?: StepSettings): void {
+export function addStep(document: KernelDocument, settings?: Partial<StepSettings>): void {
   returnToPipeline();
   const state = getState();
   const { steps } = state;

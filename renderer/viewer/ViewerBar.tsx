@@ -18,10 +18,25 @@ const buttons = (commands: Command[]) => commands.map(({ id }) => <CommandButton
 
 function OutputChoice() {
   const names = useWorkbench(useShallow(({ result }) => result?.outputs.map(({ name }) => name) ?? []));
+  const results = useWorkbench(useShallow(({ result }) => result?.passes.map(({ stepResult }) => stepResult) ?? []));
   const shown = useWorkbench((work) => shownOutput(work)?.name);
   if (names.length < 2) return null;
-  const show = (output: string) => setState({ output });
-  return <Select aria-label="Output" title="Output" value={shown} choices={names} onChange={show} />;
+  const group = (label: string, areResults: boolean) => (
+    <optgroup label={label}>
+      {names.map((name) => results.includes(name) === areResults && <option key={name}>{name}</option>)}
+    </optgroup>
+  );
+  return (
+    <select
+      aria-label="Output"
+      title="Output"
+      value={shown}
+      onChange={({ target }) => setState({ output: target.value })}
+    >
+      {group('Results', true)}
+      {names.some((name) => !results.includes(name)) && group('Other outputs', false)}
+    </select>
+  );
 }
 
 function ChannelSelect() {

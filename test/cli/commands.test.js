@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
+import { targetRequest } from '../../main/engine/target.ts';
 import { readImage, writeImage } from '../../dist/index.js';
 import { picture, scratchFolder } from '../engine/engine.js';
 import { answerOf, kernelscope } from './command.js';
@@ -51,6 +52,25 @@ describe('run', () => {
       ['width', 'int', 'width'],
       ['gain', 'float', '0.5f'],
     ]);
+  });
+
+  test('a bare --arg reaches each step that has it, also from a header', async () => {
+    const steps = ['gaussian', 'unsharp-mask', 'watershed'].map((library, i) => ({ name: `s${i}`, library }));
+    write('three.kernelscope.json', JSON.stringify({ version: 2, steps }));
+    const { passes } = await targetRequest(join(cwd, 'three.kernelscope.json'), { bindings: { sigma_z: '3' } });
+    expect(passes.map(({ bindings }) => bindings)).toEqual([{ sigma_z: '3' }, { sigma_z: '3' }, {}]);
+  });
+
+  test('a pipeline that fails on the way saves no earlier output as its result', async () => {
+    const steps = [
+      { name: 'a', library: 'threshold' },
+      { name: 'b', library: 'median', bindings: { shape: 'disk' } },
+    ];
+    write('cut.kernelscope.json', JSON.stringify({ version: 2, steps }));
+    const line = 'run cut.kernelscope.json -i in.npy -o cut.npy -o a.dst=first.npy -o b.dst=second.npy';
+    const answer = await answerOf(words(line), { cwd });
+    expect(answer.findings).toMatchObject([{ message: 'shape cannot be `disk`.', fix: 'Use one of SQUARE, DISC.' }]);
+    expect(['cut', 'first', 'second'].filter((name) => existsSync(join(cwd, `${name}.npy`)))).toEqual(['first']);
   });
 
   test('words an error as a compiler would, and writes nothing', async () => {

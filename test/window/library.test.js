@@ -53,6 +53,12 @@ test('the keyboard alone opens an entry, which runs on the picture', async () =>
   await eventually(() => app.colour('after')).toEqual([255, 255, 255]);
 });
 
+test('an entry that measures takes the intensity from the original when it is added as a pass', async () => {
+  await startOver(app);
+  await app.addPass('measure objects');
+  expect(await page.getByLabel('Binding of intensity', { exact: true }).inputValue()).toBe('original');
+});
+
 test('an entry that is added as a pass gets the result of the kernel before it', async () => {
   await startOver(app);
   await find('threshold');

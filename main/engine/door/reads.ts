@@ -19,8 +19,12 @@ export interface ReadingJob {
 export function sideFilesOf({ request: { passes, folder = '.' }, options }: ReadingJob) {
   const bindings = passes.flatMap(({ source, file, bindings: stated = {}, defines, enabled = true }) => {
     if (!enabled) return [];
-    const lines = source.includes('file') ? readSource({ text: source, defines }).annotations : [];
-    const own = lines.flatMap((line) => (line.name === 'arg' ? [...readDirectives([line]).arg] : []));
+    const lines =
+      /\bfile\s*\(/.test(source) && source.includes('@arg') ? readSource({ text: source, defines }).annotations : [];
+    // Another line may be whole only with the headers.
+    const own = lines.flatMap((line) =>
+      line.name === 'arg' && line.text.includes('file') ? [...readDirectives([line]).arg] : [],
+    );
     return [
       ...Object.keys(stated)
         .sort()

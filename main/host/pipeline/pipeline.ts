@@ -43,6 +43,7 @@ export class Pipeline {
   /** The passes that were made ready, in order. */
   readonly planned: ReadyPass[] = [];
   private isStopped = false;
+  private hasReachedEnd = false;
   /** Those of a loop that wait for the rest of it. */
   private readonly looped: ReadyPass[] = [];
   private readonly earlier = new EarlierOutputs();
@@ -76,6 +77,8 @@ export class Pipeline {
         result = nameOf(own) ?? result;
       });
     }
+    // What a run made before it failed is not its result, though a preview shows it.
+    if (this.reporter.hasFailed && !this.hasReachedEnd && !this.run.request.preview) return;
     const made = new Set(report.outputs.map(({ name }) => name));
     report.result = [...report.passes.map((pass) => pass.result), result].findLast((name) => name && made.has(name));
   }
@@ -183,6 +186,7 @@ export class Pipeline {
 
   private async hand(passes: ReadyPass[], isLast: boolean): Promise<void> {
     this.planned.push(...passes);
+    this.hasReachedEnd = isLast && !this.reporter.hasFailed;
     this.reporter.plannedFindings = this.reporter.report.findings.length;
     if (!this.reporter.hasFailed) this.isStopped = (await this.carryOut?.(passes, isLast)) === 'stop';
     if (!isLast) this.reporter.enter('preparing');

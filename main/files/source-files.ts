@@ -5,7 +5,7 @@ import { dirname, resolve } from 'node:path';
 import { MAX_SOURCE_LENGTH } from '../../common/run/terms.js';
 import { decodeSource, isText, NOT_TEXT } from '../../common/source/encoding.js';
 import type { FoundFile } from '../../common/source/facts.js';
-import { stateOf, type FileState } from '../files/stamp.js';
+import { stateOf, type FileState } from './stamp.js';
 
 const libraryFolder = () => resolve(createRequire(import.meta.url).resolve('kernelscope/package.json'), '../kernels');
 
