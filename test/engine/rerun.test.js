@@ -57,6 +57,23 @@ test('whichever numbers change, and whatever follows from them', async () => {
   expect(short).toBeGreaterThan(60);
 });
 
+test('a change to anything but a dial takes a whole job', async () => {
+  const source = 'kernel void flat(global uchar *dst, float k) { dst[get_global_id(0)] = k; }';
+  const usual = { bindings: { dst: 'output(2, 1)', k: '1' } };
+  for (const change of [
+    { bindings: { dst: 'output(2, 1)' } },
+    { bindings: { ...usual.bindings, constructor: '1' } },
+    { source: `${source} ` },
+    { launch: { global: '1' } },
+    { defines: { UNUSED: '1' } },
+    { timeoutSeconds: 61 },
+  ]) {
+    await call(source, usual);
+    expect((await call(source, usual)).isShort).toBe(true);
+    expect((await call(source, { ...usual, ...change })).isShort, JSON.stringify(change)).toBe(false);
+  }
+});
+
 test('a file that changes, appears or goes is noticed', async () => {
   const source = `#include "step.h"
     kernel void add(global const uchar *src, global uchar *dst, float k) { dst[get_global_id(0)] = src[get_global_id(0)] + STEP + k; }`;
