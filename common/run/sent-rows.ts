@@ -30,7 +30,7 @@ export class SentRows {
     return passes.map((pass, index) => {
       const rows = pass.arguments.map((row, at) => row ?? this.byPass[first + index]![at]!);
       this.byPass[first + index] = rows;
-      return { ...pass, arguments: [...rows] } as Omit<Pass, 'arguments'> & WithRows;
+      return { ...pass, arguments: [...rows] };
     });
   }
 }
