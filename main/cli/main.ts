@@ -1,11 +1,13 @@
 /** The `kernelscope` command. It starts a host before it loads anything else, so that the two load side by side. */
 import { createRequire } from 'node:module';
 import { forkAhead } from '../engine/fork-launcher.js';
+import { profilingEnvironment } from '../engine/launcher.js';
 import { requirePrecompiled } from '../files/precompiled.js';
 import type * as Commands from './commands.js';
 
-const ahead = ['run', 'args', 'tune', 'trace', 'export', 'devices'].includes(process.argv[2] ?? '')
-  ? forkAhead()
+const [, , command = ''] = process.argv;
+const ahead = ['run', 'args', 'profile', 'tune', 'trace', 'export', 'devices'].includes(command)
+  ? forkAhead(command === 'profile' ? profilingEnvironment() : process.env)
   : undefined;
 try {
   const { runCommand } = requirePrecompiled(createRequire(import.meta.url).resolve('#commands')) as typeof Commands;

@@ -2,6 +2,7 @@ import { fork, type ChildProcess } from 'node:child_process';
 import { createRequire } from 'node:module';
 import type { Socket } from 'node:net';
 import { hasSpareCores } from '../sharing/vigil.js';
+import { isDeepStrictEqual } from 'node:util';
 import type { HostOptions, HostProcess, Launcher } from './launcher.js';
 
 /**
@@ -41,12 +42,12 @@ const hostProcessOf = (child: ChildProcess): HostProcess => ({
 export const forkLauncher: Launcher = (options) => hostProcessOf(start(options));
 
 /** Starts a host at once. The launcher's first call gets it, unless it asks for another environment. */
-export function forkAhead(): { launcher: Launcher; discard: () => void } {
+export function forkAhead(env = process.env): { launcher: Launcher; discard: () => void } {
   const script = createRequire(import.meta.url).resolve('#host');
-  let spare: ChildProcess | undefined = start({ script, env: process.env }).on('error', () => (spare = undefined));
+  let spare: ChildProcess | undefined = start({ script, env }).on('error', () => (spare = undefined));
   const discard = () => void spare?.kill('SIGKILL');
   const launcher: Launcher = (options) => {
-    const fits = options.env === process.env && spare?.exitCode === null && !spare.signalCode;
+    const fits = isDeepStrictEqual(options.env, env) && spare?.exitCode === null && !spare.signalCode;
     const child = fits ? spare : undefined;
     if (!fits) discard();
     spare = undefined;

@@ -24,3 +24,6 @@ export interface HostOptions {
 }
 
 export type Launcher = (options: HostOptions) => HostProcess;
+
+/** For a host that profiles. A build from NVIDIA's cache takes no time and logs no registers. */
+export const profilingEnvironment = (): NodeJS.ProcessEnv => ({ ...process.env, CUDA_CACHE_DISABLE: '1' });

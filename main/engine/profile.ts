@@ -19,6 +19,7 @@ import {
 import { sweepSizes } from '../../common/profile/sweep.js';
 import type { Stored } from '../../common/run/host-protocol.js';
 import { DEFAULT_TIMEOUT_SECONDS, MAX_TIMEOUT_SECONDS, type RunRequest } from '../../common/run/request.js';
+import { profilingEnvironment } from './launcher.js';
 import { Measurer, studyOf, type Supervision } from './measurer.js';
 
 const firstError = ({ findings }: MeasuredReport): Finding | undefined =>
@@ -114,8 +115,7 @@ export async function profile(
   const isBrief = wantsLines(options) && !baseline;
   const { seconds = isBrief ? DEFAULT_LINES_SECONDS : DEFAULT_PROFILE_SECONDS } = options;
   if (options.sweep && !request.input) missingInput();
-  // A build from NVIDIA's cache takes no time and logs no registers.
-  using measurer = new Measurer(supervision, { ...process.env, CUDA_CACHE_DISABLE: '1' });
+  using measurer = new Measurer(supervision, profilingEnvironment());
   const report = await measurer.measure(request, { seconds, full: true, previews });
   if (isBrief && !options.seconds) report.findings = report.findings.filter(({ code }) => code !== 'times-unsettled');
   const study = studyOf(request, report);
