@@ -142,6 +142,15 @@ test('a read from a tile has the pixel that a neighbour loaded it from, and a st
   expect(effectsOf(step)[0]).toBe('pair.b = 13.5');
 });
 
+test('a kernel with inline assembly is traced, with what that sets', async () => {
+  const source = `kernel void moved(global const uchar *src, global uchar *dst, int width) {
+    int i = get_global_id(1) * width + get_global_id(0), value;
+    if (width) __asm__ volatile("" : [to] "=r"(value) : "0"(src[i] + 1) : "memory");
+    dst[i] = value;
+  }`;
+  expect(historyOf(await trace(source, { input }, { at: [2, 1] }), 'value')).toEqual([11]);
+});
+
 test('a strided copy shows in local memory, and is the writer of its own pixels alone', async () => {
   const source = `// @global 4
   // @local 4

@@ -133,3 +133,6 @@ export const BUILTIN_FUNCTIONS = [
   ...words('add sub inc dec min max and or xor xchg cmpxchg').map((name) => `atomic_${name}`),
   ...words('f i ui').flatMap((suffix) => [`read_image${suffix}`, `write_image${suffix}`]),
 ];
+
+/** The name of the call that stands for inline assembly. */
+export const ASSEMBLY = '__asm__';

@@ -1,5 +1,5 @@
 import type { CType } from '../facts.js';
-import { builtinResult } from './builtins.js';
+import { ASSEMBLY, builtinResult } from './builtins.js';
 import { convertConstant, foldUnary, numberLiteral } from './constants.js';
 import { SYNTAX_ERROR, type Cursor } from './cursor.js';
 import { completed, isTypeWord, parseTypeName, pointerTo, STATEMENT_WORDS } from './declarators.js';
@@ -12,6 +12,9 @@ import { bytesOf, INT, lengthOf, promoted, scalar, targetOf, truthType, UNKNOWN 
 const ASSIGNMENTS = new Set(['=', '+=', '-=', '*=', '/=', '%=', '&=', '|=', '^=', '<<=', '>>=']);
 const PREFIXES = new Set(['+', '-', '!', '~', '*', '&', '++', '--']);
 const SIZE_OPERATORS = new Set(['sizeof', 'vec_step', '__alignof__', '__alignof', '_Alignof']);
+
+export const isAssembly = (cursor: Cursor, word: string): boolean =>
+  /^(asm|__asm(__)?)$/.test(word) && !cursor.lookUp(word);
 
 export function parseExpression(cursor: Cursor): Expression {
   let left = parseAssignment(cursor);
@@ -186,9 +189,27 @@ function parseStatementExpression(cursor: Cursor, first: number): Expression {
   return cursor.expression(first, { kind: 'statements', body }, result?.type ?? { kind: 'void' });
 }
 
+/** Inline assembly, as a call of an unknown function. It is handed the address of each operand that it may change. */
+function parseAssembly(cursor: Cursor, first: number): Expression {
+  const operands: Expression[] = [];
+  while (!cursor.accept('(')) cursor.name();
+  while (!cursor.accept(')')) {
+    const { kind, text } = cursor.next();
+    if (kind !== 'string' || !cursor.sees('(')) continue;
+    const operand = parsePrimary(cursor);
+    const type = pointerTo({ type: operand.type, space: spaceOf(operand), readOnly: false });
+    const isObject = /[=+m]/.test(text);
+    operands.push(
+      isObject ? cursor.expression(operand.first, { kind: 'unary', operator: '&', operand }, type) : operand,
+    );
+  }
+  return cursor.expression(first, { kind: 'call', name: ASSEMBLY, operands }, { kind: 'void' });
+}
+
 function parsePrimary(cursor: Cursor): Expression {
   const first = cursor.at;
   const { kind, text } = cursor.next();
+  if (isAssembly(cursor, text)) return parseAssembly(cursor, first);
   if (kind === 'name' && !STATEMENT_WORDS.has(text)) return parseName(cursor, first, text);
   if (kind === 'number') {
     const { type, value } = numberLiteral(text);

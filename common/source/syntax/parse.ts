@@ -9,7 +9,7 @@ import {
   type Declarator,
   type Specifiers,
 } from './declarators.js';
-import { parseAssignment, parseConditional, parseExpression, parseInitializer } from './expressions.js';
+import { isAssembly, parseAssignment, parseConditional, parseExpression, parseInitializer } from './expressions.js';
 import { LimitReached, type Token } from './tokens.js';
 import type { Expression, FunctionNode, Statement, StatementShape, Unit, Variable } from './tree.js';
 import { UNKNOWN } from './types.js';
@@ -84,7 +84,7 @@ function parseDeclaration(cursor: Cursor): { variables: Variable[]; defined?: Fu
 function seesDeclaration(cursor: Cursor): boolean {
   if (isTypeWord(cursor)) return true;
   const { kind, text } = cursor.peek();
-  if (kind !== 'name' || STATEMENT_WORDS.has(text) || cursor.lookUp(text)) return false;
+  if (kind !== 'name' || STATEMENT_WORDS.has(text) || cursor.lookUp(text) || isAssembly(cursor, text)) return false;
   return cursor.peek(cursor.sees('*', 1) ? 2 : 1).kind === 'name';
 }
 

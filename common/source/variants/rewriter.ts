@@ -1,4 +1,5 @@
 import type { Reach } from '../analysis/reach.js';
+import { ASSEMBLY } from '../syntax/builtins.js';
 import { sizeTypeMacros } from '../syntax/size-types.js';
 import { tokenAt, type Extent, type FunctionNode } from '../syntax/tree.js';
 
@@ -37,6 +38,8 @@ export class Rewriter {
       const isReached = reach.functions.some((each) => each.name === name);
       if (!isReached && bodyAt !== undefined) for (let at = first; at <= last; at++) this.dropped.add(at);
     }
+    // Hooks join it with commas, and it is no expression.
+    for (const call of reach.callsOf(ASSEMBLY)) this.wrap(call, '({ ', '; })');
   }
 
   /**
