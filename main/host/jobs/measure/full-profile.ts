@@ -55,7 +55,11 @@ export async function fullProfile(
   const moved = traffic.map((each) => sum(each.map(({ readBytes, writtenBytes }) => readBytes + writtenBytes)));
   const medians = times.passes.map(({ kernelMs }) => kernelMs.median);
   const slowest = medians.indexOf(Math.max(...medians));
-  const copy = await measureCopySpeed(prepared[slowest]!, moved[slowest]!, rounds.clockScale);
+  const copying = measureCopySpeed(prepared[slowest]!, moved[slowest]!, rounds.clockScale);
+  // While the driver builds the copy's kernel, and before anything of it is timed.
+  const sketches = [...finals.outputs].map(([name, stored]) => sketchOf(name, stored));
+  const digest = digestOf(finals.outputs.values());
+  const copy = await copying;
   const throughput = (bytes: number, pixels: number, ms: number): Throughput => {
     const gigabytesPerSecond = ms && bytes / ms / 1e6;
     const shareOfCopy = gigabytesPerSecond && gigabytesPerSecond / copy.gigabytesPerSecond;
@@ -70,7 +74,6 @@ export async function fullProfile(
   }
   const { kernelMs, samples, sampling } = times;
   const whole = throughput(sum(passes.map(({ bytes }) => bytes)), pixelsOf(prepared[0]!), kernelMs.median);
-  const sketches = [...finals.outputs].map(([name, stored]) => sketchOf(name, stored));
   const profile = {
     ...whole,
     passes,
@@ -78,7 +81,7 @@ export async function fullProfile(
     sampling,
     copy,
     ...transfers,
-    digest: digestOf(finals.outputs.values()),
+    digest,
     sketches,
   };
   const timing = { kernelMs, buildMs, uploadMs, downloadMs };

@@ -4,14 +4,14 @@ import { MEMORY_MODELS, usualModelOf } from '../../../../common/lines/memory-mod
 import { demandsOf, rooflinePointOf } from '../../../../common/lines/roofline.js';
 import { linesOf, rowsOf, sourceLinesOf } from '../../../../common/lines/rows.js';
 import { isMinor } from '../../../../common/profile/advice.js';
-import type { LineProfile } from '../../../../common/profile/lines.js';
+import type { LineProfile, Listing } from '../../../../common/profile/lines.js';
 import type { CountOptions } from '../../../../common/profile/measurement.js';
 import type { RunRequest } from '../../../../common/run/request.js';
 import type { JobContext } from '../../pipeline/job-context.js';
 import type { ReadyPass } from '../../pipeline/ready-pass.js';
 import { countPasses, type PassCounts } from './count-pass.js';
 import { digestOf, fetchFinals } from './finals.js';
-import { listingOf } from './listing.js';
+import { startListing } from './listing.js';
 import { measurePeakOperations } from './peak-operations.js';
 
 export async function profileLines(
@@ -23,12 +23,17 @@ export async function profileLines(
   const modelName = options.model ?? usualModelOf(device);
   const model = MEMORY_MODELS[modelName];
   const counted = new Map<ReadyPass, PassCounts>();
+  const listings = new Map<ReadyPass, ReturnType<typeof startListing>>();
   const run = await context.takeThrough(request, async (together) => {
+    if (options.listing) for (const pass of together) listings.set(pass, startListing(pass));
     for (const [i, counts] of (await countPasses(together, model)).entries()) counted.set(together[i]!, counts);
   });
   const passes = [...counted.keys()];
   if (!run || !passes[0]) return undefined;
 
+  // Nothing else may run while the peak is measured.
+  const listingOf = new Map<ReadyPass, Listing | undefined>();
+  for (const [pass, finish] of listings) listingOf.set(pass, await finish());
   const digest = digestOf((await fetchFinals(passes)).outputs.values());
   const peaks = {
     gigaOperationsPerSecond: await measurePeakOperations(passes[0], profile.sampling.clockScale),
@@ -42,7 +47,7 @@ export async function profileLines(
     const lines = linesOf(counts, model.lanes);
     const demands = demandsOf(lines, pass.plan);
     const point = rooflinePointOf(lines, demands, timed, peaks);
-    const listing = options.listing ? await listingOf(pass) : undefined;
+    const listing = listingOf.get(pass);
     const source = sourceLinesOf(pass.source, counts[0]!.kernel.reach);
     result.lines.push(...rowsOf(lines, name, model.lanes));
     result.counting.passes.push({ name, kernel, source, ...point, ...sampled, listing });

@@ -32,7 +32,11 @@ async function llvmOf(pass: ReadyPass): Promise<Listing | undefined> {
   return undefined;
 }
 
-export async function listingOf(pass: ReadyPass): Promise<Listing | undefined> {
-  const listing = await (pass.device.extensions.includes('cl_nv_compiler_options') ? ptxOf(pass) : llvmOf(pass));
-  return listing?.instructions.length ? listing : undefined;
+/** Clang starts at once, and runs beside the counting. The driver's own compiler waits until the listing is asked for. */
+export function startListing(pass: ReadyPass): () => Promise<Listing | undefined> {
+  const compiled = pass.device.extensions.includes('cl_nv_compiler_options') ? undefined : llvmOf(pass);
+  return async () => {
+    const listing = await (compiled ?? ptxOf(pass));
+    return listing?.instructions.length ? listing : undefined;
+  };
 }
