@@ -15,18 +15,27 @@ export function giveUp({ buffer }: ArrayBufferView): void {
 
 export class Borrower {
   private readonly uncounted = new Uncounted();
-  private readonly mapped: LRUCache<number, { mapping: Mapping; isBorrowed: boolean }>;
+  private readonly mapped: LRUCache<number, Mapping>;
+  /** Those of them that the lender has not got back. */
+  private readonly borrowed = new Map<number, Mapping>();
 
   constructor(kept: Kept) {
-    this.mapped = new LRUCache({ ...kept, dispose: ({ mapping }) => routines().release(mapping) });
+    this.mapped = new LRUCache({
+      ...kept,
+      dispose: (mapping, id) => {
+        this.borrowed.delete(id);
+        routines().release(mapping);
+      },
+    });
   }
 
   /** The pages that the lender may use again. Nothing where none can be shared. */
   giveBack(): number[] | undefined {
     if (!canShare()) return undefined;
-    const free = [...this.mapped].filter(([, { mapping, isBorrowed }]) => isBorrowed && !routines().isViewed(mapping));
-    for (const [, each] of free) each.isBorrowed = false;
-    return free.map(([id]) => id);
+    const free: number[] = [];
+    this.borrowed.forEach((mapping, id) => routines().isViewed(mapping) || free.push(id));
+    for (const id of free) this.borrowed.delete(id);
+    return free;
   }
 
   /** For when the lender has gone. Each array keeps its own pages. */
@@ -39,13 +48,15 @@ export class Borrower {
     if (delivered.kind !== 'shared') return delivered;
     const { place, picture, ...rest } = delivered;
     const known = this.mapped.get(place.id);
-    const mapping = known?.mapping ?? openPages(place.pid, place.file, place.byteLength);
+    const mapping = known ?? openPages(place.pid, place.file, place.byteLength);
     const data = new SAMPLE_ARRAYS[picture.type](routines().viewMapping(mapping), 0, sampleCountOf(picture));
     views.set(data.buffer, this.uncounted);
     this.uncounted.add(data.buffer);
-    if (known) known.isBorrowed = true;
-    else if (place.byteLength > this.mapped.maxSize) routines().release(mapping);
-    else this.mapped.set(place.id, { mapping, isBorrowed: true }, { size: place.byteLength });
+    if (place.byteLength > this.mapped.maxSize) routines().release(mapping);
+    else {
+      if (!known) this.mapped.set(place.id, mapping, { size: place.byteLength });
+      this.borrowed.set(place.id, mapping);
+    }
     return { ...rest, kind: 'picture', picture: { ...picture, data } };
   }
 }

@@ -5,21 +5,23 @@
 import { routines } from './pages.js';
 
 /** Well within the pages that are kept for reuse anyway. */
-const MOST = { views: 12, bytes: 1 << 27 };
+const MOST = { views: 16, bytes: 1 << 27 };
 
 export class Uncounted {
   private readonly sizes = new Map<ArrayBufferLike, number>();
+  private bytes = 0;
 
   add(view: ArrayBufferLike): void {
     this.sizes.set(view, view.byteLength);
     routines().adjustExternalMemory(-view.byteLength);
-    const bytes = [...this.sizes.values()].reduce((sum, size) => sum + size);
-    if (this.sizes.size > MOST.views || bytes > MOST.bytes) this.clear();
+    this.bytes += view.byteLength;
+    if (this.sizes.size > MOST.views || this.bytes > MOST.bytes) this.clear();
   }
 
   delete(view: ArrayBufferLike): void {
     const size = this.sizes.get(view) ?? 0;
     this.sizes.delete(view);
+    this.bytes -= size;
     routines().adjustExternalMemory(size);
   }
 

@@ -242,13 +242,16 @@ export class Engine {
   }
 }
 
+const awake: { calls: number; timer?: NodeJS.Timeout } = { calls: 0 };
+
 /** The hosts do not hold the event loop open, so a timer does while one is at work. */
 async function whileAwake<T>(work: () => Promise<T>): Promise<T> {
-  const timer = setInterval(() => undefined, LONGEST_INTERVAL);
+  const timer = (awake.timer ??= setInterval(() => undefined, LONGEST_INTERVAL));
+  if (!awake.calls++) timer.ref();
   try {
     return await work();
   } finally {
-    clearInterval(timer);
+    if (!--awake.calls) timer.unref();
   }
 }
 
