@@ -8,6 +8,8 @@ import { createService } from './service.js';
 import { HostStore } from './store.js';
 import type { UtilityPort } from './view/serve.js';
 
+export { listDevicesAfter } from '../opencl/device.js';
+
 interface Channel {
   post: (message: unknown) => void;
   on: (receive: (message: unknown) => void) => void;

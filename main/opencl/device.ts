@@ -2,9 +2,8 @@ import type { DeviceInfo, DeviceLimits, DeviceType } from '../../common/device.j
 import { fail, Failure } from '../../common/findings/failure.js';
 import { addon, type Handle } from './addon.js';
 import { asNumber, asSizes, asText } from './answers.js';
-import { withLargeStacks } from './cpu-stack.js';
+import { installAdvice, withDrivers } from './drivers.js';
 import { formatOfCodes } from '../../common/image-formats.js';
-import { withOwnPoclCache } from './pocl-cache.js';
 
 export class Device {
   #wasOpened = false;
@@ -38,29 +37,18 @@ export interface DeviceContext {
   readonly handle: Handle;
 }
 
-const LOADERS: Partial<Record<NodeJS.Platform, string[]>> = {
-  win32: ['OpenCL.dll'],
-  darwin: ['/System/Library/Frameworks/OpenCL.framework/OpenCL'],
-};
-
-const INSTALL_ADVICE: Partial<Record<NodeJS.Platform, string>> = {
-  win32: "Install your GPU's current driver from NVIDIA, AMD or Intel, or Intel's CPU Runtime for OpenCL.",
-  darwin: 'OpenCL is part of macOS, but a virtual machine may have no device: run on the Mac itself.',
-};
-
-const installAdvice =
-  INSTALL_ADVICE[process.platform] ??
-  "Install the OpenCL loader and your GPU's driver, or PoCL to run on the CPU. On Debian and Ubuntu: " +
-    "sudo apt install ocl-icd-libopencl1 pocl-opencl-icd. Mesa's Rusticl offers a GPU only where RUSTICL_ENABLE names its driver, " +
-    'as in RUSTICL_ENABLE=radeonsi or iris.';
-
 const NONE_WORKS = 'No OpenCL driver offers a working device.';
 
 let listing: Promise<Device[]> | undefined;
+let loading: Promise<unknown> | undefined;
+
+/** For a process that has begun to load the drivers ahead of this code. Two that do would undo each other's settings. */
+export const listDevicesAfter = (ended: Promise<unknown>): void => void (loading = ended);
 
 /** The devices that drivers name, none of them opened: a GPU's context can take a second. Drivers are asked once. */
 export function namedDevices(): Promise<Device[]> {
-  return (listing ??= withOwnPoclCache(findDevices).catch((error: unknown) => {
+  const list = () => withDrivers(findDevices);
+  return (listing ??= (loading?.then(list) ?? list()).catch((error: unknown) => {
     listing = undefined;
     throw error;
   }));
@@ -85,15 +73,11 @@ export async function listPlatforms(): Promise<Platform[]> {
   return [...platforms.values()];
 }
 
-async function findDevices(): Promise<Device[]> {
-  // Khronos's loader cuts this list at its first colon, in place, which would hide the other drivers from child processes.
-  const drivers = process.env.OCL_ICD_FILENAMES;
-  openLoader();
-  const platforms = await orNothing(() => addon().listPlatforms());
-  if (drivers) process.env.OCL_ICD_FILENAMES = drivers;
+async function findDevices(listed: Promise<Handle[]>): Promise<Device[]> {
+  const platforms = await orNothing(() => listed);
   const devices: Device[] = [];
   for (const platform of platforms)
-    for (const handle of await orNothing(() => withLargeStacks(() => addon().listDevices(platform))))
+    for (const handle of await orNothing(() => addon().listDevices(platform)))
       devices.push(...(await orNothing(() => [new Device(handle, describe(platform, handle))])));
   if (devices.length === 0) {
     const message = platforms.length ? NONE_WORKS : 'No OpenCL driver is installed.';
@@ -101,13 +85,6 @@ async function findDevices(): Promise<Device[]> {
   }
   devices.forEach((device, index) => (device.info.index = index));
   return devices;
-}
-
-function openLoader(): void {
-  const chosen = process.env.KERNELSCOPE_OPENCL_LIBRARY;
-  const libraries = chosen ? [chosen] : (LOADERS[process.platform] ?? ['libOpenCL.so.1', 'libOpenCL.so']);
-  const problems = addon().openLoader(...libraries);
-  if (problems) fail('opencl-missing', { message: `OpenCL could not be loaded (${problems}).`, fix: installAdvice });
 }
 
 /** A driver whose hardware is absent answers with errors, which must not hide the other drivers' devices. */

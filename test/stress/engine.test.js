@@ -4,6 +4,7 @@ import { chmodSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { readImage, writeImage } from '../../dist/index.js';
+import { findOclgrind } from '../../main/engine/oclgrind.ts';
 import { answerOf, startCommand } from '../cli/command.js';
 import { picture, scratchFolder, startEngine } from '../engine/engine.js';
 import { hostsOf, survivorsOf } from './processes.js';
@@ -101,6 +102,21 @@ test.each([
 ])('without %s a run says what to install', async (_, environment, code) => {
   const answer = await answerOf(RUN, { cwd, env: environment() });
   expect(answer).toMatchObject({ status: 1, codes: [code], findings: [{ fix: expect.stringMatching(/install/i) }] });
+});
+
+test('a private array of many megabytes runs where the loader has a second driver', async () => {
+  write('two drivers/0.icd', 'libpocl.so.2\n');
+  write('two drivers/1.icd', `${findOclgrind()}\n`);
+  write(
+    'deep.cl',
+    `kernel void deep(global const uchar *src, global uchar *dst) {
+      int own[2000000];
+      for (int i = 0; i < 2000000; i += 1024) own[i] = i / 1024;
+      dst[get_global_id(0)] = own[src[get_global_id(0)] * 1024];
+    }`,
+  );
+  const env = { OCL_ICD_VENDORS: join(cwd, 'two drivers') };
+  expect(await answerOf([...RUN.with(1, 'deep.cl'), '--local', '2'], { cwd, env })).toMatchObject({ status: 0 });
 });
 
 test('a limit on the size of files is named, and the driver is not blamed', () => {
