@@ -98,5 +98,7 @@ export async function replayCapture(): Promise<void> {
 export async function exportCapture(kind: string, ending: string): Promise<void> {
   const stem = nameOf(useCapture.getState().summary!.folder).replace(/\.capture$/, '');
   const filters = [{ name: kind, extensions: [ending.split('.').at(-1)!] }];
-  await saveAs({ title: `Export ${kind}`, name: `${stem}.${ending}`, filters }, bridge.writeCaptureReport);
+  await saveAs({ title: `Export ${kind}`, name: `${stem}.${ending}`, filters }, (path) =>
+    bridge.writeCaptureReport(path),
+  );
 }

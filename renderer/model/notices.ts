@@ -48,7 +48,7 @@ export function valueOrShow<T>(outcome: Outcome<T>): T | undefined {
 /** Asks where to save, writes there, and says how that went. */
 export async function saveAs(
   dialog: SaveDialog,
-  write: (path: string) => Promise<Outcome<Finding[] | void>>,
+  write: (path: string) => Promise<Outcome<Finding[]> | Outcome<void>>,
   remark = '',
 ): Promise<void> {
   const path = await bridge.chooseSavePath(dialog);

@@ -42,7 +42,8 @@ describe.each([
     expect(await faultsOf(command)).toEqual([]);
   });
 
-  test.runIf(name.endsWith('.c'))('the same is found without any contents', async () => {
+  if (!name.endsWith('.c')) return;
+  test('the same is found without any contents', async () => {
     const brief = (all) => all.map(({ line, code }) => [line, code]);
     expect(brief(await faultsOf([...command, 'broken'], { launchBytes: 0 }))).toEqual(brief(faults));
   });
