@@ -1,8 +1,7 @@
+import { keptIn } from './maps.js';
+
 /** Works something out once for each object, which must not change. The answer goes when the object does. */
 export function perObject<Key extends object, T>(work: (key: Key) => T): (key: Key) => T {
   const known = new WeakMap<Key, T>();
-  return (key) => {
-    if (!known.has(key)) known.set(key, work(key));
-    return known.get(key)!;
-  };
+  return (key) => keptIn(known, key, () => work(key));
 }

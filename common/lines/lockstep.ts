@@ -1,4 +1,5 @@
 /** Plays the recorded events of a warp's lanes as a GPU would run them: together, wherever they are at one place. */
+import { keptIn } from '../maps.js';
 import type { CountedEvent } from '../source/variants/count/blocks.js';
 import { CUT, ENTRY, REEL } from '../source/variants/count/counters.js';
 import type { Request } from './memory-models.js';
@@ -16,9 +17,7 @@ class Point {
   }
 
   at(event: number): Point {
-    let point = this.inside.get(event);
-    if (!point) this.inside.set(event, (point = new Point(event, this)));
-    return point;
+    return keptIn(this.inside, event, () => new Point(event, this));
   }
 
   precedes({ path }: Point): boolean {

@@ -1,5 +1,6 @@
 /** What one request of a warp costs on each vendor's GPUs, worked out from its addresses. */
 import type { DeviceInfo } from '../device.js';
+import { countIn } from '../maps.js';
 import type { MemoryModelName, MemoryUse } from '../profile/lines.js';
 
 export interface MemoryModel {
@@ -56,7 +57,7 @@ const differentAddresses = (request: Request): number => piecesOf({ ...request, 
 
 function mostAlike(values: Iterable<number>): number {
   const counts = new Map<number, number>();
-  for (const value of values) counts.set(value, (counts.get(value) ?? 0) + 1);
+  for (const value of values) countIn(counts, value);
   return Math.max(...counts.values());
 }
 

@@ -1,4 +1,5 @@
 /** From the counts of blocks and the sample of warps to figures for each line of the source. */
+import { keptIn } from '../maps.js';
 import type { LinePlace, LineRow, MemoryUse, SourceLine } from '../profile/lines.js';
 import { sum } from '../profile/statistics.js';
 import type { Access } from '../source/analysis/accesses.js';
@@ -75,7 +76,7 @@ function linesOfKernel({ kernel: { blocks, reach }, runs: allRuns, tallies }: Co
     const met = new Set<CountedLine>();
     const lineAt = (first: number): CountedLine => {
       const { column, ...place } = reach.place({ first });
-      const line = lines.get(keyOf(place)) ?? {
+      const line = keptIn(lines, keyOf(place), () => ({
         ...place,
         reach,
         executions: 0,
@@ -83,8 +84,7 @@ function linesOfKernel({ kernel: { blocks, reach }, runs: allRuns, tallies }: Co
         arithmetic: [],
         accesses: [],
         images: [],
-      };
-      lines.set(keyOf(place), line);
+      }));
       met.add(line);
       return line;
     };
@@ -108,11 +108,8 @@ function linesOfKernel({ kernel: { blocks, reach }, runs: allRuns, tallies }: Co
 export function linesOf(counts: Counts[], lanes: number): CountedLine[] {
   const lines = new Map<string, CountedLine>();
   for (const line of counts.flatMap((each) => linesOfKernel(each, lanes))) {
-    const known = lines.get(keyOf(line));
-    if (!known) {
-      lines.set(keyOf(line), line);
-      continue;
-    }
+    const known = keptIn(lines, keyOf(line), () => line);
+    if (known === line) continue;
     known.executions += line.executions;
     known.together.lanes += line.together.lanes;
     known.together.warps += line.together.warps;

@@ -1,4 +1,5 @@
 /** Chooses the warps whose events are recorded, and sums up what they show. */
+import { countIn } from '../maps.js';
 import { isAtomic } from '../source/syntax/builtins.js';
 import type { Access } from '../source/analysis/accesses.js';
 import type { CountedKernel } from '../source/variants/count/counted-kernel.js';
@@ -134,7 +135,7 @@ export function tallyTape(
       tally.least += least;
       if (use.atomic) tally.turns += turnsOf(request);
       const stride = (addresses[1]! - addresses[0]!) | 0;
-      if (count > 1) tally.strides.set(stride, (tally.strides.get(stride) ?? 0) + 1);
+      if (count > 1) countIn(tally.strides, stride);
     });
   }
   return events.map((_, event) => usual[event] ?? rare[event]);

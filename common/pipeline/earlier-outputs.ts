@@ -1,6 +1,7 @@
 /** What the passes so far have made, and which of it a name such as `blur.dst` stands for. */
 import { fail } from '../findings/failure.js';
 import type { OutputId, PassId } from '../ids.js';
+import { keptIn } from '../maps.js';
 import type { PictureSource } from '../plan/plan.js';
 
 /** A step, a pass of one, or the whole pipeline. */
@@ -14,9 +15,7 @@ class Scope {
   standIn: Scope | undefined;
 
   enter(name: string): Scope {
-    const scope = this.inner.get(name) ?? new Scope();
-    this.inner.set(name, scope);
-    return scope;
+    return keptIn(this.inner, name, () => new Scope());
   }
 
   find([first, ...rest]: string[]): PictureSource | undefined {

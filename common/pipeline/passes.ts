@@ -1,4 +1,5 @@
 /** The passes of one source, and which of its `// @` lines and of its step's bindings each one gets. */
+import { keptIn } from '../maps.js';
 import { perObject } from '../per-object.js';
 import { annotationsOf, readDirectives, refuseLine, withoutRemark, type Directives } from '../bindings/directives.js';
 import type { LoopLine } from '../bindings/directives.js';
@@ -84,13 +85,11 @@ export function chooseLines(step: PassRequest, source: Source, preview: boolean)
 export function directivesOf(source: Source, kernel: KernelFacts | undefined, pass?: PassLine): Directives {
   const { annotations, kernels } = source;
   const { shared, passes, directives } = linesOf(source);
-  const key = pass?.name ?? kernel;
-  const read = () => {
+  return keptIn(directives, pass?.name ?? kernel, () => {
     if (!pass) return readDirectives(kernel ? annotationsOf(annotations, kernels, kernel) : annotations);
     const own = readDirectives([...shared, ...(passes.get(pass.name)?.own ?? [])]);
     return pass.loop ? { ...own, loop: { ...pass.loop, pass: pass.name } } : own;
-  };
-  return directives.get(key) ?? directives.set(key, read()).get(key)!;
+  });
 }
 
 /** A step's request as one of its passes sees it. A name without a pass goes to every pass that has such a parameter. */

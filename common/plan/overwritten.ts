@@ -1,6 +1,7 @@
 /** Marks the outputs that need no clearing, since the launch writes all of each and nothing reads them. */
-import { perObject } from '../per-object.js';
 import { LRUCache } from 'lru-cache';
+import { keptIn } from '../maps.js';
+import { perObject } from '../per-object.js';
 import type { Reach } from '../source/analysis/reach.js';
 import type { KernelFacts } from '../source/facts.js';
 import { whollyWritten, type KnownLaunch } from '../source/overwriting/overwritten.js';
@@ -38,12 +39,8 @@ const UNSIZED = { width: 0, height: 0, bytes: 0 };
 
 const proofsOf = perObject((_: Reach) => new LRUCache<string, string[]>({ max: KEPT_PROOFS }));
 
-function writtenBy(reach: Reach, launch: KnownLaunch): string[] {
-  const key = JSON.stringify(launch);
-  const written = proofsOf(reach).get(key) ?? whollyWritten(reach, launch);
-  proofsOf(reach).set(key, written);
-  return written;
-}
+const writtenBy = (reach: Reach, launch: KnownLaunch): string[] =>
+  keptIn(proofsOf(reach), JSON.stringify(launch), () => whollyWritten(reach, launch));
 
 export function markOverwritten(plan: PassPlan, kernel: KernelFacts, reach: Reach): PassPlan {
   const memories = memoriesOf(plan);

@@ -4,6 +4,7 @@ import { evaluate, type Scope } from '../bindings/evaluate.js';
 import { namesIn, parseExpression, type Expression } from '../bindings/expression.js';
 import { constant, whole, type Known } from '../bindings/formula.js';
 import { fail, Failure } from '../findings/failure.js';
+import { keptIn } from '../maps.js';
 import { INPUT_WORDS } from '../plan/definitions.js';
 import { peekBinding } from '../plan/infer.js';
 import { evaluateSizes, LOCAL_WORDS } from '../plan/launch.js';
@@ -86,8 +87,7 @@ export class Constraints {
   }
 
   private parsed(text: string): Expression | undefined {
-    if (!this.expressions.has(text)) this.expressions.set(text, expressionIn(text));
-    return this.expressions.get(text);
+    return keptIn<string, Expression | undefined>(this.expressions, text, () => expressionIn(text));
   }
 
   /** A local size that is written over definitions moves with them. */

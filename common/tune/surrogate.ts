@@ -1,4 +1,5 @@
 /** A Gaussian process over a grid: from the points that were timed, a guess at any other, and how unsure that is. */
+import { keptIn } from '../maps.js';
 
 /** For each axis, a place among its values. */
 export type Point = readonly number[];
@@ -60,8 +61,7 @@ export class Surrogate {
   }
 
   private catchUp(point: Point): Known {
-    const known = this.known.get(point) ?? { weights: [], variance: 1 };
-    this.known.set(point, known);
+    const known = keptIn(this.known, point, () => ({ weights: [], variance: 1 }));
     for (let i = known.weights.length; i < this.points.length; i++) {
       const [other, row] = [this.points[i]!, this.factor[i]!];
       const likeness = point.reduce((all, at, axis) => all * this.likenesses[axis]![Math.abs(at - other[axis]!)]!, 1);

@@ -2,6 +2,7 @@
 import { readFileSync, statSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, resolve } from 'node:path';
+import { keptIn } from '../../common/maps.js';
 import { MAX_SOURCE_LENGTH } from '../../common/run/terms.js';
 import { decodeSource, isText, NOT_TEXT } from '../../common/source/encoding.js';
 import type { FoundFile } from '../../common/source/facts.js';
@@ -35,12 +36,11 @@ export class Headers {
     const beside = [from, this.file].flatMap((each) => (each ? dirname(each) : []));
     for (const folder of [...beside, ...this.folders, undefined]) {
       const path = resolve(folder ?? libraryFolder(), name);
-      if (!this.#tried.has(path)) {
+      const { found } = keptIn(this.#tried, path, () => {
         const state = stateOf(path);
         const isFile = state.stamp && statSync(path, { throwIfNoEntry: false })?.isFile();
-        this.#tried.set(path, { ...state, found: isFile ? readFromDisk(path) : undefined });
-      }
-      const { found } = this.#tried.get(path)!;
+        return { ...state, found: isFile ? readFromDisk(path) : undefined };
+      });
       if (found) return found;
     }
     return undefined;

@@ -2,6 +2,7 @@
 import { LRUCache } from 'lru-cache';
 import { boxOf, checkIndex, cut, shapeOfBox } from '../../common/boxes.js';
 import { fail } from '../../common/findings/failure.js';
+import { keptIn } from '../../common/maps.js';
 import { shapeOf, type Picture } from '../../common/picture.js';
 import type { OutputRef, PictureInfo, PictureRef, TableInfo } from '../../common/references.js';
 import type { Stored, StoredPicture } from '../../common/run/host-protocol.js';
@@ -96,8 +97,7 @@ export class HostStore implements PictureStore {
 
   private partOf(whole: StoredPicture, ref: PictureRef): StoredPicture {
     checkIndex(ref.part?.level ?? 0, 1, 'level', 'The picture');
-    const parts = this.parts.get(whole) ?? new LRUCache<string, StoredPicture>({ max: KEPT_PARTS });
-    this.parts.set(whole, parts);
+    const parts = keptIn(this.parts, whole, () => new LRUCache({ max: KEPT_PARTS }));
     const known = parts.get(keyOfPart(ref));
     if (known) return known;
     const picture = cut(whole.picture, boxOf(whole.picture, ref.part));
@@ -135,7 +135,7 @@ export class HostStore implements PictureStore {
 
   offer({ run, name }: OutputRef, fetch: () => Promise<Stored> | undefined): void {
     this.resultsOf(run);
-    this.onDevice.set(run, (this.onDevice.get(run) ?? new Map<string, typeof fetch>()).set(name, fetch));
+    keptIn(this.onDevice, run, () => new Map()).set(name, fetch);
   }
 
   release(id: number): Stored | undefined {
@@ -164,9 +164,7 @@ export class HostStore implements PictureStore {
 
   /** What a run has made so far, for it to add to. */
   resultsOf(run: number): Map<string, Stored> {
-    const results = this.runs.get(run) ?? new Map<string, Stored>();
-    this.runs.set(run, results);
-    return results;
+    return keptIn(this.runs, run, () => new Map());
   }
 
   /** Keeps a run's results beside those of the run before, and of the last good one. One that made none is forgotten. */

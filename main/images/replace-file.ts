@@ -2,6 +2,7 @@ import { mkdir, readdir, rm } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { Readable } from 'node:stream';
 import { crc32 } from 'node:zlib';
+import { keptIn } from '../../common/maps.js';
 import { refuse, systemCause } from './refusal.js';
 
 /** One write takes less than 2 GiB. */
@@ -32,7 +33,7 @@ export class Leftovers {
   private readonly marks = new Map<string, Set<string>>();
 
   cover(path: string): void {
-    this.marks.set(dirname(path), (this.marks.get(dirname(path)) ?? new Set<string>()).add(draftMark(path)));
+    keptIn(this.marks, dirname(path), () => new Set()).add(draftMark(path));
   }
 
   async remove(): Promise<void> {

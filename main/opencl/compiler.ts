@@ -1,6 +1,7 @@
 /** The one way from a source as people write it to kernels on a device, for the host and for library users alike. */
 import { LRUCache } from 'lru-cache';
 import { hasErrors } from '../../common/findings/finding.js';
+import { keptIn } from '../../common/maps.js';
 import type { Measurements, StructType } from '../../common/plan/layout.js';
 import type { CType, LanguageVersion } from '../../common/source/facts.js';
 import { readSource, type Source } from '../../common/source/read.js';
@@ -118,10 +119,7 @@ export class Compiler {
   }
 
   #macrosUnder(options: string[]): CompilerMacros {
-    const key = options.join(' ');
-    const macros = this.#macros.get(key) ?? new CompilerMacros(this.context.device.info, options);
-    this.#macros.set(key, macros);
-    return macros;
+    return keptIn(this.#macros, options.join(' '), () => new CompilerMacros(this.context.device.info, options));
   }
 
   /** Asks for all that a source assumes, and tells whether the compiler has answered. */
@@ -140,13 +138,11 @@ export class Compiler {
 
   #compile(text: string, options: string[], timed: Timed): Promise<Executable> {
     const key = `${options.join(' ')}\n${text}`;
-    let building = this.#executables.get(key);
-    if (!building) {
-      building = timed(() => Executable.build(this.context, text, options.join(' ')));
+    return keptIn(this.#executables, key, () => {
+      const building = timed(() => Executable.build(this.context, text, options.join(' ')));
       building.catch(() => this.#executables.delete(key));
-      this.#executables.set(key, building);
-    }
-    return building;
+      return building;
+    });
   }
 }
 
@@ -154,7 +150,5 @@ const compilers = new WeakMap<Context, Compiler>();
 
 export function compilerOf(context: Context): Compiler {
   context.assertAlive();
-  const compiler = compilers.get(context) ?? new Compiler(context);
-  compilers.set(context, compiler);
-  return compiler;
+  return keptIn(compilers, context, () => new Compiler(context));
 }

@@ -1,4 +1,5 @@
 import type { ImageType } from '../../common/device.js';
+import { keptIn } from '../../common/maps.js';
 import type { SamplerSettings } from '../../common/source/facts.js';
 import type { Handle } from './addon.js';
 import { Buffer } from './buffer.js';
@@ -57,8 +58,7 @@ export class Context extends Resource {
   /** The one context of a device that the whole process shares, which needs no disposal. */
   static shared(device?: Device | DeviceSelector): Promise<Context> {
     return opening(device, async (chosen) => {
-      const creating = sharedContexts.get(chosen) ?? Context.create(chosen);
-      sharedContexts.set(chosen, creating);
+      const creating = keptIn(sharedContexts, chosen, () => Context.create(chosen));
       const context = await creating.catch((error: unknown) => {
         sharedContexts.delete(chosen);
         throw error;

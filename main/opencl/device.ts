@@ -1,5 +1,6 @@
 import type { DeviceInfo, DeviceLimits, DeviceType } from '../../common/device.js';
 import { fail, Failure } from '../../common/findings/failure.js';
+import { groupBy } from '../../common/maps.js';
 import { addon, type Handle } from './addon.js';
 import { asNumber, asSizes, asText } from './answers.js';
 import { installAdvice, withDrivers } from './drivers.js';
@@ -65,12 +66,8 @@ export type Platform = DeviceInfo['platform'] & { devices: Device[] };
 
 /** The platforms that have a working device. */
 export async function listPlatforms(): Promise<Platform[]> {
-  const platforms = new Map<string, Platform>();
-  for (const device of await listDevices()) {
-    const key = JSON.stringify(device.info.platform);
-    platforms.set(key, { ...device.info.platform, devices: [...(platforms.get(key)?.devices ?? []), device] });
-  }
-  return [...platforms.values()];
+  const groups = groupBy(await listDevices(), ({ info }) => JSON.stringify(info.platform));
+  return [...groups.values()].map((devices) => ({ ...devices[0]!.info.platform, devices }));
 }
 
 async function findDevices(listed: Promise<Handle[]>): Promise<Device[]> {

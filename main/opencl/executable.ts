@@ -1,4 +1,5 @@
 import { fail } from '../../common/findings/failure.js';
+import { keptIn } from '../../common/maps.js';
 import { encodeSource } from '../../common/source/encoding.js';
 import { addon, type Handle } from './addon.js';
 import { asInSource, asText } from './answers.js';
@@ -71,9 +72,7 @@ export class Executable extends Resource {
 
   /** The same object each time, for `Queue.launch`, which sets all arguments anew. */
   kernel(name: string): Kernel {
-    const kernel = this.#kernels.get(name) ?? this.createKernel(name);
-    this.#kernels.set(name, kernel);
-    return kernel;
+    return keptIn(this.#kernels, name, () => this.createKernel(name));
   }
 
   override dispose(): void {

@@ -1,4 +1,5 @@
 /** Shows the step in the editor, and what it touches in the viewer. */
+import { keptIn } from '../../common/maps.js';
 import { backInCall } from '../../common/trace/navigation.js';
 import { effectsOf } from '../../common/trace/text.js';
 import type { Trace, TraceStep } from '../../common/trace/trace.js';
@@ -30,8 +31,7 @@ function notesAt(trace: Trace, index: number): NonNullable<DebugMarks['shown']>[
   const lines = new Map<number, Map<number, TraceStep>>();
   for (const [step, at] of backInCall(trace, index)) {
     if (step.file !== file || earlierRounds.findLast(({ first, last }) => first <= at && at <= last)) continue;
-    const own = lines.get(step.endLine) ?? new Map<number, TraceStep>();
-    lines.set(step.endLine, own);
+    const own = keptIn(lines, step.endLine, () => new Map());
     const later = own.get(step.column);
     if (!later) own.set(step.column, step);
     // What a statement read before its call belongs to it too.

@@ -1,4 +1,5 @@
 /** Keeps a Monaco model in step with the text of each document that has been shown or marked. */
+import { keptIn } from '../../common/maps.js';
 import { changeDocument } from '../model/documents.js';
 import { follow, type KernelDocument } from '../model/store.js';
 import { editor, Uri } from './monaco.js';
@@ -41,8 +42,7 @@ class Mirror {
 const mirrors = new Map<number, Mirror>();
 
 export function modelOf(document: KernelDocument): editor.ITextModel {
-  if (!mirrors.has(document.id)) mirrors.set(document.id, new Mirror(document));
-  return mirrors.get(document.id)!.model;
+  return keptIn(mirrors, document.id, () => new Mirror(document)).model;
 }
 
 follow(

@@ -1,4 +1,5 @@
 /** A column of a whole run's table as a value for each point in time. */
+import { keptIn } from '../../common/maps.js';
 import type { Table } from '../../common/picture.js';
 
 /** What the rows of one point in time come to. Without rows there is a count and a sum, and nothing else. */
@@ -32,8 +33,8 @@ export function coursesOf(
   const byChannel = new Map<number | undefined, number[][]>(channels ? [] : [[undefined, blank()]]);
   for (let row = 0; row < table.rows; row++) {
     const [channel, value] = [channels && Number(channels[row]), Number(data[row])];
-    if (!byChannel.has(channel)) byChannel.set(channel, blank());
-    if (Number.isFinite(value)) byChannel.get(channel)![Number(time[row])]?.push(value);
+    const byTime = keptIn(byChannel, channel, blank);
+    if (Number.isFinite(value)) byTime[Number(time[row])]?.push(value);
   }
   return [...byChannel]
     .sort(([a = 0], [b = 0]) => a - b)

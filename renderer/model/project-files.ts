@@ -1,5 +1,6 @@
 /** Opens projects. */
 import type { LibraryEntry } from '../../common/library.js';
+import { keptIn } from '../../common/maps.js';
 import type { Project, ProjectStep } from '../../common/project/schema.js';
 import { printProject } from '../../common/project/text.js';
 import { bridge } from './bridge.js';
@@ -35,8 +36,7 @@ export async function takeProject(contents: Project, path: string): Promise<void
   const byOrigin = new Map<string | undefined, KernelDocument>();
   const documents = read.map(([text, origin]) => {
     const key = origin.path ?? origin.library?.name;
-    if (!byOrigin.has(key)) byOrigin.set(key, createDocument(text, { ...origin, trusted: false }));
-    return byOrigin.get(key)!;
+    return keptIn(byOrigin, key, () => createDocument(text, { ...origin, trusted: false }));
   });
   const [sources, others] = [documents.slice(0, steps.length), documents.slice(steps.length)];
   for (const [index, { file, library, ...settings }] of tabs.entries()) {

@@ -2,6 +2,7 @@
 import { COST_OPACITY, costPaths, FEW_LANES } from '../../common/charts/line-charts.js';
 import { isWasteful } from '../../common/lines/memory-models.js';
 import { showCounting, showDetails, showWorstUse } from '../../common/lines/tables.js';
+import { keptIn } from '../../common/maps.js';
 import { showCount, showShare } from '../../common/profile/figures.js';
 import type { CountedPass, LinePlace, LineRow } from '../../common/profile/lines.js';
 import type { Study } from '../../common/study.js';
@@ -64,8 +65,7 @@ function marginOf(study: Study, shown: CountedPass) {
   const byDocument = new Map<number, Map<number, MarginRow>>();
   for (const row of study.lines!.toSorted((a, b) => Number(a.pass === shown.name) - Number(b.pass === shown.name))) {
     const id = documentOf(study, row.pass, row)?.id;
-    if (id !== undefined)
-      byDocument.set(id, (byDocument.get(id) ?? new Map<number, MarginRow>()).set(row.line, marginRowOf(row)));
+    if (id !== undefined) keptIn(byDocument, id, () => new Map()).set(row.line, marginRowOf(row));
   }
   const rows = new Map([...byDocument].map(([id, own]) => [id, [...own.values()]]));
   return { head: ['Runs', 'Lanes', 'Memory'], about: showCounting(study.counting!), rows };

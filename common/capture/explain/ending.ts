@@ -1,6 +1,7 @@
 /** Says how far the capture goes: where the program died or hung, what was left out, and why there may be nothing. */
 import { counted } from '../../digits.js';
 import { error, note, warning, type Finding } from '../../findings/finding.js';
+import { groupBy } from '../../maps.js';
 import { showBytes } from '../../sizes.js';
 import type { Call, Capture } from '../format/schema.js';
 import { isLaunch } from '../trace/objects.js';
@@ -98,10 +99,8 @@ function whyEmpty({ drivers, calls, command }: Capture): { message: string; fix:
 
 export function coverageFindings(capture: Capture): Finding[] {
   const launches = capture.calls.filter(isLaunch);
-  const reasons = new Map<string, number>();
-  for (const reason of launches.flatMap((call) => leftOutReason(capture, call) ?? []))
-    reasons.set(reason, (reasons.get(reason) ?? 0) + 1);
-  const findings = [...reasons].map(([reason, count]) =>
+  const reasons = launches.flatMap((call) => leftOutReason(capture, call) ?? []);
+  const findings = [...groupBy(reasons, String)].map(([reason, { length: count }]) =>
     note('capture-incomplete', {
       message: `${count} of ${launches.length} launches ${count === 1 ? 'has' : 'have'} no project, since ${reason}. The calls are recorded and explained.`,
       fix: 'To open or replay a launch, capture again with that changed.',

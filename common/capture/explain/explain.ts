@@ -1,7 +1,8 @@
 /** What is wrong with a captured program's host code. It is a function of the calls and the sources, and runs nothing. */
 import { note, type Finding } from '../../findings/finding.js';
+import { addTo } from '../../maps.js';
 import type { Capture } from '../format/schema.js';
-import { addTo, type CapturedLaunch } from '../trace/objects.js';
+import { type CapturedLaunch } from '../trace/objects.js';
 import { checkArguments } from './arguments.js';
 import { coverageFindings, endingFindings } from './ending.js';
 import { checkExtents } from './extents.js';

@@ -1,11 +1,12 @@
 /** Holds a launch's sizes and its memories' flags against what its work-items do. */
+import { groupBy } from '../../maps.js';
 import { showSizes } from '../../sizes.js';
 import type { Parameter } from '../../source/facts.js';
 import { bytesOf, isArithmetic, SCALAR_BYTES, targetOf } from '../../source/syntax/types.js';
 import { flagsIn } from '../format/constants.js';
 import type { Touch } from '../trace/evaluation.js';
 import { footprintOf, goes, type Footprint, type Range } from '../trace/footprint.js';
-import { addTo, memoryArgument, settingOf, type CapturedLaunch, type Objects } from '../trace/objects.js';
+import { memoryArgument, settingOf, type CapturedLaunch, type Objects } from '../trace/objects.js';
 import type { Mention, Telling } from './telling.js';
 
 /** Kernels load a whole vector where they need a part of it, and drivers round allocations up. */
@@ -181,13 +182,11 @@ class LaunchCheck {
 
 /** Launches of one kernel on the same memory that start in different places may each do a part. */
 function partsAmong(objects: Objects, launches: CapturedLaunch[]): Set<CapturedLaunch> {
-  const byMemory = new Map<string, CapturedLaunch[]>();
-  for (const launch of launches) {
-    const written = launch.arguments.map(
-      (_, i) => footprintOf(objects, launch)?.rangeOf(i, 'write') && memoryArgument(objects, launch, i)?.root,
-    );
-    addTo(byMemory, written.join(), launch);
-  }
+  const byMemory = groupBy(launches, (launch) =>
+    launch.arguments
+      .map((_, i) => footprintOf(objects, launch)?.rangeOf(i, 'write') && memoryArgument(objects, launch, i)?.root)
+      .join(),
+  );
   const startsOf = (group: CapturedLaunch[]) =>
     new Set(group.map((each) => `${each.offset.join()} ${writtenBy(objects, each)}`));
   return new Set([...byMemory.values()].filter((group) => startsOf(group).size > 1).flat());

@@ -1,8 +1,8 @@
 /** Finds commands and host code that use the same bytes with nothing to say which comes first. */
+import { addTo } from '../../maps.js';
 import { hasFlag } from '../format/constants.js';
 import type { Call } from '../format/schema.js';
 import type { Range } from '../trace/footprint.js';
-import { addTo } from '../trace/objects.js';
 import { commandsOf, precedes, type Command } from '../trace/order.js';
 import { isWhole, mapsForWriting, overlap, regionOf, useSameBytes, usesOf, type Use } from '../trace/uses.js';
 import { capital, type Mention, type Telling } from './telling.js';

@@ -1,4 +1,5 @@
 /** Gives each call that has failed its cause. */
+import { countIn } from '../../maps.js';
 import { explainBuildLog } from '../../source/build-log/explain.js';
 import { QUEUE_OUT_OF_ORDER, showStatus } from '../format/constants.js';
 import type { Call } from '../format/schema.js';
@@ -217,10 +218,7 @@ export function checkRefusals(telling: Telling): void {
     }
     // Programs find out what there is by asking and being refused.
     const isProbe = status === -1 ? lastContext >= 0 : name.endsWith('Info') && status !== -7;
-    const key = `${stack} ${name} ${status}`;
-    const times = (explained.get(key) ?? 0) + 1;
-    explained.set(key, times);
-    if (times > MAX_EXPLAINED) return;
+    if (countIn(explained, `${stack} ${name} ${status}`) > MAX_EXPLAINED) return;
     const cause = causeOf(telling, call, index);
     telling.tell(isProbe ? 'note' : 'error', 'call-failed', [index, 'the call'], {
       ...cause,

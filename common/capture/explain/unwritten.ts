@@ -1,4 +1,6 @@
 /** Finds reads of memory that nothing has written, and transfers that were sized in elements. */
+import { keptIn } from '../../maps.js';
+import { perObject } from '../../per-object.js';
 import type { Touch } from '../trace/evaluation.js';
 import { footprintOf, goes, type Footprint, type Range } from '../trace/footprint.js';
 import { memoryArgument, type CapturedLaunch, type MemoryObject } from '../trace/objects.js';
@@ -33,7 +35,7 @@ class Unwritten {
   /** By memory, a read of only the start of what a kernel has written. */
   private readonly shortReads = new Map<number, { read: Use; unit: number; written: Use }>();
   private readonly furthestRead = new Map<number, number>();
-  private readonly reads = new WeakMap<Footprint, Map<string, Touch[]>>();
+  private readonly readsOf = perObject(() => new Map<string, Touch[]>());
 
   constructor(private readonly telling: Telling) {}
 
@@ -95,10 +97,9 @@ class Unwritten {
     const footprint = footprintOf(telling.objects, launch);
     if (!footprint || (written && written.from <= memory.offset && written.to >= memory.offset + memory.bytes)) return;
     const sharers = launch.arguments.map((_, i) => memoryArgument(telling.objects, launch, i)?.root === memory.root);
-    const known = this.reads.get(footprint) ?? new Map<string, Touch[]>();
-    const key = `${argument} ${sharers.join()}`;
-    const reads = known.get(key) ?? firstReads(footprint, (i) => sharers[i] ?? false, argument);
-    this.reads.set(footprint, known.set(key, reads));
+    const reads = keptIn(this.readsOf(footprint), `${argument} ${sharers.join()}`, () =>
+      firstReads(footprint, (i) => sharers[i] ?? false, argument),
+    );
     const parameter = footprint.source.facts.parameters[argument]!;
     const { name } = parameter;
     const launched: Mention = [launch.call, 'the launch'];

@@ -5,6 +5,7 @@ import { quote } from '../../bindings/tokens.js';
 import { shortestFloat } from '../../digits.js';
 import { Failure } from '../../findings/failure.js';
 import { describeFormat, formatOfCodes } from '../../image-formats.js';
+import { keptIn } from '../../maps.js';
 import { PROJECT_ENDING, PROJECT_VERSION, type Project } from '../../project/schema.js';
 import { isStepName } from '../../project/step-names.js';
 import { printProject } from '../../project/text.js';
@@ -184,8 +185,7 @@ export function projectsOf(capture: Capture): Projects {
     try {
       const text = printProject(projectOf(objects, launch));
       const name = `${process ? `p${process + 1}-` : ''}${launch.number}-${launch.kernel.name.replace(/\W/g, '_').slice(0, 100)}`;
-      if (!paths.has(text)) paths.set(text, `launches/${name}${PROJECT_ENDING}`);
-      outcomes.set(launch.call, { project: paths.get(text) });
+      outcomes.set(launch.call, { project: keptIn(paths, text, () => `launches/${name}${PROJECT_ENDING}`) });
     } catch (thrown) {
       if (!(thrown instanceof Obstacle || thrown instanceof Failure)) throw thrown;
       outcomes.set(launch.call, { obstacle: thrown.message });

@@ -1,4 +1,5 @@
 /** What a launch does to each of its arguments, from the work-items at its corners and at the edges of its guards. */
+import { keptIn } from '../../maps.js';
 import { perObject } from '../../per-object.js';
 import type { Parameter } from '../../source/facts.js';
 import { isFloating } from '../../source/syntax/types.js';
@@ -71,9 +72,7 @@ export class Footprint {
 
   /** `true` where it is not known which bytes. */
   rangeOf(parameter: number, direction: Direction): Range | boolean {
-    const key = `${parameter} ${direction}`;
-    if (!this.ranges.has(key)) this.ranges.set(key, this.measure(parameter, direction));
-    return this.ranges.get(key)!;
+    return keptIn(this.ranges, `${parameter} ${direction}`, () => this.measure(parameter, direction));
   }
 
   private measure(parameter: number, direction: Direction): Range | boolean {
@@ -107,9 +106,7 @@ export class Footprint {
   }
 
   private at(ids: number[]): Walk {
-    const key = ids.join();
-    if (!this.walked.has(key)) this.walked.set(key, walk(this.source.reach, this.launch!, ids));
-    return this.walked.get(key)!;
+    return keptIn(this.walked, ids.join(), () => walk(this.source.reach, this.launch!, ids));
   }
 
   private writes(ids: number[]): boolean {
@@ -147,13 +144,10 @@ function trace(objects: Objects, launch: CapturedLaunch): Footprint | undefined 
   const whole = JSON.stringify([global, local, offset, values, images]);
   const isSane = global.length > 0 && [...global, ...offset].every(Number.isSafeInteger) && !global.includes(0);
   const key = isSane && (known.has(whole) || known.size < MAX_FOLLOWED) ? whole : '';
-  if (!known.has(key))
-    known.set(key, new Footprint(source, key ? { global, local, offset, values, images } : undefined));
-  return known.get(key);
+  return keptIn(known, key, () => new Footprint(source, key ? { global, local, offset, values, images } : undefined));
 }
 
 /** Launches that differ only in their data and their floats share one. */
 export function footprintOf(objects: Objects, launch: CapturedLaunch): Footprint | undefined {
-  if (!footprints.has(launch)) footprints.set(launch, trace(objects, launch));
-  return footprints.get(launch);
+  return keptIn<CapturedLaunch, Footprint | undefined>(footprints, launch, () => trace(objects, launch));
 }

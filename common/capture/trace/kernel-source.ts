@@ -1,6 +1,7 @@
 /** Reads the source that a captured kernel was built from. Programs build without the names of parameters. */
 import { parseBuildOptions } from '../../bindings/build-options.js';
 import { Failure } from '../../findings/failure.js';
+import { keptIn } from '../../maps.js';
 import { perObject } from '../../per-object.js';
 import { bytesOfHex, numberAt } from '../../plan/encode.js';
 import { sampleOf } from '../../plan/layout.js';
@@ -51,9 +52,9 @@ export function sourceOf(objects: Objects, build: Call | undefined): Source | un
     return Object.hasOwn(capture.texts, path) ? { file: path, text: capture.texts[path]! } : undefined;
   };
   const text = capture.texts[file] ?? '';
-  if (!known.has(key))
-    known.set(key, readSource({ text, file, defines: definesIn(options), predefined: PREDEFINED, readInclude }));
-  return known.get(key);
+  return keptIn(known, key, () =>
+    readSource({ text, file, defines: definesIn(options), predefined: PREDEFINED, readInclude }),
+  );
 }
 
 /** Nothing for a kernel that has no source, or that the driver has read otherwise. */

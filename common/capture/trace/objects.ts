@@ -1,4 +1,5 @@
 /** The objects that a capture's calls make, and its launches with the arguments that each had. */
+import { addTo, countIn } from '../../maps.js';
 import { perObject } from '../../per-object.js';
 import { QUEUE_OUT_OF_ORDER } from '../format/constants.js';
 import type { Call, Capture, CapturedDevice, Storage } from '../format/schema.js';
@@ -61,10 +62,6 @@ export interface Objects {
 export const isLaunch = ({ name }: Call): boolean => name === 'clEnqueueNDRangeKernel' || name === 'clEnqueueTask';
 export const isBuild = ({ name }: Call): boolean => /^cl(Build|Compile|Link)Program$/.test(name);
 export const setsArgument = ({ name }: Call): boolean => name.startsWith('clSetKernelArg');
-
-export function addTo<Key, Item>(lists: Map<Key, Item[]>, key: Key, item: Item): void {
-  if (!lists.get(key)?.push(item)) lists.set(key, [item]);
-}
 
 class Survey implements Objects {
   readonly all = new Map<number, CapturedObject>();
@@ -136,8 +133,7 @@ class Survey implements Objects {
   }
 
   #launch(given: Call, call: number): void {
-    const number = (this.#launchCounts.get(given.process) ?? 0) + 1;
-    this.#launchCounts.set(given.process, number);
+    const number = countIn(this.#launchCounts, given.process);
     const [kernel, bound] = [this.kernels.get(given.kernel ?? 0), this.#bound.get(given.kernel ?? 0)];
     if (!kernel || !bound) return;
     const {

@@ -2,6 +2,7 @@
  * What OpenCL promises about the order of a capture's commands, whatever order they happened to run in. Commands form
  * chains in which each follows the last, and a clock says how much of each chain is sure to be over.
  */
+import { keptIn } from '../../maps.js';
 import { perObject } from '../../per-object.js';
 import { EVENT_COMPLETE } from '../format/constants.js';
 import type { Call, Capture } from '../format/schema.js';
@@ -92,8 +93,7 @@ class Order {
   }
 
   private enqueue({ name, queue: id = 0, waits = [], event }: Call, call: number): Command {
-    const queue = this.queues.get(id) ?? { chains: [] };
-    this.queues.set(id, queue);
+    const queue = keptIn(this.queues, id, () => ({ chains: [] }));
     const isBarrier = /Barrier|WaitForEvents/.test(name);
     const isInOrder = !this.objects.queues.get(id)?.isOutOfOrder;
     const followsAll = isInOrder || (!waits.length && (isBarrier || name.includes('Marker')));

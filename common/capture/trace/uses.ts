@@ -1,4 +1,5 @@
 /** Which bytes of which memory each command reads and writes. */
+import { addTo } from '../../maps.js';
 import { perObject } from '../../per-object.js';
 import { hasFlag, MAP_READ } from '../format/constants.js';
 import type { Call, Capture } from '../format/schema.js';
@@ -109,7 +110,7 @@ function survey(objects: Objects): Uses {
       return isFilled ? [useOf(index, made, 'write')] : [];
     }
     if (call.name.startsWith('clEnqueueMap')) {
-      open.set(key, [...(open.get(key) ?? []), index]);
+      addTo(open, key, index);
       return (call.flags ?? 0) & MAP_READ ? use(call.memory, 'read') : [];
     }
     if (call.name === 'clEnqueueUnmapMemObject') {

@@ -1,15 +1,15 @@
 /** Answers the window's questions about one capture. */
 import { worstFirst, type Finding, type Severity } from '../../findings/finding.js';
+import { addTo, groupBy } from '../../maps.js';
 import { flagsIn } from '../format/constants.js';
-import type { Call, Capture } from '../format/schema.js';
-import { addTo, isBuild, isLaunch, objectsOf } from '../trace/objects.js';
+import type { Capture } from '../format/schema.js';
+import { isBuild, isLaunch, objectsOf } from '../trace/objects.js';
+import { isCommand } from '../trace/order.js';
 import { usesOf } from '../trace/uses.js';
 import { callRow, describeCall, describeMemory, deviceMs, launchesOf, type LaunchSummary } from './calls.js';
 import { historiesOf, type MemoryEvent, type MemoryHistory } from './history.js';
 import type { CallDetails, CallQuery, ListedCall, ListedMemory, MemoryUse, Stretch } from './protocol.js';
 import type { Timeline } from './timeline.js';
-
-const isCommand = ({ name }: Call) => name.startsWith('clEnqueue');
 
 const OBJECTS = ['context', 'device', 'queue', 'program', 'kernel', 'memory', 'from', 'to', 'object', 'made', 'event'];
 /** What the details show in another way, or what says nothing to a person. */
@@ -132,8 +132,7 @@ export class CaptureBrowser {
       problems: (call: number) => this.mentions.has(call) || calls[call]!.status !== 0,
     }[query.kind];
     const history = this.histories.find(({ id }) => id === query.memory);
-    const events = new Map<number, MemoryEvent[]>();
-    for (const event of history?.events ?? []) addTo(events, event.call, event);
+    const events = groupBy(history?.events ?? [], ({ call }) => call);
     const among = [...(history ? events : calls).keys()];
     return (this.last = {
       key,

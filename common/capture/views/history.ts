@@ -1,7 +1,8 @@
 /** Who made, wrote, read and released each memory object. */
+import { addTo } from '../../maps.js';
 import type { Capture } from '../format/schema.js';
 import { kernelSourceOf, parameterName } from '../trace/kernel-source.js';
-import { addTo, objectsOf, type MemoryObject } from '../trace/objects.js';
+import { objectsOf, type MemoryObject } from '../trace/objects.js';
 import { usesOf } from '../trace/uses.js';
 
 export interface MemoryEvent {

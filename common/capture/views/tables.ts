@@ -1,15 +1,14 @@
 /** A capture's figures as the command line, the report and the window show them. */
+import { groupBy } from '../../maps.js';
 import { showMs, showShare } from '../../profile/figures.js';
 import type { TextTable } from '../../profile/tables.js';
 import { showSizes } from '../../sizes.js';
 import type { Capture } from '../format/schema.js';
-import { addTo } from '../trace/objects.js';
-import { launchesOf, type LaunchSummary } from './calls.js';
+import { launchesOf } from './calls.js';
 import { ACTIVITIES, type Activity, type Timeline } from './timeline.js';
 
 export function kernelsTable(capture: Capture): TextTable {
-  const byKernel = new Map<string, LaunchSummary[]>();
-  for (const launch of launchesOf(capture)) addTo(byKernel, launch.kernel, launch);
+  const byKernel = groupBy(launchesOf(capture), ({ kernel }) => kernel);
   const rows = [...byKernel].map(([kernel, launches]) => {
     const sizes = new Set(launches.map(({ global }) => showSizes(global)));
     const times = launches.flatMap(({ ms }) => ms ?? []);

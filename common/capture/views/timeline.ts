@@ -1,4 +1,5 @@
 /** When each call and command ran, and where the time between the first and the last goes. */
+import { keptIn } from '../../maps.js';
 import type { Call, Capture } from '../format/schema.js';
 import { isBuild, isLaunch, objectsOf } from '../trace/objects.js';
 import { describeCall } from './calls.js';
@@ -64,9 +65,7 @@ class Lanes {
 
   /** With `mayOverlap` a span that starts early gets another lane. Else it is only the clocks that disagree. */
   add(lane: Omit<Lane, 'spans'>, span: Span, mayOverlap: boolean): void {
-    const key = `${lane.process} ${lane.name}`;
-    const rows = this.byName.get(key) ?? [];
-    this.byName.set(key, rows);
+    const rows = keptIn(this.byName, `${lane.process} ${lane.name}`, () => []);
     let row = rows.find(({ spans }) => !mayOverlap || spans.at(-1)!.to <= span.from);
     if (!row) rows.push((row = { ...lane, spans: [] }));
     const late = Math.max(0, (row.spans.at(-1)?.to ?? 0) - span.from);

@@ -1,10 +1,11 @@
 /** Work that a captured program does without need. All of it is notes, since the results are right. */
 import type { Finding } from '../../findings/finding.js';
+import { addTo, groupBy } from '../../maps.js';
 import { showMs, showShare } from '../../profile/figures.js';
 import { showBytes } from '../../sizes.js';
 import { placesOf } from '../explain/telling.js';
 import type { Capture } from '../format/schema.js';
-import { addTo, isBuild, isLaunch, objectsOf } from '../trace/objects.js';
+import { isBuild, isLaunch, objectsOf } from '../trace/objects.js';
 import { commandsOf, isCommand } from '../trace/order.js';
 import { isWhole, usesOf } from '../trace/uses.js';
 import { bytesMoved, deviceMs } from './calls.js';
@@ -121,8 +122,7 @@ function repeatedAllocations(capture: Capture): Waste {
 }
 
 function findingsOf(capture: Capture, { calls, message, fix, least = 1 }: Waste): Finding[] {
-  const byLine = new Map<number, number[]>();
-  for (const call of calls) addTo(byLine, capture.calls[call]!.stack, call);
+  const byLine = groupBy(calls, (call) => capture.calls[call]!.stack);
   return [...byLine.values()]
     .filter(({ length }) => length >= least)
     .map((indices): Finding => {

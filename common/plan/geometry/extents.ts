@@ -1,4 +1,5 @@
 /** How far each id runs, and the shape of what is written over that range. */
+import { addTo } from '../../maps.js';
 import { isGlobalId, isUniform, type IndexedAccess, type Split } from '../../source/indexing/indexed-access.js';
 import {
   coefficient,
@@ -65,8 +66,7 @@ export function extentsOver(grid: Grid, splits: Split[], isFlat: boolean): Exten
       const id = isGlobalId(axis.name) ? axis.name : divided?.id;
       const own = id && axis.step.length === 1 ? crossing(axis, axes, grid, isFlat) : undefined;
       const extent = own && divided ? times(own, divided.per) : own;
-      if (extent && !symbolsOf(extent).some((name) => name.startsWith('#')))
-        candidates.set(id!, [...(candidates.get(id!) ?? []), extent]);
+      if (extent && !symbolsOf(extent).some((name) => name.startsWith('#'))) addTo(candidates, id!, extent);
     }
   }
   const plain = [...grid.sides, times(...grid.sides)];

@@ -1,5 +1,6 @@
 /** What a kernel's indexing says of its pictures and its launch, worked out again only when something that it rests on changes. */
 import { LRUCache } from 'lru-cache';
+import { keptIn } from '../../maps.js';
 import { perObject } from '../../per-object.js';
 import { pictureIn } from '../../bindings/binding.js';
 import type { Reach } from '../../source/analysis/reach.js';
@@ -100,13 +101,11 @@ function isSplit(survey: Survey, name: string): boolean {
 export function geometryOf(question: Question, reach: Reach, defines: Record<string, string>): Geometry {
   const { kernel, bindings, input, picture, launch, depth } = question;
   if (isSpeltOut(question, defines)) return NOTHING;
-  const entry = knownOf(reach);
-  if (!entry.indexing) return { ...NOTHING, findings: unfollowedLayout(question) };
+  const { indexing, names, surveys } = knownOf(reach);
+  if (!indexing) return { ...NOTHING, findings: unfollowedLayout(question) };
   const grounds = kernel.parameters.filter(
-    (each) => kindOf(each) !== 'value' || entry.names.includes(parameterValue(each.name)),
+    (each) => kindOf(each) !== 'value' || names.includes(parameterValue(each.name)),
   );
   const key = JSON.stringify([grounds.map(({ name }) => bindings.get(name)), input, picture, launch, depth]);
-  const geometry = entry.surveys.get(key) ?? surveyKernel(new Survey(question, entry.indexing));
-  entry.surveys.set(key, geometry);
-  return geometry;
+  return keptIn(surveys, key, () => surveyKernel(new Survey(question, indexing)));
 }

@@ -1,4 +1,5 @@
 /** Which values go into which, through variables, arrays, pointers and functions, in whatever order they run. */
+import { addTo } from '../../maps.js';
 import { perObject } from '../../per-object.js';
 import { vectorTransfer } from '../syntax/builtins.js';
 import {
@@ -149,8 +150,8 @@ export class Flow {
 
   private link(inputs: Carrier[], to: Carrier): void {
     for (const from of inputs) {
-      if (!this.inputs.get(to)?.push(from)) this.inputs.set(to, [from]);
-      if (!this.outputs.get(from)?.push(to)) this.outputs.set(from, [to]);
+      addTo(this.inputs, to, from);
+      addTo(this.outputs, from, to);
     }
   }
 

@@ -1,3 +1,4 @@
+import { addTo } from '../../maps.js';
 import type { ImageCall, Place } from '../facts.js';
 import { imageFunction } from '../syntax/builtins.js';
 import { samplerSettings } from '../syntax/language.js';
@@ -64,8 +65,7 @@ export class Reach {
     this.functions = [...reached];
     this.nodes = this.functions.flatMap((each) => each.nodes);
     this.calls = this.nodes.filter((node) => node.kind === 'call');
-    for (const call of this.calls)
-      if (!this.callsByName.get(call.name)?.push(call)) this.callsByName.set(call.name, [call]);
+    for (const call of this.calls) addTo(this.callsByName, call.name, call);
     this.accesses = this.functions.flatMap((each) => accessesIn(each, (name) => unit.functions.has(name)));
     this.imageUses = this.calls.flatMap((call) => this.imageUse(call) ?? []);
   }

@@ -1,4 +1,5 @@
 /** Which parts of a kernel have to be followed to know its stores, and what the other parts can change. */
+import { keptIn } from '../../maps.js';
 import { modeOf } from '../analysis/accesses.js';
 import type { Reach } from '../analysis/reach.js';
 import { ancestors, descendants, type Node, type Variable } from '../syntax/tree.js';
@@ -32,10 +33,8 @@ export class Relevance {
   }
 
   changedBy(node: Node): Variable[] {
-    const changed =
-      this.changes.get(node) ??
-      descendants(node).flatMap((each) => (each.kind === 'name' && modeOf(each) !== 'read' && each.variable) || []);
-    this.changes.set(node, changed);
-    return changed;
+    return keptIn(this.changes, node, () =>
+      descendants(node).flatMap((each) => (each.kind === 'name' && modeOf(each) !== 'read' && each.variable) || []),
+    );
   }
 }

@@ -3,6 +3,7 @@
  * combines, and the record shows whose values reach whom, however the tree is written.
  */
 import { warning, type Finding } from '../../findings/finding.js';
+import { addTo } from '../../maps.js';
 import type { Access } from '../analysis/accesses.js';
 import { barrierCalls } from '../analysis/effects.js';
 import { flowOf } from '../analysis/flow.js';
@@ -175,7 +176,7 @@ export function droppedByReduction(record: Uint32Array, sites: Site[], dimension
   const gathered = new Map<Share, number[]>();
   for (const [own] of shares) {
     const root = rootOf(own!);
-    if (own!.isWritten || active.has(own!)) gathered.set(root, [...(gathered.get(root) ?? []), own!.item]);
+    if (own!.isWritten || active.has(own!)) addTo(gathered, root, own!.item);
   }
   const most = Math.max(...[...gathered.values()].map(({ length }) => length));
   const results = new Set(resultsOf(exchanges, givers.size).map(rootOf));

@@ -2,6 +2,7 @@
 import { rmSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { fail } from '../../../common/findings/failure.js';
+import { keptIn } from '../../../common/maps.js';
 import type { Table } from '../../../common/picture.js';
 import type { BatchRequest, Destination } from '../../../common/run/batch.js';
 import { csvLine, tableRows } from '../../images/formats/csv.js';
@@ -133,7 +134,7 @@ export class GatheredTable implements OutputFile {
   }
 
   private settle(input: string, page?: number): void {
-    this.settled.set(input, (this.settled.get(input) ?? new Set<string>()).add(this.keyOf(input, page)));
+    keptIn(this.settled, input, () => new Set()).add(this.keyOf(input, page));
   }
 
   private refuseRival(): never {

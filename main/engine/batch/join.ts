@@ -5,6 +5,7 @@ import { parse } from 'csv-parse/sync';
 import { stringify } from 'csv-stringify/sync';
 import { fail } from '../../../common/findings/failure.js';
 import { warning, type Finding } from '../../../common/findings/finding.js';
+import { keptIn } from '../../../common/maps.js';
 import { systemCause } from '../../images/refusal.js';
 import { Door } from '../door/door.js';
 import { readAs } from '../door/reads.js';
@@ -91,7 +92,7 @@ function groupsOf(shards: Shard[]): Map<string, Group> {
     for (const row of shard.rows) {
       // The apostrophe keeps a spreadsheet from taking the name for a formula.
       const file = row[place]!.replace(/^'(?=[-=+@])/, '');
-      const group = groups.get(file) ?? { shard, rows: [] };
+      const group = keptIn(groups, file, () => ({ shard, rows: [] }));
       if (group.shard !== shard) {
         fail('usage', {
           message: `Both ${group.shard.path} and ${shard.path} have rows of ${file}, which would count twice.`,
@@ -99,7 +100,6 @@ function groupsOf(shards: Shard[]): Map<string, Group> {
         });
       }
       group.rows.push(row);
-      groups.set(file, group);
     }
   }
   return groups;

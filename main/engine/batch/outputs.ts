@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { attempt, fail, Failure, unwrap, type Outcome } from '../../../common/findings/failure.js';
 import type { Finding } from '../../../common/findings/finding.js';
+import { keptIn } from '../../../common/maps.js';
 import type { BatchRequest, Destination } from '../../../common/run/batch.js';
 import type { Job } from '../../../common/run/host-protocol.js';
 import { findOutput, type RunReport } from '../../../common/run/report.js';
@@ -277,9 +278,12 @@ export class BatchOutputs {
 
   private sharedFile(file: RecordedFile, pages: number): SharedFile {
     const draft = file.draft();
-    if (!this.shared.has(file.path))
-      this.shared.set(file.path, { draft, stack: new TiffStack(draft, pages), pagesLeft: pages, reads: new Map() });
-    return this.shared.get(file.path)!;
+    return keptIn(this.shared, file.path, () => ({
+      draft,
+      stack: new TiffStack(draft, pages),
+      pagesLeft: pages,
+      reads: new Map(),
+    }));
   }
 
   private async provenanceOf(task: Task, report?: RunReport): Promise<Provenance> {

@@ -1,5 +1,6 @@
 /** Counts a batch's pictures as they end, and keeps what was found in them. */
 import { hasErrors, type Finding } from '../../../common/findings/finding.js';
+import { addTo } from '../../../common/maps.js';
 import {
   settledOf,
   type BatchCounts,
@@ -72,8 +73,7 @@ export class Tally {
         page: pages > 1 ? page : undefined,
         findings: named.filter(({ severity }) => severity !== 'note'),
       };
-      if (!this.hasFailed(input)) this.failures.set(input.path, []);
-      this.failures.get(input.path)!.push(failure);
+      addTo(this.failures, input.path, failure);
       this.failed++;
       this.observer.onFailure?.(failure);
     } else {

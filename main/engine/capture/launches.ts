@@ -2,13 +2,14 @@
 import { join } from 'node:path';
 import { placesOf } from '../../../common/capture/explain/telling.js';
 import type { Capture, Filters } from '../../../common/capture/format/schema.js';
-import { addTo, deviceOfQueue, memoryArgument, objectsOf, settingOf } from '../../../common/capture/trace/objects.js';
+import { deviceOfQueue, memoryArgument, objectsOf, settingOf } from '../../../common/capture/trace/objects.js';
 import { launchesOf, type LaunchSummary } from '../../../common/capture/views/calls.js';
 import { wildcard } from '../../../common/file-names.js';
 import { kernelCodes } from '../../../common/findings/codes/kernel.js';
 import { simulationCodes } from '../../../common/findings/codes/simulation.js';
 import { attempt, fail, Failure, unwrap } from '../../../common/findings/failure.js';
 import { note, type Finding } from '../../../common/findings/finding.js';
+import { addTo } from '../../../common/maps.js';
 import { emptyReport } from '../../../common/run/host-protocol.js';
 import type { RunReport } from '../../../common/run/report.js';
 import type { RunRequest } from '../../../common/run/request.js';

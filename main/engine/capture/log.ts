@@ -2,8 +2,8 @@
 import { createReadStream } from 'node:fs';
 import { createInterface } from 'node:readline';
 import type { Call, Frame, Manifest } from '../../../common/capture/format/schema.js';
-import { addTo } from '../../../common/capture/trace/objects.js';
 import { tried } from '../../../common/findings/failure.js';
+import { addTo } from '../../../common/maps.js';
 
 export interface NativeFrame {
   module: string;

@@ -3,7 +3,7 @@ import { execFile } from 'node:child_process';
 import { resolve } from 'node:path';
 import { promisify } from 'node:util';
 import type { Frame } from '../../../common/capture/format/schema.js';
-import { addTo } from '../../../common/capture/trace/objects.js';
+import { addTo, keptIn } from '../../../common/maps.js';
 import type { LoggedCall, NativeFrame, ProcessLog } from './log.js';
 
 const MAX_FRAMES = 8;
@@ -60,9 +60,7 @@ export class Stacks {
   }
 
   private placeOf(frames: Frame[]): number {
-    const key = JSON.stringify(frames);
-    if (!this.places.has(key)) this.places.set(key, this.all.push(frames) - 1);
-    return this.places.get(key)!;
+    return keptIn(this.places, JSON.stringify(frames), () => this.all.push(frames) - 1);
   }
 
   private async lookUp(frames: NativeFrame[]): Promise<void> {

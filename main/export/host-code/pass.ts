@@ -2,6 +2,7 @@
 import type { Value } from '../../../common/bindings/arithmetic.js';
 import { times, whole, type Formula, type Known, type Side, type SourceId } from '../../../common/bindings/formula.js';
 import { reasonOf } from '../../../common/bindings/requirements.js';
+import { keptIn } from '../../../common/maps.js';
 import { pixelBytes } from '../../../common/plan/buffer-format.js';
 import { leavesOf, sampleBytes, type Layout, type Sample } from '../../../common/plan/layout.js';
 import { memoriesOf, memoryOf } from '../../../common/plan/plan.js';
@@ -134,9 +135,7 @@ export class PassWriter implements Holdings {
 
   private parameter(key: Resource | Setting, wanted: string): string {
     const type = 'memory' in key ? { memory: key.memory } : { type: key.type };
-    const declared = this.parameters.get(key) ?? { name: this.names.claim(wanted), ...type };
-    this.parameters.set(key, declared);
-    return declared.name;
+    return keptIn(this.parameters, key, () => ({ name: this.names.claim(wanted), ...type })).name;
   }
 
   private exact(formula: Known, sample: Sample, name: string): Known {

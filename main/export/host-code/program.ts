@@ -1,5 +1,6 @@
 /** Writes a recording as the files of a program: a function for each pass, and a `main` that joins them. */
 import type { SourceId } from '../../../common/bindings/formula.js';
+import { keptIn } from '../../../common/maps.js';
 import type { Layout } from '../../../common/plan/layout.js';
 import { memoryOf, type Memory } from '../../../common/plan/plan.js';
 import { describeMemory } from '../../../common/plan/table.js';
@@ -112,8 +113,7 @@ class ProgramWriter implements Surroundings, Main {
 
   shared(step: number, setting: Setting): Setting {
     const key = `${step} ${setting.name} ${typeof setting.value} ${setting.value}`;
-    if (!this.chosen.has(key)) this.chosen.set(key, setting);
-    return this.chosen.get(key)!;
+    return keptIn(this.chosen, key, () => setting);
   }
 
   struct(layout: Layout): string {
@@ -136,10 +136,7 @@ class ProgramWriter implements Surroundings, Main {
   }
 
   private once(contents: unknown, make: () => string): string {
-    const key = JSON.stringify(contents);
-    const name = this.made.get(key) ?? make();
-    this.made.set(key, name);
-    return name;
+    return keptIn(this.made, JSON.stringify(contents), make);
   }
 
   private pass(pass: RecordedPass): void {

@@ -2,6 +2,7 @@
 import { constant, operandsOf, operation, times, whole } from '../../../common/bindings/formula.js';
 import type { Formula, Known, Side, SourceId } from '../../../common/bindings/formula.js';
 import { showNumber } from '../../../common/digits.js';
+import { keptIn } from '../../../common/maps.js';
 import { columnOf, pixelBytes } from '../../../common/plan/buffer-format.js';
 import { sampleBytes, type Sample } from '../../../common/plan/layout.js';
 import type { Memory } from '../../../common/plan/plan.js';
@@ -94,9 +95,7 @@ export class Variables implements Context {
   }
 
   nameOf(named: Named): string {
-    const name = this.known.get(named) ?? this.define(named);
-    this.known.set(named, name);
-    return name;
+    return keptIn(this.known, named, () => this.define(named));
   }
 
   /** A plain number that nothing else has used needs no variable. */
@@ -154,11 +153,11 @@ export class Variables implements Context {
   }
 
   private declare(wanted: string, { type }: Formula, text: string): string {
-    const key = `${wanted} ${text}`;
-    const name = this.declared.get(key) ?? this.names.claim(wanted);
-    if (!this.declared.has(key)) this.lines.push(this.dialect.declare({ name, type }, text));
-    this.declared.set(key, name);
-    return name;
+    return keptIn(this.declared, `${wanted} ${text}`, () => {
+      const name = this.names.claim(wanted);
+      this.lines.push(this.dialect.declare({ name, type }, text));
+      return name;
+    });
   }
 
   /** One that a condition keeps from being read is read in its place, since it may lie past the end. */

@@ -1,4 +1,5 @@
 /** One argument's buffer or image on the device, kept from run to run. */
+import { keptIn } from '../../../common/maps.js';
 import { pixelBytes, pixelsIn } from '../../../common/plan/buffer-format.js';
 import { imageExtent } from '../../../common/plan/image-types.js';
 import { fullScale } from '../../../common/plan/memory.js';
@@ -99,9 +100,7 @@ export class Allocation {
 
   /** A sub-buffer. */
   part({ from, count }: { from: number; count: number }): Buffer {
-    const key = `${from} ${count}`;
-    if (!this.parts.has(key)) this.parts.set(key, (this.object as Buffer).part(from, count));
-    return this.parts.get(key)!;
+    return keptIn(this.parts, `${from} ${count}`, () => (this.object as Buffer).part(from, count));
   }
 
   /** From memory that holds the same samples, whether either is a buffer or an image. It may take them from a larger one. */

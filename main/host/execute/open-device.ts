@@ -1,5 +1,6 @@
 /** A device with its context, and the memory that is kept on it between runs. */
 import type { DeviceInfo } from '../../../common/device.js';
+import { keptIn } from '../../../common/maps.js';
 import type { SamplerSettings } from '../../../common/source/facts.js';
 import { Context, listDevices, Sampler } from '../../opencl/index.js';
 import { Allocation, type AllocationKind } from './allocation.js';
@@ -59,16 +60,11 @@ export class OpenDevice {
   }
 
   memoryOf(pass: string): PassMemory {
-    const memory = this.passes.get(pass) ?? new PassMemory(this.context);
-    this.passes.set(pass, memory);
-    return memory;
+    return keptIn(this.passes, pass, () => new PassMemory(this.context));
   }
 
   sampler(settings: SamplerSettings): Sampler {
-    const key = JSON.stringify(settings);
-    const sampler = this.samplers.get(key) ?? new Sampler(this.context, settings);
-    this.samplers.set(key, sampler);
-    return sampler;
+    return keptIn(this.samplers, JSON.stringify(settings), () => new Sampler(this.context, settings));
   }
 
   sweep(): void {
@@ -89,9 +85,7 @@ export class OpenDevices {
 
   async choose(selector: string | undefined): Promise<OpenDevice> {
     const context = await Context.shared(selector);
-    const device = this.open.get(context) ?? new OpenDevice(context);
-    this.open.set(context, device);
-    return device;
+    return keptIn(this.open, context, () => new OpenDevice(context));
   }
 
   /** Frees the memory that has not been asked for since the last call. */

@@ -5,6 +5,7 @@ import { checkRegion } from '../../../common/boxes.js';
 import { movedAffine } from '../../../common/boxes.js';
 import { attempt, fail, type Outcome } from '../../../common/findings/failure.js';
 import { nameOfOutput, type InputId, type OutputId } from '../../../common/ids.js';
+import { keptIn } from '../../../common/maps.js';
 import { shapeOf, type Rect } from '../../../common/picture.js';
 import { peekBinding, type ChosenBindings } from '../../../common/plan/infer.js';
 import type { PictureSource } from '../../../common/plan/plan.js';
@@ -57,10 +58,11 @@ export class Inputs {
 
   /** Gives the file's stamp. */
   noteRead(path: string, whenRead?: string): string {
-    const stamp = this.stamps.get(path) ?? whenRead ?? stateOf(path).stamp;
-    if (!this.stamps.has(path)) this.reads.push({ path, stamp });
-    this.stamps.set(path, stamp);
-    return stamp;
+    return keptIn(this.stamps, path, () => {
+      const stamp = whenRead ?? stateOf(path).stamp;
+      this.reads.push({ path, stamp });
+      return stamp;
+    });
   }
 
   async openInput(): Promise<PictureSource | undefined> {

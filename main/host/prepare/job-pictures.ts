@@ -1,6 +1,7 @@
 /** The pictures of one job. Each file is opened once, so that all passes and all units see the same contents. */
 import { boxOf, cut, shapeOfBox } from '../../../common/boxes.js';
 import { fail } from '../../../common/findings/failure.js';
+import { keptIn } from '../../../common/maps.js';
 import type { PictureInfo, PictureRef } from '../../../common/references.js';
 import { stateOf } from '../../files/stamp.js';
 import type { Dataset } from '../../images/index.js';
@@ -34,9 +35,7 @@ export class JobPictures {
   get(ref: PictureRef): Promise<StoredPicture> {
     if (ref.kind !== 'file' && !this.isStreaming) return this.store.picture(ref);
     const key = keyOf(ref);
-    const reading = this.read.get(key) ?? this.readBefore.get(key) ?? this.readPart(ref);
-    this.read.set(key, reading);
-    return reading;
+    return keptIn(this.read, key, () => this.readBefore.get(key) ?? this.readPart(ref));
   }
 
   /** Lets go of what has not been asked for since the last call. */
@@ -51,9 +50,7 @@ export class JobPictures {
       const { isSettled } = stateOf(ref.path);
       return { isSettled, dataset: await this.store.dataset(ref) };
     };
-    if (ref.kind !== 'file') return open();
-    if (!this.opened.has(keyOf(ref))) this.opened.set(keyOf(ref), open());
-    return this.opened.get(keyOf(ref))!;
+    return ref.kind === 'file' ? keptIn(this.opened, keyOf(ref), open) : open();
   }
 
   private async readPart(ref: PictureRef): Promise<StoredPicture> {

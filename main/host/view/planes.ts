@@ -1,6 +1,7 @@
 /** The plane that a question names, wherever its samples lie. */
 import { LRUCache } from 'lru-cache';
 import { fail } from '../../../common/findings/failure.js';
+import { keptIn } from '../../../common/maps.js';
 import { perObject } from '../../../common/per-object.js';
 import { SAMPLE_ARRAYS, sampleCountOf, type Part, type Picture, type Rect } from '../../../common/picture.js';
 import type { Plane, Section } from '../../../common/view/protocol.js';
@@ -20,10 +21,7 @@ const madeFrom = perObject(() => new LRUCache<string, StoredPicture>({ max: 8 })
 
 /** The same object comes back for as long as the picture holds, and with it what has been learnt of its range. */
 export function derive(from: StoredPicture, key: string, make: (picture: Picture) => Picture): StoredPicture {
-  const known = madeFrom(from);
-  const derived = known.get(key) ?? { ...from, picture: make(from.picture) };
-  known.set(key, derived);
-  return derived;
+  return keptIn(madeFrom(from), key, () => ({ ...from, picture: make(from.picture) }));
 }
 
 const signOf = ({ rescale }: Pick<StoredPicture, 'rescale'>) => Math.sign(rescale?.slope ?? 1);

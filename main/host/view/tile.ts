@@ -1,4 +1,5 @@
 /** The visible part of a layer at screen resolution. */
+import { keptIn } from '../../../common/maps.js';
 import { perObject } from '../../../common/per-object.js';
 import { isFloat } from '../../../common/picture.js';
 import {
@@ -42,9 +43,7 @@ interface Surroundings {
 const surveysOf = perObject(() => new Map<unknown, Survey>());
 
 function surveyOf(stored: StoredPicture, key: string | number, shown: ShownRaster): Survey {
-  const known = surveysOf(stored);
-  if (!known.has(key)) known.set(key, new Survey(shown));
-  return known.get(key)!;
+  return keptIn(surveysOf(stored), key, () => new Survey(shown));
 }
 
 /** Draws one tile, and notes whether it had to make do with an estimate. */

@@ -1,4 +1,5 @@
 /** Turns rows of values into a tile's bytes. */
+import { keptIn } from '../../../common/maps.js';
 import {
   colourAt,
   FINDING_COLOUR,
@@ -25,12 +26,10 @@ const TOP = LEVELS - 1;
 const palettes = new Map<string, Uint32Array>();
 
 export function paletteOf({ colourMap, tint }: Omit<Look, 'range'>): Uint32Array {
-  const map = `${colourMap} ${tint}`;
-  if (!palettes.has(map)) {
+  return keptIn(palettes, `${colourMap} ${tint}`, () => {
     const colours = Array.from({ length: LEVELS }, (_, level) => colourAt(colourMap, level, tint));
-    palettes.set(map, Uint32Array.from([...colours, ...Object.values(NON_FINITE).map((it) => it.colour)], packColour));
-  }
-  return palettes.get(map)!;
+    return Uint32Array.from([...colours, ...Object.values(NON_FINITE).map((it) => it.colour)], packColour);
+  });
 }
 
 export const MARK_PALETTES = {

@@ -1,6 +1,7 @@
 /** The findings of all units, each said once, with where it arose. */
 import type { FindingCode } from '../../../common/findings/catalogue.js';
 import type { Finding } from '../../../common/findings/finding.js';
+import { countIn } from '../../../common/maps.js';
 
 /** These speak of a whole output. An empty slice or a tile of background is no sign of a fault. */
 const OF_THE_WHOLE = new Set<FindingCode>([
@@ -34,8 +35,7 @@ export class MergedFindings {
       const { severity, code, pass, line, argument, message } = finding;
       if (!isKept && OF_THE_WHOLE.has(code)) continue;
       const kind = JSON.stringify([severity, code, pass, line, argument]);
-      seen.set(kind, (seen.get(kind) ?? 0) + 1);
-      const key = `${kind} ${seen.get(kind)!}`;
+      const key = `${kind} ${countIn(seen, kind)}`;
       const met = this.met.get(key) ?? { first: finding, place, units: 0, isAlike: true };
       this.met.set(key, { ...met, units: met.units + 1, isAlike: met.isAlike && met.first.message === message });
     }

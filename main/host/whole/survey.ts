@@ -1,12 +1,14 @@
 /** What a pipeline would do with a part of the input, found by planning it. Nothing is read or launched. */
 import { isDeepStrictEqual } from 'node:util';
 import { nameOfOutput } from '../../../common/ids.js';
+import { keptIn } from '../../../common/maps.js';
+import { perObject } from '../../../common/per-object.js';
 import type { Part, Shape } from '../../../common/picture.js';
 import { carriesOver, memoriesOf } from '../../../common/plan/plan.js';
 import type { Finding } from '../../../common/findings/finding.js';
 import type { ArgumentRow, PassReport } from '../../../common/run/report.js';
 import type { RunRequest } from '../../../common/run/request.js';
-import type { HostState, JobContext } from '../pipeline/job-context.js';
+import type { JobContext } from '../pipeline/job-context.js';
 import { KeptPlans } from '../pipeline/kept-plans.js';
 import { sourcesOf } from '../pipeline/outputs.js';
 import type { ReadyPass } from '../pipeline/ready-pass.js';
@@ -30,7 +32,7 @@ export interface Survey {
 }
 
 /** Each kind of survey keeps plans of its own, or it would push out those of the run, and the run its own. */
-const keptPlans = new WeakMap<HostState, Map<string, KeptPlans>>();
+const keptPlansOf = perObject(() => new Map<string, KeptPlans>());
 
 export const withPart = (request: RunRequest, part: Part): RunRequest => ({
   ...request,
@@ -39,9 +41,8 @@ export const withPart = (request: RunRequest, part: Part): RunRequest => ({
 
 /** Its report, with its errors, stands as the job's until another request is taken through. */
 export async function survey(context: JobContext, request: RunRequest, kind: string): Promise<Survey> {
-  const kept = keptPlans.get(context.host) ?? new Map<string, KeptPlans>();
-  keptPlans.set(context.host, kept.set(kind, kept.get(kind) ?? new KeptPlans()));
-  await context.takeThrough(request, undefined, { plans: kept.get(kind) });
+  const plans = keptIn(keptPlansOf(context.host), kind, () => new KeptPlans());
+  await context.takeThrough(request, undefined, { plans });
   const { planned: passes, reporter } = context;
   reporter.enter('preparing');
   const outputs = passes.flatMap((each) =>

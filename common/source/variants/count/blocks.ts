@@ -1,4 +1,5 @@
 /** Cuts a kernel into blocks that run from start to end, and numbers what happens in them in the order of evaluation. */
+import { groupBy } from '../../../maps.js';
 import type { Access } from '../../analysis/accesses.js';
 import { readsMemory } from '../../analysis/effects.js';
 import { arithmeticOf, type Arithmetic } from '../../analysis/operations.js';
@@ -54,9 +55,7 @@ export class Blocks {
   constructor(private readonly checks: Checks) {
     const { reach } = checks;
     this.pieces = new Map(piecesOf(reach).map((piece) => [piece.node, piece]));
-    this.accesses = new Map();
-    for (const access of reach.accesses)
-      this.accesses.set(access.node, [...(this.accesses.get(access.node) ?? []), access]);
+    this.accesses = groupBy(reach.accesses, ({ node }) => node);
     this.images = new Map(reach.imageUses.map((use) => [use.call, use]));
     this.owner = reach.kernel;
     for (const owner of reach.functions) {

@@ -1,4 +1,5 @@
 /** Has each piece of a kernel record that it runs, and what it sets. */
+import { addTo } from '../../../maps.js';
 import { modeOf, type Access } from '../../analysis/accesses.js';
 import { hasEffects } from '../../analysis/effects.js';
 import type { Reach } from '../../analysis/reach.js';
@@ -55,8 +56,7 @@ export class StepRecorder {
     this.hasLocalMemory = memory.roots.some(
       ({ type, space }) => (type.kind === 'pointer' ? type.space : space) === 'local',
     );
-    for (const access of reach.accesses)
-      if (access.mode !== 'read') this.writesAt.set(access.node, [...(this.writesAt.get(access.node) ?? []), access]);
+    for (const access of reach.accesses) if (access.mode !== 'read') addTo(this.writesAt, access.node, access);
     for (const node of reach.nodes) if (node.kind === 'declaration') node.variables.forEach((each) => this.clear(each));
     for (const piece of piecesOf(reach)) if (watchNumberOf(piece.node) === undefined) this.record(piece);
     for (const loop of reach.nodes) {

@@ -2,6 +2,7 @@
  * Puts watched expressions into a kernel wherever their variables are in scope. They go in as tokens and are parsed with
  * the rest, so that they mean what they would in the source, and get the same guards.
  */
+import { countIn } from '../../../maps.js';
 import { barrierCalls } from '../../analysis/effects.js';
 import { builtinAccesses } from '../../analysis/accesses.js';
 import { Reach } from '../../analysis/reach.js';
@@ -78,7 +79,7 @@ function withWatches(reach: Reach, watches: Watch[]): Reach {
   for (const { after, body } of new Set(watches.flatMap(({ points }) => points))) {
     if (!body) continue;
     add(after, words('{'));
-    closers.set(body.last, (closers.get(body.last) ?? 0) + 1);
+    countIn(closers, body.last);
   }
   for (const { number, tokens, points } of watches) {
     for (const [index, { after, isStatement }] of points.entries()) {

@@ -1,5 +1,6 @@
 /** Runs the copy of a kernel that reports its own faults, on the real device and over the whole launch. */
 import { note, type Finding } from '../../../../common/findings/finding.js';
+import { keptIn } from '../../../../common/maps.js';
 import type { Picture } from '../../../../common/picture.js';
 import { bytesBoundTo, samplersOf } from '../../../../common/plan/bound.js';
 import { faultsIn, type LoggedFault } from '../../../../common/source/variants/faults.js';
@@ -61,8 +62,7 @@ async function instrumented(pass: ReadyPass): Promise<Instrumented> {
           workItem: { ...fault.finding.workItem!, slice: index },
         }),
       };
-      const all = gathered.get(key) ?? { ...fault, finding, masks: slices.map(() => undefined) };
-      gathered.set(key, all);
+      const all = keptIn(gathered, key, () => ({ ...fault, finding, masks: slices.map(() => undefined) }));
       all.finding.count! += count;
       if (fault.flag && [...gathered.keys()].indexOf(key) < MAX_MASKS)
         all.masks[index] = maskOf(slice, (item) => flagged[item]! & fault.flag);

@@ -1,5 +1,6 @@
 /** Turns Oclgrind's reports into findings: one for each fault and place, with a count. */
 import { note, warning, type Finding } from '../../../../common/findings/finding.js';
+import { keptIn } from '../../../../common/maps.js';
 import { asyncCopies } from '../../../../common/source/analysis/async-copies.js';
 import { barrierWithout } from '../../../../common/source/analysis/fences.js';
 import type { Reach } from '../../../../common/source/analysis/reach.js';
@@ -187,18 +188,18 @@ export function readSimulatorLog(log: string, source: Source, kernel: string, is
       new Set(report.text.match(GROUP)).size,
       report.headline.includes('local'),
     ]);
-    if (!fences.has(race)) fences.set(race, explainFence(report, reach, source.syntax.files[0]?.file));
-    return fences.get(race);
+    return keptIn<string, Finding | undefined>(fences, race, () =>
+      explainFence(report, reach, source.syntax.files[0]?.file),
+    );
   }
   for (const report of reports) {
     const finding = (reach && explainBySource(report, reach)) ?? explain(report, isCropped);
     if (!finding || (finding.code === 'uninitialised-read' && (!mayBeUnset || isAboutPadding(report, isPadded))))
       continue;
     const key = [finding.code, finding.severity, finding.file, finding.line].join();
-    const fault = faults.get(key) ?? { finding: { ...finding, count: 0 }, workItems: [] };
+    const fault = keptIn(faults, key, () => ({ finding: { ...finding, count: 0 }, workItems: [] }));
     fault.finding.count!++;
     fault.workItems.push(...report.workItems);
-    faults.set(key, fault);
   }
   return [...faults.values()].filter(
     ({ finding }) => !finding.code.startsWith('buffer-') || isUntraced(reach, finding),

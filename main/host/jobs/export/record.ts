@@ -1,6 +1,7 @@
 /** Gathers the plans of passes that have run, with the pictures that go into them and pass between them. */
 import { fail } from '../../../../common/findings/failure.js';
 import { nameOfOutput, outputId } from '../../../../common/ids.js';
+import { keptIn } from '../../../../common/maps.js';
 import { carriesOver, memoriesOf, type MemoryArgument } from '../../../../common/plan/plan.js';
 import { madeBy } from '../../../../common/plan/slices.js';
 import { keyOfSource, type RecordedPass, type Recording, type Resource } from '../../../../common/recording.js';
@@ -95,8 +96,7 @@ export async function record(report: RunReport, ran: ReadyPass[]): Promise<Recor
       const ref = outputId(id, output.name);
       const name = nameOfOutput(ref);
       const memory = madeBy(pass, output.argument);
-      const resource = outputs.get(output.argument) ?? { kind: 'output', name, memory };
-      outputs.set(output.argument, resource);
+      const resource = keptIn(outputs, output.argument, (): Resource => ({ kind: 'output', name, memory }));
       holders.set(keyOfSource({ ref }), resource);
       results.push({ name, resource, recast: recastToResult(memory) });
     }

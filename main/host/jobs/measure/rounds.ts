@@ -1,5 +1,6 @@
 /** Launches a job's passes again, round after round, on the memory that its run has left on the device. */
 import { fail } from '../../../../common/findings/failure.js';
+import { keptIn } from '../../../../common/maps.js';
 import { memoriesOf } from '../../../../common/plan/plan.js';
 import { clockScale, type ClockReading } from '../../../../common/profile/clock.js';
 import { hasSettled, sum } from '../../../../common/profile/statistics.js';
@@ -133,8 +134,8 @@ export class Rounds {
     }
     const rounds = await Promise.all(launches.map((round) => Promise.all(round)));
     const reading = { beforeMs, afterMs: performance.now(), deviceMs: Number(rounds[0]![0]![0]!.ended) / 1e6 };
-    if (!firstReadings.has(device)) firstReadings.set(device, reading);
-    this.clockScale = clockScale(firstReadings.get(device)!, reading);
+    const first = keptIn(firstReadings, device, () => reading);
+    this.clockScale = clockScale(first, reading);
     this.wallMs = (reading.afterMs - beforeMs) / count;
     return rounds;
   }

@@ -1,4 +1,5 @@
 /** Launches the traced copy of a pass, and reads its tape. */
+import { perObject } from '../../../../common/per-object.js';
 import { bytesBoundTo, samplersOf } from '../../../../common/plan/bound.js';
 import { carriesOver } from '../../../../common/plan/plan.js';
 import type { Source } from '../../../../common/source/read.js';
@@ -23,7 +24,7 @@ import { varied } from '../../pipeline/slices.js';
 export type Orders = Partial<Record<keyof typeof HEADER, number | readonly number[]>>;
 
 /** The buffers are kept from one trace to the next, since the map of writers still holds. */
-const buffers = new WeakMap<Context, Map<string, Buffer>>();
+const buffersOf = perObject(() => new Map<string, Buffer>());
 const copies = new WeakMap<Source, { key: string; kernel: TracedKernel }>();
 
 function copyOf({ source, kernel, plan }: ReadyPass, watches: readonly string[]): TracedKernel {
@@ -51,8 +52,7 @@ export class Tape {
 
   /** The same buffer for as long as it is large enough. */
   buffer(name: 'log' | 'tape' | 'map', bytes = 4): Buffer {
-    const kept = buffers.get(this.context) ?? new Map<string, Buffer>();
-    buffers.set(this.context, kept);
+    const kept = buffersOf(this.context);
     if ((kept.get(name)?.byteLength ?? 0) < bytes) {
       kept.get(name)?.dispose();
       kept.set(name, new Buffer(this.context, bytes));

@@ -3,6 +3,7 @@ import { readdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { LRUCache } from 'lru-cache';
 import { hasPictureEnding } from '../../../../common/file-formats.js';
+import { groupBy } from '../../../../common/maps.js';
 import { shapeOf, type Rescale, type Shape } from '../../../../common/picture.js';
 import { stateOf } from '../../../files/stamp.js';
 import type { Dimension } from '../../axes.js';
@@ -101,10 +102,8 @@ async function scan(folder: string): Promise<Scan> {
     if (found instanceof Refusal) damaged.push(name);
     else if (found) members.push(found);
   }
-  const stacks = new Map<string, Member[]>();
-  for (const member of members.sort((a, b) => a.number - b.number)) {
-    if (!stacks.get(member.stack)?.push(member)) stacks.set(member.stack, [member]);
-  }
+  members.sort((a, b) => a.number - b.number);
+  const stacks = groupBy(members, ({ stack }) => stack);
   if (isSettled && !damaged.length) scans.set(`${folder} ${stamp}`, { stacks, damaged });
   return { stacks, damaged };
 }

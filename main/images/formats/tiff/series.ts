@@ -1,5 +1,6 @@
 /** Sorts a TIFF's pages into series, each with its pyramid. Thumbnails, labels and masks belong to none. */
 import { dirname, join } from 'node:path';
+import { keptIn } from '../../../../common/maps.js';
 import type { Dimension } from '../../axes.js';
 import type { Place } from '../../contents.js';
 import { withInput } from '../../input.js';
@@ -158,8 +159,7 @@ function groupPages(file: TiffFile, chain: number[]): Group[] {
     const tags = ['SamplesPerPixel', 'BitsPerSample', 'SampleFormat', 'Orientation'] as const;
     const kind = tags.map((name) => directory.integer(name, 1)).join();
     const key = JSON.stringify([extentOf(directory), kind, directory.has('ColorMap'), isSideline(directory)]);
-    if (!groups.has(key)) groups.set(key, { directory, kind, places: [] });
-    groups.get(key)!.places.push({ page, directory: offset });
+    keptIn(groups, key, () => ({ directory, kind, places: [] })).places.push({ page, directory: offset });
   });
   return [...groups.values()];
 }
