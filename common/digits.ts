@@ -4,7 +4,7 @@
 export const showNumber = (value: number | bigint): string =>
   String(typeof value === 'bigint' || Number.isSafeInteger(value) ? value : Number(value.toPrecision(7)));
 
-const SMALLEST_NORMAL_FLOAT = 2 ** -126;
+export const SMALLEST_NORMAL_FLOAT = 2 ** -126;
 
 /** The shortest decimal that gives this float: 0.1 for 0.10000000149011612. */
 export function shortestFloat(value: number): number {

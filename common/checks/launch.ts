@@ -3,10 +3,9 @@ import { error, note, warning, type Finding, type LaunchField, type Remedy } fro
 import { pixelsIn } from '../plan/buffer-format.js';
 import { groupLimitOf } from '../plan/group-size.js';
 import { highestDimension } from '../plan/infer.js';
-import { roundUp } from '../plan/launch.js';
 import { memoriesOf, memoryOf, type Memory, type PassPlan } from '../plan/plan.js';
 import { usualLocalSize } from '../plan/refusals.js';
-import { product, showSizes } from '../sizes.js';
+import { product, roundUp, showSizes } from '../sizes.js';
 import { idCallFor } from '../source/analysis/indexing.js';
 import type { PlannedLaunch } from './planned-launch.js';
 

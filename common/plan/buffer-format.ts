@@ -1,7 +1,7 @@
 /** How pixels lie in a buffer, from the type that the kernel indexes it by. */
 import { CHANNEL_COUNTS, type ChannelWord, type StatedFormat } from '../bindings/binding.js';
 import { fail } from '../findings/failure.js';
-import { product } from '../sizes.js';
+import { product, roundUp } from '../sizes.js';
 import { leavesOf, sampleBytes, type Layout, type Leaf, type Sample } from './layout.js';
 import type { Memory, PixelFormat } from './plan.js';
 
@@ -15,8 +15,7 @@ export const pixelsIn = ({ width, height, depth = 1 }: Pick<Memory, 'width' | 'h
 
 /** A wide vector may reach past the last pixel. */
 export function bytesFor(memory: Omit<Memory, 'bytes'>): number {
-  const unit = memory.element?.size ?? 1;
-  return Math.ceil((pixelsIn(memory) * pixelBytes(memory.format)) / unit) * unit;
+  return roundUp(pixelsIn(memory) * pixelBytes(memory.format), memory.element?.size ?? 1);
 }
 
 /** Of one, two or three sides. */

@@ -2,6 +2,7 @@
 import { flatten, type Contents } from '../bindings/contents.js';
 import type { Value } from '../bindings/arithmetic.js';
 import type { Known } from '../bindings/formula.js';
+import { counted } from '../digits.js';
 import { fail } from '../findings/failure.js';
 import { fromHalf, toHalf } from '../half.js';
 import { C_NAMES, isFloatSample, leavesOf, sampleBytes, type Layout, type Sample } from './layout.js';
@@ -89,7 +90,7 @@ export function spread<L extends Leaf>(contents: Contents<L>, layout: Layout): L
   } else if (flatten<L>(contents).length === count) return flatten<L>(contents);
   const given = flatten<L>(contents).length;
   return refuse(
-    `The type takes ${count} number${count === 1 ? '' : 's'}, and the binding gives ${given}.`,
+    `The type takes ${counted(count, 'number')}, and the binding gives ${given}.`,
     `Write it in the shape ${templateOf(layout, '0').slice(0, 200)}.`,
   );
 }

@@ -1,6 +1,7 @@
 /** An image's format, from the calls made on it, the picture, and what the device offers. */
 import { CHANNEL_COUNTS, type SampleWord, type StatedFormat } from '../bindings/binding.js';
 import { CHANNEL_TYPES, type DeviceInfo } from '../device.js';
+import { counted } from '../digits.js';
 import { fail } from '../findings/failure.js';
 import type { SampleType } from '../picture.js';
 import type { ImageCall, Parameter } from '../source/facts.js';
@@ -58,7 +59,7 @@ function imageOf(wish: ImageWish, word: SampleWord, inferredChannels: number): M
   const order = [wanted, 'RGBA'].find((each) => each && channels <= 4 && offered(wish, each, type));
   if (!order || !type) {
     return fail('image-format-unsupported', {
-      message: `${device.name} has no image format for ${channels} channel${channels === 1 ? '' : 's'} of ${word}.`,
+      message: `${device.name} has no image format for ${counted(channels, 'channel')} of ${word}.`,
       fix:
         word === 'f64'
           ? 'No OpenCL image holds doubles: use f32, or a buffer.'

@@ -23,8 +23,6 @@ export const LAUNCH_NAMES: Record<LaunchField, string> = {
 /** What OpenCV rounds a 1-, 2- or 3-D launch to when it has no local size. */
 export const OPENCV_MULTIPLES = [[64], [256, 8], [8, 4, 4]];
 
-export const roundUp = (size: number, multiple: number): number => Math.ceil(size / multiple) * multiple;
-
 /** Whether the kernel learns a picture's size from an image or an argument, so that it can stop extra work-items. */
 function tellsSize(kernel: KernelFacts, bindings: ChosenBindings): boolean {
   return kernel.parameters.some((parameter) => {

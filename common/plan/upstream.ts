@@ -1,5 +1,6 @@
 /** What a pass can take from before it: the pictures that went in, and the outputs of the passes so far. */
 import type { Value } from '../bindings/arithmetic.js';
+import { counted } from '../digits.js';
 import { fail } from '../findings/failure.js';
 import { isFloat, type Table } from '../picture.js';
 import type { Memory, PictureSource } from './plan.js';
@@ -34,7 +35,7 @@ export interface Feed {
 
 function outOfRange(name: string, index: number, count: number): never {
   return fail('binding-value', {
-    message: `${name}[${index}] is past the end: it has ${count} element${count === 1 ? '' : 's'}.`,
+    message: `${name}[${index}] is past the end: it has ${counted(count, 'element')}.`,
     fix: 'Use a smaller index. They count from 0.',
   });
 }

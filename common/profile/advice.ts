@@ -1,7 +1,7 @@
 /** What to change, said only where the figures show that it would help. */
+import { counted } from '../digits.js';
 import { note, warning, type Finding } from '../findings/finding.js';
-import { roundUp } from '../plan/launch.js';
-import { product, showBytes, showSizes } from '../sizes.js';
+import { product, roundUp, showBytes, showSizes } from '../sizes.js';
 import type { KernelFacts } from '../source/facts.js';
 import { showMs, showRate, showShare } from './figures.js';
 import type { DeviceSummary, PassProfile, Profile, ProfileTiming } from './profile.js';
@@ -71,7 +71,7 @@ function tooSmall(pass: PassProfile, { device, profile: { copy } }: Evidence): F
   const items = product(pass.global);
   const message = [
     groups < computeUnits &&
-      `${launch} makes ${groups} work-group${groups > 1 ? 's' : ''}, and the device has ${computeUnits} compute units.`,
+      `${launch} makes ${counted(groups, 'work-group')}, and the device has ${computeUnits} compute units.`,
     isLaunchBound &&
       `${showBytes(copy.sameSize.bytes)} are too few to fill the device: even a plain copy of them takes ${showMs(copy.sameSize.ms)}, ${showShare(copyShare)} of its full speed.`,
     device.type === 'gpu' &&

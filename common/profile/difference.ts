@@ -30,13 +30,16 @@ function placeOf(stored: Stored, array: number, index: number): string {
   return `at (${pixel % width}, ${row % height}${depth ? `, ${Math.floor(row / height)}` : ''})${channels > 1 ? `, channel ${index % channels}` : ''}`;
 }
 
+/** NaN equals NaN, and is infinitely far from any number. */
+export const distanceOf = (a: number, b: number): number =>
+  a === b || (Number.isNaN(a) && Number.isNaN(b)) ? 0 : Math.abs(a - b) || Infinity;
+
 function worstOf(got: Values, want: Values): { size: number; index: number } {
   let [size, index] = [0, 0];
   for (let i = 0; i < want.length; i++) {
     const a = got[i]!;
     const b = want[i]!;
-    if (a === b || (Number.isNaN(a) && Number.isNaN(b))) continue;
-    const apart = Math.abs(typeof a === 'bigint' ? Number(a - BigInt(b)) : a - Number(b)) || Infinity;
+    const apart = typeof a === 'bigint' ? Math.abs(Number(a - BigInt(b))) : distanceOf(a, Number(b));
     if (apart > size) [size, index] = [apart, i];
   }
   return { size, index };

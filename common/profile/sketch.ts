@@ -2,7 +2,7 @@
 import * as z from 'zod';
 import type { Stored } from '../run/host-protocol.js';
 import { shortText } from '../view/numbers.js';
-import { arraysOf, shapeOf } from './difference.js';
+import { arraysOf, distanceOf, shapeOf } from './difference.js';
 
 /** An output is cut into this many runs. Of each, one value is kept, and the least, the greatest and the mean. */
 const RUNS = 512;
@@ -71,8 +71,7 @@ function changeOf(before: Sketch, after: Sketch): OutputChange {
   if (before.shape !== after.shape || was.length !== is.length) return { ...change, size: Infinity };
   for (const [i, value] of was.entries()) {
     if (Number.isFinite(value)) change.peak = Math.max(change.peak, Math.abs(value));
-    if (value !== is[i] && !Object.is(value, is[i]))
-      change.size = Math.max(change.size, Math.abs(value - is[i]!) || Infinity);
+    change.size = Math.max(change.size, distanceOf(value, is[i]!));
   }
   return change;
 }

@@ -2,12 +2,12 @@
 import { shortestFloat } from '../digits.js';
 import { fromHalf } from '../half.js';
 import { perObject } from '../per-object.js';
+import { roundUp } from '../sizes.js';
 import type { CType, ScalarName } from '../source/facts.js';
 import { bytesOf, SCALAR_BYTES } from '../source/syntax/types.js';
 import type { Value } from './trace.js';
 
 const POINTER_BYTES = 8;
-const roundUp = (value: number, multiple: number): number => Math.ceil(value / multiple) * multiple;
 
 interface Extent {
   size: number;

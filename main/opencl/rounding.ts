@@ -1,7 +1,8 @@
 import { Failure } from '../../common/findings/failure.js';
 import { error } from '../../common/findings/finding.js';
-import { OPENCV_MULTIPLES, roundUp } from '../../common/plan/launch.js';
+import { OPENCV_MULTIPLES } from '../../common/plan/launch.js';
 import type { Rounding } from '../../common/run/request.js';
+import { product, roundUp } from '../../common/sizes.js';
 import { checkRange, type BuiltKernel, type Range } from './launch.js';
 import { lookUp } from './resource.js';
 
@@ -33,7 +34,7 @@ export function explainLocalSize(kernel: BuiltKernel, { global, local }: Range, 
       'Leave it out, in as many dimensions as that.',
     );
   }
-  if (local.reduce((product, size) => product * size) > workGroupSize) {
+  if (product(local) > workGroupSize) {
     return refuse(`has more than the ${workGroupSize} work-items that ${name} can have`, 'Use a smaller one.');
   }
   if (local.some((size, i) => global[i]! % size !== 0)) {

@@ -1,5 +1,5 @@
 /** Arguments that a driver takes, though they are not what the kernel needs. */
-import { showNumber } from '../../digits.js';
+import { showNumber, SMALLEST_NORMAL_FLOAT } from '../../digits.js';
 import type { Parameter } from '../../source/facts.js';
 import { bytesOf, FLOAT, INT, isArithmetic, isInteger } from '../../source/syntax/types.js';
 import type { Call } from '../format/schema.js';
@@ -7,8 +7,6 @@ import { footprintOf } from '../trace/footprint.js';
 import { kernelSourceOf, numbersIn, parameterName } from '../trace/kernel-source.js';
 import { isGoneBy, settingOf, type CapturedLaunch } from '../trace/objects.js';
 import type { Cause, Mention, Telling } from './telling.js';
-
-const SMALLEST_NORMAL_FLOAT = 2 ** -126;
 
 /** The calls since the kernel's last launch that set one index twice running, with the index that was meant. */
 export function repeatedIndex({ calls }: Telling, { settings, kernel }: CapturedLaunch) {

@@ -1,4 +1,5 @@
 /** Holds a launch's sizes and its memories' flags against what its work-items do. */
+import { counted } from '../../digits.js';
 import { groupBy } from '../../maps.js';
 import { showSizes } from '../../sizes.js';
 import type { Parameter } from '../../source/facts.js';
@@ -161,10 +162,7 @@ class LaunchCheck {
     if (this.isDoneBy(dimension, (needed - 1) % reached, needed - 1)) return;
     const [why, fix] =
       dimension >= global.length
-        ? [
-            `The launch has only ${global.length} dimension${global.length > 1 ? 's' : ''}.`,
-            `Launch in ${dimension + 1} dimensions.`,
-          ]
+        ? [`The launch has only ${counted(global.length, 'dimension')}.`, `Launch in ${dimension + 1} dimensions.`]
         : group > 1 && Math.ceil(needed / group) === reached
           ? ['That is the number of work-groups.', `The global size counts work-items: give ${reached * group}.`]
           : needed - reached < group

@@ -1,6 +1,6 @@
 /** Why a driver has refused a kernel, an argument or a launch. */
 import { counted } from '../../digits.js';
-import { product, showSizes } from '../../sizes.js';
+import { product, roundUp, showSizes } from '../../sizes.js';
 import { editDistance } from '../../spelling.js';
 import { flagsIn } from '../format/constants.js';
 import type { Call } from '../format/schema.js';
@@ -140,7 +140,7 @@ function badGroups({ objects }: Telling, { global, local, kernel }: CapturedLaun
   if (global.every((size, i) => size % local[i]! === 0)) return undefined;
   return {
     message: `The global size ${showSizes(global)} is not a multiple of the local size ${showSizes(local)}.`,
-    fix: `Round the global size up to ${showSizes(global.map((size, i) => Math.ceil(size / local[i]!) * local[i]!))} and have the kernel return past the edge, or pass NULL for the local size.`,
+    fix: `Round the global size up to ${showSizes(global.map((size, i) => roundUp(size, local[i]!)))} and have the kernel return past the edge, or pass NULL for the local size.`,
   };
 }
 

@@ -5,6 +5,7 @@ import { columnsOf, pixelBytes, pixelsIn } from '../../../common/plan/buffer-for
 import { numberAt } from '../../../common/plan/encode.js';
 import { sampleBytes } from '../../../common/plan/layout.js';
 import { memoriesOf, type Memory } from '../../../common/plan/plan.js';
+import { distanceOf } from '../../../common/profile/difference.js';
 import type { Execution, Readbacks } from '../execute/executor.js';
 import type { ReadyPass } from '../pipeline/ready-pass.js';
 
@@ -23,7 +24,7 @@ function compare(memory: Memory, got: Uint8Array, want: Uint8Array) {
       while (byte < size && got[start + offset + byte] === want[start + offset + byte]) byte++;
       if (byte === size) continue;
       const [a, b] = [Number(numberAt(own, start + offset, sample)), Number(numberAt(other, start + offset, sample))];
-      const gap = a === b || (Number.isNaN(a) && Number.isNaN(b)) ? 0 : Math.abs(a - b) || Infinity;
+      const gap = distanceOf(a, b);
       if (!found.differing++ || gap > found.largest)
         Object.assign(found, { largest: gap, worst: { pixel, got: a, want: b } });
       mask[pixel] = 255;

@@ -9,6 +9,7 @@ import type { Parameter } from '../../../common/source/facts.js';
 import type { ReadyPass } from '../pipeline/ready-pass.js';
 import type { Result } from './results.js';
 import { compareFills, isFilled, type Area, type Comparison, type FilledResult } from './unwritten.js';
+import { keepMask } from './variant.js';
 
 /** An unwritten frame up to this wide is what a neighbourhood filter leaves on purpose. */
 const WIDEST_BORDER = 32;
@@ -77,9 +78,7 @@ function explainUnwritten(pass: ReadyPass, result: FilledResult, area: Area, cha
   const { pixels, bounds } = area;
   const total = pixelsIn(memory);
   const isPicture = memory.dimensions === 2;
-  const mask = isPicture
-    ? pass.reporter.keep(`${name} unwritten`, { kind: 'picture', picture: area.mask, pages: 1 })
-    : undefined;
+  const mask = isPicture ? keepMask(pass, `${name} unwritten`, [area.mask]) : undefined;
   const details = { ...placeOf(pass, result), count: pixels, pixels: mask };
   const isPartial = !memory.records && channels.length < memory.format.channels;
   if (pixels === total && !isPartial) {
@@ -125,12 +124,8 @@ function explainUnwritten(pass: ReadyPass, result: FilledResult, area: Area, cha
 
 function explainChanged(pass: ReadyPass, result: FilledResult, area: Area): Finding {
   const { name } = result;
-  const pixels = pass.reporter.keep(`${name} changed`, { kind: 'picture', picture: area.mask, pages: 1 });
-  const details = {
-    ...placeOf(pass, result),
-    count: area.pixels,
-    pixels: result.memory.dimensions === 2 ? pixels : undefined,
-  };
+  const pixels = result.memory.dimensions === 2 ? keepMask(pass, `${name} changed`, [area.mask]) : undefined;
+  const details = { ...placeOf(pass, result), count: area.pixels, pixels };
   const [read] = parameterOf(pass, result).usage.reads;
   if (read) {
     return note('output-depends-on-memory', {

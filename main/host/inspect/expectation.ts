@@ -3,6 +3,7 @@ import { counted, showApart, showNumber } from '../../../common/digits.js';
 import { fail } from '../../../common/findings/failure.js';
 import { error, note, type Finding } from '../../../common/findings/finding.js';
 import { hasSameSides, SAMPLE_RANGES, type Picture } from '../../../common/picture.js';
+import { distanceOf } from '../../../common/profile/difference.js';
 import type { CheckOptions } from '../../../common/run/request.js';
 import { product } from '../../../common/sizes.js';
 import { crop } from '../pixels/crop.js';
@@ -11,6 +12,7 @@ import type { ReadyPass } from '../pipeline/ready-pass.js';
 import type { Result } from './results.js';
 import type { Stored } from '../store.js';
 import { placeOf } from './coverage.js';
+import { keepMask } from './variant.js';
 
 type Expectation = NonNullable<CheckOptions['expect']>;
 
@@ -58,7 +60,7 @@ function compare(
           convert(got.data[pixel * got.channels + channel]!),
           want.data[pixel * want.channels + channel]!,
         ];
-        const size = a === b || (Number.isNaN(a) && Number.isNaN(b)) ? 0 : Math.abs(a - b) || Infinity;
+        const size = distanceOf(a, b);
         difference[pixel] = Math.max(difference[pixel]!, size);
         if (size > tolerance) mask[pixel] = 255;
         if (size > worst.size) worst = { size, x, y, z, channel, got: a, want: b };
@@ -118,10 +120,6 @@ export async function checkExpectation(pass: ReadyPass, results: Result[], expec
       `(${worst.x}, ${worst.y}${got.depth ? `, ${worst.z}` : ''})${got.channels > 1 ? `, channel ${worst.channel}` : ''}: ${showApart(worst.got, worst.want).join(' instead of ')}.`,
     ...place,
     count,
-    pixels: reporter.keep(`${result.name} mismatch`, {
-      kind: 'picture',
-      picture: { ...shape, type: 'u8', data: mask },
-      pages: 1,
-    }),
+    pixels: keepMask(pass, `${result.name} mismatch`, [{ ...shape, type: 'u8', data: mask }]),
   });
 }

@@ -1,7 +1,7 @@
 /** How fast the device copies: the limit for any kernel that reads a picture and writes one. */
-import { roundUp } from '../../../../common/plan/launch.js';
 import type { CopySpeed } from '../../../../common/profile/profile.js';
 import { median } from '../../../../common/profile/statistics.js';
+import { roundUp } from '../../../../common/sizes.js';
 import { Buffer, type EventTimes } from '../../../opencl/index.js';
 import type { ReadyPass } from '../../pipeline/ready-pass.js';
 import { peakKernel } from './peak-kernels.js';
