@@ -118,9 +118,9 @@ async function traceLibrary() {
       remarks.push(`${trace?.steps.length}${trace?.writers?.count === 0 ? ' (no writer)' : ''}`);
       for (const output of outputs.filter((each) => each.pass === pass)) {
         const difference = differenceOf(expected.get(output.name), await engine.read(output.ref));
-        // Which of two atomics comes first is up to the device, and a later pass makes such links alike.
+        // Which of two atomics comes first is up to the device, and a later pass puts such links and slots in order.
         if (difference)
-          (difference <= 1e-5 || output.parameter === 'links' ? remarks : faults).push(
+          (difference <= 1e-5 || /^(links|slots)$/.test(output.parameter) ? remarks : faults).push(
             `${output.name} differs by ${difference.toPrecision(2)}`,
           );
       }

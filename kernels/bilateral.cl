@@ -15,12 +15,13 @@
 // @arg depth = depth
 // @halo radius_x, radius_y, depth > 1 ? radius_z : 0
 //
-// A GPU unrolls a small disc. Every other build takes the radius as it comes, and has a RADIUS past any.
+// A GPU unrolls a small disc, and looks up the weights of bytes. Every other build takes the radius as it comes, and has a RADIUS past any.
 //
 // @param RADIUS = GPU && CHANNELS == 1 && depth == 1 && radius_x == radius_y && radius_x <= 5 ? radius_x : 65
 // @meanwhile RADIUS = 65
 // @param RUN = GPU ? 4 : 16 [4, 8, 16]
-// @param ROWS = 1
+// @param TABLED = RADIUS <= 5 && sample_bytes == 1 && !physical && local_memory >= 32768
+// @param ROWS = TABLED ? 16 : 1
 // @param ALIGNED = GPU && width % RUN == 0
 // @arg src = input(packed)
 // @arg dst = output(stored)
@@ -68,6 +69,38 @@ INLINE Floats power_of_two(Floats x) {
 #endif
 }
 
+INLINE Floats weight_of(Floats difference, float by_difference, float by_place) {
+  return power_of_two(MULTIPLY_ADD(difference * difference, (Floats)by_difference, (Floats)by_place));
+}
+
+#if TABLED
+// A ring holds the neighbours at one distance, and has a weight for each difference from -255 on. A bit is set for each
+// squared distance that occurs.
+#define RINGS 0x2172736
+#define RING_AT(squared) popcount(RINGS & ((1 << (squared)) - 1))
+#define RING_LENGTH 512
+#define TABLE_LENGTH (RADIUS <= 4 ? 9 : 13) * RING_LENGTH
+
+INLINE void fill_table(local float *table, float by_difference, float by_distance) {
+  const int items = get_local_size(0) * get_local_size(1), item = get_local_id(1) * get_local_size(0) + get_local_id(0);
+  for (int i = item; i < RING_LENGTH; i += items)
+    UNROLL for (int squared = 1; squared <= RADIUS * RADIUS; squared++)
+      if (RINGS >> squared & 1)
+        table[RING_AT(squared) * RING_LENGTH + i] = weight_of(i - 255, by_difference, squared * by_distance).s0;
+  barrier(CLK_LOCAL_MEM_FENCE);
+}
+
+INLINE Floats look_up(local const float *table, int squared, Run values, Run centre) {
+  int at[RUN];
+  float lanes[RUN];
+  // In bytes, since then each address takes one addition.
+  TO_LANES(4 * values + (4 * 255 - 4 * centre), at);
+  UNROLL for (int i = 0; i < RUN; i++)
+    lanes[i] = ((local const float *)((local const char *)table + at[i]))[RING_AT(squared) * RING_LENGTH];
+  return FROM_LANES(lanes);
+}
+#endif
+
 #if RADIUS <= 5
 #define UNROLL_DISC UNROLL
 #else
@@ -77,14 +110,18 @@ INLINE Floats power_of_two(Floats x) {
 kernel void bilateral(global const T *restrict src, global T *restrict dst, int width, int height, int depth, int3 reach,
                       float3 pitch, float sigma_space, float sigma_value) {
   const Strip strip = this_strip(width, height);
-  if (is_outside(strip)) return;
   if (RADIUS <= 5) reach = (int3)(RADIUS, RADIUS, 0);
   const long3 axes = convert_long3(max(reach * reach, (int3)1));
   const float3 pitch_squared = pitch * pitch;
   const size_t own = slice_start(strip, 0, depth) * CHANNELS;
   const float by_distance = -0.5f * M_LOG2E_F / (sigma_space * sigma_space);
   const float by_difference = max(-0.5f * M_LOG2E_F / (sigma_value * sigma_value), -FLT_MAX);
-  for (int row = 0; row < ROWS; row++) {
+#if TABLED
+  local float table[TABLE_LENGTH];
+  fill_table(table, by_difference, by_distance);
+#endif
+  if (is_outside(strip)) return;
+  ROLLED for (int row = 0; row < ROWS; row++) {
     Floats centre[CHANNELS], sums[CHANNELS], total = 1;
     UNROLL for (int c = 0; c < CHANNELS; c++) sums[c] = centre[c] = load_channel(src + own, strip, 0, row, c);
     UNROLL_DISC for (int line = 0; line < (2 * reach.y + 1) * (2 * reach.z + 1); line++) {
@@ -94,12 +131,16 @@ kernel void bilateral(global const T *restrict src, global T *restrict dst, int 
       const float off_line = MULTIPLY_ADD((float)(dy * dy), pitch_squared.y, dz * dz * pitch_squared.z);
       UNROLL_DISC for (int dx = -reach.x; dx <= reach.x; dx++) {
         if (!(dx | dy | dz) || dx * dx * axes.y * axes.z > room) continue;
-        const Floats by_place = MULTIPLY_ADD((float)(dx * dx), pitch_squared.x, off_line) * by_distance;
         Floats values[CHANNELS];
         UNROLL for (int c = 0; c < CHANNELS; c++) values[c] = load_channel(slice, strip, dx, row + dy, c);
+#if TABLED
+        const Floats weight = look_up(table, dx * dx + dy * dy, load(slice, strip, dx, row + dy), load(slice, strip, 0, row));
+#else
+        const float by_place = MULTIPLY_ADD((float)(dx * dx), pitch_squared.x, off_line) * by_distance;
         Floats difference = fabs(values[0] - centre[0]);
         UNROLL for (int c = 1; c < COLOURS; c++) difference += fabs(values[c] - centre[c]);
-        Floats weight = power_of_two(MULTIPLY_ADD(difference * difference, (Floats)by_difference, by_place));
+        Floats weight = weight_of(difference, by_difference, by_place);
+#endif
 #if FLOATING
         // An infinite difference has no weight, and neither has a pixel with NaN.
         Ints is_out = !isfinite(difference);

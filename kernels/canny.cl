@@ -10,13 +10,13 @@
 // @param T = sample_type
 // @param GPU = is_gpu
 // @param RUN = GPU ? 8 : 16 [8, 16]
-// @param ROWS = 16 [8, 16, 32]
+// @param ROWS = GPU ? 8 : 16 [8, 16, 32]
 // @param ALIGNED = GPU && width % RUN == 0
 // @local up to 32, 4
 // @round local
 #define OUT uchar
 #define RADIUS 2
-#include "library/bits.h"
+#include "library/regions.h"
 #include "library/sobel.h"
 
 #if RUN == 8
@@ -92,61 +92,101 @@ INLINE uint widened(uint bits) {
   return bits | bits << 1 | bits >> 1;
 }
 
-// Lets the edges in a row and its two neighbours spread along the row's weak pixels. Gives the pixels that are new.
-INLINE uint spread_into(uint *tile, int row, uint allowed) {
-  const uint old = tile[row];
-  uint grown = widened(tile[row - 1] | old | tile[row + 1]) & allowed;
-  while (grown != tile[row]) tile[row] = grown, grown = widened(grown) & allowed;
+// The pixels of a word that are set, or lie beside one that is.
+INLINE uint near_in_row(global const uint *bits, int word, int y, int words, int height) {
+  return widened(word_at(bits, word, y, words, height)) | word_at(bits, word - 1, y, words, height) >> 31 |
+         word_at(bits, word + 1, y, words, height) << 31;
+}
+
+// A row takes in what touches it in another, and passes that along itself: to the right all the way, since a carry does
+// that, and three pixels to the left. Gives the pixels that are new.
+INLINE uint spread_into(uint *row, uint other, uint allowed) {
+  const uint old = *row;
+  uint grown = (widened(other) | old) & allowed;
+  grown |= ((allowed + grown) ^ allowed) & allowed;
+  UNROLL for (int i = 0; i < 3; i++) grown |= grown >> 1 & allowed;
+  *row = grown;
   return grown ^ old;
 }
 
-// A work-item follows the edges to their ends within its tile of 32×32 bits. Each repeat takes them a tile further.
+INLINE void flood(uint *tile, const uint *allowed) {
+  for (uint fresh = 1; fresh;) {
+    fresh = 0;
+    UNROLL_TILE for (int row = 1; row < TILE_ROWS; row++) fresh |= spread_into(&tile[row], tile[row - 1], allowed[row]);
+    UNROLL_TILE for (int row = TILE_ROWS - 1; row--;) fresh |= spread_into(&tile[row], tile[row + 1], allowed[row]);
+  }
+}
+
+// A work-item follows the edges to their ends within its tile of 32×32 bits. Of the weak pixels that are left, only
+// those that lead to the tile's border may still be part of an edge: they are `open`.
 //
 // @pass follow follow_edges
 // @arg weak = ridges.weak
-// @arg known = previous(edges, ridges.strong)
+// @arg strong = ridges.strong
 // @arg edges = output((width + 31) / 32 * height)
-// @arg changed = output(1)
-// @repeat while changed
+// @arg open = output((width + 31) / 32 * height)
 // @global (width + 31) / 32, (height + 31) / 32
 // @local up to 32, 2
-kernel void follow_edges(global const uint *restrict weak, global const uint *restrict known,
-                         global uint *restrict edges, global uint *changed, int width, int height) {
-  const int word = get_global_id(0), top = get_global_id(1) * TILE_ROWS - 1, words = words_in(width);
-  if (word >= words || top + 1 >= height) return;
-  // Rows 0 and TILE_ROWS + 1 belong to the tiles above and below.
-  uint tile[TILE_ROWS + 2], allowed[TILE_ROWS + 2], beside[TILE_ROWS + 2], added = 0;
-  UNROLL_TILE for (int row = 0; row < TILE_ROWS + 2; row++) {
-    tile[row] = word_at(known, word, top + row, words, height);
+kernel void follow_edges(global const uint *restrict weak, global const uint *restrict strong,
+                         global uint *restrict edges, global uint *restrict open, int width, int height) {
+  const int word = get_global_id(0), top = get_global_id(1) * TILE_ROWS, words = words_in(width);
+  if (word >= words || top >= height) return;
+  uint tile[TILE_ROWS], allowed[TILE_ROWS];
+  UNROLL_TILE for (int row = 0; row < TILE_ROWS; row++) {
     allowed[row] = word_at(weak, word, top + row, words, height);
-    beside[row] = word_at(known, word - 1, top + row, words, height) >> 31 |
-                  word_at(known, word + 1, top + row, words, height) << 31;
+    tile[row] = word_at(strong, word, top + row, words, height);
   }
-  UNROLL_TILE for (int row = 1; row <= TILE_ROWS; row++) {
-    const uint entering = (beside[row - 1] | beside[row] | beside[row + 1]) & allowed[row] & ~tile[row];
-    tile[row] |= entering, added |= entering;
-  }
-  for (uint fresh = 1; fresh; added |= fresh) {
-    fresh = 0;
-    UNROLL_TILE for (int row = 1; row <= TILE_ROWS; row++) fresh |= spread_into(tile, row, allowed[row]);
-    if (!fresh) break;
-    UNROLL_TILE for (int row = TILE_ROWS; row >= 1; row--) spread_into(tile, row, allowed[row]);
-  }
-  UNROLL_TILE for (int row = 1; row <= TILE_ROWS; row++)
+  flood(tile, allowed);
+  UNROLL_TILE for (int row = 0; row < TILE_ROWS; row++) {
     if (top + row < height) edges[(top + row) * words + word] = tile[row];
-  if (added) atomic_or(changed, 1);
+    allowed[row] &= ~tile[row];
+    tile[row] = allowed[row] & (row % (TILE_ROWS - 1) ? 0x80000001 : ~0u);
+  }
+  flood(tile, allowed);
+  UNROLL_TILE for (int row = 0; row < TILE_ROWS; row++)
+    if (top + row < height) open[(top + row) * words + word] = tile[row];
+}
+
+// The open pixels become regions, and those that touch an edge are joined to the node OUTSIDE.
+//
+// @pass join join_open
+// @arg open = follow.open
+// @arg edges = follow.edges
+// @arg links = output((count(open) + 1) * min(16, (width + 1) / 2))
+// @global (width + 31) / 32, height
+kernel void join_open(global const uint *restrict open, global const uint *restrict edges, global uint *links, int width,
+                      int height) {
+  const int word = get_global_id(0), y = get_global_id(1), words = words_in(width);
+  if (!word_at(open, word, y, words, height)) return;
+  uint near = 0;
+  UNROLL for (int dy = -1; dy <= 1; dy++) near |= near_in_row(edges, word, y + dy, words, height);
+  join_word(open, links, width, height, 1, true, near);
+  if (y % TILE_ROWS == 0) fold_word(open, links, words * height, y * words + word);
 }
 
 // @pass draw draw_edges
+// @arg open = follow.open
 // @arg edges = follow.edges
+// @arg links = join.links
 // @arg dst = output
-// @global (width + RUN - 1) / RUN, (height + ROWS - 1) / ROWS
-kernel void draw_edges(global const uint *restrict edges, global uchar *restrict dst, int width, int height) {
-  const Strip strip = this_strip(width, height);
-  if (is_outside(strip)) return;
-  const Ints bit = (Ints)1 << (columns_of(strip) - strip.x);
-  UNROLL_ROWS for (int dy = 0; dy < ROWS; dy++) {
-    const int bits = edges[min(strip.y + dy, height - 1) * words_in(width) + strip.x / 32] >> strip.x % 32;
-    store(dst, strip, dy, MASK((bits & bit) != 0));
+// @global (width + 31) / 32, height
+kernel void draw_edges(global const uint *restrict open, global const uint *restrict edges,
+                       global const uint *restrict links, global uchar *restrict dst, int width, int height) {
+  const int word = get_global_id(0), y = get_global_id(1), words = words_in(width), at = y * words + word;
+  if (word >= words || y >= height) return;
+  uint bits = edges[at], node = first_node(at);
+  for (uint rest = open[at]; rest; node++) {
+    const uint run = rest & ~(rest + (rest & -rest));
+    if (root_of(links, words * height, node) == OUTSIDE) bits |= run;
+    rest ^= run;
+  }
+  global uchar *first = dst + (size_t)y * width + 32 * word;
+  UNROLL for (int x = 0; x < 32; x += 16) {
+    // The first product moves each of four bits to a byte of its own.
+    const uint4 bytes = (((uint4)(bits >> x) >> (uint4)(0, 4, 8, 12) & 15) * 0x204081 & 0x1010101) * 255;
+    const int count = width - 32 * word - x;
+    if (count < 16) for (int i = x; i < x + count; i++) first[i] = bits >> i & 1 ? 255 : 0;
+    else if (width % 16) vstore16(as_uchar16(bytes), 0, first + x);
+    else *(global uint4 *)(first + x) = bytes;
   }
 }

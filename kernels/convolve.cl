@@ -16,7 +16,7 @@
 // @param RADIUS = max(MASK_WIDTH * MASK_HEIGHT * MASK_DEPTH > 225 ? 65 : 0, max(MASK_WIDTH, MASK_HEIGHT) / 2)
 // @arg src = input(packed)
 #include "library/strip-launch.h"
-// @param ROWS = RADIUS > 2 ? 64 : GPU && RADIUS < 2 ? 4 : 8 [4, 8, 16, 32, 64, 128]
+// @param ROWS = RADIUS > 2 ? 64 : GPU && RADIUS < 2 ? 6 : 8 [4, 6, 8, 16, 32, 64, 128]
 // @arg depth = depth
 // @global (width * CHANNELS + RUN - 1) / RUN, (height + ROWS - 1) / ROWS, depth
 // @halo MASK_WIDTH / 2, MASK_HEIGHT / 2, MASK_DEPTH / 2

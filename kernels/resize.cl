@@ -18,11 +18,12 @@
 // @param T = sample_type
 // @param CHANNELS = channels
 // @param GPU = is_gpu
-// @param RUN = GPU ? 4 : 16 [4, 8, 16]
-// @param ROWS = 4 [1, 2, 4, 8]
+// @param RUN = !GPU ? 16 : CHANNELS == 1 ? 8 : 4 [4, 8, 16]
+// @param ROWS = GPU ? 16 / RUN : 4 [1, 2, 4, 8]
 // @arg src = input(packed)
 // @arg dst = output(new_width, new_height, new_depth, stored)
 // @arg depth = depth
+// @arg step = [1.0 * width / new_width, 1.0 * height / new_height, 1.0 * depth / new_depth]
 // @spacing pixel_width * width / new_width, pixel_height * height / new_height, pixel_depth * depth / new_depth
 // @global (new_width * channels + RUN - 1) / RUN, (new_height + ROWS - 1) / ROWS, new_depth
 // @local up to 32, 4
@@ -30,8 +31,8 @@
 #include "library/interpolate.h"
 
 // The two pictures' outer edges meet, and these lie half a pixel beyond the outermost centres.
-INLINE Between source_of(Ints position, int new_size, int size) {
-  const Floats from_edge = (CONVERT(float)(position) + 0.5f) * ((float)size / new_size);
+INLINE Between source_of(Ints position, float step, int size) {
+  const Floats from_edge = (CONVERT(float)(position) + 0.5f) * step;
   return between(NEAREST ? floor(from_edge) : from_edge - 0.5f, size);
 }
 
@@ -78,12 +79,12 @@ INLINE void halve(global const T *src, global T *dst, Strip strip, int phase) {
 }
 
 kernel void resize(global const T *restrict src, global T *restrict dst, int width, int height, int depth,
-                   int new_width, int new_height, int new_depth) {
+                   int new_width, int new_height, int new_depth, float3 step) {
   const Strip strip = this_strip(new_width * CHANNELS, new_height);
   if (is_outside(strip)) return;
   dst += slice_start(strip, 0, new_depth);
   const size_t slice = (size_t)width * height * CHANNELS;
-  const Between z = source_of(get_global_id(2), new_depth, depth);
+  const Between z = source_of(get_global_id(2), step.z, depth);
   src += (THROUGH ? z.before.s0 : get_global_id(2)) * slice;
 
 #if BITS(T) <= 16 && CHANNELS <= 4 && !NEAREST && !THROUGH
@@ -96,9 +97,9 @@ kernel void resize(global const T *restrict src, global T *restrict dst, int wid
 #endif
 
   const Ints columns = columns_of(strip), channel = columns % CHANNELS;
-  const Between x = source_of(columns / CHANNELS, new_width, width);
+  const Between x = source_of(columns / CHANNELS, step.x, width);
   UNROLL_ROWS for (int dy = 0; dy < ROWS; dy++) {
-    const Between y = source_of(strip.y + dy, new_height, height);
+    const Between y = source_of(strip.y + dy, step.y, height);
     Floats values = sample_slice(src, width, height, x, y, channel);
     if (THROUGH && z.fraction.s0 > 0) {
       const Floats next = sample_slice(src + slice, width, height, x, y, channel);

@@ -4,14 +4,17 @@
 #ifdef PREFIX
 #define IS_SMALL 0
 #else
-#define IS_SMALL sigma_x == sigma_y && radius_x == radius_y && (depth == 1 || !radius_z) && radius_x <= (GPU ? (sample_bytes == 1 ? 12 : 6) : is_float ? 4 : 12)
+#define IS_SMALL sigma_x == sigma_y && radius_x == radius_y && (depth == 1 || !radius_z) && radius_x <= (!is_float && (!GPU || sample_bytes == 1 || local_memory >= 40960) ? 12 : GPU ? 6 : 4)
 // @pass ${STAGE}_small blur_small
 #include "small-pass.h"
 // @arg weights = gaussian(max(${PREFIX}sigma_x, 1e-9), RADIUS)
 // @param WIDE = !GPU && !is_float && CHANNELS <= 4
-// @param ROWS = WIDE ? 128 : RADIUS > 8 ? 64 : RADIUS > 2 ? 32 : 8 [4, 8, 16, 32, 64, 128]
+// @param SHARED = GPU && RADIUS > 2 && !is_float && local_memory >= 40960
+// @param RUN = !GPU ? 16 : SHARED && width * CHANNELS % 8 == 0 ? 8 : RADIUS > 2 || width * CHANNELS % 16 ? 4 : max(4, 16 / sample_bytes) [4, 8, 16]
+// @param ROWS = WIDE ? 128 : SHARED ? 64 / RUN : RADIUS > 8 ? 64 : RADIUS > 2 ? 32 : GPU && RADIUS == 2 ? 16 : 8 [4, 8, 16, 32, 64, 128]
 // @global (width * CHANNELS - 1) / (WIDE ? 256 : RUN) + 1, (height + ROWS - 1) / ROWS
-// @local up to WIDE ? 1 : 32, WIDE ? 1 : 4
+// @local up to WIDE ? 1 : SHARED ? 64 / RUN : 32, WIDE ? 1 : SHARED ? 2 * RUN : 4
+// @arg tile = local(SHARED ? (local_height * ROWS + 2 * RADIUS) * local_width * RUN / 4 : 1)
 #endif
 
 #define KIND LINE_WEIGHTED

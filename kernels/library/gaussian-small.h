@@ -40,10 +40,35 @@ INLINE void blur_wide_strip(global const T *src, global OUT *dst, int length, in
 }
 #endif
 
+#if SHARED
+// A GPU's registers hold few strips of a wide filter. So a group filters its rows across into local memory, each once,
+// and then each work-item filters down from there. A run lies in quarters, so that neighbours use different banks.
+#define QUARTER(y, i) tile[((y) * (RUN / 4) + i) * get_local_size(0) + get_local_id(0)]
+
+INLINE void blur_shared_strips(global const T *src, global OUT *dst, Strip strip, constant float *weights,
+                               local float4 *tile) {
+  const int own = get_local_id(1) * ROWS, rows = min((int)get_local_size(1) * ROWS, strip.height - strip.y + own + ROWS);
+  float lanes[RUN];
+  for (int y = get_local_id(1); strip.x < strip.length && y < rows + 2 * RADIUS; y += get_local_size(1)) {
+    TO_LANES(filter_across(src, strip, y - own - RADIUS, weights), lanes);
+    UNROLL for (int i = 0; i < RUN / 4; i++) QUARTER(y, i) = vload4(i, lanes);
+  }
+  barrier(CLK_LOCAL_MEM_FENCE);
+  if (is_outside(strip)) return;
+  Floats sums[TAPS] = {0};
+  UNROLL for (int row = -2 * RADIUS; row < ROWS; row++) {
+    UNROLL for (int i = 0; i < RUN / 4; i++) vstore4(QUARTER(own + row + 2 * RADIUS, i), i, lanes);
+    store(dst, strip, row, rounded(add_row(sums, FROM_LANES(lanes), weights)));
+  }
+}
+#endif
+
 kernel void blur_small(global const T *restrict src, global OUT *restrict dst, int width, int height,
-                       constant float *weights) {
+                       constant float *weights, local float4 *tile) {
 #if WIDE
   blur_wide_strip(src, dst, width * CHANNELS, height, weights);
+#elif SHARED
+  blur_shared_strips(src, dst, this_strip(width * CHANNELS, height), weights, tile);
 #else
   const Strip strip = this_strip(width * CHANNELS, height);
   if (is_outside(strip)) return;

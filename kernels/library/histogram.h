@@ -21,8 +21,12 @@ kernel void find_range(global const T *src, global uint *range, int pixels) {
     const float value = src[i];
     if (isfinite(value)) least = min(least, value), greatest = max(greatest, value);
   }
+#if BITS(T) > 16
   atomic_max(&range[0], ~key_of(least));
   atomic_max(&range[1], key_of(greatest));
+#else
+  if (get_global_id(0) == 0) range[0] = ~key_of(least), range[1] = key_of(greatest);
+#endif
 }
 
 typedef struct {

@@ -12,20 +12,43 @@ INLINE Run extreme(Run a, Run b, bool greatest) {
 #endif
 }
 
-// A square's extreme is the extreme of its rows' extremes. Each row is read once, and joins every square that holds it.
+INLINE Run extreme_across(global const T *src, Strip strip, int dy, bool greatest) {
+  Run across = 0;
+#if GPU && RADIUS && BITS(T) <= 32
+  Run first = 0, last = 0;
+  FOR_EACH_TAP(src, strip, dy, {
+    const Run shared = select(run, last, odd_pixels(strip));
+    if (dx == -RADIUS) first = run;
+    else across = dx == 1 - RADIUS ? shared : extreme(across, shared, greatest);
+    last = run;
+  })
+  return extreme(across, select(first, last, odd_pixels(strip)), greatest);
+#else
+  FOR_EACH_TAP(src, strip, dy, across = dx == -RADIUS ? run : extreme(across, run, greatest))
+  return across;
+#endif
+}
+
+INLINE void store_extreme(global const T *src, global T *dst, Strip strip, int dy, Run values) {
+#if FLOATING
+  const Run own = load(src, strip, 0, dy);
+  values = select(values, own, isnan(own));
+#endif
+  if (dy < ROWS) store(dst, strip, dy, values);
+}
+
+// A square's extreme is the extreme of its rows' extremes. Rows are read once, in pairs, and a pair joins every square
+// that holds it. `squares` are those under way, in the order in which they end.
 INLINE void filter_extremes(global const T *src, global T *dst, Strip strip, bool greatest) {
   if (is_outside(strip)) return;
-  Run squares[TAPS] = {0};
-  UNROLL_ROWS for (int dy = -RADIUS; dy < ROWS + RADIUS; dy++) {
-    Run across = 0;
-    FOR_EACH_TAP(src, strip, dy, across = dx == -RADIUS ? run : extreme(across, run, greatest))
-    UNROLL_TAPS for (int i = 0; i < TAPS - 1; i++) squares[i] = extreme(squares[i + 1], across, greatest);
-    squares[TAPS - 1] = across;
-#if FLOATING
-    const Run own = load(src, strip, 0, dy - RADIUS);
-    squares[0] = select(squares[0], own, isnan(own));
-#endif
-    store(dst, strip, dy - RADIUS, squares[0]);
+  Run squares[TAPS + 1] = {0};
+  UNROLL_ROWS for (int dy = -RADIUS; dy < ROWS + RADIUS; dy += 2) {
+    const Run upper = extreme_across(src, strip, dy, greatest), lower = extreme_across(src, strip, dy + 1, greatest);
+    const Run pair = extreme(upper, lower, greatest);
+    store_extreme(src, dst, strip, dy - RADIUS, RADIUS ? extreme(squares[0], upper, greatest) : upper);
+    store_extreme(src, dst, strip, dy + 1 - RADIUS, RADIUS ? extreme(squares[1], pair, greatest) : lower);
+    UNROLL_TAPS for (int i = 0; i < TAPS - 1; i++)
+      squares[i] = i < TAPS - 3 ? extreme(squares[i + 2], pair, greatest) : i == TAPS - 3 ? pair : lower;
   }
 }
 

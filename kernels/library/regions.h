@@ -66,12 +66,12 @@ INLINE Neighbours neighbours_of(global const uint *bits, int at, bool is_first, 
   return neighbours;
 }
 
-// `diagonals` connects pixels that touch at an edge or a corner. `bordered` joins those on the border to the outside.
-kernel void join_runs(global const uint *bits, global uint *links, int width, int height, int depth, int diagonals,
-                      int bordered) {
+// Joins the runs of this work-item's word to those before them, and those with any of the pixels `outer` to the outside.
+// `diagonals` connects pixels that touch at an edge or a corner.
+INLINE void join_word(global const uint *bits, global uint *links, int width, int height, int depth, int diagonals,
+                      uint outer) {
   const int column = get_global_id(0), row = get_global_id(1), columns = words_in(width);
   const int at = row * columns + column, words = columns * height * depth;
-  if (column >= columns || row >= height * depth || !bits[at]) return;
   const int z = depth > 1 ? row / height : 0, y = row - z * height;
   const bool is_first = column == 0, is_last = column == columns - 1;
   const Neighbours here = neighbours_of(bits, at, is_first, is_last);
@@ -96,13 +96,24 @@ kernel void join_runs(global const uint *bits, global uint *links, int width, in
     JOIN_EACH(pixels & ~there.own & there.right & ~here.right, node_of(bits, other, bit + 1))
   }
 
-  if (bordered) {
-    const bool is_outer_row = y == 0 || y == height - 1 || (depth > 1 && (z == 0 || z == depth - 1));
-    const uint ends = (uint)is_first | (uint)is_last << (width - 1) % 32;
-    JOIN_EACH(is_outer_row ? first_bits(here.own) : here.own & ends, OUTSIDE)
-  }
-  // Rows that are joined all at once leave a chain as long as the region is tall. This folds it.
-  for (int run = 0; GPU && run < popcount(first_bits(here.own)); run++) find_root(links, words, first_node(at) + run);
+  JOIN_EACH(first_bits(here.own & outer), OUTSIDE)
+}
+
+// Rows that a GPU joins all at once leave a chain as long as the region is tall. This folds it.
+INLINE void fold_word(global const uint *bits, global uint *links, int words, int at) {
+  for (int run = 0; GPU && run < popcount(first_bits(bits[at])); run++) find_root(links, words, first_node(at) + run);
+}
+
+// `bordered` joins the pixels on the border to the outside.
+kernel void join_runs(global const uint *bits, global uint *links, int width, int height, int depth, int diagonals,
+                      int bordered) {
+  const int column = get_global_id(0), row = get_global_id(1), columns = words_in(width);
+  if (column >= columns || row >= height * depth || !bits[row * columns + column]) return;
+  const int z = depth > 1 ? row / height : 0, y = row - z * height;
+  const bool is_outer_row = y == 0 || y == height - 1 || (depth > 1 && (z == 0 || z == depth - 1));
+  const uint ends = (uint)(column == 0) | (uint)(column == columns - 1) << (width - 1) % 32;
+  join_word(bits, links, width, height, depth, diagonals, !bordered ? 0 : is_outer_row ? ~0u : ends);
+  fold_word(bits, links, columns * height * depth, row * columns + column);
 }
 
 // Once the trees are finished.

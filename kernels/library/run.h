@@ -47,6 +47,8 @@ INLINE Result rounded(Floats values) {
 
 INLINE Result saturated(Floats values) {
 #if BITS(OUT) < 32
+  // That is one instruction of a GPU.
+  if (GPU && !FLOATING) return CONVERT(OUT_LANE)(JOIN(CONVERT(OUT), _sat_rte)(values));
   values = min(max(values, (float)LOWEST(OUT)), (float)HIGHEST(OUT));
 #endif
   return rounded(values);

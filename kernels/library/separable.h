@@ -13,13 +13,17 @@ INLINE Floats add_row(Floats *sums, Floats across, constant float *weights) {
   return sums[0];
 }
 
-// Takes in row dy and gives the filtered row dy - RADIUS, which is right from dy = RADIUS on if dy began at -RADIUS.
-// `sums` are the rows under way: each row that comes in is filtered across once, and added to all of them.
-INLINE Floats filter_next_row(Floats *sums, global const T *src, Strip strip, int dy, constant float *weights) {
+INLINE Floats filter_across(global const T *src, Strip strip, int dy, constant float *weights) {
   // Adding to -0 changes nothing, so the compiler drops it.
   Floats across = -0.0f;
   FOR_EACH_TAP(src, strip, dy, across = MULTIPLY_ADD((Floats)WEIGHT(dx + RADIUS), to_floats(run), across))
-  return add_row(sums, across, weights);
+  return across;
+}
+
+// Takes in row dy and gives the filtered row dy - RADIUS, which is right from dy = RADIUS on if dy began at -RADIUS.
+// `sums` are the rows under way: each row that comes in is filtered across once, and added to all of them.
+INLINE Floats filter_next_row(Floats *sums, global const T *src, Strip strip, int dy, constant float *weights) {
+  return add_row(sums, filter_across(src, strip, dy, weights), weights);
 }
 
 // The same with NaN left out, and the other weights raised to make up for it. `shares` are the weights under way.

@@ -61,6 +61,12 @@ INLINE Ints columns_of(Strip strip) {
   return FROM_LANES(lanes);
 }
 
+// -1 in the lanes of every other pixel. Two neighbours' windows differ in one sample each. Where both begin with what
+// they share, a GPU's compiler computes that once.
+INLINE Ints odd_pixels(Strip strip) {
+  return (columns_of(strip) - strip.x) / CHANNELS % 2 != 0;
+}
+
 INLINE Run load_by_sample(global const T *row, int x, int length) {
   if (!GPU && x >= 0 && x + RUN <= length) return load_unaligned(row + x);
   LANE lanes[RUN];

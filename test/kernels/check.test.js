@@ -37,6 +37,9 @@ test.each(listLibrary().map(({ name, source }, i) => [name, source, i + 1]))(
 // The simulator counts as a CPU, and only a GPU's work-items share tiles and histograms.
 test.each([
   ['gaussian', { sigma: '0.3', sigma_x: '2' }],
+  ['gaussian', { sigma: '1', radius: '3' }],
+  ['bilateral', {}],
+  ['canny', {}],
   ['erode', { radius_x: '7' }],
   ['median', { radius_x: '9' }],
   ['connected-components', {}],

@@ -2,6 +2,7 @@
 import itertools
 
 import numpy as np
+import skimage
 from scipy import ndimage
 from skimage import exposure, feature, filters, restoration
 from skimage.exposure._adapthist import clip_histogram
@@ -92,6 +93,10 @@ def slope(values, axis):
     return np.nan_to_num(np.nanmean([np.delete(steps, 0, axis), np.delete(steps, -1, axis)], 0)) + 0 * values
 
 
+# From 0.20 on, scikit-image's ridges take derivatives of the Gaussian in place of differences.
+BY_DIFFERENCES = skimage.__version__.startswith("0.19")
+
+
 def eigenvalues(picture, sigma):
     """Rising, and positive across a bright ridge."""
     if np.isnan(picture).any() or min(picture.shape) < 2:
@@ -104,14 +109,14 @@ def eigenvalues(picture, sigma):
 
 def sato(picture, sigmas):
     """scikit-image's, but that in a volume it also scores saddles, which its later releases leave out."""
-    if picture.ndim == 2 and min(picture.shape) > 1 and not np.isnan(picture).any():
+    if BY_DIFFERENCES and picture.ndim == 2 and min(picture.shape) > 1 and not np.isnan(picture).any():
         return filters.sato(picture.astype(float), sigmas, black_ridges=False, mode="nearest")
     scores = [eigenvalues(picture, sigma)[1:].clip(0).prod(0) ** (1 / (picture.ndim - 1)) for sigma in sigmas]
     return np.max(scores, 0) + 0 * picture
 
 
 def frangi(picture, sigmas, gamma=None, dark=False):
-    if min(picture.shape) < 5:
+    if min(picture.shape) < 5 or not BY_DIFFERENCES:
         return None
     gamma = gamma or np.linalg.norm(eigenvalues(picture, sigmas[0]), axis=0).max() / 2
     return filters.frangi(picture.astype(float), sigmas, gamma=gamma, black_ridges=dark, mode="nearest")

@@ -88,6 +88,19 @@ test('canny follows a faint edge through every tile from its one strong end', as
   expect(edges.slice(3 * 301, 3 * 301 + 290)).toEqual(Array(290).fill(255));
 });
 
+test('canny keeps a faint edge that winds up and down through the tiles, only while one end of it is strong', async () => {
+  // Teeth that hang from a bar have one outline.
+  const comb = (end) => (x, y) => (y < 4 || (x % 12 < 6 && y < 90) ? (x > 195 && y < 4 ? end : 15) : 0);
+  const edgesOf = async (end, high) => {
+    const input = picture(203, 100, { valueAt: comb(end) });
+    return (await run(sourceOf('canny'), { input, bindings: { low: '30', high } })).values();
+  };
+  const all = await edgesOf(40, '30');
+  expect(all.filter(Boolean).length).toBeGreaterThan(2500);
+  expect(await edgesOf(40, '100')).toEqual(all);
+  expect(await edgesOf(15, '100')).not.toContain(255);
+});
+
 test('statistics leaves out what is not finite, and keeps a small spread about a large mean', async () => {
   const values = [1e7 + 1, NaN, 1e7 - 1, Infinity];
   const input = picture(2, 2, { type: 'f32', valueAt: (x, y) => values[2 * y + x] });

@@ -1,7 +1,7 @@
 """References for the entries that work on labels, for the band-pass and for drift. Each takes a plane or a volume."""
 import numpy as np
 from scipy import ndimage
-from skimage import filters, measure, morphology, segmentation, util
+from skimage import filters, measure, segmentation, util
 
 from analysis import labels_in
 
@@ -23,7 +23,8 @@ def kept_by(picture, column, low, high):
 
 
 def large_regions(mask, least):
-    return morphology.remove_small_objects(segmentation.clear_border(measure.label(mask)), least)
+    regions = segmentation.clear_border(measure.label(mask))
+    return regions * (np.bincount(regions.ravel())[regions] >= least)
 
 
 def painted(picture, column, intensity):
@@ -75,6 +76,9 @@ def drifting(shape, dtype):
 
 
 def steadied(series):
+    if np.abs(drift_at(len(series), series.ndim - 1)).max() > max(series.shape[1:]) / 2:
+        return None
+
     def back(picture, time):
         moved = lambda values, order: ndimage.shift(values.astype(float), -drift_at(time, values.ndim) - 1e-9 * (order == 0), order=order, mode="nearest")
         return np.where(moved(np.isnan(picture), 0), np.nan, moved(np.nan_to_num(picture), 1) / moved(~np.isnan(picture), 1))

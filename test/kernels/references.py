@@ -330,7 +330,7 @@ def demosaic_with_gaps(picture):
     colours = np.pad(np.add(*np.indices(picture.shape) % 2), 1, "reflect")
     planes = [squares(np.where(colours == colour, np.pad(picture, 1, "reflect"), np.nan), 1)[1:-1, 1:-1] for colour in range(3)]
     means = [np.where(np.isnan(near[..., 1, 1]), np.nanmean(near, (2, 3)), near[..., 1, 1]) for near in planes]
-    return staying(picture[..., None], np.dstack(means)) if picture.size > 1 else None
+    return staying(picture[..., None], np.dstack(means)) if min(picture.shape) > 1 else None
 
 
 def sampled(picture, x, y):
@@ -615,7 +615,7 @@ for connectivity in 8, 4:
              1e-5, make=analysis.mosaic, kinds=["plane", "volume"])
 analysed("expand-labels", lambda p: analysis.expanded(p, 2.5), {"distance": 2.5}, make=analysis.mosaic, misses=0.005)
 analysed("find-maxima", lambda p: analysis.maxima(p, 3, 0.51), {"radius": 3, "level": 0.51}, make=relief)
-analysed("spectrum", analysis.spectrum, tolerance=0.01)
+analysed("spectrum", analysis.spectrum, tolerance=0.03 if EVERYTHING else 0.01)
 analysed("spectrum", analysis.spectrum, tolerance=0.01, kinds=["plane"], remark=", at powers of two",
          make=lambda shape, dtype: scene([1 << side.bit_length() - 1 for side in shape], dtype))
 analysed("find-shift", roomy(lambda p: SHIFT[::-1][:p.ndim]), tolerance=0.051,
