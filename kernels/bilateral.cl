@@ -152,6 +152,7 @@ kernel void bilateral(global const T *restrict src, global T *restrict dst, int 
         total += weight;
       }
     }
-    UNROLL for (int c = 0; c < CHANNELS; c++) store_channel(dst + own, strip, row, c, rounded(sums[c] / total));
+    // In some builds a GPU would fuse the division with the addition that `rounded` makes.
+    UNROLL for (int c = 0; c < CHANNELS; c++) store_channel(dst + own, strip, row, c, saturated(sums[c] / total));
   }
 }

@@ -28,19 +28,30 @@ typedef struct {
   int x, y, z;
 } Around;
 
-INLINE Keys count_below(Around at, Keys limit) {
-  global const int *chords = at.chords;
-  Keys count = 0;
-  for (int dz = -at.reach.z; dz <= at.reach.z; dz++) {
-    for (int dy = -at.reach.y; dy <= at.reach.y; dy++) {
-      global const T *row = nearest_row(at.src, at.size, at.y + dy, at.z + dz);
-      const int chord = CHORD_AT(at.reach, dy, dz);
-      for (int dx = -chord; dx <= chord; dx++) {
-        const CELL(T) cell = load_replicated(row, at.x + dx * CHANNELS, at.size.x);
-        count += TO_KEYS(cell) < limit ? (Keys)1 : (Keys)0;
-      }
-    }
+// Runs the statement with the `keys` of each sample in the shape. Away from the border a GPU has several loads under way.
+#define FOR_EACH_KEY(at, statement) \
+  for (int dz = -at.reach.z; dz <= at.reach.z; dz++) { \
+    for (int dy = -at.reach.y; dy <= at.reach.y; dy++) { \
+      global const int *chords = at.chords; \
+      global const T *row = nearest_row(at.src, at.size, at.y + dy, at.z + dz); \
+      const int wide = CHORD_AT(at.reach, dy, dz) * CHANNELS; \
+      if (GPU && at.x >= wide && at.x + wide < at.size.x) { \
+        global const T *first = row + at.x - wide; \
+        _Pragma("unroll 4") for (int dx = 0; dx <= 2 * wide; dx += CHANNELS) WITH_KEYS(first[dx], statement) \
+      } else { \
+        ROLLED for (int dx = -wide; dx <= wide; dx += CHANNELS) WITH_KEYS(load_replicated(row, at.x + dx, at.size.x), statement) \
+      } \
+    } \
   }
+#define WITH_KEYS(loading, statement) { \
+    const CELL(T) cell = loading; \
+    const Keys keys = TO_KEYS(cell); \
+    statement; \
+  }
+
+INLINE Keys count_below(Around at, Keys limit) {
+  Keys count = 0;
+  FOR_EACH_KEY(at, count += keys < limit ? (Keys)1 : (Keys)0)
   return count;
 }
 
@@ -52,11 +63,14 @@ INLINE int samples_in_shape(int3 reach, global const int *chords) {
 }
 
 // Finds the value bit by bit, from the top: a bit is set if at most `rank` samples lie below the result so far.
+// Where all samples lie on one side of that, they need not be counted.
 INLINE CELL(T) value_of_rank(Around at, Keys rank) {
-  Keys found = SIGN;
+  Keys least = ~SIGN, greatest = SIGN, found = SIGN;
+  FOR_EACH_KEY(at, least = min(least, keys); greatest = max(greatest, keys))
   for (int bit = BITS(T) - 1; bit >= 0; bit--) {
     const Keys tried = found ^ (KEY)1 << bit;
-    found = count_below(at, tried) <= rank ? tried : found;
+    if (ANY((tried > least) & (tried <= greatest))) found = count_below(at, tried) <= rank ? tried : found;
+    else found = tried <= least ? tried : found;
   }
   return TO_VALUES(found);
 }
