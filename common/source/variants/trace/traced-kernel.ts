@@ -74,6 +74,18 @@ function recordEntries(marks: Marks): string[] {
   return [...entryOf(kernel), ...placesOf(kernel, constants)];
 }
 
+/**
+ * With its hooks, a function that is forced into every caller takes seconds to build. And where NVIDIA's compiler inlines
+ * one whose struct parameters are recorded, it may put two of them in one place.
+ */
+function keepFunctionsApart({ reach, rewriter }: Checks): void {
+  for (const [at, { text }] of reach.unit.tokens.entries())
+    if (/^(__)?always_inline(__)?$/.test(text)) rewriter.replace(at, 'unused');
+  for (const { first, parameters } of reach.functions.slice(1))
+    if (parameters.some(({ type }) => type.kind === 'struct'))
+      rewriter.wrap({ first, last: first }, '\n#ifdef cl_nv_pragma_unroll\n__attribute__((noinline))\n#endif\n', '');
+}
+
 function siteTable(
   { sites, reach }: Checks,
   guarded: Map<number, Access>,
@@ -104,9 +116,7 @@ export function traceKernel(source: Source, kernelName: string, options: Tracing
   recordWatches(marks);
   restrictPrintf(rewriter);
   keepLoopsRolled(rewriter);
-  // With its hooks, a function that is forced into every caller takes seconds to build.
-  for (const [at, { text }] of reach.unit.tokens.entries())
-    if (/^(__)?always_inline(__)?$/.test(text)) rewriter.replace(at, 'unused');
+  keepFunctionsApart(checks);
   const entry = recordEntries(marks);
   const { sharedVariables } = new StepRecorder(marks, memory, depths);
   checkLoops(checks);
