@@ -81,13 +81,13 @@ kernel void lay_out(global const float *spots, global const float *outline, glob
 // @arg rule = ${BY_DISTANCE}
 //
 // @pass spread flood
-// @arg before = previous(after, springs.keys)
 // @arg heights = land.inside
 // @arg rule = ${BY_DISTANCE}
+#define START springs.keys
 #include "library/flood-pass.h"
 
 // @pass label label_by_source
-// @arg keys = spread.after
+// @arg keys = spread.even
 // @arg seeds = number.numbers
 // @arg labels = output(width, height, depth)
 kernel void label_by_source(global const uint2 *keys, global const int *seeds, global int *labels, int width,

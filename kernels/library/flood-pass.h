@@ -1,7 +1,8 @@
-// The lines of a pass of `flood`, but for its heights, its rule and the keys that it starts from.
+// The lines of a pass of `flood`, from the keys START, but for its heights and its rule.
 //
 // @shared
-// @arg after = output(width, height, depth, rg)
+// @arg even = copy(${START})
+// @arg odd = copy(${START})
 // @arg calm = output((width + 15) / 16 * ((height + 15) / 16) * depth)
 // @arg was_calm = previous(calm)
 // @arg changed = output(1)
@@ -10,3 +11,4 @@
 // @global (width + 15) / 16, (height + 15) / 16 * depth
 // @local up to 8, 4
 // @repeat 1000000 while changed
+#undef START

@@ -19,12 +19,7 @@ INLINE uint level_of(float height) {
   return key_of(height + 0.0f);
 }
 
-INLINE bool is_before(uint2 a, uint2 b) {
-  return a.x < b.x || (a.x == b.x && a.y < b.y);
-}
-
-// Within `flood` a key is one number, which sorts alike.
-#define WALL (~0u)
+// A key as one number, which sorts alike.
 #define WIDE_KEY(level, second) ((ulong)(level) << 32 | (uint)(second))
 
 typedef struct {
@@ -58,19 +53,31 @@ INLINE ulong least_offer(ulong best, const ulong *around, uint level, int3 at, F
   for (int row = 0; row < size.y; row++) for (int column = 0; column < size.x; column++)
 #define KEY_AT(x, y) ((y + 1) * RIMMED + x + 1)
 
-// Of the tile at `corner` and the voxels around it in its slice.
-INLINE void load_tile(ulong *keys, global const uint2 *before, int3 corner, int2 size, int width, int height) {
+// Of the tile at `corner` and the voxels around it in its slice. It tells whether the water has reached any.
+INLINE bool load_tile(ulong *keys, global const uint2 *before, int3 corner, int2 size, int width, int height) {
+  uint common = ~0u;
   for (int y = corner.y - 1; y <= corner.y + size.y; y++) {
     for (int x = corner.x - 1; x <= corner.x + size.x; x++) {
       const uint2 key = (uint)x < width && (uint)y < height ? before[(corner.z * height + y) * width + x] : UNREACHED;
-      keys[KEY_AT(x - corner.x, y - corner.y)] = WIDE_KEY(key.x, key.y);
+      keys[KEY_AT(x - corner.x, y - corner.y)] = WIDE_KEY(key.x, key.y), common &= key.x & key.y;
     }
   }
+  return common != ~0u;
 }
 
-// A work-item sweeps its tile forwards and backwards until it is at rest. It reads the other tiles as the last launch
-// left them, and has nothing to do where all of those around it were `calm` then.
-kernel void flood(global const float *restrict heights, global const uint2 *restrict before, global uint2 *restrict after,
+// A tile's `calm` has a bit for each part of it that a launch has left as it was. Before the first, none is set.
+#define WHOLE_TILE 1
+#define LEFT_EDGE 2
+#define RIGHT_EDGE 4
+#define TOP_EDGE 8
+#define BOTTOM_EDGE 16
+#define HAS_RUN 32
+#define WAS_EVEN 64
+
+// A work-item sweeps its tile forwards and backwards until it is at rest, and visits only what lies beside a change. It
+// reads the other tiles as the last launch left them. Launches write to `even` and `odd` in turn, which are alike at the
+// end. Unlike an output, they are not cleared in between, so a tile at rest costs nothing.
+kernel void flood(global const float *restrict heights, global uint2 *even, global uint2 *odd,
                   global const uchar *was_calm, global uchar *calm, global int *changed, int width, int height, int depth,
                   int rule, int diagonals, float3 pitch) {
   const int tiles_across = (width + TILE - 1) / TILE, tiles_down = (height + TILE - 1) / TILE;
@@ -79,51 +86,78 @@ kernel void flood(global const float *restrict heights, global const uint2 *rest
   const int3 corner = tile * (int3)(TILE, TILE, 1);
   const int2 size = (int2)(min(TILE, width - corner.x), min(TILE, height - corner.y));
   const int first = (corner.z * height + corner.y) * width + corner.x, own = (tile.z * tiles_down + tile.y) * tiles_across + tile.x;
-  bool is_stirred = false, has_changed = false;
+  const bool is_first = !(was_calm[own] & HAS_RUN);
+  const int turn = ~was_calm[own] & WAS_EVEN;
+  global const uint2 *before = turn ? odd : even;
+  global uint2 *after = turn ? even : odd;
+  // A bit for each of the three slices from which something new comes.
+  int stirring = 0;
   for (int z = max(tile.z - 1, 0); z <= min(tile.z + 1, depth - 1); z++)
     for (int y = max(tile.y - 1, 0); y <= min(tile.y + 1, tiles_down - 1); y++)
-      for (int x = max(tile.x - 1, 0); x <= min(tile.x + 1, tiles_across - 1); x++)
-        is_stirred |= !was_calm[(z * tiles_down + y) * tiles_across + x];
-  if (!is_stirred) {
-    FOR_EACH_IN_TILE(x, y) after[first + y * width + x] = before[first + y * width + x];
-    calm[own] = true;
+      for (int x = max(tile.x - 1, 0); x <= min(tile.x + 1, tiles_across - 1); x++) {
+        const int other = (z * tiles_down + y) * tiles_across + x;
+        const int facing = WHOLE_TILE | (x < tile.x) * RIGHT_EDGE | (x > tile.x) * LEFT_EDGE | (y < tile.y) * BOTTOM_EDGE |
+                           (y > tile.y) * TOP_EDGE;
+        stirring |= (other != own && !(was_calm[other] & facing)) << (z - tile.z + 1);
+      }
+  if (!stirring && !is_first) {
+    if (!(was_calm[own] & WHOLE_TILE)) FOR_EACH_IN_TILE(x, y) after[first + y * width + x] = before[first + y * width + x];
+    calm[own] = turn | (WAS_EVEN - 1);
     return;
   }
 
   const Flood water = {rule, diagonals, width, height, pitch};
   ulong keys[RIMMED * RIMMED], beyond[RIMMED * RIMMED];
-  uint levels[TILE][TILE];
-  load_tile(keys, before, corner, size, width, height);
-  FOR_EACH_IN_TILE(x, y) {
-    const float own_height = heights[first + y * width + x];
-    levels[y][x] = isnan(own_height) ? WALL : level_of(own_height);
+  // For each row, a bit for each voxel that is no wall, and for each that is due a visit. The latter begin at the rim.
+  uint levels[TILE][TILE], open[TILE], due[RIMMED], moved_columns = 0, moved_rows = 0;
+  const bool is_wet = load_tile(keys, before, corner, size, width, height);
+  for (int y = 0; y < RIMMED; y++) due[y] = !is_wet ? 0 : is_first || y == 1 || y == TILE ? ~0u : 1 | 1 << (TILE - 1);
+  for (int y = 0; y < size.y; y++) {
+    uint bits = 0;
+    for (int x = 0; x < size.x; x++) {
+      const float own_height = heights[first + y * width + x];
+      levels[y][x] = level_of(own_height), bits |= (uint)!isnan(own_height) << x;
+    }
+    open[y] = bits;
+  }
+#define TAKE(best)                                                          \
+  if (best != keys[KEY_AT(x, y)]) {                                         \
+    const uint beside = 5u << x >> 1, above = 1 << x | diagonals * beside;  \
+    due[y] |= above, due[y + 1] |= beside, due[y + 2] |= above;             \
+    keys[KEY_AT(x, y)] = best, moved_columns |= 1 << x, moved_rows |= 1 << y; \
   }
   for (int z = corner.z - 1; z <= corner.z + 1; z += 2) {
-    if (z < 0 || z >= depth) continue;
-    load_tile(beyond, before, (int3)(corner.x, corner.y, z), size, width, height);
+    if (!(stirring >> (z - corner.z + 1) & 1)) continue;
+    if (!load_tile(beyond, before, (int3)(corner.x, corner.y, z), size, width, height)) continue;
     FOR_EACH_IN_TILE(x, y) {
-      if (levels[y][x] == WALL) continue;
+      if (!(open[y] >> x & 1)) continue;
       const int3 at = corner + (int3)(x, y, 0);
       const ulong key = keys[KEY_AT(x, y)];
       const ulong best = diagonals ? least_offer(key, beyond + KEY_AT(x - 1, y - 1), levels[y][x], at, water)
                                    : min(key, offer_of(beyond[KEY_AT(x, y)], levels[y][x], at, water));
-      keys[KEY_AT(x, y)] = best, has_changed |= best != key;
+      TAKE(best)
     }
   }
   for (int backwards = 0, is_moving = 1; is_moving; backwards ^= 1) {
     is_moving = 0;
-    FOR_EACH_IN_TILE(across, down) {
-      const int x = backwards ? size.x - 1 - across : across, y = backwards ? size.y - 1 - down : down;
-      if (levels[y][x] == WALL) continue;
-      const ulong key = keys[KEY_AT(x, y)];
-      const ulong best = least_offer(key, keys + KEY_AT(x - 1, y - 1), levels[y][x], corner + (int3)(x, y, 0), water);
-      keys[KEY_AT(x, y)] = best, is_moving |= best != key;
+    for (int down = 0; down < size.y; down++) {
+      const int y = backwards ? size.y - 1 - down : down;
+      for (uint ahead = open[y], next; (next = due[y + 1] & ahead);) {
+        const int x = 31 - clz(backwards ? next : next & -next);
+        ahead &= backwards ? (1u << x) - 1 : ~1u << x, due[y + 1] ^= 1 << x;
+        const ulong key = keys[KEY_AT(x, y)];
+        const ulong best = least_offer(key, keys + KEY_AT(x - 1, y - 1), levels[y][x], corner + (int3)(x, y, 0), water);
+        is_moving |= best != key;
+        TAKE(best)
+      }
     }
-    has_changed |= is_moving;
   }
-  FOR_EACH_IN_TILE(x, y) after[first + y * width + x] = (uint2)((uint)(keys[KEY_AT(x, y)] >> 32), (uint)keys[KEY_AT(x, y)]);
-  calm[own] = !has_changed;
-  if (has_changed) atomic_or(changed, 1);
+#undef TAKE
+  if (moved_rows || !(is_first || was_calm[own] & WHOLE_TILE))
+    FOR_EACH_IN_TILE(x, y) after[first + y * width + x] = (uint2)((uint)(keys[KEY_AT(x, y)] >> 32), (uint)keys[KEY_AT(x, y)]);
+  calm[own] = turn | HAS_RUN | !moved_rows * WHOLE_TILE | !(moved_columns & 1) * LEFT_EDGE | !(moved_columns >> (TILE - 1)) * RIGHT_EDGE |
+              !(moved_rows & 1) * TOP_EDGE | !(moved_rows >> (TILE - 1)) * BOTTOM_EDGE;
+  if (moved_rows) *changed = 1;
 }
 
 // Water stands `excess` deep on every voxel. After a flood BY_SOURCE, it is left only on one voxel of each pit that
@@ -131,6 +165,7 @@ kernel void flood(global const float *restrict heights, global const uint2 *rest
 kernel void start_in_pits(global const float *heights, global const int *seeds, global uint2 *keys, int width,
                           int height, int depth, float excess, int is_seeded) {
   THIS_VOXEL;
+  (void)seeds;
   const uint level = max(level_of(heights[i]) + 1, level_of(heights[i] + excess));
   keys[i] = is_seeded || isnan(heights[i]) ? UNREACHED : (uint2)(level, i + 1);
 }
@@ -164,18 +199,26 @@ kernel void start_at_seeds(global const float *heights, global const int *seeds,
 kernel void link_upstream(global const uint2 *keys, global const int *seeds, global int *links, int width, int height,
                           int depth, int diagonals) {
   THIS_VOXEL;
-  int first = i;
-  if (seeds[i] <= 0) FOR_EACH_NEIGHBOUR(diagonals) if (is_before(keys[NEIGHBOUR], keys[first])) first = NEIGHBOUR;
-  links[i] = keys[i].x == ~0u ? -1 : first;
+  int first = keys[i].x == ~0u ? -1 : i;
+  ulong least = WIDE_KEY(keys[i].x, keys[i].y);
+  // Beyond the border the voxel itself stands in, which is never before the least.
+  if (first >= 0 && seeds[i] <= 0) ROLLED for (int dz = z ? -1 : 0; dz <= (z + 1 < depth); dz++) UNROLL for (int k = 0; k < 9; k++) {
+    const int dx = k % 3 - 1, dy = k / 3 - 1;
+    if (!diagonals && (dx != 0) + (dy != 0) + (dz != 0) != 1) continue;
+    const int other = (uint)(x + dx) < width && (uint)(y + dy) < height ? i + (dz * height + dy) * width + dx : i;
+    const ulong key = WIDE_KEY(keys[other].x, keys[other].y);
+    first = key < least ? other : first, least = min(key, least);
+  }
+  links[i] = first;
 }
 
 kernel void shorten_links(global const int *before, global int *after, global int *changed, int width, int height,
                           int depth) {
   THIS_VOXEL;
   int link = before[i];
-  for (int hop = 0; hop < 16 && link >= 0 && before[link] != link; hop++) link = before[link];
+  if (link >= 0) UNROLL for (int hop = 0; hop < 7; hop++) link = before[link];
   after[i] = link;
-  if (link >= 0 && before[link] != link) atomic_or(changed, 1);
+  if (link >= 0 && before[link] != link) *changed = 1;
 }
 
 kernel void label_by_links(global const int *links, global const int *seeds, global int *labels, int width, int height,

@@ -27,44 +27,66 @@ INLINE int about_zero(int index, int length) {
 #define AT_ONCE 1
 #define ROOM 3
 typedef float Parts;
+#define EACH_LANE(DO) DO(0)
+#define IN_LANE(parts, lane) parts
 #else
 #define AT_ONCE 8
 #define ROOM 12 // 10, and what keeps the vectors aligned
 typedef float8 Parts;
+#define EACH_LANE(DO) DO(0) DO(1) DO(2) DO(3) DO(4) DO(5) DO(6) DO(7)
+#define IN_LANE(parts, lane) parts.s##lane
 #endif
 typedef struct {
   Parts real, imaginary;
 } Waves;
-#define PART(parts, lane) ((global float *)&(parts))[lane]
 
-INLINE void set_product(global Waves *waves, Parts real, Parts imaginary, float2 factor) {
-  waves->real = real * factor.x - imaginary * factor.y;
-  waves->imaginary = real * factor.y + imaginary * factor.x;
+INLINE Waves times_root(Waves waves, float2 root) {
+  const Waves product = {waves.real * root.x - waves.imaginary * root.y, waves.real * root.y + waves.imaginary * root.x};
+  return product;
 }
 
-// In place, for a power of two. Forwards leaves the frequencies in bit-reversed order, which backwards takes.
+#define BUTTERFLY(a, b, root)                                                      \
+  {                                                                                \
+    if (backwards) b = times_root(b, conjugate(root));                             \
+    const Waves difference = {a.real - b.real, a.imaginary - b.imaginary};         \
+    a.real += b.real, a.imaginary += b.imaginary;                                  \
+    b = difference;                                                                \
+    if (!backwards) b = times_root(b, root);                                       \
+  }
+
+// The level whose pairs are neighbours, where the number of levels is odd.
+INLINE void odd_level(global Waves *line, int size, bool backwards) {
+  barrier(CLK_GLOBAL_MEM_FENCE);
+  FOR_EACH_SHARE(k, size & 0x2aaaaaaa ? size / 2 : 0) BUTTERFLY(line[2 * k], line[2 * k + 1], (float2)(1, 0))
+}
+
+// In place, for a power of two, and two levels at a time. Forwards leaves the frequencies in bit-reversed order, which
+// backwards takes.
 INLINE void butterflies(global Waves *line, global const float2 *roots, int size, bool backwards) {
-  for (int level = 1; level < size; level *= 2) {
-    const int gap = backwards ? level : size / 2 / level, step = size / 2 / gap;
+  if (backwards) odd_level(line, size, true);
+  for (int level = size & 0x2aaaaaaa ? 2 : 1, done = 1; level <= size / 4; level *= 4, done *= 4) {
+    const int gap = backwards ? level : size / 4 / done, step = size / 4 / gap;
     barrier(CLK_GLOBAL_MEM_FENCE);
-    FOR_EACH_SHARE(k, size / 2) {
+    FOR_EACH_SHARE(k, size / 4) {
       const int within = k & (gap - 1);
-      global Waves *a = line + 2 * k - within, *b = a + gap;
-      const float2 root = roots[within * step];
-      if (backwards) set_product(b, b->real, b->imaginary, conjugate(root));
-      const Parts real = a->real - b->real, imaginary = a->imaginary - b->imaginary;
-      a->real += b->real, a->imaginary += b->imaginary;
-      if (backwards) b->real = real, b->imaginary = imaginary;
-      else set_product(b, real, imaginary, root);
+      global Waves *at = line + 4 * k - 3 * within;
+      const float2 root = roots[within * step], next = (float2)(root.y, -root.x), inner = roots[2 * within * step];
+      Waves a = at[0], b = at[gap], c = at[2 * gap], d = at[3 * gap];
+      if (backwards) { BUTTERFLY(a, b, inner) BUTTERFLY(c, d, inner) }
+      BUTTERFLY(a, c, root) BUTTERFLY(b, d, next)
+      if (!backwards) { BUTTERFLY(a, b, inner) BUTTERFLY(c, d, inner) }
+      at[0] = a, at[gap] = b, at[2 * gap] = c, at[3 * gap] = d;
     }
   }
+  if (!backwards) odd_level(line, size, false);
   barrier(CLK_GLOBAL_MEM_FENCE);
 }
 
-INLINE int bits_reversed(int index, int size) {
-  int reversed = 0;
-  ROLLED for (; size > 1; size /= 2, index /= 2) reversed = 2 * reversed + index % 2;
-  return reversed;
+INLINE int bits_reversed(uint index, int size) {
+  index = (index & 0x55555555) << 1 | (index >> 1 & 0x55555555);
+  index = (index & 0x33333333) << 2 | (index >> 2 & 0x33333333);
+  index = (index & 0x0f0f0f0f) << 4 | (index >> 4 & 0x0f0f0f0f);
+  return (rotate(index & 0x00ff00ff, 24u) | rotate(index & 0xff00ff00, 8u)) >> 1 >> clz(size);
 }
 
 // `size` is the length where that is a power of two. Other lengths go Bluestein's way: the transform is a convolution
@@ -85,7 +107,7 @@ kernel void transform_lines(global const float2 *src, global float2 *dst, global
     if (k < length) chirp[k] = conjugate(value);
   }
   butterflies(line, roots, padded, false);
-  FOR_EACH_SHARE(k, padded) filter[k] = (float2)(PART(line[k].real, 0), PART(line[k].imaginary, 0));
+  FOR_EACH_SHARE(k, padded) filter[k] = (float2)(IN_LANE(line[k].real, 0), IN_LANE(line[k].imaginary, 0));
 
   for (int first = get_group_id(0) * AT_ONCE; first < lines; first += get_num_groups(0) * AT_ONCE) {
     // Past the last line, that one is done again.
@@ -96,22 +118,22 @@ kernel void transform_lines(global const float2 *src, global float2 *dst, global
     }
     barrier(CLK_GLOBAL_MEM_FENCE);
     FOR_EACH_SHARE(k, size) {
-      line[k].real = line[k].imaginary = 0;
-      if (k >= length) continue;
-      for (int lane = 0; lane < AT_ONCE; lane++) {
-        const float2 value = src[starts[lane] + k * stride];
-        PART(line[k].real, lane) = value.x, PART(line[k].imaginary, lane) = value.y;
-      }
-      if (!is_direct) set_product(line + k, line[k].real, line[k].imaginary, chirp[k]);
+      Waves waves = {(Parts)0, (Parts)0};
+#define TAKE(lane) { const float2 value = src[starts[lane] + k * stride]; IN_LANE(waves.real, lane) = value.x, IN_LANE(waves.imaginary, lane) = value.y; }
+      if (k < length) { EACH_LANE(TAKE) }
+#undef TAKE
+      if (k < length && !is_direct) waves = times_root(waves, chirp[k]);
+      line[k] = waves;
     }
     butterflies(line, roots, size, false);
-    FOR_EACH_SHARE(k, padded) set_product(line + k, line[k].real, line[k].imaginary, filter[k]);
+    FOR_EACH_SHARE(k, padded) line[k] = times_root(line[k], filter[k]);
     butterflies(line, roots, padded, true);
     FOR_EACH_SHARE(k, length) {
-      global Waves *waves = line + (is_direct ? bits_reversed(k, size) : k);
-      if (!is_direct) set_product(waves, waves->real, waves->imaginary, chirp[k]);
-      for (int lane = 0; lane < AT_ONCE; lane++)
-        dst[starts[lane] + k * stride] = (float2)(PART(waves->real, lane), PART(waves->imaginary, lane));
+      Waves waves = line[is_direct ? bits_reversed(k, size) : k];
+      if (!is_direct) waves = times_root(waves, chirp[k]);
+#define GIVE(lane) dst[starts[lane] + k * stride] = (float2)(IN_LANE(waves.real, lane), IN_LANE(waves.imaginary, lane));
+      EACH_LANE(GIVE)
+#undef GIVE
     }
   }
 }

@@ -12,11 +12,11 @@
 //
 // @pass drain flood
 // @arg heights = ${LANDSCAPE}
-// @arg before = previous(after, fill.keys)
 // @arg rule = ${BY_SOURCE}
+#define START fill.keys
 #include "flood-pass.h"
 // @pass pits count_pits
-// @arg keys = drain.after
+// @arg keys = drain.even
 // @arg heights = ${ALLOWED}
 // @arg counts = output(height * depth)
 // @global height * depth
@@ -25,7 +25,7 @@
 #define COUNTS pits.counts
 #include "total-pass.h"
 // @pass number number_pits
-// @arg keys = drain.after
+// @arg keys = drain.even
 // @arg heights = ${ALLOWED}
 // @arg before = count.before
 // @arg numbers = output(width, height, depth)

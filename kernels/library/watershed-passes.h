@@ -11,12 +11,12 @@
 // @require width(seeds) == width && height(seeds) == height && depth(seeds) == depth "the seeds must have the input's size"
 //
 // @pass flood flood
-// @arg before = previous(after, springs.keys)
 // @arg heights = ${HEIGHTS}
 // @arg rule = ${BY_STEPS}
+#define START springs.keys
 #include "flood-pass.h"
 // @pass link link_upstream
-// @arg keys = flood.after
+// @arg keys = flood.even
 // @arg seeds = ${SEEDS}
 // @arg links = output(width, height, depth)
 // @arg diagonals = ${CORNERS}
