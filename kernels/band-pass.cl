@@ -52,7 +52,7 @@ kernel void find_scale(global const float *src, global uint *bits, int width, in
 // @pass padded add_margin
 // @arg src = input(grey)
 // @arg bits = scale.bits
-// @arg dst = output((width ${PAD_X}) * (height ${PAD_Y}) * (depth ${PAD_Z}))
+// @arg dst = output((width ${PAD_X}) * (height ${PAD_Y}) * (depth ${PAD_Z}), fill=none)
 // @global width ${PAD_X}, (height ${PAD_Y}) * (depth ${PAD_Z})
 kernel void add_margin(global const float *src, global const uint *bits, global float2 *dst, int width, int height,
                        int depth, int3 sizes) {
@@ -76,7 +76,7 @@ INLINE float power(float base, int order) {
 //
 // @pass band keep_band
 // @arg waves = waves.dst
-// @arg dst = output(count(waves))
+// @arg dst = output(count(waves), fill=none)
 // @global width ${PAD_X}, (height ${PAD_Y}) * (depth ${PAD_Z})
 kernel void keep_band(global const float2 *waves, global float2 *dst, int3 sizes, float step_x, float step_y, float step_z,
                       float shortest, float longest, int order) {
@@ -98,7 +98,7 @@ kernel void keep_band(global const float2 *waves, global float2 *dst, int3 sizes
 // @arg src = input(grey)
 // @arg bits = scale.bits
 // @arg waves = back.dst
-// @arg dst = output(width, height, depth)
+// @arg dst = output(width, height, depth, fill=none)
 kernel void drop_margin(global const float *src, global const uint *bits, global const float2 *waves, global float *dst,
                         int width, int height, int depth, int3 sizes) {
   THIS_VOXEL;

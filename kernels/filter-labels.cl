@@ -83,7 +83,7 @@ kernel void choose_by_measurement(global const uint *sized, global const Real *v
 // @arg src = objects.labels
 // @arg kept = bounded.kept
 // @arg before = numbers.before
-// @arg labels = output(width, height, depth)
+// @arg labels = output(width, height, depth, fill=none)
 kernel void keep_labels(global const int *src, global const uint *kept, global const uint *before, global int *labels,
                         int width, int height, int depth, int renumber, Measurement measurement) {
   THIS_VOXEL;

@@ -19,7 +19,7 @@
 // @pass paint paint_objects
 // @arg labels = objects.labels
 // @arg values = measured.values
-// @arg dst = output(width, height, depth)
+// @arg dst = output(width, height, depth, fill=none)
 kernel void paint_objects(global const int *labels, global const Real *values, global float *dst, int width, int height,
                           int depth) {
   THIS_VOXEL;

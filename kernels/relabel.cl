@@ -40,7 +40,7 @@ kernel void list_changes(global const uint *is_used, global const uint *before, 
 // @pass relabel take_numbers
 // @arg src = input(grey)
 // @arg before = count.before
-// @arg labels = output(width, height, depth)
+// @arg labels = output(width, height, depth, fill=none)
 kernel void take_numbers(global const T *src, global const uint *before, global int *labels, int width, int height,
                          int depth) {
   THIS_VOXEL;

@@ -5,7 +5,7 @@
 
 // @pass complex make_complex
 // @arg src = input(grey)
-// @arg dst = output(width * height * depth)
+// @arg dst = output(width * height * depth, fill=none)
 #define STAGE transform
 #define FROM complex.dst
 #include "library/fourier-passes.h"
@@ -16,7 +16,7 @@ INLINE int uncentred(int index, int length) {
 
 // @pass magnitude centred_magnitude
 // @arg waves = transform.dst
-// @arg dst = output(width, height, depth)
+// @arg dst = output(width, height, depth, fill=none)
 // @spacing 0
 kernel void centred_magnitude(global const float2 *waves, global float *dst, int width, int height, int depth) {
   THIS_VOXEL;

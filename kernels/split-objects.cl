@@ -14,7 +14,7 @@
 
 // @pass land turn_over
 // @arg distances = distance.dst
-// @arg heights = output(width, height, depth)
+// @arg heights = output(width, height, depth, fill=none)
 kernel void turn_over(global const float *distances, global float *heights, int width, int height, int depth) {
   THIS_VOXEL;
   heights[i] = distances[i] > 0 ? -distances[i] : NAN;

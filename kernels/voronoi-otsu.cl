@@ -59,8 +59,8 @@
 // @arg spots = spots.dst
 // @arg outline = outline.dst
 // @arg level = choose.level
-// @arg heights = output(width, height, depth)
-// @arg inside = output(width, height, depth)
+// @arg heights = output(width, height, depth, fill=none)
+// @arg inside = output(width, height, depth, fill=none)
 kernel void lay_out(global const float *spots, global const float *outline, global const float *level,
                     global float *heights, global float *inside, int width, int height, int depth) {
   THIS_VOXEL;
@@ -77,7 +77,7 @@ kernel void lay_out(global const float *spots, global const float *outline, glob
 // @pass springs start_at_seeds
 // @arg heights = land.inside
 // @arg seeds = number.numbers
-// @arg keys = output(width, height, depth, rg)
+// @arg keys = output(width, height, depth, rg, fill=none)
 // @arg rule = ${BY_DISTANCE}
 //
 // @pass spread flood
@@ -89,7 +89,7 @@ kernel void lay_out(global const float *spots, global const float *outline, glob
 // @pass label label_by_source
 // @arg keys = spread.even
 // @arg seeds = number.numbers
-// @arg labels = output(width, height, depth)
+// @arg labels = output(width, height, depth, fill=none)
 kernel void label_by_source(global const uint2 *keys, global const int *seeds, global int *labels, int width,
                             int height, int depth) {
   THIS_VOXEL;

@@ -46,6 +46,8 @@ export interface OutputBinding {
   size: Expression[];
   format: StatedFormat;
   fill?: Expression;
+  /** With `fill=none`, the author says that nothing rests on what it holds before the launch. */
+  isUnfilled?: boolean;
   /** Its values are in the units that the kernel got its input in, or in those of the input's rescale. */
   units?: 'stored' | 'rescaled';
 }
@@ -173,7 +175,9 @@ function output(operands: Expression[]): OutputBinding {
       'output(256) or output(width, height, depth, f32)',
     );
   }
-  return { kind: 'output', size, format, units, fill: fill?.kind === 'named' ? fill.operand : undefined };
+  const value = fill?.kind === 'named' ? fill.operand : undefined;
+  const isUnfilled = value?.kind === 'name' && value.name === 'none';
+  return { kind: 'output', size, format, units, ...(isUnfilled ? { isUnfilled } : { fill: value }) };
 }
 
 function takeNamed(operands: Expression[], name: string): Expression | undefined {

@@ -106,7 +106,7 @@ export type Initial = Readonly<
       pattern: Uint8Array;
       pixel: Listed;
       size: readonly Known[];
-      /** It is proved that the launch writes all of the memory, and that nothing reads it. */
+      /** It is proved, or stated with `fill=none`, that the launch writes all of the memory before anything reads it. */
       overwritten?: true;
     }
 >;

@@ -52,5 +52,6 @@ export function planPrevious(wish: MemoryWish, name: string, output: PlannedValu
     planned.memory.height === memory.height &&
     planned.memory.depth === memory.depth;
   if (!fits) refuse(`${wish.parameter.name} and ${name} differ in type or size.`, name);
-  return { kind: 'memory', memory, initial: planned.initial, previous: name };
+  const initial = planned.initial.kind === 'fill' ? { ...planned.initial, overwritten: undefined } : planned.initial;
+  return { kind: 'memory', memory, initial, previous: name };
 }

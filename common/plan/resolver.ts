@@ -333,11 +333,14 @@ export class Resolver implements Scope {
         return this.previous(wish, binding);
       case 'output': {
         const shown = binding.size.length ? undefined : this.facts.sizes?.get(parameter.name);
-        return planOutput(
-          wish,
-          shown ? { ...binding, size: [...parseExpressions(shown)] } : binding,
-          this.inputMemory(),
-        );
+        const size = shown ? [...parseExpressions(shown)] : binding.size;
+        const planned = planOutput(wish, { ...binding, size }, this.inputMemory());
+        // The author's word is for the author's launch.
+        const isSpared = binding.isUnfilled && this.facts.launch.global.origin !== 'stated';
+        const { initial } = planned;
+        return isSpared && initial.kind === 'fill'
+          ? { ...planned, initial: { ...initial, overwritten: true } }
+          : planned;
       }
       case 'value':
         return planList(wish, binding.expression) ?? mismatch(parameter, binding);

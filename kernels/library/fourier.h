@@ -54,20 +54,15 @@ INLINE Waves times_root(Waves waves, float2 root) {
     if (!backwards) b = times_root(b, root);                                       \
   }
 
-// The level whose pairs are neighbours, where the number of levels is odd.
-INLINE void odd_level(global Waves *line, int size, bool backwards) {
-  barrier(CLK_GLOBAL_MEM_FENCE);
-  FOR_EACH_SHARE(k, size & 0x2aaaaaaa ? size / 2 : 0) BUTTERFLY(line[2 * k], line[2 * k + 1], (float2)(1, 0))
-}
-
-// In place, for a power of two, and two levels at a time. Forwards leaves the frequencies in bit-reversed order, which
-// backwards takes.
+// In place, for a power of two, and two levels at a time; an odd one out has neighbours for pairs. Forwards leaves the
+// frequencies in bit-reversed order, which backwards takes.
 INLINE void butterflies(global Waves *line, global const float2 *roots, int size, bool backwards) {
-  if (backwards) odd_level(line, size, true);
-  for (int level = size & 0x2aaaaaaa ? 2 : 1, done = 1; level <= size / 4; level *= 4, done *= 4) {
-    const int gap = backwards ? level : size / 4 / done, step = size / 4 / gap;
+  const int least = size & 0x2aaaaaaa ? 2 : 4;
+  for (int level = 1; level < size; level *= 4) {
+    const int span = backwards ? least * level : size / level, gap = span / 4, step = size / span;
     barrier(CLK_GLOBAL_MEM_FENCE);
-    FOR_EACH_SHARE(k, size / 4) {
+    FOR_EACH_SHARE(k, gap ? 0 : size / 2) BUTTERFLY(line[2 * k], line[2 * k + 1], (float2)(1, 0))
+    FOR_EACH_SHARE(k, gap ? size / 4 : 0) {
       const int within = k & (gap - 1);
       global Waves *at = line + 4 * k - 3 * within;
       const float2 root = roots[within * step], next = (float2)(root.y, -root.x), inner = roots[2 * within * step];
@@ -78,7 +73,6 @@ INLINE void butterflies(global Waves *line, global const float2 *roots, int size
       at[0] = a, at[gap] = b, at[2 * gap] = c, at[3 * gap] = d;
     }
   }
-  if (!backwards) odd_level(line, size, false);
   barrier(CLK_GLOBAL_MEM_FENCE);
 }
 

@@ -69,7 +69,7 @@ kernel void look_for_labels(global const T *src, global Signs *signs, global uin
 // @arg is_labels = objects == LABELS || objects == AUTOMATIC && channels == 1 && (!${IS_IN_DOUBT} || ${SHOWS_LABELS})
 // @require !is_labels || largest.label[1] <= ${MOST_LABELS} "a label may be at most 16,777,216"
 // @arg greatest = is_labels ? largest.label[1] : roundup(count.total[0], ${LABELS_STEP})
-// @arg labels = output(width, height, depth)
+// @arg labels = output(width, height, depth, fill=none)
 // @arg room = output(1)
 // @global width, height * depth
 kernel void take_objects(global const T *restrict src, global const int *restrict regions, global int *restrict labels,

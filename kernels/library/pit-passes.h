@@ -5,7 +5,7 @@
 #include "flood.h"
 // @pass fill start_in_pits
 // @arg heights = ${LANDSCAPE}
-// @arg keys = output(width, height, depth, rg)
+// @arg keys = output(width, height, depth, rg, fill=none)
 // @arg seeds = array(1, 0)
 // @arg is_seeded = count(seeds) > 1
 // @arg excess = ${TOLERANCE}
@@ -28,6 +28,6 @@
 // @arg keys = drain.even
 // @arg heights = ${ALLOWED}
 // @arg before = count.before
-// @arg numbers = output(width, height, depth)
+// @arg numbers = output(width, height, depth, fill=none)
 // @global height * depth
 // @local up to 32

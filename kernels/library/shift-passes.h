@@ -8,8 +8,8 @@
 // @require width(reference) == width(src) && height(reference) == height(src) && depth(reference) == depth(src) "the reference must have the input's size"
 // @arg steps = [0, 0, 0]
 // @arg fades = 0
-// @arg own = output(width * height * depth)
-// @arg other = output(width * height * depth)
+// @arg own = output(width * height * depth, fill=none)
+// @arg other = output(width * height * depth, fill=none)
 #define STAGE own
 #define FROM slopes.own
 #include "fourier-passes.h"
@@ -20,7 +20,7 @@
 // @pass cross cross_spectrum
 // @arg own = own.dst
 // @arg other = other.dst
-// @arg dst = output(width * height * depth)
+// @arg dst = output(width * height * depth, fill=none)
 #define STAGE correlation
 #define FROM cross.dst
 #include "fourier-passes.h"
@@ -47,8 +47,8 @@
 // @arg reference = ${REFERENCE}
 // @arg steps = rough.steps
 // @arg fades = 1
-// @arg own = output(width * height * depth)
-// @arg other = output(width * height * depth)
+// @arg own = output(width * height * depth, fill=none)
+// @arg other = output(width * height * depth, fill=none)
 #define STAGE shared_own
 #define FROM shared.own
 #include "fourier-passes.h"
@@ -59,7 +59,7 @@
 // @pass shared_cross cross_spectrum
 // @arg own = shared_own.dst
 // @arg other = shared_other.dst
-// @arg dst = output(width * height * depth)
+// @arg dst = output(width * height * depth, fill=none)
 #define STAGE shift
 #define FROM shared_cross.dst
 #define ABOUT rough.steps

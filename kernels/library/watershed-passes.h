@@ -6,7 +6,7 @@
 // @pass springs start_at_seeds
 // @arg heights = ${HEIGHTS}
 // @arg seeds = ${SEEDS}
-// @arg keys = output(width, height, depth, rg)
+// @arg keys = output(width, height, depth, rg, fill=none)
 // @arg rule = ${BY_STEPS}
 // @require width(seeds) == width && height(seeds) == height && depth(seeds) == depth "the seeds must have the input's size"
 //
@@ -18,16 +18,16 @@
 // @pass link link_upstream
 // @arg keys = flood.even
 // @arg seeds = ${SEEDS}
-// @arg links = output(width, height, depth)
+// @arg links = output(width, height, depth, fill=none)
 // @arg diagonals = ${CORNERS}
 //
 // @pass shorten shorten_links
 // @arg before = previous(after, link.links)
-// @arg after = output(width, height, depth)
+// @arg after = output(width, height, depth, fill=none)
 // @arg changed = output(1)
 // @repeat 32 while changed
 //
 // @pass basins label_by_links
 // @arg links = shorten.after
 // @arg seeds = ${SEEDS}
-// @arg labels = output(width, height, depth)
+// @arg labels = output(width, height, depth, fill=none)

@@ -86,6 +86,20 @@ describe('passes of one source', () => {
     }
   });
 
+  test('fill=none spares the fill, but not for a first frame, a launch that the user sizes, or Check', async () => {
+    const odd = source('pass only odd_only', 'arg dst = output(fill=none)');
+    const fives = engine.holdPixels(picture(2, 2, { type: 'i32', valueAt: () => 5 }));
+    const after = async (target, options) => {
+      await run(target, { input: fives });
+      return (await run(target, { input, ...options })).values();
+    };
+    expect(await after(odd)).toEqual([1, 5, 3, 5]);
+    expect(await after(odd, { launch: { global: '2, 1' } })).toEqual([1, 0, 0, 0]);
+    const carried = source('pass only larger', 'arg last = previous(dst)', 'arg dst = output(fill=none)');
+    expect(await after(carried)).toEqual([1, 2, 3, 4]);
+    expect((await check(odd, { input })).findings.map(({ code }) => code)).toContain('output-never-written');
+  });
+
   test('@result picks what is shown', async () => {
     expect(await valuesOf(`${TWO}// @result first.dst`)).toEqual([11, 12, 13, 14]);
     const { findings } = await run(`${TWO}// @result first.out`, { input });
