@@ -6,7 +6,7 @@ export default defineConfig({
   test: {
     ...whole.test,
     include: [
-      'test/{bindings,model,plan,project,source,view}/*.test.js',
+      'test/{bindings,document,plan,project,source,view}/*.test.js',
       'test/{check/findings-page,profile/figures,profile/search,window/controls}.test.js',
     ],
     exclude: ['test/{bindings/arithmetic,project/format,source/build-log,source/instrument,source/probe}.test.js'],
