@@ -1,5 +1,6 @@
 // 1080p PNGs through `kernelscope run`, beside a PyOpenCL and OpenCV loop. Start-up counts on both sides.
-// Options: --count N, --device WHICH, and --memory, which also runs ten times as many for their peak memory.
+// Options: --count N, --device WHICH, and --memory, which also runs ten times as many for their peak memory,
+// in 16 GB of disk.
 // It needs Linux, and PyOpenCL, OpenCV and scikit-image in $PYTHON (by default /usr/bin/python3).
 import { mkdtempSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
