@@ -6,12 +6,14 @@ import { requirePrecompiled } from '../files/precompiled.js';
 import type * as Commands from './commands.js';
 
 const [, , command = ''] = process.argv;
+const isLean = command === 'run';
 const ahead = ['run', 'args', 'profile', 'tune', 'trace', 'export', 'devices'].includes(command)
-  ? forkAhead(command === 'profile' ? profilingEnvironment() : process.env)
+  ? forkAhead(command === 'profile' ? profilingEnvironment() : process.env, isLean)
   : undefined;
 try {
-  const { runCommand } = requirePrecompiled(createRequire(import.meta.url).resolve('#commands')) as typeof Commands;
-  await runCommand(ahead?.launcher);
+  const { exports, afterRun } = requirePrecompiled(createRequire(import.meta.url).resolve('#commands'), isLean);
+  await (exports as typeof Commands).runCommand(ahead?.launcher);
+  if (process.exitCode === 0) afterRun();
 } finally {
   ahead?.discard();
 }

@@ -42,9 +42,12 @@ const hostProcessOf = (child: ChildProcess): HostProcess => ({
 export const forkLauncher: Launcher = (options) => hostProcessOf(start(options));
 
 /** Starts a host at once. The launcher's first call gets it, unless it asks for another environment. */
-export function forkAhead(env = process.env): { launcher: Launcher; discard: () => void } {
+export function forkAhead(env = process.env, isLean = false): { launcher: Launcher; discard: () => void } {
   const script = createRequire(import.meta.url).resolve('#host');
-  let spare: ChildProcess | undefined = start({ script, env }).on('error', () => (spare = undefined));
+  let spare: ChildProcess | undefined = start({ script, env }, isLean ? ['--lean'] : []).on(
+    'error',
+    () => (spare = undefined),
+  );
   const discard = () => void spare?.kill('SIGKILL');
   const launcher: Launcher = (options) => {
     const fits = isDeepStrictEqual(options.env, env) && spare?.exitCode === null && !spare.signalCode;

@@ -26,11 +26,20 @@ function readOrNothing(path: string): Buffer | undefined {
   }
 }
 
+function canWrite(folder: string): boolean {
+  try {
+    accessSync(folder, constants.W_OK);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
 /** It is only a cache, so a folder that is read-only or full goes without. */
 function keep(path: string, make: () => Uint8Array): void {
   const draft = `${path}.${process.pid}`;
   try {
-    accessSync(dirname(path), constants.W_OK);
+    if (!canWrite(dirname(path))) return;
     writeFileSync(draft, make(), { flag: 'wx', flush: true });
     renameSync(draft, path);
   } catch {
@@ -38,8 +47,13 @@ function keep(path: string, make: () => Uint8Array): void {
   }
 }
 
-export function requirePrecompiled(filename: string): unknown {
-  const [text, path] = [readFileSync(filename), `${filename}.bytecode`];
+/**
+ * A plain run calls a third of the functions, and V8 takes its time over each that it loads. So with `isLean` only those
+ * are kept that have been called when `afterRun` first is. Any others are compiled as they are needed.
+ */
+export function requirePrecompiled(filename: string, isLean = false): { exports: unknown; afterRun: () => void } {
+  isLean &&= canWrite(dirname(filename));
+  const [text, path] = [readFileSync(filename), `${filename}${isLean ? '.lean' : ''}.bytecode`];
   const source = Buffer.concat([
     Buffer.from('(function (module, require, __filename) {'),
     text,
@@ -51,8 +65,14 @@ export function requirePrecompiled(filename: string): unknown {
   const kept = readOrNothing(path);
   const cachedData = kept?.subarray(0, checksum.length).equals(checksum) ? kept.subarray(checksum.length) : undefined;
   const script = new Script(source, { filename, cachedData });
-  if (script.cachedDataRejected ?? true) keep(path, () => Buffer.concat([checksum, compileWhole(source, filename)]));
+  let isKept = script.cachedDataRejected === false;
+  const keepOnce = () => {
+    if (!isKept)
+      keep(path, () => Buffer.concat([checksum, isLean ? script.createCachedData() : compileWhole(source, filename)]));
+    isKept = true;
+  };
+  if (!isLean) keepOnce();
   const module = { exports: {} };
   (script.runInThisContext() as Body)(module, createRequire(filename), filename);
-  return module.exports;
+  return { exports: module.exports, afterRun: keepOnce };
 }

@@ -2,13 +2,12 @@
 import { createBirpc, type BirpcReturn } from 'birpc';
 import { attempt } from '../../common/findings/failure.js';
 import type { HostApi, SupervisorApi } from '../../common/run/host-protocol.js';
+import { listDevicesAfter } from '../opencl/device.js';
 import { dieWithParent } from '../opencl/process.js';
 import { restWhenIdle } from './rest.js';
 import { createService } from './service.js';
 import { HostStore } from './store.js';
 import type { UtilityPort } from './view/serve.js';
-
-export { listDevicesAfter } from '../opencl/device.js';
 
 interface Channel {
   post: (message: unknown) => void;
@@ -22,6 +21,13 @@ interface ParentPort {
 }
 
 const store = new HostStore();
+let afterRun: (() => void) | undefined;
+
+/** For `start.ts`, which is loading the drivers and may keep the bytecode that a run has needed. */
+export function started(loading: Promise<unknown>, onRun: () => void): void {
+  listDevicesAfter(loading);
+  afterRun = onRun;
+}
 
 function utilityChannel(parent: ParentPort): Channel {
   parent.on('message', restWhenIdle(store));
@@ -49,10 +55,14 @@ function forkedChannel(): Channel {
 
 const { parentPort } = process as { parentPort?: ParentPort };
 const supervisor: BirpcReturn<SupervisorApi, HostApi> = createBirpc<SupervisorApi, HostApi>(
-  createService(store, {
-    enter: (...news) => void supervisor.enter.asEvent(...news),
-    progress: (...news) => void supervisor.progress.asEvent(...news),
-    renewDeadline: () => void supervisor.renewDeadline.asEvent(),
-  }),
+  createService(
+    store,
+    {
+      enter: (...news) => void supervisor.enter.asEvent(...news),
+      progress: (...news) => void supervisor.progress.asEvent(...news),
+      renewDeadline: () => void supervisor.renewDeadline.asEvent(),
+    },
+    () => afterRun?.(),
+  ),
   { ...(parentPort ? utilityChannel(parentPort) : forkedChannel()), timeout: -1 },
 );

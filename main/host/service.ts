@@ -32,7 +32,7 @@ const JOBS = {
   export: async () => (await import('./jobs/export/export.js')).exportRun,
 };
 
-export function createService(store: HostStore, supervisor: SupervisorApi): HostApi {
+export function createService(store: HostStore, supervisor: SupervisorApi, afterRun: () => void): HostApi {
   const unfinished = new Map<string, Writer>();
   const sent = new SentRows();
   const enter: HostState['supervisor']['enter'] = (stage, kept, news) =>
@@ -76,6 +76,7 @@ export function createService(store: HostStore, supervisor: SupervisorApi): Host
       const [reply, areFilesUnchanged] = await watchingFiles(() =>
         context.perform(async () => performWhole(context, job, await JOBS[job.kind]())),
       );
+      if (reply.report.ok) afterRun();
       if (!keep) return { ...reply, report: sent.pack(reply.report) };
       const delivered = await deliver(context, keep, !!returned);
       const rerun = Rerun.after(context, job, areFilesUnchanged);

@@ -1,4 +1,4 @@
-/** What Node runs for a host: `start-host.cjs [V8_FLAG…] BUNDLE`. V8 would refuse the bytecode if started with the flags. */
+/** What Node runs for a host: `start-host.cjs [--lean | V8_FLAG…] BUNDLE`. V8 would refuse the bytecode if started with the flags. */
 import { setFlagsFromString } from 'node:v8';
 import { requirePrecompiled } from '../files/precompiled.js';
 import { withDrivers } from '../opencl/drivers.js';
@@ -7,5 +7,7 @@ import type * as Host from './main.js';
 // The drivers load on a thread while the host does. Its first job meets any failure again, and tells of it.
 const loading = withDrivers((platforms) => platforms).catch(() => undefined);
 const flags = process.argv.slice(2);
-(requirePrecompiled(flags.pop()!) as typeof Host).listDevicesAfter(loading);
-for (const flag of flags) setFlagsFromString(flag);
+const isLean = flags[0] === '--lean';
+const { exports, afterRun } = requirePrecompiled(flags.pop()!, isLean);
+(exports as typeof Host).started(loading, afterRun);
+for (const flag of isLean ? [] : flags) setFlagsFromString(flag);

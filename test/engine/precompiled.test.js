@@ -13,7 +13,7 @@ buildSync({ entryPoints: ['main/files/precompiled.ts'], outfile: loader, format:
 function bundleOf(name) {
   mkdirSync(join(folder, name));
   const path = join(folder, name, 'bundle.cjs');
-  const code = `require(${JSON.stringify(loader)}).requirePrecompiled(${JSON.stringify(path)})()`;
+  const code = `require(${JSON.stringify(loader)}).requirePrecompiled(${JSON.stringify(path)}).exports()`;
   return {
     bytecode: `${path}.bytecode`,
     write: (answer) => writeFileSync(path, `module.exports = () => ${answer};`),
@@ -32,6 +32,22 @@ test('bytecode is made once, and again for a source of the same length or anothe
   const before = readFileSync(bytecode);
   expect(call('--max-inlined-bytecode-size=1')).toBe('2');
   expect(readFileSync(bytecode).equals(before)).toBe(false);
+});
+
+test('lean bytecode is kept after a run, and serves the functions that it lacks too', () => {
+  const path = join(folder, 'two.cjs');
+  writeFileSync(path, `module.exports = [() => 1, () => [${'2 * Math.min(1, Date.now()), '.repeat(500)}][0]];`);
+  const call = (index, then = '') => {
+    const code = `const { exports, afterRun } = require(${JSON.stringify(loader)}).requirePrecompiled(${JSON.stringify(path)}, true);
+      console.log(exports[${index}]()); ${then}`;
+    return Number(execFileSync(process.execPath, ['-e', code]));
+  };
+  const lean = () => statSync(`${path}.lean.bytecode`, { throwIfNoEntry: false });
+  expect([call(0), lean()]).toEqual([1, undefined]);
+  call(0, 'afterRun()');
+  const { ino, size } = lean();
+  expect(size).toBeLessThan(2000);
+  expect([call(1, 'afterRun()'), lean().ino]).toEqual([2, ino]);
 });
 
 test('bytecode that is cut short is not used', () => {
