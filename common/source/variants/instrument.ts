@@ -6,7 +6,7 @@ import { watchCopies } from './copy-checks.js';
 import { checkImages } from './image-checks.js';
 import { restrictPrintf } from './limit-printf.js';
 import { APART_ON_POCL, FIRST_RECORD, OPENING, RECORD, runtime, type Region, type Site } from './log.js';
-import { checkLoops } from './loop-checks.js';
+import { checkLoops, loopsWithBarrier } from './loop-checks.js';
 import { MemoryChecks } from './memory-checks.js';
 import { checkVectorOffsets } from './position-checks.js';
 import { EXCHANGE_WORDS, watchReductions } from './reduction-checks.js';
@@ -50,7 +50,7 @@ export function instrumentKernel(
   checkValues(checks);
   checkVectorTests(checks);
   checkVectorOffsets(checks);
-  const hasLoopWithBarrier = checkLoops(checks);
+  checkLoops(checks);
   restrictPrintf(checks.rewriter);
 
   const { rewriter, sites, reach } = checks;
@@ -65,7 +65,7 @@ export function instrumentKernel(
   return {
     text: [
       `#define KS_EXCHANGES ${recordsEnd}\n`,
-      hasLoopWithBarrier ? APART_ON_POCL : '',
+      loopsWithBarrier(reach).length ? APART_ON_POCL : '',
       runtime(regions.length, watches.map(({ members }) => members).join(' ')),
       watchFunction(watches, memory.guarded),
       checks.deviceFunctions,

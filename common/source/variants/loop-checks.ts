@@ -1,5 +1,6 @@
 /** Breaks out of loops that run on and on. */
 import { barrierCalls, changesWithin } from '../analysis/effects.js';
+import type { Reach } from '../analysis/reach.js';
 import { bare, contains, variableOf, type NodeOf } from '../syntax/tree.js';
 import { bytesOf, isInteger, isUnsigned } from '../syntax/types.js';
 import type { Checks } from './checks.js';
@@ -30,11 +31,16 @@ function isCounted(loop: NodeOf<'loop'>): boolean {
   );
 }
 
-/** Tells whether any loop has a barrier. */
-export function checkLoops(checks: Checks): boolean {
-  const { reach, rewriter } = checks;
+export function loopsWithBarrier(reach: Reach): NodeOf<'loop'>[] {
   const barriers = barrierCalls(reach);
-  const hasBarrier = (loop: NodeOf<'loop'>) => barriers.some((call) => contains(loop, call));
+  return reach.nodes
+    .filter((node) => node.kind === 'loop')
+    .filter((loop) => barriers.some((call) => contains(loop, call)));
+}
+
+export function checkLoops(checks: Checks): void {
+  const { reach, rewriter } = checks;
+  const synchronised = loopsWithBarrier(reach);
   checks.opening.add(`ulong ks_limit = ${LEAST_LIMIT};`);
   for (const { name, type, parameter } of reach.kernel.parameters) {
     if (type.kind === 'pointer') checks.opening.add(`ks_limit = max(ks_limit, 2 * ks_bytes_${parameter?.index});`);
@@ -58,10 +64,9 @@ export function checkLoops(checks: Checks): boolean {
   return 0;`,
     );
     const site = checks.addSites(loop, ['loop'], { text: loop.condition ? reach.quote(loop.condition) : '' });
-    const again = `${name}(ks, ${site}, ${Number(hasBarrier(loop))}, ++ks_turns_${site}, `;
+    const again = `${name}(ks, ${site}, ${Number(synchronised.includes(loop))}, ++ks_turns_${site}, `;
     if (loop.condition) rewriter.wrap(loop.condition, `${again}!!(`, '))');
     else if (loop.start) rewriter.append(loop.start.last, `${again}1)`);
     rewriter.wrap(loop, `{ uint ks_turns_${site} = 0; `, ' }');
   }
-  return reach.nodes.some((node) => node.kind === 'loop' && hasBarrier(node));
 }
