@@ -2,7 +2,7 @@
 import type { Command } from 'commander';
 import { showExtent } from '../../common/boxes.js';
 import { fail } from '../../common/findings/failure.js';
-import type { OutputReport } from '../../common/run/report.js';
+import { outputsToKeep, type OutputReport } from '../../common/run/report.js';
 import type { Destination } from '../../common/run/batch.js';
 import type { CheckOptions, RunRequest } from '../../common/run/request.js';
 import type { UnitProgress } from '../../common/run/whole.js';
@@ -12,6 +12,9 @@ import { detailsOf, type Answer } from './answer.js';
 import { each, fromZero, wholeNumber } from './option-values.js';
 import { ProgressBar } from './progress-bar.js';
 import { columns } from './text-table.js';
+
+/** A longer pipeline's kernels are counted, and the tables between its passes too. */
+const MOST_LISTED = 8;
 
 export interface OutputOptions {
   output?: Destination[];
@@ -45,7 +48,7 @@ export function expectationOf({ expect, tolerance, border }: OutputOptions): Che
 
 function describe({ info }: OutputReport): string {
   if (info.kind === 'table')
-    return `${info.rows} rows of ${info.columns.slice(0, 8).join(', ')}${info.columns.length > 8 ? ', …' : ''}`;
+    return `${info.rows} row${info.rows === 1 ? '' : 's'} of ${info.columns.slice(0, 8).join(', ')}${info.columns.length > 8 ? ', …' : ''}`;
   return `${showExtent(info).replace(' × ', '×')}, ${info.stains ? 1 : info.channels} × ${info.type}`;
 }
 
@@ -72,13 +75,20 @@ export async function answerRun(
     options.output,
   );
   const { timing, device, printed, passes } = report;
+  const ran = passes.flatMap(({ kernel, kernelMs }) => (kernelMs === undefined ? [] : kernel));
   const headline = timing
-    ? `${passes.flatMap(({ kernel, skipped }) => (skipped ? [] : kernel)).join(', ')} ran in ${timing.kernelMs.median.toFixed(3)} ms on ${device?.name ?? ''}\n`
+    ? `${ran.length > MOST_LISTED ? `${ran.length} passes` : ran.join(', ')} ran in ${timing.kernelMs.median.toFixed(3)} ms on ${device?.name ?? ''}\n`
     : '';
-  const rows = report.outputs.map((output) => {
+  const chief = new Set([...passes.map(({ stepResult }) => stepResult), ...written.map(({ name }) => name)]);
+  const kept = outputsToKeep(report, []);
+  const listed = report.outputs.filter(
+    (each, _, { length }) => length <= MOST_LISTED || chief.has(each.name) || kept.includes(each),
+  );
+  const others = report.outputs.length - listed.length;
+  const rows = listed.map((output) => {
     const paths = written.filter(({ name }) => name === output.name).map(({ path }) => path);
     return ['', output.name, describe(output), paths.length ? `→ ${paths.join(', ')}` : ''];
   });
-  const text = `${printed}${printed && !printed.endsWith('\n') ? '\n' : ''}${headline}${columns(rows)}`;
+  const text = `${printed}${printed && !printed.endsWith('\n') ? '\n' : ''}${headline}${columns(rows)}${others ? `  and ${others} more, which --json lists\n` : ''}`;
   return { findings, text, details: { ...detailsOf(report), written } };
 }

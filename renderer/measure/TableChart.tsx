@@ -57,7 +57,7 @@ export function TableChart({ table, columns }: { table: OutputRef; columns: stri
     if (!current || !labels || !rows.length) return;
     const isOnShow = (row: number) => Object.entries(place).every(([axis, index]) => data.get(axis)?.[row] === index);
     viewerStore.setState({
-      charted: { table, labels: rows.filter(isOnShow).map((row) => labels[row]!) },
+      charted: { table, labels: rows.filter(isOnShow).map((row) => labels[row]!), rows: new Set(rows) },
       picked: undefined,
     });
     return () => viewerStore.setState({ charted: undefined });

@@ -5,12 +5,12 @@ import { counted } from '../../common/digits.js';
 import type { OutputRef, TableInfo } from '../../common/references.js';
 import { cellText, shortText } from '../../common/view/numbers.js';
 import { clamp } from '../../common/view/viewport.js';
-import { CAPTION_HEIGHT } from '../model/view/arrangement.js';
+import { CAPTION_HEIGHT, isOfTable } from '../model/view/arrangement.js';
 import { placeOfResult } from '../model/view/pictures.js';
 import { Plot, type Spans } from '../ui/Plot.js';
 import { useAnswer } from '../ui/use-answer.js';
 import { pagesAround, ROW_HEIGHT, rowsMovedBy, useRows } from '../ui/use-rows.js';
-import { useArrangement } from '../ui/use-view.js';
+import { useArrangement, useViewer } from '../ui/use-view.js';
 import { useWorkbench } from '../ui/use-workbench.js';
 import { StaleMark } from './Captions.js';
 import { listsObjects, pickRow, usePickedRow } from './objects.js';
@@ -48,6 +48,7 @@ function TablePlot({ output, info }: Props) {
 function TableRows({ output, info }: Props) {
   const numbered = !listsObjects(info);
   const picked = usePickedRow(output, !numbered);
+  const charted = useViewer(({ charted }) => (charted && isOfTable(charted, output) ? charted.rows : undefined));
   const { scroller, first, visible: count, fullHeight } = useRows(info.rows, picked ?? -1, 1);
   const { value, request, current } = useAnswer('rows', { ref: output, ...pagesAround(first) });
   function cell(column: number, row: number, rounded = false): string {
@@ -91,6 +92,7 @@ function TableRows({ output, info }: Props) {
                 key={i}
                 style={{ height: ROW_HEIGHT }}
                 aria-current={first + i === picked}
+                className={charted?.has(first + i) ? 'charted' : undefined}
                 onClick={() => pick(first + i)}
               >
                 {numbered && <th>{first + i}</th>}

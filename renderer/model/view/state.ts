@@ -94,7 +94,7 @@ export interface ViewerState {
   overlay: { output?: string; kind: 'mask' | 'labels' | 'outlines'; opacity: number };
   picked?: PickedRow;
   /** The objects that are selected in a chart of this table. */
-  charted?: { table: OutputRef; labels: number[] };
+  charted?: { table: OutputRef; labels: number[]; rows: ReadonlySet<number> };
   /** A result that stands in for the input. */
   pinned?: PlacedPicture;
   tool: Tool;
