@@ -3,7 +3,7 @@
 // @about Removes specks and keeps edges: each pixel becomes the middle value of the square or disc around it.
 //
 // Few samples are sorted by a network of comparisons, which is built for their shape. Otherwise 8 bits are counted in
-// histograms, as are 16 where local memory has room for that. A CPU ranks floats. The rest are searched by their bits.
+// histograms, as are 16 where local memory has room for that. A CPU ranks floats. The rest are searched bit by bit.
 //
 // @let radius = 1 [1..30]
 #define MOST_RADIUS 64

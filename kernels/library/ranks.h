@@ -62,20 +62,15 @@ INLINE int samples_in_shape(int3 reach, global const int *chords) {
   return count;
 }
 
-// Finds the value from the top, two bits at a time: they are the greatest that leave at most `rank` samples below the
-// result so far. Where all samples lie on one side of each try, they need not be counted.
+// Finds the value bit by bit, from the top: a bit is set if at most `rank` samples lie below the result so far.
+// Where all samples lie on one side of that, they need not be counted.
 INLINE CELL(T) value_of_rank(Around at, Keys rank) {
   Keys least = ~SIGN, greatest = SIGN, found = SIGN;
   FOR_EACH_KEY(at, least = min(least, keys); greatest = max(greatest, keys))
-  for (int bit = BITS(T) - 2; bit >= 0; bit -= 2) {
-    Keys tried[3], below[3] = {0}, is_open = 0;
-    UNROLL for (int i = 0; i < 3; i++) {
-      tried[i] = found ^ (KEY)(i + 1) << bit;
-      is_open |= (tried[i] > least) & (tried[i] <= greatest);
-    }
-    const bool counts = ANY(is_open);
-    if (counts) FOR_EACH_KEY(at, UNROLL for (int i = 0; i < 3; i++) below[i] += keys < tried[i] ? (Keys)1 : (Keys)0)
-    UNROLL for (int i = 0; i < 3; i++) found = (counts ? below[i] <= rank : tried[i] <= least) ? tried[i] : found;
+  for (int bit = BITS(T) - 1; bit >= 0; bit--) {
+    const Keys tried = found ^ (KEY)1 << bit;
+    if (ANY((tried > least) & (tried <= greatest))) found = count_below(at, tried) <= rank ? tried : found;
+    else found = tried <= least ? tried : found;
   }
   return TO_VALUES(found);
 }
