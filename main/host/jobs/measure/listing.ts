@@ -9,9 +9,12 @@ const CLANG_OPTIONS = ['-xcl', '--target=spir64', '-O2', '-w', '-gline-tables-on
 const CLANG_LIMITS = { timeout: 30_000, maxBuffer: 64 << 20 };
 
 async function ptxOf({ run, build, source, kernel }: ReadyPass): Promise<Listing> {
-  const built = await run.builder.build({ ...build, options: [...build.options, '-nv-line-info'] });
-  const text = built.refusal ? '' : new TextDecoder().decode(await built.binary());
-  return { language: 'PTX', origin: "NVIDIA's driver", instructions: readPtx(text, source, kernel.name) };
+  const withLines = await run.builder.build({ ...build, options: [...build.options, '-nv-line-info'] });
+  // The compiler breaks down on the line tables of some sources that it builds without them.
+  const built = withLines.refusal ? await run.builder.build(build) : withLines;
+  const origin = withLines.refusal ? "NVIDIA's driver, which gives no lines for this source" : "NVIDIA's driver";
+  const text = new TextDecoder().decode(await built.binary());
+  return { language: 'PTX', origin, instructions: readPtx(text, source, kernel.name) };
 }
 
 const compile = (clang: string, { build }: ReadyPass): Promise<string | undefined> =>
