@@ -109,6 +109,9 @@ INLINE Floats look_up(local const float *table, int squared, Run values, Run cen
 
 kernel void bilateral(global const T *restrict src, global T *restrict dst, int width, int height, int depth, int3 reach,
                       float3 pitch, float sigma_space, float sigma_value) {
+#if TABLED
+  local float table[TABLE_LENGTH];
+#endif
   const Strip strip = this_strip(width, height);
   if (RADIUS <= 5) reach = (int3)(RADIUS, RADIUS, 0);
   const long3 axes = convert_long3(max(reach * reach, (int3)1));
@@ -117,7 +120,6 @@ kernel void bilateral(global const T *restrict src, global T *restrict dst, int 
   const float by_distance = -0.5f * M_LOG2E_F / (sigma_space * sigma_space);
   const float by_difference = max(-0.5f * M_LOG2E_F / (sigma_value * sigma_value), -FLT_MAX);
 #if TABLED
-  local float table[TABLE_LENGTH];
   fill_table(table, by_difference, by_distance);
 #endif
   if (is_outside(strip)) return;

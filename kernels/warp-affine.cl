@@ -96,6 +96,9 @@ INLINE Floats bilinear_in_box(local const uint *tile, Box box, Source source, In
 
 kernel void warp_affine(global const T *restrict src, global T *restrict dst, int width, int height,
                         constant float *matrix) {
+#if STAGED
+  local uint tile[TILE_WORDS];
+#endif
   const float per_area = 1 / (matrix[0] * matrix[4] - matrix[1] * matrix[3]);
   const Warp warp = {(float4)(matrix[4], -matrix[1], -matrix[3], matrix[0]) * per_area, (float2)(matrix[2], matrix[5]),
                      width, height};
@@ -105,7 +108,6 @@ kernel void warp_affine(global const T *restrict src, global T *restrict dst, in
   // A group's work-items take turns at its rows, so that neighbours read near each other.
   const int step = get_local_size(1);
   strip.y -= get_local_id(1) * (ROWS - 1);
-  local uint tile[TILE_WORDS];
   const Box box = box_of(warp, strip);
   const bool fits = all(isfinite(warp.inverse)) && min(width, height) > 1 && PITCH(box) <= TILE_WORDS / box.rows;
   if (fits) copy_box(tile, src, strip.length, box);
