@@ -134,6 +134,7 @@ test("one stain is segmented in 3-D, and the other's intensity is exported with 
   await choose('Across', 'mean_intensity');
   await app.fill('mean_intensity from', '500');
   await page.getByText('1 of 2 rows selected').waitFor();
+  await eventually(() => page.locator('.table-rows tr.charted').count()).toBe(1);
   await eventually(async () => (await screen.colour('before', 22, 15))[0]).toBeGreaterThan(50);
 
   await choose('Volumes or planes', 'As planes');
