@@ -336,7 +336,8 @@ export class Resolver implements Scope {
         const size = shown ? [...parseExpressions(shown)] : binding.size;
         const planned = planOutput(wish, { ...binding, size }, this.inputMemory());
         // The author's word is for the author's launch.
-        const isSpared = binding.isUnfilled && this.facts.launch.global.origin !== 'stated';
+        const { global, offset } = this.facts.launch;
+        const isSpared = binding.isUnfilled && global.origin !== 'stated' && offset.origin !== 'stated';
         const { initial } = planned;
         return isSpared && initial.kind === 'fill'
           ? { ...planned, initial: { ...initial, overwritten: true } }

@@ -95,6 +95,7 @@ describe('passes of one source', () => {
     };
     expect(await after(odd)).toEqual([1, 5, 3, 5]);
     expect(await after(odd, { launch: { global: '2, 1' } })).toEqual([1, 0, 0, 0]);
+    expect(await after(odd, { launch: { offset: '0, 1' } })).toEqual([0, 0, 3, 0]);
     const carried = source('pass only larger', 'arg last = previous(dst)', 'arg dst = output(fill=none)');
     expect(await after(carried)).toEqual([1, 2, 3, 4]);
     expect((await check(odd, { input })).findings.map(({ code }) => code)).toContain('output-never-written');
