@@ -87,6 +87,7 @@ kernel void choose_by_measurement(global const uint *sized, global const Real *v
 kernel void keep_labels(global const int *src, global const uint *kept, global const uint *before, global int *labels,
                         int width, int height, int depth, int renumber, Measurement measurement) {
   THIS_VOXEL;
+  (void)measurement;
   const int label = src[i];
   labels[i] = !kept[label] ? 0 : renumber ? before[label] + 1 : label;
 }

@@ -16,6 +16,12 @@
 #define IF_CALIBRATED(columns)
 #endif
 
+#if HULLS || !VOLUME
+#define IF_HULLS(columns) columns
+#else
+#define IF_HULLS(columns)
+#endif
+
 #if LANES > 1
 #define OF(lane) [lane]
 #else
@@ -26,7 +32,7 @@
   WHOLE(label) WHOLE(SIZE) REAL(centroid_x) REAL(centroid_y) IN_VOLUME(REAL(centroid_z))                        \
   BOX_COLUMNS(WHOLE) LIGHT(mean_intensity) IF_CALIBRATED(REAL(PHYSICAL_SIZE))                                   \
   LIGHT(min_intensity) LIGHT(max_intensity) LIGHT(sum_intensity) LIGHT(std_intensity)                           \
-  REAL(axis_major_length) REAL(axis_minor_length) IN_PLANE(REAL(eccentricity) REAL(perimeter) REAL(solidity))
+  REAL(axis_major_length) REAL(axis_minor_length) IN_PLANE(REAL(eccentricity) REAL(perimeter)) IF_HULLS(REAL(solidity))
 
 #define REAL_MEMBER(name) Real name;
 #define LIGHT_MEMBER(name) Real name OF(LANES);

@@ -32,7 +32,7 @@ kernel void add_up(global const uint *restrict counts, global uint *restrict bef
     load_batch(batch, counts, first, part.end);
     UNROLL for (int i = 0; i < SCAN_BATCH; i++) if (first + i < part.end) before[first + i] = so_far, so_far += batch[i];
   }
-  if (get_local_id(0) == 0) *total = (part.total + step - 1) / step * step;
+  if (get_local_id(0) == 0) *total = add_sat(part.total, step - 1) / step * step;
 }
 
 INLINE int label_of(uint root, global const uint *ranks, global const uint *before) {

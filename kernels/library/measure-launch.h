@@ -2,7 +2,9 @@
 //
 // @shared
 // @arg depth = depth
+// @let hulls = 0 [0, 1]
 // @param VOLUME = depth > 1
+// @param HULLS = VOLUME && hulls
 // @param CALIBRATED = pixel_width > 0 && (!VOLUME || pixel_depth > 0)
 // @param UNIT = pixel_unit
 // @param LANES = 1

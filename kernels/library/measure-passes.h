@@ -81,7 +81,8 @@ kernel void choose_objects(global const Tally *tallies, global uint *kept, globa
                             max(tally.box.from_top, tally.box.from_bottom) == height ||
                             max(tally.box.from_front, tally.box.from_back) == depth;
   kept[i] = tally.pixels > 0 && tally.pixels >= min_area && !(drop_border && is_on_border);
-  heights[i] = kept[i] && !VOLUME ? tally.box.from_top + tally.box.from_bottom - height : 0;
+  const int slices = !VOLUME ? 1 : HULLS ? tally.box.from_front + tally.box.from_back - depth : 0;
+  heights[i] = kept[i] ? slices * (tally.box.from_top + tally.box.from_bottom - height) : 0;
 }
 
 #define STAGE boxes
@@ -101,7 +102,7 @@ typedef struct {
   Sum squares, least, greatest;
 } Contrast;
 
-// `reaches` has two numbers for each row of each object: how far it reaches to the right, and to the left.
+// `reaches` has two numbers for each row of each object's box: how far it reaches to the right, and to the left.
 //
 // @pass spread spread_runs
 // @when true ${PROVIDED}
@@ -158,12 +159,16 @@ kernel void spread_runs(global const int *src, global const float *intensity, gl
     } else {
       int2 outline = 0;
       for (int at = start; at < x; at++) outline += outline_through(src, label, at, y, width, height);
-      global int *own = reaches + 2 * (first_rows[label - 1] + y - (height - tally.box.from_bottom));
-      atomic_max(&own[0], x), atomic_max(&own[1], width - start);
       atomic_add(&spread->half_sides, outline.x), atomic_add(&spread->half_diagonals, outline.y);
     }
+    if (VOLUME && !HULLS) continue;
+    const int rows = tally.box.from_top + tally.box.from_bottom - height, slice = VOLUME ? z - (depth - tally.box.from_back) : 0;
+    global int *own = reaches + 2 * ((size_t)first_rows[label - 1] + slice * rows + y - (height - tally.box.from_bottom));
+    atomic_max(&own[0], x), atomic_max(&own[1], width - start);
   }
 }
+
+#include "hull-passes.h"
 
 #define PAST_WHOLE(mean) ((mean) - rint(mean))
 
@@ -180,7 +185,7 @@ kernel void spread_runs(global const int *src, global const float *intensity, gl
 // @arg kept = choose.kept
 // @arg places = rows.before
 // @arg spreads = spread.spreads
-// @arg reaches = spread.reaches
+// @arg reaches = hulls.reaches
 // @arg first_rows = boxes.before
 // @arg step_y = pixel_width ? pixel_height / pixel_width : 1
 // @arg step_z = pixel_depth ? pixel_depth / pixel_width : 1
@@ -220,14 +225,19 @@ kernel void list_objects(global const Tally *tallies, global const Light *lights
   const Real xx = spread.xx / n - dx * dx, yy = (spread.yy / n - dy * dy) * step_y * step_y;
   const Real zz = (spread.zz / n - dz * dz) * step_z * step_z, xy = (spread.xy / n - dx * dy) * step_y;
   const Real xz = (spread.xz / n - dx * dz) * step_z, yz = (spread.yz / n - dy * dz) * step_y * step_z;
+  global const int *own = reaches + 2 * (size_t)first_rows[i];
   Real major, minor;
 #if VOLUME
   spread_in_volume(xx, yy, zz, xy, xz, yz, &major, &minor);
+#if HULLS
+  long in_hull = 0;
+  for (int row = 0; row < object->bbox_height * object->bbox_depth; row++, own += 2) in_hull += max(own[0] + own[1] - width, 0);
+  object->solidity = n / in_hull;
+#endif
 #else
   spread_in_plane(xx, yy, xy, &major, &minor);
   object->eccentricity = major > 0 ? sqrt(1 - minor / major) : 0;
   object->perimeter = step_y == 1 ? (spread.half_sides + spread.half_diagonals * sqrt((Real)2)) / 2 : NAN;
-  global const int *own = reaches + 2 * first_rows[i];
   const int rows = object->bbox_height;
   object->solidity = n / (hull_reach(own, rows) + hull_reach(own + 1, rows) - (long)rows * width);
 #endif

@@ -9,7 +9,7 @@
 typedef struct {
   int first, end;
   uint before; // the sum of the list up to `first`
-  uint total;
+  uint total;  // which stops at its greatest, so that memory of that size is refused
 } Part;
 
 // A lone work-group hides no latency, so each work-item starts this many loads before it waits. A CPU would only
@@ -32,13 +32,13 @@ INLINE Part scan_parts(global const uint *list, int length, local uint *sums) {
   for (int first = part.first; first < part.end; first += SCAN_BATCH) {
     uint batch[SCAN_BATCH];
     load_batch(batch, list, first, part.end);
-    UNROLL for (int i = 0; i < SCAN_BATCH; i++) own += first + i < part.end ? batch[i] : 0;
+    UNROLL for (int i = 0; i < SCAN_BATCH; i++) own = add_sat(own, first + i < part.end ? batch[i] : 0);
   }
   sums[item] = own;
   barrier(CLK_LOCAL_MEM_FENCE);
   for (int i = 0; i < items; i++) {
     part.before += i < item ? sums[i] : 0;
-    part.total += sums[i];
+    part.total = add_sat(part.total, sums[i]);
   }
   return part;
 }

@@ -30,10 +30,11 @@ def labels_in(picture):
 
 
 def solidity(region):
-    points = (region.coords[:, None] + [[0.5, 0], [-0.5, 0], [0, 0.5], [0, -0.5]]).reshape(-1, 2)
+    axes = region.image.ndim
+    points = (region.coords[:, None] + np.vstack([np.eye(axes), -np.eye(axes)]) / 2).reshape(-1, axes)
     sides = spatial.ConvexHull(points).equations
-    box = np.indices(region.image.shape).reshape(2, -1).T + region.bbox[:2]
-    return region.area / np.all(box @ sides[:, :2].T + sides[:, 2] < 1e-9, 1).sum()
+    box = np.indices(region.image.shape).reshape(axes, -1).T + region.bbox[:axes]
+    return region.area / np.all(box @ sides[:, :-1].T + sides[:, -1] < 1e-9, 1).sum()
 
 
 def row_of(region, intensity):
@@ -46,6 +47,10 @@ def row_of(region, intensity):
              else np.sqrt(20 * spread[[2, 0]]))
     return [region.label, region.area, *region.centroid[::-1], *region.bbox[axes - 1::-1], *region.image.shape[::-1],
             mean, least, greatest, values.sum(), deviation, *shape]
+
+
+def table_with_hulls(labels):
+    return [[*row_of(region, labels), solidity(region)] for region in measure.regionprops(labels)]
 
 
 def table_of(labels, intensity, min_area=0):

@@ -591,6 +591,9 @@ def own_psf(picture):
 SHIFT = (-1.35, 3.25, -7.5)
 case("measure-objects", roomy(lambda p: analysis.table_of(p.astype(int), p)), "u16", tolerance=CLOSE, make=analysis.mosaic, only=True,
      remark=", of labels")
+# Each label is a few patches far apart, so that its hull is mostly empty.
+deep("measure-objects", lambda p: analysis.table_with_hulls(p.astype(int)), args={"hulls": 1, "objects": "LABELS"}, tolerance=CLOSE, only=True,
+     make=lambda shape, dtype: (measure.label(sponge(0.1)(shape, dtype) > 0) % 23).astype(dtype))
 analysed("watershed", roomy(lambda p: analysis.basins(p, 3 * analysis.pits(p))), lambda p: {"seeds": bound("seeds", 3 * analysis.pits(p))},
          make=relief, misses=0.001)
 analysed("watershed", lambda p: analysis.basins(p, analysis.pits(p)), {"tolerance": 0}, make=relief, kinds=["plane"], misses=0.001)
