@@ -169,3 +169,13 @@ test('weights are refused by a filter that would not use them', async () => {
   const { findings } = await plan(sourceOf('box'), { input: picture(3, 3), bindings: { weights: 'array(5, 1)' } });
   expect(findings[0]).toMatchObject({ code: 'argument-unknown', message: expect.stringContaining('weights') });
 });
+
+test('no output of a Fourier transform shows the picture before', async () => {
+  const outputsAfter = async (width) => {
+    await run(sourceOf('spectrum'), { input: picture(width, 7) });
+    const report = await run(sourceOf('spectrum'), { input: picture(16, 7) });
+    return Promise.all(report.outputs.map(({ name }) => report.values(name)));
+  };
+  // All three widths get a room of one size, of which 16 uses less.
+  expect(await outputsAfter(5)).toEqual(await outputsAfter(7));
+});
