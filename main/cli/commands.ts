@@ -57,8 +57,13 @@ async function answerTo(engine: DeviceManager): Promise<Answer | undefined> {
 }
 
 export async function runCommand(launcher?: Launcher): Promise<void> {
-  // A reader such as `head` may close the pipe early, even in the middle of a batch.
-  for (const stream of [process.stdout, process.stderr]) stream.on('error', () => undefined);
+  process.stderr.on('error', () => undefined);
+  process.stdout.on('error', ({ code, message }: NodeJS.ErrnoException) => {
+    // A reader such as `head` may close the pipe early.
+    if (code === 'EPIPE') return;
+    process.stderr.write(`error: Cannot write to standard output (${message}).\n`);
+    process.exitCode ||= 1;
+  });
   const engine = new DeviceManager({ launcher });
   const answer = await answerTo(engine);
   const disposal = engine.dispose();

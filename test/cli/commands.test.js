@@ -140,3 +140,8 @@ test('--help lists the commands and exit statuses, and each command has its own'
   for (const option of words(options)) expect(run.stdout).toMatch(new RegExp(`^ +${option}\\b`, 'm'));
   expect(run.stdout).toContain('sampler(linear');
 });
+
+test.runIf(existsSync('/dev/full'))('an answer that a full disk has not taken is a failure', async () => {
+  const { status, stderr } = await kernelscope(['list', '--json'], { under: ['sh', '-c', '"$@" > /dev/full', 'sh'] });
+  expect([status, stderr]).toEqual([1, expect.stringContaining('no space left')]);
+});
