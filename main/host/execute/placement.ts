@@ -197,7 +197,8 @@ export class Placement {
   /** An output is made where the program will see it, unless another launch may use it or it would be mostly padding. */
   private pagesFor(name: string, memory: Memory) {
     const [{ id, slice, loop }, { sharedPages }] = [this.pass, this.surroundings];
-    if (!sharedPages || !this.isAsPlanned || !isLone(id) || slice || loop || !isWritten(this.pass, name)) return undefined;
+    if (!sharedPages || !this.isAsPlanned || !isLone(id) || slice || loop || !isWritten(this.pass, name))
+      return undefined;
     const spare = spareBytes(memory);
     const pages = 8 * spare <= memory.bytes ? sharedPages(memory.bytes + spare) : undefined;
     return pages && new Uint8Array(pages);
