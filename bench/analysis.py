@@ -169,7 +169,8 @@ for size in "plane", "volume":
     row("expand-labels", "labels", lambda p: segmentation.expand_labels(p, 5), {"distance": 5}, size=size, misses=0.005)
     row("outline-labels", "labels", lambda p: p * segmentation.find_boundaries(p, mode="inner"), size=size)
     row("relabel", "labels", lambda p: segmentation.relabel_sequential(p)[0], size=size)
-    row("filter-labels", "labels", lambda p: morphology.remove_small_objects(p, 400), {"min_area": 400}, size=size)
+    row("filter-labels", "labels", lambda p: morphology.remove_small_objects(p, 400), {"min_area": 400}, size=size,
+        reference=lambda p: p * (np.bincount(p.ravel())[p] >= 400))
 row("filter-labels", "labels", lambda p: p * (painted(p, "eccentricity") <= 0.6), {"min_area": 0, "measurement": "eccentricity", "high": 0.6})
 row("paint-measurement", "labels", lambda p: painted(p, "perimeter"), {"measurement": "perimeter"}, tolerance=1e-3)
 row("find-neighbours", "labels", lambda p: len(graph.RAG(p, connectivity=2)) - 1, size="small", judged="rows")
