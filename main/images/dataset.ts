@@ -133,7 +133,7 @@ function openWithoutThread(options: OpenOptions): Promise<Contents | undefined> 
 export async function openDataset(path: string, { raw, axes, series }: DatasetOptions = {}): Promise<Dataset> {
   const { stamp } = stateOf(path);
   const plain = (raw ?? series) ? undefined : await openWithoutThread({ path, axes });
-  return new Dataset(path, stamp, plain ?? (await inThread('open', { path, raw, axes, series })), !!plain);
+  return new Dataset(path, stamp, plain ?? (await inThread('open', path, { raw, axes, series })), !!plain);
 }
 
 /** They hold no samples. Opening a video costs as much as listing all its frames. */

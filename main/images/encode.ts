@@ -1,6 +1,5 @@
 /** Turns a picture into a file's bytes, first fitting it to what the format can hold. */
 import { FILE_FORMATS, type FileFormat, type WritableFormat } from '../../common/file-formats.js';
-import type { Finding } from '../../common/findings/finding.js';
 import type { Picture, SampleType } from '../../common/picture.js';
 import type { Scaling } from '../../common/references.js';
 import * as codecs from './formats/index.js';
@@ -19,11 +18,6 @@ export interface WriteOptions {
 /** The formats that hold one plane, and encode it at once. */
 export type EncodedFormat = Extract<WritableFormat<'picture'>, 'png' | 'jpeg' | 'csv'>;
 
-export interface Encoded {
-  chunks: Uint8Array[];
-  findings: Finding[];
-}
-
 function fit(picture: Picture, { integers }: FileFormat, { scaling, type }: WriteOptions): Narrowed {
   if (!integers) return convert(picture, type ?? picture.type);
   if (picture.channels > 4) refuse('format-unwritable', `the format holds up to 4 channels, not ${picture.channels}`);
@@ -33,7 +27,7 @@ function fit(picture: Picture, { integers }: FileFormat, { scaling, type }: Writ
   return fitIntegers(picture, type ? [type] : integers, scaling);
 }
 
-export async function encode(format: EncodedFormat, picture: Picture, options: WriteOptions): Promise<Encoded> {
+export async function encode(format: EncodedFormat, picture: Picture, options: WriteOptions) {
   const { quality } = options;
   if (quality !== undefined && !(Number.isInteger(quality) && quality >= 1 && quality <= 100)) {
     refuse('format-unwritable', `quality must be a whole number from 1 to 100, not ${quality}`);

@@ -10,7 +10,7 @@ import type { PageOptions } from './decode.js';
 import { isWellFormed, type Page } from './format.js';
 import { convert } from './narrow.js';
 import { inThread } from './pool.js';
-import { naming, refuse, unsupported } from './refusal.js';
+import { naming, refuse } from './refusal.js';
 import { replaceFile } from './replace-file.js';
 import { checkWritable } from './writable.js';
 import { createWriter, ofFile, type WriterOptions } from './writer.js';
@@ -28,7 +28,7 @@ export interface ReadOptions extends PageOptions, DatasetOptions, Part {}
 
 /** Reads one stored page of a file, whose format is told by its content. Values arrive exactly as stored. */
 export const readPage = async (path: string, { page = 0, raw }: PageOptions = {}): Promise<Page> =>
-  (await inThread('decode', path, path, { page, raw })) ?? readPlane(path, page);
+  (await inThread('decode', path, { page, raw })) ?? readPlane(path, page);
 
 /** Reads a file whole with its axes, or a part of it, or with `page` one stored page as a plane. */
 export async function readImage(path: string, options: ReadOptions = {}): Promise<Page> {
@@ -40,11 +40,6 @@ export async function readImage(path: string, options: ReadOptions = {}): Promis
   }
   return (await openDataset(path, { raw, axes, series })).described(part);
 }
-
-/** Like `readPage`, for a file's bytes. Messages call them `name`. */
-export const decodeImage = async (bytes: Uint8Array, name: string, { page, raw }: PageOptions = {}): Promise<Page> =>
-  (await inThread('decode', name, bytes, { page, raw })) ??
-  naming('read', name, () => unsupported('NIfTI or video without a file'));
 
 /** Writes a picture atomically, in the format of the path's ending. The findings tell of scaling and clipping. */
 export function writeImage(path: string, given: Picture, options: WriterOptions = {}): Promise<Finding[]> {
@@ -68,9 +63,8 @@ export function writeTable(path: string, table: Table): Promise<Finding[]> {
     const format = checkWritable(path, 'table');
     const short = table.columns.find(({ data }) => data.length < table.rows);
     if (short) refuse('format-unwritable', `column ${short.name} has ${short.data.length} of ${table.rows} rows`);
-    const { chunks, findings } = await inThread('encodeTable', path, format, table);
-    await replaceFile(path, chunks);
-    return findings;
+    await replaceFile(path, (await inThread('encodeTable', path, format, table)).chunks);
+    return [];
   });
 }
 

@@ -1,5 +1,4 @@
 /** Fits a picture's values into the sample type that it is saved in, and says what that cost. */
-import { fileCodes } from '../../common/findings/codes/files.js';
 import { note, type Finding } from '../../common/findings/finding.js';
 import { isFloat, SAMPLE_ARRAYS, SAMPLE_RANGES, type Picture, type SampleType } from '../../common/picture.js';
 import type { Scaling } from '../../common/references.js';
@@ -9,8 +8,6 @@ export interface Narrowed {
   picture: Picture;
   findings: Finding[];
 }
-
-const remark = (code: keyof typeof fileCodes, message: string): Finding => note(code, { message });
 
 function finiteRange({ data }: Picture, scale: number, offset: number): [number, number] {
   let least = Infinity;
@@ -30,7 +27,7 @@ function clippingNotes(lost: Record<string, number>, total: number, type: Sample
   const count = kinds.reduce((sum, [, each]) => sum + each, 0);
   const detail = kinds.map(([kind, each]) => `${each} ${kind}`).join(', ');
   return [
-    { ...remark('values-clipped', `${count} of ${total} values were clipped to fit ${type}: ${detail}.`), count },
+    note('values-clipped', { message: `${count} of ${total} values were clipped to fit ${type}: ${detail}.`, count }),
   ];
 }
 
@@ -78,12 +75,12 @@ export function fitIntegers(picture: Picture, types: SampleType[], scaling?: Sca
 
   const full = SAMPLE_RANGES[type][1];
   const spread = convert(picture, type, scale * full, offset * full);
-  const scaled = remark('values-scaled', `All values lie in 0..1, so they were scaled to 0..${full}.`);
+  const scaled = note('values-scaled', { message: `All values lie in 0..1, so they were scaled to 0..${full}.` });
   return { ...spread, findings: [scaled, ...spread.findings] };
 }
 
 export function dropAlpha(picture: Picture): Narrowed {
   if (picture.channels !== 2 && picture.channels !== 4) return { picture, findings: [] };
-  const findings = [remark('alpha-dropped', 'The format has no alpha, so the last channel was left out.')];
+  const findings = [note('alpha-dropped', { message: 'The format has no alpha, so the last channel was left out.' })];
   return { picture: firstChannels(picture, picture.channels - 1), findings };
 }

@@ -7,7 +7,7 @@ import { meansUnreadableInput } from '../../common/findings/codes/files.js';
 import { HostStore } from '../../main/host/store.ts';
 import { tiff as tiffCodec } from '../../main/images/formats/tiff/index.ts';
 import { isOnePicture, oneOfEachSeries, openDataset, readImage } from '../../main/images/index.js';
-import { MemoryInput } from '../../main/images/input.ts';
+import { memoryInput } from '../../main/images/input.ts';
 import { firstDifference, parts, python, ramp } from './ramps.js';
 import { greyTags, npy, tiff } from './samples.js';
 import { refusalOf, scratchPaths } from './scratch.js';
@@ -49,7 +49,7 @@ test.each([
   ['wide.tif', 5000 * 23 * 2],
   ['shaped.tif', 48 * 32 * 4],
 ])('a corner of %s is read without the rest of its page', async (name, pageBytes) => {
-  const input = new MemoryInput(readFileSync(at(name)));
+  const input = memoryInput(readFileSync(at(name)));
   const { shape, storage } = await tiffCodec.open(input, { path: name });
   let bytes = 0;
   const copy = input.copy.bind(input);

@@ -4,13 +4,22 @@ import { crc32 } from 'node:zlib';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { meansUnreadableInput } from '../../common/findings/codes/files.js';
-import { decodeImage, readImage, writeImage } from '../../main/images/index.js';
+import { readImage, readPage, writeImage } from '../../main/images/index.js';
 import { bmp, exr, greyTags, npy, SAMPLES, tiff } from './samples.js';
 import { refusalOf, scratchPaths } from './scratch.js';
 
 const at = scratchPaths();
 const plain = (picture) => ({ ...picture, data: [...picture.data] });
 const fixture = (name) => readFileSync(new URL(`fixtures/${name}`, import.meta.url));
+
+const apart = scratchPaths();
+let files = 0;
+
+function decodeImage(bytes, name, options) {
+  const path = apart(`${files++} ${name.replaceAll('/', ' ')}`);
+  writeFileSync(path, bytes);
+  return readPage(path, options);
+}
 
 async function encoded(ending) {
   const data = Uint8Array.from({ length: 64 * 32 }, (_, i) => (i * i) % 251);

@@ -12,17 +12,13 @@ const LENGTHS = [20, 80];
 execFileSync(process.env.PYTHON ?? '/usr/bin/python3', [`${import.meta.dirname}/stacks.py`, at(''), ...LENGTHS]);
 
 /** Counts what is read from it. Like a file, it is opened anew for each page. */
-class CountingInput extends Input {
-  constructor(bytes, version, cost) {
-    super(bytes.length, version);
-    Object.assign(this, { bytes, cost });
+function countingInput(bytes, version, cost) {
+  function copy(target, offset) {
+    target.set(bytes.subarray(offset, offset + target.length));
+    cost.reads++;
+    cost.bytes += target.length;
   }
-
-  copy(target, offset) {
-    target.set(this.bytes.subarray(offset, offset + target.length));
-    this.cost.reads++;
-    this.cost.bytes += target.length;
-  }
+  return new Input(bytes.length, copy, version);
 }
 
 /** Each page is 16 × 16, with its number in its last pixel. */
@@ -30,7 +26,7 @@ async function costOfEach(name, pages, wanted = [...Array(pages).keys()]) {
   const bytes = readFileSync(at(`${pages}-${name}`));
   const cost = { reads: 0, bytes: 0 };
   for (const page of wanted) {
-    const read = await decode(new CountingInput(bytes, `${pages}-${name}`, cost), { page });
+    const read = await decode(countingInput(bytes, `${pages}-${name}`, cost), { page });
     expect([read.width, read.height, read.pages, read.data.at(-read.channels)]).toEqual([16, 16, pages, page]);
   }
   return { reads: cost.reads / pages, bytes: cost.bytes / pages };

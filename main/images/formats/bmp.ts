@@ -1,7 +1,7 @@
 /** Windows and OS/2 bitmaps. */
 import type { Picture } from '../../../common/picture.js';
 import { blankPicture, checkShape, type Reader } from '../format.js';
-import { MemoryInput, type Input } from '../input.js';
+import { memoryInput, type Input } from '../input.js';
 import { jpeg } from './jpeg.js';
 import { png } from './png/index.js';
 import { expandPalette } from '../rearrange.js';
@@ -152,7 +152,7 @@ export const bmp: Reader = {
     const header = readHeader(input);
     const { compression, bits } = header;
     if (compression === Compression.jpeg || compression === Compression.png) {
-      return (compression === Compression.png ? png : jpeg).read(new MemoryInput(input.read(header.start)), page);
+      return (compression === Compression.png ? png : jpeg).read(memoryInput(input.read(header.start)), page);
     }
     if (!DEPTHS[compression]?.includes(bits)) unsupported(`a BMP of ${bits} bits with compression ${compression}`);
     checkShape({ ...header, channels: 1, type: 'u8' });

@@ -44,25 +44,18 @@ function frameOf(set: DataSet, page: number): Frame {
   return { page, position, corner: [x, y, z], rank, rescale: rescaleOf(set, page) };
 }
 
-interface Member {
-  path: string;
-  /** The same for the slices of one stack. A file with frames of its own, or without a position, stands alone. */
-  stack: string;
-  instance: string;
-  number: number;
-  listed: { name: string; width: number; height: number };
-  frame: Frame;
-}
+type Member = ReturnType<typeof memberOf>;
 
-function memberOf(input: Input, path: string): Member {
+function memberOf(input: Input, path: string) {
   const { set } = openDicom(input);
   const { shape, pages } = describeFrames(set);
-  const frame = { ...frameOf(set, 0), path };
+  const frame: Frame = { ...frameOf(set, 0), path };
   const uid = set.text('SeriesInstanceUID');
   const orientation = orientationOf(set, 0).map((cosine) => Math.round(cosine * 100));
   const isSlice = uid && pages === 1 && !Number.isNaN(frame.position);
   return {
     path,
+    /** The same for the slices of one stack. A file with frames of its own, or without a position, stands alone. */
     stack: isSlice ? JSON.stringify([uid, shape, orientation, spacingOf(set, 0)?.x.toPrecision(4)]) : path,
     instance: set.text('SOPInstanceUID') || path,
     number: set.numbers('SeriesNumber')[0] ?? 0,

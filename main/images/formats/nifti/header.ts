@@ -1,64 +1,32 @@
 /** The fields of NIfTI-1 and NIfTI-2 headers that describe the samples, for reading and writing alike. */
 import { storedBytes, swapBytes, viewAs, type StoredType } from '../../samples.js';
 
-const COUNTS = {
-  dim: 8,
-  datatype: 1,
-  bitpix: 1,
-  pixdim: 8,
-  voxOffset: 1,
-  slope: 1,
-  intercept: 1,
-  units: 1,
-  forms: 2,
-  quaternion: 6,
-  affine: 12,
-};
+/** How many values each has, and their offset and type in each version. */
+const FIELDS = {
+  dim: { count: 8, 1: [40, 'i16'], 2: [16, 'i64'] },
+  datatype: { count: 1, 1: [70, 'i16'], 2: [12, 'i16'] },
+  bitpix: { count: 1, 1: [72, 'i16'], 2: [14, 'i16'] },
+  pixdim: { count: 8, 1: [76, 'f32'], 2: [104, 'f64'] },
+  voxOffset: { count: 1, 1: [108, 'f32'], 2: [168, 'i64'] },
+  slope: { count: 1, 1: [112, 'f32'], 2: [176, 'f64'] },
+  intercept: { count: 1, 1: [116, 'f32'], 2: [184, 'f64'] },
+  units: { count: 1, 1: [123, 'u8'], 2: [500, 'i32'] },
+  forms: { count: 2, 1: [252, 'i16'], 2: [344, 'i32'] },
+  quaternion: { count: 6, 1: [256, 'f32'], 2: [352, 'f64'] },
+  affine: { count: 12, 1: [280, 'f32'], 2: [400, 'f64'] },
+} as const;
 
-export type Header = Record<keyof typeof COUNTS, number[]>;
+export type Header = Record<keyof typeof FIELDS, number[]>;
 
 export interface Version {
+  number: 1 | 2;
   /** A header opens with its own size. */
   size: number;
   magic: [offset: number, text: string];
-  fields: Record<keyof Header, [offset: number, type: StoredType]>;
 }
 
-export const NIFTI_1: Version = {
-  size: 348,
-  magic: [344, 'n+1\0'],
-  fields: {
-    dim: [40, 'i16'],
-    datatype: [70, 'i16'],
-    bitpix: [72, 'i16'],
-    pixdim: [76, 'f32'],
-    voxOffset: [108, 'f32'],
-    slope: [112, 'f32'],
-    intercept: [116, 'f32'],
-    units: [123, 'u8'],
-    forms: [252, 'i16'],
-    quaternion: [256, 'f32'],
-    affine: [280, 'f32'],
-  },
-};
-
-export const NIFTI_2: Version = {
-  size: 540,
-  magic: [4, 'n+2\0\r\n\x1a\n'],
-  fields: {
-    datatype: [12, 'i16'],
-    bitpix: [14, 'i16'],
-    dim: [16, 'i64'],
-    pixdim: [104, 'f64'],
-    voxOffset: [168, 'i64'],
-    slope: [176, 'f64'],
-    intercept: [184, 'f64'],
-    units: [500, 'i32'],
-    forms: [344, 'i32'],
-    quaternion: [352, 'f64'],
-    affine: [400, 'f64'],
-  },
-};
+export const NIFTI_1: Version = { number: 1, size: 348, magic: [344, 'n+1\0'] };
+export const NIFTI_2: Version = { number: 2, size: 540, magic: [4, 'n+2\0\r\n\x1a\n'] };
 
 /** By code: a sample's type, and how many a voxel has. */
 export const DATA_TYPES: Record<number, [StoredType, number]> = {
@@ -89,25 +57,25 @@ export function versionOf(head: Buffer): { version: Version; bigEndian: boolean 
   return version && { version, bigEndian: head.readInt32BE() === version.size };
 }
 
-const names = Object.keys(COUNTS) as (keyof Header)[];
+const names = Object.keys(FIELDS) as (keyof Header)[];
 
-export function decodeHeader(bytes: Buffer, { fields }: Version, bigEndian: boolean): Header {
+export function decodeHeader(bytes: Buffer, { number }: Version, bigEndian: boolean): Header {
   const valuesOf = (name: keyof Header) => {
-    const [offset, type] = fields[name];
-    const field = Buffer.alloc(COUNTS[name] * storedBytes(type), bytes.subarray(offset));
+    const [offset, type] = FIELDS[name][number];
+    const field = Buffer.alloc(FIELDS[name].count * storedBytes(type), bytes.subarray(offset));
     if (bigEndian) swapBytes(field, storedBytes(type));
     return Array.from<number | bigint, number>(viewAs(type, field), Number);
   };
   return Object.fromEntries(names.map((name) => [name, valuesOf(name)])) as Header;
 }
 
-export function encodeHeader(header: Header, { size, magic, fields }: Version): Buffer {
+export function encodeHeader(header: Header, { number, size, magic }: Version): Buffer {
   const bytes = Buffer.alloc(size + EXTENDER_BYTES);
   bytes.writeInt32LE(size);
   bytes.write(magic[1], magic[0], 'latin1');
   for (const name of names) {
-    const [offset, type] = fields[name];
-    const field = viewAs(type, bytes.subarray(offset, offset + COUNTS[name] * storedBytes(type)));
+    const [offset, type] = FIELDS[name][number];
+    const field = viewAs(type, bytes.subarray(offset, offset + FIELDS[name].count * storedBytes(type)));
     header[name].forEach((value, i) => (field[i] = type === 'i64' ? BigInt(value) : value));
   }
   return bytes;

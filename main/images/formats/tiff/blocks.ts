@@ -80,15 +80,7 @@ function samplesOf(bytes: Buffer, layout: Layout, rows: number): Samples {
   return toSamples(whole, stored);
 }
 
-interface Overlap {
-  index: number;
-  plane: number;
-  /** What is wanted of the block, in its own pixels. */
-  within: Rect;
-  /** Where that goes in the rectangle. */
-  to: { x: number; y: number };
-}
-
+/** `within` is what is wanted of a block, in its own pixels, and `to` where that goes in the rectangle. */
 export function* blocksOver(layout: Layout, rect: Rect, planes: Span = { first: 0, count: layout.planes }) {
   const { shape, blockWidth, blockHeight } = layout;
   const [columns, rows] = [Math.ceil(shape.width / blockWidth), Math.ceil(shape.height / blockHeight)];
@@ -98,7 +90,7 @@ export function* blocksOver(layout: Layout, rect: Rect, planes: Span = { first: 
         const index =
           ((planes.first + plane) * rows + Math.floor(y / blockHeight)) * columns + Math.floor(x / blockWidth);
         const within = { x: x % blockWidth, y: y % blockHeight, width, height };
-        yield { index, plane, within, to: { x: x - rect.x, y: y - rect.y } } satisfies Overlap;
+        yield { index, plane, within, to: { x: x - rect.x, y: y - rect.y } };
       }
     }
   }

@@ -1,5 +1,5 @@
 /** The chain of directories in a TIFF or BigTIFF, one for each page. */
-import { PatchedInput, type Input } from '../../input.js';
+import { Input } from '../../input.js';
 import { damaged } from '../../refusal.js';
 import { swapBytes, viewAs, type StoredType, storedBytes } from '../../samples.js';
 import { Tag, type TagName } from './tags.js';
@@ -63,10 +63,15 @@ export class TiffFile {
   withOnly(directory: number): Input {
     const { wordBytes, bigEndian, input } = this;
     const first = Buffer.from(BigUint64Array.of(BigInt(directory)).buffer, 0, wordBytes);
-    return new PatchedInput(input, [
+    const patches = [
       { offset: wordBytes, bytes: bigEndian ? first.reverse() : first },
       { offset: this.linkOf(directory), bytes: Buffer.alloc(wordBytes) },
-    ]);
+    ];
+    return new Input(input.size, (target, start) => {
+      input.readInto(target, start);
+      // A typed array drops what is stored outside it.
+      for (const { offset, bytes } of patches) bytes.forEach((byte, i) => (target[offset + i - start] = byte));
+    });
   }
 
   /** The offset of every directory. A link back to an earlier one ends the chain. */

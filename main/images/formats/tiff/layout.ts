@@ -6,23 +6,7 @@ import { isStoredType, readsAs, type StoredType } from '../../samples.js';
 import type { Directory } from './directory.js';
 import { Photometric, SAMPLE_FORMATS, UNCOMPRESSED, type TagName } from './tags.js';
 
-export interface Layout {
-  shape: Shape;
-  /** The type that holds a sample of `bits` bits. */
-  stored: StoredType;
-  bits: number;
-  bigEndian: boolean;
-  compression: number;
-  predictor: number;
-  lowBitFirst: boolean;
-  photometric: number;
-  blockWidth: number;
-  blockHeight: number;
-  /** 1, or the number of channels if each has blocks of its own. */
-  planes: number;
-  offsets: Float64Array;
-  lengths: Float64Array;
-}
+export type Layout = ReturnType<typeof readLayout>;
 
 const UNDEFINED_FORMAT = 4;
 const MAX_PACKED_BITS = 24;
@@ -56,12 +40,12 @@ function readBlocks(directory: Directory, { width, height }: Shape) {
   };
 }
 
-export function readLayout(directory: Directory): Layout {
+export function readLayout(directory: Directory) {
   const channels = directory.integer('SamplesPerPixel', 1);
   const bits = forAllChannels(directory, 'BitsPerSample', channels);
   const stored = storedType(forAllChannels(directory, 'SampleFormat', channels), bits);
   const [width, height] = [directory.integer('ImageWidth'), directory.integer('ImageLength')];
-  const shape = { width, height, channels, type: readsAs(stored) };
+  const shape: Shape = { width, height, channels, type: readsAs(stored) };
   checkExtents(shape);
   if (directory.integer('ImageDepth', 1) > 1) unsupported('a TIFF with a volume in one page');
 
@@ -75,8 +59,10 @@ export function readLayout(directory: Directory): Layout {
   return {
     ...blocks,
     shape,
+    /** The type that holds a sample of `bits` bits. */
     stored,
     bits,
+    /** 1, or the number of channels if each has blocks of its own. */
     planes,
     compression,
     bigEndian: directory.file.bigEndian,

@@ -1,7 +1,6 @@
 /** OME-XML: the images of a file, their axes and calibration, and which page holds each plane. */
 import { basename } from 'node:path';
 import type { XmlElement } from '@rgrove/parse-xml';
-import type { Spacing } from '../../../../common/picture.js';
 import { spacingFrom, toSeconds, type Length } from '../../../../common/units.js';
 import type { Dimension } from '../../axes.js';
 import { damaged, reasonOf } from '../../refusal.js';
@@ -16,18 +15,7 @@ export interface OmeRun {
   file?: string;
 }
 
-export interface OmeImage {
-  name: string;
-  width: number;
-  height: number;
-  /** Of the planes, the outermost first. */
-  dimensions: Dimension[];
-  planes: number;
-  names: string[];
-  spacing?: Spacing;
-  interval?: number;
-  runs: OmeRun[];
-}
+export type OmeImage = ReturnType<typeof imageOf>;
 
 export interface Ome {
   images: OmeImage[];
@@ -62,7 +50,7 @@ function runOf(data: XmlElement, dimensions: Dimension[], fileOf: (data: XmlElem
   return { plane, page: count(data, 'IFD', 0), count: planes, file: fileOf(data) };
 }
 
-function imageOf(image: XmlElement, pixels: XmlElement, fileOf: (data: XmlElement) => string | undefined): OmeImage {
+function imageOf(image: XmlElement, pixels: XmlElement, fileOf: (data: XmlElement) => string | undefined) {
   const { attributes } = pixels;
   const channels = childrenOf(pixels, 'Channel');
   const samples = channels[0] ? count(channels[0], 'SamplesPerPixel', 1) || 1 : 1;
@@ -81,6 +69,7 @@ function imageOf(image: XmlElement, pixels: XmlElement, fileOf: (data: XmlElemen
     name: image.attributes.Name ?? '',
     width: count(pixels, 'SizeX'),
     height: count(pixels, 'SizeY'),
+    /** Of the planes, the outermost first. */
     dimensions,
     planes: dimensions.reduce((product, { size }) => product * size, 1),
     names: channels.map((channel) => channel.attributes.Name ?? channel.attributes.Fluor ?? ''),

@@ -3,7 +3,7 @@ import { constants } from 'node:fs';
 import { mkdir, open, rename, type FileHandle } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import type { Picture } from '../../../../common/picture.js';
-import { naming, Refusal, refuse, systemCause } from '../../refusal.js';
+import { refuse, writing } from '../../refusal.js';
 import { draftOf } from '../../replace-file.js';
 import { bytesOf } from '../../samples.js';
 import { directoryAt, headerOf, sampleFields, wordOf } from './fields.js';
@@ -29,11 +29,7 @@ export class TiffStack {
   }
 
   add(page: number, picture: Picture): Promise<void> {
-    return naming('write', this.path, async () => {
-      await this.write(page, picture).catch((thrown: unknown) => {
-        throw thrown instanceof Refusal ? thrown : new Refusal('file-unwritable', systemCause(thrown));
-      });
-    });
+    return writing(this.path, () => this.write(page, picture));
   }
 
   private async write(page: number, picture: Picture): Promise<void> {

@@ -26,22 +26,16 @@ const ResolutionUnit = { none: 1, centimetre: 3 };
 export function stripFields(shape: Shape, start: number, isBig: boolean): Fields {
   const pitch = shape.width * pixelBytesOf(shape);
   const rows = Math.min(Math.ceil(STRIP_BYTES / pitch), shape.height);
-  const tops = Array.from({ length: Math.ceil(shape.height / rows) }, (_, i) => i * rows);
+  const count = Math.ceil(shape.height / rows);
   return {
     RowsPerStrip: Uint32Array.of(rows),
-    StripOffsets: words(
-      tops.map((top) => start + top * pitch),
-      isBig,
-    ),
-    StripByteCounts: words(
-      tops.map((top) => Math.min(rows, shape.height - top) * pitch),
-      isBig,
-    ),
+    StripOffsets: words(count, isBig, (i) => start + i * rows * pitch),
+    StripByteCounts: words(count, isBig, (i) => Math.min(rows, shape.height - i * rows) * pitch),
   };
 }
 
-const words = (values: number[], isBig: boolean) =>
-  isBig ? BigUint64Array.from(values, BigInt) : Uint32Array.from(values);
+const words = (count: number, isBig: boolean, at: (index: number) => number) =>
+  isBig ? new BigUint64Array(count).map((_, i) => BigInt(at(i))) : new Uint32Array(count).map((_, i) => at(i));
 
 /** For readers that know neither ImageJ's description nor OME's. */
 export function resolutionFields({ spacing }: Shape): Fields {
@@ -107,10 +101,7 @@ export function placeTiff(shape: Shape, { path, inTiles }: PlacementOptions): Pl
   const tileFields = (start: number): Fields => ({
     TileWidth: Uint32Array.of(block.width),
     TileLength: Uint32Array.of(block.height),
-    TileOffsets: words(
-      Array.from({ length: blocks }, (_, i) => start + i * blockBytes),
-      isBig,
-    ),
+    TileOffsets: words(blocks, isBig, (i) => start + i * blockBytes),
     TileByteCounts: new Uint32Array(blocks).fill(blockBytes),
   });
 

@@ -2,7 +2,7 @@
 import { posix } from 'node:path';
 import * as z from 'zod/mini';
 import { spacingFrom, toSeconds, type Length } from '../../../../common/units.js';
-import { arrayDimensions, coarserShape, lettersOf, nameAxes, shapeFrom, sizeAlong } from '../../axes.js';
+import { arrayDimensions, coarserShape, lettersOf, nameAxes, shapeFrom } from '../../axes.js';
 import type { Contents, OpenOptions } from '../../contents.js';
 import { checkShape } from '../../format.js';
 import { checkSeries, damaged, unsupported } from '../../refusal.js';
@@ -96,10 +96,8 @@ function calibrationOf({ multiscale }: Image, axes: ReturnType<typeof axesOf> = 
 
 async function describe(folder: string, image: Image, given?: string): Promise<Contents> {
   const paths = arrayPaths(image);
-  const [array, ...smaller] = (await Promise.all(paths.map((path) => openArray(folder, path)))) as [
-    ZarrArray,
-    ...ZarrArray[],
-  ];
+  const arrays = await Promise.all(paths.map((path) => openArray(folder, path)));
+  const [array, smaller] = [arrays[0]!, arrays.slice(1)];
   if (array.shape.length < 2) unsupported('a Zarr array of one dimension');
   const axes = axesOf(image, array);
   const { names = [] } = image;
@@ -123,19 +121,15 @@ async function describe(folder: string, image: Image, given?: string): Promise<C
       unsupported('a pyramid over time or channels');
     return coarserShape(shape, level.width, level.height, level.depth ?? 1);
   });
-  const [width, height, depth] = (['x', 'y', 'z'] as const).map((axis) => sizeAlong(along(array.chunks), axis)) as [
-    number,
-    number,
-    number,
-  ];
-  for (const { chunks } of [array, ...smaller]) checkShape(shapeFrom(along(chunks), { type }));
+  const { width, height, depth } = shapeFrom(along(array.chunks), { type });
+  for (const { chunks } of arrays) checkShape(shapeFrom(along(chunks), { type }));
   return {
     format: 'zarr',
     shape,
     coarser,
     axes: lettersOf(dimensions),
     otherAxes,
-    tile: { width, height, ...(depth > 1 && { depth }) },
+    tile: { width, height, ...(depth && { depth }) },
     storage: { kind: 'zarr', paths, letters: letters.join('') },
   };
 }
