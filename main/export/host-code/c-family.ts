@@ -3,10 +3,9 @@ import type { NumberType } from '../../../common/bindings/arithmetic.js';
 import type { Formula } from '../../../common/bindings/formula.js';
 import { isFloatSample, sampleBytes, sampleOf, type Sample } from '../../../common/plan/layout.js';
 import type { Recast } from '../../../common/recording.js';
-import type { SamplerSettings } from '../../../common/source/facts.js';
 import { indented, inLines, listed, recastLanes, type Dialect, type Elements, type FieldValue } from './dialect.js';
 import { isLiteral, RANK, type FormulaPrinter } from './formula.js';
-import type { Field, Saved } from './layouts.js';
+import type { Field } from './layouts.js';
 import { cString } from './names.js';
 import { C_NOTATION, cHalf, cType } from './notations.js';
 
@@ -20,17 +19,12 @@ export const asNumber = (text: string, sample: Sample, type: NumberType): string
 
 export const block = (head: string, body: string[]): string[] => [`${head} {`, ...indented(body, INDENT), '}'];
 
-export const overSlices = (z: string, count: string, body: string[]): string[] =>
-  block(`for (int64_t ${z} = 0; ${z} < ${count}; ${z}++)`, body);
+const counting: Dialect['counting'] = (name, count, body) =>
+  block(`for (int64_t ${name} = 0; ${name} < ${count}; ${name}++)`, body);
 
 /** A function whose head may take several lines. */
 export function cFunction(head: string, parameters: string[], body: string[]): string[] {
   return [...listed(`static ${head}(`, parameters, ') {', INDENT, false), ...indented(body, INDENT), '}'];
-}
-
-export function samplerOperands({ normalized, addressing, filter }: SamplerSettings): string[] {
-  const words = [normalized ? 'true' : 'false', `address_${addressing}`, `filter_${filter}`];
-  return words.map((word) => `CL_${word.toUpperCase()}`);
 }
 
 export const stored = (formula: Formula, sample: Sample, printer: FormulaPrinter): string =>
@@ -95,14 +89,7 @@ export function recastLoop(recast: Recast, pixels: string): string[] {
   return block(`for (int64_t i = 0; i < ${pixels}; i++, p += ${from.stride}, q += ${to.stride})`, lines);
 }
 
-/** `spansOf` words the operands of `pack_records` after the array. */
-export function save(
-  path: string,
-  array: string,
-  saved: Saved,
-  spansOf: (spans: string[]) => string,
-  slices?: string,
-): string[] {
+function save(isC: boolean, ...[path, array, saved, slices]: Parameters<Dialect['save']>): string[] {
   const { isTable, descr, columns, records } = saved;
   const isPadded = records && records.spans[0]![1] !== records.size;
   const spans = records?.spans.map((span) => `{${span.join(', ')}}`) ?? [];
@@ -110,13 +97,13 @@ export function save(
     cString(path),
     cString(descr),
     `${columns}`,
-    isPadded ? `pack_records(${array}, ${spansOf(spans)})` : array,
+    isPadded ? `pack_records(${array}, ${isC ? `${spans.length}, (Span[])` : ''}{${spans.join(', ')}})` : array,
     ...(slices ? [slices] : []),
   ];
   return listed(`save_${isTable ? 'table' : slices ? 'volume' : 'picture'}(`, operands, ');', INDENT, false);
 }
 
-export function cFamily(language: 'c' | 'c++') {
+export function cFamily(language: 'c' | 'c++', call: Dialect['call']) {
   const swap = ([a, b]: [string, string]) =>
     `if (repeat > 0) ${language === 'c' ? `swap_memory(&${a}, &${b})` : `std::swap(${a}, ${b})`};`;
   return {
@@ -130,20 +117,22 @@ export function cFamily(language: 'c' | 'c++') {
     elements,
     sizes: (name, sizes, printer) =>
       `size_t ${name}[] = {${sizes.map((size) => (language === 'c' ? printer.print(size) : narrowed(size, 'u64', printer, 'size_t'))).join(', ')}};`,
+    sampler(name, { normalized, addressing, filter }) {
+      const words = [String(normalized), `address_${addressing}`, `filter_${filter}`];
+      const operands = words.map((word) => `CL_${word.toUpperCase()}`);
+      return [`${language === 'c' ? 'cl_sampler' : 'const auto'} ${name} = ${call('create_sampler', ...operands)};`];
+    },
+    counting,
     repeat: (count, swaps, body, goesOn) =>
-      block(`for (int64_t repeat = 0; repeat < ${count}; repeat++)`, [
-        ...swaps.map(swap),
-        ...body,
-        ...(goesOn ? [`if (!${goesOn}) break;`] : []),
-      ]),
+      counting('repeat', count, [...swaps.map(swap), ...body, ...(goesOn ? [`if (!${goesOn}) break;`] : [])]),
+    either: (inFirst, inLater) => `repeat == 0 ? ${inFirst} : ${inLater}`,
+    or: '||',
+    save: (...order) => save(language === 'c', ...order),
   } satisfies Partial<Dialect>;
 }
 
-export const C_LOOP = {
-  either: (inFirst: string, inLater: string) => `repeat == 0 ? ${inFirst} : ${inLater}`,
-  or: '||',
-};
-
-/** Not every system has this header, so only a program with halves asks for it. */
-export const halfHeader = (lines: string[]): string[] =>
-  lines.some((line) => line.includes('cl_half_')) ? ['#include <CL/cl_half.h>'] : [];
+/** Not every system has the header for halves, so only a program with some asks for it. */
+export const includes = (support: string, lines: string[]): string[] => [
+  `#include "${support}"`,
+  ...(lines.some((line) => line.includes('cl_half_')) ? ['#include <CL/cl_half.h>'] : []),
+];

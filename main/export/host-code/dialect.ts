@@ -75,18 +75,7 @@ export interface SliceNotation {
   count(list: string): string;
   at(list: string, z: string): string;
   add(list: string, z: string, item: string): string;
-  loop(z: string, count: string, body: string[]): string[];
   release(lists: string[]): string[];
-}
-
-/** What stands in and before a `repeat` that takes several passes round. */
-export interface LoopNotation {
-  /** What a variable holds before the first round has ended. */
-  nothing(held: Held): string;
-  either(inFirst: string, inLater: string): string;
-  /** Of what such a variable holds, if anything. */
-  releaseLast(held: Held): string[];
-  or: string;
 }
 
 export interface Dialect {
@@ -124,7 +113,15 @@ export interface Dialect {
   launch(args: KernelArgument[], launch: LaunchSizes, printer: FormulaPrinter): string[];
   /** `swaps` come before each repeat but the first; it ends early once `goesOn` is false. */
   repeat(count: string, swaps: [string, string][], body: string[], goesOn?: string): string[];
-  loop: LoopNotation;
+  /** A loop that counts from 0. */
+  counting(name: string, count: string, body: string[]): string[];
+  /** Within a `repeat`. */
+  either(inFirst: string, inLater: string): string;
+  or: string;
+  /** What a variable that outlives each round holds before the first has ended. */
+  nothing(held: Held): string;
+  /** Of what such a variable holds, if anything. */
+  releaseLast(held: Held): string[];
   /** `samplers` is given at the end of a pass, where the kernel goes too. */
   release(memories: Held[], samplers?: string[]): string[];
   passFunction(name: string, parameters: Declared[], outputs: Held[], body: string[]): string[];

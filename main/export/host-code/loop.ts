@@ -64,9 +64,7 @@ function carry(main: Main, pass: RecordedPass, argument: string, source: Resourc
   const first = { name: main.resource(start), memory: start.memory };
   const carried: Resource = { kind: 'output', name: `${pass.name}_${argument}`, memory };
   const held = { name: main.locals.claim(carried.name), memory };
-  main.body.push(
-    dialect.declare(held, dialect.loop.either(copied(dialect, memory, first), copied(dialect, memory, last))),
-  );
+  main.body.push(dialect.declare(held, dialect.either(copied(dialect, memory, first), copied(dialect, memory, last))));
   main.held.set(carried, held);
   return carried;
 }
@@ -99,7 +97,7 @@ export function writeLoop(main: Main, passes: RecordedPass[]): void {
     for (const [resource, own] of [...main[kind]].filter(([each]) => !before[kind].has(each))) {
       const outer = made.has(resource) ? keep(kind, resource, own.memory) : undefined;
       if (kind === 'lists') body.push(...dialect.slices.release([(outer ?? own).name]));
-      else body.push(...(outer ? dialect.loop.releaseLast(outer) : dialect.release([own])));
+      else body.push(...(outer ? dialect.releaseLast(outer) : dialect.release([own])));
       if (outer) body.push(`${outer.name} = ${own.name}${dialect.end}`);
       if (outer) main[kind].set(resource, outer);
       else main[kind].delete(resource);
@@ -109,8 +107,8 @@ export function writeLoop(main: Main, passes: RecordedPass[]): void {
   const round = body.splice(before.length);
   const tests = flags.map(({ name }) => dialect.call('is_set', name));
   body.push(
-    ...[...kept.held.values()].map((held) => dialect.declare(held, dialect.loop.nothing(held))),
+    ...[...kept.held.values()].map((held) => dialect.declare(held, dialect.nothing(held))),
     ...[...kept.lists.values()].map((list) => dialect.slices.declare(list, { count: '0' })),
-    ...dialect.repeat(count, [], round, tests[1] ? `(${tests.join(` ${dialect.loop.or} `)})` : tests[0]),
+    ...dialect.repeat(count, [], round, tests[1] ? `(${tests.join(` ${dialect.or} `)})` : tests[0]),
   );
 }

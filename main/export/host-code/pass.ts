@@ -60,6 +60,7 @@ export class PassWriter implements Holdings {
   constructor(
     private readonly pass: RecordedPass,
     private readonly around: Surroundings,
+    readonly holderOf = (source: SourceId) => around.holderOf(source),
   ) {
     this.plan = pass.plan;
     this.dialect = around.dialect;
@@ -98,14 +99,6 @@ export class PassWriter implements Holdings {
     const memory = memoryOf(this.plan, parameter)?.memory;
     const isSame = memory && (memory[side] ?? 1) === Number(value);
     return isSame ? sideOf(this.dialect, this.memory(parameter), side) : undefined;
-  }
-
-  private own(parameter: string): string {
-    return this.memory(parameter).name;
-  }
-
-  holderOf(source: SourceId): Resource | undefined {
-    return this.around.holderOf(source);
   }
 
   sizeOf(source: SourceId, side: Side): string | undefined {
@@ -295,10 +288,10 @@ export class PassWriter implements Holdings {
     const { launch, launchFormulas } = this.plan;
     if (!launchFormulas.repeats) return body;
     const swaps = memoriesOf(this.plan).flatMap(({ name, previous }): [string, string][] =>
-      previous ? [[this.own(name), this.own(previous)]] : [],
+      previous ? [[this.memory(name).name, this.memory(previous).name]] : [],
     );
     const flag = launch.repeat?.flag;
-    const goesOn = flag && this.dialect.call('is_set', this.own(flag));
+    const goesOn = flag && this.dialect.call('is_set', this.memory(flag).name);
     return this.dialect.repeat(this.printer.print(launchFormulas.repeats, RANK.sum), swaps, body, goesOn);
   }
 

@@ -30,7 +30,7 @@ export interface HostProgram {
 
 export const RUN_SCRIPT = 'run.sh';
 
-class ProgramWriter implements Surroundings, Main {
+export class ProgramWriter implements Surroundings, Main {
   readonly names: Names;
   private readonly files: HostProgram['files'] = new Map();
   private readonly fileNames = new FileNames();
@@ -159,20 +159,13 @@ class ProgramWriter implements Surroundings, Main {
         parts.set(whole, { kind: 'output', name: whole.name, memory: this.sliceMemory(whole) });
       return parts.get(whole) ?? whole;
     };
-    const around: Surroundings = {
-      dialect,
-      names: this.names,
-      struct: (layout) => this.struct(layout),
-      sourceFile: (source) => this.sourceFile(source),
-      shared: (step, setting) => this.shared(step, setting),
-      holderOf: (source) => {
-        const holder = this.holderOf(source);
-        return holder && partOf(holder);
-      },
+    const holderOf = (source: SourceId) => {
+      const holder = this.holderOf(source);
+      return holder && partOf(holder);
     };
     const name = this.names.claim(`run_${pass.name}`);
     const starts = new Map([...pass.starts].map(([argument, start]) => [argument, partOf(start)]));
-    const { lines, takes } = new PassWriter({ ...pass, starts }, around).write(name);
+    const { lines, takes } = new PassWriter({ ...pass, starts }, this, holderOf).write(name);
     const z = locals.claim('z');
     let count = `${pass.plan.slices}`;
     const operands = takes.map((each) => {
@@ -195,9 +188,8 @@ class ProgramWriter implements Surroundings, Main {
       outputs.map(({ slice }) => slice),
     );
     this.definitions.push(lines);
-    body.push(
-      ...slices.loop(z, count, [...call, ...outputs.map(({ list, slice }) => slices.add(list.name, z, slice.name))]),
-    );
+    const adding = outputs.map(({ list, slice }) => slices.add(list.name, z, slice.name));
+    body.push(...dialect.counting(z, count, [...call, ...adding]));
   }
 
   /** The slices of a pass that ran on each are as it made them, and any others are buffers. */
@@ -277,6 +269,3 @@ class ProgramWriter implements Surroundings, Main {
     return name;
   }
 }
-
-export const writeProgram = (recording: Recording, dialect: Dialect): HostProgram =>
-  new ProgramWriter(recording, dialect).write();

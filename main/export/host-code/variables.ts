@@ -69,10 +69,7 @@ function offsetOf(index: Formula, member: string | undefined, memory: Memory, pi
   }
   const isBlueFirst = order?.startsWith('bgr');
   if (channels === stride && !planar && !isBlueFirst) return times(index, whole(sampleBytes(sample)));
-  const [pixel, channel] = ['/', '%'].map((operator) => operation(operator, index, whole(channels))) as [
-    Formula,
-    Formula,
-  ];
+  const [pixel, channel] = [operation('/', index, whole(channels)), operation('%', index, whole(channels))];
   const lane = isBlueFirst ? operation('%', operation('-', whole(6), channel), whole(4)) : channel;
   const at = planar ? plus(times(lane, pixels()), pixel) : plus(times(pixel, whole(stride)), lane);
   return times(at, whole(sampleBytes(sample)));

@@ -74,7 +74,7 @@ function profileRows({ timing, profile }: Study): Row[] {
 
 export function csvReport(study: Study): string {
   const { tuning } = study;
-  const axes = tuning?.axes.map(({ name }) => ({ key: `axis ${name}`, header: name })) ?? [];
+  const axes = tuning?.axes.map(({ name }) => `axis ${name}`) ?? [];
   const trials = (tuning ? ranked(tuning) : []).map((trial, rank) => ({
     kind: 'trial',
     name: rank === 0 ? 'best' : trial === tuning?.trials[0] ? 'start' : '',
@@ -98,13 +98,8 @@ export function csvReport(study: Study): string {
   }));
   const more = [...(tuning ? ['difference'] : []), ...Object.keys(lines[0] ?? {}).slice(2)];
   const rows = [...profileRows(study), ...lines, ...trials].map((row): Row => ({ device, ...row }));
-  const columns = [
-    ...COLUMNS.map((key) => ({ key, header: key })),
-    ...axes,
-    ...more.map((key) => ({ key, header: key })),
-  ];
+  const columns = [...COLUMNS, ...axes, ...more];
+  const head = columns.map((key) => key.replace(/^axis /, ''));
   // As arrays, since the library takes a dot in a key for a path.
-  return stringify([columns.map(({ header }) => header), ...rows.map((row) => columns.map(({ key }) => row[key]))], {
-    escape_formulas: true,
-  });
+  return stringify([head, ...rows.map((row) => columns.map((key) => row[key]))], { escape_formulas: true });
 }

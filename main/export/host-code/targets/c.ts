@@ -1,20 +1,6 @@
 /** Plain C99 on the OpenCL API. */
 import { sampleBytes } from '../../../../common/plan/layout.js';
-import {
-  asNumber,
-  block,
-  C_LOOP,
-  cFamily,
-  cFunction,
-  halfHeader,
-  INDENT,
-  numberType,
-  overSlices,
-  recastLoop,
-  samplerOperands,
-  save,
-  stored,
-} from '../c-family.js';
+import { asNumber, block, cFamily, cFunction, includes, INDENT, numberType, recastLoop, stored } from '../c-family.js';
 import { listed, type Declared, type Dialect, type KernelArgument, type Shape } from '../dialect.js';
 import type { FormulaPrinter } from '../formula.js';
 import { descrOf } from '../layouts.js';
@@ -47,7 +33,7 @@ function sizeAndValue(argument: KernelArgument, printer: FormulaPrinter): string
 }
 
 export const dialect: Dialect = {
-  ...cFamily('c'),
+  ...cFamily('c', call),
   files: { main: 'main.c', support: 'support.h' },
   commands: () => [
     'if [ "$(uname)" = Darwin ]; then opencl="-framework OpenCL"; else opencl=-lOpenCL; fi',
@@ -66,7 +52,6 @@ export const dialect: Dialect = {
     `Array ${name} = create_array(${shape(of)});`,
     `for (int64_t i = 0; i < ${name}.width; i++) ((${cType(of.memory.format.sample)} *)${name}.data)[i] = ${stored(item, of.memory.format.sample, printer)};`,
   ],
-  sampler: (name, settings) => [`cl_sampler ${name} = ${call('create_sampler', ...samplerOperands(settings))};`],
 
   kernel({ file, name, definitions, options }) {
     const items = definitions.map(
@@ -92,11 +77,8 @@ export const dialect: Dialect = {
     ];
   },
 
-  loop: {
-    ...C_LOOP,
-    nothing: () => '{0}',
-    releaseLast: ({ name }) => [`if (repeat > 0) CHECK(clReleaseMemObject(${name}.handle));`],
-  },
+  nothing: () => '{0}',
+  releaseLast: ({ name }) => [`if (repeat > 0) CHECK(clReleaseMemObject(${name}.handle));`],
 
   release: (memories, samplers) => [
     ...(samplers ? ['CHECK(clReleaseKernel(kernel));'] : []),
@@ -145,7 +127,6 @@ export const dialect: Dialect = {
     count: (list) => `${list}.count`,
     at: (list, z) => `${list}.at[${z}]`,
     add: (list, z, item) => `${list}.at[${z}] = ${item};`,
-    loop: overSlices,
     release: (lists) => lists.map((list) => `release_slices(${list});`),
   },
 
@@ -154,12 +135,8 @@ export const dialect: Dialect = {
     return asNumber(`*(${cType(sample)} *)${bytes}`, sample, type);
   },
 
-  save: (path, array, saved, slices) =>
-    save(path, array, saved, (spans) => `${spans.length}, (Span[]){${spans.join(', ')}}`, slices),
-
   program: ({ definitions, settings, body, deviceName }) => [
-    '#include "support.h"',
-    ...halfHeader([...definitions.flat(), ...body]),
+    ...includes('support.h', [...definitions.flat(), ...body]),
     ...definitions.flatMap((lines) => ['', ...lines]),
     '',
     ...block('int main(int argc, char **argv)', [

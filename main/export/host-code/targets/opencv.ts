@@ -1,21 +1,7 @@
 /** C++ on `cv::ocl::Kernel` and `cv::UMat`. Images, samplers and offsets, which OpenCV lacks, use its OpenCL context. */
 import { fail } from '../../../../common/findings/failure.js';
 import type { PixelFormat } from '../../../../common/plan/plan.js';
-import {
-  asNumber,
-  block,
-  C_LOOP,
-  cFamily,
-  cFunction,
-  halfHeader,
-  INDENT,
-  numberType,
-  overSlices,
-  recastLoop,
-  samplerOperands,
-  save,
-  stored,
-} from '../c-family.js';
+import { asNumber, block, cFamily, cFunction, includes, INDENT, numberType, recastLoop, stored } from '../c-family.js';
 import {
   indented,
   listed,
@@ -79,7 +65,7 @@ function valueOf(argument: KernelArgument, printer: FormulaPrinter): string {
 }
 
 export const dialect: Dialect = {
-  ...cFamily('c++'),
+  ...cFamily('c++', call),
   files: { main: 'main.cpp', support: 'support.hpp' },
   commands: (support) => [
     'opencv=$(pkg-config --cflags --libs-only-L opencv4 2>/dev/null || echo -I/usr/include/opencv4)',
@@ -100,7 +86,6 @@ export const dialect: Dialect = {
     `cv::Mat ${name}(${shape(of)});`,
     `for (int64_t i = 0; i < ${name}.cols; i++) ${name}.ptr<${cType(of.memory.format.sample)}>()[i] = ${stored(item, of.memory.format.sample, printer)};`,
   ],
-  sampler: (name, settings) => [`const auto ${name} = ${call('create_sampler', ...samplerOperands(settings))};`],
 
   kernel({ file, name, definitions, options }) {
     const items = definitions.map((each) =>
@@ -125,7 +110,8 @@ export const dialect: Dialect = {
     ];
   },
 
-  loop: { ...C_LOOP, nothing: ({ memory }) => (memory.image ? '{}' : 'cv::UMat()'), releaseLast: () => [] },
+  nothing: ({ memory }) => (memory.image ? '{}' : 'cv::UMat()'),
+  releaseLast: () => [],
   release: () => [],
 
   passFunction(name, parameters, outputs, body) {
@@ -169,18 +155,14 @@ export const dialect: Dialect = {
     count: (list) => `(int64_t)${list}.size()`,
     at: (list, z) => `${list}[${z}]`,
     add: (list, _, item) => `${list}.push_back(${item});`,
-    loop: overSlices,
     release: () => [],
   },
 
   readValue: (name, offset, sample, type) =>
     asNumber(`value_at<${cType(sample)}>(download(${name}), ${offset})`, sample, type),
 
-  save: (path, array, saved, slices) => save(path, array, saved, (spans) => `{${spans.join(', ')}}`, slices),
-
   program: ({ definitions, settings, body, deviceName }) => [
-    '#include "support.hpp"',
-    ...halfHeader([...definitions.flat(), ...body]),
+    ...includes('support.hpp', [...definitions.flat(), ...body]),
     '',
     'using cv::ocl::KernelArg;',
     ...definitions.flatMap((lines) => ['', ...lines]),

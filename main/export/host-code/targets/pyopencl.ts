@@ -24,6 +24,8 @@ const tuple = (items: string[]): string => `(${items.join(', ')}${items.length =
 
 const block = (head: string, body: string[]): string[] => [`${head}:`, ...indented(body, INDENT)];
 
+const counting: Dialect['counting'] = (name, count, body) => block(`for ${name} in range(${count})`, body);
+
 const call = (name: string, ...operands: string[]): string => `${name}(${['queue', ...operands].join(', ')})`;
 
 const lanes = ({ stride }: PixelFormat): string[] => (stride > 1 ? [`${stride}`] : []);
@@ -127,7 +129,7 @@ export const dialect: Dialect = {
   },
 
   repeat: (count, swaps, body, goesOn) =>
-    block(`for repeat in range(${count})`, [
+    counting('repeat', count, [
       ...(swaps.length
         ? block(
             'if repeat > 0',
@@ -138,12 +140,11 @@ export const dialect: Dialect = {
       ...(goesOn ? block(`if not ${goesOn}`, ['break']) : []),
     ]),
 
-  loop: {
-    nothing: () => 'None',
-    either: (inFirst, inLater) => `${inFirst} if repeat == 0 else ${inLater}`,
-    releaseLast: () => [],
-    or: 'or',
-  },
+  counting,
+  nothing: () => 'None',
+  either: (inFirst, inLater) => `${inFirst} if repeat == 0 else ${inLater}`,
+  releaseLast: () => [],
+  or: 'or',
 
   passFunction(name, parameters, outputs, body) {
     const ending = outputs.length ? [`return ${outputs.map((each) => each.name).join(', ')}`] : [];
@@ -177,7 +178,6 @@ export const dialect: Dialect = {
     count: (list) => `len(${list})`,
     at: (list, z) => `${list}[${z}]`,
     add: (list, _, item) => `${list}.append(${item})`,
-    loop: (z, count, body) => block(`for ${z} in range(${count})`, body),
     release: () => [],
   },
 
