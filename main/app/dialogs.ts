@@ -6,39 +6,36 @@ import { PROJECT_ENDING } from '../../common/project/schema.js';
 import type { ChosenPaths } from './chosen-paths.js';
 
 /** The system's file dialogs. Each starts in the folder where the last one ended. */
-export class Dialogs {
-  private folder = process.cwd();
+export function dialogHandlers(parent: BrowserWindow, chosen: ChosenPaths) {
+  let lastFolder = process.cwd();
 
-  constructor(
-    private readonly parent: BrowserWindow,
-    private readonly chosen: ChosenPaths,
-  ) {}
+  function remember(path: string): string {
+    lastFolder = dirname(path);
+    chosen.add(path);
+    return path;
+  }
 
-  async open({ title, filters, folder }: OpenDialog): Promise<string | undefined> {
-    const { filePaths } = await dialog.showOpenDialog(this.parent, {
+  async function chooseOpenPath({ title, filters, folder }: OpenDialog): Promise<string | undefined> {
+    const { filePaths } = await dialog.showOpenDialog(parent, {
       title,
       filters,
-      defaultPath: this.folder,
+      defaultPath: lastFolder,
       properties: folder ? ['openDirectory', 'createDirectory'] : ['openFile'],
     });
     const [path] = filePaths;
-    if (path && folder) this.chosen.addFolder(path);
-    return path && this.remember(path);
+    if (path && folder) chosen.addFolder(path);
+    return path && remember(path);
   }
 
-  async save({ title, name, filters }: SaveDialog): Promise<string | undefined> {
-    const defaultPath = resolve(this.folder, name);
-    const { canceled, filePath } = await dialog.showSaveDialog(this.parent, { title, filters, defaultPath });
+  async function chooseSavePath({ title, name, filters }: SaveDialog): Promise<string | undefined> {
+    const defaultPath = resolve(lastFolder, name);
+    const { canceled, filePath } = await dialog.showSaveDialog(parent, { title, filters, defaultPath });
     if (canceled) return undefined;
-    if (extname(filePath) || !extname(name)) return this.remember(filePath);
+    if (extname(filePath) || !extname(name)) return remember(filePath);
     // GTK adds no ending to a name typed without one, and so has not asked about replacing that file.
     const completed = filePath + (name.endsWith(PROJECT_ENDING) ? PROJECT_ENDING : extname(name));
-    return existsSync(completed) ? this.save({ title, filters, name: completed }) : this.remember(completed);
+    return existsSync(completed) ? chooseSavePath({ title, filters, name: completed }) : remember(completed);
   }
 
-  private remember(path: string): string {
-    this.folder = dirname(path);
-    this.chosen.add(path);
-    return path;
-  }
+  return { chooseOpenPath, chooseSavePath };
 }

@@ -8,12 +8,7 @@ import { OneAtATime } from './one-at-a-time.js';
 
 const TELLING_MS = 100;
 
-export function wholeRunHandlers({
-  engine,
-  window,
-  chosen,
-  work,
-}: AppParts): Pick<Handlers, 'runWhole' | 'runCourse' | 'cancelWhole'> {
+export function wholeRunHandlers({ engine, window, chosen, work }: AppParts) {
   const alone = new OneAtATime('A whole file is being run already.');
   let toldAt = 0;
   const onProgress = (progress: UnitProgress) => {
@@ -29,5 +24,5 @@ export function wholeRunHandlers({
       }),
     runCourse: (request, order) => alone.run((signal) => runCourse(engine, request, order, { signal, onProgress })),
     cancelWhole: () => alone.running?.abort(),
-  };
+  } satisfies Partial<Handlers>;
 }

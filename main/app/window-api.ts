@@ -2,23 +2,23 @@
 import { join } from 'node:path';
 import { stringify } from 'csv-stringify/sync';
 import { nativeTheme } from 'electron';
-import { attempt, unwrap, type Outcome } from '../../common/findings/failure.js';
+import { attempt, Failure, unwrap, type Outcome } from '../../common/findings/failure.js';
 import type { HeldRef, PictureRef } from '../../common/references.js';
 import type { RunReport } from '../../common/run/report.js';
 import type { ReadingJob } from '../engine/door/reads.js';
 import { listLibrary } from '../engine/library.js';
+import { withBestProfiled, writeReports } from '../engine/reports.js';
 import { writeText } from '../engine/text-files.js';
 import type { AppParts } from './app-parts.js';
 import { batchHandlers } from './batches.js';
 import { captureHandlers } from './captures.js';
 import { holdClipboard, lastPaste } from './clipboard.js';
 import { commandLineFiles } from './command-line.js';
-import { Dialogs } from './dialogs.js';
+import { dialogHandlers } from './dialogs.js';
 import { copyExample, examplePicture } from './gallery/examples.js';
 import { Thumbnails } from './gallery/thumbnails.js';
 import type { Handlers } from './gate.js';
 import { showMenu } from './menu.js';
-import { timingHandlers } from './timing-calls.js';
 import { wholeRunHandlers } from './whole-runs.js';
 import { workFileHandlers } from './work-files.js';
 
@@ -27,7 +27,6 @@ const HEADER = /\.(h|hh|hpp|hxx|c|cl|clh|ocl|opencl|cuh|inc|inl|def)$/i;
 
 export function windowApi(parts: AppParts): Handlers {
   const { engine, hosts, window, chosen, work } = parts;
-  const dialogs = new Dialogs(window.frame, chosen);
   const thumbnails = new Thumbnails(hosts.launch);
   const save = (picture: PictureRef, path: string) =>
     attempt(async () =>
@@ -66,10 +65,19 @@ export function windowApi(parts: AppParts): Handlers {
       for (const file of files) chosen.add(file);
       return files;
     },
-    chooseOpenPath: (dialog) => dialogs.open(dialog),
-    chooseSavePath: (dialog) => dialogs.save(dialog),
+    ...dialogHandlers(window.frame, chosen),
     library: listLibrary,
-    ...timingHandlers(parts),
+    profile: (request, options) => engine.profile(request, options),
+    async tune(request, options) {
+      const tuned = await engine.tune(request, options, (tuning) => window.send({ kind: 'tune-progress', tuning }));
+      if (tuned.tuning) window.send({ kind: 'tune-progress', tuning: tuned.tuning });
+      return withBestProfiled(engine, tuned, true);
+    },
+    writeReport: (study, path) =>
+      attempt(async () => {
+        const { failures } = await writeReports(study, [chosen.admitExport(path)], work.reads());
+        if (failures.length) throw new Failure(failures);
+      }),
     ...workFileHandlers(parts),
     example: (name) => attempt(() => copyExample(name)),
     thumbnail: (name, mayBeMade) => attempt(() => thumbnails.of(name, mayBeMade)),

@@ -6,12 +6,12 @@ import { attempt } from '../../common/findings/failure.js';
 import { readProject, writeProject } from '../engine/project-file.js';
 import { readSourceFile, stampOf, writeSourceFile } from '../engine/text-files.js';
 import type { AppParts } from './app-parts.js';
-import { FileWatch } from './file-watch.js';
+import { fileWatch } from './file-watch.js';
 import type { Handlers } from './gate.js';
 import { readSession, writeSession } from './session-file.js';
 
 export function workFileHandlers({ window, chosen, work }: AppParts) {
-  const watch = new FileWatch(window);
+  const watch = fileWatch(window);
 
   async function openProject(path: string) {
     const project = await readProject(chosen.admit(path));
@@ -39,7 +39,7 @@ export function workFileHandlers({ window, chosen, work }: AppParts) {
       }),
     watchFiles(documents, reads) {
       work.documents = documents;
-      watch.replace([...documents, ...reads]);
+      watch([...documents, ...reads]);
       return reads.map(stampOf);
     },
     readSession: () => readSession(chosen),

@@ -109,17 +109,6 @@ export function simulationJob({ run, request }: Job): Job {
   };
 }
 
-function withFindings(
-  { report, results }: CheckedRun,
-  findings: Finding[],
-  masks = new Map<string, Stored>(),
-): CheckedRun {
-  return {
-    report: { ...report, findings: [...report.findings, ...findings] },
-    results: new Map([...masks, ...results]),
-  };
-}
-
 /** `simulate` gives nothing where there is no simulator. It is not asked about a kernel that was refused, or cannot end. */
 export async function checkWith(
   job: Job,
@@ -135,13 +124,15 @@ export async function checkWith(
   const failure = first?.report.findings.find(({ code }) => code === 'simulator-failed');
   // Its check for uninitialised values is what fails, as on `(int3)(v.xy, z)` and `frexp`.
   const simulated = failure ? await simulate(simulationJob(job), false) : first;
-  if (simulated) {
-    if (failure && simulated.report.ok)
-      simulated.report.findings = afterFailure(simulated.report, first!.report, failure);
-    return withFindings(checked, simulatorFindings(simulated.report, findings), simulated.results);
+  if (!simulated) {
+    const fix = 'Install it, as with `apt install oclgrind`, or name its library in KERNELSCOPE_OCLGRIND.';
+    findings.push(notSimulated('Oclgrind is not installed.', fix));
+    return checked;
   }
-  const fix = 'Install it, as with `apt install oclgrind`, or name its library in KERNELSCOPE_OCLGRIND.';
-  return withFindings(checked, [notSimulated('Oclgrind is not installed.', fix)]);
+  if (failure && simulated.report.ok)
+    simulated.report.findings = afterFailure(simulated.report, first!.report, failure);
+  const report = { ...checked.report, findings: [...findings, ...simulatorFindings(simulated.report, findings)] };
+  return { report, results: new Map([...simulated.results, ...checked.results]) };
 }
 
 export async function check(job: Job, startAside: StartAside): Promise<CheckedRun> {

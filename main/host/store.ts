@@ -13,20 +13,6 @@ import { keyOfPart, StoredFiles, type FileRef } from './stored-files.js';
 export { keyOfFile } from './stored-files.js';
 export type { FileRef, Stored, StoredPicture };
 
-export interface PictureStore {
-  /**
-   * Rejects with a `Failure` if the file cannot be read or the picture is gone. The same `Stored` object comes back
-   * for as long as its contents hold, so it can key a `WeakMap`. Once it no longer does, a frame's or a result's
-   * memory goes to another.
-   */
-  get(ref: PictureRef): Promise<Stored>;
-  open(ref: PictureRef): Promise<PictureInfo>;
-  dataset(ref: FileRef): Promise<Dataset>;
-  /** What the viewer has made of a file under this name, kept while the file stays as it is. */
-  viewOf(ref: FileRef, name: string, make: (dataset: Dataset) => Promise<Picture>): Promise<StoredPicture>;
-  putFrame(number: number, picture: Picture): void;
-}
-
 const KEPT_FRAMES = 6;
 /** Of each picture that is not a file's. */
 const KEPT_PARTS = 64;
@@ -57,7 +43,7 @@ export function describeStored(stored: Stored): PictureInfo | TableInfo {
   return { kind: 'table', rows: stored.table.rows, columns: stored.table.columns.map(({ name }) => name) };
 }
 
-export class HostStore implements PictureStore {
+export class HostStore {
   private readonly held = new Map<number, Stored>();
   private readonly files = new StoredFiles();
   private readonly parts = new WeakMap<Stored, LRUCache<string, StoredPicture>>();
@@ -67,6 +53,11 @@ export class HostStore implements PictureStore {
   /** Outputs that stay on the device until they are asked for. Each gives nothing once a later run has replaced it. */
   private readonly onDevice = new Map<number, Map<string, () => Promise<Stored> | undefined>>();
 
+  /**
+   * Rejects with a `Failure` if the file cannot be read or the picture is gone. The same `Stored` object comes back
+   * for as long as its contents hold, so it can key a `WeakMap`. Once it no longer does, a frame's or a result's
+   * memory goes to another.
+   */
   async get(ref: PictureRef): Promise<Stored> {
     if (ref.kind === 'file' && ref.page === undefined) return this.files.part(ref);
     const whole = await this.whole(ref);
@@ -91,6 +82,7 @@ export class HostStore implements PictureStore {
     return this.files.dataset(ref);
   }
 
+  /** What the viewer has made of a file under this name, kept while the file stays as it is. */
   viewOf(ref: FileRef, name: string, make: (dataset: Dataset) => Promise<Picture>): Promise<StoredPicture> {
     return this.files.view(ref, name, make);
   }

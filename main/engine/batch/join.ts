@@ -4,7 +4,7 @@ import { basename, dirname, resolve } from 'node:path';
 import { parse } from 'csv-parse/sync';
 import { stringify } from 'csv-stringify/sync';
 import { fail } from '../../../common/findings/failure.js';
-import { warning, type Finding } from '../../../common/findings/finding.js';
+import { warning } from '../../../common/findings/finding.js';
 import { keptIn } from '../../../common/maps.js';
 import { systemCause } from '../../images/refusal.js';
 import { Door } from '../door/door.js';
@@ -13,22 +13,12 @@ import { writeText } from '../text-files.js';
 import { few } from './in-the-way.js';
 import { listInputs, sortKey } from './inputs.js';
 
-interface Shard {
-  path: string;
-  columns: string[];
-  rows: string[][];
-}
+type Shard = Awaited<ReturnType<typeof readShard>>;
 
 /** The rows of one input. */
 interface Group {
   shard: Shard;
   rows: string[][];
-}
-
-export interface Joined {
-  rows: number;
-  files: number;
-  findings: Finding[];
 }
 
 const isNumber = (cell: string): boolean => /^-?(\d+(\.\d*)?(e[-+]?\d+)?|Infinity|NaN)$/i.test(cell);
@@ -38,7 +28,7 @@ function refuse(path: string, cause: string): never {
   fail('file-unreadable', { message: `Cannot read ${path}: ${cause}.`, fix });
 }
 
-async function readShard(path: string): Promise<Shard> {
+async function readShard(path: string) {
   const bytes = await readFile(path).catch((thrown: unknown) => refuse(path, systemCause(thrown)));
   // Where a spreadsheet saves so, 1.200 may be a thousand and more.
   if (/^.?"?file"?[;\t]/i.test(bytes.toString('utf8', 0, 16)))
@@ -108,7 +98,7 @@ function groupsOf(shards: Shard[]): Map<string, Group> {
 const orderKey = (file: string): string => `${sortKey(dirname(file))}\0${sortKey(basename(file))}`;
 
 /** Without `inputs`, which are as the batch was given them, the files come in the order of a folder's. */
-export async function joinTables(tables: string[], output: string, inputs: string[] = []): Promise<Joined> {
+export async function joinTables(tables: string[], output: string, inputs: string[] = []) {
   const door = new Door(tables.flatMap((path) => readAs('table', path)));
   door.admit([output]);
   const shards = await Promise.all(tables.map(readShard));

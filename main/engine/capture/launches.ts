@@ -12,7 +12,6 @@ import { note, type Finding } from '../../../common/findings/finding.js';
 import { addTo } from '../../../common/maps.js';
 import { emptyReport } from '../../../common/run/host-protocol.js';
 import type { RunReport } from '../../../common/run/report.js';
-import type { RunRequest } from '../../../common/run/request.js';
 import type { DeviceManager } from '../device-manager.js';
 import { targetRequest } from '../target.js';
 import { checkContents } from './folder.js';
@@ -59,51 +58,35 @@ export type LaunchRunner = Pick<DeviceManager, 'devices' | 'run' | 'check' | 'di
 
 type Runnable = LaunchSummary & { project: string };
 
-class Launches {
-  constructor(
-    readonly engine: LaunchRunner,
-    readonly folder: string,
-    readonly capture: Capture,
-  ) {}
+/** Those that the driver took. */
+const runnableOf = (capture: Capture): Runnable[] =>
+  launchesOf(capture).filter((each): each is Runnable => !!each.project && !capture.calls[each.call]!.status);
 
-  /** Those that the driver took. */
-  get runnable(): Runnable[] {
-    return launchesOf(this.capture).filter(
-      (each): each is Runnable => !!each.project && !this.capture.calls[each.call]!.status,
-    );
-  }
+function refuseIfStopped({ disposed }: LaunchRunner): void {
+  if (disposed.aborted)
+    fail('run-stopped', { message: 'The launches were stopped.', fix: 'Start again when you are ready.' });
+}
 
-  async perform(
-    launch: Runnable,
-    options: ReplayOptions,
-    job: (request: RunRequest) => Promise<RunReport>,
-  ): Promise<RunReport> {
-    const listed = await this.engine.devices();
-    this.refuseIfStopped();
+function performerOf(engine: LaunchRunner, folder: string, capture: Capture, options: ReplayOptions = {}) {
+  return async (job: 'run' | 'check', launch: Runnable): Promise<RunReport> => {
+    const listed = await engine.devices();
+    refuseIfStopped(engine);
     const { devices } = unwrap(listed);
-    const used = deviceOfQueue(objectsOf(this.capture), this.capture.calls[launch.call]!);
+    const used = deviceOfQueue(objectsOf(capture), capture.calls[launch.call]!);
     const device = options.device ?? devices.find(({ name }) => name === used?.name)?.index.toString();
     const request = await attempt(() =>
-      targetRequest(join(this.folder, launch.project), { device, timeoutSeconds: options.timeoutSeconds }),
+      targetRequest(join(folder, launch.project), { device, timeoutSeconds: options.timeoutSeconds }),
     );
-    const report = request.ok ? await job(request.value) : emptyReport(request.findings);
-    this.refuseIfStopped();
+    const report = request.ok ? await engine[job](request.value) : emptyReport(request.findings);
+    refuseIfStopped(engine);
     return report;
-  }
+  };
+}
 
-  private refuseIfStopped(): void {
-    if (this.engine.disposed.aborted)
-      fail('run-stopped', { message: 'The launches were stopped.', fix: 'Start again when you are ready.' });
-  }
-
-  /** A mask goes with its host, and a remedy needs the open project. */
-  at({ call, number, kernel }: LaunchSummary, { pixels, remedy, message, ...finding }: Finding): Finding {
-    return {
-      ...finding,
-      message: `Launch ${number} (${kernel}): ${message}`,
-      calls: placesOf(this.capture, [[call, 'the launch']]),
-    };
-  }
+/** A mask goes with its host, and a remedy needs the open project. */
+function atLaunch(capture: Capture, launch: LaunchSummary, { pixels, remedy, ...finding }: Finding): Finding {
+  const message = `Launch ${launch.number} (${launch.kernel}): ${finding.message}`;
+  return { ...finding, message, calls: placesOf(capture, [[launch.call, 'the launch']]) };
 }
 
 function isPicked({ kernel, number }: LaunchSummary, { kernels, launches }: ReplayOptions): boolean {
@@ -117,8 +100,8 @@ export async function replay(
   capture: Capture,
   options: ReplayOptions,
 ): Promise<Replay> {
-  const all = new Launches(engine, folder, capture);
-  const picked = all.runnable.filter((each) => isPicked(each, options) && capture.calls[each.call]!.after);
+  const perform = performerOf(engine, folder, capture, options);
+  const picked = runnableOf(capture).filter((each) => isPicked(each, options) && capture.calls[each.call]!.after);
   const total = launchesOf(capture).filter((each) => isPicked(each, options)).length;
   if (!picked.length) {
     fail('capture-incomplete', {
@@ -134,7 +117,7 @@ export async function replay(
   for (const launch of picked) {
     const { number, kernel, project } = launch;
     const isNew = !reports.has(project);
-    const report = reports.get(project) ?? (await all.perform(launch, options, (request) => engine.run(request)));
+    const report = reports.get(project) ?? (await perform('run', launch));
     reports.set(project, report);
     const errors = report.findings.filter(({ severity }) => severity === 'error');
     if (errors.some(({ code }) => code === 'device-not-found')) throw new Failure(errors);
@@ -154,7 +137,7 @@ export async function replay(
     const judged = own.map((each): Finding =>
       each.difference!.largest <= (options.tolerance ?? -1) ? each : { ...each, severity: 'error' },
     );
-    if (isNew) findings.push(...[...errors, ...judged].map((each) => all.at(launch, each)));
+    if (isNew) findings.push(...[...errors, ...judged].map((each) => atLaunch(capture, launch, each)));
   }
   if (picked.length < total) {
     const message = `${total - picked.length} of ${total} launches are not replayed: they were left out, refused or never ended.`;
@@ -165,11 +148,11 @@ export async function replay(
 
 /** Launches are distinct where they differ in more than their memory's contents. */
 export async function checkLaunches(engine: LaunchRunner, folder: string, capture: Capture): Promise<Finding[]> {
-  const all = new Launches(engine, folder, capture);
+  const perform = performerOf(engine, folder, capture);
   const objects = objectsOf(capture);
   const seen = new Set<string>();
   const byKernel = new Map<string, Runnable[]>();
-  for (const summary of all.runnable) {
+  for (const summary of runnableOf(capture)) {
     const launch = objects.launches.get(summary.call)!;
     const { source, options } = capture.calls[launch.kernel.build ?? -1] ?? {};
     const kernel = JSON.stringify([source, options, summary.kernel]);
@@ -187,13 +170,13 @@ export async function checkLaunches(engine: LaunchRunner, folder: string, captur
   for (const distinct of byKernel.values()) {
     const skipped = distinct.splice(CHECKED_AT_EACH_END, Math.max(0, distinct.length - 2 * CHECKED_AT_EACH_END));
     for (const launch of distinct) {
-      for (const finding of (await all.perform(launch, {}, (request) => engine.check(request))).findings) {
+      for (const finding of (await perform('check', launch)).findings) {
         const { code, severity, file, line, argument, message, fix } = finding;
         const kept = DETECTED.has(code)
           ? finding
           : severity === 'error' && note('capture-incomplete', { message: `It could not be checked. ${message}`, fix });
         const key = [code, file, line, argument, launch.kernel].join();
-        if (kept && !findings.has(key)) findings.set(key, all.at(launch, kept));
+        if (kept && !findings.has(key)) findings.set(key, atLaunch(capture, launch, kept));
       }
     }
     if (!skipped.length) continue;

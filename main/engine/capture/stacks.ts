@@ -48,19 +48,15 @@ export class Stacks {
     const compiled = new Set(calls.flatMap(({ stack, script }) => (script ? [] : stack)));
     await this.lookUp([...compiled].flatMap((id) => nativeStacks.get(id) ?? []));
     const known = new Map<string, number>();
-    return ({ stack, script }) => {
-      const key = script ? `script ${script}` : String(stack);
-      if (known.has(key)) return known.get(key)!;
-      const frames = script
-        ? pythonStacks.get(script)
-        : nativeStacks.get(stack)?.flatMap((frame) => this.lines.get(keyOf(frame)) ?? []);
-      const own = (frames ?? []).filter(isUsers).map((frame) => ({ ...frame, file: resolve(folder, frame.file) }));
-      return known.set(key, this.placeOf(own.slice(0, MAX_FRAMES))).get(key)!;
-    };
-  }
-
-  private placeOf(frames: Frame[]): number {
-    return keptIn(this.places, JSON.stringify(frames), () => this.all.push(frames) - 1);
+    return ({ stack, script }) =>
+      keptIn(known, script ? `script ${script}` : String(stack), () => {
+        const frames = script
+          ? pythonStacks.get(script)
+          : nativeStacks.get(stack)?.flatMap((frame) => this.lines.get(keyOf(frame)) ?? []);
+        const own = (frames ?? []).filter(isUsers).map((frame) => ({ ...frame, file: resolve(folder, frame.file) }));
+        const inner = own.slice(0, MAX_FRAMES);
+        return keptIn(this.places, JSON.stringify(inner), () => this.all.push(inner) - 1);
+      });
   }
 
   private async lookUp(frames: NativeFrame[]): Promise<void> {

@@ -1,5 +1,6 @@
 /** Makes the builds that a `// @meanwhile` line stands in for: in the background, once their settings have come to rest. */
 import { LRUCache } from 'lru-cache';
+import { attempt } from '../../../common/findings/failure.js';
 import { perObject } from '../../../common/per-object.js';
 import { isPocl } from '../../opencl/choose-device.js';
 import { compilerOf, type SourceRequest } from '../../opencl/compiler.js';
@@ -43,11 +44,8 @@ export class Specialising {
   }
 
   private async make(wish: Wish, request: SourceRequest): Promise<void> {
-    try {
-      await compilerOf(this.context).build(request);
-    } catch {
-      // The run that asks for it next meets the same failure, and explains it.
-    }
+    // The run that asks for it next meets the same failure, and explains it.
+    await attempt(() => compilerOf(this.context).build(request));
     wish.isBuilt = true;
     if (!this.buildsAtLaunch) this.ready.set(JSON.stringify(request), true);
   }

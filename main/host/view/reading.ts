@@ -3,7 +3,7 @@ import { setImmediate } from 'node:timers/promises';
 import { fail } from '../../../common/findings/failure.js';
 import type { Table } from '../../../common/picture.js';
 import type { PictureRef } from '../../../common/references.js';
-import type { PictureStore, Stored, StoredPicture } from '../store.js';
+import type { HostStore, Stored, StoredPicture } from '../store.js';
 
 /** A computation that yields wherever it may be paused. */
 export type Pausable<T> = Generator<void, T, void>;
@@ -26,7 +26,7 @@ export class Reading {
   private readonly used = new Map<PictureRef, Stored>();
   withdrawn = false;
 
-  constructor(readonly store: PictureStore) {}
+  constructor(readonly store: HostStore) {}
 
   async picture(ref: PictureRef): Promise<StoredPicture> {
     const stored = await this.get(ref);

@@ -75,11 +75,7 @@ export function peakRows(raster: Raster, { rect, width, height }: Reduction): Ro
 export function outlineRows(raster: Raster, reduction: Reduction): RowReader {
   const { width, height } = reduction;
   const read = nearestRows(raster, reduction);
-  const [above, own, outline] = [0, 1, 2].map(() => new Float64Array(width)) as [
-    Float64Array,
-    Float64Array,
-    Float64Array,
-  ];
+  const [above, own, outline] = [new Float64Array(width), new Float64Array(width), new Float64Array(width)];
   return (y) => {
     above.set(read(Math.max(y - 1, 0)));
     own.set(read(y));

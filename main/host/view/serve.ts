@@ -12,7 +12,7 @@ import {
 import type { ViewService } from '../../../common/view/service.js';
 import { arraysOf } from '../../../common/view/unpack.js';
 import { borrow, giveBack } from '../pixels/spare.js';
-import type { PictureStore } from '../store.js';
+import type { HostStore } from '../store.js';
 import { readCourse } from './course.js';
 import { frameToPicture } from './frames.js';
 import { readArea } from './planes.js';
@@ -60,7 +60,7 @@ const ANSWERS: {
   },
 };
 
-export const statisticsIn = (store: PictureStore, plane: ViewRequest<'statistics'>) =>
+export const statisticsIn = (store: HostStore, plane: ViewRequest<'statistics'>) =>
   ANSWERS.statistics(plane, new Reading(store));
 
 /** A call as birpc wraps it. */
@@ -80,7 +80,7 @@ function checkRequest(method: ViewMethod, request: unknown): void {
   });
 }
 
-export function serveViews(questions: UtilityPort, replies: UtilityPort, store: PictureStore): void {
+export function serveViews(questions: UtilityPort, replies: UtilityPort, store: HostStore): void {
   const open = new Map<number, Reading>();
   const service: ViewService = {
     async ask(question, method, request) {

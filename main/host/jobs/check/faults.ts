@@ -27,14 +27,9 @@ type Gathered = LoggedFault & { masks: (Picture | undefined)[] };
 
 const instrument = ({ source, kernel, plan }: ReadyPass) => instrumentKernel(source, kernel.name, samplersOf(plan));
 
-interface Instrumented {
-  variant: ReadyPass;
-  afterSlice: (index: number) => Promise<void>;
-  /** Tells the faults, and whether any may crash or hang the kernel. */
-  finish(): boolean;
-}
+type Instrumented = Awaited<ReturnType<typeof instrumented>>;
 
-async function instrumented(pass: ReadyPass): Promise<Instrumented> {
+async function instrumented(pass: ReadyPass) {
   const { executor } = pass.run;
   const slices = pass.slices ?? [pass];
   const bySource = new Map(variantsOf(pass).map((each) => [each.source, each]));
@@ -69,6 +64,7 @@ async function instrumented(pass: ReadyPass): Promise<Instrumented> {
     }
     if (pass.slices) await Promise.all([log, flags].map((each) => each.fill(Uint8Array.of(0))));
   }
+  /** Tells the faults, and whether any may crash or hang the kernel. */
   function finish(): boolean {
     const faults = [...gathered.values()];
     faults.forEach(({ finding, masks }, i) => tell(pass, { ...finding, pixels: keepMask(pass, `fault ${i}`, masks) }));

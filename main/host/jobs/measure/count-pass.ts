@@ -6,9 +6,8 @@ import { chooseSample, tallyTape, totalsIn, type Sample } from '../../../../comm
 import type { CountedPass } from '../../../../common/profile/lines.js';
 import { sum } from '../../../../common/profile/statistics.js';
 import { product } from '../../../../common/sizes.js';
-import { countKernel, type CountedKernel } from '../../../../common/source/variants/count/counted-kernel.js';
+import { countKernel } from '../../../../common/source/variants/count/counted-kernel.js';
 import { REEL, STRIPES, TOTAL, type Warping } from '../../../../common/source/variants/count/counters.js';
-import type { Allocation } from '../../execute/allocation.js';
 import type { Execution } from '../../execute/executor.js';
 import { launchTogether } from '../../execute/loop.js';
 import { readWords, variantOf } from '../../inspect/variant.js';
@@ -33,71 +32,57 @@ function mostWarpsOf(pass: ReadyPass, { lanes, byGroup }: Warping): number {
 }
 
 /** The counting kernel for the slices that share a source, with its buffers. */
-class Counter {
-  private constructor(
-    private readonly name: string,
-    readonly kernel: CountedKernel,
-    readonly cells: Cells,
-    private readonly buffers: Record<'totals' | 'warps' | 'cells' | 'tape', Allocation>,
-  ) {}
+async function counterOf(slices: ReadyPass[], name: string, lanes: number) {
+  const first = slices[0]!;
+  const [warping, cells] = [warpingOf(first, lanes), new Cells(first.plan)];
+  const isOneSize = slices.every((each) => localOf(each)?.join() === localOf(first)?.join());
+  const kernel = countKernel(first.source, first.kernel.name, warping, isOneSize ? localOf(first) : undefined);
+  const scratch = (part: string, bytes: number) => first.run.executor.scratch(first, `${name} ${part}`, bytes);
+  const buffers = {
+    totals: await scratch('totals', 4 * STRIPES * TOTAL.words * kernel.blocks.length),
+    warps: await scratch('warps', 4 * Math.max(1, ...slices.map((each) => mostWarpsOf(each, warping)))),
+    cells: await scratch('cells', cells.bytes),
+    tape: await scratch('no tape', 4),
+  };
+  let runs: number[] = [];
+  let limit = 0;
+  return {
+    variantOf(slice: ReadyPass): Promise<ReadyPass> {
+      const memory = [buffers.totals, buffers.warps, buffers.cells, buffers.tape].map(({ object }) => object);
+      return variantOf(slice, kernel.text, [...memory, Uint32Array.of(limit), cells.layout]);
+    },
 
-  private runs: number[] = [];
-  private limit = 0;
+    /** After the launches that count. Those that follow record. */
+    async loadTape(pass: ReadyPass): Promise<Sample> {
+      const totals = totalsIn(await readWords(buffers.totals), kernel.blocks.length);
+      const warps = await readWords(buffers.warps);
+      const sample = chooseSample(warps, totals, lanes);
+      const tape = new Uint32Array(sample.tapeWords);
+      warps.fill(0);
+      for (const { warp, start, capacity } of sample.reels)
+        [warps[warp], tape[start + REEL.capacity]] = [start, capacity];
+      buffers.tape = await pass.run.executor.scratch(pass, `${name} tape`, tape.byteLength);
+      await Promise.all([buffers.tape.write(asBytes(tape)), buffers.warps.write(asBytes(warps))]);
+      [runs, limit] = [totals.runs, sample.limit];
+      return sample;
+    },
 
-  static async of(slices: ReadyPass[], name: string, lanes: number): Promise<Counter> {
-    const pass = slices[0]!;
-    const [warping, cells] = [warpingOf(pass, lanes), new Cells(pass.plan)];
-    const isOneSize = slices.every((each) => localOf(each)?.join() === localOf(pass)?.join());
-    const kernel = countKernel(pass.source, pass.kernel.name, warping, isOneSize ? localOf(pass) : undefined);
-    const scratch = (part: string, bytes: number) => pass.run.executor.scratch(pass, `${name} ${part}`, bytes);
-    return new Counter(name, kernel, cells, {
-      totals: await scratch('totals', 4 * STRIPES * TOTAL.words * kernel.blocks.length),
-      warps: await scratch('warps', 4 * Math.max(1, ...slices.map((each) => mostWarpsOf(each, warping)))),
-      cells: await scratch('cells', cells.bytes),
-      tape: await scratch('no tape', 4),
-    });
-  }
+    async countsOf(sample: Sample, model: MemoryModel): Promise<Counts> {
+      return { kernel, runs, tallies: tallyTape(kernel, sample, await readWords(buffers.tape), model) };
+    },
 
-  variantOf(slice: ReadyPass): Promise<ReadyPass> {
-    const { totals, warps, cells, tape } = this.buffers;
-    const memory = [totals, warps, cells, tape].map(({ object }) => object);
-    return variantOf(slice, this.kernel.text, [...memory, Uint32Array.of(this.limit), this.cells.layout]);
-  }
-
-  /** After the launches that count. Those that follow record. */
-  async loadTape(pass: ReadyPass, lanes: number): Promise<Sample> {
-    const { buffers } = this;
-    const [totals, warps] = [
-      totalsIn(await readWords(buffers.totals), this.kernel.blocks.length),
-      await readWords(buffers.warps),
-    ];
-    const sample = chooseSample(warps, totals, lanes);
-    const tape = new Uint32Array(sample.tapeWords);
-    warps.fill(0);
-    for (const { warp, start, capacity } of sample.reels)
-      [warps[warp], tape[start + REEL.capacity]] = [start, capacity];
-    buffers.tape = await pass.run.executor.scratch(pass, `${this.name} tape`, tape.byteLength);
-    await Promise.all([buffers.tape.write(asBytes(tape)), buffers.warps.write(asBytes(warps))]);
-    [this.runs, this.limit] = [totals.runs, sample.limit];
-    return sample;
-  }
-
-  async countsOf(sample: Sample, model: MemoryModel): Promise<Counts> {
-    const { kernel, runs } = this;
-    return { kernel, runs, tallies: tallyTape(kernel, sample, await readWords(this.buffers.tape), model) };
-  }
-
-  async costMap(launches: number) {
-    return this.cells.mapOf(await readWords(this.buffers.cells), launches);
-  }
+    costMap: async (launches: number) => cells.mapOf(await readWords(buffers.cells), launches),
+  };
 }
+
+type Counter = Awaited<ReturnType<typeof counterOf>>;
 
 async function countersOf(pass: ReadyPass, lanes: number): Promise<Map<ReadyPass['source'], Counter>> {
   const slices = variantsOf(pass);
   const counters = new Map<ReadyPass['source'], Counter>();
   for (const source of new Set(slices.map((each) => each.source))) {
     const sharing = slices.filter((each) => each.source === source);
-    counters.set(source, await Counter.of(sharing, `counter ${counters.size}`, lanes));
+    counters.set(source, await counterOf(sharing, `counter ${counters.size}`, lanes));
   }
   return counters;
 }
@@ -128,7 +113,7 @@ export async function countPasses(passes: ReadyPass[], model: MemoryModel): Prom
   const counted = await launch();
   const all = counters.map((own) => [...own.values()]);
   const samples = await Promise.all(
-    passes.map((pass, i) => Promise.all(all[i]!.map((counter) => counter.loadTape(pass, model.lanes)))),
+    passes.map((pass, i) => Promise.all(all[i]!.map((counter) => counter.loadTape(pass)))),
   );
   for (const [i, execution] of (await launch()).entries()) reportExecution(passes[i]!, execution);
   reporter.whole.enter('preparing');

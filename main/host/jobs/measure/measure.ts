@@ -23,7 +23,7 @@ import { fullProfile } from './full-profile.js';
 import { profileLines } from './line-profile.js';
 import { previewsOf } from './previews.js';
 import { withResizedInput } from './resized-input.js';
-import { Replay, Rounds } from './rounds.js';
+import { replayOf, Rounds } from './rounds.js';
 
 const computesFloats = ({ source, kernel }: ReadyPass): boolean =>
   !!source.syntax.reaches.get(kernel.name)?.nodes.some((node) => isExpression(node) && arithmeticOf(node)?.floating);
@@ -84,7 +84,7 @@ async function measurePasses(passes: ReadyPass[], options: MeasureOptions): Prom
   if (changes?.mismatch && !options.reference?.timesAnyway) return facts;
 
   const replays = [];
-  for (const pass of passes) replays.push(await Replay.of(pass));
+  for (const pass of passes) replays.push(await replayOf(pass));
   const rounds = new Rounds(replays);
   const times = await timePasses(rounds, options);
   const full = { replays: replays.slice(owner), outputs };

@@ -31,25 +31,23 @@ export const msOf = (events: readonly EventTimes[]): number => sum(events.map(({
 /** Those of repeats, loops and slices are enqueued bit by bit. */
 export const takesSeveral = ({ plan }: ReadyPass): boolean => !!(plan.launch.repeat ?? plan.slices ?? plan.loop);
 
-export class Replay {
-  private constructor(
-    readonly pass: ReadyPass,
-    readonly placement: Placement,
-    /** Enqueues at once, unless the pass takes several launches. */
-    readonly launch: () => Promise<EventTimes[]>,
-  ) {}
+export interface Replay {
+  pass: ReadyPass;
+  placement: Placement;
+  /** Enqueues at once, unless the pass takes several launches. */
+  launch: () => Promise<EventTimes[]>;
+}
 
-  static async of(pass: ReadyPass): Promise<Replay> {
-    const { plan, kernel, run } = pass;
-    const placement = run.executor.place(pass);
-    if (takesSeveral(pass)) return new Replay(pass, placement, () => repeatAgain(pass));
-    // Only what the kernel both reads and changes is restored, as the user's own host code would have it.
-    const traffic = trafficOf(plan, kernel);
-    const resets = (await placement.load({ replayed: true })).filter(
-      (_, i) => traffic[i]!.readBytes && traffic[i]!.writtenBytes,
-    );
-    return new Replay(pass, placement, async () => [await run.executor.enqueue(pass, placement, resets)]);
-  }
+export async function replayOf(pass: ReadyPass): Promise<Replay> {
+  const { plan, kernel, run } = pass;
+  const placement = run.executor.place(pass);
+  if (takesSeveral(pass)) return { pass, placement, launch: () => repeatAgain(pass) };
+  // Only what the kernel both reads and changes is restored, as the user's own host code would have it.
+  const traffic = trafficOf(plan, kernel);
+  const resets = (await placement.load({ replayed: true })).filter(
+    (_, i) => traffic[i]!.readBytes && traffic[i]!.writtenBytes,
+  );
+  return { pass, placement, launch: async () => [await run.executor.enqueue(pass, placement, resets)] };
 }
 
 /** The newest launches of each loop's passes. */

@@ -8,47 +8,26 @@ import { msOf, takesSeveral, type Replay, type Rounds } from './rounds.js';
 const TRIES = 5;
 
 /** Moves one argument's own contents to and fro, so that the memory stays as it is. */
-class Transfer {
-  readonly name: string;
-  readonly bytes: Uint8Array;
-  /** How often it is made: once for each slice that a pass runs on. */
-  readonly count: number;
-
-  constructor(
-    private readonly replay: Replay,
-    private readonly argument: MemoryArgument,
-    isAlone: boolean,
-  ) {
-    this.name = isAlone ? argument.name : `${replay.pass.reporter.report.name}.${argument.name}`;
-    this.bytes = new Uint8Array(argument.memory.bytes);
-    const { initial } = argument;
-    const isShared =
-      initial.kind === 'picture' &&
-      !initial.source.slices &&
-      !replay.pass.plan.outputs.some((each) => each.argument === argument.name);
-    this.count = isShared ? 1 : (replay.pass.plan.slices ?? 1);
+function transferOf({ pass, placement }: Replay, argument: MemoryArgument, isAlone: boolean) {
+  const { name, memory, initial } = argument;
+  const { queue } = pass.run.executor.device.context;
+  const bytes = new Uint8Array(memory.bytes);
+  const isShared =
+    initial.kind === 'picture' && !initial.source.slices && !pass.plan.outputs.some((each) => each.argument === name);
+  // It is made once for each slice that a pass runs on.
+  const count = isShared ? 1 : (pass.plan.slices ?? 1);
+  function once(direction: 'read' | 'write'): Promise<EventTimes> {
+    const { object } = placement.of(name);
+    return object instanceof Image ? queue[`${direction}Image`](object, bytes) : queue[direction](object, bytes);
   }
-
-  run(direction: 'read' | 'write'): Promise<EventTimes[]> {
-    return Promise.all(Array.from({ length: this.count }, () => this.once(direction)));
-  }
-
-  private once(direction: 'read' | 'write'): Promise<EventTimes> {
-    const { queue } = this.replay.pass.run.executor.device.context;
-    const { object } = this.replay.placement.of(this.argument.name);
-    return object instanceof Image
-      ? queue[`${direction}Image`](object, this.bytes)
-      : queue[direction](object, this.bytes);
-  }
+  return {
+    name: isAlone ? name : `${pass.reporter.report.name}.${name}`,
+    bytes: bytes.length * count,
+    run: (direction: 'read' | 'write') => Promise.all(Array.from({ length: count }, () => once(direction))),
+  };
 }
 
-export interface Transfers {
-  uploadMs: number;
-  downloadMs: number;
-  uploadBytes: number;
-  downloadBytes: number;
-  timeline: Span[];
-}
+type Transfer = ReturnType<typeof transferOf>;
 
 type Stretch = Pick<Span, 'kind' | 'name'> & { events: EventTimes[] };
 
@@ -63,13 +42,13 @@ function timelineOf(stretches: Stretch[], clockScale: number): Span[] {
 }
 
 /** `finals` are the passes whose outputs the user takes home. */
-export async function timeTransfers(rounds: Rounds, finals: Replay[]): Promise<Transfers> {
+export async function timeTransfers(rounds: Rounds, finals: Replay[]) {
   const { replays } = rounds;
   const transfersOf = (some: Replay[], isMoved: (argument: MemoryArgument, replay: Replay) => boolean) =>
     some.flatMap((replay) =>
       memoriesOf(replay.pass.plan)
         .filter((argument) => argument.memory.bytes && isMoved(argument, replay))
-        .map((argument) => new Transfer(replay, argument, replays.length === 1)),
+        .map((argument) => transferOf(replay, argument, replays.length === 1)),
     );
   const uploads = transfersOf(replays, ({ initial }) => initial.kind === 'picture' || initial.kind === 'bytes');
   const downloads = transfersOf(finals, ({ name }, { pass }) => pass.plan.outputs.some((o) => o.argument === name));
@@ -96,7 +75,7 @@ export async function timeTransfers(rounds: Rounds, finals: Replay[]): Promise<T
     ...downloads.map(({ name }, i) => ({ kind: 'download' as const, name, events: read[i]! })),
   ];
   const { clockScale } = rounds;
-  const bytesOf = (some: Transfer[]) => sum(some.map(({ bytes, count }) => bytes.length * count));
+  const bytesOf = (some: Transfer[]) => sum(some.map(({ bytes }) => bytes));
   return {
     uploadMs: median(up) * clockScale,
     downloadMs: median(down) * clockScale,
