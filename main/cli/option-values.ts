@@ -1,10 +1,14 @@
 /** Parsers for the values of options, whose refusals say what was wanted. */
 import { InvalidArgumentError, type Command } from 'commander';
+import type { ZodType } from 'zod';
 import { MAX_TIMEOUT_SECONDS } from '../../common/run/request.js';
 
 export function refuseOption(wanted: string): never {
   throw new InvalidArgumentError(`It must be ${wanted}.`);
 }
+
+export const fitting = <T>(schema: ZodType<T>, value: unknown, wanted: string): NonNullable<T> =>
+  schema.safeParse(value).data ?? refuseOption(wanted);
 
 const collectors = new WeakSet<object>();
 

@@ -3,7 +3,7 @@ import type { Command } from 'commander';
 import { fail } from '../../common/findings/failure.js';
 import { nameOfStep } from '../../common/project/step-names.js';
 import { MAX_PROBES, probeSchema, runRequestSchema, type Probe, type RunRequest } from '../../common/run/request.js';
-import { each, refuseOption } from './option-values.js';
+import { each, fitting, refuseOption } from './option-values.js';
 
 type GivenProbe = Probe & { stepName?: string };
 
@@ -19,10 +19,8 @@ function parseProbe(text: string): GivenProbe {
 
 function parsePixel(text: string): RunRequest['printAt'] {
   const [, x, y = 0, z] = /^\s*(\d+)\s*(?:,\s*(\d+)\s*(?:,\s*(\d+)\s*)?)?$/.exec(text) ?? [];
-  return (
-    runRequestSchema.shape.printAt.safeParse({ x: Number(x), y: Number(y), ...(z && { z: Number(z) }) }).data ??
-    refuseOption('X,Y or X,Y,Z in whole pixels')
-  );
+  const pixel = { x: Number(x), y: Number(y), ...(z && { z: Number(z) }) };
+  return fitting(runRequestSchema.shape.printAt, pixel, 'X,Y or X,Y,Z in whole pixels');
 }
 
 export function addProbe(command: Command): Command {

@@ -24,7 +24,7 @@ import {
 import type { Study } from '../../common/study.js';
 import { profileAndReport } from '../engine/reports.js';
 import type { Respond } from './answer.js';
-import { numberIn, refuseOption, secondsUpTo } from './option-values.js';
+import { fitting, numberIn, secondsUpTo } from './option-values.js';
 import { addReports, answerOf, type ReportOptions } from './reports.js';
 import { addTarget, requestOf, type TargetOptions } from './target.js';
 import { columns, showTable } from './text-table.js';
@@ -38,10 +38,8 @@ function parseSizes(text: string): ProfileOptions['sweep'] {
     const [width, height = width, extra] = size.split(/[x×]/i).map(Number);
     return extra === undefined ? { width, height } : {};
   });
-  return (
-    profileOptionsSchema.shape.sweep.safeParse(sizes).data ??
-    refuseOption(`up to 32 sizes such as 640x480,1920x1080, with sides up to ${MAX_SWEEP_SIDE}`)
-  );
+  const wanted = `up to 32 sizes such as 640x480,1920x1080, with sides up to ${MAX_SWEEP_SIDE}`;
+  return fitting(profileOptionsSchema.shape.sweep, sizes, wanted);
 }
 
 function showProfile({ device, input, timing, profile }: Study): string {
@@ -97,16 +95,10 @@ export function addProfile(program: Command, respond: Respond): void {
     )
     .action((target: string, options: Options) =>
       respond(async (engine) => {
-        const { seconds, allDevices, sweep, maxSlowdown, baseline, lines, model, listing, report = [] } = options;
+        const { maxSlowdown, baseline, listing, report = [] } = options;
         if (maxSlowdown !== undefined && baseline === undefined)
           fail('usage', { message: '--max-slowdown has nothing to compare with.', fix: 'Add --baseline FILE.' });
-        const request = await requestOf(target, options);
-        const reported = await profileAndReport(
-          engine,
-          request,
-          { seconds, allDevices, sweep, baseline, maxSlowdown, lines, model, listing },
-          report,
-        );
+        const reported = await profileAndReport(engine, await requestOf(target, options), options, report);
         return answerOf(reported, showProfile(reported.study) + showLines(reported.study, listing));
       }),
     );

@@ -1,7 +1,7 @@
 /** The options that say what to run, which most commands share, and the request that they make. */
 import { Option, type Command } from 'commander';
 import { parseDefinitions } from '../../common/bindings/build-options.js';
-import { picksIn, type Picks } from '../../common/picks.js';
+import type { Picks } from '../../common/picks.js';
 import type { RawLayout, Rect } from '../../common/picture.js';
 import { axesSchema, rawLayoutSchema, rectSchema } from '../../common/references.js';
 import {
@@ -12,7 +12,7 @@ import {
   type RunRequest,
 } from '../../common/run/request.js';
 import { targetRequest, type Overrides } from '../engine/target.js';
-import { each, eachByName, refuseOption, seconds, wholeNumber } from './option-values.js';
+import { each, eachByName, fitting, refuseOption, seconds, wholeNumber } from './option-values.js';
 
 export interface TargetOptions extends LaunchRequest, Picks, Pick<RunRequest, 'planes' | 'tile'> {
   input?: string;
@@ -35,10 +35,7 @@ function parseArg(text: string): [string, string] {
 
 function parseRegion(text: string): Rect {
   const [x, y, width, height, extra] = text.split(',').map(Number);
-  return (
-    (extra === undefined ? rectSchema.safeParse({ x, y, width, height }).data : undefined) ??
-    refuseOption('X,Y,WIDTH,HEIGHT in whole pixels')
-  );
+  return fitting(rectSchema, extra === undefined && { x, y, width, height }, 'X,Y,WIDTH,HEIGHT in whole pixels');
 }
 
 function parseRaw(text: string): RawLayout {
@@ -48,21 +45,16 @@ function parseRaw(text: string): RawLayout {
     word === 'be' ? ['bigEndian', true] : [word.split('=')[0], Number(word.split('=')[1])],
   );
   const layout: unknown = { width, height, channels, type, ...Object.fromEntries(more) };
-  return (
-    (extra === undefined ? rawLayoutSchema.safeParse(layout).data : undefined) ??
-    refuseOption('WIDTHxHEIGHT[xCHANNELS],TYPE[,pitch=N][,offset=N][,be], such as 640x480,u16')
-  );
+  const wanted = 'WIDTHxHEIGHT[xCHANNELS],TYPE[,pitch=N][,offset=N][,be], such as 640x480,u16';
+  return fitting(rawLayoutSchema, extra === undefined && layout, wanted);
 }
 
 const parseAxes = (text: string): string =>
-  axesSchema.safeParse(text).data ?? refuseOption('letters from t, z, c, y, x and s, each at most once, such as zyx');
+  fitting(axesSchema, text, 'letters from t, z, c, y, x and s, each at most once, such as zyx');
 
 function parseTile(text: string): RunRequest['tile'] {
   const [width, height = width, depth, extra] = text.split(/[x×,]/).map(Number);
-  return (
-    (extra === undefined ? tileSchema.safeParse({ width, height, depth }).data : undefined) ??
-    refuseOption('WIDTH[xHEIGHT[xDEPTH]] in whole pixels')
-  );
+  return fitting(tileSchema, extra === undefined && { width, height, depth }, 'WIDTH[xHEIGHT[xDEPTH]] in whole pixels');
 }
 
 const BINDINGS_HELP = `
@@ -111,19 +103,10 @@ export function addTarget(command: Command, addInput = addOneInput): Command {
 }
 
 export function overridesOf(options: TargetOptions): Overrides {
-  const { input, page, raw, region, planes, tile, kernel, buildOptions, device, global, local, offset, round } =
-    options;
+  const { global, local, offset, round } = options;
   return {
-    ...picksIn(options),
-    input,
-    page,
-    raw,
-    region,
-    planes,
-    tile,
-    kernel,
-    buildOptions: buildOptions?.join(' '),
-    device,
+    ...options,
+    buildOptions: options.buildOptions?.join(' '),
     bindings: options.arg,
     defines: options.define,
     includeFolders: options.include,

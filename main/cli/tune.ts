@@ -19,7 +19,7 @@ import {
 import { readProject, writeProject } from '../engine/project-file.js';
 import { hasChanged, tuneAndReport } from '../engine/reports.js';
 import type { Respond } from './answer.js';
-import { each, eachByName, numberIn, refuseOption, secondsUpTo, wholeNumber } from './option-values.js';
+import { each, eachByName, fitting, numberIn, refuseOption, secondsUpTo, wholeNumber } from './option-values.js';
 import { addReports, answerOf, type ReportOptions } from './reports.js';
 import { addTarget, requestOf, type TargetOptions } from './target.js';
 import { showTable } from './text-table.js';
@@ -46,7 +46,7 @@ function parseValues(text: string): [string, string[]] {
 
 function parseLocalSizes(text: string): number[][] {
   const sizes = text === 'none' ? [] : text.split(',').map((size) => size.split(/[x×]/i).map(Number));
-  return tuneOptionsSchema.shape.localSizes.safeParse(sizes).data ?? refuseOption('sizes such as 16x16,32x8, or none');
+  return fitting(tuneOptionsSchema.shape.localSizes, sizes, 'sizes such as 16x16,32x8, or none');
 }
 
 function parseOptions(text: string): string[] {
@@ -126,24 +126,15 @@ export function addTune(program: Command, respond: Respond): void {
             fix: 'Leave it out, or tune a project.',
           });
         const request = await requestOf(target, options);
-        const { budget, tryLocal, tryOptions: optionSets, exhaustive, require, tolerance, seed, report = [] } = options;
+        const { budget: budgetSeconds, try: values, tryLocal: localSizes, tryOptions: optionSets } = options;
         // The first Ctrl+C ends the search and keeps what it has found.
         const stop = () => void engine.stop();
         process.once('SIGINT', stop);
         const reported = await tuneAndReport(
           engine,
           request,
-          {
-            budgetSeconds: budget,
-            values: options.try,
-            localSizes: tryLocal,
-            optionSets,
-            exhaustive,
-            require,
-            tolerance,
-            seed,
-          },
-          report,
+          { ...options, budgetSeconds, values, localSizes, optionSets },
+          options.report ?? [],
           (soFar) => showStatus(`${showProgress(soFar)} ${showBest(soFar)}`),
         );
         process.off('SIGINT', stop);
