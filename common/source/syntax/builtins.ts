@@ -1,5 +1,5 @@
 /** What the built-in functions return, and what they do with their pointers. */
-import type { CType, ImageCall } from '../facts.js';
+import type { CType, ImageCall, KernelFacts } from '../facts.js';
 import { BUILTIN_TYPES } from './language.js';
 import {
   FLOAT,
@@ -7,9 +7,9 @@ import {
   isArithmetic,
   isFloating,
   isUnsigned,
-  lengthOf,
   scalar,
   shaped,
+  spell,
   targetOf,
   truthType,
   UINT,
@@ -18,7 +18,7 @@ import {
 
 const words = (text: string): string[] => text.split(/\s+/);
 
-export const WORK_ITEM_FUNCTIONS = new Map([
+export const WORK_ITEM_FUNCTIONS = new Map<string, keyof KernelFacts['dimensions']>([
   ['get_global_id', 'globalId'],
   ['get_global_size', 'globalSize'],
   ['get_global_offset', 'globalOffset'],
@@ -27,10 +27,7 @@ export const WORK_ITEM_FUNCTIONS = new Map([
   ['get_enqueued_local_size', 'localSize'],
   ['get_group_id', 'groupId'],
   ['get_num_groups', 'groups'],
-] as const) as ReadonlyMap<
-  string,
-  'globalId' | 'globalSize' | 'globalOffset' | 'localId' | 'localSize' | 'groupId' | 'groups'
->;
+]);
 
 /** These work on each component alone, and return the type of their widest operand. */
 export const COMPONENTWISE = new Set(
@@ -103,7 +100,7 @@ export function builtinResult(name: string, operands: CType[]): CType {
   if (name === 'get_work_dim') return UINT;
   if (name === 'get_image_dim') return shaped('int', first.kind === 'image' && first.name === 'image3d_t' ? 4 : 2);
   if (name === 'abs' || name === 'abs_diff')
-    return isUnsigned(first) ? first : (BUILTIN_TYPES.get(unsignedName(first)) ?? UNKNOWN);
+    return isUnsigned(first) ? first : (BUILTIN_TYPES.get(isArithmetic(first) ? `u${spell(first)}` : '') ?? UNKNOWN);
   if (isAtomic(name)) return targetOf(first) ?? UNKNOWN;
   const image = imageFunction(name);
   if (image?.direction === 'read')
@@ -114,9 +111,6 @@ export function builtinResult(name: string, operands: CType[]): CType {
   const element = transfer.half ? FLOAT : (targetOf(second) ?? UNKNOWN);
   return element.kind === 'scalar' ? shaped(element.scalar, transfer.length) : UNKNOWN;
 }
-
-const unsignedName = (type: CType): string =>
-  isArithmetic(type) ? `u${type.scalar}${lengthOf(type) > 1 ? lengthOf(type) : ''}` : '';
 
 /** The functions with fixed names, for suggesting one in place of a misspelling. */
 export const BUILTIN_FUNCTIONS = [

@@ -107,13 +107,13 @@ export class Cursor {
   }
 
   /** Passes the opening bracket at the cursor and all up to its partner, or to the end if it has none. */
-  skipBrackets(open: string, close: string): void {
+  skipBrackets(open: string, close: string, stopsAt?: (cursor: Cursor) => boolean): void {
     let depth = 0;
     do {
       const { text } = this.next();
       if (text === open) depth++;
       else if (text === close) depth--;
-    } while (depth > 0 && !this.done);
+    } while (depth > 0 && !this.done && !stopsAt?.(this));
   }
 
   /** Reads items with commas between them, and the closing bracket. */

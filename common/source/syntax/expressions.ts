@@ -110,6 +110,11 @@ function parseSize(cursor: Cursor): Expression {
   return cursor.expression(first, { kind: 'size' }, scalar('ulong'), convertConstant(size, scalar('ulong')));
 }
 
+function addressOf(cursor: Cursor, first: number, operand: Expression): Expression {
+  const type = pointerTo({ type: operand.type, space: spaceOf(operand), readOnly: false });
+  return cursor.expression(first, { kind: 'unary', operator: '&', operand }, type);
+}
+
 function parsePrefixed(cursor: Cursor): Expression {
   const first = cursor.at;
   const operator = cursor.next().text;
@@ -118,8 +123,7 @@ function parsePrefixed(cursor: Cursor): Expression {
     return cursor.expression(first, { kind: 'step', operator, operand, postfix: false }, operand.type);
   const shape = { kind: 'unary', operator, operand } as const;
   if (operator === '*') return cursor.expression(first, shape, completed(cursor, targetOf(operand.type) ?? UNKNOWN));
-  if (operator === '&')
-    return cursor.expression(first, shape, pointerTo({ type: operand.type, space: spaceOf(operand), readOnly: false }));
+  if (operator === '&') return addressOf(cursor, first, operand);
   const type = operator === '!' ? truthType(operand.type) : promoted(operand.type);
   return cursor.expression(first, shape, type, foldUnary(operator, operand.value, type));
 }
@@ -155,13 +159,8 @@ function parseName(cursor: Cursor, first: number, name: string): Expression {
   const meaning = cursor.lookUp(name);
   if (cursor.accept('(')) {
     const operands = cursor.list(')', () => parseAssignment(cursor));
-    const type =
-      meaning && 'returns' in meaning
-        ? meaning.returns
-        : builtinResult(
-            name,
-            operands.map((operand) => operand.type),
-          );
+    const types = operands.map(({ type }) => type);
+    const type = meaning && 'returns' in meaning ? meaning.returns : builtinResult(name, types);
     return cursor.expression(first, { kind: 'call', name, operands }, type);
   }
   if (meaning && 'variable' in meaning) {
@@ -171,14 +170,9 @@ function parseName(cursor: Cursor, first: number, name: string): Expression {
     if (!cursor.unevaluated) variable.uses.push(use);
     return use;
   }
-  const constant =
-    meaning && 'enumerator' in meaning ? { type: INT, value: meaning.enumerator } : BUILTIN_CONSTANTS.get(name);
-  return cursor.expression(
-    first,
-    { kind: 'name', name, variable: undefined },
-    constant?.type ?? UNKNOWN,
-    constant?.value,
-  );
+  const { type = UNKNOWN, value } =
+    (meaning && 'enumerator' in meaning ? { type: INT, value: meaning.enumerator } : BUILTIN_CONSTANTS.get(name)) ?? {};
+  return cursor.expression(first, { kind: 'name', name, variable: undefined }, type, value);
 }
 
 function parseStatementExpression(cursor: Cursor, first: number): Expression {
@@ -197,11 +191,7 @@ function parseAssembly(cursor: Cursor, first: number): Expression {
     const { kind, text } = cursor.next();
     if (kind !== 'string' || !cursor.sees('(')) continue;
     const operand = parsePrimary(cursor);
-    const type = pointerTo({ type: operand.type, space: spaceOf(operand), readOnly: false });
-    const isObject = /[=+m]/.test(text);
-    operands.push(
-      isObject ? cursor.expression(operand.first, { kind: 'unary', operator: '&', operand }, type) : operand,
-    );
+    operands.push(/[=+m]/.test(text) ? addressOf(cursor, operand.first, operand) : operand);
   }
   return cursor.expression(first, { kind: 'call', name: ASSEMBLY, operands }, { kind: 'void' });
 }

@@ -1,28 +1,14 @@
 /** The names that OpenCL C itself declares, other than functions. */
 import type { AddressSpace, CType, SamplerSettings, ScalarName } from '../facts.js';
-import { FLOAT, INT, scalar, UINT, VECTOR_LENGTHS } from './types.js';
+import { SIZE_TYPES } from './size-types.js';
+import { FLOAT, INT, scalar, SCALAR_BYTES, UINT, VECTOR_LENGTHS } from './types.js';
 
-const SCALARS = [
-  'char',
-  'uchar',
-  'short',
-  'ushort',
-  'int',
-  'uint',
-  'long',
-  'ulong',
-  'half',
-  'float',
-  'double',
-] as const;
+const SCALARS = (Object.keys(SCALAR_BYTES) as ScalarName[]).filter((name) => name !== 'bool');
 const IMAGES = ['1d', '1d_array', '1d_buffer', '2d', '2d_array', '2d_depth', '2d_array_depth', '3d'];
 const ALIASES: Record<string, ScalarName> = {
   bool: 'bool',
   _Bool: 'bool',
-  size_t: 'ulong',
-  uintptr_t: 'ulong',
-  ptrdiff_t: 'long',
-  intptr_t: 'long',
+  ...Object.fromEntries(SIZE_TYPES),
   cl_mem_fence_flags: 'uint',
   atomic_int: 'int',
   atomic_uint: 'uint',
@@ -46,25 +32,20 @@ for (const name of IMAGES.map((shape) => `image${shape}_t`))
 for (const spelling of ['event_t', 'queue_t', 'clk_event_t', 'ndrange_t', 'reserve_id_t'])
   BUILTIN_TYPES.set(spelling, { kind: 'unknown', spelling });
 
-const withUnderscores = <T>(entries: [string, T][]): Map<string, T> =>
-  new Map(
-    entries.flatMap(([word, meaning]) => [
-      [word, meaning],
-      [`__${word}`, meaning],
-    ]),
-  );
+const withUnderscores = <T>(meanings: Record<string, T>): Map<string, T> =>
+  new Map(Object.entries(meanings).flatMap(([word, meaning]) => [word, `__${word}`].map((each) => [each, meaning])));
 
-export const ADDRESS_SPACES = withUnderscores<AddressSpace>([
-  ['global', 'global'],
-  ['constant', 'constant'],
-  ['local', 'local'],
-  ['private', 'private'],
-]);
-export const IMAGE_ACCESS = withUnderscores<'read' | 'write' | 'read_write'>([
-  ['read_only', 'read'],
-  ['write_only', 'write'],
-  ['read_write', 'read_write'],
-]);
+export const ADDRESS_SPACES = withUnderscores<AddressSpace>({
+  global: 'global',
+  constant: 'constant',
+  local: 'local',
+  private: 'private',
+});
+export const IMAGE_ACCESS = withUnderscores({
+  read_only: 'read',
+  write_only: 'write',
+  read_write: 'read_write',
+} as const);
 
 const ADDRESSING = ['none', 'clamp_to_edge', 'clamp', 'repeat', 'mirrored_repeat'] as const;
 const LINEAR_BIT = 0x20;

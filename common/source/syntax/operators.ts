@@ -27,7 +27,7 @@ interface Result {
   value?: Constant | undefined;
 }
 
-const spaceBehind = (address: Expression): AddressSpace =>
+export const spaceBehind = (address: Expression): AddressSpace =>
   address.type.kind === 'pointer' ? address.type.space : spaceOf(address);
 
 /** Where the object that an expression names lives. */
@@ -70,12 +70,8 @@ export function memberType(holder: CType, name: string): CType {
   }
   if (holder.kind !== 'struct') return UNKNOWN;
   for (const field of holder.fields) {
-    const type =
-      field.name === name
-        ? field.type
-        : field.name === '' && !('spelling' in field.type)
-          ? memberType(field.type, name)
-          : UNKNOWN;
+    const isAnonymous = field.name === '' && !('spelling' in field.type);
+    const type = field.name === name ? field.type : isAnonymous ? memberType(field.type, name) : UNKNOWN;
     if (type !== UNKNOWN) return type;
   }
   return UNKNOWN;

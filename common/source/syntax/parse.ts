@@ -1,4 +1,5 @@
 /** Declarations and statements, and recovery from what is neither. */
+import { addTo } from '../../maps.js';
 import { Cursor, SYNTAX_ERROR } from './cursor.js';
 import {
   isTypeWord,
@@ -172,83 +173,54 @@ function parseStatement(cursor: Cursor): Statement {
 
 const GRAMMAR = { assignment: parseAssignment, statement: parseStatement };
 
-class UnitParser {
-  readonly cursor: Cursor;
-  limit: LimitReached | undefined;
+/** A body that lacks its closing brace ends where the next kernel starts. */
+const seesKernel = (cursor: Cursor): boolean =>
+  cursor.sees('__kernel') || (cursor.sees('kernel') && cursor.sees('void', 1));
 
-  constructor(tokens: Token[]) {
-    this.cursor = new Cursor(tokens, GRAMMAR);
-    while (!this.cursor.done) this.parseExternal();
-  }
+export function parseUnit(tokens: Token[]): { unit: Unit; limit: LimitReached | undefined } {
+  const cursor = new Cursor(tokens, GRAMMAR);
+  let limit: LimitReached | undefined;
 
-  private attempt(read: () => void): boolean {
+  function attempt(read: () => void): boolean {
     try {
       read();
       return true;
     } catch (thrown) {
-      if (thrown instanceof LimitReached) this.limit ??= thrown;
+      if (thrown instanceof LimitReached) limit ??= thrown;
       else if (thrown !== SYNTAX_ERROR) throw thrown;
-      this.cursor.unevaluated = false;
+      cursor.unevaluated = false;
       return false;
     }
   }
 
-  private parseExternal(): void {
-    const { cursor } = this;
-    if (cursor.accept(';')) return;
-    const first = cursor.at;
-    const parsed = this.attempt(() => {
-      const { defined } = parseDeclaration(cursor);
-      if (defined) this.parseBody(defined);
-      else cursor.expect(';');
-    });
-    if (parsed) return;
-    cursor.at = Math.max(cursor.at - 1, first + 1);
-    while (!cursor.done && !cursor.sees('kernel') && !cursor.sees('__kernel') && !cursor.accept(';')) {
-      if (cursor.sees('{')) {
-        cursor.skipBrackets('{', '}');
-        return;
-      }
-      cursor.next();
-    }
-  }
-
-  private parseBody(defined: FunctionNode): void {
-    const { cursor } = this;
-    const { functions } = cursor.unit;
+  function parseBody(defined: FunctionNode): void {
     const bodyAt = (defined.bodyAt = cursor.at);
-    if (!functions.get(defined.name)?.push(defined)) functions.set(defined.name, [defined]);
+    addTo(cursor.unit.functions, defined.name, defined);
     cursor.owner = defined;
     cursor.scoped(() => {
       for (const variable of defined.parameters) cursor.declare(variable.name, { variable });
-      if (this.attempt(() => (defined.body = parseStatement(cursor)))) return;
+      if (attempt(() => (defined.body = parseStatement(cursor)))) return;
       defined.nodes = [];
       cursor.at = bodyAt;
-      this.skipBrokenBody();
+      cursor.skipBrackets('{', '}', seesKernel);
     });
     cursor.owner = undefined;
     defined.last = cursor.at - 1;
   }
 
-  /** A body that lacks its closing brace ends where the next kernel starts. */
-  private skipBrokenBody(): void {
-    const { cursor } = this;
-    let depth = 0;
-    do {
-      const { text } = cursor.next();
-      if (text === '{') depth++;
-      else if (text === '}') depth--;
-    } while (
-      depth > 0 &&
-      !cursor.done &&
-      !cursor.sees('__kernel') &&
-      !(cursor.sees('kernel') && cursor.sees('void', 1))
-    );
+  while (!cursor.done) {
+    if (cursor.accept(';')) continue;
+    const first = cursor.at;
+    const parsed = attempt(() => {
+      const { defined } = parseDeclaration(cursor);
+      if (defined) parseBody(defined);
+      else cursor.expect(';');
+    });
+    if (parsed) continue;
+    cursor.at = Math.max(cursor.at - 1, first + 1);
+    while (!cursor.done && !['kernel', '__kernel', ';', '{'].includes(cursor.peek().text)) cursor.next();
+    if (cursor.sees('{')) cursor.skipBrackets('{', '}');
   }
-}
-
-export function parseUnit(tokens: Token[]): { unit: Unit; limit: LimitReached | undefined } {
-  const { cursor, limit } = new UnitParser(tokens);
   return { unit: cursor.unit, limit };
 }
 

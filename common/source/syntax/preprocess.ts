@@ -220,14 +220,11 @@ export class Preprocessor {
     const [, name, text = ''] = /^\s*@(\w+)(.*)$/s.exec(comment?.text ?? '') ?? [];
     if (!comment || !name || !active) return;
     const line = this.open.length === 1 ? comment.line : this.includeLine;
-    const filled = text.replace(/\$\{(\w+)\}/g, (_, macro: string) => this.textOf(macro));
+    // `${NAME}` stands for a macro's text as it was written, or for nothing where there is none.
+    const filled = text.replace(/\$\{(\w+)\}/g, (_, macro: string) =>
+      joinTokens(this.macros.table.get(macro)?.body ?? []),
+    );
     this.annotations.push({ name, text: filled.trim(), line });
-  }
-
-  /** For `${NAME}` in an annotation: a macro's text as it was written, or nothing where there is none. */
-  private textOf(macro: string): string {
-    const { body = [] } = this.macros.table.get(macro) ?? {};
-    return body.map(({ text, spaced }, at) => (spaced && at ? ` ${text}` : text)).join('');
   }
 
   /** Follows a conditional directive, and tells whether it was one. */

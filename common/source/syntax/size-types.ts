@@ -1,7 +1,8 @@
 /** The standard forbids `size_t` and its kin as a kernel's parameter, and much code has them since some drivers do not. */
+import type { ScalarName } from '../facts.js';
 import type { Unit } from './tree.js';
 
-export const SIZE_TYPES = new Map([
+export const SIZE_TYPES = new Map<string, ScalarName>([
   ['size_t', 'ulong'],
   ['uintptr_t', 'ulong'],
   ['ptrdiff_t', 'long'],

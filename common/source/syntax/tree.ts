@@ -182,6 +182,9 @@ export function receiverOf(node: Expression): Variable | undefined {
   return parent?.kind === 'assign' && parent.right === node ? variableOf(parent.left) : undefined;
 }
 
+/** Where the memory lies that an array is, or that a pointer leads to. */
+export const spaceOfRoot = ({ type, space }: Variable): AddressSpace => (type.kind === 'pointer' ? type.space : space);
+
 export function tokenAt({ tokens }: Pick<Unit, 'tokens'>, index: number): Token {
   const token = tokens[index];
   if (!token) throw new RangeError(`There is no token ${index}.`);
