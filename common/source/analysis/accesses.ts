@@ -94,12 +94,8 @@ function objectAccess(node: Expression): Access[] {
   const mode = modeOf(node);
   if (mode === 'address') return [];
   let object = node;
-  for (
-    let outer = bracketed(object).parent;
-    object.type.kind !== 'vector' && bracketed(object) !== wholePath(object);
-    outer = bracketed(object).parent
-  )
-    object = outer as Expression;
+  while (object.type.kind !== 'vector' && bracketed(object) !== wholePath(object))
+    object = bracketed(object).parent as Expression;
   return [{ mode, address, type: targetOf(address.type) ?? UNKNOWN, node: object }];
 }
 

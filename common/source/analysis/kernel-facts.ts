@@ -7,7 +7,9 @@ import { guardsOf } from './indexing.js';
 import type { Reach } from './reach.js';
 import { usageOf } from './usage.js';
 
-const LINEAR_IDS = { get_global_linear_id: 'globalId', get_local_linear_id: 'localId' } as const;
+const ID_FUNCTIONS = new Map(WORK_ITEM_FUNCTIONS)
+  .set('get_global_linear_id', 'globalId')
+  .set('get_local_linear_id', 'localId');
 
 function spellingOf({ tokens }: Unit, { parameter, at, name }: Variable): string {
   const words = tokens
@@ -22,9 +24,7 @@ function spellingOf({ tokens }: Unit, { parameter, at, name }: Variable): string
 function dimensionsOf(reach: Reach): KernelFacts['dimensions'] {
   const dimensions: KernelFacts['dimensions'] = {};
   for (const { name, operands } of reach.calls) {
-    const key =
-      WORK_ITEM_FUNCTIONS.get(name) ??
-      (Object.hasOwn(LINEAR_IDS, name) ? LINEAR_IDS[name as keyof typeof LINEAR_IDS] : undefined);
+    const key = ID_FUNCTIONS.get(name);
     if (!key) continue;
     const value = operands[0] && definitionOf(operands[0]).value;
     dimensions[key] = [
@@ -81,14 +81,8 @@ const NEWER_NAME =
 
 /** `CL2.0` stands for "2.0 or later": a device with OpenCL C 3.0 may need that stated instead. */
 export function languageVersionOf({ tokens, functions, variables }: Unit): LanguageVersion {
-  const own = new Set([
-    ...functions.keys(),
-    ...[...functions.values()]
-      .flat()
-      .flatMap(({ parameters }) => parameters)
-      .concat(variables)
-      .map(({ name }) => name),
-  ]);
+  const parameters = [...functions.values()].flat().flatMap((each) => each.parameters);
+  const own = new Set([...functions.keys(), ...[...parameters, ...variables].map(({ name }) => name)]);
   const needsMore =
     tokens.some(({ kind, text }) => kind === 'name' && NEWER_NAME.test(text) && !own.has(text)) ||
     variables.some(({ owner, space }) => !owner && space === 'global');

@@ -8,6 +8,7 @@ import {
   bracketed,
   contains,
   tokenAt,
+  variableOf,
   type Call,
   type Expression,
   type Extent,
@@ -95,6 +96,12 @@ export class Reach {
 
   place({ first }: Pick<Extent, 'first'>): Place {
     return placeOf(tokenAt(this.unit, first));
+  }
+
+  /** The tokens of a node, a space apart. */
+  textOf({ first, last }: Extent): string {
+    const tokens = this.unit.tokens.slice(first, last + 1);
+    return tokens.map(({ text }) => text).join(' ');
   }
 
   /** The code of a node, shortened for a message. */
@@ -190,14 +197,8 @@ export class Reach {
     const coordinates = isFloating(coordinate.type) ? 'float' : isInteger(coordinate.type) ? 'integer' : 'unknown';
     const facts: ImageCall = { place: this.place(call), ...kind, coordinates };
     if (sampler) facts.sampler = this.samplerOf(sampler, new Set());
-    return {
-      call,
-      image,
-      coordinate,
-      sampler,
-      pixel: kind.direction === 'write' ? call.operands.at(-1) : undefined,
-      facts,
-    };
+    const pixel = kind.direction === 'write' ? call.operands.at(-1) : undefined;
+    return { call, image, coordinate, sampler, pixel, facts };
   }
 
   private samplerOf(expression: Expression, seen: Set<Variable>): NonNullable<ImageCall['sampler']> {
@@ -207,12 +208,8 @@ export class Reach {
     if (!variable?.parameter || seen.has(variable) || seen.size > 64) return { unknown: true };
     if (variable.owner === this.kernel) return { parameter: variable.name };
     seen.add(variable);
-    const given = new Set(
-      this.operandsFor(variable)
-        .map((operand) => definitionOf(operand))
-        .map((each) => (each.kind === 'name' && each.variable) || each),
-    );
-    const [first] = this.operandsFor(variable);
-    return first && given.size === 1 ? this.samplerOf(first, seen) : { unknown: true };
+    const operands = this.operandsFor(variable).map(definitionOf);
+    const given = new Set(operands.map((each) => variableOf(each) ?? each));
+    return given.size === 1 ? this.samplerOf(operands[0]!, seen) : { unknown: true };
   }
 }

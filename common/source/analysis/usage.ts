@@ -80,13 +80,7 @@ function feedsItself({ node }: Access, reach: Reach): boolean {
   while (sum.parent?.kind === 'binary' && sum.parent.operator === '+') sum = bracketed(sum.parent);
   const { parent } = sum;
   if (sum === bracketed(node) || parent?.kind !== 'assign' || parent.right !== sum) return false;
-  const texts = [parent.left, node].map(({ first, last }) =>
-    reach.unit.tokens
-      .slice(first, last + 1)
-      .map((token) => token.text)
-      .join(' '),
-  );
-  return texts[0] === texts[1] && !descendants(node).some((each) => each.kind === 'step');
+  return reach.textOf(parent.left) === reach.textOf(node) && !descendants(node).some((each) => each.kind === 'step');
 }
 
 export function usageOf(reach: Reach): Map<Variable, Usage> {

@@ -14,85 +14,59 @@ const MAX_ENTRIES = 100;
 /** PoCL says this of every wide vector on a processor without AVX-512. A kernel is linked to nothing that it affects. */
 const OF_THE_PROCESSOR = /^AVX vector .* changes the ABI/;
 
-/** The compiler's warnings that have advice. Only those that mean wrong results stay warnings. */
-const WARNINGS: [RegExp, Severity, FindingCode, string][] = [
+type Rule = [pattern: RegExp, fix: string, code?: FindingCode];
+
+/** Only those of the compiler's warnings that mean wrong results stay warnings. */
+const WARNINGS: Rule[] = [
   [
     /(?:is|may be) uninitialized|is used uninitialized/,
-    'warning',
-    'read-before-written',
     'Give the variable a value where it is declared.',
+    'read-before-written',
   ],
   [
     /does not return a value|control (?:reaches|may reach) end|should return a value/,
-    'warning',
-    'compiler-warning',
     'Return a value on every path through the function.',
   ],
   [
     /^array index .* (?:past the end|before the beginning)/,
-    'warning',
-    'array-index-out-of-bounds',
     'An array of N elements has the indices 0 to N - 1.',
+    'array-index-out-of-bounds',
   ],
-  [/(?:division|remainder) by zero/, 'warning', 'division-by-zero', 'Divide by something other than 0.'],
-  [
-    /has lower precedence than [=!<>]/,
-    'warning',
-    'compiler-warning',
-    'Put brackets around the part that should be computed first.',
-  ],
-  [/comparison result unused/, 'warning', 'compiler-warning', 'To assign, write = in place of ==.'],
-  [
-    /^if statement has empty body|loop has empty body/,
-    'warning',
-    'compiler-warning',
-    'Remove the semicolon after the condition.',
-  ],
-  [
-    /address of stack memory/,
-    'warning',
-    'compiler-warning',
-    'Return the value itself, or fill an array that the caller passes.',
-  ],
+  [/(?:division|remainder) by zero/, 'Divide by something other than 0.', 'division-by-zero'],
+  [/has lower precedence than [=!<>]/, 'Put brackets around the part that should be computed first.'],
+  [/comparison result unused/, 'To assign, write = in place of ==.'],
+  [/^if statement has empty body|loop has empty body/, 'Remove the semicolon after the condition.'],
+  [/address of stack memory/, 'Return the value itself, or fill an array that the caller passes.'],
   [
     /incompatible (?:integer to pointer|pointer to integer)/,
-    'warning',
-    'compiler-warning',
     'Index the pointer to get a value, or take the address with &.',
   ],
-  [/^excess elements/, 'warning', 'compiler-warning', 'Make the array as long as its list of values.'],
+  [/^excess elements/, 'Make the array as long as its list of values.'],
+];
+
+const NOTES: Rule[] = [
   [
     /^incompatible pointer types/,
-    'note',
-    'compiler-warning',
     'The bytes are read as the other type, not converted. Use the same element type, or cast if that is meant.',
   ],
-  [
-    /assignment as a condition/,
-    'note',
-    'compiler-warning',
-    'To compare, write ==. If the assignment is meant, put brackets around it.',
-  ],
+  [/assignment as a condition/, 'To compare, write ==. If the assignment is meant, put brackets around it.'],
   [
     /^format|conversion specifier|'%' conversions|data argument|length modifier/,
-    'note',
-    'printf-format',
     'Make each conversion fit its argument: %d for int, %lu for size_t, %f for float, %v4hlf for float4.',
+    'printf-format',
   ],
   [
     /comparison of .* is always/,
-    'note',
-    'comparison-always-same',
     'If the value can lie outside that type’s range, keep it in an int.',
+    'comparison-always-same',
   ],
   [
     /comma operator|expression result unused/,
-    'note',
-    'comma-expression',
     'A vector needs its type in front, as in (int2)(x, y).',
+    'comma-expression',
   ],
-  [/changes value from/, 'note', 'fraction-lost', 'Use a type that holds the value, or cast if that is meant.'],
-  [/double precision constant/, 'note', 'compiler-warning', 'Write float numbers with the suffix f.'],
+  [/changes value from/, 'Use a type that holds the value, or cast if that is meant.', 'fraction-lost'],
+  [/double precision constant/, 'Write float numbers with the suffix f.'],
 ];
 
 /** Clang takes a `local` variable for private, and so for unset where another work-item sets it. */
@@ -106,9 +80,9 @@ function adviseOnWarning(site: Site): Advice & { severity: Severity } {
   const { text } = site.entry;
   if (text.startsWith('implicit declaration')) return { severity: 'note', ...adviseOnError(site) };
   const typography = /unicode/i.test(text) ? adviseOnTypography(site) : undefined;
-  const [, severity = 'note', code = 'compiler-warning', fix = 'Nothing, if the code is as you mean it.'] =
-    WARNINGS.find(([pattern]) => pattern.test(text)) ?? [];
-  return { severity, code, fix, ...typography };
+  const [warned, noted] = [WARNINGS, NOTES].map((rules) => rules.find(([pattern]) => pattern.test(text)));
+  const [, fix = 'Nothing, if the code is as you mean it.', code = 'compiler-warning'] = warned ?? noted ?? [];
+  return { severity: warned ? 'warning' : 'note', code, fix, ...typography };
 }
 
 function explainEntry(entry: Entry, source: Source): Finding {

@@ -63,11 +63,7 @@ function castAdvice({ unit }: Site, cast: Expression, operand: Expression): Advi
   const advice = conversionAdvice(unit, operand, cast.type);
   if (!advice?.repair) return advice;
   const name = `convert_${spell(cast.type)}`;
-  const edits = [
-    replace(unit.tokens[cast.first], `${name}(`),
-    replace(unit.tokens[cast.first + 1], ''),
-    replace(unit.tokens[cast.first + 2], ''),
-  ];
+  const edits = [`${name}(`, '', ''].map((text, i) => replace(unit.tokens[cast.first + i], text));
   return {
     ...advice,
     fix: `Convert it with ${name}(...).`,
@@ -97,12 +93,7 @@ export function adviseOnMismatch(site: Site): Advice | undefined {
 
 function accessAdvice({ unit }: Site, call: Call, direction: 'read' | 'write'): Advice | undefined {
   const image = variableOf(call.operands[0]);
-  if (
-    image?.type.kind !== 'image' ||
-    !image.parameter ||
-    image.type.access === direction ||
-    image.type.access === 'read_write'
-  )
+  if (image?.type.kind !== 'image' || !image.parameter || [direction, 'read_write'].includes(image.type.access))
     return undefined;
   const { name, type, parameter } = image;
   const advice = { code: 'image-access-qualifier', argument: name } as const;

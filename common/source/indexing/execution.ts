@@ -172,11 +172,8 @@ class Execution extends Evaluation {
         return;
       case 'declaration':
         // What is never set counts as 0, as the unused components of a pixel do.
-        for (const variable of node.variables)
-          this.assign(
-            variable,
-            variable.initializer ? this.evaluate(variable.initializer) : { form: [], low: [], high: [] },
-          );
+        for (const each of node.variables)
+          this.assign(each, each.initializer ? this.evaluate(each.initializer) : exactly([]));
         return;
       case 'expression':
         if (node.operand) this.evaluate(node.operand);

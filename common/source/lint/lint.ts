@@ -28,7 +28,7 @@ const RULES: NodeRule[] = [
 ];
 
 function samplerConstants(reach: Reach): Complaint[] {
-  return reach.imageUses.flatMap(({ call, sampler, facts }): Complaint[] => {
+  return reach.imageUses.flatMap(({ call, sampler, facts }): Complaint | [] => {
     const conflict =
       facts.sampler && 'settings' in facts.sampler ? samplerConflict(facts, facts.sampler.settings) : undefined;
     if (!conflict || !sampler) return [];
@@ -41,33 +41,29 @@ function samplerConstants(reach: Reach): Complaint[] {
     const { first, last } = definitionOf(sampler);
     const written = reach.unit.tokens.slice(first, last + 1).find(({ text }) => text.startsWith(family));
     const repair = { label: `Use ${family}${flag}`, edits: [replace(written, family + flag)] };
-    return [
-      {
-        code: 'sampler-contradicts-call',
-        at: call,
-        message,
-        fix: `Give the sampler ${family}${flag}, or ${otherwise}.`,
-        repair,
-      },
-    ];
+    return {
+      code: 'sampler-contradicts-call',
+      at: call,
+      message,
+      fix: `Give the sampler ${family}${flag}, or ${otherwise}.`,
+      repair,
+    };
   });
 }
 
 function sizeParameters({ kernel, unit }: Reach): Complaint[] {
-  return kernel.parameters.flatMap(({ name, type, parameter, at }): Complaint[] => {
+  return kernel.parameters.flatMap(({ name, type, parameter, at }): Complaint | [] => {
     const written = unit.tokens.slice(parameter?.first, at).find(({ text }) => SIZE_TYPES.has(text));
     if (!written || type.kind !== 'scalar') return [];
     const portable = type.scalar;
-    return [
-      {
-        severity: 'note',
-        code: 'parameter-not-portable',
-        at: { first: at },
-        message: `${name} is a ${written.text}, which many compilers refuse as a kernel’s parameter. Here it is built as a ${portable}.`,
-        fix: `Declare it ${portable}, and pass 8 bytes from the host.`,
-        repair: { label: `Make it ${portable}`, edits: [replace(written, portable)] },
-      },
-    ];
+    return {
+      severity: 'note',
+      code: 'parameter-not-portable',
+      at: { first: at },
+      message: `${name} is a ${written.text}, which many compilers refuse as a kernel’s parameter. Here it is built as a ${portable}.`,
+      fix: `Declare it ${portable}, and pass 8 bytes from the host.`,
+      repair: { label: `Make it ${portable}`, edits: [replace(written, portable)] },
+    };
   });
 }
 

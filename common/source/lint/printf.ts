@@ -33,7 +33,7 @@ export const printfFormat: NodeRule = (call, reach) => {
       message: `The format has ${conversions.length} conversions, but printf is given ${values.length} values.`,
       fix: 'Pass one value for each conversion, and write a per cent sign as %%. A whole vector takes one conversion, such as %v4hlf.',
     };
-  const complaints = conversions.flatMap(({ 0: written, groups = {} }, index): Complaint[] => {
+  const complaints = conversions.flatMap(({ 0: written, groups = {} }, index): Complaint | [] => {
     const value = values[index];
     const wanted = value && fitting(groups, value.type);
     if (!value || !wanted || wanted === written) return [];
@@ -42,16 +42,14 @@ export const printfFormat: NodeRule = (call, reach) => {
     const text = token?.text.replace(CONVERSION, (each) => (each !== '%%' && seen++ === index ? wanted : each)) ?? '';
     // Drivers print a size_t that fits 32 bits rightly with %d, and much working code relies on it.
     const isTolerated = spell(value.type) === 'ulong' && !groups.count && wanted.at(-1) === written.at(-1);
-    return [
-      {
-        ...complaint,
-        severity: isTolerated ? 'note' : 'warning',
-        message: `${written} does not fit ${reach.quote(value)}, which is of type ${spell(value.type)}, so what is printed depends on the driver.`,
-        fix: `Write ${wanted}.`,
-        repair:
-          format.first === format.last ? { label: `Change to ${wanted}`, edits: [replace(token, text)] } : undefined,
-      },
-    ];
+    return {
+      ...complaint,
+      severity: isTolerated ? 'note' : 'warning',
+      message: `${written} does not fit ${reach.quote(value)}, which is of type ${spell(value.type)}, so what is printed depends on the driver.`,
+      fix: `Write ${wanted}.`,
+      repair:
+        format.first === format.last ? { label: `Change to ${wanted}`, edits: [replace(token, text)] } : undefined,
+    };
   });
   return complaints.find(({ severity }) => severity === 'warning') ?? complaints[0];
 };

@@ -44,7 +44,7 @@ export function divergentBarriers(reach: Reach, overshoots: boolean): Complaint[
   const reported = new Set<Expression>();
   return barrierCalls(reach)
     .slice(0, 200)
-    .flatMap((call): Complaint[] => {
+    .flatMap((call): Complaint | [] => {
       const guards = guardsOf(call).filter(({ condition }) => divergence(condition) && !reported.has(condition));
       const guard = guards.find(({ condition }) => divergence(condition) === 'surely') ?? guards[0];
       if (!guard) return [];
@@ -54,15 +54,13 @@ export function divergentBarriers(reach: Reach, overshoots: boolean): Complaint[
       const cause = jump
         ? `the ${jump.kind} on line ${reach.place(jump).line} takes those with ${reach.quote(condition)} past it`
         : `it depends on ${reach.quote(condition)} on line ${reach.place(condition).line}`;
-      return [
-        {
-          severity: isSure ? 'warning' : 'note',
-          code: 'barrier-not-reached-by-all',
-          at: call,
-          message: `${isSure ? 'Only some' : 'Perhaps only some'} work-items of a group reach ${call.name}: ${cause}. A group that is split at a barrier hangs or computes garbage.`,
-          fix: 'Let every work-item reach the barrier: put the condition around the loads and stores instead, and return only after the last barrier.',
-        },
-      ];
+      return {
+        severity: isSure ? 'warning' : 'note',
+        code: 'barrier-not-reached-by-all',
+        at: call,
+        message: `${isSure ? 'Only some' : 'Perhaps only some'} work-items of a group reach ${call.name}: ${cause}. A group that is split at a barrier hangs or computes garbage.`,
+        fix: 'Let every work-item reach the barrier: put the condition around the loads and stores instead, and return only after the last barrier.',
+      };
     });
 }
 
@@ -82,7 +80,7 @@ function collides({ node }: Access): boolean {
 
 export function unguardedUpdates(reach: Reach): Complaint[] {
   if (reach.callsOf('get_global_id').length === 0) return [];
-  return reach.accesses.flatMap((access): Complaint[] => {
+  return reach.accesses.flatMap((access): Complaint | [] => {
     const { mode, node, address } = access;
     const buffer = variableOf(address);
     if (
@@ -104,16 +102,14 @@ export function unguardedUpdates(reach: Reach): Complaint[] {
           (part === condition && part.kind !== 'binary'),
       );
     if (guardsOf(node).some(picksOne)) return [];
-    return [
-      {
-        code: 'update-not-atomic',
-        at: node,
-        message: `Many work-items update ${reach.quote(node)} at once, so they overwrite each other’s results.`,
-        fix: isInteger(node.type)
-          ? `Use an atomic function, as in atomic_add(&${reach.quote(node)}, value), on an int or uint buffer.`
-          : 'Sum in local memory and write one value for each work-group, or use atomic_add on scaled integers.',
-      },
-    ];
+    return {
+      code: 'update-not-atomic',
+      at: node,
+      message: `Many work-items update ${reach.quote(node)} at once, so they overwrite each other’s results.`,
+      fix: isInteger(node.type)
+        ? `Use an atomic function, as in atomic_add(&${reach.quote(node)}, value), on an int or uint buffer.`
+        : 'Sum in local memory and write one value for each work-group, or use atomic_add on scaled integers.',
+    };
   });
 }
 
@@ -123,7 +119,7 @@ export function neverSet(reach: Reach): Complaint[] {
   const localParameters = reach.kernel.parameters.filter(
     ({ type }) => type.kind === 'pointer' && type.space === 'local',
   );
-  return [...variables, ...localParameters].flatMap((variable): Complaint[] => {
+  return [...variables, ...localParameters].flatMap((variable): Complaint | [] => {
     const { name, type, initializer, uses } = variable;
     if (initializer || !isArithmetic(targetOf(type) ?? type) || (type.kind === 'pointer' && !variable.parameter))
       return [];
@@ -140,15 +136,13 @@ export function neverSet(reach: Reach): Complaint[] {
     const first = uses.find(({ parent }) => parent?.kind !== 'cast' || parent.type.kind !== 'void');
     if (!first || modes.some((mode) => mode === 'write' || mode === 'address')) return [];
     const isLocal = variable.space === 'local' || variable.parameter;
-    return [
-      {
-        code: 'read-before-written',
-        at: first,
-        message: `${name} is used, but never set, so it holds whatever that memory held before.`,
-        fix: isLocal
-          ? 'Local memory does not start as zeros: let the work-items fill it, then call barrier(CLK_LOCAL_MEM_FENCE).'
-          : `Give ${name} a value where it is declared.`,
-      },
-    ];
+    return {
+      code: 'read-before-written',
+      at: first,
+      message: `${name} is used, but never set, so it holds whatever that memory held before.`,
+      fix: isLocal
+        ? 'Local memory does not start as zeros: let the work-items fill it, then call barrier(CLK_LOCAL_MEM_FENCE).'
+        : `Give ${name} a value where it is declared.`,
+    };
   });
 }

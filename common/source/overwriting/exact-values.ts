@@ -32,6 +32,8 @@ export interface KnownLaunch {
 }
 
 export const integerOf = (value: Exact): Affine | undefined => (value && 'base' in value ? value : undefined);
+/** A scalar stands for each lane. */
+const laneOf = (value: Exact, i: number): Affine | undefined => (Array.isArray(value) ? value[i] : integerOf(value));
 const pointerOf = (value: Exact) => (value && 'parameter' in value ? value : undefined);
 
 function moved(pointer: Exact, count: Exact, bytes: number | undefined): Exact {
@@ -64,8 +66,7 @@ export abstract class ExactValues extends Interpreter<Exact> {
   protected convert(value: Exact, type: CType): Exact {
     if (type.kind === 'pointer' || type.kind === 'image') return pointerOf(value);
     if (type.kind !== 'vector') return fitted(this.box, integerOf(value), type);
-    const lane = (i: number) => (Array.isArray(value) ? value[i] : integerOf(value));
-    return Array.from({ length: type.length }, (_, i) => fitted(this.box, lane(i), type));
+    return Array.from({ length: type.length }, (_, i) => fitted(this.box, laneOf(value, i), type));
   }
 
   protected set(variable: Variable, value: Exact): Exact {
@@ -116,9 +117,7 @@ export abstract class ExactValues extends Interpreter<Exact> {
       case 'vector': {
         const parts = node.operands.flatMap((each) => {
           const value = this.evaluate(each);
-          return Array.from({ length: lengthOf(each.type) }, (_, i) =>
-            Array.isArray(value) ? value[i] : integerOf(value),
-          );
+          return Array.from({ length: lengthOf(each.type) }, (_, i) => laneOf(value, i));
         });
         const isTyped = node.operands.every((each) => each.type.kind !== 'unknown');
         return isTyped ? this.convert(parts.length === 1 ? parts[0] : parts, type) : undefined;
@@ -133,16 +132,11 @@ export abstract class ExactValues extends Interpreter<Exact> {
   private operate(operator: string, type: CType, a: Exact, b: Exact): Exact {
     if (type.kind === 'pointer') {
       const bytes = bytesOf(type.target);
-      return operator === '-'
-        ? moved(a, b, bytes && -bytes)
-        : operator === '+'
-          ? (moved(a, b, bytes) ?? moved(b, a, bytes))
-          : undefined;
+      if (operator === '-') return moved(a, b, bytes && -bytes);
+      return operator === '+' ? (moved(a, b, bytes) ?? moved(b, a, bytes)) : undefined;
     }
     const lane = (i: number) => {
-      const [left, right] = [a, b].map((each) =>
-        fitted(this.box, Array.isArray(each) ? each[i] : integerOf(each), type),
-      );
+      const [left, right] = [a, b].map((each) => fitted(this.box, laneOf(each, i), type));
       return left && right && fitted(this.box, arithmetic(operator, left, right), type);
     };
     return type.kind === 'vector' ? Array.from({ length: type.length }, (_, i) => lane(i)) : lane(0);
@@ -165,7 +159,7 @@ export abstract class ExactValues extends Interpreter<Exact> {
     if (node.kind === 'member' && holder?.type.kind === 'vector') {
       const lanes = this.convert(this.variables.get(holder), holder.type) as (Affine | undefined)[];
       const picked = swizzle(node.name, lanes.length) ?? [];
-      picked.forEach((lane, i) => (lanes[lane] = Array.isArray(value) ? value[i] : integerOf(value)));
+      picked.forEach((lane, i) => (lanes[lane] = laneOf(value, i)));
       return void this.set(holder, picked.length ? lanes : undefined);
     }
     // The padding of a 3-vector need not be written.

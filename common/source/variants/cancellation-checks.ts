@@ -123,6 +123,6 @@ export function checkCancellation(checks: Checks, node: Expression): void {
     const call = declare(sign === '-' ? 'minus' : 'plus', ['a', 'b'], body);
     rewriter.replace(node.left.last + 1, node.kind === 'binary' ? ',' : '=');
     if (node.kind === 'binary') rewriter.wrap(node, call, ')');
-    else rewriter.wrap(node.right, `${call}${rewriter.original(node.left)}, `, ')');
+    else rewriter.wrap(node.right, `${call}${reach.textOf(node.left)}, `, ')');
   }
 }

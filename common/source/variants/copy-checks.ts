@@ -3,7 +3,7 @@ import { builtinAccesses, type Access } from '../analysis/accesses.js';
 import { asyncCopies } from '../analysis/async-copies.js';
 import { hasEffects } from '../analysis/effects.js';
 import type { Reach } from '../analysis/reach.js';
-import { bare, bracketed, variableOf, type Call, type Expression } from '../syntax/tree.js';
+import { bare, bracketed, spaceOfRoot, variableOf, type Call, type Expression } from '../syntax/tree.js';
 import { bytesOf } from '../syntax/types.js';
 import type { AccessWatch } from './access-watch.js';
 import type { Checks } from './checks.js';
@@ -20,8 +20,7 @@ function slotOf(copy: Call, reach: Reach): Expression | undefined {
 export function watchCopies(checks: Checks): AccessWatch[] {
   const { reach, rewriter } = checks;
   const rootsOf = ({ address }: Access) => [...reach.origins(address).roots];
-  const isLocal = (side: Access): boolean =>
-    rootsOf(side).every(({ type, space }) => (type.kind === 'pointer' ? type.space : space) === 'local');
+  const isLocal = (side: Access): boolean => rootsOf(side).every((root) => spaceOfRoot(root) === 'local');
   /** Each is a stretch of memory that a copy reads or writes. Its end is 0 while no copy is under way. */
   const sides: { side: Access; site: number }[] = [];
   for (const { call, waits } of asyncCopies(reach)) {
@@ -34,12 +33,12 @@ export function watchCopies(checks: Checks): AccessWatch[] {
     for (const side of builtinAccesses(call) ?? []) {
       if (call.name.includes('strided') && !isLocal(side)) continue;
       const [start, end] = ['start', 'end'].map((each) => `ks->copy_${each}[${sides.length}]`);
-      const pointer = `(${rewriter.original(side.address)})`;
-      const bytes = `(${rewriter.original(count)}) * sizeof(*${pointer})`;
+      const pointer = `(${reach.textOf(side.address)})`;
+      const bytes = `(${reach.textOf(count)}) * sizeof(*${pointer})`;
       rewriter.wrap(call, `(${start} = (ulong)(size_t)${pointer}, ${end} = ${start} + ${bytes}, `, ')');
-      if (slot) rewriter.wrap(call, `(ks->copy_event[${sides.length}] = (size_t)&(${rewriter.original(slot)}), `, ')');
+      if (slot) rewriter.wrap(call, `(ks->copy_event[${sides.length}] = (size_t)&(${reach.textOf(slot)}), `, ')');
       for (const wait of waits) {
-        const [length, events] = wait.operands.map((each) => `(${rewriter.original(each)})`);
+        const [length, events] = wait.operands.map((each) => `(${reach.textOf(each)})`);
         const isAwaited = `ks->copy_event[${sides.length}] - (size_t)${events} < ${length} * sizeof(*${events})`;
         rewriter.wrap(wait, `(${end} = ${slot ? `${isAwaited} ? 0 : ${end}` : 0}, `, ')');
       }
@@ -57,12 +56,6 @@ export function watchCopies(checks: Checks): AccessWatch[] {
         return `if (address < ks->copy_end[${i}] && address + bytes > ks->copy_start[${i}]) ks_report(ks, ${site}, ${element}, ${where}, region);`;
       })
       .join('');
-  return sides.length
-    ? [
-        {
-          members: `ulong copy_start[${sides.length}], copy_end[${sides.length}], copy_event[${sides.length}];`,
-          statement,
-        },
-      ]
-    : [];
+  const members = ['start', 'end', 'event'].map((each) => `copy_${each}[${sides.length}]`);
+  return sides.length ? [{ members: `ulong ${members.join(', ')};`, statement }] : [];
 }

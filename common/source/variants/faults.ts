@@ -206,7 +206,7 @@ export function faultsIn(
   isOfOne = false,
 ): LoggedFault[] {
   const workItems = product(global);
-  const faults = sites.flatMap((site, index): LoggedFault[] => {
+  const faults = sites.flatMap((site, index): LoggedFault | [] => {
     const record = log.subarray(FIRST_RECORD + index * RECORD.words).subarray(0, RECORD.words);
     const count = record[RECORD.count] ?? 0;
     if (count === 0) return [];
@@ -232,13 +232,11 @@ export function faultsIn(
     const ids = [...record.subarray(RECORD.workItem, RECORD.workItem + global.length)];
     const message = `${wording.message} It happens in work-item (${ids.join(', ')})${count === 1 || isOfOne ? '' : ', among others'}.`;
     const argument = site.argument === undefined ? {} : { argument: site.argument };
-    return [
-      {
-        finding: { ...argument, ...wording, ...site.place, message, count, workItem: { ids } },
-        flag: 1 << (index % 32),
-        isHazard: HAZARDS.has(site.fault),
-      },
-    ];
+    return {
+      finding: { ...argument, ...wording, ...site.place, message, count, workItem: { ids } },
+      flag: 1 << (index % 32),
+      isHazard: HAZARDS.has(site.fault),
+    };
   });
   const dropped = isOfOne
     ? undefined

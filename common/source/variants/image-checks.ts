@@ -162,25 +162,19 @@ export function checkImages(checks: Checks, samplers: Record<string, SamplerSett
     const { call, image, sampler, facts } = use;
     const geometry = GEOMETRIES[typeOf(use)];
     if (image.type.kind !== 'image' || !geometry || facts.coordinates === 'unknown' || facts.suffix === 'h') continue;
-    const known = settingsOf(use, samplers);
     const { access } = image.type;
     const imageParameter = `${access === 'read_write' ? access : `${access}_only`} ${image.type.name} image`;
     const pixel = spell(pixelType(facts.suffix));
-    const coordinate = `${facts.coordinates === 'float' ? 'float' : 'int'}${geometry.lanes} p`;
-    const name =
-      facts.direction === 'write'
-        ? checks.declare(
-            ['image', call.first],
-            'void',
-            `${imageParameter}, int${geometry.lanes} p, ${pixel} pixel`,
-            () => writeBody(checks, use),
-          )
-        : checks.declare(
-            ['image', call.first],
-            pixel,
-            `${imageParameter}, ${sampler ? 'sampler_t sampler, ' : ''}${coordinate}`,
-            () => readBody(checks, use, known),
-          );
+    const isWrite = facts.direction === 'write';
+    const coordinate = `${facts.coordinates === 'float' && !isWrite ? 'float' : 'int'}${geometry.lanes} p`;
+    const parameters = [imageParameter, sampler && 'sampler_t sampler', coordinate, isWrite && `${pixel} pixel`];
+    const body = () => (isWrite ? writeBody(checks, use) : readBody(checks, use, settingsOf(use, samplers)));
+    const name = checks.declare(
+      ['image', call.first],
+      isWrite ? 'void' : pixel,
+      parameters.filter(Boolean).join(', '),
+      body,
+    );
     checks.rewriter.replace(call.first, name);
     checks.rewriter.append(call.first + 1, 'ks,');
   }

@@ -3,7 +3,7 @@ import { modeOf, type Access } from '../analysis/accesses.js';
 import { hasEffects } from '../analysis/effects.js';
 import type { AddressSpace, CType } from '../facts.js';
 import { vectorTransfer } from '../syntax/builtins.js';
-import { bare, variableOf, type Call, type Expression, type Variable } from '../syntax/tree.js';
+import { bare, spaceOfRoot, variableOf, type Call, type Expression, type Variable } from '../syntax/tree.js';
 import { bytesOf, isArithmetic, SCALAR_BYTES, spell, targetOf } from '../syntax/types.js';
 import type { Checks } from './checks.js';
 import { SPARE_BYTES, type Region } from './log.js';
@@ -17,7 +17,6 @@ const SPARES: Record<AddressSpace, string> = {
 
 /** A bare pointer is private in OpenCL C 1.2 and generic later, as the user's own are. */
 export const qualifier = (space: AddressSpace): string => (space === 'private' ? '' : `${space} `);
-const spaceOfRoot = ({ type, space }: Variable): AddressSpace => (type.kind === 'pointer' ? type.space : space);
 const boundsOf = (name: string, bytes = `sizeof(${name})`): [string, string] => [`(ulong)(size_t)${name}`, bytes];
 
 function elementBytes(type: CType): number {
@@ -262,13 +261,13 @@ export class MemoryChecks {
     const isStrided =
       call.name.includes('strided') && !this.rootsOf(address).some((each) => spaceOfRoot(each) === 'local');
     if ([address, count, ...(isStrided ? [stride] : [])].some((each) => hasEffects(each, reach))) return;
-    const [elements, bytes] = [`(${rewriter.original(count)})`, String(bytesOf(type))];
+    const [elements, bytes] = [`(${reach.textOf(count)})`, String(bytesOf(type))];
     const guard = this.guard(access, spell(type), isStrided ? bytes : `${elements} * ${bytes}`, 1);
     if (!guard) return;
     const guarded = (offset = '') =>
-      `${guard.call}(${qualifier(guard.space)}char *)((${rewriter.original(address)})${offset}))`;
+      `${guard.call}(${qualifier(guard.space)}char *)((${reach.textOf(address)})${offset}))`;
     const look = isStrided
-      ? `({ for (size_t ks_i = 0; ks_i < ${elements} && !ks->diverted; ks_i++) ${guarded(` + ks_i * (${rewriter.original(stride)})`)}; })`
+      ? `({ for (size_t ks_i = 0; ks_i < ${elements} && !ks->diverted; ks_i++) ${guarded(` + ks_i * (${reach.textOf(stride)})`)}; })`
       : guarded();
     rewriter.wrap(count, `(ks->diverted = 0, ${look}, ks->diverted ? 0 : (`, '))');
   }

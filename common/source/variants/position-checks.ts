@@ -195,7 +195,7 @@ function checkDivision(checks: Checks, access: Access, division: Operation, leng
     if (division.kind === 'binary') watch(checks, dividend, name, site, statement);
     else if (isWatched(dividend.type) && variableOf(dividend)) {
       const call = watchCall(checks, name, dividend.type, site, statement);
-      checks.rewriter.wrap(division, `(${call}${checks.rewriter.original(dividend)}), `, ')');
+      checks.rewriter.wrap(division, `(${call}${checks.reach.textOf(dividend)}), `, ')');
     }
   };
   if (isFactor) {

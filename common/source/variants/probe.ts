@@ -95,12 +95,8 @@ function findTarget(reach: Reach, selected: number[]): Target | undefined {
   if (first === undefined || last === undefined) return undefined;
   const around = reach.nodes.find((node) => contains(node, { first, last }));
   if (around && isExpression(around)) return { node: around };
-  const declared =
-    around?.kind === 'declaration'
-      ? around.variables
-      : around
-        ? []
-        : reach.functions.flatMap(({ parameters }) => parameters);
+  const parameters = around ? [] : reach.functions.flatMap((each) => each.parameters);
+  const declared = around?.kind === 'declaration' ? around.variables : parameters;
   const variable = declared.find(({ at }) => first <= at && at <= last);
   return variable && { variable };
 }
@@ -125,7 +121,7 @@ function record(rewriter: Rewriter, target: Target): string | undefined {
   if (mode === 'read') rewriter.wrap(node, 'ks_probe(ks, (', '))');
   else if (mode === 'address' || !change) return 'Only its address is taken here';
   else if (standsAlone && (change.kind === 'step' || !isWhole) && !hasEffects(node, rewriter.reach))
-    rewriter.wrap(change, '(', `, ks_probe(ks, ${rewriter.original(node)}))`);
+    rewriter.wrap(change, '(', `, ks_probe(ks, ${rewriter.reach.textOf(node)}))`);
   else if (isWhole) rewriter.wrap(change, 'ks_probe(ks, ', ')');
   else return 'Only a part of it is set here, in the middle of an expression';
   return undefined;

@@ -48,7 +48,7 @@ function checkHalfArithmetic(checks: Checks, node: Operation): void {
     rewriter.wrap(node, opening, '))');
   } else {
     rewriter.replace(left.last + 1, '=');
-    rewriter.wrap(right, `${opening}${rewriter.original(left)}) ${node.operator.charAt(0)} `, '))');
+    rewriter.wrap(right, `${opening}${reach.textOf(left)}) ${node.operator.charAt(0)} `, '))');
   }
 }
 

@@ -8,7 +8,7 @@ import type { Access } from '../analysis/accesses.js';
 import { barrierCalls } from '../analysis/effects.js';
 import { flowOf } from '../analysis/flow.js';
 import type { Reach } from '../analysis/reach.js';
-import { spaceOf } from '../syntax/operators.js';
+import { spaceBehind } from '../syntax/operators.js';
 import { ancestors, contains, type Variable } from '../syntax/tree.js';
 import type { AccessWatch } from './access-watch.js';
 import type { Checks } from './checks.js';
@@ -23,15 +23,13 @@ const ACT = { read: 1, write: 2, update: 3, store: 4, loaded: 8 };
 /** In a tree a value has one reader. With this many it is the result, on its way back to the group. */
 const BROADCAST_READERS = 3;
 
-const spaceBehind = ({ address }: Access) => (address.type.kind === 'pointer' ? address.type.space : spaceOf(address));
-
 /** The buffers that a loop with a barrier both reads and writes, as a tree in global memory does. */
 function combinedBuffers(reach: Reach): Variable[] {
   const loops = barrierCalls(reach)
     .flatMap(ancestors)
     .filter(({ kind }) => kind === 'loop');
   const inside = reach.accesses.filter(
-    (each) => spaceBehind(each) === 'global' && loops.some((loop) => contains(loop, each.node)),
+    (each) => spaceBehind(each.address) === 'global' && loops.some((loop) => contains(loop, each.node)),
   );
   const rootsUnless = (mode: Access['mode']): Variable[] =>
     inside.flatMap((each) => (each.mode === mode ? [] : [...reach.origins(each.address).roots]));
@@ -42,7 +40,7 @@ function combinedBuffers(reach: Reach): Variable[] {
 /** The local arrays whose cells are made from other cells of theirs. */
 function combinedArrays(reach: Reach): Variable[] {
   const flow = flowOf(reach);
-  const written = reach.accesses.filter((each) => each.mode !== 'read' && spaceBehind(each) === 'local');
+  const written = reach.accesses.filter((each) => each.mode !== 'read' && spaceBehind(each.address) === 'local');
   const arrays = new Set(written.flatMap(({ node }) => flow.holdersOf(node)));
   const combined = [...arrays].filter((array) => flow.upstream(flow.inputsOf(array)).has(array));
   return combined.length ? combined : combinedBuffers(reach);
@@ -69,7 +67,7 @@ void ks_exchange(ks_state *ks, uint act, uint site, uint cell) {
   const statement = (access: Access, site: number): string => {
     const { mode, address, node } = access;
     const isCombined = [...reach.origins(address).roots].some((root) => arrays.includes(root));
-    const isGlobal = spaceBehind(access) === 'global';
+    const isGlobal = spaceBehind(address) === 'global';
     if (isGlobal && !isCombined)
       return mode === 'read'
         ? `ks->has_loaded = ${ACT.loaded};`

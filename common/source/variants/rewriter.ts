@@ -69,14 +69,6 @@ export class Rewriter {
     return this.replacements.get(at) ?? tokenAt(this.reach.unit, at).text;
   }
 
-  /** The tokens as they were. */
-  original({ first, last }: Extent): string {
-    return this.reach.unit.tokens
-      .slice(first, last + 1)
-      .map(({ text }) => text)
-      .join(' ');
-  }
-
   /**
    * Gives the kernel more parameters and opening statements. These must declare `ks_state *ks`, which every function
    * that the kernel reaches is then handed.

@@ -1,12 +1,12 @@
 /** Watches values where they are stored, narrowed or divided by. */
 import { addressOf } from '../analysis/accesses.js';
-import { conversionsAt } from '../analysis/conversions.js';
+import { conversionsAt, type Conversion } from '../analysis/conversions.js';
 import { hasEffects, ingredientsOf, readsMemory } from '../analysis/effects.js';
 import { flowOf, isOperation } from '../analysis/flow.js';
 import { isQuantity } from '../analysis/quantities.js';
 import type { CType } from '../facts.js';
 import { vectorTransfer } from '../syntax/builtins.js';
-import { spaceOf } from '../syntax/operators.js';
+import { spaceBehind, spaceOf } from '../syntax/operators.js';
 import {
   bare,
   bracketed,
@@ -34,7 +34,7 @@ import {
 } from '../syntax/types.js';
 import { checkCancellation } from './cancellation-checks.js';
 import type { Checks } from './checks.js';
-import { eachComponent, isWatched } from './components.js';
+import { eachComponent, isWatched, watch, watchCall } from './components.js';
 import { INPUT_NOT_FINITE, RECORD, type Site } from './log.js';
 import { isPacked, qualifier } from './memory-checks.js';
 import { checkTruncation } from './position-checks.js';
@@ -61,17 +61,13 @@ export function readFunction(checks: Checks, type: Arithmetic, isLocal = false):
 
 /** The start of a call that passes a value on, and reports NaN and infinity in it. */
 export function finiteCall(checks: Checks, type: Arithmetic, at: Extent, argument?: string): string {
-  const name = checks.declare(['finite', spell(type)], spell(type), `uint site, ${spell(type)} value`, () =>
-    eachComponent(
-      type,
-      'if (!isfinite(v) && !ks->read_not_finite) { ks_report(ks, site + (isnan(v) ? 0 : 1), as_int((float)v), i, 0); break; }',
-    ),
-  );
+  const statement =
+    'if (!isfinite(v) && !ks->read_not_finite) { ks_report(ks, site + (isnan(v) ? 0 : 1), as_int((float)v), i, 0); break; }';
   const names = (pattern: RegExp): boolean =>
     checks.reach.nodes.some((node) => (node.kind === 'name' || node.kind === 'call') && pattern.test(node.name));
   const site = checks.addSites(at, ['nan'], { argument, floating: true, intended: names(/^(NAN|nan)$/) });
   checks.addSites(at, ['infinity'], { argument, floating: true, intended: names(/^(INFINITY|HUGE_VALF?)$/) });
-  return `${name}(ks, ${site}, `;
+  return watchCall(checks, 'finite', type, site, statement);
 }
 
 /** Adds the site of a wrap-around. Gives its number, and that of the site which tallies for the same variable. */
@@ -129,22 +125,15 @@ function argumentOf(checks: Checks, object: Expression): string | undefined {
   return node.kind === 'member' ? argumentOf(checks, node.base) : undefined;
 }
 
-interface Destination {
-  type: CType;
+interface Destination extends Pick<Conversion, 'type' | 'at' | 'saturates'> {
   /** It is in global memory. */
   stored?: boolean;
-  saturates?: boolean;
   argument?: string | undefined;
 }
 
 /** The calls to put around a value on its way to a destination, innermost first. */
-function conversionCalls(
-  checks: Checks,
-  value: Expression,
-  from: CType,
-  { type, stored, saturates, argument }: Destination,
-  at: Extent,
-): string[] {
+function conversionCalls(checks: Checks, value: Expression, from: CType, destination: Destination): string[] {
+  const { type, at, stored, saturates, argument } = destination;
   if (!isWatched(from) || !isArithmetic(type)) return [];
   const calls = isFloating(from) && (stored || isNarrow(type)) ? [finiteCall(checks, from, at, argument)] : [];
   const isChecked =
@@ -159,7 +148,7 @@ function conversionCalls(
   return calls;
 }
 
-function checkConversion(checks: Checks, value: Expression, destination: Destination, at: Extent): void {
+function checkConversion(checks: Checks, value: Expression, destination: Destination): void {
   if (checks.isConstant(value)) return;
   const inner = bare(value);
   const { type, stored } = destination;
@@ -168,8 +157,7 @@ function checkConversion(checks: Checks, value: Expression, destination: Destina
     (inner.kind === 'binary' && ['>>', '<<', '&', '|', '^'].includes(inner.operator) && !stored) ||
     (inner.kind === 'unary' && inner.operator === '~');
   if (cutsBits && !(isNarrow(type) && isArithmetic(type) && isQuantity(checks.reach, value, type))) return;
-  for (const call of conversionCalls(checks, value, value.type, destination, at))
-    checks.rewriter.wrap(value, call, ')');
+  for (const call of conversionCalls(checks, value, value.type, destination)) checks.rewriter.wrap(value, call, ')');
 }
 
 /** A shift mostly means to lose bits. */
@@ -200,9 +188,9 @@ function checkComponentUpdate(checks: Checks, node: NodeOf<'assign'>, operator: 
   const { reach, rewriter } = checks;
   if (!isArithmetic(left.type) || left.type.kind === 'vector' || !isWatched(right.type)) return;
   if (hasEffects(left, reach) || spaceOf(left) !== 'private' || descendants(left).some(readsMemory)) return;
-  const calls = conversionCalls(checks, node, commonType(left.type, right.type), left, node);
+  const calls = conversionCalls(checks, node, commonType(left.type, right.type), { type: left.type, at: node });
   rewriter.replace(left.last + 1, '=');
-  const opening = `${calls.toReversed().join('')}${rewriter.original(left)} ${operator} (`;
+  const opening = `${calls.toReversed().join('')}${reach.textOf(left)} ${operator} (`;
   rewriter.wrap(right, opening, ')'.repeat(calls.length + 1));
 }
 
@@ -237,13 +225,8 @@ function checkUpdate(checks: Checks, node: NodeOf<'assign' | 'step'>): void {
     () => {
       const widen = (value: string): string => (isWidened ? `convert_${spell(result)}(${value})` : value);
       const old = isReal(type) ? `${readFunction(checks, type)}(ks, *p)` : widen('*p');
-      const calls = conversionCalls(
-        checks,
-        node,
-        result,
-        { type, stored: space === 'global', argument: argumentOf(checks, target) },
-        node,
-      );
+      const destination = { type, at: node, stored: space === 'global', argument: argumentOf(checks, target) };
+      const calls = conversionCalls(checks, node, result, destination);
       const value = calls.reduce((inner, call) => `${call}${inner})`, `${old} ${operator} ${widen('b')}`);
       return `  return *p = ${isWidened ? `convert_${spell(type)}(${value})` : value};`;
     },
@@ -284,40 +267,27 @@ function checkIntOverflow(checks: Checks, node: NodeOf<'binary' | 'assign'>): vo
   if (v != (int)v) { ks_report(ks, site, v, INT_MIN, INT_MAX); ${tallying('(v - INT_MIN) >> 32', '0')} }
   return (int)v;`,
   );
-  const { rewriter } = checks;
+  const { reach, rewriter } = checks;
   rewriter.replace(left.last + 1, operator === '*' ? ',' : '=');
   if (operator === '*') rewriter.wrap(node, `${name}(ks, ${site}, `, ')');
-  else rewriter.wrap(right, `${name}(ks, ${site}, ${rewriter.original(left)}, `, ')');
+  else rewriter.wrap(right, `${name}(ks, ${site}, ${reach.textOf(left)}, `, ')');
 }
 
 function checkDivisor(checks: Checks, node: NodeOf<'binary' | 'assign'>): void {
-  const { type } = node.right;
-  if (
-    !/^[/%]=?$/.test(node.operator) ||
-    !isInteger(node.left.type) ||
-    !isWatched(type) ||
-    !isInteger(type) ||
-    checks.isConstant(node.right)
-  )
-    return;
-  const name = checks.declare(['divisor', spell(type)], spell(type), `uint site, ${spell(type)} value`, () =>
-    eachComponent(type, 'if (v == 0) { ks_report(ks, site, 0, 0, 0); u.parts[i] = 1; }'),
-  );
-  checks.rewriter.wrap(node.right, `${name}(ks, ${checks.addSites(node, ['division'])}, `, ')');
+  const { operator, left, right } = node;
+  const isOfIntegers = isInteger(left.type) && isWatched(right.type) && isInteger(right.type);
+  if (!/^[/%]=?$/.test(operator) || !isOfIntegers || checks.isConstant(right)) return;
+  const statement = 'if (v == 0) { ks_report(ks, site, 0, 0, 0); u.parts[i] = 1; }';
+  watch(checks, right, 'divisor', checks.addSites(node, ['division']), statement);
 }
 
 function checkDestinations(checks: Checks, node: Node): void {
-  for (const { value, type, at, saturates, stored } of conversionsAt(node, checks.reach))
-    checkConversion(
-      checks,
-      value,
-      { type, saturates, stored: !!stored, argument: stored && argumentOf(checks, stored) },
-      at,
-    );
+  for (const { value, stored, ...rest } of conversionsAt(node, checks.reach))
+    checkConversion(checks, value, { ...rest, stored: !!stored, argument: stored && argumentOf(checks, stored) });
   if (node.kind !== 'call' || !vectorTransfer(node.name)?.store) return;
   const [value, , address] = node.operands;
   if (value && address?.type.kind === 'pointer' && address.type.space === 'global' && isFloating(value.type))
-    checkConversion(checks, value, { type: FLOAT, stored: true, argument: checks.argumentBehind(address) }, node);
+    checkConversion(checks, value, { type: FLOAT, at: node, stored: true, argument: checks.argumentBehind(address) });
 }
 
 export function checkValues(checks: Checks): void {
@@ -325,7 +295,7 @@ export function checkValues(checks: Checks): void {
   for (const { name, type } of reach.kernel.parameters)
     if (name && isReal(type)) checks.opening.add(`${readFunction(checks, type)}(ks, ${name});`);
   for (const { mode, node, address } of reach.accesses) {
-    const space = address.type.kind === 'pointer' ? address.type.space : spaceOf(address);
+    const space = spaceBehind(address);
     const isGeneric = space === 'private' && [...reach.origins(address).roots].some(({ parameter }) => parameter);
     if (mode === 'read' && isReal(node.type) && (space !== 'private' || isGeneric))
       rewriter.wrap(node, `${readFunction(checks, node.type, space === 'local')}(ks, `, ')');

@@ -4,6 +4,7 @@ import type { Access } from '../../analysis/accesses.js';
 import type { Reach } from '../../analysis/reach.js';
 import type { AddressSpace } from '../../facts.js';
 import { vectorTransfer } from '../../syntax/builtins.js';
+import { spaceOfRoot } from '../../syntax/tree.js';
 import { bytesOf, isArithmetic, SCALAR_BYTES, spell } from '../../syntax/types.js';
 import type { Checks } from '../checks.js';
 import { isPacked } from '../memory-checks.js';
@@ -14,7 +15,7 @@ export type SharedSpace = Exclude<AddressSpace, 'private'>;
 export function sharedSpaceOf({ address }: Access, reach: Reach): SharedSpace | undefined {
   if (address.type.kind === 'pointer' && address.type.space !== 'private') return address.type.space;
   const { roots, open } = reach.origins(address);
-  const [space, other] = new Set([...roots].map(({ type, space }) => (type.kind === 'pointer' ? type.space : space)));
+  const [space, other] = new Set([...roots].map(spaceOfRoot));
   return open || other || space === 'private' ? undefined : space;
 }
 

@@ -8,6 +8,7 @@ import {
   ancestors,
   descendants,
   isExpression,
+  spaceOfRoot,
   tokenAt,
   type FunctionNode,
   type Node,
@@ -53,9 +54,7 @@ export class StepRecorder {
     const { reach, rewriter } = marks.checks;
     this.reach = reach;
     this.guarded = new Set(memory.guarded.values());
-    this.hasLocalMemory = memory.roots.some(
-      ({ type, space }) => (type.kind === 'pointer' ? type.space : space) === 'local',
-    );
+    this.hasLocalMemory = memory.roots.map(spaceOfRoot).includes('local');
     for (const access of reach.accesses) if (access.mode !== 'read') addTo(this.writesAt, access.node, access);
     for (const node of reach.nodes) if (node.kind === 'declaration') node.variables.forEach((each) => this.clear(each));
     for (const piece of piecesOf(reach)) if (watchNumberOf(piece.node) === undefined) this.record(piece);
@@ -98,7 +97,7 @@ export class StepRecorder {
     const mayBeSkipped = ancestors(changes[0]!).some(
       (outer) => isExpression(outer) && !(outer.kind === 'binary' && outer.operator === ','),
     );
-    return mayBeSkipped ? [] : [this.marks.record(mark, type, this.marks.checks.rewriter.original(node))];
+    return mayBeSkipped ? [] : [this.marks.record(mark, type, this.reach.textOf(node))];
   }
 
   private share(variable: Variable): string {
