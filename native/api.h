@@ -166,6 +166,4 @@ DECLARE(GetEventInfo, Query<Id, uint32_t>);
 DECLARE(GetEventProfilingInfo, Query<Id, uint32_t>);
 DECLARE(ReleaseEvent, Routine<Id>);
 
-#undef DECLARE
-
 }  // namespace cl

@@ -36,8 +36,6 @@ inline Napi::Value ToJs(Napi::Env env, const cl::Bytes& bytes) {
   return array;
 }
 
-inline Napi::Value ToJs(Napi::Env env, const std::string& text) { return Napi::String::New(env, text); }
-
 inline Napi::Value ToJs(Napi::Env env, const std::vector<cl::Id>& ids) {
   auto array = Napi::Array::New(env, ids.size());
   for (uint32_t i = 0; i < ids.size(); i++) array[i] = ToJs(env, std::make_shared<Object>(ids[i]));

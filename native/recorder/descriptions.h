@@ -25,12 +25,6 @@ inline Fields DescribeDevice(Id device) {
       .Add("volumeSizes", std::vector{size(0x1013), size(0x1014), size(0x1015)});
 }
 
-inline void DescribeContext(Call& call) {
-  std::vector<Fields> devices;
-  for (Id device : cl::ListOf<Id>(cl::GetContextInfo.Ask(call.made, 0x1081))) devices.push_back(DescribeDevice(device));
-  call.outcome.Add("limits", devices);
-}
-
 inline void DescribeImage(Memory& memory, uint32_t type, Fields& fields) {
   const auto size = [&](uint32_t query) {
     return std::max<size_t>(1, cl::GetImageInfo.As<size_t>(memory.handle, query));
@@ -75,11 +69,6 @@ inline void DescribeFormats(Call& call, Id context, uint64_t flags, uint32_t typ
        cl::GetSupportedImageFormats.All(context, flags & kAccess ? flags & kAccess : 1, type))
     formats.push_back({order, sample});
   call.outcome.Add("formats", formats);
-}
-
-inline void DescribeSampler(Call& call) {
-  const auto setting = [&](uint32_t query) { return cl::GetSamplerInfo.As<uint32_t>(call.made, query); };
-  call.outcome.Add("normalized", setting(0x1152)).Add("addressing", setting(0x1153)).Add("filter", setting(0x1154));
 }
 
 inline Fields AddKernel(Id handle) {

@@ -10,16 +10,11 @@
 
 namespace cl {
 
-#define DECLARE(name, ...) \
-  inline __VA_ARGS__ name { "cl" #name }
-
 DECLARE(GetContextInfo, Query<Id, uint32_t>);
 DECLARE(GetMemObjectInfo, Query<Id, uint32_t>);
 DECLARE(GetImageInfo, Query<Id, uint32_t>);
 DECLARE(GetSamplerInfo, Query<Id, uint32_t>);
 DECLARE(RetainEvent, Routine<Id>);
-
-#undef DECLARE
 
 inline std::string TextOf(const Bytes& answer) { return {answer.begin(), std::find(answer.begin(), answer.end(), 0)}; }
 
@@ -64,17 +59,12 @@ void Bind(cl::Routine<Id, Args...>& routine) {
   routine.address = reinterpret_cast<void*>(Forward<slot, int32_t, Args...>);
 }
 
-template <Slot slot, class... Args>
-void Bind(cl::Creator<Id, Args...>& creator) {
-  creator.address = reinterpret_cast<void*>(Forward<slot, Id, Args..., int32_t*>);
-}
-
 // The routines of api.h then go past the wrappers, so the recorder never records itself.
 inline void BindOwnCalls() {
 #define BIND(name) Bind<k##name>(cl::name);
   BIND(GetPlatformInfo) BIND(GetDeviceInfo) BIND(GetContextInfo) BIND(GetSupportedImageFormats) BIND(GetSamplerInfo);
   BIND(GetProgramInfo) BIND(GetProgramBuildInfo) BIND(GetKernelInfo) BIND(GetKernelWorkGroupInfo);
-  BIND(GetMemObjectInfo) BIND(GetImageInfo) BIND(CreateBuffer) BIND(ReleaseMemObject);
+  BIND(GetMemObjectInfo) BIND(GetImageInfo) BIND(ReleaseMemObject);
   BIND(EnqueueReadBuffer) BIND(EnqueueReadImage) BIND(EnqueueCopyBuffer) BIND(EnqueueCopyImageToBuffer) BIND(Flush);
   BIND(GetEventInfo) BIND(GetEventProfilingInfo) BIND(RetainEvent) BIND(ReleaseEvent);
 #undef BIND

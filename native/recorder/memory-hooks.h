@@ -37,7 +37,9 @@ struct MakesSubBuffer : MakesMemory {
 
 struct MakesSampler : NoHook {
   void After(Call& call, Id, void*) {
-    if (!call.status) DescribeSampler(call);
+    if (call.status) return;
+    const auto setting = [&](uint32_t query) { return cl::GetSamplerInfo.As<uint32_t>(call.made, query); };
+    call.outcome.Add("normalized", setting(0x1152)).Add("addressing", setting(0x1153)).Add("filter", setting(0x1154));
   }
 };
 

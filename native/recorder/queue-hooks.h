@@ -11,7 +11,10 @@ namespace recorder {
 struct MakesContext : NoHook {
   template <class... Args>
   void After(Call& call, Args...) {
-    if (!call.status) DescribeContext(call);
+    if (call.status) return;
+    std::vector<Fields> devices;
+    for (Id each : cl::ListOf<Id>(cl::GetContextInfo.Ask(call.made, 0x1081))) devices.push_back(DescribeDevice(each));
+    call.outcome.Add("limits", devices);
   }
 };
 
