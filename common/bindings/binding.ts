@@ -167,17 +167,15 @@ function takePictureOptions(
 function output(operands: Expression[]): OutputBinding {
   const format = takeFormat(operands);
   const units = takeWord(operands, ['stored', 'rescaled'] as const);
-  const fill = operands.find((operand) => operand.kind === 'named' && operand.name === 'fill');
-  const size = operands.filter((operand) => operand !== fill);
+  const [fill, size] = [takeNamed(operands, 'fill'), operands];
   if (size.length > 3) {
     misuse(
       `output() takes one to three sizes, not ${size.length}.`,
       'output(256) or output(width, height, depth, f32)',
     );
   }
-  const value = fill?.kind === 'named' ? fill.operand : undefined;
-  const isUnfilled = value?.kind === 'name' && value.name === 'none';
-  return { kind: 'output', size, format, units, ...(isUnfilled ? { isUnfilled } : { fill: value }) };
+  const isUnfilled = fill?.kind === 'name' && fill.name === 'none';
+  return { kind: 'output', size, format, units, ...(isUnfilled ? { isUnfilled } : { fill }) };
 }
 
 function takeNamed(operands: Expression[], name: string): Expression | undefined {

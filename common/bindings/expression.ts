@@ -54,10 +54,6 @@ class Parser {
     this.tokens = tokenize(text);
   }
 
-  whole(): Expression[] {
-    return this.sequence('');
-  }
-
   private peek(ahead = 0): Token {
     return this.tokens[Math.min(this.at + ahead, this.tokens.length - 1)]!;
   }
@@ -82,7 +78,7 @@ class Parser {
   }
 
   /** Items with commas between them, and perhaps after the last, up to `closer`; '' is the end of the text. */
-  private sequence(closer: string): Expression[] {
+  sequence(closer: string): Expression[] {
     const items: Expression[] = [];
     while (!this.take(closer)) {
       items.push(closer === ')' ? this.operand() : this.conditional());
@@ -136,9 +132,7 @@ class Parser {
     this.at += 3;
     this.descend();
     if (!type.length) return { kind: 'cast', to: type.scalar as CastType, operand: this.unary() };
-    if (!this.take('(')) return this.unary();
-    const items = this.sequence(')');
-    return items.length === 1 ? items[0]! : { kind: 'list', items };
+    return this.peek().text === '(' ? this.primary() : this.unary();
   }
 
   private primary(): Expression {
@@ -185,7 +179,7 @@ export function cachedByText<T extends object>(read: (text: string) => T): (text
 }
 
 /** Reads expressions with commas between them. */
-export const parseExpressions = cachedByText<readonly Expression[]>((text) => new Parser(text).whole());
+export const parseExpressions = cachedByText<readonly Expression[]>((text) => new Parser(text).sequence(''));
 
 export function parseExpression(text: string): Expression {
   const [first, ...others] = parseExpressions(text);

@@ -1,5 +1,7 @@
 /** Everything that is checked on every run, from the plan, the source and the device's limits. */
 import type { Finding } from '../findings/finding.js';
+import { keptIn } from '../maps.js';
+import { perObject } from '../per-object.js';
 import { highestDimension } from '../plan/infer.js';
 import { inputOf } from '../plan/plan.js';
 import { product } from '../sizes.js';
@@ -14,18 +16,14 @@ import { checkRepeats } from './repeats.js';
 import type { PlannedLaunch } from './planned-launch.js';
 
 /** A slider moves many times over one source, and the text's faults stay the same. */
-const linted = new WeakMap<KernelFacts, { overshoots: boolean; findings: Finding[] }>();
+const lintsOf = perObject((_: KernelFacts) => new Map<boolean, Finding[]>());
 
 function lint({ source, kernel, plan }: PlannedLaunch): Finding[] {
   const { width = Infinity, height = Infinity, depth = 1 } = inputOf(plan)?.memory ?? {};
   const sides = plan.takesVolume ? [width, height, depth] : [width, height];
   const extent = plan.launch.covering?.sizes ?? (highestDimension(kernel) === 0 ? [product(sides)] : sides);
   const overshoots = extent.some((size, i) => (plan.launch.global[i] ?? 1) > size);
-  let known = linted.get(kernel);
-  if (known?.overshoots !== overshoots)
-    known = { overshoots, findings: lintKernel(source, kernel.name, { overshoots }) };
-  linted.set(kernel, known);
-  return known.findings;
+  return keptIn(lintsOf(kernel), overshoots, () => lintKernel(source, kernel.name, { overshoots }));
 }
 
 export function checkBeforeLaunch(planned: PlannedLaunch): Finding[] {

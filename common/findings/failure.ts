@@ -36,6 +36,16 @@ export function unwrap<T>(outcome: Outcome<T>): T {
   return outcome.value;
 }
 
+/** For input that is refused elsewhere, or need not be understood. Any other error passes on. */
+export function unlessRefused<T>(work: () => T): T | undefined {
+  try {
+    return work();
+  } catch (thrown) {
+    if (thrown instanceof Failure) return undefined;
+    throw thrown;
+  }
+}
+
 /** For work whose failure needs no explaining. */
 export function tried<T>(work: () => T): T | undefined {
   try {

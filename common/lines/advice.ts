@@ -32,13 +32,21 @@ const MOST_ADVICE = 5;
 const REREAD = 8;
 
 const figure = (value: number): string => `${Number(value.toFixed(1))}`;
-const placeOf = ({ reach }: CountedLine, node: Expression) => reach.place(node);
+const lineOf = ({ file, line }: CountedLine) => ({ file, line });
 const costliest = <T extends { cost: number }>(all: T[]): T | undefined => all.toSorted((a, b) => b.cost - a.cost)[0];
-const wasteOf = (all: CountedAccess[]): number =>
-  sum(all.map(({ cost, use }) => cost * (1 - use.leastPerRequest / use.perRequest)));
 
-const wasteful = (line: CountedLine, space: MemoryUse['space']): CountedAccess[] =>
-  line.accesses.filter(({ use }) => use.space === space && !use.atomic && isWasteful(use));
+/** A rule about the costliest of a line's wasteful accesses to an address space. */
+const ofWaste =
+  (
+    space: MemoryUse['space'],
+    word: (worst: CountedAccess, line: CountedLine, evidence: LineEvidence) => Finding,
+  ): Rule =>
+  (line, evidence) => {
+    const all = line.accesses.filter(({ use }) => use.space === space && !use.atomic && isWasteful(use));
+    const worst = costliest(all);
+    const saves = sum(all.map(({ cost, use }) => cost * (1 - use.leastPerRequest / use.perRequest)));
+    return worst && { finding: { ...word(worst, line, evidence), ...line.reach.place(worst.access.node) }, saves };
+  };
 
 function coalescingFix({ use: { stride }, access }: CountedAccess, { lines, timed, model }: LineEvidence): string {
   const [distance, size] = [Math.abs(stride ?? 0), bytesOf(access.type) ?? WORD_BYTES];
@@ -56,22 +64,17 @@ function coalescingFix({ use: { stride }, access }: CountedAccess, { lines, time
     : 'Other accesses run along rows, so swapping the ids only moves the cost. Pass a square tile through local memory: read it by rows, wait at a barrier, and write it by rows with the local ids swapped.';
 }
 
-const uncoalesced: Rule = (line, evidence) => {
-  const all = wasteful(line, 'global');
-  const worst = costliest(all);
-  if (!worst) return undefined;
+const uncoalesced = ofWaste('global', (worst, _, evidence) => {
   const { text, access, perRequest, leastPerRequest, stride } = worst.use;
   const apart =
     stride && Math.abs(stride) > (bytesOf(worst.access.type) ?? 0)
       ? `: neighbouring work-items are ${Math.abs(stride)} bytes apart`
       : '';
-  const finding = note('access-uncoalesced', {
+  return note('access-uncoalesced', {
     message: `Each ${access} of ${text} takes ${figure(perRequest)} sectors under ${evidence.model.vendor}'s model, where ${figure(leastPerRequest)} would hold its bytes${apart}.`,
     fix: coalescingFix(worst, evidence),
-    ...placeOf(line, worst.access.node),
   });
-  return { finding, saves: wasteOf(all) };
-};
+});
 
 function paddingFix({ reach }: CountedLine, { access, use }: CountedAccess): string {
   const [root] = reach.origins(access.address).roots;
@@ -89,29 +92,19 @@ function paddingFix({ reach }: CountedLine, { access, use }: CountedAccess): str
   return `Pad its rows, so that a column runs over all the banks: declare ${spell(row.element)} ${root.name}[${root.type.length}][${padded}] on line ${reach.place({ first: root.at }).line}.`;
 }
 
-const bankConflicts: Rule = (line, { model }) => {
-  const all = wasteful(line, 'local');
-  const worst = costliest(all);
-  if (!worst) return undefined;
+const bankConflicts = ofWaste('local', (worst, line, { model }) => {
   const { text, access, perRequest, leastPerRequest } = worst.use;
-  const finding = note('bank-conflicts', {
+  return note('bank-conflicts', {
     message: `Each ${access} of ${text} takes ${figure(perRequest)} passes over ${model.vendor}'s ${model.banks} banks, where ${figure(leastPerRequest)} would do.`,
     fix: paddingFix(line, worst),
-    ...placeOf(line, worst.access.node),
   });
-  return { finding, saves: wasteOf(all) };
-};
+});
 
-const scatteredConstants: Rule = (line) => {
-  const all = wasteful(line, 'constant');
-  const worst = costliest(all);
-  if (!worst) return undefined;
-  const finding = note('constant-reads-scattered', {
-    message: `The lanes of a warp read ${worst.use.text} at ${figure(worst.use.perRequest)} different addresses, and constant memory serves one at a time.`,
-    ...placeOf(line, worst.access.node),
-  });
-  return { finding, saves: wasteOf(all) };
-};
+const scatteredConstants = ofWaste('constant', ({ use }) =>
+  note('constant-reads-scattered', {
+    message: `The lanes of a warp read ${use.text} at ${figure(use.perRequest)} different addresses, and constant memory serves one at a time.`,
+  }),
+);
 
 const collidingAtomics: Rule = (line) => {
   const worst = costliest(line.accesses.filter(({ turns }) => turns >= 4));
@@ -122,7 +115,7 @@ const collidingAtomics: Rule = (line) => {
       worst.use.space === 'global'
         ? 'Gather in private or local memory first, and let one work-item of each group add the result to global memory.'
         : 'Gather several pixels in a private variable first, or keep a copy of the counters for every few lanes.',
-    ...placeOf(line, worst.access.node),
+    ...line.reach.place(worst.access.node),
   });
   return { finding, saves: worst.cost * (1 - 1 / worst.turns) };
 };
@@ -151,16 +144,14 @@ const idleLanes: Rule = (line, evidence) => {
     const finding = note('lanes-diverge', {
       message: `On average only ${showShare(activeLanesOf(head, model.lanes)!)} of a warp's ${model.lanes} lanes are still in this loop, and the others wait for the one with most rounds.`,
       fix: 'Give a warp work of like length: a narrow work-group such as // @local 8, 8 keeps its pixels close together. Or limit the rounds, and finish the few pixels that need more in a pass of their own.',
-      file: head.file,
-      line: head.line,
+      ...lineOf(head),
     });
     return { finding, saves };
   }
   const finding = note('lanes-diverge', {
     message: `Only ${showShare(active)} of a warp's ${model.lanes} lanes run this line together, and the others wait.`,
     fix: 'Let neighbouring work-items take the same way: branch on ranges of ids and not on their remainders, compute what both ways share only once, or gather the pixels that need the work into a list for a pass of its own.',
-    file: line.file,
-    line: line.line,
+    ...lineOf(line),
   });
   return { finding, saves };
 };
@@ -175,8 +166,7 @@ const rereading: Rule = (line, { demands, timed }) => {
   const finding = note('input-reread', {
     message: `Each element of ${argument} is read ${figure(times)} times, most of all here.`,
     fix: 'If the filter is separable, make it a pass along rows and one along columns. Otherwise let each work-item compute several neighbouring pixels from the same reads, or load a tile into local memory once.',
-    file: line.file,
-    line: line.line,
+    ...lineOf(line),
   });
   const readers = [...new Set(own.map((each) => each.line))];
   return {
@@ -228,7 +218,7 @@ const slowOperation: Rule = (line, { lines, timed }) => {
   const finding = note('operation-costly', {
     message: `${line.reach.quote(worst.node)} runs ${showCount(worst.runs)} times, and makes ${showShare(share)} of the counted operations.`,
     fix: cheaperThan(worst.node, line),
-    ...placeOf(line, worst.node),
+    ...line.reach.place(worst.node),
   });
   return { finding, saves: worst.cost };
 };
@@ -254,8 +244,7 @@ function busiestLine({ lines, timed }: LineEvidence): Finding | undefined {
   return note('line-compute-bound', {
     message: `Arithmetic limits ${timed.kernel} sooner than memory, and this line has ${showShare(operations / operationsOf(lines.flatMap(({ arithmetic }) => arithmetic)))} of it: ${figure(operations / product(timed.global) / timed.launches)} operations for each work-item.`,
     fix: fixes.filter(Boolean).join(' '),
-    file: line.file,
-    line: line.line,
+    ...lineOf(line),
   });
 }
 

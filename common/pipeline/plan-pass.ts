@@ -3,7 +3,7 @@ import { isTrue } from '../bindings/arithmetic.js';
 import type { Directives } from '../bindings/directives.js';
 import type { Known } from '../bindings/formula.js';
 import { checkBeforeLaunch } from '../checks/before-launch.js';
-import type { KernelLimits } from '../checks/planned-launch.js';
+import type { PlannedLaunch } from '../checks/planned-launch.js';
 import type { DeviceInfo } from '../device.js';
 import type { Outcome } from '../findings/failure.js';
 import { hasErrors } from '../findings/finding.js';
@@ -22,7 +22,7 @@ import { markOverwritten } from '../plan/overwritten.js';
 import { planPass, type PlannedPass } from '../plan/pass.js';
 import type { PassPlan, PictureSource } from '../plan/plan.js';
 import type { PassFacts } from '../plan/resolver.js';
-import { countSlices, sliceOfFile, sliceView } from '../plan/slices.js';
+import { countSlices, sliceOf, sliceView } from '../plan/slices.js';
 import { affineOfOutput, spacingOfOutput } from '../plan/spacing.js';
 import { definitionRow, derivedRow } from '../plan/table.js';
 import { sliceCounters, takesVolume } from '../plan/third-dimension.js';
@@ -59,12 +59,8 @@ export interface Definitions {
 }
 
 /** What the build has shown. */
-export interface BuiltKernel {
-  source: Source;
-  kernel: KernelFacts;
-  compiled: KernelLimits;
+export interface BuiltKernel extends Pick<PlannedLaunch, 'source' | 'kernel' | 'compiled' | 'device'> {
   structs: Map<string, Measurements>;
-  device: DeviceInfo;
 }
 
 export function givenBindings(
@@ -105,7 +101,7 @@ export function definePass(
 }
 
 const slicesOfFiles = (files: PassOrder['files']): PassOrder['files'] =>
-  new Map([...files].map(([name, file]) => [name, file.ok ? { ...file, value: sliceOfFile(file.value) } : file]));
+  new Map([...files].map(([name, file]) => [name, file.ok ? { ...file, value: sliceOf(file.value, 0) } : file]));
 
 /** Adds what follows from a whole plan: the outputs' spacing, the halo, and the fills that can be spared. */
 function completed(plan: PassPlan, { input, spacing }: PlannedPass, facts: PassFacts, reach: Reach): PassPlan {

@@ -129,12 +129,9 @@ export function outputBuffer(size: readonly number[], element: Layout, stated: S
   const lanes = lanesOf(element);
   if (!lanes || plain.records) return plain;
   const inputElement = size.length > 1 && !stated.channels ? input?.element : undefined;
-  if (!input || !inputElement)
-    return bufferOf(
-      size,
-      formatOf(lanes, { ...stated, planar: stated.planar && size.length > 1 }, lanes.count),
-      element,
-    );
+  const inFormat = (planar: boolean | undefined, channels: number) =>
+    bufferOf(size, formatOf(lanes, { ...stated, planar }, channels), element);
+  if (!input || !inputElement) return inFormat(stated.planar && size.length > 1, lanes.count);
   // Four bytes packed into the input's uint are packed into the output's too.
   const inputSample = lanesOf(inputElement)?.sample;
   if (
@@ -148,6 +145,5 @@ export function outputBuffer(size: readonly number[], element: Layout, stated: S
   const channels = (lanes.count * pixelBytes(input.format)) / inputElement.size;
   const isWhole =
     Number.isInteger(channels) && lanes.count === lanes.room && (lanes.count === 1 || channels < lanes.count);
-  const planar = stated.planar ?? (isWhole && input.format.planar);
-  return bufferOf(size, formatOf(lanes, { ...stated, planar }, isWhole ? channels : lanes.count), element);
+  return inFormat(stated.planar ?? (isWhole && input.format.planar), isWhole ? channels : lanes.count);
 }

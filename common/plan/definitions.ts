@@ -71,13 +71,10 @@ function measureBeforeBuild({ given, files, upstream }: BeforeBuild, scope: Scop
     case 'earlier':
       return sideOf(`${name}_${side}`, side, upstream.output(binding.output), upstream);
     case 'input':
-    case 'original':
-      return sideOf(
-        `${name}_${side}`,
-        side,
-        (binding.kind === 'input' ? upstream.fed : upstream.original) ?? missingInput(),
-        upstream,
-      );
+    case 'original': {
+      const source = binding.kind === 'input' ? upstream.fed : upstream.original;
+      return sideOf(`${name}_${side}`, side, source ?? missingInput(), upstream);
+    }
     case 'value': {
       const contents = evaluateContents(binding.expression, scope);
       const [width, height] = gridSize(contents) ?? [flatten(contents).length, 1];
@@ -92,7 +89,8 @@ function measureBeforeBuild({ given, files, upstream }: BeforeBuild, scope: Scop
 }
 
 /** What an expression can use before the build: the input's size, settings, definitions and earlier results. */
-function scopeBeforeBuild(defines: Record<string, string>, known: BeforeBuild, lazy: Lazy): Scope {
+function scopeBeforeBuild(defines: Record<string, string>, known: BeforeBuild): { scope: Scope; lazy: Lazy } {
+  const lazy = new Lazy();
   const { directives, given, upstream, kernel } = known;
   const named = (name: string, text: string): Known => {
     const formula = evaluate(parseExpression(text), scope);
@@ -117,14 +115,13 @@ function scopeBeforeBuild(defines: Record<string, string>, known: BeforeBuild, l
     element: (...place) => elementTerm(upstream, ...place),
     aside: (work) => lazy.aside(work),
   };
-  return scope;
+  return { scope, lazy };
 }
 
 /** Of the pass's `// @when` line, if it has one. */
 export function conditionOf(defines: Record<string, string>, known: BeforeBuild): Known | undefined {
   const { when } = known.directives;
-  const lazy = new Lazy();
-  const scope = scopeBeforeBuild(defines, known, lazy);
+  const { scope, lazy } = scopeBeforeBuild(defines, known);
   return when && lazy.get('the condition', { line: when.line }, () => evaluate(parseExpression(when.text), scope));
 }
 
@@ -134,8 +131,7 @@ export function conditionOf(defines: Record<string, string>, known: BeforeBuild)
  */
 export function checkBeforeBuild(defines: Record<string, string>, known: BeforeBuild): void {
   const { directives } = known;
-  const lazy = new Lazy();
-  const scope = scopeBeforeBuild(defines, known, lazy);
+  const { scope, lazy } = scopeBeforeBuild(defines, known);
   const isArgument = (name: string) => directives.let.has(name) || Object.hasOwn(defines, name);
   for (const requirement of directives.require) {
     const { text, line } = requirement;
@@ -148,8 +144,7 @@ export function checkBeforeBuild(defines: Record<string, string>, known: BeforeB
 
 /** Works out the ranges that are written with expressions. One that is empty for this input makes no slider. */
 export function withRanges(defines: Record<string, string>, known: BeforeBuild): Directives {
-  const lazy = new Lazy();
-  const scope = scopeBeforeBuild(defines, known, lazy);
+  const { scope, lazy } = scopeBeforeBuild(defines, known);
   const ranged = (name: string, directive: NamedDirective): NamedDirective => {
     const { bounds, line } = directive;
     if (!bounds) return directive;
@@ -174,7 +169,9 @@ export function refuseWord(name: string, text: string, words: readonly string[])
   });
 }
 
-function checkWords({ directives, given }: BeforeBuild, isDefined: (name: string) => boolean): void {
+function checkWords({ directives, given, kernel }: BeforeBuild, defines: ReadonlyMap<string, string>): void {
+  const isDefined = (name: string) =>
+    defines.has(name) || kernel?.parameters.some((each) => each.name === name && each.type.kind !== 'pointer');
   for (const [name, { choices }] of directives.let) {
     const { text, origin } = given.get(name)!;
     const isKnown = isDefined(text) || directives.let.has(text) || isInputWord(text) || NUMBER_WORDS.has(text);
@@ -191,19 +188,14 @@ export interface Definitions {
 
 export function resolveDefinitions(stated: Record<string, string>, known: BeforeBuild): Definitions {
   const { directives, given } = known;
-  const lazy = new Lazy();
   const texts = new Map([
     ...[...directives.param].map(([name, { text }]) => [name, text] as const),
     ...Object.entries(stated),
   ]);
-  checkWords(
-    known,
-    (name) =>
-      texts.has(name) || !!known.kernel?.parameters.some((each) => each.name === name && each.type.kind !== 'pointer'),
-  );
+  checkWords(known, texts);
   const isKnown = (name: string) =>
     isInputWord(name) || NUMBER_WORDS.has(name) || given.has(name) || texts.has(name) || isOutputName(name);
-  const scope = scopeBeforeBuild(Object.fromEntries(texts), known, lazy);
+  const { scope, lazy } = scopeBeforeBuild(Object.fromEntries(texts), known);
   // Whatever is no arithmetic over known names is the compiler's to read: `float`, `convert_uchar_sat`, `0.5f`.
   const formulas = new Map<string, Known>();
   const define = (name: string, text: string): string => {

@@ -5,7 +5,8 @@ import type { Known } from '../bindings/formula.js';
 import { counted } from '../digits.js';
 import { fail } from '../findings/failure.js';
 import { fromHalf, toHalf } from '../half.js';
-import { C_NAMES, isFloatSample, leavesOf, sampleBytes, type Layout, type Sample } from './layout.js';
+import { lengthOf, type Arithmetic } from '../source/syntax/types.js';
+import { C_NAMES, isFloatSample, leavesOf, sampleBytes, sampleOf, type Layout, type Sample } from './layout.js';
 
 const FLOAT_LIMITS: Partial<Record<Sample, number>> = { f16: 65504, f32: 3.4028235677973366e38 };
 
@@ -64,6 +65,11 @@ export function numberAt(view: DataView, offset: number, sample: Sample): Value 
   let bits = 0n;
   for (let byte = sampleBytes(sample); byte--;) bits = (bits << 8n) | BigInt(view.getUint8(offset + byte));
   return sample.startsWith('u') ? bits : BigInt.asIntN(8 * sampleBytes(sample), bits);
+}
+
+export function componentsIn(bytes: Uint8Array, type: Arithmetic): Value[] {
+  const [view, sample] = [new DataView(bytes.buffer, bytes.byteOffset), sampleOf(type.scalar)];
+  return Array.from({ length: lengthOf(type) }, (_, i) => numberAt(view, i * sampleBytes(sample), sample));
 }
 
 export const bytesOfHex = (digits: string): Uint8Array =>

@@ -2,7 +2,7 @@
 import { DEFAULT_SAMPLER, parseBinding, samplerBinding, type Binding } from '../bindings/binding.js';
 import type { Directives } from '../bindings/directives.js';
 import { namesIn } from '../bindings/expression.js';
-import { Failure } from '../findings/failure.js';
+import { unlessRefused } from '../findings/failure.js';
 import type { Feed } from './upstream.js';
 import type { Origin } from '../run/report.js';
 import type { KernelFacts, Parameter } from '../source/facts.js';
@@ -31,12 +31,7 @@ export type ChosenBindings = Map<string, ChosenBinding>;
 
 /** A binding that cannot be read is reported when its own row is resolved. */
 export function peekBinding(text: string | undefined): Binding | undefined {
-  try {
-    return text ? parseBinding(text) : undefined;
-  } catch (thrown) {
-    if (thrown instanceof Failure) return undefined;
-    throw thrown;
-  }
+  return text ? unlessRefused(() => parseBinding(text)) : undefined;
 }
 
 export function statedBindings(stated: Record<string, string>, directives: Directives): ChosenBindings {

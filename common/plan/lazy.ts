@@ -1,4 +1,4 @@
-import { fail, Failure } from '../findings/failure.js';
+import { fail, Failure, unlessRefused } from '../findings/failure.js';
 import type { Finding } from '../findings/finding.js';
 
 export type FindingPlace = Pick<Finding, 'argument' | 'launch' | 'line'>;
@@ -47,10 +47,7 @@ export class Lazy {
     const outer = this.failedAside;
     const failed = (this.failedAside ??= []);
     try {
-      return work();
-    } catch (thrown) {
-      if (thrown instanceof Failure) return undefined;
-      throw thrown;
+      return unlessRefused(work);
     } finally {
       if (!outer) for (const name of failed) this.settled.delete(name);
       this.failedAside = outer;

@@ -5,18 +5,9 @@ import { perObject } from '../per-object.js';
 import type { Reach } from '../source/analysis/reach.js';
 import type { KernelFacts } from '../source/facts.js';
 import { whollyWritten, type KnownLaunch } from '../source/overwriting/overwritten.js';
-import { isInteger, lengthOf, SCALAR_BYTES, type Arithmetic } from '../source/syntax/types.js';
+import { isInteger } from '../source/syntax/types.js';
+import { componentsIn } from './encode.js';
 import { memoriesOf, memoryOf, type PassPlan } from './plan.js';
-
-function integersIn(bytes: Uint8Array, type: Arithmetic): number[] {
-  const size = SCALAR_BYTES[type.scalar];
-  return Array.from({ length: lengthOf(type) }, (_, lane) => {
-    const bits = bytes
-      .subarray(lane * size, (lane + 1) * size)
-      .reduceRight((all, byte) => (all << 8n) | BigInt(byte), 0n);
-    return Number(type.scalar.startsWith('u') ? bits : BigInt.asIntN(8 * size, bits));
-  });
-}
 
 export function knownLaunch(plan: PassPlan, { parameters }: KernelFacts, withStated: boolean): KnownLaunch {
   const { global, local, offset } = plan.launch;
@@ -27,7 +18,7 @@ export function knownLaunch(plan: PassPlan, { parameters }: KernelFacts, withSta
     const isTold = withStated || argument.origin !== 'stated';
     if (memory) known.memories[name] = { width: memory.width, height: memory.height, bytes: memory.bytes };
     else if (isTold && argument.kind === 'bytes' && 'scalar' in type && isInteger(type))
-      known.integers[name] = integersIn(argument.bytes, type);
+      known.integers[name] = componentsIn(argument.bytes, type).map(Number);
   });
   return known;
 }

@@ -2,7 +2,6 @@
 import { isFloating } from '../bindings/arithmetic.js';
 import { parseBinding, pictureIn, type Binding, type OutputBinding, type PictureBinding } from '../bindings/binding.js';
 import { MAX_LISTED } from '../bindings/contents.js';
-import type { Directives } from '../bindings/directives.js';
 import {
   evaluate,
   evaluateSize,
@@ -26,14 +25,14 @@ import {
 } from '../bindings/formula.js';
 import { numberWord } from './words.js';
 import type { DeviceInfo } from '../device.js';
-import { fail, unwrap, type Outcome } from '../findings/failure.js';
+import { fail, unwrap } from '../findings/failure.js';
 import type { LaunchField } from '../findings/finding.js';
 import type { Rescale } from '../picture.js';
-import type { Feed, Upstream } from './upstream.js';
+import type { Feed } from './upstream.js';
 import type { LaunchReport } from '../run/report.js';
 import type { CType, KernelFacts, Parameter } from '../source/facts.js';
 import { orderOf } from './buffer-format.js';
-import { knowsDepth, missingInput, refuseWord, type Definitions } from './definitions.js';
+import { knowsDepth, missingInput, refuseWord, type BeforeBuild, type Definitions } from './definitions.js';
 import { channelOf } from './channel.js';
 import { planByValue } from './by-value.js';
 import { evaluatePart, planBytes, planHex } from './exact-bytes.js';
@@ -53,9 +52,8 @@ import { NO_RESCALE, rescaleSeen } from './rescale.js';
 import { elementTypeOf, isMemory, kindOf } from './signature.js';
 import { elementTerm, measureTerm, ownSize, settingTerm, sideOf } from './terms.js';
 
-export interface PassFacts extends GroupLimits {
+export interface PassFacts extends GroupLimits, Pick<BeforeBuild, 'directives' | 'upstream' | 'files'> {
   kernel: KernelFacts;
-  directives: Directives;
   /** Of the parameters, in their order. */
   bindings: ChosenBindings;
   /** The `// @let` settings. */
@@ -71,10 +69,7 @@ export interface PassFacts extends GroupLimits {
   defines: Record<string, string>;
   definitionFormulas: Definitions['formulas'];
   device: DeviceInfo;
-  upstream: Upstream;
   feed: Feed;
-  /** The picture of each parameter that is bound to `file(…)`. */
-  files: Map<string, Outcome<PictureSource>>;
   /** By the struct's spelling. */
   structs: Map<string, Measurements>;
 }

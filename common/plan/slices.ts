@@ -46,8 +46,6 @@ export function sliceView(upstream: Upstream): SliceView {
   };
 }
 
-export const sliceOfFile = (source: PictureSource): PictureSource => sliceOf(source, 0);
-
 /** Undefined for a pass that takes no part of a volume. `input` is the picture that it works on. */
 export function countSlices(plan: PassPlan, input: PictureSource | undefined, asked: Iterable<number>) {
   const taken = memoriesOf(plan).map(({ initial }) => ('source' in initial ? initial.source.slices : undefined));

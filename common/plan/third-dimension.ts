@@ -2,7 +2,7 @@
 import type { Directives } from '../bindings/directives.js';
 import { parseExpressions, partsOf, type Expression } from '../bindings/expression.js';
 import { COMPARISONS } from '../bindings/arithmetic.js';
-import { Failure } from '../findings/failure.js';
+import { unlessRefused } from '../findings/failure.js';
 import type { LaunchRequest } from '../run/request.js';
 import { idCallFor } from '../source/analysis/indexing.js';
 import type { Reach } from '../source/analysis/reach.js';
@@ -57,14 +57,8 @@ function sizesNamedIn(expression: Expression): string[] {
     .flatMap(sizesNamedIn);
 }
 
-function parsed(text: string): readonly Expression[] {
-  try {
-    return parseExpressions(text.replace(UP_TO, '').replace(/(?<=^[1-9][\dx× ]*)[x×]/g, ','));
-  } catch (thrown) {
-    if (thrown instanceof Failure) return [];
-    throw thrown;
-  }
-}
+const parsed = (text: string): readonly Expression[] =>
+  unlessRefused(() => parseExpressions(text.replace(UP_TO, '').replace(/(?<=^[1-9][\dx× ]*)[x×]/g, ','))) ?? [];
 
 export interface Declared {
   kernel: KernelFacts;

@@ -4,7 +4,7 @@ import { hasFlag } from '../format/constants.js';
 import type { Call } from '../format/schema.js';
 import type { Range } from '../trace/footprint.js';
 import { commandsOf, precedes, type Command } from '../trace/order.js';
-import { isWhole, mapsForWriting, overlap, regionOf, useSameBytes, usesOf, type Use } from '../trace/uses.js';
+import { isWhole, mapsForWriting, overlap, regionInRoot, useSameBytes, usesOf, type Use } from '../trace/uses.js';
 import { capital, type Mention, type Telling } from './telling.js';
 
 /** Of one memory's uses that may still be running, the newest are compared with the next. */
@@ -32,16 +32,12 @@ function tellRace(telling: Telling, earlier: Use, later: Use): void {
   const [first, second] = [earlier, later].map(({ call }) => telling.describe(call)) as [string, string];
   const isOneQueue = telling.calls[earlier.call]!.queue === telling.calls[later.call]!.queue;
   const why = isOneQueue ? 'The queue is out of order' : 'They are in different queues';
-  telling.tell(
-    'warning',
-    'commands-unordered',
-    [later.call, `${name} is ${later.direction === 'read' ? 'read' : 'written'}`],
-    {
-      message: `${capital(second)} may ${later.direction} ${name} before ${first} has ${earlier.direction === 'read' ? 'read' : 'written'} it. ${why}, and no event joins them.`,
-      fix: `Take an event from ${first}, and put it into this call’s wait list. ${isOneQueue ? 'A barrier between them' : 'clFinish on the first queue'} does too; clFlush does not.`,
-      also: [[earlier.call, `${name} is ${earlier.direction === 'read' ? 'read' : 'written'}`]],
-    },
-  );
+  const done = ({ direction }: Use) => (direction === 'read' ? 'read' : 'written');
+  telling.tell('warning', 'commands-unordered', [later.call, `${name} is ${done(later)}`], {
+    message: `${capital(second)} may ${later.direction} ${name} before ${first} has ${done(earlier)} it. ${why}, and no event joins them.`,
+    fix: `Take an event from ${first}, and put it into this call’s wait list. ${isOneQueue ? 'A barrier between them' : 'clFinish on the first queue'} does too; clFlush does not.`,
+    also: [[earlier.call, `${name} is ${done(earlier)}`]],
+  });
 }
 
 export function checkRaces(telling: Telling): void {
@@ -71,16 +67,8 @@ export function checkMappings(telling: Telling): void {
   calls.forEach((call, index) => {
     const memory = call.status ? undefined : objects.memories.get(call.memory ?? 0);
     if (memory && call.name.startsWith('clEnqueueMap')) {
-      const { from, to, columns } = regionOf(call, memory, false);
       const direction = mapsForWriting(call) ? 'write' : 'read';
-      addTo(open, memory.root, {
-        call: index,
-        memory,
-        direction,
-        columns,
-        from: from + memory.offset,
-        to: to + memory.offset,
-      });
+      addTo(open, memory.root, { call: index, memory, direction, ...regionInRoot(call, memory, false) });
       return;
     }
     if (memory && maps.has(index))

@@ -187,7 +187,7 @@ function causeOf(telling: Telling, call: Call, index: number): Cause {
     usedAfterRelease(telling, call, index) ??
     badObject(telling, call, index) ??
     ownCause(telling, call, index) ??
-    memoryFull(telling, call, index, deviceOfQueue(telling.objects, call)) ??
+    memoryFull(telling.objects, call, index, deviceOfQueue(telling.objects, call)) ??
     afterFault(telling, call, index) ?? {
       message: `Its parameters${given.length ? ` (${given.map(([key, value]) => `${key} ${JSON.stringify(value)}`).join(', ')})` : ''} break no rule that Kernelscope knows.`,
       fix: `Hold them against that status in the specification of ${call.name}.`,

@@ -3,8 +3,8 @@ import { describeFormat, formatOfCodes, pixelBytes } from '../../image-formats.j
 import { showSizes } from '../../sizes.js';
 import { flagsIn, IMAGE_TYPES, MAP_READ, type MemoryFlag } from '../format/constants.js';
 import type { Call, CapturedDevice } from '../format/schema.js';
-import type { MemoryObject } from '../trace/objects.js';
-import { inPixelsOf, overlap, regionOf } from '../trace/uses.js';
+import type { MemoryObject, Objects } from '../trace/objects.js';
+import { inPixelsOf, overlap, regionInRoot, regionOf } from '../trace/uses.js';
 import type { Cause, Mention, Telling } from './telling.js';
 
 const EXCLUSIVE: MemoryFlag[][] = [
@@ -122,12 +122,12 @@ export function refusedMemory({ objects, calls }: Telling, call: Call, index: nu
   return (
     badFlags(call) ??
     (call.name.includes('Image') ? badImage(call, device) : undefined) ??
-    memoryFull({ objects }, call, index, device)
+    memoryFull(objects, call, index, device)
   );
 }
 
 export function memoryFull(
-  { objects }: Pick<Telling, 'objects'>,
+  objects: Objects,
   { status }: Call,
   index: number,
   device?: CapturedDevice,
@@ -222,13 +222,10 @@ export function refusedTransfer(telling: Telling, given: Call): Cause | undefine
       message: `The source is ${showFormat(first.image.format)}, and the target ${showFormat(second.image.format)}.`,
       fix: 'Give both one format, or convert in a kernel.',
     };
-  const [source, target] = [first, second].map((memory, i) => {
-    const { from, to } = regionOf(call, memory, i > 0);
-    return { from: from + memory.offset, to: to + memory.offset };
-  });
-  if (first.root !== second.root || !overlap(source!, target!)) return undefined;
+  const [source, target] = [regionInRoot(call, first, false), regionInRoot(call, second, true)];
+  if (first.root !== second.root || !overlap(source, target)) return undefined;
   return {
-    message: `Bytes ${source!.from} to ${source!.to - 1} are copied onto ${target!.from} to ${target!.to - 1} of the same memory.`,
+    message: `Bytes ${source.from} to ${source.to - 1} are copied onto ${target.from} to ${target.to - 1} of the same memory.`,
     fix: 'Copy through a second buffer.',
   };
 }

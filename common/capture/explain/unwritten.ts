@@ -30,59 +30,54 @@ function firstReads(footprint: Footprint, isSameMemory: (parameter: number) => b
   });
 }
 
-class Unwritten {
-  private readonly written = new Map<number, Written>();
+export function checkUnwritten(telling: Telling): void {
+  const { capture, calls, objects } = telling;
+  const writtenIn = new Map<number, Written>();
   /** By memory, a read of only the start of what a kernel has written. */
-  private readonly shortReads = new Map<number, { read: Use; unit: number; written: Use }>();
-  private readonly furthestRead = new Map<number, number>();
-  private readonly readsOf = perObject(() => new Map<string, Touch[]>());
+  const shortReads = new Map<number, { read: Use; unit: number; written: Use }>();
+  const furthestRead = new Map<number, number>();
+  const readsOf = perObject(() => new Map<string, Touch[]>());
 
-  constructor(private readonly telling: Telling) {}
-
-  check(): void {
-    const { capture, calls, objects } = this.telling;
-    const commands = commandsOf(capture);
-    const { byCall } = usesOf(capture);
-    calls.forEach((call, index) => {
-      const launch = objects.launches.get(index);
-      const uses = byCall.get(index) ?? [];
-      if (!commands.get(index)?.gates.length)
-        for (const use of uses) if (use.direction === 'read') this.checkRead(use, launch);
-      for (const use of uses) if (use.direction === 'write') this.add(use);
-      const isMapping = call.name.startsWith('clEnqueueMap') && mapsForWriting(call);
-      const given = call.status && launch ? launch.arguments.map((_, i) => memoryArgument(objects, launch, i)?.id) : [];
-      for (const id of call.status || isMapping ? [call.to, call.memory, ...given] : [])
-        this.excuse(objects.memories.get(id ?? 0), index);
-    });
-    for (const { read, unit, written } of this.shortReads.values())
-      if (this.furthestRead.get(read.memory.root) === read.to) this.tellShortRead(read, unit, written);
-  }
+  const commands = commandsOf(capture);
+  const { byCall } = usesOf(capture);
+  calls.forEach((call, index) => {
+    const launch = objects.launches.get(index);
+    const uses = byCall.get(index) ?? [];
+    if (!commands.get(index)?.gates.length)
+      for (const use of uses) if (use.direction === 'read') checkRead(use, launch);
+    for (const use of uses) if (use.direction === 'write') add(use);
+    const isMapping = call.name.startsWith('clEnqueueMap') && mapsForWriting(call);
+    const given = call.status && launch ? launch.arguments.map((_, i) => memoryArgument(objects, launch, i)?.id) : [];
+    for (const id of call.status || isMapping ? [call.to, call.memory, ...given] : [])
+      excuse(objects.memories.get(id ?? 0), index);
+  });
+  for (const { read, unit, written } of shortReads.values())
+    if (furthestRead.get(read.memory.root) === read.to) tellShortRead(read, unit, written);
 
   /** What a refused command was to write is not reported again, and the host may fill a mapping at any time. */
-  private excuse(memory: MemoryObject | undefined, call: number): void {
-    if (memory) this.add({ call, memory, direction: 'write', from: 0, to: Infinity, isVague: true });
+  function excuse(memory: MemoryObject | undefined, call: number): void {
+    if (memory) add({ call, memory, direction: 'write', from: 0, to: Infinity, isVague: true });
   }
 
-  private add(use: Use): void {
+  function add(use: Use): void {
     const { memory, argument } = use;
-    const { from = Infinity, to = 0 } = this.written.get(memory.root) ?? {};
+    const { from = Infinity, to = 0 } = writtenIn.get(memory.root) ?? {};
     // Only some of a kernel's work-items have been followed.
     const part = argument === undefined ? use : { from: memory.offset, to: memory.offset + memory.bytes };
-    this.written.set(memory.root, { from: Math.min(from, part.from), to: Math.max(to, part.to), last: use });
+    writtenIn.set(memory.root, { from: Math.min(from, part.from), to: Math.max(to, part.to), last: use });
   }
 
-  private checkRead(use: Use, launch: CapturedLaunch | undefined): void {
-    const { telling } = this;
+  function checkRead(use: Use, launch: CapturedLaunch | undefined): void {
     const { call, memory } = use;
-    const written = this.written.get(memory.root);
-    this.furthestRead.set(memory.root, Math.max(use.to, this.furthestRead.get(memory.root) ?? 0));
+    const written = writtenIn.get(memory.root);
+    furthestRead.set(memory.root, Math.max(use.to, furthestRead.get(memory.root) ?? 0));
     if (launch) {
-      this.checkLaunch(use, launch, written);
+      checkLaunch(use, launch, written);
       return;
     }
-    const isToHost = /^clEnqueue(Read|Map)/.test(telling.calls[call]!.name);
-    if (written && isToHost) this.noteShortRead(use, written.last);
-    const isForWriting = telling.calls[call]!.name.startsWith('clEnqueueMap') && mapsForWriting(telling.calls[call]!);
+    const isToHost = /^clEnqueue(Read|Map)/.test(calls[call]!.name);
+    if (written && isToHost) noteShortRead(use, written.last);
+    const isForWriting = calls[call]!.name.startsWith('clEnqueueMap') && mapsForWriting(calls[call]!);
     if (written || isForWriting || !isToHost) return;
     const name = telling.nameOf(memory);
     telling.tell('warning', 'memory-never-written', [call, `${name} is read`], {
@@ -92,12 +87,11 @@ class Unwritten {
     });
   }
 
-  private checkLaunch({ memory, argument = 0 }: Use, launch: CapturedLaunch, written: Written | undefined): void {
-    const { telling } = this;
-    const footprint = footprintOf(telling.objects, launch);
+  function checkLaunch({ memory, argument = 0 }: Use, launch: CapturedLaunch, written: Written | undefined): void {
+    const footprint = footprintOf(objects, launch);
     if (!footprint || (written && written.from <= memory.offset && written.to >= memory.offset + memory.bytes)) return;
-    const sharers = launch.arguments.map((_, i) => memoryArgument(telling.objects, launch, i)?.root === memory.root);
-    const reads = keptIn(this.readsOf(footprint), `${argument} ${sharers.join()}`, () =>
+    const sharers = launch.arguments.map((_, i) => memoryArgument(objects, launch, i)?.root === memory.root);
+    const reads = keptIn(readsOf(footprint), `${argument} ${sharers.join()}`, () =>
       firstReads(footprint, (i) => sharers[i] ?? false, argument),
     );
     const parameter = footprint.source.facts.parameters[argument]!;
@@ -137,18 +131,16 @@ class Unwritten {
     );
   }
 
-  private noteShortRead(read: Use, written: Use): void {
-    const { objects } = this.telling;
+  function noteShortRead(read: Use, written: Use): void {
     const launch = objects.launches.get(written.call);
     const parameter = launch && footprintOf(objects, launch)?.source.facts.parameters[written.argument ?? -1];
     const [got, made] = [read.to - read.from, written.to - written.from];
     if (!parameter || written.isVague || read.columns || read.from !== written.from) return;
     const unit = unitMissing(parameter, got, made);
-    if (unit && got * unit === made && got > 16) this.shortReads.set(read.memory.id, { read, unit, written });
+    if (unit && got * unit === made && got > 16) shortReads.set(read.memory.id, { read, unit, written });
   }
 
-  private tellShortRead({ call, memory, from, to }: Use, unit: number, written: Use): void {
-    const { telling } = this;
+  function tellShortRead({ call, memory, from, to }: Use, unit: number, written: Use): void {
     const [name, size] = [telling.nameOf(memory), to - from];
     telling.tell('warning', 'sized-in-elements', [call, `${name} is read`], {
       message: `${capital(telling.describe(call))} takes ${size} of the ${size * unit} bytes that the kernel has written to ${name}, and the rest is never used. ${size} is the number of its elements, and each takes ${unit} bytes.`,
@@ -157,5 +149,3 @@ class Unwritten {
     });
   }
 }
-
-export const checkUnwritten = (telling: Telling): void => new Unwritten(telling).check();

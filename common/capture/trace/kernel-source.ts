@@ -1,14 +1,13 @@
 /** Reads the source that a captured kernel was built from. Programs build without the names of parameters. */
 import { parseBuildOptions } from '../../bindings/build-options.js';
-import { Failure } from '../../findings/failure.js';
+import { unlessRefused } from '../../findings/failure.js';
 import { keptIn } from '../../maps.js';
 import { perObject } from '../../per-object.js';
-import { bytesOfHex, numberAt } from '../../plan/encode.js';
-import { sampleOf } from '../../plan/layout.js';
+import { bytesOfHex, componentsIn } from '../../plan/encode.js';
 import type { Reach } from '../../source/analysis/reach.js';
 import type { CType, KernelFacts } from '../../source/facts.js';
 import { readSource, type Source } from '../../source/read.js';
-import { bytesOf, isArithmetic, lengthOf, SCALAR_BYTES } from '../../source/syntax/types.js';
+import { bytesOf, isArithmetic } from '../../source/syntax/types.js';
 import type { Call } from '../format/schema.js';
 import type { KernelObject, Objects } from './objects.js';
 
@@ -31,15 +30,6 @@ export function optionsOf({ capture, builds }: Objects, build: Call): string {
   return [...new Set(parts)].join(' ');
 }
 
-function definesIn(options: string): Record<string, string> {
-  try {
-    return parseBuildOptions(options).defines;
-  } catch (thrown) {
-    if (thrown instanceof Failure) return {};
-    throw thrown;
-  }
-}
-
 export function sourceOf(objects: Objects, build: Call | undefined): Source | undefined {
   const { capture } = objects;
   const file = build?.source;
@@ -52,9 +42,10 @@ export function sourceOf(objects: Objects, build: Call | undefined): Source | un
     return Object.hasOwn(capture.texts, path) ? { file: path, text: capture.texts[path]! } : undefined;
   };
   const text = capture.texts[file] ?? '';
-  return keptIn(known, key, () =>
-    readSource({ text, file, defines: definesIn(options), predefined: PREDEFINED, readInclude }),
-  );
+  return keptIn(known, key, () => {
+    const defines = unlessRefused(() => parseBuildOptions(options).defines);
+    return readSource({ text, file, defines, predefined: PREDEFINED, readInclude });
+  });
 }
 
 /** Nothing for a kernel that has no source, or that the driver has read otherwise. */
@@ -73,8 +64,5 @@ export const parameterName = (source: KernelSource | undefined, index: number): 
 /** The components of a scalar or vector argument, from its bytes in hexadecimal. */
 export function numbersIn(value: string | undefined, type: CType): (number | bigint)[] | undefined {
   if (!isArithmetic(type) || value?.length !== 2 * bytesOf(type)!) return undefined;
-  const view = new DataView(bytesOfHex(value).buffer);
-  return Array.from({ length: lengthOf(type) }, (_, i) =>
-    numberAt(view, i * SCALAR_BYTES[type.scalar], sampleOf(type.scalar)),
-  );
+  return componentsIn(bytesOfHex(value), type);
 }

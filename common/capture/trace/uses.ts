@@ -47,6 +47,12 @@ export function regionOf(call: Call, memory: MemoryObject, isSecond: boolean): P
   return { from: start, to, columns: { pitch, from: left, to: left + across * unit } };
 }
 
+/** Likewise, from the start of the buffer that the memory is part of. */
+export function regionInRoot(call: Call, memory: MemoryObject, isSecond: boolean): ReturnType<typeof regionOf> {
+  const { from, to, columns } = regionOf(call, memory, isSecond);
+  return { from: from + memory.offset, to: to + memory.offset, columns };
+}
+
 /** A copy between an image and a buffer counts the buffer's part in the image's pixels. */
 export function inPixelsOf(call: Call, { memories }: Objects): Call {
   const image =
@@ -71,12 +77,7 @@ function launchUses(objects: Objects, launch: CapturedLaunch): Use[] {
     return (['read', 'write'] as const).flatMap((direction) => {
       const range = footprint?.rangeOf(argument, direction) ?? (direction === 'read' || mayHaveChanged);
       if (!range) return [];
-      return useOf(
-        launch.call,
-        memory,
-        direction,
-        range === true ? { argument, isVague: true } : { argument, ...range },
-      );
+      return useOf(launch.call, memory, direction, { argument, ...(range === true ? { isVague: true } : range) });
     });
   });
 }

@@ -8,8 +8,9 @@ import {
   type IndexedAccess,
 } from '../../source/indexing/indexed-access.js';
 import { symbolsOf, type Term } from '../../source/indexing/polynomial.js';
+import type { Question } from '../geometry/reading.js';
 import type { Geometry } from '../geometry/survey.js';
-import { highestDimension, peekBinding, type ChosenBindings } from '../infer.js';
+import { highestDimension, peekBinding } from '../infer.js';
 import { SIDES, sizeParameter } from './macros.js';
 
 interface SizeOf {
@@ -56,15 +57,7 @@ function follower(accesses: IndexedAccess[], coordinate: string): { axis: number
   return found.every(({ axis }) => axis === first!.axis) ? first : undefined;
 }
 
-export interface ClijQuestion {
-  kernel: KernelFacts;
-  bindings: ChosenBindings;
-  input?: string;
-  /** For a pass that takes a volume: how to say its depth. */
-  depth?: string;
-}
-
-export function clijGeometry({ kernel, bindings, input, depth }: ClijQuestion, accesses: IndexedAccess[]): Geometry {
+export function clijGeometry({ kernel, bindings, input, depth }: Question, accesses: IndexedAccess[]): Geometry {
   const sides = ['width', 'height', depth ?? '1'];
   const of = (name: string | undefined, isRead: boolean) =>
     accesses.filter(({ parameter, mode }) => parameter === name && (mode === 'read') === isRead);

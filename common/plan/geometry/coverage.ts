@@ -6,7 +6,7 @@ import { equal, minus, ratio, scaled, substitute, symbol, symbolsOf, times } fro
 import type { Polynomial } from '../../source/indexing/polynomial.js';
 import { peekBinding } from '../infer.js';
 import { kindOf } from '../signature.js';
-import { axesOf, sharedBound } from './axes.js';
+import { axesOf, sharedBound, type Axis } from './axes.js';
 import { doubtWalk, unclearLayout } from './doubts.js';
 import { extentsOver, shapeOf, type Extents, type Shape, type Sides } from './extents.js';
 import { readFormat, statedPixel, structFormat, usualSamples } from './formats.js';
@@ -26,14 +26,9 @@ function withStatedGlobal(survey: Survey, accesses: IndexedAccess[]): IndexedAcc
 }
 
 export function findPixel(survey: Survey, parameter: Parameter, stated: Pixel | undefined): Pixel {
-  const shrinks = [...survey.outputs.keys()].some((output) =>
-    survey
-      .accessesOf(output)
-      .flatMap(axesOf)
-      .some(
-        ({ step }) => hasSide(step) && ![WIDTH, HEIGHT].some((side) => Number.isInteger(ratio(leading(step), side))),
-      ),
-  );
+  const isShort = ({ step }: Axis) =>
+    hasSide(step) && ![WIDTH, HEIGHT].some((side) => Number.isInteger(ratio(leading(step), side)));
+  const shrinks = [...survey.outputs.keys()].some((output) => survey.accessesOf(output).flatMap(axesOf).some(isShort));
   const hints = {
     usual: usualSamples(parameter),
     channels: survey.question.picture?.channels,
@@ -120,10 +115,8 @@ function guarded(survey: Survey, extents: Extents): Extents {
 export function findExtents(survey: Survey, pictures: Parameter[]): void {
   const byOutputs = pictures.toReversed().flatMap((each) => [...covering(survey, each)]);
   const byInput = survey.input && survey.pixels.has(survey.input.name) ? [...covering(survey, survey.input)] : [];
-  survey.extents = guarded(
-    survey,
-    new Map([...guarded(survey, new Map(byOutputs)), ...guarded(survey, new Map(byInput))]),
-  );
+  const each = [byOutputs, byInput].flatMap((extents) => [...guarded(survey, new Map(extents))]);
+  survey.extents = guarded(survey, new Map(each));
   // A kernel that zooms keeps its output's size, which the rows of that output show.
   const [first] = pictures;
   const isStretched = [...survey.extents.values()].some((each) => !isPlain(each));

@@ -79,11 +79,10 @@ function surveyFlatVolume(survey: Survey): Geometry {
   const { bindings, launch } = survey.question;
   const id = globalId(0);
   const isInPlane = equal(sharedBound(survey.writes, id) ?? [], AREA);
-  const isLooped = survey.deep.accesses.some(({ offset }) =>
-    offset.some(
-      (term) => sidesIn(term) === 2 && symbolsOf([term]).some((name) => /^@\d/.test(name) && !isSplit(survey, name)),
-    ),
-  );
+  const isTurn = (name: string) =>
+    /^@\d/.test(name) && !survey.deep.splits.some(({ quotient, remainder }) => name === quotient || name === remainder);
+  const terms = survey.deep.accesses.flatMap(({ offset }) => offset);
+  const isLooped = terms.some((term) => sidesIn(term) === 2 && symbolsOf([term]).some(isTurn));
   if (!isInPlane && !isLooped) return survey.geometry;
   for (const each of survey.outputs.keys()) {
     const isPlane = !survey.accessesOf(each, survey.deep).some(crossesSlices) && !survey.isTable(each);
@@ -92,10 +91,6 @@ function surveyFlatVolume(survey: Survey): Geometry {
       survey.geometry.bindings.set(each.name, 'output(width, height)');
   }
   return { ...survey.geometry, global: launch.global.origin === 'source' ? undefined : 'width * height' };
-}
-
-function isSplit(survey: Survey, name: string): boolean {
-  return survey.deep.splits.some(({ quotient, remainder }) => name === quotient || name === remainder);
 }
 
 export function geometryOf(question: Question, reach: Reach, defines: Record<string, string>): Geometry {

@@ -34,12 +34,9 @@ export function shapePicture(survey: Survey, output: Parameter): void {
   const binding = survey.outputs.get(output)!;
   const accesses = survey.accessesOf(output);
   // A kernel that takes its input column by column writes likewise, which is no transpose.
-  const isByColumns =
-    survey.input &&
-    survey
-      .accessesOf(survey.input)
-      .flatMap(axesOf)
-      .some(({ step }) => ratio(step, HEIGHT));
+  const isByColumns = survey
+    .accessesOf(survey.input)
+    .some((each) => axesOf(each).some(({ step }) => ratio(step, HEIGHT)));
   const shape = binding.size.length || isByColumns ? undefined : shapeOver(survey, output, survey.extents);
   const isInferred = !['stated', 'source'].includes(survey.question.bindings.get(name)!.origin);
   const size = shape?.size.map((each) =>

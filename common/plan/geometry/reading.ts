@@ -1,6 +1,6 @@
 /** Restates a kernel's accesses in the sizes that its bindings give, and in samples. */
 import { parseExpressions } from '../../bindings/expression.js';
-import { Failure } from '../../findings/failure.js';
+import { unlessRefused } from '../../findings/failure.js';
 import type { LaunchReport } from '../../run/report.js';
 import type { KernelFacts, Parameter } from '../../source/facts.js';
 import {
@@ -86,13 +86,9 @@ export function sizesIn(text: string, input?: string): (Polynomial | undefined)[
     const side = ['width', 'height'].find((each) => name === each || name === `${each}(${input})`);
     return symbol(side ?? (name.includes('(') ? name : parameterValue(name)));
   };
-  try {
-    const parsed = text ? parseExpressions(text.replace(/(?<=^[1-9][\dx× ]*)[x×]/g, ',')) : [];
-    return (parsed[0]?.kind === 'list' ? parsed[0].items : parsed).map((each) => polynomialOf(each, named));
-  } catch (thrown) {
-    if (thrown instanceof Failure) return [undefined];
-    throw thrown;
-  }
+  const parsed = text ? unlessRefused(() => parseExpressions(text.replace(/(?<=^[1-9][\dx× ]*)[x×]/g, ','))) : [];
+  if (!parsed) return [undefined];
+  return (parsed[0]?.kind === 'list' ? parsed[0].items : parsed).map((each) => polynomialOf(each, named));
 }
 
 /** Whether a parameter multiplies every step through a pixel's neighbours, and some access goes within one. */
@@ -117,15 +113,10 @@ function countsChannels(name: string, accesses: IndexedAccess[]): boolean {
 }
 
 /** The open integer that the kernel uses as the number of channels. */
-export const channelCounter = ({ kernel, input }: Question, { accesses }: Indexing): string | undefined =>
-  kernel.parameters.find(
-    ({ name, type }) =>
-      isIntegerScalar(type) &&
-      countsChannels(
-        name,
-        accesses.filter(({ parameter }) => parameter === input),
-      ),
-  )?.name;
+export function channelCounter({ kernel, input }: Question, { accesses }: Indexing): string | undefined {
+  const own = accesses.filter(({ parameter }) => parameter === input);
+  return kernel.parameters.find(({ name, type }) => isIntegerScalar(type) && countsChannels(name, own))?.name;
+}
 
 /** Whether a parameter is the step of one id, beside another's that is a number. */
 function stepsRows(name: string, { accesses }: Indexing): boolean {

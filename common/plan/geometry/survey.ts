@@ -63,12 +63,10 @@ export class Survey {
     this.counts = kernel.parameters
       .filter(({ name, type }) => isIntegerScalar(type) && namesCount(name) && !/pix/i.test(name))
       .map(({ name }) => name)
-      .filter(
-        (name) =>
-          isOpen(question.bindings, name) ||
-          (question.bindings.get(name)!.origin === 'inferred' &&
-            question.bindings.get(name)!.text === 'width * height'),
-      );
+      .filter((name) => {
+        const { origin, text } = question.bindings.get(name)!;
+        return isOpen(question.bindings, name) || (origin === 'inferred' && text === 'width * height');
+      });
     const names = reading.namesOf(question, indexing);
     // A count may be of pixels, of samples or of work-items, so a comparison with it says nothing of the layout.
     const limitNames = new Map(
@@ -78,7 +76,7 @@ export class Survey {
     const inPlane = (each: Indexing) => (question.depth ? withinSlice(each) : each);
     this.general = inPlane(general);
     const first = this.input ?? [...this.outputs.keys()][0];
-    const own = first ? this.accessesOf(first, this.general) : [];
+    const own = this.accessesOf(first, this.general);
     const sizes = reading.launchNames(question, { ...this.general, accesses: own });
     reading.statedGlobal(question).forEach((size, i) => size && hasSide(size) && sizes.set(globalSize(i), size));
     this.deep = reading.withFixedSides(question, reading.launchedOver(general, sizes));
@@ -89,12 +87,8 @@ export class Survey {
   private withScalars(asked: reading.Question, indexing: Indexing): reading.Question {
     const buffers = [this.input ?? [], [...this.outputs.keys()]].flat().filter((each) => kindOf(each) === 'buffer');
     const isImageFirst = this.input && kindOf(this.input) === 'image';
-    const found = inferScalars(
-      asked.kernel,
-      indexing,
-      asked.bindings,
-      isImageFirst ? [] : buffers.map(({ name }) => name),
-    );
+    const pictures = isImageFirst ? [] : buffers.map(({ name }) => name);
+    const found = inferScalars(asked.kernel, indexing, asked.bindings, pictures);
     const counter = reading.channelCounter(asked, indexing);
     if (counter && isOpen(asked.bindings, counter)) found.set(counter, `channels(${asked.input})`);
     const bindings = new Map(asked.bindings);
@@ -105,8 +99,8 @@ export class Survey {
     return { ...asked, bindings };
   }
 
-  accessesOf({ name }: Parameter, { accesses } = this.indexing): IndexedAccess[] {
-    return accesses.filter(({ parameter }) => parameter === name);
+  accessesOf(memory: Parameter | undefined, { accesses } = this.indexing): IndexedAccess[] {
+    return accesses.filter(({ parameter }) => parameter === memory?.name);
   }
 
   get writes(): IndexedAccess[] {
@@ -122,7 +116,7 @@ export class Survey {
     const { size } = this.outputs.get(output)!;
     if (size.length || kindOf(output) === 'image') return size.length === 1;
     const own = this.accessesOf(output, this.general);
-    const reads = this.input ? this.accessesOf(this.input, this.general) : [];
+    const reads = this.accessesOf(this.input, this.general);
     const isTally = usage.accumulates || namesTally(name) || namesTable(name);
     if (isTally && own.every(({ last }) => numberOf(last) !== undefined)) return true;
     if (own.some((access) => followsPicture(access, reads, this.general.splits))) return false;
