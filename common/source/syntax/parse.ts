@@ -177,6 +177,9 @@ const GRAMMAR = { assignment: parseAssignment, statement: parseStatement };
 const seesKernel = (cursor: Cursor): boolean =>
   cursor.sees('__kernel') || (cursor.sees('kernel') && cursor.sees('void', 1));
 
+const mayResume = (cursor: Cursor): boolean =>
+  cursor.done || ['kernel', '__kernel', ';', '{'].includes(cursor.peek().text);
+
 export function parseUnit(tokens: Token[]): { unit: Unit; limit: LimitReached | undefined } {
   const cursor = new Cursor(tokens, GRAMMAR);
   let limit: LimitReached | undefined;
@@ -218,7 +221,7 @@ export function parseUnit(tokens: Token[]): { unit: Unit; limit: LimitReached | 
     });
     if (parsed) continue;
     cursor.at = Math.max(cursor.at - 1, first + 1);
-    while (!cursor.done && !['kernel', '__kernel', ';', '{'].includes(cursor.peek().text)) cursor.next();
+    while (!mayResume(cursor)) cursor.next();
     if (cursor.sees('{')) cursor.skipBrackets('{', '}');
   }
   return { unit: cursor.unit, limit };
