@@ -1,7 +1,7 @@
 /** Turns the events on a tape into steps. */
-import { bytesBoundTo } from '../plan/bound.js';
+import { bytesBoundTo, samplersOf } from '../plan/bound.js';
 import { memoryOf, type PassPlan } from '../plan/plan.js';
-import { changesOf } from '../source/analysis/accesses.js';
+import { changesOf, definitionOf } from '../source/analysis/accesses.js';
 import type { ImageUse } from '../source/analysis/reach.js';
 import type { CType, SamplerSettings } from '../source/facts.js';
 import {
@@ -18,7 +18,7 @@ import { isArithmetic, spell } from '../source/syntax/types.js';
 import type { Mark } from '../source/variants/trace/marks.js';
 import { ACCESS, MAX_VALUE_BYTES, TOUCH, wordsFor } from '../source/variants/trace/tape.js';
 import { targetsOf, type TracedKernel } from '../source/variants/trace/traced-kernel.js';
-import { LocalMemory, type SharedWrites } from './local-memory.js';
+import { LocalMemory, type Copy, type Origin, type SharedWrites } from './local-memory.js';
 import { pixelOfByte, pixelOfCoordinate, type Voxel } from './pixels.js';
 import type { SourceRange, Trace, TracedAccess, TracedLoop, TracedVariable, TraceStep, Value } from './trace.js';
 import { extentOf, indicesOf, innermostOf, readValue } from './values.js';
@@ -60,6 +60,8 @@ class Playback {
   /** The bytes that have been written, in private arrays that start without values. */
   private readonly written = new Map<Variable, Uint8Array>();
   private readonly coordinates = new Map<ImageUse, Value>();
+  /** What the asynchronous copy at hand reads, which is on the tape before what it writes. */
+  private copied: Copy['from'];
   private readonly localMemory: LocalMemory;
 
   constructor(private readonly recording: Recording) {
@@ -274,7 +276,7 @@ class Playback {
   }
 
   private touch(mark: number, bytes: DataView): void {
-    const { kernel, plan } = this.recording;
+    const { kernel } = this.recording;
     const { node, type: accessed } = kernel.accesses.get(mark & ~(ACCESS.read | ACCESS.write))!;
     this.returnTo(kernel.reach.ownerOf(node)!);
     const field = (word: number) => bytes.getUint32(4 * word, true);
@@ -292,9 +294,12 @@ class Playback {
       const marked = this.written.get(root) ?? new Uint8Array(MAX_VALUE_BYTES);
       this.written.set(root, marked.fill(1, offset, offset + held.byteLength));
     }
-    const source = mode === 'read' && !isStray ? this.localMemory.sourceOf(field(TOUCH.region), offset) : undefined;
-    const buffer = source ? kernel.roots[source.region]! : root;
-    const memory = buffer.parameter && memoryOf(plan, buffer.name)?.memory;
+    const region = field(TOUCH.region);
+    if (node.kind === 'call' && node.name.startsWith('async_'))
+      this.followCopy(mode, space, isStray ? undefined : { region, offset }, extentOf(type).size);
+    else if (mode === 'write' && !isStray) this.localMemory.overwrite(region, offset, held.byteLength);
+    const origin = mode === 'read' && !isStray ? this.localMemory.originOf(region, offset) : undefined;
+    const { name, pixel } = this.pixelAt(origin ?? { region, offset });
     this.addAccess(
       {
         mode,
@@ -303,31 +308,59 @@ class Playback {
         element: root.name + indicesOf(root.type, offset),
         ...(isReadable && { value: readValue(type, held) }),
         ...(isStray && { isStray }),
-        ...(source && { loadedFrom: buffer.name }),
+        ...(origin && { loadedFrom: name }),
       },
-      memory && pixelOfByte(memory, source?.offset ?? offset),
+      pixel,
     );
   }
 
-  /** Follows an image or a sampler up the calls that handed it on. */
-  private argumentBehind(expression: Expression | undefined): string | undefined {
-    let variable = variableOf(expression);
-    for (const { call } of this.frames.slice(0, -1).reverse())
-      if (variable?.parameter) variable = variableOf(call?.operands[variable.parameter.index]);
-    return variable?.name;
+  /** `place` is missing where the copy would leave its memory, and is held back. */
+  private followCopy(
+    mode: TracedAccess['mode'],
+    space: TracedAccess['space'],
+    place: { region: number; offset: number } | undefined,
+    elementBytes: number,
+  ): void {
+    if (place && mode === 'read' && space !== 'local') {
+      (this.copied ??= { region: place.region, offsets: [], elementBytes }).offsets.push(place.offset);
+      return;
+    }
+    const writer = { line: this.step.line, step: this.steps.length - 1 };
+    if (place && mode === 'write' && space === 'local')
+      this.localMemory.startCopy({ ...place, writer, from: this.copied });
+    this.copied = undefined;
   }
 
-  private samplerOf({ sampler, facts }: ImageUse): SamplerSettings | undefined {
-    if (!facts.sampler || 'settings' in facts.sampler) return facts.sampler?.settings;
-    const bound = this.recording.plan.arguments.find(({ name }) => name === this.argumentBehind(sampler));
-    return bound?.kind === 'sampler' ? bound.settings : undefined;
+  private pixelAt(origin: Origin): { name: string; pixel: Voxel | undefined } {
+    const { kernel, plan } = this.recording;
+    const holder = 'region' in origin ? kernel.roots[origin.region] : variableOf(kernel.handles[origin.image]);
+    const name = holder?.name ?? 'image';
+    const memory = holder?.parameter && memoryOf(plan, name)?.memory;
+    if ('region' in origin) return { name, pixel: memory && pixelOfByte(memory, origin.offset) };
+    const sampler = this.settingsOf(origin.sampler === undefined ? undefined : kernel.handles[origin.sampler]);
+    return { name, pixel: memory && pixelOfCoordinate(memory, origin.coordinate, sampler) };
+  }
+
+  /** Follows an image or a sampler up the calls that handed it on. */
+  private handedIn(handle: Expression): Expression {
+    let given = definitionOf(handle);
+    for (const { call } of this.frames.slice(0, -1).reverse()) {
+      const operand = call?.operands[variableOf(given)?.parameter?.index ?? -1];
+      if (operand) given = definitionOf(operand);
+    }
+    return given;
+  }
+
+  private settingsOf(sampler: Expression | undefined): SamplerSettings | undefined {
+    const { kernel, plan } = this.recording;
+    return sampler && kernel.reach.settingsOf(sampler, samplersOf(plan));
   }
 
   private touchImage(use: ImageUse, value: Value): void {
-    const name = this.argumentBehind(use.image) ?? 'image';
+    const name = variableOf(this.handedIn(use.image))?.name ?? 'image';
     const memory = memoryOf(this.recording.plan, name)?.memory;
     const coordinate = [this.coordinates.get(use)].flat().slice(0, 3).map(Number);
-    const sampler = this.samplerOf(use);
+    const sampler = this.settingsOf(use.sampler && this.handedIn(use.sampler));
     const pixel = memory && pixelOfCoordinate(memory, coordinate, sampler);
     const isStray = !!memory && !pixel && (!use.sampler || sampler?.addressing === 'none');
     const element = `${name}(${coordinate.join(', ')})`;

@@ -61,6 +61,10 @@ export interface TracedAccess {
   isStray?: true;
 }
 
+/** An asynchronous copy, which the whole work-group makes. */
+// eslint-disable-next-line @typescript-eslint/consistent-type-definitions -- An interface would not be a Value.
+export type GroupCopy = { line: number; step: number };
+
 export interface SourceRange {
   /** Set in a header. */
   file?: string;
@@ -92,7 +96,7 @@ export interface TraceStep extends SourceRange {
   watches?: Record<string, Value>;
   /** At a barrier: each local array and variable. */
   local?: Record<string, Value>;
-  /** In the same shape, down to whole elements: the place in the group, row by row, of the work-item that last wrote each. */
+  /** In the same shape, down to whole elements: the place in the group, row by row, of the work-item that last wrote each, or a `GroupCopy`. */
   localWriters?: Record<string, Value>;
 }
 

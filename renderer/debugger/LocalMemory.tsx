@@ -3,7 +3,7 @@ import { ChevronLeft, ChevronRight } from 'lucide-react';
 import { memo, useMemo, useState } from 'react';
 import { product } from '../../common/sizes.js';
 import { showIds, showValue } from '../../common/trace/text.js';
-import type { Trace, Value } from '../../common/trace/trace.js';
+import type { GroupCopy, Trace, Value } from '../../common/trace/trace.js';
 import { shortText } from '../../common/view/numbers.js';
 import { IconButton } from '../ui/IconButton.js';
 import { globalIdsOf } from './Group.js';
@@ -16,12 +16,12 @@ const COLUMNS = 16;
 interface Cell {
   element: string;
   value: Value;
-  writer: number | null;
+  writer: number | GroupCopy | null;
 }
 
 /** The writers have the array's shape, which tells rows from vectors. */
 function cellsOf(element: string, value: Value, writers: Value): Cell[] {
-  if (!Array.isArray(writers)) return [{ element, value, writer: writers as number | null }];
+  if (!Array.isArray(writers)) return [{ element, value, writer: writers as Cell['writer'] }];
   return writers.flatMap((each, at) => cellsOf(`${element}[${at}]`, (value as Value[])[at]!, each));
 }
 
@@ -81,6 +81,19 @@ const Grid = memo(function Grid({ trace, name, passed, value, writers, showsWrit
       );
       return found < 0 ? undefined : found;
     };
+  function describe(writer: number | GroupCopy, element: string) {
+    if (typeof writer !== 'number') {
+      const { line, step } = writer;
+      return { label: 'copy', text: `the group’s copy on line ${line}`, isOwn: false, open: () => goTo(step) };
+    }
+    const local = localIdsOf(trace, writer);
+    return {
+      label: local.join(','),
+      text: `local ${showIds(local)}`,
+      isOwn: String(local) === String(trace.localId),
+      open: () => traceWorkItem(globalIdsOf(trace, local), atItsWrite(element)),
+    };
+  }
   function show({ element, value, writer }: Cell) {
     if (writer === null)
       return (
@@ -88,18 +101,18 @@ const Grid = memo(function Grid({ trace, name, passed, value, writers, showsWrit
           ·
         </td>
       );
-    const local = localIdsOf(trace, writer);
+    const { label, text, isOwn, open } = describe(writer, element);
     const shown = shownOf(value);
     const share = typeof shown === 'number' ? (shown - low) / (high - low || 1) : 0;
     return (
       <td
         key={element}
-        className={String(local) === String(trace.localId) ? 'own' : undefined}
+        className={isOwn ? 'own' : undefined}
         style={{ background: `color-mix(in srgb, var(--accent) ${Math.round(4 + 30 * share)}%, transparent)` }}
-        title={`${element} = ${showValue(value)}, written by local ${showIds(local)}`}
-        onClick={() => traceWorkItem(globalIdsOf(trace, local), atItsWrite(element))}
+        title={`${element} = ${showValue(value)}, written by ${text}`}
+        onClick={open}
       >
-        {showsWriters ? local.join(',') : typeof shown === 'number' ? shortText(shown, 4) : showValue(shown)}
+        {showsWriters ? label : typeof shown === 'number' ? shortText(shown, 4) : showValue(shown)}
       </td>
     );
   }

@@ -142,6 +142,71 @@ test('a read from a tile has the pixel that a neighbour loaded it from, and a st
   expect(effectsOf(step)[0]).toBe('pair.b = 13.5');
 });
 
+const loadsOn = ({ steps }, line) =>
+  steps
+    .filter((step) => step.line === line)
+    .flatMap(({ accesses = [] }) => accesses.filter(({ space, mode }) => space === 'local' && mode === 'read'))
+    .map(({ loadedFrom, pixel }) => [loadedFrom, pixel]);
+
+test('a tile knows its pixels through a helper that is given two images and two samplers', async () => {
+  const source = `// @local 4, 1
+  // @arg other = input
+  constant sampler_t EDGE = CLK_ADDRESS_CLAMP_TO_EDGE, ROUND = CLK_NORMALIZED_COORDS_TRUE | CLK_ADDRESS_REPEAT;
+  void load(local uint *cell, read_only image2d_t image, sampler_t sampler, float2 at);
+  kernel void pair(read_only image2d_t src, read_only image2d_t other, write_only image2d_t dst) {
+    local uint a[4], b[4], c[4];
+    int l = get_local_id(0); int2 p = (int2)(get_global_id(0), get_global_id(1));
+    load(a + l, src, EDGE, convert_float2(p) + (float2)(2.5f, 0.5f));
+    load(b + l, other, ROUND, (convert_float2(p) + (float2)(2.5f, 1.5f)) / (float2)(8, 4));
+    c[l] = read_imageui(src, p).x;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    uint sum = a[3 - l] + b[3 - l] + c[3 - l];
+    barrier(CLK_LOCAL_MEM_FENCE);
+    c[l] = sum;
+    write_imageui(dst, p, c[l]);
+  }
+  void load(local uint *cell, read_only image2d_t image, sampler_t sampler, float2 at) {
+    *cell = read_imageui(image, sampler, at).x;
+  }`;
+  const traced = await expectSameOutputs(source, { input }, { at: [4, 2] });
+  expect(loadsOn(traced, 12)).toEqual([
+    ['src', [7, 2, 0]],
+    ['other', [1, 3, 0]],
+    ['src', [7, 2, 0]],
+  ]);
+  expect(loadsOn(traced, 15)).toEqual([[undefined, undefined]]);
+  const sampled = accessesOf(traced, 'read').filter(({ space }) => space === 'image');
+  expect(sampled.map(({ pixel }) => pixel)).toEqual([
+    [6, 2, 0],
+    [6, 3, 0],
+    [4, 2, 0],
+  ]);
+});
+
+test('cells that the group copies have their pixels, and the copy as their writer', async () => {
+  const source = `// @local 4, 1
+  kernel void cross(global const uchar *src, global uchar *dst, int width) {
+    local uchar rows[2][4], column[4];
+    int l = get_local_id(0), left = get_group_id(0) * 4, y = get_global_id(1);
+    event_t copied = async_work_group_strided_copy(column, src + left, 4, width, 0);
+    for (int r = 0; r < 2; r++) async_work_group_copy(rows[r], src + (y ^ r) * width + left, 4, copied);
+    wait_group_events(1, &copied);
+    if (l == 0) rows[0][0] = 7;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    dst[y * width + left + l] = rows[0][0] + rows[0][l] + rows[1][3 - l] + column[l + 2 & 3];
+  }`;
+  const traced = await expectSameOutputs(source, { input }, { at: [5, 2] });
+  expect(loadsOn(traced, 10)).toEqual([
+    [undefined, undefined],
+    ['src', [5, 2, 0]],
+    ['src', [6, 3, 0]],
+    ['src', [4, 3, 0]],
+  ]);
+  const { rows, column } = traced.steps.findLast(({ local }) => local).localWriters;
+  expect([rows[0][0], rows[0][1].line, rows[1][0].line, column[0].line]).toEqual([0, 6, 6, 5]);
+  expect(traced.steps[rows[1][0].step].accesses.at(-1).element).toBe('rows[1][0]');
+});
+
 test('a kernel with inline assembly is traced, with what that sets', async () => {
   const source = `kernel void moved(global const uchar *src, global uchar *dst, int width) {
     int i = get_global_id(1) * width + get_global_id(0), value;
@@ -164,7 +229,7 @@ test('a strided copy shows in local memory, and is the writer of its own pixels 
   const traced = await trace(source, { input }, { at: [2, 1] });
   expect(traced.steps.find(({ local }) => local)).toMatchObject({
     local: { cells: [1, 9, 17, 25] },
-    localWriters: { cells: [0, 0, 0, 0] },
+    localWriters: { cells: Array(4).fill({ line: 5, step: 1 }) },
   });
   expect(traced.writers.count).toBe(4);
   expect((await trace(source, { input }, { at: [3, 1] })).writers?.count ?? 0).toBe(0);

@@ -1,5 +1,5 @@
 import { addTo } from '../../maps.js';
-import type { ImageCall, Place } from '../facts.js';
+import type { ImageCall, Place, SamplerSettings } from '../facts.js';
 import { imageFunction } from '../syntax/builtins.js';
 import { samplerSettings } from '../syntax/language.js';
 import { joinTokens, placeOf } from '../syntax/tokens.js';
@@ -108,6 +108,12 @@ export class Reach {
   quote({ first, last }: Extent): string {
     const text = joinTokens(this.unit.tokens.slice(first, Math.min(last + 1, first + 60)));
     return text.length > 60 ? `${text.slice(0, 59)}…` : text;
+  }
+
+  /** `bound` has the settings of the kernel's own samplers, by name. */
+  settingsOf(sampler: Expression, bound: Record<string, SamplerSettings>): SamplerSettings | undefined {
+    const found = this.samplerOf(sampler, new Set());
+    return 'parameter' in found ? bound[found.parameter] : 'settings' in found ? found.settings : undefined;
   }
 
   origins(start: Expression): Origins {

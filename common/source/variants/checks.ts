@@ -1,12 +1,14 @@
 import type { Carrier } from '../analysis/flow.js';
 import type { Reach } from '../analysis/reach.js';
 import { descendants, type Expression, type Extent } from '../syntax/tree.js';
+import { Handles } from './handles.js';
 import type { Fault, Site } from './log.js';
 import { Rewriter } from './rewriter.js';
 
 /** An instrumented kernel in the making: its sites, and the device functions that they call. */
 export class Checks {
   readonly rewriter: Rewriter;
+  readonly handles: Handles;
   readonly sites: Site[] = [];
   /** Statements for the top of the kernel. */
   readonly opening = new Set<string>();
@@ -19,6 +21,7 @@ export class Checks {
 
   constructor(readonly reach: Reach) {
     this.rewriter = new Rewriter(reach);
+    this.handles = new Handles(this.rewriter);
     for (const { space, initializer, type } of reach.unit.variables)
       if (initializer && (space === 'constant' || type.kind === 'sampler'))
         for (const node of descendants(initializer)) this.fixed.add(node);

@@ -73,8 +73,12 @@ export const NOTE = {
   source: 10,
   sourceOffset: 11,
   sourceBytes: 12,
+  /** For the read of an image, `source` is as in `SAMPLED`, and the three words after it are its coordinates. */
+  sourceZ: 13,
   value: 14,
 };
+/** Two flags, and the numbers of the image and of the sampler plus 1, each in so many bits. */
+export const SAMPLED = { isImage: 1 << 30, isFloating: 1 << 29, bits: 14 };
 /** The entries of `ks_sites`. Above these bits is how deep the site's function can lie in the call stack. */
 export const SITE = { reads: 1, writes: 2, copies: 4, carriesData: 8, depthShift: 4 };
 
@@ -230,10 +234,12 @@ KS_LINKAGE void ks_mute(ks_state *ks) {
 export const tapeFunctions = (sites: number[], linkage: string): string =>
   `#define KS_LINKAGE ${linkage}\nconstant uint ks_sites[] = {${[...sites, 0].join(', ')}};${RECORDERS}${HOOKS}`;
 
-export function observeAccess(space: AddressSpace): string {
+/** `tilesImages` where local memory may be loaded from an image, whose state has a `loaded_z` too. */
+export function observeAccess(space: AddressSpace, tilesImages: boolean): string {
   const isWrite = `ks_sites[site] & ${SITE.writes}`;
   const offset = '(ulong)(size_t)p - base';
   const noted = `ks_sites[site] >> ${SITE.depthShift}, region, ${offset}, held, bytes, ks->local_item, ks->epoch`;
+  const depth = tilesImages ? `, ks->shared[ks->stores + ${NOTE.sourceZ}] = ks->loaded_z` : '';
   const more = {
     global: `if (ks_sites[site] & ${SITE.reads} && !(ks_sites[site] & ${SITE.copies}) && !ks->muted) {
     ks->loads += held == p ? 1 : 2;
@@ -249,7 +255,7 @@ export function observeAccess(space: AddressSpace): string {
     if (!(ks_sites[site] & ${SITE.copies})) ks->stores = ks_note(ks->shared, earlier, ${noted});
     else if (!ks->local_item) ks->copies = ks_note(ks->shared, ks->copies, ${noted});
     if (ks_sites[site] & ${SITE.carriesData} && ks->loads == 1 && ks->stores != earlier)
-      ks_trace_source(ks->shared + ks->stores, ks->loaded[0], ks->loaded[1], ks->loaded[2]);
+      ks_trace_source(ks->shared + ks->stores, ks->loaded[0], ks->loaded[1], ks->loaded[2])${depth};
   }
   if (ks_sites[site] & ${SITE.carriesData}) ks->loads = 0;`,
     private: '',

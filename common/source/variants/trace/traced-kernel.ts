@@ -3,7 +3,7 @@ import { flowOf } from '../../analysis/flow.js';
 import type { Reach } from '../../analysis/reach.js';
 import type { SamplerSettings } from '../../facts.js';
 import { parsedKernel, type Source } from '../../read.js';
-import { isExpression, type FunctionNode, type Variable } from '../../syntax/tree.js';
+import { isExpression, type Expression, type FunctionNode, type Variable } from '../../syntax/tree.js';
 import { Checks } from '../checks.js';
 import { checkImages } from '../image-checks.js';
 import type { InstrumentedKernel } from '../instrument.js';
@@ -12,7 +12,7 @@ import { FIRST_RECORD, OPENING, RECORD, runtime, SPARE_BYTES } from '../log.js';
 import { checkLoops } from '../loop-checks.js';
 import { MemoryChecks } from '../memory-checks.js';
 import { keepLoopsRolled } from '../statements.js';
-import { recordImages } from './images.js';
+import { mayTileImages, recordImages } from './images.js';
 import { hasValue, Marks, type Mark } from './marks.js';
 import { depthsOf, StepRecorder } from './steps.js';
 import { GATE, MEMBERS, observeAccess, SITE, tapeFunctions, tapeOpening } from './tape.js';
@@ -34,6 +34,8 @@ export interface TracedKernel extends InstrumentedKernel {
   accesses: Map<number, Access>;
   /** By the numbers of their regions. */
   roots: Variable[];
+  /** The images and samplers, by their numbers. */
+  handles: Expression[];
   /** Why each watch is left out, if it is. */
   watchProblems: (string | undefined)[];
 }
@@ -110,9 +112,10 @@ export function traceKernel(source: Source, kernelName: string, options: Tracing
   const checks = new Checks(reach);
   const { rewriter, sites } = checks;
   const [marks, depths] = [new Marks(checks), depthsOf(reach)];
-  const memory = new MemoryChecks(checks, observeAccess);
+  const tilesImages = mayTileImages(reach);
+  const memory = new MemoryChecks(checks, (space) => observeAccess(space, tilesImages));
   checkImages(checks, options.samplers ?? {});
-  recordImages(marks);
+  recordImages(marks, tilesImages);
   recordWatches(marks);
   restrictPrintf(rewriter);
   keepLoopsRolled(rewriter);
@@ -132,7 +135,15 @@ export function traceKernel(source: Source, kernelName: string, options: Tracing
       ...['log', 'tape', 'map'].map((name) => `global uint *ks_${name}`),
       ...sized.map(({ parameter }) => `ulong ks_bytes_${parameter?.index}`),
     ],
-    [GATE, OPENING, tapeOpening(logBytes / 4), ...aiming, ...checks.opening, ...entry].join('\n'),
+    [
+      GATE,
+      OPENING,
+      tapeOpening(logBytes / 4),
+      ...(tilesImages ? ['ks->loaded_z = 0;'] : []),
+      ...aiming,
+      ...checks.opening,
+      ...entry,
+    ].join('\n'),
   );
   for (const call of reach.calls) {
     if (!reach.unit.functions.has(call.name)) continue;
@@ -147,7 +158,7 @@ export function traceKernel(source: Source, kernelName: string, options: Tracing
 
   const { regions, roots, guarded } = memory;
   const prelude = [
-    runtime(regions.length, MEMBERS),
+    runtime(regions.length, tilesImages ? `${MEMBERS} uint loaded_z;` : MEMBERS),
     tapeFunctions(siteTable(checks, guarded, depths), rewriter.linkage),
     checks.deviceFunctions,
   ];
@@ -161,6 +172,7 @@ export function traceKernel(source: Source, kernelName: string, options: Tracing
     marks: marks.all,
     accesses: guarded,
     roots: [...roots, ...sharedVariables],
+    handles: checks.handles.origins,
     watchProblems: problems,
   };
 }
