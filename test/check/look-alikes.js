@@ -10,6 +10,7 @@ import {
   OWN,
   RGBA,
   ROWS,
+  SAMPLE,
   unguarded,
   WINDOW,
   XY,
@@ -231,6 +232,20 @@ export const LOOK_ALIKES = [
     bytes(
       'int o = min(i, 271), r = o % 4; uchar4 v = vload4(0, src + (o - r)); dst[i] = ~(as_uint(v) >> 8 * r) & 255;',
     ),
+  ],
+  [null, 'a triangle wave of the value', bytes('short saw = src[i] * 1024; dst[i] = min(abs(saw) >> 7, 255);')],
+  [
+    null,
+    'triangle waves of the position, and by a mirror',
+    bytes(
+      'short saw = (x - y) * 6000; ushort turn = src[i] * 600; dst[i] = hadd(min(abs(saw) >> 7, 255), (turn < 32768 ? turn : 65535 - turn) / 128);',
+    ),
+  ],
+  [
+    'samples-blend-with-border',
+    'a helper whose black border is only sampled inside',
+    SAMPLE + images('write_imagef(dst, p, at(src, BLACK, size / 2.1f) + at(src, SOFT, f * 0.7f));'),
+    RGBA,
   ],
   [null, 'a 16-bit sawtooth', bytes('ushort saw = src[i] * 1024; dst[i] = saw >> 8;')],
   [

@@ -19,6 +19,13 @@ kernel void k(read_only image2d_t src, write_only image2d_t dst${more && `, ${mo
 int2 p = (int2)(get_global_id(0), get_global_id(1)); float2 f = convert_float2(p), size = convert_float2(get_image_dim(src));
 ${body}\n}`;
 
+export const SAMPLE = `constant sampler_t BLACK = CLK_ADDRESS_CLAMP | CLK_FILTER_LINEAR, SOFT = CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_LINEAR;
+float4 tap(read_only image2d_t image, sampler_t s, float2 f) {
+return read_imagef(image, s, f); // here
+}
+float4 at(read_only image2d_t image, sampler_t s, float2 f) { return tap(image, s, f) / 2; }
+`;
+
 export const GROUPS = { launch: { local: '4, 4' } };
 export const RGBA = { input: 'rgba' };
 export const UNORM = { ...RGBA, bindings: { dst: 'output(unorm8)' } };

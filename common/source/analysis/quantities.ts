@@ -18,6 +18,7 @@ import {
   addressingIn,
   flowOf,
   isComputed,
+  isNegated,
   isOperation,
   isStepped,
   numberIn,
@@ -142,6 +143,47 @@ function losesNothing(flow: Flow, value: Expression, target: Arithmetic): boolea
   return holds(value, bits);
 }
 
+/** Data that is neither signed nor taken from anything gets below 0 only by wrapping around. */
+function canBeNegative(flow: Flow, value: Expression): boolean {
+  const isSigned = (part: Carrier): boolean =>
+    isOperation(part, '-') ||
+    (isComputed(part) && (isNegated(part) || (part.kind === 'step' && part.operator === '--'))) ||
+    (flow.isLoad(part) && !isUnsigned(part.type));
+  return [...flow.upstream([value])].some(isSigned);
+}
+
+/**
+ * Whether a sawtooth is mirrored where it wraps around, which makes a triangle wave of it. The magnitude of a difference
+ * of data, such as a gradient, is no sign of that.
+ */
+function isFolded(flow: Flow, value: Expression, target: Arithmetic): boolean {
+  if (flow.fromData.has(value) && canBeNegative(flow, value)) return false;
+  const half = 2 ** (8 * SCALAR_BYTES[target.scalar] - 1);
+  const isNear = (side: Expression | undefined, number: number): boolean =>
+    !!side && Math.abs((numberIn(side) ?? NaN) - number) <= 1;
+  const isPlain = (each: Carrier): boolean => flow.isCopy(each) || flow.isBuiltin(each, /^(convert(?!.*_sat)|as)_/);
+  const isScaled = (each: Carrier): boolean => isOperation(each, '>>', '/', '*') && numberIn(each.right) !== undefined;
+  const isCentred = (each: Carrier): boolean =>
+    isUnsigned(target) && isOperation(each, '-') && [each.left, each.right].some((side) => isNear(side, half));
+  const uses = (passes: (each: Carrier) => boolean): Carrier[] =>
+    [...flow.downstream([value], passes)].flatMap((each) => flow.outputsOf(each));
+  if (
+    uses((each) => isPlain(each) || isScaled(each) || isCentred(each)).some((each) => flow.isBuiltin(each, /^f?abs$/))
+  )
+    return true;
+  const [middle, direct] = [isUnsigned(target) ? half : 0, uses(isPlain)];
+  const isMirror = (each: Carrier): boolean =>
+    isOperation(each, '-')
+      ? isNear(each.left, 2 * middle)
+      : isComputed(each) && each.kind === 'unary' && ['-', '~'].includes(each.operator);
+  const mirrored = flow.downstream(direct.filter(isMirror), isPlain);
+  const folds = (each: Carrier): boolean =>
+    (isOrdering(each) && mirrored.size > 0 && [each.left, each.right].some((side) => isNear(side, middle))) ||
+    (flow.isBuiltin(each, /^(min|max)$/) && each.operands.some((side) => mirrored.has(side))) ||
+    (flow.isBuiltin(each, /^abs_diff$/) && each.operands.some((side) => isNear(side, middle)));
+  return direct.some(folds);
+}
+
 /** Whether the result is spoilt if `value` wraps around in `target`. Bytes wrap on purpose too often to tell. */
 export function isQuantity(reach: Reach, value: Expression, target: Arithmetic): boolean {
   const flow = flowOf(reach);
@@ -150,6 +192,7 @@ export function isQuantity(reach: Reach, value: Expression, target: Arithmetic):
     return false;
   const isSigned = !isUnsigned(target);
   if ((!isSigned && !flow.fromData.has(value)) || losesNothing(flow, value, target)) return false;
+  if (isFolded(flow, value, target)) return false;
 
   const top = bare(value);
   const isExact = (each: Carrier): boolean => !isScaling(each) && !isOperation(each, '|', '&', '%') && !isTest(each);

@@ -140,24 +140,35 @@ function tapCheck(checks: Checks, use: ImageUse, { addressing, normalized }: Sam
   return `\n  { ${outside(checks, use, 'black-tap', undefined, whole)} }`;
 }
 
-function readBody(checks: Checks, use: ImageUse, settings: SamplerSettings | undefined): string {
-  const { call, sampler, facts } = use;
+function readChecks(checks: Checks, use: ImageUse, settings: SamplerSettings | undefined): string {
+  const { sampler, facts } = use;
   let tests = '';
   if (facts.coordinates === 'float')
     tests = settings && typeOf(use) === 'image2d_t' ? floatCoordinateChecks(checks, use, settings) : '';
   else if (!sampler || settings?.addressing === 'none') tests = outside(checks, use, 'image-read', '0');
   if (facts.coordinates === 'float' && settings) tests += borderCheck(checks, use, settings);
   if (settings) tests += tapCheck(checks, use, settings);
+  return tests;
+}
+
+/** Of several `samplers`, the function's parameter `which` has the number of the one at hand. */
+function readBody(checks: Checks, use: ImageUse, samplers: number[], bound: Record<string, SamplerSettings>): string {
+  const { call, sampler, facts } = use;
+  const testsFor = (number: number | undefined): string =>
+    readChecks(
+      checks,
+      use,
+      number === undefined ? undefined : checks.reach.settingsOf(checks.handles.origins[number]!, bound),
+    );
+  const tests =
+    samplers.length > 1
+      ? samplers.map((number) => `if (which == ${number}) { ${testsFor(number)} }`).join('\n  ')
+      : testsFor(samplers[0]);
   const read = `${call.name}(image, ${sampler ? 'sampler, ' : ''}p)`;
   return `  ${tests}\n  return ${facts.suffix === 'f' ? `${readFunction(checks, FLOAT4)}(ks, ${read})` : read};`;
 }
 
-function settingsOf({ facts: { sampler } }: ImageUse, samplers: Record<string, SamplerSettings>) {
-  if (sampler && 'parameter' in sampler) return samplers[sampler.parameter];
-  return sampler && 'settings' in sampler ? sampler.settings : undefined;
-}
-
-export function checkImages(checks: Checks, samplers: Record<string, SamplerSettings>): void {
+export function checkImages(checks: Checks, bound: Record<string, SamplerSettings>): void {
   for (const use of checks.reach.imageUses) {
     const { call, image, sampler, facts } = use;
     const geometry = GEOMETRIES[typeOf(use)];
@@ -167,8 +178,16 @@ export function checkImages(checks: Checks, samplers: Record<string, SamplerSett
     const pixel = spell(pixelType(facts.suffix));
     const isWrite = facts.direction === 'write';
     const coordinate = `${facts.coordinates === 'float' && !isWrite ? 'float' : 'int'}${geometry.lanes} p`;
-    const parameters = [imageParameter, sampler && 'sampler_t sampler', coordinate, isWrite && `${pixel} pixel`];
-    const body = () => (isWrite ? writeBody(checks, use) : readBody(checks, use, settingsOf(use, samplers)));
+    const samplers = sampler ? checks.handles.candidatesFor(sampler) : [];
+    const which = sampler && samplers.length > 1 && checks.handles.numberAt(sampler);
+    const parameters = [
+      which && 'uint which',
+      imageParameter,
+      sampler && 'sampler_t sampler',
+      coordinate,
+      isWrite && `${pixel} pixel`,
+    ];
+    const body = () => (isWrite ? writeBody(checks, use) : readBody(checks, use, samplers, bound));
     const name = checks.declare(
       ['image', call.first],
       isWrite ? 'void' : pixel,
@@ -176,6 +195,6 @@ export function checkImages(checks: Checks, samplers: Record<string, SamplerSett
       body,
     );
     checks.rewriter.replace(call.first, name);
-    checks.rewriter.append(call.first + 1, 'ks,');
+    checks.rewriter.append(call.first + 1, which ? `ks, ${which},` : 'ks,');
   }
 }

@@ -63,11 +63,11 @@ export const truncation = ({ text, floats: [value = 0], length }: Evidence): Wor
     : 'Round down first, as in (int)floor(u) or convert_int2_rtn(p).',
 });
 
-export const minusOne = ({ text, operand, a }: Evidence): Wording => ({
-  severity: 'warning',
+export const minusOne = ({ text, operand, a, intended }: Evidence): Wording => ({
+  severity: intended ? 'note' : 'warning',
   code: 'misleading-expression',
-  message: `A comparison of vectors gives -1 for true, as ${operand} does in component ${a}, and ${text} takes that for 1.`,
-  fix: 'Negate the comparison, as in count -= a < b, or choose the values with select.',
+  message: `A comparison of vectors gives -1 for true, as ${operand} does in component ${a}, ${intended ? `so ${text} goes down where a scalar would go up` : `and ${text} takes that for 1`}.`,
+  fix: `${intended ? 'If that is not meant, negate' : 'Negate'} the comparison, as in count -= a < b, or choose the values with select.`,
 });
 
 export const belowZero = ({ text, operand, a }: Evidence): Wording => ({

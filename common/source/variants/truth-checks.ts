@@ -122,8 +122,8 @@ function wantedPositive(reach: Reach, node: Expression, counted: Set<Carrier>): 
   return stopsAtZero && first && !isUnsigned(first.type) ? [first] : [];
 }
 
-function watchTest(checks: Checks, test: Expression, use: Expression): void {
-  const site = checks.addSites(use, ['minus-one'], { operand: checks.reach.quote(test) });
+function watchTest(checks: Checks, test: Expression, use: Expression, intended = false): void {
+  const site = checks.addSites(use, ['minus-one'], { operand: checks.reach.quote(test), intended });
   watch(checks, test, 'truth', site, 'if (v) { ks_report(ks, site, i, 0, 0); break; }');
 }
 
@@ -176,6 +176,10 @@ function directionOf(
   return isRounded || isMadeOfValue(lesser) ? 'away' : undefined;
 }
 
+/** `(v + mask) ^ mask` negates. */
+const undoesMask = (flow: Flow, sum: Carrier, masks: Set<Carrier>): boolean =>
+  [...flow.downstream([sum])].some((each) => isOperation(each, '^') && (masks.has(each.left) || masks.has(each.right)));
+
 /** Comparisons that are added to other values. A count may mean to go down, but not to pass 0 unless it is turned round. */
 function checkSums(checks: Checks, tests: Set<Expression>, negative: Set<Carrier>): void {
   const { reach } = checks;
@@ -184,6 +188,7 @@ function checkSums(checks: Checks, tests: Set<Expression>, negative: Set<Carrier
     flow.isCopy(each) || flow.isBuiltin(each, /^(convert|as)_/) || (isOperation(each, '*') && negative.has(each));
   const isPartOfCount = (each: Carrier): boolean =>
     negative.has(each) || flow.isCopy(each) || isOperation(each, '+') || isStepped(each);
+  const isGiven = (each: Carrier): boolean => flow.isLoad(each) || flow.isBuiltin(each, /^get_global_id$/);
   for (const test of tests) {
     const same = flow.downstream([test], isPlain);
     const isWeighed = [...same].some((each) => isOperation(each, '*'));
@@ -196,6 +201,9 @@ function checkSums(checks: Checks, tests: Set<Expression>, negative: Set<Carrier
       const isTally = sum.kind === 'assign' && spaceOf(sum.left) === 'global';
       const isCount = isTally || parts.every((each) => isPartOfCount(each) && !flow.isLoad(each));
       const isTurned = [...flow.downstream([sum])].some((each) => isSigned(flow, each));
+      // Other data may be meant to go either way.
+      const isOther = [...flow.upstream([value], (each) => !isVectorTest(flow, each))].some(isGiven);
+      if (!direction && !isCount && isOther && !undoesMask(flow, sum, same)) watchTest(checks, test, sum, true);
       if (direction || !isCount || isTurned || isUnsigned(sum.type)) continue;
       const site = checks.addSites(sum, ['below-zero'], { operand: reach.quote(test) });
       watch(checks, sum, 'below_zero', site, 'if (v < 0) { ks_report(ks, site, v, 0, 0); break; }');

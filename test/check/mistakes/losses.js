@@ -1,5 +1,5 @@
 // Arithmetic that quietly loses its value.
-import { bytes, colours, floats, images, NEAR, RGBA, unguarded, WINDOW, XY } from '../sources.js';
+import { bytes, colours, floats, images, NEAR, RGBA, SAMPLE, unguarded, WINDOW, XY } from '../sources.js';
 
 const QUARTERS = { launch: { global: '(width + 3) / 4, height' } };
 const inFours = (body) => unguarded(`${XY} if (x == w / 4) { dst[y * w + 4 * x] = 0; return; }\n${body}`);
@@ -296,5 +296,24 @@ export const LOSSES = [
     'value-wraps-around',
     'a sum that is scaled in place',
     bytes(`«ushort¦uint» s = 0; for (int j = 0; j < 9; j++) s += ${NEAR};\ns *= 57; // here\ndst[i] = s >> 9;`),
+  ],
+  [
+    'value-wraps-around',
+    'the magnitude of a gradient',
+    bytes('«short¦int» g = (src[i] - src[0]) * 300; // here\ndst[i] = min((int)abs(g) >> 7, 255);'),
+  ],
+  [
+    'samples-blend-with-border',
+    'one of two samplers that a helper hands on',
+    SAMPLE + images('write_imagef(dst, p, at(src, «BLACK¦SOFT», f * 0.7f) + at(src, «SOFT¦BLACK», size / 2.1f));'),
+    { ...RGBA, note: true },
+  ],
+  [
+    'misleading-expression',
+    'a comparison that is added to other data',
+    colours(
+      'int4 v = convert_int4(src[i]), m = convert_int4(src[0]);\nv «+¦-»= m > 100; // here\ndst[i] = convert_uchar4_sat(v);',
+    ),
+    { ...RGBA, note: true },
   ],
 ];
