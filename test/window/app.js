@@ -45,14 +45,24 @@ export class App {
     await this.page.waitForFunction((wanted) => innerWidth === wanted, width);
   }
 
-  /** Clicks the item of the menu bar that has this command id, once it is enabled. */
+  /** Clicks the item of the menu bar that has this command id once it is enabled, and waits for the page to get it. */
   command(id) {
-    return this.electron.evaluate(async ({ Menu }, wanted) => {
+    return this.electron.evaluate(async ({ BrowserWindow, Menu }, wanted) => {
       const item = () => Menu.getApplicationMenu()?.getMenuItemById(wanted);
       for (let tries = 0; tries < 3000 && !item()?.enabled; tries++) await new Promise((next) => setTimeout(next, 20));
       if (!item()?.enabled) throw new Error(`The menu has no enabled item ${wanted}.`);
+      const [{ webContents }] = BrowserWindow.getAllWindows();
       item().click();
+      // This queues behind the command, which a key or a drop could overtake.
+      await webContents.executeJavaScript('0');
     }, id);
+  }
+
+  /** Drops whatever is unsaved. */
+  async closeAll() {
+    await this.command('file.close-all');
+    const discard = this.page.getByRole('button', { name: 'Don’t Save' });
+    if (await discard.count()) await discard.click();
   }
 
   /** The system's file dialogs cannot be driven, so this answers them from now on. */
@@ -73,16 +83,23 @@ export class App {
     await devtools.detach();
   }
 
-  /** Replaces the editor's text by pasting over it. */
-  async setSource(source) {
+  /** Replaces the editor's text by pasting over it: with `key`, after that is pressed and before any answer can come. */
+  async setSource(source, key) {
     const editor = this.page.getByRole('textbox', { name: 'Kernel source' });
     await editor.press('ControlOrMeta+A');
     // Apps that share a display share its clipboard, so the text does not go by way of that.
-    await editor.evaluate((element, text) => {
-      const clipboardData = new DataTransfer();
-      clipboardData.setData('text/plain', text);
-      element.dispatchEvent(new ClipboardEvent('paste', { clipboardData, bubbles: true, cancelable: true }));
-    }, source);
+    await editor.evaluate(
+      (element, [text, key]) => {
+        const clipboardData = new DataTransfer();
+        clipboardData.setData('text/plain', text);
+        const paste = () =>
+          element.dispatchEvent(new ClipboardEvent('paste', { clipboardData, bubbles: true, cancelable: true }));
+        if (key) addEventListener('keydown', () => setTimeout(paste), { capture: true, once: true });
+        else paste();
+      },
+      [source, key],
+    );
+    if (key) await editor.press(key);
   }
 
   /** The text in the editor, as far as it is on screen. */

@@ -19,9 +19,7 @@ const shows = (side, text) => screen.caption(side).getByText(text).waitFor();
 const rowsOf = (name) => parse(readFileSync(app.path(name)), { columns: true, cast: true });
 
 async function startWith(name, source) {
-  const unsaved = (await page.title()).startsWith('●');
-  await app.command('file.close-all');
-  if (unsaved) await button('Don’t Save').click();
+  await app.closeAll();
   await app.setSource(source);
   await app.drop(app.path(name));
   await shows('before', name);

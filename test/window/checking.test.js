@@ -49,10 +49,8 @@ test('Check marks the line and the row of a stray read, and paints its pixels', 
 
 test('Check opens a hidden panel, and keeps its verdict apart from a text that has changed meanwhile', async () => {
   await app.command('view.toggle-bottom');
-  // The check has to build this text, which leaves time for the edit.
   await app.setSource(bytewise('src[i - 2 * width]'));
-  await page.keyboard.press('F7');
-  await app.setSource(bytewise('src[i] + 1'));
+  await app.setSource(bytewise('src[i] + 1'), 'F7');
   const earlier = page.locator('[data-earlier=buffer-read-out-of-bounds]');
   await earlier.click();
   await app.until('Up to date');

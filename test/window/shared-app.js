@@ -25,9 +25,7 @@ export function shareApp(onLaunch, options) {
 /** Leaves the app with a new kernel, no settings, and a picture of INPUT_COLOUR. */
 export async function startOver(app, source) {
   const { page } = app;
-  const unsaved = (await page.title()).startsWith('●');
-  await app.command('file.close-all');
-  if (unsaved) await page.getByRole('button', { name: 'Don’t Save' }).click();
+  await app.closeAll();
   await app.drop(flatPicture(app.path('flat.npy'), INPUT_COLOUR));
   await eventually(() => app.colour('after')).toEqual(INPUT_COLOUR.map((value) => 255 - value));
   await page.getByRole('tab', { name: 'Problems' }).click();
