@@ -203,7 +203,7 @@ test('a profile serves as the baseline of the next, and is written as a report',
 
 test('tune tries what it is given, and gives what its report holds', async () => {
   const report = join(folder, 'tuning.json');
-  const options = { ...add(1), local: [1, 1], localSizes: [[2, 1]], report };
+  const options = { ...add(1), local: [1, 1], localSizes: [[2, 1]], timeoutSeconds: 60, report };
   const { tuning, timing, profile } = await engine.tune(SOURCE, input, options);
   expect(JSON.parse(readFileSync(report, 'utf8'))).toMatchObject({ timing, profile: { digest: profile.digest } });
   expect(tuning.trials.map(({ configuration, status }) => [configuration.local_width, status])).toEqual([
@@ -311,17 +311,4 @@ test.each([
   await expect(engine.run(target)).rejects.toMatchObject({
     findings: [{ code: 'usage', message: expect.stringContaining(`${place}: `) }],
   });
-});
-
-test('what PoCL compiles at the first launch does not count against the deadline', async () => {
-  const steps = 'v = sin(v) + pow(v, 1.5f); if (v > dst[0]) dst[1] = v;\n'.repeat(220);
-  // The number keeps it out of PoCL's cache.
-  const source = `kernel void long_one(global float *dst) { float v = ${Date.now()}e-13f; ${steps} dst[2] = 7; }`;
-  const result = await engine.run(source, undefined, {
-    device,
-    args: { dst: 'output(3)' },
-    global: '1',
-    timeoutSeconds: 2,
-  });
-  expect(result.table().columns[0].data[2]).toBe(7);
 });

@@ -1,10 +1,10 @@
 // A program's call that only turns a dial takes a short way, and must give what a whole job gives.
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { setTimeout } from 'node:timers/promises';
 import fc from 'fast-check';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { forkLauncher } from '../../main/engine/fork-launcher.ts';
+import { stateOf } from '../../main/files/stamp.ts';
 import { writeImage } from '../../main/images/index.ts';
 import { SEED } from '../bindings/samples.js';
 import { picture, scratchFolder, startEngine } from './engine.js';
@@ -25,7 +25,7 @@ async function call(source, options) {
 }
 
 /** A file counts as unchanged only once its times could tell of a change. */
-const settled = () => setTimeout(30);
+const settled = (...paths) => expect.poll(() => paths.every((path) => stateOf(path).isSettled)).toBe(true);
 
 test('whichever numbers change, and whatever follows from them', async () => {
   const source = `
@@ -88,7 +88,7 @@ test('a file that changes, appears or goes is noticed', async () => {
   ]) {
     await change();
     expect((await add(0)).seen.data[0]).toBe(first);
-    await settled();
+    await settled(input, join(folder, 'far/step.h'), join(folder, 'near/step.h'));
     await add(1);
     expect(await add(2)).toMatchObject({ isShort: true, seen: { data: Uint8Array.of(first + 2, first + 3) } });
   }
@@ -102,11 +102,10 @@ const WILD = `kernel void wild(global uchar *dst, float value, float at, float s
   dst[(long)at] = value;
   for (volatile float left = spins; left > 0; left--);
 }`;
-const wild = (bindings, timeoutSeconds) =>
+const wild = (bindings) =>
   call(WILD, {
     bindings: { dst: 'output(1024, 1024)', value: '9', at: '0', spins: '0', ...bindings },
     launch: { global: '1024 * 1024' },
-    timeoutSeconds,
   });
 const isAll = (value, { seen: { data } }) => data.every((each, i) => each === value + (i % 2));
 
@@ -124,9 +123,12 @@ test('a write past the end is told of, and a far one costs its call and reaches 
 });
 
 test('the short way has the deadline too', async () => {
-  await wild({}, 2);
-  expect(await wild({ spins: '1e9' }, 2)).toMatchObject({
-    isShort: true,
-    seen: { told: [{ code: 'kernel-timeout' }] },
-  });
+  await wild({});
+  vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
+  onTestFinished(() => void vi.useRealTimers());
+  const sent = calls.length;
+  const endless = wild({ spins: '1e9' });
+  await vi.waitUntil(() => calls.length > sent, { timeout: 50_000 });
+  vi.advanceTimersByTime(60_000);
+  expect(await endless).toMatchObject({ isShort: true, seen: { told: [{ code: 'kernel-timeout' }] } });
 });

@@ -5,12 +5,13 @@ import { Engine } from '../../dist/index.js';
 /** Prints how many results' pages are mapped, and the megabytes that V8 counts outside its heap, at each stage. */
 const PROGRAM = `
 import { readFileSync } from 'node:fs';
-import { setTimeout } from 'node:timers/promises';
+import { setImmediate } from 'node:timers/promises';
 import { getHeapStatistics } from 'node:v8';
 import { Engine } from 'kernelscope';
 
 async function state() {
-  for (let i = 0; i < 3; i++) await setTimeout(10, gc());
+  // A collection ends the sweep of the one before, and finalisers run in the next turn.
+  for (let i = 0; i < 4; i++) await setImmediate(gc());
   const maps = readFileSync('/proc/self/maps', 'utf8').split('\\n').filter((line) => line.includes('memfd:kernelscope'));
   return { mapped: maps.length, megabytes: getHeapStatistics().external_memory / 2 ** 20 };
 }

@@ -1,4 +1,3 @@
-import { setTimeout } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { libraryEntry } from '../../main/engine/library.ts';
 import { picture, startEngine } from '../engine/engine.js';
@@ -18,9 +17,9 @@ const builtFor = async (radius, more, job = run) =>
 
 test('a preview runs the stand-in, and the real build once its setting has come to rest', async () => {
   expect([await builtFor('2'), await builtFor('3')]).toEqual([0, 0]);
-  while ((await builtFor('3')) === 0) await setTimeout(100);
+  await expect.poll(() => builtFor('3')).toBe(3);
   expect([await builtFor('4'), await builtFor('3')]).toEqual([0, 3]);
-}, 60_000);
+});
 
 test('a program, a check and a stated definition wait for the real build', async () => {
   expect(await builtFor('5', { preview: false })).toBe(5);

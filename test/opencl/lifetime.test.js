@@ -10,6 +10,18 @@ const PRELUDE = `
   const { context } = program;
   const [kernel, buffer] = [program.createKernel('count'), await context.createBuffer('rw', 4)];`;
 
+/** `launch(1)` never ends. `begun()` waits for the device to take it up. */
+const SPIN = `
+  const source = 'kernel void spin(global volatile int *a, int stuck) { while (stuck && !*a); }';
+  const spin = (await library.Program.fromSource(source, { on: program })).createKernel('spin');
+  const launch = (stuck) => spin.setArgs(buffer, stuck).runTask();
+  const turn = () => new Promise(setImmediate);
+  async function begun() {
+    do await turn();
+    while (context.queue.waitingCommand);
+  }`;
+const END = `process.stdout.write('turning', () => process.kill(process.pid, 'SIGKILL'));`;
+
 describe('disposal', () => {
   it('lets queued work end, and refuses every later use', async () => {
     const context = await Context.create('pocl');
@@ -57,28 +69,28 @@ describe('the process', () => {
 
   it('turns its event loop while every kind of command waits behind an endless kernel', () => {
     const script = `${PRELUDE}
-      const endless = await library.Program.fromSource('kernel void spin(global volatile int *a) { while (!*a); }', { on: program });
-      endless.createKernel('spin').setArgs(buffer).runTask();
+      ${SPIN}
+      launch(1);
+      await begun();
       for (const command of [() => buffer.read(Uint8Array), () => context.queue.finish(), () => context.dispose()]) {
-        await new Promise((resolve) => setTimeout(resolve, 100));
         command();
+        await turn();
       }
-      setTimeout(() => process.stdout.write('turning', () => process.kill(process.pid, 'SIGKILL')));`;
+      ${END}`;
     expect(runScript(script).stdout).toBe('turning');
   });
 
   it('turns its event loop during a loop of quick launches, and when one of them never ends', () => {
     const script = `${PRELUDE}
-      const source = 'kernel void spin(global volatile int *a, int stuck) { while (stuck && !*a); }';
-      const spin = (await library.Program.fromSource(source, { on: program })).createKernel('spin');
-      const launch = (stuck) => spin.setArgs(buffer, stuck).runTask();
+      ${SPIN}
       for (let i = 0; i < 200; i++) await launch(0);
       for (let turns = 0; turns < 20; ) {
         const timer = setImmediate(() => turns++);
         while (timer.hasRef()) await launch(0);
       }
       launch(1);
-      setTimeout(() => process.stdout.write('turning', () => process.kill(process.pid, 'SIGKILL')), 100);`;
+      await begun();
+      ${END}`;
     expect(runScript(script).stdout).toBe('turning');
   });
 

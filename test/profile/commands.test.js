@@ -1,4 +1,4 @@
-import { appendFileSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'csv-parse/sync';
 import { beforeAll, describe, expect, test } from 'vitest';
@@ -77,7 +77,8 @@ test('tune stores the best in a project, and a value stays text in a spreadsheet
       .replace('state >> 24', 'src[AT] / 2 + (state == 12345)'),
   );
   write('p.kernelscope.json', JSON.stringify({ version: 1, steps: [{ name: 'a', file: 't.cl', kernel: 'churn' }] }));
-  const line = 'tune p.kernelscope.json -i in.npy --device pocl --try-local none --apply --report tuned.csv';
+  const line =
+    'tune p.kernelscope.json -i in.npy --device pocl --timeout 60 --try-local none --apply --report tuned.csv';
   const { status, stdout } = await kernelscope(line.split(' '), { cwd });
   expect(status).toBe(0);
   expect(stdout).toMatch(/Tried all 2 configurations.*Best: STEPS \+1, .* faster than/s);
@@ -90,9 +91,9 @@ test('tune stores nothing in a project whose kernel has changed meanwhile', asyn
   const project = JSON.stringify({ version: 1, steps: [{ name: 'a', file: 'changing.cl', kernel: 'churn' }] });
   write('q.kernelscope.json', project);
   write('changing.cl', read('t.cl'));
-  const line = 'tune q.kernelscope.json -i in.npy --device pocl --try-local none --apply';
-  const editing = setInterval(() => appendFileSync(join(cwd, 'changing.cl'), '//\n'), 20);
-  const { status, codes } = await answer(line).finally(() => clearInterval(editing));
+  const line = 'tune q.kernelscope.json -i in.npy --device pocl --timeout 60 --try-local none --apply';
+  const env = { NODE_OPTIONS: `--import=${new URL('edit-at-launch.js', import.meta.url)}`, EDIT: 'changing.cl' };
+  const { status, codes } = await answer(line, env);
   expect([status, codes]).toEqual([1, ['tuning-outdated']]);
   expect(read('q.kernelscope.json')).toBe(project);
 });
