@@ -7,9 +7,10 @@ import type { PassProfile } from '../profile/profile.js';
 import { sum } from '../profile/statistics.js';
 import { product, showSizes } from '../sizes.js';
 import { uniformityOf } from '../source/analysis/uniform.js';
-import { ancestors, bracketed, type Expression } from '../source/syntax/tree.js';
-import { bytesOf, spell, targetOf } from '../source/syntax/types.js';
+import { ancestors, bare, bracketed, type Expression } from '../source/syntax/tree.js';
+import { bytesOf, spell } from '../source/syntax/types.js';
 import { isWasteful, WORD_BYTES, type MemoryModel } from './memory-models.js';
+import { bestPadding } from './padding.js';
 import type { Demand, RooflinePoint } from './roofline.js';
 import { activeLanesOf, costOfLine, keyOf, operationsOf, type CountedLine } from './rows.js';
 
@@ -48,15 +49,20 @@ const ofWaste =
     return worst && { finding: { ...word(worst, line, evidence), ...line.reach.place(worst.access.node) }, saves };
   };
 
-function coalescingFix({ use: { stride }, access }: CountedAccess, { lines, timed, model }: LineEvidence): string {
+function wideningFix({ timed: { local } }: LineEvidence, lanes: number): string | undefined {
+  if (!local || local[0]! >= lanes) return undefined;
+  return `A work-group of ${showSizes(local)} spreads a warp over several rows. Make it ${lanes} wide, as in // @local ${lanes}, ${Math.max(1, Math.floor(product(local) / lanes))}.`;
+}
+
+function coalescingFix({ use: { stride }, access }: CountedAccess, evidence: LineEvidence): string {
   const [distance, size] = [Math.abs(stride ?? 0), bytesOf(access.type) ?? WORD_BYTES];
   if (stride === undefined)
     return 'The addresses depend on the data. Copy a small table into local memory first, or read a picture as an image, whose cache serves neighbours in 2-D.';
-  if (distance <= size && timed.local && timed.local[0]! < model.lanes)
-    return `A work-group of ${showSizes(timed.local)} spreads a warp over several rows. Make it ${model.lanes} wide, as in // @local ${model.lanes}, ${Math.max(1, Math.floor(product(timed.local) / model.lanes))}.`;
+  const widening = distance <= size && wideningFix(evidence, evidence.model.lanes);
+  if (widening) return widening;
   if (distance <= 16 * size)
     return 'Take the elements that one work-item needs with one vloadN or vstoreN, or give neighbouring work-items neighbouring elements and let each step by the global size.';
-  const others = lines
+  const others = evidence.lines
     .flatMap(({ accesses }) => accesses)
     .filter(({ use }) => use.space === 'global' && use.stride !== 0);
   return others.every(({ use }) => isWasteful(use))
@@ -76,27 +82,46 @@ const uncoalesced = ofWaste('global', (worst, _, evidence) => {
   });
 });
 
-function paddingFix({ reach }: CountedLine, { access, use }: CountedAccess): string {
-  const [root] = reach.origins(access.address).roots;
-  const row = root && targetOf(root.type);
+/** A shorter stride through a flat array is no row, but every second or fourth element. */
+const SHORTEST_ROW = 8;
+
+function bankFix({ reach }: CountedLine, worst: CountedAccess, evidence: LineEvidence): string {
+  const { access, use } = worst;
   if (use.stride === undefined)
     return 'The addresses depend on the data. Keep a copy of a small table for every few lanes, or compute its values instead.';
-  if (
-    root?.type.kind !== 'array' ||
-    row?.kind !== 'array' ||
-    !row.length ||
-    Math.abs(use.stride) % (bytesOf(row) ?? NaN) !== 0
-  )
-    return `Neighbouring work-items are ${Math.abs(use.stride)} bytes apart. Give them neighbouring elements, or pad each row to an odd number of words.`;
-  const padded = row.length + Math.ceil(WORD_BYTES / (bytesOf(row.element) ?? WORD_BYTES));
-  return `Pad its rows, so that a column runs over all the banks: declare ${spell(row.element)} ${root.name}[${root.type.length}][${padded}] on line ${reach.place({ first: root.at }).line}.`;
+  const [root] = reach.origins(access.address).roots;
+  const lengths: number[] = [];
+  let element = root?.type.kind === 'pointer' ? root.type.target : (root?.type ?? access.type);
+  for (; element.kind === 'array'; element = element.element) lengths.push(element.length ?? 0);
+  const [distance, elementBytes] = [Math.abs(use.stride), bytesOf(element) ?? WORD_BYTES];
+  const hasRows = lengths.length > 1;
+  const length = hasRows ? lengths.at(-1)! : distance / elementBytes;
+  const all = evidence.lines
+    .filter((line) => line.reach === reach)
+    .flatMap(({ accesses }) => accesses)
+    .filter((each) => root && reach.origins(each.access.address).roots.has(root));
+  const isPaddable = hasRows || (Number.isInteger(length) && length >= SHORTEST_ROW);
+  const padding = isPaddable && bestPadding(worst, all, { length, elementBytes }, evidence.model);
+  if (root && padding) {
+    const padded = length + padding.elements;
+    const sizes = [...lengths.slice(0, -1), padded].map((each) => `[${each}]`).join('');
+    const change = hasRows
+      ? `declare ${spell(element)} ${root.name}${sizes} on line ${reach.place({ first: root.at }).line}`
+      : `index ${root.name} by rows of ${padded} in place of ${length}, and enlarge it to match`;
+    return `Pad its rows, so that a column runs over more banks: ${change}. That leaves ${figure(padding.passes)}.`;
+  }
+  return (
+    (distance <= (bytesOf(access.type) ?? elementBytes) && wideningFix(evidence, evidence.model.banks)) ||
+    `Neighbouring work-items are ${distance} bytes apart. Give them neighbouring elements: in a reduction, halve the distance between partners, and for structs keep an array of each member.`
+  );
 }
 
-const bankConflicts = ofWaste('local', (worst, line, { model }) => {
+const bankConflicts = ofWaste('local', (worst, line, evidence) => {
+  const { model } = evidence;
   const { text, access, perRequest, leastPerRequest } = worst.use;
   return note('bank-conflicts', {
     message: `Each ${access} of ${text} takes ${figure(perRequest)} passes over ${model.vendor}'s ${model.banks} banks, where ${figure(leastPerRequest)} would do.`,
-    fix: paddingFix(line, worst),
+    fix: bankFix(line, worst, evidence),
   });
 });
 
@@ -201,12 +226,12 @@ function cheaperThan(node: Expression, { reach }: CountedLine): string {
     return `${native}, or look it up in a table if the operand takes few values. Tune tries -cl-fast-relaxed-math, and says how far it moves the output.`;
   }
   if (node.kind !== 'binary' && node.kind !== 'assign') return '';
-  const [divisor, isFixed] = [reach.quote(node.right), uniformityOf(node.right, reach) === 'fixed'];
+  const [divisor, sameness] = [reach.quote(node.right), uniformityOf(node.right, reach)];
   if (/^(half|float|double)/.test(spell(node.type)))
-    return isFixed
-      ? `Multiply by 1.0f / (${divisor}), worked out once.`
+    return sameness
+      ? `Multiply by 1.0f / ${node.right === bare(node.right) ? `(${divisor})` : divisor}, worked out ${sameness === 'fixed' ? 'once' : 'beforehand: it is the same for every work-item'}.`
       : 'Use native_divide where a few digits less will do, or divide once after the sum.';
-  return isFixed
+  return sameness === 'fixed'
     ? `Make ${divisor} a definition (// @param), which the compiler turns into a multiplication. To wrap an index, compare and subtract; to split one, launch in 2-D.`
     : 'Divide in floating point, or keep a running quotient and remainder.';
 }

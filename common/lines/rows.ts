@@ -27,7 +27,7 @@ export interface CountedLine extends LinePlace {
   /** The runs of its blocks by work-items and by warps, as far as the sample has them. */
   together: { lanes: number; warps: number };
   arithmetic: (Arithmetic & { node: Expression; runs: number; cost: number })[];
-  accesses: { access: Access; use: MemoryUse; turns: number; cost: number }[];
+  accesses: { access: Access; use: MemoryUse; turns: number; cost: number; examples: Tally['examples'] }[];
   images: { image: ImageUse; runs: number; cost: number }[];
 }
 
@@ -61,7 +61,7 @@ function usesOf(
   const turns = tally.turns / tally.requests;
   const cost = use.requests * COSTS.transaction * Math.max(use.perRequest, turns);
   const ways = access.mode !== 'update' ? [access.mode] : atomic ? (['write'] as const) : (['read', 'write'] as const);
-  return ways.map((way) => ({ access, use: { ...use, access: way }, turns, cost }));
+  return ways.map((way) => ({ access, use: { ...use, access: way }, turns, cost, examples: tally.examples }));
 }
 
 /** An operator counts where it stands, which in a statement of several lines is not where its left operand starts. */

@@ -5,7 +5,7 @@ import type { Access } from '../source/analysis/accesses.js';
 import type { CountedKernel } from '../source/variants/count/counted-kernel.js';
 import { REEL, STRIPES, TOTAL } from '../source/variants/count/counters.js';
 import { Lockstep } from './lockstep.js';
-import { costOf, turnsOf, type MemoryModel } from './memory-models.js';
+import { costOf, turnsOf, type MemoryModel, type Request } from './memory-models.js';
 
 /** The events that are recorded of one pass, unless that gives too few warps. */
 const EVENTS = 1 << 18;
@@ -94,6 +94,8 @@ export interface Tally {
   bytes: number;
   /** How often each distance lay between the addresses of the first two lanes. */
   strides: Map<number, number>;
+  /** A few of its requests, if they are for local memory. */
+  examples: Request[];
 }
 
 export const atomicityOf = ({ node }: Access): true | undefined =>
@@ -125,6 +127,7 @@ export function tallyTape(
         turns: 0,
         bytes,
         strides: new Map(),
+        examples: [],
       });
       tally.requests++;
       tally.lanes += count;
@@ -134,6 +137,9 @@ export function tallyTape(
       tally.taken += taken;
       tally.least += least;
       if (use.atomic) tally.turns += turnsOf(request);
+      // Ever further apart, and out of step with loops.
+      if (use.space === 'local' && tally.requests > tally.examples.length ** 3)
+        tally.examples.push({ count, bytes, lanes: request.lanes.slice(), addresses: addresses.slice(0, count) });
       const stride = (addresses[1]! - addresses[0]!) | 0;
       if (count > 1) countIn(tally.strides, stride);
     });

@@ -26,12 +26,17 @@ export function showMemory({ memory, imageAccesses }: LineRow): string {
 
 const SHORT_UNITS = { global: 'sect', local: 'pass', constant: 'addr' };
 
-/** For a narrow margin: the access that is furthest from its least. */
-export function showWorstUse({ memory, imageAccesses }: LineRow): string {
+/** For a narrow margin: in each space, the read and the write that are furthest from their least, as in `4/32 sect`. */
+export function showWorstUses({ memory, imageAccesses }: LineRow): string {
   const waste = ({ perRequest, leastPerRequest }: MemoryUse) => perRequest / leastPerRequest;
-  const [worst] = memory.toSorted((a, b) => waste(b) - waste(a) || b.perRequest - a.perRequest);
-  if (!worst) return imageAccesses ? 'image' : '';
-  return `${Number(worst.perRequest.toFixed(worst.perRequest < 10 ? 1 : 0))} ${SHORT_UNITS[worst.space]}`;
+  const ranked = memory.toSorted((a, b) => waste(b) - waste(a) || b.perRequest - a.perRequest);
+  const texts = Object.entries(SHORT_UNITS).flatMap(([space, unit]) => {
+    const figures = ['read', 'write']
+      .flatMap((access) => ranked.find((use) => use.space === space && use.access === access) ?? [])
+      .map(({ perRequest }) => Number(perRequest.toFixed(perRequest < 10 ? 1 : 0)));
+    return figures.length ? `${[...new Set(figures)].join('/')} ${unit}` : [];
+  });
+  return [...texts, ...(imageAccesses ? ['image'] : [])].join(', ');
 }
 
 /** All that is known of a line, one fact under another. */

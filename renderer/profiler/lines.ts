@@ -1,7 +1,7 @@
 /** Carries a profile by line into the editor's margin and over the picture, for as long as it is of the work as it stands. */
 import { COST_OPACITY, costPaths, FEW_LANES } from '../../common/charts/line-charts.js';
 import { isWasteful } from '../../common/lines/memory-models.js';
-import { showCounting, showDetails, showWorstUse } from '../../common/lines/tables.js';
+import { showCounting, showDetails, showWorstUses } from '../../common/lines/tables.js';
 import { keptIn } from '../../common/maps.js';
 import { showCount, showShare } from '../../common/profile/figures.js';
 import type { CountedPass, LinePlace, LineRow } from '../../common/profile/lines.js';
@@ -55,7 +55,7 @@ const marginRowOf = (row: LineRow): MarginRow => ({
       text: row.activeLanes === undefined ? '' : showShare(row.activeLanes),
       stands: (row.activeLanes ?? 1) < FEW_LANES,
     },
-    { text: showWorstUse(row), stands: row.memory.some(isWasteful) },
+    { text: showWorstUses(row), stands: row.memory.some(isWasteful) },
   ],
   details: showDetails(row),
 });

@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { showWorstUses } from '../../common/lines/tables.ts';
 import { htmlReport } from '../../main/export/report/html.ts';
 import { libraryEntry } from '../../main/engine/library.ts';
 import { picture, scratchFolder, startEngine } from '../engine/engine.js';
@@ -122,6 +123,22 @@ kernel void accesses(global const float *src, global float *dst, global uint *ta
     expect(adviceAt('atomic').code).toBe('atomics-collide');
     expect(['row', 'wide', 'shared', 'broadcast'].map(adviceAt).filter(Boolean)).toEqual([]);
   });
+});
+
+test('the padding that is advised suits the work-group, and leaves what it says', async () => {
+  const tiled = (declared, at) => `// @local 16, 16
+kernel void turn${SIGNATURE} {
+  local float tile${declared};
+  int i = get_local_id(0), j = get_local_id(1), at = get_global_id(1) * width + get_global_id(0);
+  tile${at('j', 'i')} = src[at];
+  barrier(CLK_LOCAL_MEM_FENCE);
+  dst[at] = tile${at('i', 'j')}; // column
+}`;
+  const flat = await count(tiled('[256]', (row, column) => `[${row} * 16 + ${column}]`));
+  expect(flat.adviceAt('column').fix).toMatch(/rows of 18 in place of 16.* leaves 1\.$/);
+  const padded = await count(tiled('[16][18]', (row, column) => `[${row}][${column}]`));
+  expect(showWorstUses(flat.at('column'))).toBe('4 sect, 8 pass');
+  expect(showWorstUses(padded.at('column'))).toBe('4 sect, 1 pass');
 });
 
 describe('a kernel that is bound by arithmetic', async () => {
