@@ -19,6 +19,8 @@ import type { Summary } from './statistics.js';
 export interface MeasureOptions {
   /** The longest that it samples. */
   seconds: number;
+  /** Past this, a slow launch does without its three samples. */
+  mostSeconds?: number;
   /** Also the transfers, the copy speed, the kernels' resources and advice. */
   full?: boolean;
   previews?: boolean;

@@ -95,8 +95,7 @@ class SpaceBuilder {
     const axis: Axis = { name, step: index, kind: 'options', values: [...new Set([NO_OPTIONS, start, ...fresh])] };
     this.axes.push(axis);
     const names = passes.map((pass) => pass.name);
-    // Its few trials need less of the budget than a search does.
-    return { axes: [axis], passes: names, ms: sum(names.map((each) => this.msOf(each))) / 8, allows: () => true };
+    return { axes: [axis], passes: names, ms: sum(names.map((each) => this.msOf(each))), allows: () => true };
   }
 
   msOf(pass: string): number {

@@ -63,7 +63,7 @@ export function trialsTable(tuning: TuneResult, shown = ranked(tuning)): TextTab
     rows: shown.map((trial) => {
       const { configuration, kernelMs } = trial;
       const times = kernelMs
-        ? [showMs(kernelMs.median), showShare(kernelMs.spread), speedOf(kernelMs.median)]
+        ? [showMs(kernelMs.median), kernelMs.count > 1 ? showShare(kernelMs.spread) : '', speedOf(kernelMs.median)]
         : ['', '', ''];
       const figures = tellsDifference ? [...times, differenceOf(trial)] : times;
       if (isWide)
@@ -96,6 +96,10 @@ export function showBest(tuning: TuneResult): string {
   const isPassedOver = trials.some(({ passedOver }) => passedOver);
   if (!best) return `None is ${isPassedOver ? 'shown to be ' : ''}faster than the start, at ${time}.`;
   const moved = difference ? ` Its output differs by up to ${shortText(difference, 2)}.` : '';
+  const doubt =
+    Math.min(kernelMs!.count, trials[0]!.kernelMs!.count) < 2
+      ? ' That rests on a single launch: give it a larger budget.'
+      : '';
   const gain = change.verdict === 'faster' ? `${showChange(change.ratio)} than` : 'within noise of';
-  return `Best: ${showChanges(tuning, configuration)}, at ${time}, ${gain} the start's ${showMs(change.baselineMs)}.${moved}`;
+  return `Best: ${showChanges(tuning, configuration)}, at ${time}, ${gain} the start's ${showMs(change.baselineMs)}.${doubt}${moved}`;
 }

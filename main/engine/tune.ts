@@ -26,6 +26,8 @@ import { Measurer, studyOf, type Supervision } from './measurer.js';
 export type TuneProgress = (soFar: TuneResult) => void;
 
 const TRIAL_SECONDS = 0.2;
+/** Of the budget, for sampling one configuration, however slow. */
+const TRIAL_SHARE = 1 / 12;
 /** A configuration whose quickest sample is this many times the best median gets no more samples. */
 const HOPELESS = 1.5;
 /** The fastest of many noisy times is likely a lucky one, so the leaders are timed again, in turn with the start. */
@@ -34,6 +36,8 @@ const [FINALISTS, FINAL_ROUNDS] = [3, 2];
 const MOST_HEATS = 3;
 /** The share of the budget that is kept for that, by how long a trial takes. */
 const FINAL_SHARE = { least: 0.1, most: 0.3 };
+/** The most of the search's time that is kept for build options. */
+const OPTIONS_SHARE = 0.4;
 /** A trial on a busy machine is not to be taken for a hang. */
 const LEAST_DEADLINE_SECONDS = 5;
 /** Windows halts after five resets of a GPU within a minute. */
@@ -47,6 +51,8 @@ interface StartingRun {
   /** By `performance.now()`. */
   at: number;
 }
+
+const isOfOptions = ({ axes }: Block): boolean => axes[0]!.kind === 'options';
 
 class Tuner {
   private readonly space: Space;
@@ -82,20 +88,25 @@ class Tuner {
     const { blocks, start } = this.space;
     if (!this.searches.some(({ size }) => size)) return undefined;
     const before = this.seconds;
-    let leader = await this.attempt(start, { untilSeconds: Infinity });
+    let leader = await this.tryStart(start);
     if (leader?.status !== 'ok') return this.refuseStart(leader);
     this.keep(leader);
     const finalShare = ((FINALISTS + 2) * FINAL_ROUNDS * (this.seconds - before)) / this.budgetSeconds;
     const searchSeconds =
       (1 - Math.min(Math.max(finalShare, FINAL_SHARE.least), FINAL_SHARE.most)) * this.budgetSeconds;
 
+    // Build options come last, and are few, but on arithmetic they gain most. The first run tells what a trial takes.
+    const optionTrials = sum(blocks.filter(isOfOptions).map(({ axes }) => axes[0]!.values.length - 1));
+    const forOptions = Math.min(optionTrials * before, (searchSeconds - this.seconds) * OPTIONS_SHARE);
+
     const unfinished = new Set(blocks);
     // First each gets a share of the time that goes with its own, and then whatever is left.
     for (const isShared of [true, false]) {
       for (const [i, block] of blocks.entries()) {
         if (!unfinished.has(block)) continue;
-        const left = searchSeconds - this.seconds;
-        const share = (isShared && block.ms / sum(blocks.slice(i).map(({ ms }) => ms))) || 1;
+        const alike = blocks.slice(i).filter((each) => isOfOptions(each) === isOfOptions(block));
+        const left = searchSeconds - this.seconds - (isShared && !isOfOptions(block) ? forOptions : 0);
+        const share = (isShared && block.ms / sum(alike.map(({ ms }) => ms))) || 1;
         const searched = await this.searchBlock(block, this.searches[i]!, leader, this.seconds + share * left);
         leader = searched.leader;
         if (!searched.isCut) unfinished.delete(block);
@@ -108,6 +119,24 @@ class Tuner {
 
   private get seconds(): number {
     return (performance.now() - this.start.at) / 1000;
+  }
+
+  /** It runs again to show that it repeats its result, unless that would break the budget. */
+  private async tryStart(configuration: Configuration): Promise<Trial | undefined> {
+    const times = this.start.measurement.times!;
+    const launches = 1 + times.sampling.warmUps + times.samples.length;
+    if (this.seconds + (launches * times.kernelMs.median) / 1000 <= this.budgetSeconds)
+      return this.attempt(configuration, { untilSeconds: Infinity });
+    const trial: Trial = {
+      configuration,
+      status: 'ok',
+      kernelMs: times.kernelMs,
+      difference: 0,
+      atSeconds: this.seconds,
+    };
+    this.times.set(trial, times);
+    this.isSpent = true;
+    return trial;
   }
 
   private refuseStart(trial: Trial | undefined): never {
@@ -138,10 +167,9 @@ class Tuner {
         continue;
       }
       search.record(point, costOf(trial));
-      const isAhead =
-        block.axes[0]!.kind === 'options'
-          ? trial.kernelMs && winnerOf(this.space.axes, [leader, trial]) === trial
-          : costOf(trial) < costOf(leader);
+      const isAhead = isOfOptions(block)
+        ? trial.kernelMs && winnerOf(this.space.axes, [leader, trial]) === trial
+        : costOf(trial) < costOf(leader);
       if (isAhead) leader = trial;
       this.keep(trial);
     }
@@ -201,7 +229,12 @@ class Tuner {
     const timesAnyway = !haveSameOptions(this.space.axes, configuration, this.space.start);
     const measuring = measurer.measure(
       { ...withConfiguration(request, this.space.axes, configuration), timeoutSeconds },
-      { seconds: TRIAL_SECONDS, giveUpAboveMs, reference: { ...start.reference, timesAnyway } },
+      {
+        seconds: TRIAL_SECONDS,
+        mostSeconds: TRIAL_SHARE * this.budgetSeconds,
+        giveUpAboveMs,
+        reference: { ...start.reference, timesAnyway },
+      },
     );
     const giveUp = () => {
       this.isSpent = true;
@@ -269,7 +302,8 @@ export async function tune(
 ): Promise<Study> {
   const at = performance.now();
   using measurer = new Measurer(supervision);
-  const report = await measurer.measure(request, { seconds: TRIAL_SECONDS / 4 });
+  const mostSeconds = TRIAL_SHARE * (options.budgetSeconds ?? DEFAULT_BUDGET_SECONDS);
+  const report = await measurer.measure(request, { seconds: TRIAL_SECONDS / 4, mostSeconds });
   const { findings, measurement } = report;
   const study = studyOf(request, report);
   if (!measurement) return study;

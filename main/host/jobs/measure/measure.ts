@@ -58,8 +58,8 @@ async function compared(
   return { difference: largestOf(differences), mismatch: largestOf(mismatches.filter(({ size }) => size > 0)) };
 }
 
-async function timePasses(rounds: Rounds, { seconds, giveUpAboveMs }: MeasureOptions): Promise<Times> {
-  const { rounds: sampled, warmUps, settled, periods } = await rounds.sample(seconds, giveUpAboveMs);
+async function timePasses(rounds: Rounds, options: MeasureOptions): Promise<Times> {
+  const { rounds: sampled, warmUps, settled, periods } = await rounds.sample(options.seconds, options);
   const { clockScale } = rounds;
   const passes = rounds.replays.map(({ pass: { reporter, plan } }, i) => {
     const samples = sampled.map((round) => round[i]! * clockScale);

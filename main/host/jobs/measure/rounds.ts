@@ -89,29 +89,41 @@ export class Rounds {
     return (await this.batch(1))[0]!;
   }
 
-  async sample(seconds: number, giveUpAboveMs = Infinity): Promise<Sampled> {
+  async sample(seconds: number, { giveUpAboveMs = Infinity, mostSeconds = Infinity } = {}): Promise<Sampled> {
+    const began = performance.now();
+    const isOverdue = () => performance.now() - began > 1000 * Math.max(seconds, mostSeconds);
+    let batch = await this.batch();
     let warmUps = 0;
-    const warm = performance.now() + 1000 * WARM_UP_SHARE * seconds;
-    do warmUps += (await this.batch()).length;
-    while (performance.now() < warm);
+    // A launch that takes all the time there is has to count, with the run before it as its warm-up.
+    if (!isOverdue()) {
+      for (warmUps = batch.length; performance.now() < began + 1000 * WARM_UP_SHARE * seconds;)
+        warmUps += (await this.batch()).length;
+      batch = [];
+    }
 
     const rounds: number[][] = [];
     const totals: number[] = [];
     const periods: number[] = [];
     const start = performance.now();
-    for (;;) {
-      const batch = await this.batch();
+    for (; ; batch = []) {
+      if (!batch.length) batch = await this.batch();
       const events = batch.flat(2);
       periods.push(Number(events.at(-1)!.ended - events[0]!.started) / 1e6 / batch.length);
       for (const round of batch) {
         rounds.push(round.map(msOf));
         totals.push(sum(rounds.at(-1)!));
       }
-      if (totals.length < LEAST_SAMPLES) continue;
+      if (totals.length < LEAST_SAMPLES && !isOverdue()) continue;
       const spent = (performance.now() - start) / 1000 / seconds;
       const settled = hasSettled(totals);
       const isHopeless = Math.min(...totals) * this.clockScale > giveUpAboveMs;
-      if (spent >= 1 || (settled && spent >= LEAST_SHARE) || totals.length >= MOST_SAMPLES || isHopeless) {
+      if (
+        spent >= 1 ||
+        isOverdue() ||
+        (settled && spent >= LEAST_SHARE) ||
+        totals.length >= MOST_SAMPLES ||
+        isHopeless
+      ) {
         if (Number.isFinite(this.clockScale)) return { rounds, warmUps, settled, periods };
         fail('nothing-to-time', { message: "This driver's events carry no times.", fix: 'Use another device.' });
       }
