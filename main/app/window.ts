@@ -57,7 +57,15 @@ export class WorkbenchWindow {
     if (!this.page.isDestroyed()) this.page.send(EVENT_CHANNEL, event);
   }
 
+  /** `capturePage` takes the last frame drawn, which lags on a busy machine. DevTools' screenshot waits for the present one. */
+  private async untilDrawn(): Promise<void> {
+    const tools = this.page.debugger;
+    if (!tools.isAttached()) tools.attach();
+    await tools.sendCommand('Page.captureScreenshot', { format: 'jpeg', quality: 0, optimizeForSpeed: true });
+  }
+
   async capture(rect: Rect): Promise<Picture> {
+    await this.untilDrawn();
     const image = await this.page.capturePage(rect);
     const { width, height } = image.getSize();
     const bgra = image.toBitmap();
