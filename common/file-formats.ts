@@ -40,6 +40,10 @@ const FORMATS = {
 
 export type FormatId = keyof typeof FORMATS;
 
+export type FormatWith<Flag extends keyof FileFormat> = {
+  [Id in FormatId]: Flag extends keyof (typeof FORMATS)[Id] ? Id : never;
+}[FormatId];
+
 /** The ids of the formats that can hold this kind of result. */
 export type WritableFormat<Kind extends ResultKind> = {
   [Id in FormatId]: (typeof FORMATS)[Id] extends { writes: (infer Held)[] } ? (Kind extends Held ? Id : never) : never;

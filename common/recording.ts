@@ -8,7 +8,6 @@ import { nameOfOutput } from './ids.js';
 import type { Memory, PassPlan, PixelFormat } from './plan/plan.js';
 import type { RunReport } from './run/report.js';
 
-/** Each has the file of its name in main/export/host-code/targets. */
 export const HOST_CODE_TARGETS = {
   pyopencl: 'PyOpenCL',
   opencv: 'OpenCV C++',

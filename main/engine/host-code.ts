@@ -15,8 +15,8 @@ export async function exportHostCode(
 ): Promise<ExportReport> {
   if (!recording || !report.ok) return report;
   const kernels = report.passes.flatMap(({ kernel, skipped }) => (skipped ? [] : kernel));
-  const outcome = await attempt(async () =>
-    writeExport(doorFor({ request, report }), place, await hostProgram(recording, to), request, kernels),
+  const outcome = await attempt(() =>
+    writeExport(doorFor({ request, report }), place, hostProgram(recording, to), request, kernels),
   );
   return outcome.ok
     ? { ...report, exported: outcome.value }

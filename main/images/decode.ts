@@ -1,5 +1,5 @@
 /** Picks the reader by a file's content. */
-import type { FormatId } from '../../common/file-formats.js';
+import type { FormatId, FormatWith } from '../../common/file-formats.js';
 import type { RawLayout } from '../../common/picture.js';
 import { checkPage, type Opener, type Page, type Reader } from './format.js';
 import * as codecs from './formats/index.js';
@@ -14,7 +14,7 @@ export interface PageOptions {
   raw?: RawLayout;
 }
 
-type ReadableFormat = Exclude<keyof typeof codecs, 'csv'>;
+type ReadableFormat = Exclude<FormatId | keyof typeof codecs, FormatWith<'writeOnly'> | 'zarr'>;
 
 export const codecOf = (format: ReadableFormat): Reader | Opener => codecs[format];
 
@@ -22,11 +22,8 @@ export const codecOf = (format: ReadableFormat): Reader | Opener => codecs[forma
 export const readerOf = (format: FormatId): Reader => codecOf(format as ReadableFormat) as Reader;
 
 // DICOM comes first, since its preamble may look like any other format, and video has the least sure signatures.
-const READABLE = [
-  'dicom',
-  ...Object.keys(codecs).filter((id) => !['csv', 'video'].includes(id)),
-  'video',
-] as ReadableFormat[];
+const OTHERS = Object.entries(codecs).flatMap(([id, codec]) => ('recognises' in codec && id !== 'video' ? id : []));
+const READABLE = ['dicom', ...OTHERS, 'video'] as ReadableFormat[];
 const HEAD_BYTES = 256;
 
 const OTHER_KINDS = {

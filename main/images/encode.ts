@@ -1,5 +1,5 @@
 /** Turns a picture into a file's bytes, first fitting it to what the format can hold. */
-import { FILE_FORMATS, type FileFormat, type WritableFormat } from '../../common/file-formats.js';
+import { FILE_FORMATS, type FileFormat, type FormatWith, type WritableFormat } from '../../common/file-formats.js';
 import type { Picture, SampleType } from '../../common/picture.js';
 import type { Scaling } from '../../common/references.js';
 import * as codecs from './formats/index.js';
@@ -16,7 +16,7 @@ export interface WriteOptions {
 }
 
 /** The formats that hold one plane, and encode it at once. */
-export type EncodedFormat = Extract<WritableFormat<'picture'>, 'png' | 'jpeg' | 'csv'>;
+export type EncodedFormat = Exclude<WritableFormat<'picture'>, FormatWith<'hasAxes'>>;
 
 function fit(picture: Picture, { integers }: FileFormat, { scaling, type }: WriteOptions): Narrowed {
   if (!integers) return convert(picture, type ?? picture.type);

@@ -145,7 +145,7 @@ export class Writer {
   }
 }
 
-/** Fails at once if the format cannot hold the shape. `type` in the options is only for PNG, JPEG and CSV. */
+/** Fails at once if the format cannot hold the shape. `type` in the options is only for a format without axes. */
 export function createWriter(path: string, whole: Shape, options: WriterOptions = {}): Promise<Writer> {
   return writing(path, async () => {
     const shape = shapeOf(whole);

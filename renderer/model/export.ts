@@ -1,4 +1,4 @@
-import { WRITABLE_FORMATS } from '../../common/file-formats.js';
+import { WRITABLE_FORMATS, type ResultKind } from '../../common/file-formats.js';
 import type { SaveDialog } from '../../common/ipc.js';
 import type { HeldRef, PictureRef } from '../../common/references.js';
 import type { OutputReport } from '../../common/run/report.js';
@@ -18,6 +18,12 @@ import { runWhole } from './whole-run.js';
 export const showsPart = (state: Workbench): boolean =>
   hasAxes(state) || (state.input !== undefined && isSlide(state.input.info));
 
+/** A dialog starts with its first filter. */
+export const saveFilters = (kind: ResultKind, firstEnding?: string) =>
+  WRITABLE_FORMATS[kind]
+    .map(({ name, endings }) => ({ name, extensions: endings }))
+    .sort((a, b) => Number(b.extensions[0] === firstEnding) - Number(a.extensions[0] === firstEnding));
+
 /**
  * Saves the output on show: all of it, or with `narrow` what that makes of the viewer's part. `ending` is the format
  * that the dialog starts with; the chosen name has the last word.
@@ -35,10 +41,7 @@ export async function exportOutput(ending?: string, narrow?: (output: OutputRepo
 
   const output = await currentOutput();
   if (!output) return;
-  const first = ending ?? (output.whole ? 'tif' : undefined);
-  const filters = WRITABLE_FORMATS[output.info.kind]
-    .map(({ name, endings }) => ({ name, extensions: endings }))
-    .sort((a, b) => Number(b.extensions[0] === first) - Number(a.extensions[0] === first));
+  const filters = saveFilters(output.info.kind, ending ?? (output.whole ? 'tif' : undefined));
   const stem = asked.input?.ref.kind === 'file' ? `${asked.input.name.replace(/(\.ome|\.nii)?\.\w+$/, '')}-` : '';
   const name = `${stem}${output.kernel ?? 'result'}.${filters[0]?.extensions[0] ?? ''}`;
 

@@ -4,7 +4,7 @@ import { exportHostCode } from 'kernelscope';
 import { expect, it } from 'vitest';
 import { writeImage } from '../../main/images/index.ts';
 import { picture } from '../engine/engine.js';
-import { readNpy, runIn, startExporter } from './programs.js';
+import { readNpy, runIn, startExporter, TARGETS } from './programs.js';
 
 const { engine, requestOf, exported, write, folder } = startExporter();
 
@@ -83,5 +83,5 @@ it('exports from the library', async () => {
     exportHostCode(SOURCE, picture(3, 2), { to, folder: join(folder, 'called'), args: { amount: 1 }, device: 'pocl' });
   expect(await call('pyopencl')).toMatchObject({ outputs: [{ name: 'dst', file: 'dst.npy' }] });
   expect(existsSync(join(folder, 'called/main.py'))).toBe(true);
-  await expect(call('rust')).rejects.toThrow('one of pyopencl, opencv, c');
+  await expect(call('rust')).rejects.toThrow(`one of ${TARGETS.join(', ')}`);
 });

@@ -35,7 +35,7 @@ const SOURCE = `// @let rounds = 2
   }`;
 
 it.each(TARGETS)('%s takes the passes of loops round, on each slice too', async (target) => {
-  for (const depth of { pyopencl: [undefined], opencv: [3], c: [undefined, 3] }[target]) {
+  for (const depth of { pyopencl: [undefined], opencv: [3] }[target] ?? [undefined, 3]) {
     const input = picture(5, 4, { depth, type: 'f32' });
     await expectSameAsRun(await exported(target, SOURCE, { input }), SOURCE, { input });
   }

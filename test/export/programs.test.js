@@ -28,7 +28,7 @@ function dicom() {
 }
 
 /** Runs again what `run.sh` has built. */
-const AGAIN = { c: ['./program'], opencv: ['./program'], pyopencl: ['sh', 'run.sh'] };
+const again = (to) => (['c', 'opencv'].includes(to) ? ['./program'] : ['sh', 'run.sh']);
 
 describe.each(TARGETS)('a program for %s', (to) => {
   it('gives the bytes of run for every kind of argument and of pass, also on a picture of another size', async () => {
@@ -47,16 +47,16 @@ describe.each(TARGETS)('a program for %s', (to) => {
       await writeImage(join(program.folder, 'input/src_2.npy'), { ...shape, data: blueFirst });
     };
     await replaceInput(17, 14);
-    await expectSameAsRun(program, source, larger, AGAIN[to]);
+    await expectSameAsRun(program, source, larger, again(to));
 
     await replaceInput(22, 14);
-    expect(runIn(program.folder, ...AGAIN[to])).toMatchObject({
+    expect(runIn(program.folder, ...again(to))).toMatchObject({
       status: 1,
       stderr: 'This cannot run: it takes narrow pictures.\n',
     });
 
     await writeImage(join(program.folder, 'input/src.npy'), noise(4, 4, 1));
-    expect(runIn(program.folder, ...AGAIN[to])).toMatchObject({
+    expect(runIn(program.folder, ...again(to))).toMatchObject({
       status: 1,
       stderr: expect.stringContaining('input/src.npy must hold rows of pixels of 4 x'),
     });
@@ -104,10 +104,10 @@ describe.each(TARGETS)('a program for %s', (to) => {
 
     const kernelFile = program.files.find((file) => file.endsWith('.cl'));
     copyFileSync(write('broken.cl', '\nkernel void main_() { undeclared = 1; }'), join(program.folder, kernelFile));
-    const failed = runIn(program.folder, ...AGAIN[to]);
+    const failed = runIn(program.folder, ...again(to));
     expect(failed.status).toBe(1);
     expect(failed.stderr).toMatch(/build.* failed[^]*\.cl:2:\d+.*undeclared/);
-    expect(runIn(program.folder, ...AGAIN[to], 'no such card').stderr).toContain('device named no such card');
+    expect(runIn(program.folder, ...again(to), 'no such card').stderr).toContain('device named no such card');
   });
 });
 
@@ -141,7 +141,7 @@ it('refuses a setting that would change what was worked out at export', async ()
   await expectSameAsRun(program, source, options);
   const refusals = [...'abcde'].map((name) => {
     writeFileSync(program.main, program.code.replace(new RegExp(`^    ${name} = .*`, 'm'), `    ${name} = 0`));
-    return runIn(program.folder, ...AGAIN.pyopencl).stderr;
+    return runIn(program.folder, ...again('pyopencl')).stderr;
   });
   expect(refusals.map((text) => /^.*?(?= was| no longer)/.exec(text)?.[0])).toEqual([
     'scale',

@@ -2,11 +2,13 @@
 import type { HostCodeTarget, Recording } from '../../../common/recording.js';
 import type { Dialect } from './dialect.js';
 import { ProgramWriter, type HostProgram } from './program.js';
+import { c } from './targets/c.js';
+import { opencv } from './targets/opencv.js';
+import { pyopencl } from './targets/pyopencl.js';
 
 export { RUN_SCRIPT, type HostProgram } from './program.js';
 
-export async function hostProgram(recording: Recording, to: HostCodeTarget): Promise<HostProgram> {
-  // The bundler takes in every file that fits the pattern.
-  const { dialect } = (await import(`./targets/${to}.ts`)) as { dialect: Dialect };
-  return new ProgramWriter(recording, dialect).write();
-}
+const DIALECTS: Record<HostCodeTarget, Dialect> = { pyopencl, opencv, c };
+
+export const hostProgram = (recording: Recording, to: HostCodeTarget): HostProgram =>
+  new ProgramWriter(recording, DIALECTS[to]).write();

@@ -5,7 +5,7 @@ import { error, type Finding } from '../../../common/findings/finding.js';
 import type { PictureInfo, TableInfo } from '../../../common/references.js';
 import type { OutputReport } from '../../../common/run/report.js';
 import { bridge } from '../bridge.js';
-import { saveHeld } from '../export.js';
+import { saveFilters, saveHeld } from '../export.js';
 import { showFindings, showNotice } from '../notices.js';
 import { isStale, readsChangedFile } from '../request.js';
 import { currentResult } from '../runs.js';
@@ -13,13 +13,6 @@ import { shownOutput } from '../selectors.js';
 import { getState, type Result } from '../store.js';
 import { feed, isWalking } from './feed.js';
 import { feedStore, type FrameSink } from './state.js';
-
-const FILTERS = [
-  { name: 'PNG', extensions: ['png'] },
-  { name: 'TIFF', extensions: ['tif', 'tiff'] },
-  { name: 'NumPy', extensions: ['npy'] },
-  { name: 'JPEG', extensions: ['jpg', 'jpeg'] },
-];
 
 /** A sequence is written in a format that holds the result as it is shown. */
 function endingFor(info: PictureInfo | TableInfo): string {
@@ -46,7 +39,8 @@ export async function saveSnapshot(of: 'input' | 'result'): Promise<void> {
   const picture = of === 'input' ? getState().input : (await currentOutput())?.output;
   if (!picture) return;
   const name = `${of === 'input' ? 'frame' : picture.name}-${timeStamp()}.${endingFor(picture.info)}`;
-  await saveHeld(unwrap(await bridge.hold(picture.ref)), { title: 'Save snapshot', name, filters: FILTERS });
+  const filters = saveFilters(picture.info.kind, endingFor(picture.info));
+  await saveHeld(unwrap(await bridge.hold(picture.ref)), { title: 'Save snapshot', name, filters });
 }
 
 /** One output of one request, frame after frame. It ends sooner than it has a gap, or frames that were made otherwise. */

@@ -32,7 +32,7 @@ function sizeAndValue(argument: KernelArgument, printer: FormulaPrinter): string
   }
 }
 
-export const dialect: Dialect = {
+export const c: Dialect = {
   ...cFamily('c', call),
   files: { main: 'main.c', support: 'support.h' },
   commands: () => [

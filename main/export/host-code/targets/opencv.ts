@@ -64,7 +64,7 @@ function valueOf(argument: KernelArgument, printer: FormulaPrinter): string {
   }
 }
 
-export const dialect: Dialect = {
+export const opencv: Dialect = {
   ...cFamily('c++', call),
   files: { main: 'main.cpp', support: 'support.hpp' },
   commands: (support) => [

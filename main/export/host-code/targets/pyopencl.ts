@@ -60,7 +60,7 @@ function valueOf(argument: KernelArgument, printer: FormulaPrinter): string {
   }
 }
 
-export const dialect: Dialect = {
+export const pyopencl: Dialect = {
   notation: PYTHON_NOTATION,
   string,
   files: { main: 'main.py', support: 'support.py' },
