@@ -29,7 +29,7 @@ test('every entry describes itself', () => {
   ];
   for (const { name, title, group, about } of listLibrary()) {
     expect(title, name).toMatch(/^[A-Z]/);
-    expect(groups, name).toContain(group);
+    expect(groups, `${name} has a misspelt @group, or a new one to list above`).toContain(group);
     expect(about, name).toMatch(/^[A-Z].*\.$/);
   }
 });

@@ -18,5 +18,8 @@ test.each(chosen.map((each) => [each.title, each]))('%s', async (_, each) => {
 test.each(['', 'with NaN'])('every entry that works on a single picture has a reference %s', (remark) => {
   const tested = cases.filter(({ title }) => title.endsWith('with NaN') === Boolean(remark));
   const untested = listLibrary().filter(({ name }) => !tested.some(({ entry }) => entry === name));
-  expect(untested.map(({ name }) => name)).toEqual(['background-subtraction']);
+  expect(
+    untested.map(({ name }) => name),
+    'add a case to references.py',
+  ).toEqual(['background-subtraction']);
 });
