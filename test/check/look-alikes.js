@@ -233,7 +233,13 @@ export const LOOK_ALIKES = [
       'int o = min(i, 271), r = o % 4; uchar4 v = vload4(0, src + (o - r)); dst[i] = ~(as_uint(v) >> 8 * r) & 255;',
     ),
   ],
-  [null, 'a triangle wave of the value', bytes('short saw = src[i] * 1024; dst[i] = min(abs(saw) >> 7, 255);')],
+  [
+    null,
+    'a triangle wave of the value',
+    bytes(
+      'short saw = src[i] * 1024, late = src[i] * 900 - 32768; dst[i] = min(abs(saw) >> 7, 255) / 2 + abs(late) / 512;',
+    ),
+  ],
   [
     null,
     'triangle waves of the position, and by a mirror',
@@ -246,6 +252,49 @@ export const LOOK_ALIKES = [
     'a helper whose black border is only sampled inside',
     SAMPLE + images('write_imagef(dst, p, at(src, BLACK, size / 2.1f) + at(src, SOFT, f * 0.7f));'),
     RGBA,
+  ],
+  [null, 'a sign that is extended', bytes('ushort raw = src[i] * 16; dst[i] = ((short)(raw << 4) >> 4) / 16 + 128;')],
+  [
+    null,
+    'bytes that are swapped',
+    bytes('ushort v = src[i] * 257, s = (v << 8) + (v >> 8); dst[i] = min(s / 200, 255);'),
+  ],
+  [
+    null,
+    'the fraction of a position in 16.16',
+    bytes('uint at = x * 50000 + src[i] * 30; ushort part = at; dst[i] = src[y * w + (at >> 16)] * part >> 16;'),
+  ],
+  [
+    null,
+    'a carry that is tested for',
+    colours(
+      'ushort4 a = convert_ushort4(src[i]) * (ushort)257, s = a + a; s |= as_ushort4(s < a); dst[i] = convert_uchar4(s / (ushort)257);',
+    ),
+    RGBA,
+  ],
+  [
+    null,
+    'a copy that is held against its original, and a range in one test',
+    bytes('int p = src[i] * 300; short s = p; dst[i] = s == p ? s / 128 : (ushort)(p - 40000) < 9000;'),
+  ],
+  [
+    null,
+    'a half whose infinity is tested for',
+    floats(
+      'ushort b; vstore_half(src[i] * 400, 0, (half *)&b); float v = vload_half(0, (half *)&b); dst[i] = isinf(v) ? 65504 : v;',
+    ),
+  ],
+  [
+    'misleading-expression',
+    'a sign from a mask',
+    colours('int4 v = convert_int4(src[i]) - 128; dst[i] = convert_uchar4_sat(v * ((v < 0) * 2 + 1));'),
+    RGBA,
+  ],
+  [null, 'stripes from the sign of a phase', bytes('short t = src[i] * 2048; dst[i] = t < 0 ? 255 : 0;')],
+  [
+    null,
+    'a difference that is added back',
+    bytes('ushort a = src[i] * 257, b = src[y * w] * 257, d = a - b, back = b + d; dst[i] = back / 257;'),
   ],
   [null, 'a 16-bit sawtooth', bytes('ushort saw = src[i] * 1024; dst[i] = saw >> 8;')],
   [

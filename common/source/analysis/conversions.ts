@@ -2,7 +2,7 @@
 import type { CType } from '../facts.js';
 import { conversion } from '../syntax/builtins.js';
 import { spaceOf } from '../syntax/operators.js';
-import type { Expression, Extent, Node } from '../syntax/tree.js';
+import { tokenAt, type Expression, type Extent, type Node } from '../syntax/tree.js';
 import type { Reach } from './reach.js';
 
 export interface Conversion {
@@ -17,9 +17,27 @@ export interface Conversion {
   rounds?: boolean;
 }
 
+/** The type that each value of a list goes into, as far as it can be told. */
+function typesIn(list: Extent & { operands: Expression[] }, whole: CType, { unit }: Reach): (CType | undefined)[] {
+  const fields = whole.kind === 'struct' ? whole.fields : [];
+  const types = list.operands.map(({ first }, i) => {
+    if (whole.kind !== 'struct') return whole.kind === 'array' ? whole.element : whole;
+    const isNamed = tokenAt(unit, first - 1).text === '=' && tokenAt(unit, first - 3).text === '.';
+    return (isNamed ? fields.find(({ name }) => name === tokenAt(unit, first - 2).text) : fields[i])?.type;
+  });
+  // Where inner braces are left out, the values do not line up with the members.
+  const linesUp = types.every(
+    (type, i) => type && (!['array', 'struct'].includes(type.kind) || list.operands[i]!.kind === 'list'),
+  );
+  return linesUp ? types : [];
+}
+
 export function conversionsAt(node: Node, reach: Reach): Conversion[] {
-  const into = (type: CType | undefined, value: Expression | undefined, at?: Extent): Conversion[] =>
-    type && value && value.kind !== 'list' ? [{ value, type, at: at ?? value }] : [];
+  function into(type: CType | undefined, value: Expression | undefined, at?: Extent): Conversion[] {
+    if (!type || !value) return [];
+    if (value.kind !== 'list') return [{ value, type, at: at ?? value }];
+    return typesIn(value, type, reach).flatMap((each, i) => into(each, value.operands[i]));
+  }
   switch (node.kind) {
     case 'declaration':
       return node.variables.flatMap(({ type, initializer }) => into(type, initializer));

@@ -13,12 +13,12 @@ import {
   type Arithmetic,
 } from '../syntax/types.js';
 import { definitionOf } from './accesses.js';
+import { factorsOf, wrapsOnPurpose } from './deliberate-wraps.js';
 import { isInLoop } from './effects.js';
 import {
   addressingIn,
   flowOf,
   isComputed,
-  isNegated,
   isOperation,
   isStepped,
   numberIn,
@@ -30,7 +30,9 @@ import type { Reach } from './reach.js';
 
 /** An odd factor of this size scatters its operand over a 16-bit word. */
 const SCATTERING = 1 << 14;
-/** So does a smaller one, of a position or among others like it. */
+/** No weight in fixed point is this large. */
+const BEYOND_WEIGHTS = 1 << 24;
+/** A smaller factor scatters a position, or does so among others like it. */
 const LARGE = 1 << 10;
 
 const isOdd = (number: number): boolean => Math.abs(number % 2) === 1;
@@ -62,11 +64,6 @@ const usesIn = perObject((reach: Reach) => {
   };
 });
 
-function factorsOf(flow: Flow, carrier: Carrier): Expression[] {
-  if (isOperation(carrier, '*', '<<')) return [carrier.left, carrier.right];
-  return flow.isBuiltin(carrier, /^(mul24|mad24|mad|fma|dot)$/) ? carrier.operands.slice(0, 2) : [];
-}
-
 /** The numbers that a factor can be: a constant, or the entries of a table. */
 function numbersIn(factor: Expression): (number | undefined)[] {
   const node = bare(factor);
@@ -78,7 +75,8 @@ function numbersIn(factor: Expression): (number | undefined)[] {
 function scatters(factors: Expression[], target: Arithmetic, isOfData: boolean): boolean {
   const large = factors.flatMap(numbersIn).flatMap((each = 0) => (Math.abs(each) >= LARGE ? Math.abs(each) : []));
   if (large.length === 0 || !large.every(isOdd)) return false;
-  return !isOfData || large.length > 3 || (target.scalar !== 'short' && large.some((each) => each >= SCATTERING));
+  if (!isOfData || large.length > 3 || large.some((each) => each >= BEYOND_WEIGHTS)) return true;
+  return target.scalar !== 'short' && large.some((each) => each >= SCATTERING);
 }
 
 /** `high * 256 + low` puts a sample together, sign and all. */
@@ -116,7 +114,9 @@ function losesNothing(flow: Flow, value: Expression, target: Arithmetic): boolea
   const isOfTurn = (each: Carrier): boolean =>
     isUnsigned(target) &&
     ((isOrdering(each) && numberIn(each.right) === 2 ** (bits - 1)) ||
-      (isOperation(each, '/') && isFloating(each.type) && numberIn(each.right) === 2 ** bits));
+      (isOperation(each, '/', '*') &&
+        isFloating(each.type) &&
+        numberIn(each.right) === 2 ** (each.operator.startsWith('/') ? bits : -bits)));
   function holds(start: Carrier, sound: number): boolean {
     const same = flow.downstream([start], wrapsAlike);
     const escapes = (each: Carrier): boolean => {
@@ -143,47 +143,6 @@ function losesNothing(flow: Flow, value: Expression, target: Arithmetic): boolea
   return holds(value, bits);
 }
 
-/** Data that is neither signed nor taken from anything gets below 0 only by wrapping around. */
-function canBeNegative(flow: Flow, value: Expression): boolean {
-  const isSigned = (part: Carrier): boolean =>
-    isOperation(part, '-') ||
-    (isComputed(part) && (isNegated(part) || (part.kind === 'step' && part.operator === '--'))) ||
-    (flow.isLoad(part) && !isUnsigned(part.type));
-  return [...flow.upstream([value])].some(isSigned);
-}
-
-/**
- * Whether a sawtooth is mirrored where it wraps around, which makes a triangle wave of it. The magnitude of a difference
- * of data, such as a gradient, is no sign of that.
- */
-function isFolded(flow: Flow, value: Expression, target: Arithmetic): boolean {
-  if (flow.fromData.has(value) && canBeNegative(flow, value)) return false;
-  const half = 2 ** (8 * SCALAR_BYTES[target.scalar] - 1);
-  const isNear = (side: Expression | undefined, number: number): boolean =>
-    !!side && Math.abs((numberIn(side) ?? NaN) - number) <= 1;
-  const isPlain = (each: Carrier): boolean => flow.isCopy(each) || flow.isBuiltin(each, /^(convert(?!.*_sat)|as)_/);
-  const isScaled = (each: Carrier): boolean => isOperation(each, '>>', '/', '*') && numberIn(each.right) !== undefined;
-  const isCentred = (each: Carrier): boolean =>
-    isUnsigned(target) && isOperation(each, '-') && [each.left, each.right].some((side) => isNear(side, half));
-  const uses = (passes: (each: Carrier) => boolean): Carrier[] =>
-    [...flow.downstream([value], passes)].flatMap((each) => flow.outputsOf(each));
-  if (
-    uses((each) => isPlain(each) || isScaled(each) || isCentred(each)).some((each) => flow.isBuiltin(each, /^f?abs$/))
-  )
-    return true;
-  const [middle, direct] = [isUnsigned(target) ? half : 0, uses(isPlain)];
-  const isMirror = (each: Carrier): boolean =>
-    isOperation(each, '-')
-      ? isNear(each.left, 2 * middle)
-      : isComputed(each) && each.kind === 'unary' && ['-', '~'].includes(each.operator);
-  const mirrored = flow.downstream(direct.filter(isMirror), isPlain);
-  const folds = (each: Carrier): boolean =>
-    (isOrdering(each) && mirrored.size > 0 && [each.left, each.right].some((side) => isNear(side, middle))) ||
-    (flow.isBuiltin(each, /^(min|max)$/) && each.operands.some((side) => mirrored.has(side))) ||
-    (flow.isBuiltin(each, /^abs_diff$/) && each.operands.some((side) => isNear(side, middle)));
-  return direct.some(folds);
-}
-
 /** Whether the result is spoilt if `value` wraps around in `target`. Bytes wrap on purpose too often to tell. */
 export function isQuantity(reach: Reach, value: Expression, target: Arithmetic): boolean {
   const flow = flowOf(reach);
@@ -192,7 +151,7 @@ export function isQuantity(reach: Reach, value: Expression, target: Arithmetic):
     return false;
   const isSigned = !isUnsigned(target);
   if ((!isSigned && !flow.fromData.has(value)) || losesNothing(flow, value, target)) return false;
-  if (isFolded(flow, value, target)) return false;
+  if (wrapsOnPurpose(reach, value, target)) return false;
 
   const top = bare(value);
   const isExact = (each: Carrier): boolean => !isScaling(each) && !isOperation(each, '|', '&', '%') && !isTest(each);

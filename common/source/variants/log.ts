@@ -66,6 +66,8 @@ export interface Site {
   floating?: boolean;
   /** The kernel names this value itself, so it may well be meant. */
   intended?: boolean;
+  /** The kernel tests for infinity. */
+  isExpected?: boolean;
 }
 
 /** A buffer or array that accesses are held to. */

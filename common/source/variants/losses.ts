@@ -25,8 +25,8 @@ export function wrapAround({ text, type, floating, floats, a, b, c, tallySite, t
   };
 }
 
-export const halfOverflow = ({ text, floats, intended }: Evidence): Wording => ({
-  severity: intended ? 'note' : 'warning',
+export const halfOverflow = ({ text, floats, intended, isExpected }: Evidence): Wording => ({
+  severity: intended || isExpected ? 'note' : 'warning',
   code: 'half-overflows',
   message: `In ${text}, ${short(floats[0])} goes into a half, which holds up to 65504, so it ${intended ? 'is cut to that' : 'becomes infinity'}.`,
   fix: 'Scale the value down before it becomes a half, or keep it in float.',

@@ -16,7 +16,8 @@ const isHalf = (type: CType): boolean => isArithmetic(type) && type.scalar === '
 export function halfCall(checks: Checks, type: Arithmetic, at: Extent, details: Partial<Site> = {}): string {
   const statement = `float size = fabs((float)v);
     if (size >= 65520.0f && size < 1e30f) { ks_report(ks, site, as_int((float)v), 0, 0); break; }`;
-  return watchCall(checks, 'half', type, checks.addSites(at, ['half'], details), statement);
+  const isExpected = flowOf(checks.reach).builtinCalls(/^is(inf|finite)$/).length > 0;
+  return watchCall(checks, 'half', type, checks.addSites(at, ['half'], { ...details, isExpected }), statement);
 }
 
 function checkHalf(checks: Checks, value: Expression, at: Extent, details?: Partial<Site>): void {

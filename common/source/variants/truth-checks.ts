@@ -176,6 +176,14 @@ function directionOf(
   return isRounded || isMadeOfValue(lesser) ? 'away' : undefined;
 }
 
+/** Whether a mask's weight is so many times the constant that it is added to. */
+const weighs = (masks: Set<Carrier>, times: number, value: Expression): boolean =>
+  [...masks].some(
+    (each) =>
+      isOperation(each, '*') &&
+      [each.left, each.right].some((side) => numberIn(side) === times * (numberIn(value) ?? NaN)),
+  );
+
 /** `(v + mask) ^ mask` negates. */
 const undoesMask = (flow: Flow, sum: Carrier, masks: Set<Carrier>): boolean =>
   [...flow.downstream([sum])].some((each) => isOperation(each, '^') && (masks.has(each.left) || masks.has(each.right)));
@@ -195,8 +203,10 @@ function checkSums(checks: Checks, tests: Set<Expression>, negative: Set<Carrier
     for (const sum of new Set([...same].flatMap((each) => flow.outputsOf(each)))) {
       if (!isOperation(sum, '+') || negative.has(sum) || same.has(sum.left) === same.has(sum.right)) continue;
       const value = same.has(sum.left) ? sum.right : sum.left;
+      // `1 + 2 * mask` is a sign, and `255 + 255 * mask` may well mean to go down to 0.
+      if (weighs(same, 2, value)) continue;
       const direction = directionOf(reach, value, test, isWeighed);
-      if (direction === 'away') watchTest(checks, test, sum);
+      if (direction === 'away') watchTest(checks, test, sum, weighs(same, 1, value));
       const parts = flow.sourcesOf([value], (each) => isPartOfCount(each) && !isVectorTest(flow, each));
       const isTally = sum.kind === 'assign' && spaceOf(sum.left) === 'global';
       const isCount = isTally || parts.every((each) => isPartOfCount(each) && !flow.isLoad(each));

@@ -303,6 +303,24 @@ export const LOSSES = [
     bytes('«short¦int» g = (src[i] - src[0]) * 300; // here\ndst[i] = min((int)abs(g) >> 7, 255);'),
   ],
   [
+    'value-wraps-around',
+    'the magnitude of a sum that a table weighs',
+    `constant short K[4] = {-300, -100, 100, 300};\n${bytes(`«short¦int» g = 0; ${WINDOW}\ng += K[j] * ${NEAR}; // here\ndst[i] = min((int)abs(g) >> 6, 255);`)}`,
+  ],
+  [
+    'negative-coordinate-truncated',
+    'a coordinate in the initialiser of a struct',
+    `typedef struct { int y, x; } P;\n${bytes('P p = {.x = «¦floor»(x * 0.9f - y * 0.4f), .y = y}; // here\ndst[i] = p.x >= 0 ? src[p.y * w + p.x] : 0;')}`,
+    { note: true },
+  ],
+  [
+    'value-wraps-around',
+    'a window of a running sum that is not cut to its width',
+    bytes(
+      `«ushort¦uint» run = 0, before = 0; ${WINDOW} { before = run;\nrun += ${NEAR} * 200; } // here\nint last = run - before; dst[i] = last / 200;`,
+    ),
+  ],
+  [
     'samples-blend-with-border',
     'one of two samplers that a helper hands on',
     SAMPLE + images('write_imagef(dst, p, at(src, «BLACK¦SOFT», f * 0.7f) + at(src, «SOFT¦BLACK», size / 2.1f));'),
