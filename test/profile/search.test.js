@@ -78,7 +78,10 @@ test('local sizes divide a global size that may not be rounded', () => {
 test('a table of many axes names only what each trial has changed', () => {
   const axes = [...'ABCDEF'].map((name) => ({ name, kind: 'definition', values: ['1', '2'] }));
   const start = Object.fromEntries(axes.map(({ name }) => [name, '1']));
-  const trial = (changes, median) => ({ configuration: { ...start, ...changes }, kernelMs: { median, spread: 0 } });
+  const trial = (changes, median) => ({
+    configuration: { ...start, ...changes },
+    kernelMs: { median, spread: 0, count: 3 },
+  });
   const tuning = { axes, trials: [trial({}, 4), trial({ D: '2' }, 2)], best: 1 };
   expect(trialsTable(tuning).rows).toEqual([
     ['2.00 ms', '0.0%', '2.00×', 'D 2 · best'],
