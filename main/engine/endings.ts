@@ -21,6 +21,9 @@ const DISK_FAULTS: [RegExp, string, string][] = [
   [/No space left|quota exceeded/, 'the disk is full', 'Make room in ~/.cache and in the folder for temporary files.'],
 ];
 
+/** PoCL compiles once more at a launch, and these stand in the assertions that it then fails. */
+const LAUNCH_COMPILER = /llvmopencl|llvm::|LLVM ERROR/;
+
 export function explainEnding(ending: Ending, stage: Stage, device = ''): Finding {
   if (ending.kind === 'stopped') {
     return error('run-stopped', {
@@ -42,6 +45,12 @@ export function explainEnding(ending: Ending, stage: Stage, device = ''): Findin
   // A simulated kernel cannot reach the memory of the process.
   if (stage !== 'preparing' && /oclgrind/i.test(device))
     return error('simulator-failed', { message: `Oclgrind itself crashed (${cause}).` });
+  if (stage === 'running' && LAUNCH_COMPILER.test(lastWords)) {
+    return error('kernel-crashed', {
+      message: `The driver's compiler crashed as it fitted the kernel to this local size (${cause}).${said}`,
+      fix: 'Barriers in loops or conditions often set that off: Check tells whether every work-item reaches them. If so, try another local size or device.',
+    });
+  }
   if (stage === 'running') {
     const meaning = SIGNALS.find(([pattern]) => pattern.test(cause))?.[1];
     return error('kernel-crashed', {
