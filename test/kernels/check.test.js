@@ -50,15 +50,27 @@ test.each([
   expect(remarksOf(await simulate(libraryEntry(name).source, 500, step))).toEqual([]);
 });
 
+test('a Fourier transform of a large prime length is clean as a GPU runs it', async () => {
+  const source = `#include "library/fourier.h"
+// @pass complex make_complex
+// @arg src = input(grey)
+// @arg dst = output(67 * height)
+#define PAD_X + 67 - width
+#define STAGE transform
+#define FROM complex.dst
+#include "library/fourier-passes.h"`;
+  expect(remarksOf(await simulate(source, 501, { defines: { GPU: '1' } }))).toEqual([]);
+});
+
 test('the simulator sees an entry that has lost its barrier', async () => {
   const source = `#define barrier(flags)\n${libraryEntry('row-projection').source}`;
   expect(remarksOf(await simulate(source, 1000)).map(({ code }) => code)).toContain('data-race');
 });
 
-// The Fourier transform has several loops with barriers, which PoCL is slow to compile.
+// A GPU's Fourier transform has several loops with barriers, which PoCL is slow to compile.
 test.each([
-  ['gaussian', SMALL],
-  ['spectrum', {}],
-])('%s is clean under the whole of Check', async (name, bindings) => {
-  expect(remarksOf(await check(libraryEntry(name).source, { input, bindings }))).toEqual([]);
+  ['gaussian', { bindings: SMALL }],
+  ['spectrum', { defines: { GPU: '1' } }],
+])('%s is clean under the whole of Check', async (name, step) => {
+  expect(remarksOf(await check(libraryEntry(name).source, { input, ...step }))).toEqual([]);
 });
