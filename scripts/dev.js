@@ -69,6 +69,6 @@ function compileAddon() {
 }
 
 for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => process.exit());
-watch('native', compileAddon);
+watch('native', { recursive: true }, compileAddon);
 watch('kernels', { recursive: true }, () => built('kernels', 'restart'));
 await Promise.all(Object.entries(bundles()).map(watchBundle));
