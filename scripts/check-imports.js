@@ -1,4 +1,4 @@
-// Checks the source against .dependency-cruiser.js. Arguments narrow the list to the folders that they name.
+// Checks the source against .dependency-cruiser.js.
 import { cruise } from 'dependency-cruiser';
 import config from '../.dependency-cruiser.js';
 
@@ -28,6 +28,7 @@ function shortestPath(arrows, from, to) {
   return paths.get(to);
 }
 
+/** A cycle is told at the arrow that has the fewest imports, which is most likely the new one. */
 function* folderCycles(modules) {
   const arrows = siblingArrows(modules);
   const files = new Set(modules.map(({ source }) => source));
@@ -35,8 +36,9 @@ function* folderCycles(modules) {
     for (const [to, imports] of targets) {
       const back = shortestPath(arrows, to, from);
       if (!back || back.every((entry) => files.has(entry))) continue;
+      if (back.slice(1).some((entry, i) => arrows.get(back[i]).get(entry).length < imports.length)) continue;
       const more = imports.length > 1 ? ` and ${imports.length - 1} more` : '';
-      yield { from, line: `no-folder-cycle: ${[from, ...back].join(' → ')}, by ${imports[0]}${more}` };
+      yield `no-folder-cycle: ${[from, ...back].join(' → ')}, by ${imports[0]}${more}`;
     }
   }
 }
@@ -44,14 +46,10 @@ function* folderCycles(modules) {
 const { output } = await cruise(['common', 'main', 'renderer'], { ...config.options, validate: true, ruleSet: config });
 const broken = output.summary.violations
   .filter(({ rule }) => rule.name !== 'no-folder-cycle')
-  .map(({ rule, from, to, cycle }) => ({
-    from,
-    line: `${rule.name}: ${[from, ...(cycle?.map(({ name }) => name) ?? [to])].join(' → ')}`,
-  }));
+  .map(
+    ({ rule, from, to, cycle }) => `${rule.name}: ${[from, ...(cycle?.map(({ name }) => name) ?? [to])].join(' → ')}`,
+  );
 
-const folders = process.argv.slice(2).map((folder) => folder.replace(/\/?$/, '/'));
-const lines = [...broken, ...folderCycles(output.modules)]
-  .filter(({ from }) => folders.length === 0 || folders.some((folder) => `${from}/`.startsWith(folder)))
-  .map(({ line }) => line);
+const lines = [...broken, ...folderCycles(output.modules)];
 for (const line of lines.sort()) console.log(line);
 process.exitCode = lines.length > 0 ? 1 : 0;
