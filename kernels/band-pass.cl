@@ -31,20 +31,8 @@
   if (at.x >= sizes.x || at.z >= sizes.z) return;                                                   \
   const int i = (at.z * sizes.y + at.y) * sizes.x + at.x
 
-// @pass scale find_scale
-// @arg src = input(grey)
-// @arg bits = output(1)
-// @global height * depth
-// @local up to 32
-kernel void find_scale(global const float *src, global uint *bits, int width, int rows) {
-  if (get_global_id(0) >= rows) return;
-  float scale = FLT_MIN;
-  ROLLED for (int x = 0; x < width; x++) {
-    const float value = fabs(src[get_global_id(0) * width + x]);
-    if (isfinite(value) && value > scale) scale = value;
-  }
-  atomic_max(bits, as_uint(scale));
-}
+#define PICTURE input(grey)
+#include "library/scale-pass.h"
 
 // The filter keeps real and imaginary parts apart, so the second can tell how much weight lies on gaps. Both go up to 1,
 // or the rounding of one would drown the other.

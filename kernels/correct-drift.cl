@@ -44,11 +44,15 @@ kernel void keep_reference(global const float *src, global const float *last, gl
   next[i] = moves_on ? src[i] : last[i];
 }
 
-#define MOVED guide.values
+#define PICTURE guide.values
 #define REFERENCE keep.earlier
 #include "library/shift-passes.h"
 
+// It takes `reference` only to know whether one is given.
+//
 // @pass drift add_shift
+// @arg reference = [0]
+// @require against == FIRST || count(reference) == 1 "a reference goes with against=FIRST"
 // @arg steps = shift.steps
 // @arg last = previous(sum)
 // @arg table = output(1)
@@ -56,7 +60,9 @@ kernel void keep_reference(global const float *src, global const float *last, gl
 // @arg moves_on = against == PREVIOUS
 // @global 1
 // @local 1
-kernel void add_shift(global const int *steps, global const int *last, global Shift *table, global int *sum, int moves_on) {
+kernel void add_shift(global const int *steps, global const int *last, global Shift *table, global int *sum, int moves_on,
+                      global const float *reference) {
+  (void)reference;
   const int3 all = vload3(0, steps) + (moves_on ? vload3(0, last) : (int3)0);
   vstore3(all, 0, sum);
   set_shift(table, all);

@@ -16,13 +16,18 @@
 // @arg psf = [[1, 2, 1], [2, 4, 2], [1, 2, 1]]
 // @arg dst = output(width(psf), height(psf), depth(psf))
 // @arg length = count(psf)
+// @arg signs = output(2)
+// @require depth(psf) == 1 || depth > 1 "a psf with slices needs a volume"
 // @global count(psf)
 // @local up to 32
-kernel void take_psf(global const float *psf, global float *dst, int length) {
-  if (get_global_id(0) < length) dst[get_global_id(0)] = fmax(psf[get_global_id(0)], 0.0f);
+kernel void take_psf(global const float *psf, global float *dst, global int *signs, int length) {
+  if (get_global_id(0) >= length) return;
+  const float weight = dst[get_global_id(0)] = fmax(psf[get_global_id(0)], 0.0f);
+  if (weight > 0) atomic_or(&signs[isinf(weight)], 1);
 }
 
 // @pass survey survey_rows
+// @require point.signs[0] && !point.signs[1] "the psf must have a value above 0, and none that is infinite"
 // @arg src = input(grey)
 // @arg greatest = output(1)
 // @arg gaps = output(1)

@@ -17,8 +17,8 @@
 // @pass start start_inside
 // @arg src = input(grey)
 // @halo 0
-kernel void start_inside(global const T *src, global int *labels, global float *squares, int width, int height,
-                         int depth) {
+kernel void start_inside(global const LabelSample *src, global int *labels, global float *squares, int width,
+                         int height, int depth) {
   THIS_VOXEL;
   labels[i] = as_label(src[i]);
   squares[i] = labels[i] ? 0 : INFINITY;

@@ -20,8 +20,8 @@
 #include "library/object-passes.h"
 
 // @pass areas count_pixels
-// @arg src = objects.labels
-// @arg areas = output(objects.room[0] + 1)
+// @arg src = renumbered.numbers
+// @arg areas = output(${ROOM} + 1)
 // @arg on_border = output(count(areas))
 #include "library/segment-launch.h"
 kernel void count_pixels(global const int *src, global uint *areas, global uint *on_border, int width, int height,
@@ -80,14 +80,17 @@ kernel void choose_by_measurement(global const uint *sized, global const Real *v
 //
 // @pass keep keep_labels
 // @arg measurement = ${SIZE}
-// @arg src = objects.labels
+// @arg src = renumbered.numbers
 // @arg kept = bounded.kept
 // @arg before = numbers.before
+// @arg names = names.names
+// @arg is_renumbered = ${IS_RENUMBERED}
 // @arg labels = output(width, height, depth, fill=none)
 kernel void keep_labels(global const int *src, global const uint *kept, global const uint *before, global int *labels,
-                        int width, int height, int depth, int renumber, Measurement measurement) {
+                        int width, int height, int depth, int renumber, Measurement measurement,
+                        global const int *names, int is_renumbered) {
   THIS_VOXEL;
   (void)measurement;
   const int label = src[i];
-  labels[i] = !kept[label] ? 0 : renumber ? before[label] + 1 : label;
+  labels[i] = !kept[label] ? 0 : renumber ? before[label] + 1 : LABEL_OF(label);
 }

@@ -68,12 +68,12 @@ INLINE uint look_around(global const int *labels, int start, int end, int y, int
 // The walk is made twice: to size the hash tables, and to fill them. Each time, what only the other needs is a stand-in.
 //
 // @pass sizes walk_runs
-// @arg labels = objects.labels
+// @arg labels = renumbered.numbers
 // @arg fills = 0
 // @arg starts = [0]
 // @arg known_sizes = [0]
 // @arg slots = output(1)
-// @arg sizes = output(objects.room[0] + 1)
+// @arg sizes = output(${ROOM} + 1)
 // @arg sum = output(2)
 // @arg boxes = output(count(sizes))
 #include "library/segment-launch.h"
@@ -104,7 +104,7 @@ kernel void walk_runs(global const int *labels, global const uint *starts, globa
 
 // @pass fill walk_runs
 // @require !sizes.sum[1] "the objects have too many neighbours within this distance"
-// @arg labels = objects.labels
+// @arg labels = renumbered.numbers
 // @arg starts = starts.before
 // @arg known_sizes = sizes.sizes
 // @arg slots = output(2 * min(starts.total[0], ${MOST_SLOTS}))
@@ -160,20 +160,22 @@ typedef struct {
 // @arg labels = count(sizes)
 // @arg table = output(rows.total[0])
 // @arg pairs = output(pair_rows.total[0])
+// @arg names = names.names
+// @arg is_renumbered = ${IS_RENUMBERED}
 // @arg unit = physical ? pixel_width : 1
 // @global labels
 // @local up to GPU ? 64 : 1
 kernel void list_neighbours(global const uint *slots, global const uint *sizes, global const uint *starts,
                             global const Box *boxes, global const uint *places, global const uint *pair_places,
                             global Neighbourhood *table, global Pair *pairs, int labels, int width, int height,
-                            int depth, float unit) {
+                            int depth, float unit, global const int *names, int is_renumbered) {
   const int label = get_global_id(0);
   if (label >= labels || !sizes[label]) return;
   global Pair *own = pairs + pair_places[label];
-  Neighbourhood row = {label, 0, NAN};
+  Neighbourhood row = {LABEL_OF(label), 0, NAN};
   for (uint at = starts[label]; at < starts[label] + sizes[label]; at++) {
     if (!slots[2 * at]) continue;
-    const Pair pair = {label, slots[2 * at], unit * sqrt(as_float(~slots[2 * at + 1]))};
+    const Pair pair = {row.label, LABEL_OF(slots[2 * at]), unit * sqrt(as_float(~slots[2 * at + 1]))};
     own[row.neighbours++] = pair;
     row.nearest = fmin(row.nearest, pair.distance);
   }

@@ -4,6 +4,6 @@
 //
 // Set reference to a picture of the same size, such as file("first.tif"). More smoothing suits noisier pictures.
 #include "library/shift.h"
-#define MOVED input(grey)
+#define PICTURE input(grey)
 #define REFERENCE original
 #include "library/shift-passes.h"

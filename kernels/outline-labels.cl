@@ -9,7 +9,8 @@
 // @arg src = input(grey)
 // @arg labels = output(width, height, depth)
 // @halo 1
-kernel void outline_labels(global const T *src, global int *labels, int width, int height, int depth, int connectivity) {
+kernel void outline_labels(global const LabelSample *src, global int *labels, int width, int height, int depth,
+                           int connectivity) {
   THIS_VOXEL;
   const int label = as_label(src[i]);
   bool is_outer = false;

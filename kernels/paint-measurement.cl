@@ -17,7 +17,7 @@
 #include "library/measurement-passes.h"
 
 // @pass paint paint_objects
-// @arg labels = objects.labels
+// @arg labels = renumbered.numbers
 // @arg values = measured.values
 // @arg dst = output(width, height, depth, fill=none)
 kernel void paint_objects(global const int *labels, global const Real *values, global float *dst, int width, int height,

@@ -8,7 +8,6 @@
 // @let tolerance = 1.0 [0..10]
 #include "library/voxel.h"
 // @param CHANNELS = channels
-// @require tolerance >= 0 "the tolerance must not be below 0"
 #define FROM input
 #include "library/distance-passes.h"
 
@@ -23,7 +22,6 @@ kernel void turn_over(global const float *distances, global float *heights, int 
 #define CORNERS 1
 #define LANDSCAPE land.heights
 #define ALLOWED land.heights
-#define TOLERANCE tolerance
 #include "library/pit-passes.h"
 #define HEIGHTS land.heights
 #define SEEDS number.numbers

@@ -17,6 +17,7 @@
 #include "library/sigma.h"
 #include "library/voxel.h"
 // @let truncate = 4.0
+// @arg tolerance = 0
 // @param BINS = 256
 // @param RUN = 4
 // @param LOCAL_BINS = min(4096, local_memory / 4 - 1)
@@ -71,7 +72,6 @@ kernel void lay_out(global const float *spots, global const float *outline, glob
 #define CORNERS 1
 #define LANDSCAPE land.heights
 #define ALLOWED land.inside
-#define TOLERANCE 0
 #include "library/pit-passes.h"
 
 // @pass springs start_at_seeds

@@ -160,13 +160,13 @@ kernel void flood(global const float *restrict heights, global uint2 *even, glob
   if (moved_rows) *changed = 1;
 }
 
-// Water stands `excess` deep on every voxel. After a flood BY_SOURCE, it is left only on one voxel of each pit that
+// Water stands `tolerance` deep on every voxel. After a flood BY_SOURCE, it is left only on one voxel of each pit that
 // is deeper than that. Where `seeds` are given no pit is wanted, so all stays dry.
 kernel void start_in_pits(global const float *heights, global const int *seeds, global uint2 *keys, int width,
-                          int height, int depth, float excess, int is_seeded) {
+                          int height, int depth, float tolerance, int is_seeded) {
   THIS_VOXEL;
   (void)seeds;
-  const uint level = max(level_of(heights[i]) + 1, level_of(heights[i] + excess));
+  const uint level = max(level_of(heights[i]) + 1, level_of(heights[i] + tolerance));
   keys[i] = is_seeded || isnan(heights[i]) ? UNREACHED : (uint2)(level, i + 1);
 }
 

@@ -5,8 +5,7 @@
 // @arg src = ${FROM}(packed)
 // @arg dst = output(stored)
 // @arg size = [width * channels, height, depth]
-// @arg reach = [radius_x, radius_y, ${REACH_Z}]
-// @arg chords = array(((int)radius_y + 1) * (${REACH_Z} + 1), shape == SQUARE ? (int)radius_x : ${LEFT_OVER} < 0 ? -1 : (int)(radius_x * sqrt(max(${LEFT_OVER}, 0))))
+#include "chords.h"
 // @halo radius_x, radius_y, ${REACH_Z}
 // @local up to 32, 4
 // @round local

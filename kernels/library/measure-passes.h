@@ -23,14 +23,14 @@ typedef struct {
 //
 // @pass tally tally_runs
 // @when true ${PROVIDED}
-// @arg src = objects.labels(grey)
+// @arg src = renumbered.numbers(grey)
 // @arg intensity = input
 // @require width(intensity) == width(src) && height(intensity) == height(src) && depth(intensity) == depth(src) "the picture for intensity must have the input's size"
 // @arg slope = slope(intensity)
 // @arg intercept = intercept(intensity)
 // @arg lanes = channels(intensity)
-// @arg tallies = output(objects.room[0])
-// @arg lights = output((objects.room[0] + 1) * lanes)
+// @arg tallies = output(${ROOM})
+// @arg lights = output((${ROOM} + 1) * lanes)
 #include "segment-launch.h"
 kernel void tally_runs(global const int *src, global const float *intensity, global Tally *tallies,
                        global Light *lights, int width, int height, int depth, int lanes, Sum slope, Sum intercept) {
@@ -67,8 +67,8 @@ kernel void tally_runs(global const int *src, global const float *intensity, glo
 // @pass choose choose_objects
 // @when true ${PROVIDED}
 // @arg tallies = tally.tallies
-// @arg kept = output(objects.room[0])
-// @arg heights = output(objects.room[0])
+// @arg kept = output(${ROOM})
+// @arg heights = output(${ROOM})
 // @arg length = count(tallies)
 // @global max(length, 1)
 // @local up to GPU ? 64 : 1
@@ -106,7 +106,7 @@ typedef struct {
 //
 // @pass spread spread_runs
 // @when true ${PROVIDED}
-// @arg src = objects.labels(grey)
+// @arg src = renumbered.numbers(grey)
 // @arg intensity = input
 // @arg slope = slope(intensity)
 // @arg intercept = intercept(intensity)
@@ -115,7 +115,7 @@ typedef struct {
 // @arg lights = tally.lights
 // @arg kept = choose.kept
 // @arg first_rows = boxes.before
-// @arg spreads = output(objects.room[0])
+// @arg spreads = output(${ROOM})
 // @arg contrasts = output(count(lights))
 // @arg reaches = output(2 * boxes.total[0])
 #include "segment-launch.h"
@@ -189,6 +189,8 @@ kernel void spread_runs(global const int *src, global const float *intensity, gl
 // @arg first_rows = boxes.before
 // @arg step_y = pixel_width ? pixel_height / pixel_width : 1
 // @arg step_z = pixel_depth ? pixel_depth / pixel_width : 1
+// @arg names = names.names
+// @arg is_renumbered = ${IS_RENUMBERED}
 // @arg table = output(rows.total[0])
 // @arg length = count(tallies)
 // @arg pixel_size = pixel_width * pixel_height * (VOLUME ? pixel_depth : 1)
@@ -198,12 +200,12 @@ kernel void list_objects(global const Tally *tallies, global const Light *lights
                          global const uint *kept, global const uint *places,
                          global const Spread *spreads, global const int *reaches, global const uint *first_rows,
                          global Object *table, int length, int width, int height, int depth, Real pixel_size,
-                         Real step_y, Real step_z) {
+                         Real step_y, Real step_z, global const int *names, int is_renumbered) {
   const int i = get_global_id(0);
   if (i >= length || !kept[i]) return;
   const Tally tally = tallies[i];
   global Object *object = &table[places[i]];
-  object->label = i + 1;
+  object->label = LABEL_OF(i + 1);
   object->SIZE = tally.pixels;
   object->centroid_x = tally.x / tally.pixels;
   object->centroid_y = tally.y / tally.pixels;

@@ -1,5 +1,5 @@
-// The passes of measure-passes.h, and then `measured.values`: for each label from 0, the column of its row that
-// `measurement` names. They are WITHOUT_ROW for a label that has none.
+// The passes of measure-passes.h, and then `measured.values`: for each number from 0, the column of its row that
+// `measurement` names. They are WITHOUT_ROW for a number that has none.
 //
 // @shared
 #include "measure-passes.h"
@@ -13,16 +13,20 @@ typedef enum { COLUMNS(WORD, WORD, WORD) } Measurement;
 // @pass measured take_measurement
 // @when true ${PROVIDED}
 // @arg table = table.table
-// @arg rows = count(table)
+// @arg kept = choose.kept
+// @arg places = rows.before
+// @arg length = count(kept)
 // @arg measurement = ${SIZE}
 // @require VOLUME || pixel_width == pixel_height || measurement != ${CALIBRATED_PERIMETER} "pixels that are not square have no perimeter"
-// @arg values = output(objects.room[0] + 1, fill=${WITHOUT_ROW})
-// @global max(rows, 1)
+// @arg values = output(${ROOM} + 1, fill=${WITHOUT_ROW})
+// @global max(length, 1)
 // @local up to 64
-kernel void take_measurement(global const Object *table, global Real *values, int rows, Measurement measurement) {
-  if (get_global_id(0) >= rows) return;
-  global const Object *object = table + get_global_id(0);
-#define TAKE(name) if (measurement == name) values[object->label] = object->name;
+kernel void take_measurement(global const Object *table, global const uint *kept, global const uint *places,
+                             global Real *values, int length, Measurement measurement) {
+  const int i = get_global_id(0);
+  if (i >= length || !kept[i]) return;
+  global const Object *object = table + places[i];
+#define TAKE(name) if (measurement == name) values[i + 1] = object->name;
 #if LANES == 1
   COLUMNS(TAKE, TAKE, TAKE)
 #endif

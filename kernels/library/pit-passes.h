@@ -1,4 +1,4 @@
-// The passes that give `number.numbers`: one voxel of each pit of LANDSCAPE that is deeper than TOLERANCE and is no NaN in
+// The passes that give `number.numbers`: one voxel of each pit of LANDSCAPE that is deeper than `tolerance` and is no NaN in
 // ALLOWED, numbered in reading order.
 //
 // @shared
@@ -8,7 +8,7 @@
 // @arg keys = output(width, height, depth, rg, fill=none)
 // @arg seeds = array(1, 0)
 // @arg is_seeded = count(seeds) > 1
-// @arg excess = ${TOLERANCE}
+// @require tolerance >= 0 "the tolerance must not be below 0"
 //
 // @pass drain flood
 // @arg heights = ${LANDSCAPE}

@@ -1,12 +1,14 @@
-// The passes that give how far the picture MOVED lies from REFERENCE, as `shift.table` and in `shift.steps`. They need
+// The passes that give how far the picture PICTURE lies from REFERENCE, as `shift.table` and in `shift.steps`. They need
 // shift.h. What only one of the two shows pulls the first answer aside, so it is worked out again without that.
 //
 // @shared
+#include "scale-pass.h"
 // @pass slopes take_slopes
-// @arg src = ${MOVED}
+// @arg src = ${PICTURE}
 // @arg reference = ${REFERENCE}
 // @require width(reference) == width(src) && height(reference) == height(src) && depth(reference) == depth(src) "the reference must have the input's size"
 // @arg steps = [0, 0, 0]
+// @arg bits = scale.bits
 // @arg fades = 0
 // @arg own = output(width * height * depth, fill=none)
 // @arg other = output(width * height * depth, fill=none)
@@ -43,9 +45,10 @@
 #include "fine-passes.h"
 //
 // @pass shared take_slopes
-// @arg src = ${MOVED}
+// @arg src = ${PICTURE}
 // @arg reference = ${REFERENCE}
 // @arg steps = rough.steps
+// @arg bits = scale.bits
 // @arg fades = 1
 // @arg own = output(width * height * depth, fill=none)
 // @arg other = output(width * height * depth, fill=none)

@@ -44,13 +44,15 @@ INLINE float share_along(int at, int length, int steps) {
 #define SHARE(sign) \
   (fades ? share_along(x, width, sign * steps[0]) * share_along(y, height, sign * steps[1]) * share_along(z, depth, sign * steps[2]) : 1)
 
-// With `fades`, only of what both pictures show when they lie `steps` apart.
-kernel void take_slopes(global const float *src, global const float *reference, global const int *steps,
+// With `fades`, only of what both pictures show when they lie `steps` apart. Slopes are scaled, or the products of
+// very small or great ones would not fit a float.
+kernel void take_slopes(global const float *src, global const float *reference, global const int *steps, global const uint *bits,
                         global float2 *own, global float2 *other, int width, int height, int depth, int fades) {
   THIS_VOXEL;
   const int3 at = (int3)(x, y, z), sizes = (int3)(width, height, depth);
-  own[i] = slopes_at(src + i, at, sizes) * SHARE(1);
-  other[i] = slopes_at(reference + i, at, sizes) * SHARE(-1);
+  const float scale = *bits > as_uint(FLT_MIN) ? 1 / as_float(*bits) : 1;
+  own[i] = slopes_at(src + i, at, sizes) * scale * SHARE(1);
+  other[i] = slopes_at(reference + i, at, sizes) * scale * SHARE(-1);
 }
 
 // The transform of this is the cross-correlation of the smoothed slopes. It is scaled so that no sum overflows.
