@@ -62,7 +62,6 @@ export interface TracedAccess {
 }
 
 /** An asynchronous copy, which the whole work-group makes. */
-// eslint-disable-next-line @typescript-eslint/consistent-type-definitions -- An interface would not be a Value.
 export type GroupCopy = { line: number; step: number };
 
 export interface SourceRange {
