@@ -51,7 +51,7 @@ kernel void keep_reference(global const float *src, global const float *last, gl
 // It takes `reference` only to know whether one is given.
 //
 // @pass drift add_shift
-// @arg reference = [0]
+// @arg reference = array(1, 0)
 // @require against == FIRST || count(reference) == 1 "a reference goes with against=FIRST"
 // @arg steps = shift.steps
 // @arg last = previous(sum)

@@ -79,6 +79,7 @@ kernel void lay_out(global const float *spots, global const float *outline, glob
 // @arg seeds = number.numbers
 // @arg keys = output(width, height, depth, rg, fill=none)
 // @arg rule = ${BY_DISTANCE}
+// @require width(seeds) == width && height(seeds) == height && depth(seeds) == depth "the seeds must have the input's size"
 //
 // @pass spread flood
 // @arg heights = land.inside

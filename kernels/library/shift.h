@@ -46,8 +46,9 @@ INLINE float share_along(int at, int length, int steps) {
 
 // With `fades`, only of what both pictures show when they lie `steps` apart. Slopes are scaled, or the products of
 // very small or great ones would not fit a float.
-kernel void take_slopes(global const float *src, global const float *reference, global const int *steps, global const uint *bits,
-                        global float2 *own, global float2 *other, int width, int height, int depth, int fades) {
+kernel void take_slopes(global const float *src, global const float *reference, global const int *steps,
+                        global const uint *bits, global float2 *own, global float2 *other, int width, int height,
+                        int depth, int fades) {
   THIS_VOXEL;
   const int3 at = (int3)(x, y, z), sizes = (int3)(width, height, depth);
   const float scale = *bits > as_uint(FLT_MIN) ? 1 / as_float(*bits) : 1;

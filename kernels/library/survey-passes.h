@@ -58,15 +58,18 @@ kernel void look_for_labels(global const T *src, global const int *largest, glob
 
 // A ragged patch has any number of corners, so there the connected pieces of one value are counted. That is spared for
 // integers of 32 bits, and those of 64 that come as doubles: labels are stored so, and a masked picture hardly ever.
-#define IS_RAGGED sample_bytes < (is_float ? 8 : 4) && survey.signs[0].values > 1 && survey.signs[0].level > survey.signs[0].steps && survey.signs[0].corners > 16 * survey.signs[0].values
+#define MAY_BE_RAGGED objects == AUTOMATIC && channels == 1 && sample_bytes < (is_float ? 8 : 4)
+#define IS_RAGGED survey.signs[0].values > 1 && survey.signs[0].level > survey.signs[0].steps && survey.signs[0].corners > 16 * survey.signs[0].values
 
 // @pass patches join_equal
-// @when !${EXPECTS_LABELS} && ${IS_RAGGED}
+// @when !${EXPECTS_LABELS} && ${MAY_BE_RAGGED}
+// @arg is_ragged = ${IS_RAGGED}
 // @arg src = input(grey)
-// @arg links = output(roundup(width * height * depth + 1, 16))
+// @arg links = output(is_ragged ? roundup(width * height * depth + 1, 16) : 1)
 #include "segment-launch.h"
-kernel void join_equal(global const T *src, global uint *links, int width, int height, int depth) {
+kernel void join_equal(global const T *src, global uint *links, int width, int height, int depth, int is_ragged) {
   THIS_SEGMENT;
+  if (!is_ragged) return;
   for (int x = left, i = get_global_id(1) * width + left; x < right; x++, i++) {
     if (!(src[i] > 0)) continue;
     const bool is_within_run = x && src[i - 1] == src[i];
@@ -80,14 +83,16 @@ kernel void join_equal(global const T *src, global uint *links, int width, int h
 }
 
 // @pass pieces count_pieces
-// @when !${EXPECTS_LABELS} && ${IS_RAGGED}
+// @when !${EXPECTS_LABELS} && ${MAY_BE_RAGGED}
+// @arg is_ragged = ${IS_RAGGED}
 // @arg src = input(grey)
 // @arg links = patches.links
 // @arg signs = copy(survey.signs)
 #include "segment-launch.h"
 kernel void count_pieces(global const T *src, global const uint *links, global Signs *signs, int width, int height,
-                         int depth) {
+                         int depth, int is_ragged) {
   THIS_SEGMENT;
+  if (!is_ragged) return;
   int own = 0;
   for (int x = left, i = get_global_id(1) * width + left; x < right; x++, i++)
     own += src[i] > 0 && is_first_of_set(links, width * height * depth, i);
