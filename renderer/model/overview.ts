@@ -6,8 +6,11 @@ import type { Workbench } from './store.js';
 
 function isAdjustable({ role, origin, control, binding }: ArgumentRow, place: number): boolean {
   if (role !== 'parameter') return role === 'setting';
-  // A pass's first picture is what it is fed. A further one is the user's to choose.
-  if (origin === 'stated' || (place > 0 && control.kind === 'memory' && /^(input|original)$/.test(binding)))
+  // A pass's first picture is what it is fed. A further one is the user's to choose, as is a lone 0 that stands in for one.
+  if (
+    origin === 'stated' ||
+    (place > 0 && control.kind === 'memory' && /^(input|original|array\(1, 0\))$/.test(binding))
+  )
     return true;
   const hasRange = control.kind === 'number' && control.range !== undefined;
   return hasRange || ['choice', 'grid'].includes(control.kind) || ['guessed', 'unbound'].includes(origin);

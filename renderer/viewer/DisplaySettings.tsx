@@ -6,6 +6,7 @@ import { COLOUR_MAP_NAMES, colourAt, type ColourMapName } from '../../common/vie
 import type { Look } from '../../common/view/protocol.js';
 import { arrangementStore } from '../model/view/arrangement.js';
 import { hasStains } from '../model/view/layers.js';
+import { isLabels } from '../model/view/pictures.js';
 import { DEFAULT_LOOKS, viewerStore, type Side, type ViewerState } from '../model/view/state.js';
 import { cssColour } from '../ui/ink.js';
 import { Select, choicesOf } from '../ui/Select.js';
@@ -68,6 +69,8 @@ function OverlaySettings() {
     ),
   );
   const change = (part: Partial<ViewerState['overlay']>) => viewerStore.setState({ overlay: { ...overlay, ...part } });
+  const choose = (output?: string) =>
+    change({ output, kind: output && isLabels(output) && overlay.kind === 'mask' ? 'outlines' : overlay.kind });
   return (
     <fieldset disabled={names.length === 0}>
       <legend>Overlay on the input</legend>
@@ -75,9 +78,11 @@ function OverlaySettings() {
         <Select
           aria-label="Overlay"
           value={overlay.output}
-          choices={[[undefined, 'None'], ...names]}
-          onChange={(output) => change({ output })}
+          choices={[[undefined, 'None'], ...names.filter(isLabels), ...names.filter((name) => !isLabels(name))]}
+          onChange={choose}
         />
+      </div>
+      <div className="inline">
         <Select aria-label="Overlay kind" value={overlay.kind} choices={KINDS} onChange={(kind) => change({ kind })} />
         <input
           type="range"

@@ -139,4 +139,12 @@ test('the nuclei example opens on its first stain, and lists its 24 nuclei', asy
   await app.page.getByText('24 objects').waitFor();
   await app.page.screenshot({ path: 'test-results/nuclei.png' });
   expect(await app.page.getByRole('columnheader').allInnerTexts()).toContain('mean_intensity');
+
+  await app.page.getByRole('button', { name: 'Display' }).click();
+  await app.page.getByLabel('Overlay', { exact: true }).selectOption({ index: 1 });
+  expect(await app.page.getByLabel('Overlay kind').locator(':checked').innerText()).toBe('Outlines');
+  expect((await app.page.getByLabel('Overlay opacity').boundingBox()).width).toBeGreaterThan(100);
+  await app.page.getByRole('button', { name: 'Reset', exact: true }).click();
+  await app.page.keyboard.press('Escape');
+  expect(await app.page.getByLabel('Binding of seeds', { exact: true }).count()).toBe(1);
 });

@@ -92,7 +92,8 @@ function planeLayers(isDifference: boolean, pictures: Pictures, viewer: ViewerSt
   const add = (slot: PlaneSlot, picture: PlacedPicture, layer: Layer) => (layers[slot] = { layer, picture });
   const marks = (picture: PlacedPicture) => planeOf(stainOf(picture, position.channel));
   const mask = hasStains(before) ? 'warm-mask' : 'mask';
-  const { kind } = viewer.overlay;
+  // Among objects that all have a colour, those that light up would not stand out.
+  const kind = lit && viewer.overlay.kind === 'labels' ? 'outlines' : viewer.overlay.kind;
   if (!isDifference) {
     if (before) add('before', before, pictureLayer('before', before, pictures, viewer));
     if (after) add('after', after, pictureLayer('after', after, pictures, viewer));
