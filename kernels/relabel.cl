@@ -8,6 +8,9 @@
 // @result renumbered.labels
 #include "library/voxel.h"
 #include "library/largest-pass.h"
+#define IS_RENUMBERED 1
+#define NAMED input(grey)
+#define NAMED_TYPE T
 #define NUMBERS labels
 #include "library/renumber-passes.h"
 

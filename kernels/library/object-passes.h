@@ -15,12 +15,8 @@
 #include "largest-pass.h"
 #include "survey-passes.h"
 
-// An exported program has the passes that ran. So that it serves masks and labels alike, regions are found wherever masks are usual.
-#if EXPECTS_LABELS
-#define PROVIDED && objects != LABELS && (sample_bytes == 1 || !verdict.is_labels[0])
-#else
+// No pass is left out by what the picture shows: an export, and each slice of a stack, must have the same ones.
 #define PROVIDED && objects != LABELS
-#endif
 #define FROM input
 #include "label-passes.h"
 #undef PROVIDED
@@ -29,7 +25,6 @@
 // @arg src = input(grey)
 // @arg regions = label.labels
 // @arg is_labels = verdict.is_labels[0]
-// @require is_labels || count(regions) == width * height * depth "a mask needs the passes that find its regions: export again"
 // @arg labels = output(width, height, depth, fill=none)
 // @arg room = output(2)
 // @arg greatest = is_labels ? largest.label[1] : roundup(count.total[0], ${LABELS_STEP})
@@ -43,12 +38,13 @@ kernel void take_objects(global const T *restrict src, global const int *restric
   if (i == 0) room[0] = greatest, room[1] = is_sparse;
 }
 
-#define PROVIDED && objects.room[1]
+#define IS_RENUMBERED objects.room[1]
+#define PROVIDED && objects != REGIONS && sample_bytes > 2
+#define NAMED objects.labels
+#define NAMED_TYPE int
 #define NUMBERS numbers
 #include "renumber-passes.h"
 #undef PROVIDED
 
-// Where those passes are left out, `used.total` stands for a picture.
-#define IS_RENUMBERED objects.room[1] && count(used.total) == 1
-#define ROOM (objects.room[1] && count(used.total) == 1 ? count(names.names) : objects.room[0])
+#define ROOM (objects.room[1] ? count(names.names) : objects.room[0])
 #define LABEL_OF(number) (is_renumbered ? names[number] : (number))

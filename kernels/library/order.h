@@ -20,6 +20,7 @@ typedef T LabelSample;
 #endif
 
 // A sample of a label picture. NaN and what is below 0 are background.
+#define AS_LABEL(value) ((value) > 0 ? convert_int_sat(value) : 0)
 INLINE int as_label(T value) {
-  return value > 0 ? convert_int_sat(value) : 0;
+  return AS_LABEL(value);
 }

@@ -1,5 +1,6 @@
-// The passes that number the input's labels from 1 without gaps, in their order. `used.total` counts them, `names.names` has
-// each number's label, and the picture is the output of `renumbered` that the macro NUMBERS names. They go below largest-pass.h.
+// The passes that number the labels of the picture NAMED, of NAMED_TYPE, from 1 without gaps and in their order. `used.total`
+// counts them, `names.names` has each number's label, and the picture is the output NUMBERS of the pass `renumbered`. Where
+// IS_RENUMBERED is 0, it keeps the labels. They go below largest-pass.h.
 //
 // @shared
 // A bit stands for each label up to the greatest. Those of a block are counted together.
@@ -7,16 +8,19 @@
 
 // @pass marks mark_labels
 // @when true ${PROVIDED}
-// @arg src = input(grey)
-// @require !largest.label[2] "a label may be at most 2,147,483,647"
-// @arg marks = output((largest.label[1] / 32 / ${BLOCK_WORDS} + 1) * ${BLOCK_WORDS})
+// @arg src = ${NAMED}
+// @arg is_renumbered = ${IS_RENUMBERED}
+// @require !is_renumbered || !largest.label[2] "a label may be at most 2,147,483,647"
+// @arg marks = output((is_renumbered * largest.label[1] / 32 / ${BLOCK_WORDS} + 1) * ${BLOCK_WORDS})
 // @arg counts = output(count(marks) / ${BLOCK_WORDS})
 #include "segment-launch.h"
-kernel void mark_labels(global const T *src, global uint *marks, global uint *counts, int width, int height, int depth) {
+kernel void mark_labels(global const NAMED_TYPE *src, global uint *marks, global uint *counts, int width, int height,
+                        int depth, int is_renumbered) {
   THIS_SEGMENT;
-  global const T *row = src + get_global_id(1) * width;
+  if (!is_renumbered) return;
+  global const NAMED_TYPE *row = src + get_global_id(1) * width;
   for (int x = left; x < right; x++) {
-    const int label = as_label(row[x]);
+    const int label = AS_LABEL(row[x]);
     if (!label || (x && row[x - 1] == row[x]) || (y && row[x - width] == row[x])) continue;
     const uint bit = 1u << label % 32;
     if (!(atomic_or(&marks[label / 32], bit) & bit)) atomic_inc(&counts[label / 32 / BLOCK_WORDS]);
@@ -47,22 +51,23 @@ kernel void list_labels(global const uint *marks, global const uint *counts, glo
 
 // @pass renumbered take_numbers
 // @when true ${PROVIDED}
-// @arg src = input(grey)
+// @arg src = ${NAMED}
+// @arg is_renumbered = ${IS_RENUMBERED}
 // @arg marks = marks.marks
 // @arg before = used.before
 // @arg ${NUMBERS} = output(width, height, depth, fill=none)
 #include "segment-launch.h"
-kernel void take_numbers(global const T *src, global const uint *marks, global const uint *before, global int *NUMBERS,
-                         int width, int height, int depth) {
+kernel void take_numbers(global const NAMED_TYPE *src, global const uint *marks, global const uint *before,
+                         global int *NUMBERS, int width, int height, int depth, int is_renumbered) {
   THIS_SEGMENT;
   const size_t row = get_global_id(1) * width;
   for (int x = left; x < right;) {
-    const int label = as_label(src[row + x]), word = label / 32;
-    int number = 0;
-    if (label) {
+    const int label = AS_LABEL(src[row + x]), word = label / 32;
+    int number = label;
+    if (label && is_renumbered) {
       number = before[word / BLOCK_WORDS] + popcount(marks[word] << (31 - label % 32));
       ROLLED for (int at = word - word % BLOCK_WORDS; at < word; at++) number += popcount(marks[at]);
     }
-    for (; x < right && as_label(src[row + x]) == label; x++) NUMBERS[row + x] = number;
+    for (; x < right && AS_LABEL(src[row + x]) == label; x++) NUMBERS[row + x] = number;
   }
 }

@@ -86,6 +86,16 @@ test('labels far apart keep their numbers', async () => {
   expect(columnsOf(pairs)).toMatchObject({ label: [70_000, far], neighbour: [far, 70_000] });
 });
 
+test('each slice of a stack may be a mask, have labels far apart, or be empty', async () => {
+  const input = picture(3, 1, {
+    depth: 3,
+    type: 'i32',
+    valueAt: (x, y, channel, z) => (x % 2 ? 0 : [1, 70_000, 0][z]),
+  });
+  const table = (await run('find-neighbours', input, {}, { planes: true })).table();
+  expect(columnsOf(table)).toMatchObject({ slice: [0, 0, 1], label: [1, 2, 70_000] });
+});
+
 test.each(['measure-objects', 'relabel', 'expand-labels', 'outline-labels'])(
   '%s refuses a label that is too great',
   async (entry) => {
