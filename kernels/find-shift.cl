@@ -4,6 +4,7 @@
 //
 // Set reference to a picture of the same size, such as file("first.tif"). More smoothing suits noisier pictures.
 #include "library/shift.h"
-#define PICTURE input(grey)
+#define MOVING input(grey)
+#include "library/calm-passes.h"
 #define REFERENCE original
 #include "library/shift-passes.h"

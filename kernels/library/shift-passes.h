@@ -1,12 +1,16 @@
-// The passes that give how far the picture PICTURE lies from REFERENCE, as `shift.table` and in `shift.steps`. They need
-// shift.h. What only one of the two shows pulls the first answer aside, so it is worked out again without that.
+// The passes that give how far the picture of calm-passes.h lies from REFERENCE, as `shift.table` and in `shift.steps`.
+// What only one of the two shows pulls the first answer aside, so it is worked out again without that.
 //
 // @shared
-#include "scale-pass.h"
-// @pass slopes take_slopes
-// @arg src = ${PICTURE}
+// @pass fixed calm_reference
+// @arg src = calm.dst
 // @arg reference = ${REFERENCE}
 // @require width(reference) == width(src) && height(reference) == height(src) && depth(reference) == depth(src) "the reference must have the input's size"
+// @arg dst = output(width, height, depth, grey, fill=none)
+//
+// @pass slopes take_slopes
+// @arg src = calm.dst
+// @arg fixed = fixed.dst
 // @arg steps = [0, 0, 0]
 // @arg bits = scale.bits
 // @arg fades = 0
@@ -45,8 +49,8 @@
 #include "fine-passes.h"
 //
 // @pass shared take_slopes
-// @arg src = ${PICTURE}
-// @arg reference = ${REFERENCE}
+// @arg src = calm.dst
+// @arg fixed = fixed.dst
 // @arg steps = rough.steps
 // @arg bits = scale.bits
 // @arg fades = 1

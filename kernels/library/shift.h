@@ -25,6 +25,32 @@ INLINE void set_shift(global Shift *shift, int3 steps) {
 #endif
 }
 
+// A hot pixel stays where it is on the sensor, and would hold every shift at 0. So a sample keeps only a trace of what it
+// lies beyond those around it by more than SPIKE times their range. That trace still aligns lone points on a flat picture.
+#define SPIKE 4
+#define TRACE (1.0f / 4096)
+INLINE void calm(global const float *src, global float *dst, int width, int height, int depth) {
+  THIS_VOXEL;
+  float low = INFINITY, high = -INFINITY;
+  UNROLL for (int k = 0; k < 8; k++) {
+    const int step = k % 4 - 2 + k % 4 / 2, dx = k < 4 ? step : 0, dy = step - dx;
+    const float other = (uint)(x + dx) < width && (uint)(y + dy) < height ? src[i + dy * width + dx] : NAN;
+    low = other < low ? other : low, high = other > high ? other : high;
+  }
+  const float own = src[i], top = high + SPIKE * (high - low), bottom = low - SPIKE * (high - low);
+  dst[i] = low > high ? own : own > top ? top + (own - top) * TRACE : own < bottom ? bottom + (own - bottom) * TRACE : own;
+}
+
+kernel void calm_picture(global const float *src, global float *dst, int width, int height, int depth) {
+  calm(src, dst, width, height, depth);
+}
+
+kernel void calm_reference(global const float *src, global const float *reference, global float *dst, int width,
+                           int height, int depth) {
+  (void)src;
+  calm(reference, dst, width, height, depth);
+}
+
 INLINE float slope_at(global const float *sample, int at, int length, int stride) {
   const float slope = sample[at + 1 < length ? stride : 0] - sample[at ? -stride : 0];
   return isfinite(slope) ? slope : 0;
@@ -46,14 +72,14 @@ INLINE float share_along(int at, int length, int steps) {
 
 // With `fades`, only of what both pictures show when they lie `steps` apart. Slopes are scaled, or the products of
 // very small or great ones would not fit a float.
-kernel void take_slopes(global const float *src, global const float *reference, global const int *steps,
+kernel void take_slopes(global const float *src, global const float *fixed, global const int *steps,
                         global const uint *bits, global float2 *own, global float2 *other, int width, int height,
                         int depth, int fades) {
   THIS_VOXEL;
   const int3 at = (int3)(x, y, z), sizes = (int3)(width, height, depth);
   const float scale = *bits > as_uint(FLT_MIN) ? 1 / as_float(*bits) : 1;
   own[i] = slopes_at(src + i, at, sizes) * scale * SHARE(1);
-  other[i] = slopes_at(reference + i, at, sizes) * scale * SHARE(-1);
+  other[i] = slopes_at(fixed + i, at, sizes) * scale * SHARE(-1);
 }
 
 // The transform of this is the cross-correlation of the smoothed slopes. It is scaled so that no sum overflows.

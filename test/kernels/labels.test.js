@@ -168,3 +168,18 @@ test('correct-drift moves all stains as the first one moves, and refuses what it
   await expect(run('correct-drift', input, { against: 'PREVIOUS', reference })).rejects.toThrow('against=FIRST');
   await expect(run('correct-drift', picture(2, 2, { depth: 2 }))).rejects.toThrow('--planes');
 });
+
+test.each([
+  ['PREVIOUS', 'flat', 2, [0, 2, 2, 6]],
+  ['PREVIOUS', 'noise', 2, [0, 2, 2, 6]],
+  ['FIRST', 'noise', 0, [0, 0, 2, 4]],
+])('correct-drift against %s passes over a hot pixel, and %s at time %d', async (against, blank, time, shifts) => {
+  let seed = 1;
+  const noise = () => (blank === 'noise' ? (seed = (seed * 48271) % 2147483647) % 8 : 0);
+  const spot = (x, y) => 900 * Math.exp(-(x * x + y * y) / 6);
+  const scene = (x, y) => Math.round(spot(x - 10, y - 11) + spot(x - 16, y - 20));
+  const valueAt = ({ x, y, t }) => 100 + noise() + (t === time ? 0 : x === 9 && y === 27 ? 65000 : scene(x - 2 * t, y));
+  const input = await put(`${against}-${blank}-${time}.ome.tif`, hyperstack({ x: 32, y: 32, t: 4 }, valueAt));
+  const table = (await run('correct-drift', input, { against }, { keep: ['drift.table'] })).table('drift.table');
+  expect(columnsOf(table)).toMatchObject({ shift_x: shifts, shift_y: [0, 0, 0, 0] });
+});
