@@ -9,7 +9,8 @@
 // @param YEN = 2
 // @let method = LI [LI, TRIANGLE, YEN]
 // @require method == LI || method == TRIANGLE || method == YEN "method must be LI, TRIANGLE or YEN"
-// @param BINS = sample_bytes == 2 || sample_bytes > 2 && method == LI ? 65536 : 256
+// @param BINS = sample_bytes > 1 && (!is_float || method == LI) ? 65536 : 256
+#define WHOLE_BINS
 #define OUT uchar
 #include "library/histogram-passes.h"
 #include "library/best.h"
@@ -20,12 +21,12 @@
 // The least cross-entropy, by Li and Tam's iteration from the mean. Values count from the first bin that is occupied.
 // Each part of the histogram has its pixels in `part_counts`, and the sum of their values in `part_sums`.
 INLINE Real li(global const uint *counts, int first, uint total, local const uint *part_counts,
-               local const ulong *part_sums) {
+               local const ulong *part_sums, bool is_whole) {
   const int parts = get_local_size(0), each = (BINS + parts - 1) / parts;
   ulong sum = 0;
   for (int i = 0; i < parts; i++) sum += part_sums[i];
   Real level = (Real)sum / total, before = -1;
-  for (int step = 0; step < MOST_STEPS && fabs(level - before) > (HAS_BIN_FOR_EACH_VALUE ? 0.5f : 0); step++) {
+  for (int step = 0; step < MOST_STEPS && fabs(level - before) > (is_whole ? 0.5f : 0); step++) {
     const int split = first + (int)level;
     ulong dark = 0, dark_sum = 0;
     for (int i = 0; i < split / each; i++) dark += part_counts[i], dark_sum += part_sums[i];
@@ -81,13 +82,14 @@ kernel void choose_level(global const uint *range, global const uint *counts, gl
   const int place = best_of_group(best, scores, places).place;
 
   if (item != 0) return;
+  const Bins bins = bins_of(range);
   Real bin = first;
   if (part.total == 0) bin = NAN;
-  else if (first < last && rule == LI) bin += li(counts, first, part.total, part_counts, part_sums);
+  else if (first < last && rule == LI) bin += li(counts, first, part.total, part_counts, part_sums, bins.is_whole);
   else if (first < last) bin = is_mirrored ? last - place : first + place;
   // Rounded down, so that it never reaches the next whole value.
-  const Real exact = edge_of(bins_of(range), HAS_BIN_FOR_EACH_VALUE ? bin : bin + 0.5f);
-  *level = HAS_BIN_FOR_EACH_VALUE ? convert_float_rtn(exact) : exact;
+  const Real exact = edge_of(bins, bins.is_whole ? bin : bin + 0.5f);
+  *level = bins.is_whole ? convert_float_rtn(exact) : exact;
 }
 
 #include "library/level-mask-pass.h"

@@ -194,6 +194,6 @@ kernel void stretch_to_white(global const T *restrict src, global const float *r
   // What has no bin stays as it is, and so does a picture without contrast.
   FOR_EACH_IN_ROW(x) {
     const float share = (blended[start + x] - least) / span;
-    dst[start + x] = !(share >= 0) ? src[start + x] : FLOATING ? share * full_scale : to_sample(share * full_scale);
+    dst[start + x] = share >= 0 ? to_sample(share * full_scale) : src[start + x];
   }
 }

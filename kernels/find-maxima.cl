@@ -3,15 +3,17 @@
 // @about Lists the spots: the pixels above a level that nothing within a radius exceeds.
 //
 // Maxima of one value that lie within the radius of each other, as on a saturated spot, count once, at the first.
+// By default the level lies halfway between the picture's least and greatest value.
 //
 // @let radius = 5 [1..50]
-// @let level = white / 2.0 [0..white]
+// @arg level = 0.5 * range.ends[0] + 0.5 * range.ends[1] [0..white]
 #define MOST_RADIUS 512
 #define LAYOUT grey
 #include "library/radius.h"
 #include "library/footprint.h"
 #include "library/voxel.h"
 // @param VOLUME = depth > 1
+#include "library/range-passes.h"
 
 #define STAGE dilate
 #define FROM input

@@ -2,14 +2,17 @@
 // @group Thresholds
 // @about Makes a mask of each region above the low level that somewhere passes the high one.
 //
-// @let low = white / 4.0 [0..white]
-// @let high = white / 2.0 [0..white]
+// By default the levels lie a quarter and half of the way from the picture's least value to its greatest.
+//
+// @arg low = 0.75 * range.ends[0] + 0.25 * range.ends[1] [0..white]
+// @arg high = 0.5 * range.ends[0] + 0.5 * range.ends[1] [0..white]
 // @let connectivity = 4 [4, 8]
 #include "library/mask-launch.h"
 // @require channels <= 4 "the picture must be grey or colour"
 // @require connectivity == 4 || connectivity == 8 "connectivity must be 4 or 8, which in a volume mean 6 and 26"
 // @param CHANNELS = 1
 #include "library/regions.h"
+#include "library/range-passes.h"
 
 INLINE uint bits_above(global const T *first, int pixels, float level) {
   uint word = 0;

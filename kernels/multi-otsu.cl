@@ -3,7 +3,8 @@
 // @about Labels each pixel with its class of brightness, at the levels that best split the histogram, and tells those.
 //
 // @arg classes = 3 [2..5]
-// @param BINS = sample_bytes == 2 ? 65536 : 256
+// @param BINS = sample_bytes > 1 && !is_float ? 65536 : 256
+#define WHOLE_BINS
 #define OUT int
 #include "library/histogram-passes.h"
 #include "library/best.h"
@@ -95,9 +96,9 @@ kernel void choose_levels(global const uint *range, global const Total *totals, 
   const Bins bins = bins_of(range);
   // With fewer values than classes, the brightest classes stay empty.
   for (int cut = max(cuts, 0); cut < classes - 1; cut++)
-    levels[cut] = !rows ? NAN : HAS_BIN_FOR_EACH_VALUE ? edge_of(bins, totals[rows].bin) : bins.high;
+    levels[cut] = !rows ? NAN : bins.is_whole ? edge_of(bins, totals[rows].bin) : bins.high;
   // Where each bin is a class, a level in a bin's middle would cut that class in two.
-  const float within = HAS_BIN_FOR_EACH_VALUE ? 0 : rows <= classes ? 1 : 0.5f;
+  const float within = bins.is_whole ? 0 : rows <= classes ? 1 : 0.5f;
   for (int cut = cuts - 1; cut >= 0; row = starts[AT(cut--, row)]) levels[cut] = edge_of(bins, totals[row].bin + within);
 }
 

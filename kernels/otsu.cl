@@ -2,7 +2,8 @@
 // @group Thresholds
 // @about Makes a mask at the level that best splits the histogram into dark and bright, and tells that level.
 //
-// @param BINS = sample_bytes == 2 ? 65536 : 256
+// @param BINS = sample_bytes > 1 && !is_float ? 65536 : 256
+#define WHOLE_BINS
 #define OUT uchar
 #include "library/histogram-passes.h"
 

@@ -3,14 +3,16 @@
 // @about Subtracts an uneven background: the height that a ball reaches when it is pushed up under each pixel.
 //
 // The radius should exceed that of the largest object. `ball_height` is the ball's radius along the values, and
-// `light` is for dark objects on a light background.
+// `light` is for dark objects on a light background, which becomes `brightest`. Where the type does not tell that, it is
+// 0, for the picture's own. Below 255 it also flattens the ball for floats.
 //
 // @let radius = 50 [1..200]
 #define MOST_RADIUS 512
 #include "library/radius.h"
-// @let ball_height = max(max(radius_x, radius_y), radius_z) / (white > 1 ? 1.0 : 255.0)
+// @let brightest = white > 1 && white <= 65535 ? white : 0
 // @let light = 0 [0, 1]
-// @require ball_height >= 0 && ball_height <= FLT_MAX "ball_height must be a number from 0 up"
+// @require brightest >= 0 && brightest <= FLT_MAX "brightest must be a number from 0 up"
+#define BRIGHTEST (brightest ? brightest : peak.size[0])
 // @axes xyz
 // @arg width = width
 // @arg height = height
@@ -26,24 +28,46 @@
 // The ball's table reaches so far beyond it that no pixel of a block that it touches lies outside.
 #define MARGIN 24
 
+// The greatest size that two neighbours in a row both reach, so that a hot pixel does not count.
+//
+// @pass peak find_peak
+// @when !brightest
+// @arg src = input(packed)
+// @arg size = output(1)
+// @global height * depth
+// @local up to 32
+kernel void find_peak(global const T *src, global float *size, int width, int height, int depth) {
+  if (get_global_id(0) >= height * depth) return;
+  global const T *row = src + get_global_id(0) * width * CHANNELS;
+  const int step = width > 1 ? CHANNELS : 0;
+  float found = 0;
+  for (int i = step; i < width * CHANNELS; i++) {
+    const float own = fabs((float)row[i]), other = fabs((float)row[i - step]), both = own < other ? own : other;
+    found = i % CHANNELS < COLOURS && own > found && other > found && both < INFINITY ? both : found;
+  }
+  // Floats from 0 up sort as their bits do.
+  atomic_max((global int *)size, as_int(found));
+}
+
 // How far the ball's surface lies below its top, for each dx, and for dy and dz from 0 up. Beside it that is infinite.
 // For integers it is rounded down, as the background then is.
 //
 // @pass ball shape_ball
 // @arg drops = output((2 * (radius_x + ${MARGIN}) + 1) * (radius_y + ${MARGIN}) * (min(radius_z, depth - 1) + 1), fill=INFINITY)
-// @arg tallest = ball_height
+// @arg ball_height = max(max(radius_x, radius_y), radius_z) * (is_float ? min(1, ${BRIGHTEST} / 255.0) : 1) [0.0..200]
+// @require ball_height >= 0 && ball_height <= FLT_MAX "ball_height must be a number from 0 up"
 // @global 2 * (radius_x + ${MARGIN}) + 1, radius_y + ${MARGIN}, min(radius_z, depth - 1) + 1
 // @halo 0
-kernel void shape_ball(global float *drops, int3 reach, Real tallest) {
+kernel void shape_ball(global float *drops, int3 reach, Real ball_height) {
   const int3 at = (int3)(get_global_id(0), get_global_id(1), get_global_id(2));
   const int pitch = 2 * (reach.x + MARGIN) + 1, dx = abs(at.x - pitch / 2);
   if (dx > reach.x || at.y > reach.y) return;
   const int3 axes = max(reach, (int3)1);
   const Real x = (Real)dx / axes.x, y = (Real)at.y / axes.y, z = (Real)at.z / axes.z;
   const Real rounding = sizeof(Real) > 4 ? 1e-13f : 1e-6f, left = 1 - x * x - y * y - z * z;
-  const Real drop = tallest * (1 - (left > rounding ? sqrt(left) : 0));
+  const Real drop = ball_height * (1 - (left > rounding ? sqrt(left) : 0));
   if (left < -rounding) return;
-  drops[(at.z * (reach.y + MARGIN) + at.y) * pitch + at.x] = FLOATING ? drop : floor(drop + tallest * rounding);
+  drops[(at.z * (reach.y + MARGIN) + at.y) * pitch + at.x] = FLOATING ? drop : floor(drop + ball_height * rounding);
 }
 
 INLINE int blocks_in(int side) {
@@ -94,7 +118,7 @@ INLINE float greatest_of(const CELL(float) *cells) {
 // @arg dst = output
 // @arg background = output(stored)
 // @arg facing = light ? -1 : 1
-// @arg full_scale = white
+// @arg full_scale = ${BRIGHTEST}
 // @global GPU ? width : (width + 15) / 16, (height + 7) / 8, depth * channels
 // @local up to GPU ? 32 : 1, GPU ? 4 : 1
 // @halo radius_x, radius_y, radius_z
@@ -150,8 +174,8 @@ kernel void roll_ball(global const T *restrict src, global const float *restrict
       const float own = src[at], below = facing * lanes[y - top][x - left];
       const bool stays = channel >= COLOURS || IS_NAN_SAMPLE(own);
       const float rest = own - below + (facing < 0 ? full_scale : 0);
-      background[at] = stays ? own : below;
-      dst[at] = stays ? own : FLOATING ? rest : clamp(rest, (float)LEAST_SAMPLE, (float)GREATEST_SAMPLE);
+      background[at] = stays ? src[at] : to_sample(below);
+      dst[at] = stays ? src[at] : to_sample(rest);
     }
   }
 }

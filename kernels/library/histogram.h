@@ -1,6 +1,7 @@
 // Counts a grey picture's values into BINS bins of equal width, in two passes: find_range and count_values.
 // The bins reach from LOW to HIGH. Where these are equal or not defined, they cover all that 8 or 16 bits can hold,
-// or else the picture's own least to greatest value.
+// or else the picture's own least to greatest value. With WHOLE_BINS defined, wider integers get a bin for each value if
+// those are few enough.
 #pragma once
 #include "order.h"
 #include "run.h"
@@ -31,11 +32,18 @@ kernel void find_range(global const T *src, global uint *range, int pixels) {
 
 typedef struct {
   Real low, high, per_unit;
+  bool is_whole; // a bin for each value
 } Bins;
 
 INLINE Bins bins_of(global const uint *range) {
-  const Real low = value_of(~range[0]), high = value_of(range[1]);
-  const Bins bins = {low, high, high > low ? BINS / (high - low) : 0};
+  const Real low = value_of(~range[0]), greatest = value_of(range[1]);
+#ifdef WHOLE_BINS
+  const bool fits = IS_MEASURED && !FLOATING && greatest - low < BINS;
+#else
+  const bool fits = false;
+#endif
+  const Real high = fits ? low + BINS : greatest;
+  const Bins bins = {low, high, high > low ? BINS / (high - low) : 0, HAS_BIN_FOR_EACH_VALUE || fits};
   return bins;
 }
 

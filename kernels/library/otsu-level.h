@@ -20,6 +20,8 @@ kernel void choose_level(global const uint *range, global const uint *counts, gl
   for (int bin = part.first; bin < part.end; bin++) {
     dark += counts[bin], dark_sum += (Real)bin * counts[bin];
     const Real bright = part.total - dark;
+    // A picture of one value has no split, and nothing lies above that value.
+    if (counts[bin] && counts[bin] == part.total) greatest = 1, best = bin;
     if (counts[bin] == 0 || bright == 0) continue;
     const Real gap = (sum - dark_sum) / bright - dark_sum / dark, variance = dark * bright * gap * gap;
     if (variance > greatest) greatest = variance, best = bin;
@@ -30,5 +32,6 @@ kernel void choose_level(global const uint *range, global const uint *counts, gl
   if (item != 0) return;
   for (int i = 1; i < items; i++)
     if (variances[i] > greatest) greatest = variances[i], best = splits[i];
-  *level = edge_of(bins_of(range), HAS_BIN_FOR_EACH_VALUE ? best : best + 0.5f);
+  const Bins bins = bins_of(range);
+  *level = edge_of(bins, bins.is_whole ? best : best + 0.5f);
 }

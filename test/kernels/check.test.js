@@ -45,6 +45,7 @@ test.each([
   ['connected-components', {}],
   ['distance-transform', {}],
   ['spectrum', {}],
+  ['hysteresis-threshold', {}],
 ])('%s with %j is clean as a GPU runs it', async (name, bindings) => {
   const step = { bindings, defines: { GPU: '1' } };
   expect(remarksOf(await simulate(libraryEntry(name).source, 500, step))).toEqual([]);

@@ -44,6 +44,12 @@ def hysteresis(picture, low, high):
     return 255 * filters.apply_hysteresis_threshold(picture, low, high)
 
 
+def peak(picture):
+    """The greatest size that two neighbours in a row both reach."""
+    sizes = np.abs(picture.astype(float))
+    return known(np.minimum(sizes[..., 1:], sizes[..., :-1]) if picture.shape[-1] > 1 else sizes).max(initial=0)
+
+
 def without_background(picture, radii, height):
     if len(set(radii)) == 1 and height == radii[0]:
         ball = restoration.ball_kernel(height, picture.ndim)

@@ -134,8 +134,10 @@ case("flat-field", flat_field, "u8x3 u16", lambda p: {
 
 
 def otsu(picture):
+    if picture.size == 1:
+        return [0]
     if picture.dtype == np.float32:
-        return 255 * (picture > filters.threshold_otsu(picture)) if picture.size > 1 else [0]
+        return 255 * (picture > filters.threshold_otsu(picture))
     return 255 * (picture > cv2.threshold(picture, 0, 255, cv2.THRESH_OTSU)[0])
 
 
@@ -654,7 +656,7 @@ case("multi-otsu", lambda p: enhancement.classes_of(p, 5), "u16", {"classes": 5}
      make=lambda shape, dtype: scene(shape, dtype) // 1500 * 3)
 enhanced("hysteresis-threshold", lambda p: enhancement.hysteresis(p, white(p) * 0.625, white(p) * 0.875),
          lambda p: {"low": white(p) * 0.625, "high": white(p) * 0.875}, kind="u8")
-enhanced("rolling-ball", lambda p: enhancement.without_background(p, (7,) * p.ndim, 7 if white(p) > 1 else 7 / 255), {"radius": 7}, (0, 1e-6))
+enhanced("rolling-ball", lambda p: enhancement.without_background(p, (7,) * p.ndim, 7 if white(p) > 1 else 7 * enhancement.peak(p) / 255), {"radius": 7}, (0, 1e-6))
 case("rolling-ball", lambda p: keeping_alpha(p, by_channel(lambda each: ~enhancement.without_background(~each, (25, 25), 25))(p)),
      "u8x4", {"radius": 25, "light": 1}, only=True)
 case("rolling-ball", lambda p: enhancement.without_background(p, (9, 40), 3001), "u16", {"radius_x": 40, "radius_y": 9, "ball_height": 3001},
