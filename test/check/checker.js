@@ -7,14 +7,16 @@ import { Host } from '../../main/engine/host.ts';
 import { findOclgrind, simulatorEnvironment } from '../../main/engine/oclgrind.ts';
 
 const [WIDTH, HEIGHT] = [21, 13];
-const pictureOf = (channels) => ({
+const pictureOf = (channels, depth) => ({
   width: WIDTH,
   height: HEIGHT,
+  ...(depth && { depth }),
   channels,
   type: 'u8',
-  data: Uint8Array.from({ length: WIDTH * HEIGHT * channels }, (_, i) => (i + 3) * 37),
+  data: Uint8Array.from({ length: WIDTH * HEIGHT * channels * (depth ?? 1) }, (_, i) => (i + 3) * 37),
 });
-const INPUTS = ['grey', 'rgba'];
+const PICTURES = { grey: pictureOf(1), rgba: pictureOf(4), volume: pictureOf(1, 3) };
+const INPUTS = Object.keys(PICTURES);
 
 /** One twin of a case: 0 is the broken one. An option that comes to nothing is left out. */
 export function twinOf(value, twin) {
@@ -40,11 +42,8 @@ export function startChecker(device, folder) {
   function host(index) {
     if (hosts[index]?.alive) return hosts[index];
     hosts[index] = new Host(forkLauncher, 'aside', environments[index]);
-    for (const id of INPUTS.keys())
-      void hosts[index].calls.put.asEvent(
-        { kind: 'held', id },
-        { kind: 'picture', picture: pictureOf(id ? 4 : 1), pages: 1 },
-      );
+    for (const [id, name] of INPUTS.entries())
+      void hosts[index].calls.put.asEvent({ kind: 'held', id }, { kind: 'picture', picture: PICTURES[name], pages: 1 });
     return hosts[index];
   }
 

@@ -327,6 +327,15 @@ export const LOSSES = [
     { ...RGBA, note: true },
   ],
   [
+    'samples-blend-with-border',
+    'one of two samplers that a helper hands on, at the last slice of a volume',
+    `${SAMPLE.replaceAll('image2d_t', 'image3d_t').replaceAll('float2', 'float4')}
+kernel void k(read_only image3d_t src, global float *dst, int w, int h) {
+${XY} int z = get_global_id(2); float4 f = (float4)(x, y, z, 0) + 0.5f, up = (float4)(0, 0, 0.4f, 0);
+dst[(z * h + y) * w + x] = at(src, «BLACK¦SOFT», f + up).x + at(src, «SOFT¦BLACK», f).x;\n}`,
+    { input: 'volume', note: true },
+  ],
+  [
     'misleading-expression',
     'a comparison that is added to other data',
     colours(
