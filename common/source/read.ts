@@ -83,7 +83,7 @@ export function parsedKernel(source: Source, name: string): Reach {
   if (reach?.complete) return reach;
   const broken = reach?.functions.find(({ body }) => !body);
   return fail('source-not-understood', {
-    ...(broken && reach?.place({ first: broken.at })),
+    ...(broken && reach?.place({ first: broken.stoppedAt ?? broken.at })),
     message: broken
       ? `The body of ${broken.name} cannot be read as standard OpenCL C, so it cannot be looked into.`
       : `The source has no kernel named ${name}.`,

@@ -1,4 +1,5 @@
 /** Turns the events on a tape into steps. */
+import { keptIn } from '../maps.js';
 import { bytesBoundTo, samplersOf } from '../plan/bound.js';
 import { memoryOf, type PassPlan } from '../plan/plan.js';
 import { changesOf, definitionOf } from '../source/analysis/accesses.js';
@@ -6,6 +7,7 @@ import type { ImageUse } from '../source/analysis/reach.js';
 import type { CType, SamplerSettings } from '../source/facts.js';
 import {
   contains,
+  spaceOfRoot,
   tokenAt,
   variableOf,
   type Call,
@@ -18,10 +20,12 @@ import { isArithmetic, spell } from '../source/syntax/types.js';
 import type { Mark } from '../source/variants/trace/marks.js';
 import { ACCESS, MAX_VALUE_BYTES, TOUCH, wordsFor } from '../source/variants/trace/tape.js';
 import { targetsOf, type TracedKernel } from '../source/variants/trace/traced-kernel.js';
+import { leftByAtomic } from './atomics.js';
 import { LocalMemory, type Copy, type Origin, type SharedWrites } from './local-memory.js';
+import { indicesOf, pathTo } from './paths.js';
 import { pixelOfByte, pixelOfCoordinate, type Voxel } from './pixels.js';
 import type { SourceRange, Trace, TracedAccess, TracedLoop, TracedVariable, TraceStep, Value } from './trace.js';
-import { extentOf, indicesOf, innermostOf, readValue } from './values.js';
+import { extentOf, innermostOf, readValue } from './values.js';
 
 type MarkOf<Kind extends Mark['kind']> = Mark & { kind: Kind };
 
@@ -60,6 +64,8 @@ class Playback {
   /** The bytes that have been written, in private arrays that start without values. */
   private readonly written = new Map<Variable, Uint8Array>();
   private readonly coordinates = new Map<ImageUse, Value>();
+  /** The accesses and operands of each call of a built-in function, until an atomic one has its result. */
+  private readonly calls = new Map<Call, { read?: TracedAccess; write?: TracedAccess; operands: Value[] }>();
   /** What the asynchronous copy at hand reads, which is on the tape before what it writes. */
   private copied: Copy['from'];
   private readonly localMemory: LocalMemory;
@@ -210,6 +216,12 @@ class Playback {
       case 'result':
         step.returned = value;
         break;
+      case 'operand':
+        this.callOf(mark.call).operands.push(value);
+        break;
+      case 'found':
+        this.endAtomic(mark, value);
+        break;
       case 'coordinate':
         this.coordinates.set(mark.use, value);
         break;
@@ -218,6 +230,17 @@ class Playback {
         break;
       case 'end':
     }
+  }
+
+  private callOf(call: Call) {
+    return keptIn(this.calls, call, () => ({ operands: [] }));
+  }
+
+  private endAtomic({ call, type }: MarkOf<'operand' | 'found'>, found: Value): void {
+    const { read, write, operands } = this.callOf(call);
+    this.calls.delete(call);
+    if (read) read.value = found;
+    if (write) write.value = leftByAtomic(call.name, type.scalar, found, operands) ?? write.value;
   }
 
   private watched(operand: Expression, bytes: DataView): Value {
@@ -237,15 +260,31 @@ class Playback {
       this.recording.kernel.roots.includes(variable);
     return readValue(type, bytes, {
       isSet: isMasked ? (offset) => !!this.written.get(variable)?.[offset] : undefined,
-      pointer: type.kind === 'pointer' ? (address) => this.pointerText(source, address) : undefined,
+      pointer: (address, own) =>
+        own === type ? this.pointerText(source, address, own.target) : this.storedPointerText(address, own),
     });
   }
 
-  private pointerText(pointer: Variable | Expression, address: bigint): string | undefined {
+  private pointerText(pointer: Variable | Expression, address: bigint, target: CType): string | undefined {
     const { reach } = this.recording.kernel;
     if (!this.targets.has(pointer))
       this.targets.set(pointer, 'kind' in pointer ? [...reach.origins(pointer).roots] : targetsOf(reach, pointer));
-    const offsets = this.targets.get(pointer)!.flatMap((root) => {
+    const nearest = this.nearestOf(this.targets.get(pointer)!, address);
+    return nearest && `&${pathTo(nearest.root, nearest.offset, target)}`;
+  }
+
+  /** Where a pointer in a struct or an array came from is not followed, so it is named by what it lies in. */
+  private storedPointerText(address: bigint, { space, target }: CType & { kind: 'pointer' }): string | undefined {
+    const alive = [...this.places.keys()].filter(
+      (root) => spaceOfRoot(root) === space && (!root.owner || this.frames.some(({ owner }) => owner === root.owner)),
+    );
+    // Blocks that have ended leave their addresses to later ones.
+    const nearest = this.nearestOf(alive.reverse(), address);
+    return nearest?.gap === 0 ? `&${pathTo(nearest.root, nearest.offset, target)}` : undefined;
+  }
+
+  private nearestOf(roots: Variable[], address: bigint) {
+    const offsets = roots.flatMap((root) => {
       const base = this.places.get(root);
       if (base === undefined) return [];
       const offset = Number(BigInt.asIntN(64, address - base));
@@ -253,8 +292,7 @@ class Playback {
         root.type.kind === 'pointer' ? bytesBoundTo(this.recording.plan, root.name) : extentOf(root.type).size;
       return [{ root, offset, gap: Math.max(0, -offset, offset - size + 1) }];
     });
-    const [nearest] = offsets.sort((a, b) => a.gap - b.gap);
-    return nearest && `&${nearest.root.name}${indicesOf(nearest.root.type, nearest.offset)}`;
+    return offsets.sort((a, b) => a.gap - b.gap)[0];
   }
 
   private setVariable({ variable, isSet }: MarkOf<'variable'>, bytes: DataView): void {
@@ -300,18 +338,19 @@ class Playback {
     else if (mode === 'write' && !isStray) this.localMemory.overwrite(region, offset, held.byteLength);
     const origin = mode === 'read' && !isStray ? this.localMemory.originOf(region, offset) : undefined;
     const { name, pixel } = this.pixelAt(origin ?? { region, offset });
-    this.addAccess(
-      {
-        mode,
-        space,
-        name: root.name,
-        element: root.name + indicesOf(root.type, offset),
-        ...(isReadable && { value: readValue(type, held) }),
-        ...(isStray && { isStray }),
-        ...(origin && { loadedFrom: name }),
-      },
-      pixel,
-    );
+    const [element, cell] = [pathTo(root, offset, type), root.name + indicesOf(root.type, offset)];
+    const access: TracedAccess = {
+      mode,
+      space,
+      name: root.name,
+      element,
+      ...(cell !== element && { cell }),
+      ...(isReadable && { value: readValue(type, held) }),
+      ...(isStray && { isStray }),
+      ...(origin && { loadedFrom: name }),
+    };
+    this.addAccess(access, pixel);
+    if (node.kind === 'call') this.callOf(node)[mode] = access;
   }
 
   /** `place` is missing where the copy would leave its memory, and is held back. */

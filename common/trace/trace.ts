@@ -49,8 +49,10 @@ export interface TracedAccess {
   space: 'global' | 'constant' | 'local' | 'private' | 'image';
   /** The kernel's parameter or the array. */
   name: string;
-  /** Such as `src[1290]`, `tile[3][4]` or `src(2.5, 7)`. */
+  /** Such as `src[1290]`, `tile[3][4]`, `spots[2].at.y`, `((uchar *)src)[13]` or `src(2.5, 7)`. */
   element: string;
+  /** The whole element that it starts in, where it is a member or goes through a cast: `spots[2]`. */
+  cell?: string;
   /** Missing for an asynchronous copy. */
   value?: Value;
   /** Of a read from a tile in local memory: the argument that the cell was loaded from. `pixel` then lies in that. */

@@ -39,7 +39,8 @@ export const extentOf = perObject((type: CType): Extent => {
 export const innermostOf = (type: CType): CType => (type.kind === 'array' ? innermostOf(type.element) : type);
 
 const float = (value: number): Value => (Number.isFinite(value) ? value : String(value));
-const integer = (value: bigint): Value => (Number.isSafeInteger(Number(value)) ? Number(value) : String(value));
+export const integerValue = (value: bigint): Value =>
+  Number.isSafeInteger(Number(value)) ? Number(value) : String(value);
 
 const READERS: Record<ScalarName, (view: DataView, at: number) => Value> = {
   bool: (view, at) => view.getUint8(at),
@@ -49,8 +50,8 @@ const READERS: Record<ScalarName, (view: DataView, at: number) => Value> = {
   ushort: (view, at) => view.getUint16(at, true),
   int: (view, at) => view.getInt32(at, true),
   uint: (view, at) => view.getUint32(at, true),
-  long: (view, at) => integer(view.getBigInt64(at, true)),
-  ulong: (view, at) => integer(view.getBigUint64(at, true)),
+  long: (view, at) => integerValue(view.getBigInt64(at, true)),
+  ulong: (view, at) => integerValue(view.getBigUint64(at, true)),
   half: (view, at) => float(shortestFloat(fromHalf(view.getUint16(at, true)))),
   float: (view, at) => float(shortestFloat(view.getFloat32(at, true))),
   double: (view, at) => float(view.getFloat64(at, true)),
@@ -59,7 +60,7 @@ const READERS: Record<ScalarName, (view: DataView, at: number) => Value> = {
 export interface Reading {
   /** Whether anything has written the byte at this offset. */
   isSet?: (offset: number) => boolean;
-  pointer?: (address: bigint) => string | undefined;
+  pointer?: (address: bigint, type: CType & { kind: 'pointer' }) => string | undefined;
 }
 
 /** An array ends where the bytes do. */
@@ -83,14 +84,5 @@ export function readValue(type: CType, view: DataView, reading: Reading = {}, at
   if (type.kind === 'scalar' || type.kind === 'enum') return READERS[scalar](view, at);
   if (type.kind !== 'pointer') return null;
   const address = view.getBigUint64(at, true);
-  return address ? (reading.pointer?.(address) ?? `${type.space} address 0x${address.toString(16)}`) : 'NULL';
-}
-
-/** `[3][4]` for a byte of an array of rows, or of what a pointer leads to. The first index may lie outside. */
-export function indicesOf(type: CType, offset: number): string {
-  const element = type.kind === 'pointer' ? type.target : type.kind === 'array' ? type.element : undefined;
-  if (!element) return '';
-  const size = extentOf(element).size || 1;
-  const index = Math.floor(offset / size);
-  return `[${index}]${element.kind === 'array' ? indicesOf(element, offset - index * size) : ''}`;
+  return address ? (reading.pointer?.(address, type) ?? `${type.space} address 0x${address.toString(16)}`) : 'NULL';
 }

@@ -77,7 +77,8 @@ const Grid = memo(function Grid({ trace, name, passed, value, writers, showsWrit
       const found = steps.findLastIndex(
         ({ accesses, values }, at) =>
           at < end &&
-          (element in values || accesses?.some((each) => each.mode === 'write' && each.element === element)),
+          (element in values ||
+            accesses?.some((each) => each.mode === 'write' && (each.cell ?? each.element) === element)),
       );
       return found < 0 ? undefined : found;
     };

@@ -306,6 +306,16 @@ test('a trace outlives a stray write and an endless loop, and a finding leads to
   expect((await engine.trace(requestOf(source, { input }), { within })).trace.workItem).toEqual([5, 2]);
 });
 
+test('a trace outlives an endless goto', async () => {
+  const source = `kernel void stuck(global const uchar *src, global uchar *dst, int width) {
+    int at = get_global_id(1) * width + get_global_id(0), left = src[at];
+    again: if (left > 1 || left < 0) { left -= at == 9 ? 0 : 2; goto again; }
+    dst[at] = left;
+  }`;
+  const { findings } = await trace(source, { input }, { at: [1, 1] });
+  expect(findings).toContainEqual(expect.objectContaining({ code: 'loop-never-ends', line: 3 }));
+});
+
 test('images are traced through a helper, slice by slice, and in an earlier pass that repeats', async () => {
   const source = `// @pass grow grow
   // @repeat 3

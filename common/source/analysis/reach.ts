@@ -101,7 +101,14 @@ export class Reach {
   /** The tokens of a node, a space apart. */
   textOf({ first, last }: Extent): string {
     const tokens = this.unit.tokens.slice(first, last + 1);
-    return tokens.map(({ text }) => text).join(' ');
+    return tokens.map(({ text }) => this.nameInCopy(text)).join(' ');
+  }
+
+  /** A rewritten copy keeps `ks` and `ks_...` for itself, so the source's variables and helpers of such names get others. */
+  nameInCopy(name: string): string {
+    if (!/^ks(_|$)/.test(name) || name === this.kernel.name) return name;
+    const declared = [...this.unit.variables, ...this.functions.flatMap((each) => [each, ...each.parameters])];
+    return declared.some((each) => each.name === name) ? `ks_users_${name}` : name;
   }
 
   /** The code of a node, shortened for a message. */

@@ -38,6 +38,7 @@ const IGNORED = new Set([
   '__generic',
 ]);
 const INTEGER_WORDS = new Set(['signed', 'unsigned', 'char', 'short', 'int', 'long']);
+const TYPE_OF = new Set(['__typeof__', '__typeof', 'typeof']);
 const OTHER_WORDS = new Set([
   'const',
   '__const',
@@ -71,6 +72,7 @@ export function isTypeWord(cursor: Cursor, ahead = 0): boolean {
   if (kind !== 'name') return false;
   const meaning = cursor.lookUp(text);
   if (meaning) return 'typedef' in meaning;
+  if (TYPE_OF.has(text)) return true;
   return [BUILTIN_TYPES, ADDRESS_SPACES, IMAGE_ACCESS, IGNORED, INTEGER_WORDS, OTHER_WORDS].some((words) =>
     words.has(text),
   );
@@ -167,6 +169,17 @@ function parseNamedType(cursor: Cursor, into: Specifiers): CType {
   return completed(cursor, meaning.typedef.type);
 }
 
+function parseTypeOf(cursor: Cursor): CType {
+  const { unevaluated } = cursor;
+  cursor.next();
+  cursor.expect('(');
+  cursor.unevaluated = true;
+  const type = isTypeWord(cursor) ? cursor.nested(() => parseTypeName(cursor)) : cursor.grammar.assignment(cursor).type;
+  cursor.unevaluated = unevaluated;
+  cursor.expect(')');
+  return type;
+}
+
 export function parseSpecifiers(cursor: Cursor): Specifiers {
   const result: Specifiers = { type: INT, space: undefined, readOnly: false, typedef: false };
   const integerWords: string[] = [];
@@ -180,6 +193,7 @@ export function parseSpecifiers(cursor: Cursor): Specifiers {
     else if (IMAGE_ACCESS.has(text)) access = IMAGE_ACCESS.get(cursor.next().text);
     else if (INTEGER_WORDS.has(text)) integerWords.push(cursor.next().text);
     else if (text === 'struct' || text === 'union' || text === 'enum') type = parseTagged(cursor);
+    else if (!type && TYPE_OF.has(text) && isTypeWord(cursor)) type = parseTypeOf(cursor);
     else if (integerWords.length === 0 && (!type || (type.kind === 'unknown' && isTypeWord(cursor))))
       type = parseNamedType(cursor, result);
     else break;
@@ -248,7 +262,8 @@ export function parseDeclarator(cursor: Cursor, base: Qualified & Attributes): D
     current = { type: pointerTo(current), space: undefined, readOnly: false };
     while (acceptQualifier(cursor, current));
   }
-  if (cursor.sees('(') && cursor.sees('*', 1)) return parseBracketedDeclarator(cursor, current);
+  const isBracketedName = cursor.peek(1).kind === 'name' && cursor.sees(')', 2) && !cursor.sees('(', 3);
+  if (cursor.sees('(') && (cursor.sees('*', 1) || isBracketedName)) return parseBracketedDeclarator(cursor, current);
   const at = cursor.at;
   const name = cursor.peek().kind === 'name' ? cursor.name() : '';
   const declarator: Declarator = { ...current, name, at };

@@ -128,11 +128,16 @@ const seesLabel = (cursor: Cursor): boolean =>
   cursor.sees('case') || (cursor.peek().kind === 'name' && cursor.sees(':', 1));
 
 function parseLabelled(cursor: Cursor): StatementShape {
+  const names: string[] = [];
   while (seesLabel(cursor)) {
-    if (cursor.next().text === 'case') parseConditional(cursor);
+    if (!cursor.accept('case')) names.push(cursor.name());
+    else {
+      parseConditional(cursor);
+      if (cursor.accept('...')) parseConditional(cursor);
+    }
     cursor.expect(':');
   }
-  return { kind: 'label', body: parseStatement(cursor) };
+  return { kind: 'label', names, body: parseStatement(cursor) };
 }
 
 function parseStatementShape(cursor: Cursor): StatementShape {
@@ -151,9 +156,9 @@ function parseStatementShape(cursor: Cursor): StatementShape {
   }
   for (const kind of ['break', 'continue', 'goto'] as const) {
     if (!cursor.accept(kind)) continue;
-    if (kind === 'goto') cursor.name();
+    const jump = kind === 'goto' ? { kind, label: cursor.name() } : { kind };
     cursor.expect(';');
-    return { kind };
+    return jump;
   }
   if (seesLabel(cursor)) return parseLabelled(cursor);
   if (!seesDeclaration(cursor)) return { kind: 'expression', operand: parseOptional(cursor, ';') };
@@ -204,6 +209,7 @@ export function parseUnit(tokens: Token[]): { unit: Unit; limit: LimitReached | 
       for (const variable of defined.parameters) cursor.declare(variable.name, { variable });
       if (attempt(() => (defined.body = parseStatement(cursor)))) return;
       defined.nodes = [];
+      defined.stoppedAt = Math.max(bodyAt, cursor.at - 1);
       cursor.at = bodyAt;
       cursor.skipBrackets('{', '}', seesKernel);
     });

@@ -62,8 +62,9 @@ export type StatementShape =
       body: Statement;
     }
   | { kind: 'switch'; condition: Expression; body: Statement }
-  | { kind: 'label'; body: Statement }
-  | { kind: 'break' | 'continue' | 'goto' };
+  | { kind: 'label'; names: string[]; body: Statement }
+  | { kind: 'goto'; label: string }
+  | { kind: 'break' | 'continue' };
 
 export interface NodeBase extends Extent {
   parent: Node | undefined;
@@ -91,6 +92,8 @@ export interface FunctionNode extends Extent {
   bodyAt: number | undefined;
   /** Undefined for a prototype, and for a body that cannot be parsed. */
   body: Statement | undefined;
+  /** The index of the token at which a body could not be parsed further. */
+  stoppedAt?: number;
   /** Every node of the body, children before parents. */
   nodes: Node[];
 }

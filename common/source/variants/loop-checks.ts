@@ -1,7 +1,7 @@
 /** Breaks out of loops that run on and on. */
 import { barrierCalls, changesWithin } from '../analysis/effects.js';
 import type { Reach } from '../analysis/reach.js';
-import { bare, contains, variableOf, type NodeOf } from '../syntax/tree.js';
+import { ancestors, bare, contains, descendants, variableOf, type NodeOf } from '../syntax/tree.js';
 import { bytesOf, isInteger, isUnsigned } from '../syntax/types.js';
 import type { Checks } from './checks.js';
 
@@ -31,6 +31,15 @@ function isCounted(loop: NodeOf<'loop'>): boolean {
   );
 }
 
+/** By a `goto`, or by a `switch` around it, either of which would pass over a declaration in front of the loop. */
+function mayBeJumpedInto(loop: NodeOf<'loop'>): boolean {
+  return descendants(loop).some((node) => {
+    if (node.kind !== 'label') return false;
+    const isNamed = node.names.some((name) => name !== 'default');
+    return isNamed || !ancestors(node).some((outer) => outer.kind === 'switch' && contains(loop, outer));
+  });
+}
+
 export function loopsWithBarrier(reach: Reach): NodeOf<'loop'>[] {
   const barriers = barrierCalls(reach);
   return reach.nodes
@@ -38,11 +47,45 @@ export function loopsWithBarrier(reach: Reach): NodeOf<'loop'>[] {
     .filter((loop) => barriers.some((call) => contains(loop, call)));
 }
 
+/** The start of a call that is given whether a loop would go on, and says whether it may. */
+function turnOf(checks: Checks, site: number, hasBarrier: boolean): string {
+  // Once one work-item has met the limit the others give up early, but at a barrier all have to leave together.
+  const name = checks.declare(
+    ['again'],
+    'KS_APART int',
+    'uint site, int together, uint turns, int holds',
+    () => `
+  if (!holds) return 0;
+  uint limit = together ? ks->loop_limit / ${BARRIER_LIMIT_DIVISOR} : ks->loop_limit;
+  if (turns < limit && (together || (turns & 63) || !*ks_record(ks, site))) return 1;
+  ks_report(ks, site, limit, 0, 0);
+  return 0;`,
+  );
+  return `${name}(ks, ${site}, ${Number(hasBarrier)}, ++ks_turns_${site}, `;
+}
+
+/** A `goto` to an earlier label makes a loop too. Its turns are counted for each call of its function. */
+function checkJumpsBack(checks: Checks): void {
+  const { reach, rewriter } = checks;
+  for (const { nodes, bodyAt } of reach.functions) {
+    for (const jump of nodes) {
+      if (jump.kind !== 'goto') continue;
+      const label = nodes.find((node) => node.kind === 'label' && node.names.includes(jump.label));
+      if (!label || label.first > jump.first) continue;
+      const hasBarrier = barrierCalls(reach).some((call) => contains({ first: label.first, last: jump.last }, call));
+      const site = checks.addSites(jump, ['loop'], { text: '' });
+      rewriter.append(bodyAt!, `uint ks_turns_${site} = 0;`);
+      rewriter.wrap(jump, `{ if (${turnOf(checks, site, hasBarrier)}1)) `, ' }');
+    }
+  }
+}
+
 export function checkLoops(checks: Checks): void {
   const { reach, rewriter } = checks;
   const synchronised = loopsWithBarrier(reach);
   checks.opening.add(`ulong ks_limit = ${LEAST_LIMIT};`);
-  for (const { name, type, parameter } of reach.kernel.parameters) {
+  for (const { name: given, type, parameter } of reach.kernel.parameters) {
+    const name = reach.nameInCopy(given);
     if (type.kind === 'pointer') checks.opening.add(`ks_limit = max(ks_limit, 2 * ks_bytes_${parameter?.index});`);
     if (type.kind === 'image' && type.name === 'image2d_t')
       checks.opening.add(`ks_limit = max(ks_limit, 2 * (ulong)get_image_width(${name}) * get_image_height(${name}));`);
@@ -51,22 +94,13 @@ export function checkLoops(checks: Checks): void {
 
   for (const loop of reach.nodes) {
     if (loop.kind !== 'loop' || loop.condition?.value === 0n || isCounted(loop)) continue;
-    // Once one work-item has met the limit the others give up early, but at a barrier all have to leave together.
-    const name = checks.declare(
-      ['again'],
-      'KS_APART int',
-      'uint site, int together, uint turns, int holds',
-      () => `
-  if (!holds) return 0;
-  uint limit = together ? ks->loop_limit / ${BARRIER_LIMIT_DIVISOR} : ks->loop_limit;
-  if (turns < limit && (together || (turns & 63) || !*ks_record(ks, site))) return 1;
-  ks_report(ks, site, limit, 0, 0);
-  return 0;`,
-    );
     const site = checks.addSites(loop, ['loop'], { text: loop.condition ? reach.quote(loop.condition) : '' });
-    const again = `${name}(ks, ${site}, ${Number(synchronised.includes(loop))}, ++ks_turns_${site}, `;
+    const again = turnOf(checks, site, synchronised.includes(loop));
     if (loop.condition) rewriter.wrap(loop.condition, `${again}!!(`, '))');
     else if (loop.start) rewriter.append(loop.start.last, `${again}1)`);
-    rewriter.wrap(loop, `{ uint ks_turns_${site} = 0; `, ' }');
+    const isJumpedInto = mayBeJumpedInto(loop);
+    if (isJumpedInto) rewriter.append(reach.ownerOf(loop)!.bodyAt!, `uint ks_turns_${site} = 0;`);
+    rewriter.wrap(loop, `{ ${isJumpedInto ? '' : 'uint '}ks_turns_${site} = 0; `, ' }');
   }
+  checkJumpsBack(checks);
 }

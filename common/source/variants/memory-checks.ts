@@ -94,7 +94,10 @@ export class MemoryChecks {
   }
 
   private registration(root: Variable): string {
-    const [base, size] = boundsOf(root.name, root.parameter && `ks_bytes_${root.parameter.index}`);
+    const [base, size] = boundsOf(
+      this.checks.reach.nameInCopy(root.name),
+      root.parameter && `ks_bytes_${root.parameter.index}`,
+    );
     return `ks->base[${this.idOf(root)}] = ${base}; ks->size[${this.idOf(root)}] = ${size};`;
   }
 
@@ -187,7 +190,7 @@ export class MemoryChecks {
       return { space, call: `${this.amongFunction(space, roots)}(${common}, ` };
     return {
       space,
-      call: `${this.withinFunction(space)}(${common}, ${this.idOf(root)}, ${boundsOf(root.name).join(', ')}, `,
+      call: `${this.withinFunction(space)}(${common}, ${this.idOf(root)}, ${boundsOf(this.checks.reach.nameInCopy(root.name)).join(', ')}, `,
     };
   }
 

@@ -105,7 +105,8 @@ function findTarget(reach: Reach, selected: number[]): Target | undefined {
 function record(rewriter: Rewriter, target: Target): string | undefined {
   if ('variable' in target) {
     const { name, initializer, parameter, owner, space } = target.variable;
-    if (parameter && owner?.bodyAt !== undefined) rewriter.append(owner.bodyAt, `ks_probe(ks, ${name});`);
+    if (parameter && owner?.bodyAt !== undefined)
+      rewriter.append(owner.bodyAt, `ks_probe(ks, ${rewriter.reach.nameInCopy(name)});`);
     else if (initializer && initializer.kind !== 'list' && space !== 'constant')
       rewriter.wrap(initializer, 'ks_probe(ks, ', ')');
     else return `${name} is not computed at this point`;

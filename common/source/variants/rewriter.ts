@@ -66,7 +66,7 @@ export class Rewriter {
 
   /** What stands for a token by now. */
   textAt(at: number): string {
-    return this.replacements.get(at) ?? tokenAt(this.reach.unit, at).text;
+    return this.replacements.get(at) ?? this.reach.nameInCopy(tokenAt(this.reach.unit, at).text);
   }
 
   /**
@@ -111,7 +111,7 @@ export class Rewriter {
         .map((pragma) => `\n#pragma ${pragma}\n`)
         .join('');
       if (this.dropped.has(at)) return kept;
-      return `${kept}${opening.get(at) ?? ''}${this.replacements.get(at) ?? text}${closing.get(at) ?? ''}${text === ';' || text === '}' ? '\n' : ' '}`;
+      return `${kept}${opening.get(at) ?? ''}${this.textAt(at)}${closing.get(at) ?? ''}${text === ';' || text === '}' ? '\n' : ' '}`;
     });
     return [sizeTypeMacros(this.reach.unit), ...this.macros, ...pieces].join('');
   }

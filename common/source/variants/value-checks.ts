@@ -293,7 +293,8 @@ function checkDestinations(checks: Checks, node: Node): void {
 export function checkValues(checks: Checks): void {
   const { reach, rewriter } = checks;
   for (const { name, type } of reach.kernel.parameters)
-    if (name && isReal(type)) checks.opening.add(`${readFunction(checks, type)}(ks, ${name});`);
+    if (name && isReal(type))
+      checks.opening.add(`${readFunction(checks, type)}(ks, ${checks.reach.nameInCopy(name)});`);
   for (const { mode, node, address } of reach.accesses) {
     const space = spaceBehind(address);
     const isGeneric = space === 'private' && [...reach.origins(address).roots].some(({ parameter }) => parameter);

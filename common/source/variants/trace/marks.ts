@@ -20,6 +20,8 @@ export type Mark = { owner: FunctionNode } & (
   /** What was written through a pointer to the caller's variable. */
   | { kind: 'target'; text: string; type: Arithmetic }
   | { kind: 'outcome' | 'result'; type: Arithmetic }
+  /** What an atomic function is given after its pointer, and what it finds there. */
+  | { kind: 'operand' | 'found'; call: Call; type: Arithmetic }
   | { kind: 'coordinate' | 'pixel'; use: ImageUse; type: Arithmetic }
   /** It has no bytes where the expression reaches outside its memory. */
   | { kind: 'watch'; watch: number; operand: Expression }
@@ -70,7 +72,8 @@ export class Marks {
 
   /** Undefined for a variable that has no value to show, such as an image. */
   recordVariable(owner: FunctionNode, variable: Variable, isSet = true): string | undefined {
-    const { name, type, space } = variable;
+    const { type, space } = variable;
+    const name = this.checks.reach.nameInCopy(variable.name);
     if (!hasValue(variable)) return undefined;
     const mark = { kind: 'variable', owner, variable, isSet } as const;
     if (type.kind === 'pointer') return this.record(mark, ADDRESS, `(size_t)${name}`);
@@ -80,7 +83,7 @@ export class Marks {
   }
 
   recordPlace(owner: FunctionNode, variable: Variable): string {
-    const address = `(size_t)${variable.type.kind === 'pointer' ? '' : '&'}${variable.name}`;
+    const address = `(size_t)${variable.type.kind === 'pointer' ? '' : '&'}${this.checks.reach.nameInCopy(variable.name)}`;
     return this.record({ kind: 'place', owner, variable }, ADDRESS, address);
   }
 }

@@ -3,18 +3,19 @@ import { addTo } from '../../../maps.js';
 import { modeOf, type Access } from '../../analysis/accesses.js';
 import { hasEffects } from '../../analysis/effects.js';
 import type { Reach } from '../../analysis/reach.js';
-import { BARRIERS } from '../../syntax/builtins.js';
+import { BARRIERS, isAtomic } from '../../syntax/builtins.js';
 import {
   ancestors,
   descendants,
   isExpression,
   spaceOfRoot,
   tokenAt,
+  type Expression,
   type FunctionNode,
   type Node,
   type Variable,
 } from '../../syntax/tree.js';
-import { INT, isArithmetic, scalar, targetOf } from '../../syntax/types.js';
+import { INT, isArithmetic, scalar, spell, targetOf, type Arithmetic } from '../../syntax/types.js';
 import type { MemoryChecks } from '../memory-checks.js';
 import { isInsideExpression, piecesOf, surround, variablesAt, type Piece } from '../statements.js';
 import { hasValue, numericType, type Marks } from './marks.js';
@@ -38,6 +39,13 @@ export function depthsOf(reach: Reach): Map<FunctionNode, number> {
 const calls = (nodes: Node[], test: (name: string) => boolean): boolean =>
   nodes.some((node) => node.kind === 'call' && test(node.name));
 
+/** The parts of a node, where each is done before the next starts. */
+function sequenceOf(node: Node): Expression[] {
+  if (node.kind === 'declaration') return node.variables.flatMap(({ initializer }) => initializer ?? []);
+  if (node.kind === 'conditional') return [node.condition, node.then, node.otherwise];
+  return node.kind === 'binary' && [',', '&&', '||'].includes(node.operator) ? [node.left, node.right] : [];
+}
+
 export class StepRecorder {
   /** Local variables that are no arrays, whose regions follow those of the guards. */
   readonly sharedVariables: Variable[] = [];
@@ -45,6 +53,8 @@ export class StepRecorder {
   private readonly writesAt = new Map<Node, Access[]>();
   private readonly guarded: Set<Access>;
   private readonly hasLocalMemory: boolean;
+  /** Some `return` of a struct or a pointer writes to memory, which its caller has to settle. */
+  private readonly leavesWrites: boolean;
 
   constructor(
     private readonly marks: Marks,
@@ -56,6 +66,12 @@ export class StepRecorder {
     this.guarded = new Set(memory.guarded.values());
     this.hasLocalMemory = memory.roots.map(spaceOfRoot).includes('local');
     for (const access of reach.accesses) if (access.mode !== 'read') addTo(this.writesAt, access.node, access);
+    this.leavesWrites = reach.functions.some(
+      ({ returns, nodes }) =>
+        !numericType(returns) && nodes.some((node) => node.kind === 'return' && this.stores(node)),
+    );
+    for (const access of this.guarded) this.recordAtomic(access);
+    for (const node of reach.nodes) this.settleWithin(node);
     for (const node of reach.nodes) if (node.kind === 'declaration') node.variables.forEach((each) => this.clear(each));
     for (const piece of piecesOf(reach)) if (watchNumberOf(piece.node) === undefined) this.record(piece);
     for (const loop of reach.nodes) {
@@ -63,6 +79,56 @@ export class StepRecorder {
       const round = marks.add({ kind: 'round', owner: reach.ownerOf(loop)!, loop });
       rewriter.wrap(loop.body, `{ ${loop.condition ? 'ks_event' : 'ks_step'}(ks, ${round}); `, ' }');
     }
+  }
+
+  private stores(node: Node): boolean {
+    return descendants(node).some((each) => this.writesAt.get(each)?.some((write) => this.guarded.has(write)));
+  }
+
+  /** The calls that fill in the values of the writes so far. */
+  private settling(depth: number | string): string[] {
+    return ['ks_settle', ...(this.hasLocalMemory ? ['ks_settle_local'] : [])].map((name) => `${name}(ks, ${depth})`);
+  }
+
+  /** In `a[i] = 1, a[i] += 2` the first value is gone by the statement's end. */
+  private settleWithin(node: Node): void {
+    const { reach } = this;
+    const parts = sequenceOf(node);
+    const first = parts.slice(0, -1).findIndex((part) => this.stores(part));
+    if (first < 0) return;
+    const settling = this.settling(this.depths.get(reach.ownerOf(node)!)!).join(', ');
+    for (const part of parts.slice(first + 1))
+      if (
+        part.kind !== 'list' &&
+        (this.stores(part) || calls(descendants(part), (name) => reach.unit.functions.has(name)))
+      )
+        this.marks.checks.rewriter.wrap(part, `(${settling}, (`, '))');
+  }
+
+  /** Other work-items change the memory before and after an atomic, so only its operands and result tell what it did. */
+  private recordAtomic({ node: call, type }: Access): void {
+    if (call.kind !== 'call' || !isAtomic(call.name) || !isArithmetic(type)) return;
+    const { marks } = this;
+    const record = (kind: 'operand' | 'found', node: Node) =>
+      marks.checks.rewriter.wrap(
+        node,
+        marks.opening({ kind, owner: this.reach.ownerOf(call)!, call, type }, type),
+        ')',
+      );
+    for (const operand of call.operands.slice(1)) record('operand', operand);
+    record('found', call);
+  }
+
+  /** The start of a call that settles a `return`'s writes, and gives back its last argument. */
+  private settledResult(owner: FunctionNode, type: Arithmetic): string {
+    const body = () => `  ${this.settling('depth').join('; ')};\n  return value;`;
+    const name = this.marks.checks.declare(
+      ['settled', spell(type)],
+      spell(type),
+      `uint depth, ${spell(type)} value`,
+      body,
+    );
+    return `${name}(ks, ${this.depths.get(owner)}, `;
   }
 
   /** To hand an undefined value to a function lets the compiler drop the whole path. */
@@ -103,7 +169,8 @@ export class StepRecorder {
   private share(variable: Variable): string {
     if (!this.sharedVariables.includes(variable)) this.sharedVariables.push(variable);
     const region = this.memory.roots.length + this.sharedVariables.indexOf(variable);
-    return `ks_share(ks, ${region}, (local char *)&${variable.name}, sizeof(${variable.name}))`;
+    const name = this.reach.nameInCopy(variable.name);
+    return `ks_share(ks, ${region}, (local char *)&${name}, sizeof(${name}))`;
   }
 
   private afterwards(piece: Piece, scope: Variable[], nodes: Node[]): string[] {
@@ -112,10 +179,9 @@ export class StepRecorder {
     const writes = nodes.flatMap((node) => this.writesAt.get(node) ?? []);
     const changes = [...this.changesIn(piece, nodes, writes)].filter(([variable]) => scope.includes(variable));
     const after: string[] = [];
-    if (calls(nodes, (name) => reach.unit.functions.has(name)))
-      after.push(`ks_event(ks, ${marks.add({ kind: 'end', owner })})`);
-    const settlers = ['ks_settle', ...(this.hasLocalMemory ? ['ks_settle_local'] : [])];
-    if (writes.length) after.push(...settlers.map((name) => `${name}(ks, ${this.depths.get(owner)})`));
+    const callsHelper = calls(nodes, (name) => reach.unit.functions.has(name));
+    if (callsHelper) after.push(`ks_event(ks, ${marks.add({ kind: 'end', owner })})`);
+    if (writes.length || (callsHelper && this.leavesWrites)) after.push(...this.settling(this.depths.get(owner)!));
     for (const [variable, isSet] of changes) {
       if (variable.space === 'local' && hasValue(variable)) after.push(this.share(variable));
       after.push(...[marks.recordVariable(owner, variable, isSet) ?? []].flat());
@@ -140,8 +206,10 @@ export class StepRecorder {
       after.push(marks.record({ kind: 'outcome', owner, type }, type, 'ks->held'));
     }
     const type = numericType(owner.returns);
-    if (node.kind === 'return' && node.operand && type)
+    if (node.kind === 'return' && node.operand && type) {
       rewriter.wrap(node.operand, `${marks.opening({ kind: 'result', owner, type }, type)}(`, '))');
+      if (this.stores(node)) rewriter.wrap(node.operand, this.settledResult(owner, type), ')');
+    }
     surround(rewriter, piece, { before, after, held: 'ks->held' });
   }
 }

@@ -128,7 +128,9 @@ export function traceKernel(source: Source, kernelName: string, options: Tracing
   const sized = kernel.parameters.filter(({ type }) => type.kind === 'pointer');
   const aiming = sized
     .filter(({ name, type }) => name && type.kind === 'pointer' && type.space === 'global')
-    .map(({ name, parameter }) => `if (ks->image == ${parameter?.index}) ks->target = (size_t)${name};`);
+    .map(
+      ({ name, parameter }) => `if (ks->image == ${parameter?.index}) ks->target = (size_t)${reach.nameInCopy(name)};`,
+    );
   const logBytes = Math.ceil((4 * (FIRST_RECORD + sites.length * RECORD.words)) / SPARE_BYTES) * SPARE_BYTES;
   rewriter.threadState(
     [

@@ -213,8 +213,8 @@ function recorderOf(marks: Marks, mark: number, operand: Expression): [string, s
   ks_bytes_${space}(ks_reserve(ks->tape, mark, bytes), p, bytes);`,
   );
   const call = `${name}(ks, ${mark}`;
-  if (holder)
-    return [`${call}, (size_t)&${holder.name}, sizeof(${holder.name}), ${sizeOf(operand)}, (${pointer})&`, ')'];
+  const held = holder && checks.reach.nameInCopy(holder.name);
+  if (held) return [`${call}, (size_t)&${held}, sizeof(${held}), ${sizeOf(operand, checks.reach)}, (${pointer})&`, ')'];
   return [
     `({ ${spell(operand.type)} ks_copy = `,
     `; ${call}, 0, ULONG_MAX, sizeof(ks_copy), (${pointer})&ks_copy); })`,
@@ -222,11 +222,11 @@ function recorderOf(marks: Marks, mark: number, operand: Expression): [string, s
 }
 
 /** Without its indices, which may hold calls that are rewritten. */
-function sizeOf(object: Expression): string {
+function sizeOf(object: Expression, reach: Reach): string {
   const pathOf = (part: Expression): string => {
     const node = bare(part);
     if (node.kind === 'index') return `${pathOf(node.base)}[0]`;
-    return node.kind === 'member' ? `${pathOf(node.base)}.${node.name}` : variableOf(node)!.name;
+    return node.kind === 'member' ? `${pathOf(node.base)}.${reach.nameInCopy(node.name)}` : reach.textOf(node);
   };
   return `sizeof(${pathOf(object)})`;
 }
