@@ -184,6 +184,18 @@ kernel void heavy${SIGNATURE} { // <script>
   });
 });
 
+test('each call of a const function is counted, though the compiler may merge them', async () => {
+  const { at } = await count(`__attribute__((const, noinline)) float twice(float v) {
+  return 2 * v; // called
+}
+kernel void both${SIGNATURE} {
+  int at = get_global_id(1) * width + get_global_id(0);
+  float v = src[at];
+  dst[at] = twice(v) + twice(v);
+}`);
+  expect(at('called').executions).toBe(2 * 64 * 32);
+});
+
 test('a sample of warps stands for a large launch, and a line that one work-item runs is not missed', async () => {
   const source = `kernel void large${SIGNATURE} {
   int at = get_global_id(1) * width + get_global_id(0);

@@ -21,15 +21,16 @@ const shown = (traced, mode) => accessesOf(traced, mode).map(({ element, value }
 
 test('the source may use the names that the copies have for themselves', async () => {
   const before = `typedef struct { int ks[2]; } Material;
-    int ks_count(int ks, read_only image2d_t ks_own) { return ks * get_image_height(ks_own); }`;
+    int ks_count(int ks, read_only image2d_t ks_own) { return min(ks, 9) * get_image_height(ks_own); }
+    uchar low(int v) { return v++, v; }`;
   const source = `${before}
-    kernel void ks_shade(read_only image2d_t ks_log, global int *ks_tape, int width, float ks_limit) {
-      int ks_x = get_global_id(0), ks = 3, ks_row[2] = {ks, ks_x};
+    kernel void ks_shade(read_only image2d_t ks_log, global int *ks_tape, int width, float max) {
+      int ks_x = get_global_id(0), min = 0, ks = 3, ks_row[2] = {ks, ks_x};
       Material m = {{4, 5}};
       while (ks < 4) ks += m.ks[0] - 3;
-      ks_tape[get_global_id(1) * width + ks_x] = ks_count(ks, ks_log) + ks_row[1] * ks_limit;
+      ks_tape[get_global_id(1) * width + ks_x] = ks_count(low(ks - 1), ks_log) + ks_row[1] * max + min;
     }`;
-  const own = { ...step, bindings: { ks_limit: '2' } };
+  const own = { ...step, bindings: { max: '2' } };
   const traced = await expectSameOutputs(source, own, { at: [3, 1], watch: ['m.ks', 'ks + 1'] });
   expect(effectsOf(traced.steps.at(-1))).toEqual(['ks_tape[11] ← 14', 'ks_row[1] → 3']);
   expect(traced.steps.at(-1).watches).toEqual({ 'm.ks': [4, 5], 'ks + 1': 5 });
@@ -106,9 +107,39 @@ test('__typeof__, a range of cases and a jump into a loop are followed', async (
   expect([historyOf(traced, 't'), historyOf(traced, 'v'), traced.codes]).toEqual([[1], [0, 2, 102, 112, 212], []]);
 });
 
+test('a float or a pointer may be a condition', async () => {
+  const { steps } = await traceOf(`float v = src[i] * 0.001f;
+    if (v) dst[i] = 1;
+    while (v - 0.011f > 1 ? v : 0.0f) v = 0;
+    if (v * NAN) dst[i] = 2;
+    if (src) dst[i] = 3;`);
+  expect(steps.flatMap(({ outcome }) => outcome ?? [])).toEqual([true, false, true, true]);
+});
+
+test('a helper may be named inside sizeof or __typeof__, and may be a kernel with attributes', async () => {
+  const source = kernelOf(
+    'fill(dst, i, LARGER(twice(src[i]), x) + sizeof(never(x)));',
+    `#define LARGER(a, b) ({ __typeof__(a) p = (a), q = (b); p > q ? p : q; })
+    int twice(int v) { return 2 * v; }
+    short4 never(int v) { return 0; }
+    __attribute__((reqd_work_group_size((8), 1, 1), vec_type_hint(int)))
+    kernel void fill(global int *to, int at, int value) { to[at] = value; }`,
+  );
+  const traced = await expectSameOutputs(source, { ...step, kernel: 'k' }, { at: [3, 1] });
+  expect(shown(traced, 'write')).toEqual(['dst[11] 30']);
+});
+
 test('what cannot be read is refused at its own line', async () => {
   const source = kernelOf('dst[i] = 1;\ndst[i] += x ?: 4;');
   expect((await run(source, step)).codes).not.toContain('source-not-understood');
   const { findings } = await trace(source, step, { at: [3, 1] });
   expect(findings).toContainEqual(expect.objectContaining({ code: 'source-not-understood', line: 5 }));
+});
+
+test('a copy that does not build is not blamed on errors in the source', async () => {
+  const inner = 'kernel void inner(global int *to) { local int t[1]; t[0] = 1; *to = t[0]; }';
+  const { findings } = await trace(kernelOf('inner(dst + i);', inner), { ...step, kernel: 'k' }, { at: [3, 1] });
+  expect(findings.filter(({ severity }) => severity === 'error')).toMatchObject([
+    { code: 'source-not-understood', message: expect.stringMatching(/^k builds, but/) },
+  ]);
 });

@@ -46,6 +46,9 @@ export interface ImageUse {
   facts: ImageCall;
 }
 
+/** Built-in functions that a rewritten copy calls inside the kernel, where a variable of that name would hide them. */
+const BORROWED = new Set(['min', 'max']);
+
 /** A kernel with everything that it calls: the call graph, and where its pointers lead. */
 export class Reach {
   /** The kernel comes first. */
@@ -100,13 +103,17 @@ export class Reach {
 
   /** The tokens of a node, a space apart. */
   textOf({ first, last }: Extent): string {
-    const tokens = this.unit.tokens.slice(first, last + 1);
-    return tokens.map(({ text }) => this.nameInCopy(text)).join(' ');
+    return Array.from({ length: last + 1 - first }, (_, i) => this.tokenInCopy(first + i)).join(' ');
+  }
+
+  tokenInCopy(at: number): string {
+    const { text } = tokenAt(this.unit, at);
+    return BORROWED.has(text) && this.unit.tokens[at + 1]?.text === '(' ? text : this.nameInCopy(text);
   }
 
   /** A rewritten copy keeps `ks` and `ks_...` for itself, so the source's variables and helpers of such names get others. */
   nameInCopy(name: string): string {
-    if (!/^ks(_|$)/.test(name) || name === this.kernel.name) return name;
+    if (!(BORROWED.has(name) || /^ks(_|$)/.test(name)) || name === this.kernel.name) return name;
     const declared = [...this.unit.variables, ...this.functions.flatMap((each) => [each, ...each.parameters])];
     return declared.some((each) => each.name === name) ? `ks_users_${name}` : name;
   }

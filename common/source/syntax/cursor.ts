@@ -62,7 +62,7 @@ export class Cursor {
     readonly tokens: Token[],
     readonly grammar: Grammar,
   ) {
-    this.unit = { tokens, declarations: [], functions: new Map(), variables: [] };
+    this.unit = { tokens, declarations: [], functions: new Map(), variables: [], unevaluatedCalls: [] };
   }
 
   get done(): boolean {
@@ -169,6 +169,7 @@ export class Cursor {
     }
     if (node.height > MAX_HEIGHT) throw SYNTAX_ERROR;
     if (!this.unevaluated) this.owner?.nodes.push(node);
+    else if (node.kind === 'call') this.unit.unevaluatedCalls.push(node);
     return node;
   }
 }

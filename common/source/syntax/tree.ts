@@ -105,6 +105,8 @@ export interface Unit {
   /** Definitions by name: several where a function is overloaded. */
   functions: Map<string, FunctionNode[]>;
   variables: Variable[];
+  /** Those inside `sizeof` and `__typeof__`, which are in no function's nodes. */
+  unevaluatedCalls: Call[];
 }
 
 export const isExpression = (node: Node): node is Expression => 'type' in node;

@@ -2,6 +2,7 @@ import type { Reach } from '../analysis/reach.js';
 import { ASSEMBLY } from '../syntax/builtins.js';
 import { sizeTypeMacros } from '../syntax/size-types.js';
 import { tokenAt, type Extent, type FunctionNode } from '../syntax/tree.js';
+import { isArithmetic, spell } from '../syntax/types.js';
 
 interface Wrap extends Extent {
   before: string;
@@ -25,6 +26,9 @@ export const SELDOM = `
 #endif
 `;
 
+/** Compilers refuse these on a function that is no kernel. */
+const KERNEL_ATTRIBUTE = /^(__)?((intel_)?reqd_(work|sub)_group_size|work_group_size_hint|vec_type_hint)(__)?$/;
+
 /** Writes a changed copy of a kernel and of what it calls. The copy is preprocessed, so it needs no definitions. */
 export class Rewriter {
   /** `#define` lines and types for the top of the copy. */
@@ -38,6 +42,10 @@ export class Rewriter {
       const isReached = reach.functions.some((each) => each.name === name);
       if (!isReached && bodyAt !== undefined) for (let at = first; at <= last; at++) this.dropped.add(at);
     }
+    // The function may be dropped, or gain parameters, and only the type of its result is wanted here.
+    for (const { name, first, last, type } of reach.unit.unevaluatedCalls)
+      if (reach.unit.functions.has(name) && isArithmetic(type))
+        for (let at = first; at <= last; at++) this.replace(at, at === first ? `((${spell(type)})0)` : '');
     // Hooks join it with commas, and it is no expression.
     for (const call of reach.callsOf(ASSEMBLY)) this.wrap(call, '({ ', '; })');
   }
@@ -52,7 +60,11 @@ export class Rewriter {
   }
 
   /** Of two wraps around the same tokens, the later is the outer. */
-  wrap({ first, last }: Extent, before: string, after: string): void {
+  wrap(extent: Extent, before: string, after: string): void {
+    const { first, last } = extent;
+    // As an argument of a call, `a, b` would be two.
+    if ('operator' in extent && extent.operator === ',' && !before.endsWith('('))
+      this.wraps.push({ first, last, before: '(', after: ')' });
     this.wraps.push({ first, last, before, after });
   }
 
@@ -66,7 +78,7 @@ export class Rewriter {
 
   /** What stands for a token by now. */
   textAt(at: number): string {
-    return this.replacements.get(at) ?? this.reach.nameInCopy(tokenAt(this.reach.unit, at).text);
+    return this.replacements.get(at) ?? this.reach.tokenInCopy(at);
   }
 
   /**
@@ -81,7 +93,8 @@ export class Rewriter {
       else if (functions.some(({ name }) => name === declared.name)) {
         this.addParameters(declared, 'ks_state *ks');
         // A kernel cannot take a private pointer, and a bare `inline` function has no body once it is too large to inline.
-        if (declared.kernelAt !== undefined) this.replace(declared.kernelAt, '');
+        if (declared.kernelAt !== undefined) this.makeHelper(declared, declared.kernelAt);
+        this.allowEffects(declared);
         for (let at = declared.first; at < declared.at; at++)
           if (dropped.includes(tokenAt(unit, at).text)) this.replace(at, '');
       }
@@ -89,6 +102,27 @@ export class Rewriter {
     for (const { name, operands, last } of calls)
       if (unit.functions.has(name)) this.replace(last, operands.length > 0 ? ', ks)' : 'ks)');
     if (kernel.bodyAt !== undefined) this.append(kernel.bodyAt, `\n${opening}\n`);
+  }
+
+  /** Calls of a `const` or `pure` function may be merged, and what it does to the state be lost. */
+  private allowEffects({ first, last, bodyAt = last }: FunctionNode): void {
+    for (let at = first + 1; at < bodyAt; at++)
+      if (/^[(,](__)?(const|pure)(__)?[,)]$/.test([-1, 0, 1].map((i) => this.textAt(at + i)).join('')))
+        this.replace(at, 'unused');
+  }
+
+  private makeHelper({ first, last, bodyAt = last }: FunctionNode, kernelAt: number): void {
+    this.replace(kernelAt, '');
+    for (let at = first; at < bodyAt; at++) {
+      if (!KERNEL_ATTRIBUTE.test(this.textAt(at))) continue;
+      this.replace(at, 'unused');
+      let depth = 0;
+      do {
+        const { text } = tokenAt(this.reach.unit, ++at);
+        depth += Number(text === '(') - Number(text === ')');
+        this.replace(at, '');
+      } while (depth > 0);
+    }
   }
 
   private addParameters({ parameters, parametersEnd }: FunctionNode, added: string): void {

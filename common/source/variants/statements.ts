@@ -108,8 +108,11 @@ export function surround(rewriter: Rewriter, { kind, node }: Piece, around: Surr
     if (node.parent?.kind === 'loop') hoistStart(rewriter, node.parent, node, around);
     else rewriter.wrap(node, statements(before), ` ${statements(after)}`);
   } else if (kind === 'expression' || !after.length) rewriter.wrap(node, `(${opening}(`, `)${closing})`);
-  else if (kind === 'condition') rewriter.wrap(node, `(${opening}${held} = (`, `) ? 1 : 0${closing}, ${held})`);
-  else {
+  else if (kind === 'condition') {
+    // An `if` may test a float, and a `?:` may not.
+    const test = isInteger(node.type) ? '? 1 : 0' : '!= 0';
+    rewriter.wrap(node, `(${opening}${held} = (`, `) ${test}${closing}, ${held})`);
+  } else {
     const type = promoted(node.type);
     rewriter.wrap(node, `(${isInteger(type) ? spell(type) : 'long'})(${opening}${held} = (`, `)${closing}, ${held})`);
   }
