@@ -13,22 +13,19 @@ import { variantsOf } from '../pipeline/slices.js';
 import { stacked } from '../pixels/join.js';
 
 /** The user's -Werror must not trip over generated code. */
-export async function buildCopy({ run, build, kernel }: ReadyPass, text: string): Promise<Executable> {
-  try {
-    return await run.builder.build({ text, defines: {}, options: [...build.options, '-w'] });
-  } catch (thrown) {
-    if (!(thrown instanceof Failure) || thrown.findings[0]?.code !== 'driver-build-failed') throw thrown;
-    return fail('source-not-understood', {
-      message: `${kernel.name} builds, but the driver refuses the rewritten copy that looks into it.`,
-      fix: 'Replace compiler extensions with standard OpenCL C, and declare local memory only in the kernel that is launched.',
-    });
-  }
-}
+export const buildCopy = ({ run, build }: ReadyPass, text: string): Promise<Executable> =>
+  run.builder.build({ text, defines: {}, options: [...build.options, '-w'] });
 
 /** The pass with another kernel, which takes `extra` after the user's arguments. `text` is preprocessed already. */
 export async function variantOf(pass: ReadyPass, text: string, extra?: RawArgument[]): Promise<ReadyPass> {
   const { kernel, plan, device } = pass;
   const built = await buildCopy(pass, text);
+  if (built.refusal) {
+    fail('source-not-understood', {
+      message: `${kernel.name} builds, but the driver refuses the rewritten copy that looks into it.`,
+      fix: 'Replace compiler extensions with standard OpenCL C, and declare local memory only in the kernel that is launched.',
+    });
+  }
   const compiled = built.kernel(kernel.name);
   const local = plan.arguments.reduce((sum, each) => sum + (each.kind === 'local' ? each.bytes : 0), 0);
   if (local + compiled.localMemoryBytes <= device.limits.localMemoryBytes) return { ...pass, compiled, extra };
