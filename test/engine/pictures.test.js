@@ -47,6 +47,7 @@ describe('a buffer', () => {
     [DEEP, 'input(range(0, 4095))'],
     [row('f32', 1, [0.25, 0.5]), 'input(range(0, 1))'],
     [row('i8', 1, [-3, 100]), 'input(range(-3, 127))'],
+    [row('u16', 4, [4000, 300, 20, 65535]), 'input(range(0, 4095))'],
   ])('refuses values %# that do not fit, and offers a scaling that works', async (input, binding) => {
     const { findings } = await copy('uchar', input, 'input');
     expect(findings).toMatchObject([{ code: 'picture-does-not-fit', argument: 'src', remedy: { binding } }]);

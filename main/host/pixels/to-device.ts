@@ -35,9 +35,17 @@ export function rangeOf(sample: Sample): readonly [number, number] {
   return SAMPLE_RANGES[sample];
 }
 
-function survey(data: Samples): { least: number; most: number; whole: boolean } {
+/** Of the channels that the parameter gets. */
+function survey({ data, channels }: Picture, format: PixelFormat): { least: number; most: number; whole: boolean } {
+  const origins = originsOf(format, channels);
+  const isTaken = Array.from(
+    { length: channels },
+    (_, c) => origins.includes(c) || (c < 3 && origins.includes('luma')),
+  );
   let [least, most, whole] = [Infinity, -Infinity, true];
-  for (const value of data) {
+  for (let i = 0; i < data.length; i++) {
+    if (!isTaken[i % channels]) continue;
+    const value = data[i]!;
     if (!Number.isInteger(value)) whole = false;
     if (value < least && value > -Infinity) least = value;
     if (value > most && value < Infinity) most = value;
@@ -45,19 +53,15 @@ function survey(data: Samples): { least: number; most: number; whole: boolean } 
   return { least, most, whole };
 }
 
-function checkFit(
-  { data, type }: Picture,
-  { sample, normalized }: PixelFormat,
-  { scale, offset, lossy }: Conversion,
-  argument: string,
-): void {
+function checkFit(picture: Picture, format: PixelFormat, { scale, offset, lossy }: Conversion, argument: string): void {
+  const [{ type }, { sample, normalized }] = [picture, format];
   const [low, high] = rangeOf(sample)
     .map((bound) => bound * scale + offset)
     .sort((a, b) => a - b) as [number, number];
   const needsWhole = !isFloatSample(sample) && !normalized;
   const [typeLow, typeHigh] = SAMPLE_RANGES[type];
   if (lossy || (typeLow >= low && typeHigh <= high * (1 + 1e-12))) return;
-  const { least, most, whole } = survey(data);
+  const { least, most, whole } = survey(picture, format);
   if (least >= low && most <= high * (1 + 1e-12) && (whole || !needsWhole)) return;
   if (offset !== 0 || scale < 0) {
     fail('picture-does-not-fit', {
