@@ -118,7 +118,8 @@ kernel void bilateral(global const T *restrict src, global T *restrict dst, int 
   const float3 pitch_squared = pitch * pitch;
   const size_t own = slice_start(strip, 0, depth) * CHANNELS;
   const float by_distance = -0.5f * M_LOG2E_F / (sigma_space * sigma_space);
-  const float by_difference = max(-0.5f * M_LOG2E_F / (sigma_value * sigma_value), -FLT_MAX);
+  const float by = RESCALING(sigma_value, float), spread = by * sigma_value;
+  const float by_difference = max(-0.5f * M_LOG2E_F / (spread * spread), -FLT_MAX);
 #if TABLED
   fill_table(table, by_difference, by_distance);
 #endif
@@ -141,11 +142,11 @@ kernel void bilateral(global const T *restrict src, global T *restrict dst, int 
         const float by_place = MULTIPLY_ADD((float)(dx * dx), pitch_squared.x, off_line) * by_distance;
         Floats difference = fabs(values[0] - centre[0]);
         UNROLL for (int c = 1; c < COLOURS; c++) difference += fabs(values[c] - centre[c]);
-        Floats weight = weight_of(difference, by_difference, by_place);
+        Floats weight = weight_of(by * difference, by_difference, by_place);
 #endif
 #if FLOATING
-        // An infinite difference has no weight, and neither has a pixel with NaN.
-        Ints is_out = !isfinite(difference);
+        // A pixel with NaN has no weight. Nor may a CPU's least weight let a huge value in, such as a file's fill value.
+        Ints is_out = !(weight > 0x1p-64f) | !isfinite(difference);
         if (COLOURS < CHANNELS) is_out |= isnan(values[CHANNELS - 1]);
         weight = select(weight, (Floats)0, is_out);
         UNROLL for (int c = 0; c < CHANNELS; c++) values[c] = select(values[c], (Floats)0, is_out);

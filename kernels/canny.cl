@@ -29,7 +29,7 @@ typedef ushort RunBits;
 INLINE Ints is_ridge(const Floats *above, const Floats *level, const Floats *below, Gradient g) {
   const float tan_22_5 = 13573 / 32768.0f;
   const Floats x = fabs(g.x), y = fabs(g.y), middle = level[1];
-  const Floats diagonal = select(max(above[0], below[2]), max(above[2], below[0]), g.x * g.y < 0);
+  const Floats diagonal = select(max(above[0], below[2]), max(above[2], below[0]), (g.x < 0) ^ (g.y < 0));
   const Ints is_across = y < x * tan_22_5, is_down = y - 2 * x > x * tan_22_5;
   const Floats before = select(select(diagonal, above[1], is_down), level[0], is_across);
   const Floats after = select(select(diagonal, below[1], is_down), level[2], is_across);

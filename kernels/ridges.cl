@@ -34,9 +34,10 @@ kernel void find_greatest_norm(global const float *blurred, global float *greate
   THIS_CELL;
   Values terms[TERMS], squares = 0;
   hessian_of(terms, blurred, size, at, scale);
+  const Values by = rescale(terms);
   UNROLL for (int i = 0; i < TERMS; i++) squares += terms[i] * terms[i] * (FIRST_AXIS(i) == SECOND_AXIS(i) ? 1 : 2);
   float norms[LANES], found = 0;
-  TO_ARRAY(sqrt(squares), norms);
+  TO_ARRAY(sqrt(squares) / by, norms);
   for (int i = 0; i < LANES; i++) found = norms[i] > found && norms[i] < INFINITY ? norms[i] : found;
   // Floats from 0 up sort as their bits do.
   atomic_max((global int *)greatest, as_int(found));
@@ -49,7 +50,7 @@ INLINE void order(Values *low, Values *high, bool by_size) {
   *low = is_sorted ? a : b, *high = is_sorted ? b : a;
 }
 
-INLINE Values bell(Values square, float width) {
+INLINE Values bell(Values square, Values width) {
   return exp(square * (-0.5f / (width * width)));
 }
 
@@ -60,15 +61,16 @@ kernel void score_ridges(global const float *blurred, global const float *before
   Values terms[TERMS], e[AXES];
   hessian_of(terms, blurred, size, at, scale);
   UNROLL for (int i = 0; i < TERMS; i++) terms[i] *= facing;
+  const Values by = rescale(terms);
   eigenvalues_of(e, terms);
   order(&e[0], &e[1], rule == FRANGI);
   if (VOLUME) order(&e[1], &e[AXES - 1], rule == FRANGI), order(&e[0], &e[1], rule == FRANGI);
 
   const Values along = e[0], lesser = e[1], greater = e[AXES - 1], across = lesser * greater;
-  Values score = VOLUME ? sqrt(fabs(across)) : greater;
+  Values score = (VOLUME ? sqrt(fabs(across)) : greater) / by;
   if (rule == FRANGI) {
     const Values norm = along * along + lesser * lesser + (VOLUME ? greater * greater : 0);
-    score = bell(along * along / across, beta) * (1 - bell(norm, contrast));
+    score = bell(along * along / across, beta) * (1 - bell(norm, by * contrast));
     if (VOLUME) score *= 1 - bell(lesser * lesser / (greater * greater), alpha);
   }
   const Values own = load_real(blurred + here, lanes), best = is_first ? 0 : load_real(before + here, lanes);

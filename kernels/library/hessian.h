@@ -60,6 +60,15 @@ INLINE void hessian_of(Values *terms, global const float *src, int3 size, int3 a
   UNROLL for (int term = 0; term < TERMS; term++) terms[term] *= scales[FIRST_AXIS(term)] * scales[SECOND_AXIS(term)];
 }
 
+// Multiplies the terms by their RESCALING, and gives that.
+INLINE Values rescale(Values *terms) {
+  Values size = 0;
+  UNROLL for (int i = 0; i < TERMS; i++) size += fabs(terms[i]);
+  const Values by = RESCALING(size, Values);
+  UNROLL for (int i = 0; i < TERMS; i++) terms[i] *= by;
+  return by;
+}
+
 // Jacobi's rotations stay accurate where two eigenvalues are equal, as in a tube or a sheet. The cubic's roots do not.
 #define ROTATIONS (VOLUME ? 10 : 1)
 

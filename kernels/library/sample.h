@@ -67,6 +67,10 @@
 // Rounded alike wherever it stands. Left to itself, a GPU's compiler chooses which product of a sum to fuse.
 #define MULTIPLY_ADD(a, b, c) (GPU ? fma(a, b, c) : (a) * (b) + (c))
 
+// A power of two that brings a size to where its square neither overflows nor vanishes. For ordinary sizes it is 1.
+#define RESCALING(size, type) \
+  (!FLOATING ? (type)1 : (size) < 0x1p-30f ? (type)0x1p70f : (size) > 0x1p30f ? (type)0x1p-70f : (type)1)
+
 // For sums over a whole picture.
 #ifdef cl_khr_fp64
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
