@@ -38,17 +38,15 @@ export function rangeOf(sample: Sample): readonly [number, number] {
 /** Of the channels that the parameter gets. */
 function survey({ data, channels }: Picture, format: PixelFormat): { least: number; most: number; whole: boolean } {
   const origins = originsOf(format, channels);
-  const isTaken = Array.from(
-    { length: channels },
-    (_, c) => origins.includes(c) || (c < 3 && origins.includes('luma')),
-  );
+  const taken = new Set(origins.includes('luma') ? [0, 1, 2] : origins.filter((each) => typeof each === 'number'));
   let [least, most, whole] = [Infinity, -Infinity, true];
-  for (let i = 0; i < data.length; i++) {
-    if (!isTaken[i % channels]) continue;
-    const value = data[i]!;
-    if (!Number.isInteger(value)) whole = false;
-    if (value < least && value > -Infinity) least = value;
-    if (value > most && value < Infinity) most = value;
+  for (const channel of taken) {
+    for (let i = channel; i < data.length; i += channels) {
+      const value = data[i]!;
+      if (!Number.isInteger(value)) whole = false;
+      if (value < least && value > -Infinity) least = value;
+      if (value > most && value < Infinity) most = value;
+    }
   }
   return { least, most, whole };
 }
