@@ -148,3 +148,36 @@ test('the nuclei example opens on its first stain, and lists its 24 nuclei', asy
   await app.page.keyboard.press('Escape');
   expect(await app.page.getByLabel('Binding of seeds', { exact: true }).count()).toBe(1);
 });
+
+test('a selection in a chart of the nuclei’s table lights up their rows and objects', async () => {
+  const canvas = page.getByRole('img', { name: 'Before and after' });
+  const painted = () => canvas.evaluate((element) => element.toDataURL());
+  const selected = () => page.getByText(/ rows selected/).innerText();
+  const table = page.getByRole('table', { name: 'Values of the output' });
+  // An earlier test's notice would cover the chart.
+  for (const each of await button('Dismiss').all()) await each.click();
+  await page.getByRole('tab', { name: 'Measure', exact: true }).click();
+  await button('Table').click();
+  const chart = page.getByLabel('Chart of the table').locator('canvas');
+  await chart.waitFor();
+  await page.locator('canvas[aria-busy=false]').waitFor();
+  const unlit = await painted();
+
+  const { x, y, width, height } = await chart.boundingBox();
+  await page.mouse.move(x + width / 2, y + height / 2);
+  await page.mouse.down();
+  await page.mouse.move(x + width * 0.8, y + height / 2, { steps: 4 });
+  await page.mouse.up();
+  await eventually(selected).toMatch(/^[1-9]\d* of 24 /);
+  await eventually(async () => (await painted()) !== unlit).toBe(true);
+  await page.screenshot({ path: 'test-results/table-histogram.png' });
+
+  await page.getByLabel('Up', { exact: true }).selectOption('label');
+  await app.fill('label from', '2');
+  await app.fill('label to', '4');
+  await eventually(selected).toMatch(/^3 of 24 /);
+  await eventually(() => table.locator('tr.charted td:first-child').allInnerTexts()).toEqual(['2', '3', '4']);
+  await page.screenshot({ path: 'test-results/table-scatter.png' });
+  await button('Clear').click();
+  await eventually(async () => (await painted()) === unlit).toBe(true);
+});
